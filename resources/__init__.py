@@ -1,0 +1,1 @@
+"""Files that ship with Sketchapp. Read them through `importlib.resources`."""

@@ -1,0 +1,1 @@
+"""Sketchapp: from a line drawing to an exact solid."""

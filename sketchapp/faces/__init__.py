@@ -1,0 +1,1 @@
+"""Which cycles of a drawing bound its faces."""

@@ -1,0 +1,1 @@
+"""Frozen values over arrays, and functions on them. Nothing here knows of files, solvers or Qt."""

@@ -1,0 +1,26 @@
+"""Names for the array types that the rest of the code passes around."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+Loop = list[int]  # vertex indices, in order around a closed outline
+Face = list[Loop]  # the outer loop, anticlockwise from outside, then any holes, clockwise
+
+
+def diagonal(points: Floats) -> float:
+    """The diagonal of the bounding box of (n, d) points; 0 if there are none."""
+    return float(np.linalg.norm(np.ptp(points, axis=0))) if len(points) else 0.0
+
+
+def unit(vectors: Floats) -> Floats:
+    """Vectors along the last axis, scaled to length 1. A zero vector stays zero."""
+    return vectors / np.maximum(np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True)), 1e-300)
+
+
+def sides(loop: Loop) -> list[tuple[int, int]]:
+    """Each vertex of a loop with the next."""
+    return list(zip(loop, [*loop[1:], loop[0]], strict=True))

@@ -1,0 +1,54 @@
+"""A reconstructed solid."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Face, Floats, Ints, sides
+from sketchapp.geometry.camera import Camera
+from sketchapp.geometry.problem import Problem, Status
+
+
+@dataclass(frozen=True, eq=False)
+class Solid:
+    vertices: Floats  # (k, 3) in the drawing's frame and scale, z towards the viewer; the drawing's own come first
+    edges: Ints  # (m, 2)
+    faces: list[Face]
+    status: Status = Status.EXACT
+    problems: tuple[Problem, ...] = ()
+    camera: Camera = field(default_factory=Camera)
+    find_alternatives: Callable[[], list[Solid]] = field(default=list, repr=False)  # must pickle
+
+    @cached_property
+    def alternatives(self) -> list[Solid]:
+        """Other plausible readings of the same drawing, best first."""
+        return self.find_alternatives()
+
+    @cached_property
+    def closed(self) -> bool:
+        """Whether every side of a face is run once in each direction."""
+        runs = Counter(side for face in self.faces for loop in face for side in sides(loop))
+        return bool(runs) and all(count == runs[b, a] == 1 for (a, b), count in runs.items())
+
+    @property
+    def volume(self) -> float:
+        """Of a closed solid; negative if its faces point inwards."""
+        return signed_volume(self.vertices, self.faces)
+
+
+def area_vector(vertices: Floats, face: Face) -> Floats:
+    """A face's normal, as long as the face's area less its holes."""
+    ends = vertices[[side for loop in face for side in sides(loop)]] - vertices[face[0][0]]
+    return np.cross(ends[:, 0], ends[:, 1]).sum(axis=0) / 2
+
+
+def signed_volume(vertices: Floats, faces: list[Face]) -> float:
+    if not faces:
+        return 0.0
+    fans = [(face[0][0], a, b) for face in faces for loop in face for a, b in sides(loop)]
+    return float(np.linalg.det(vertices[fans] - vertices[fans[0][0]]).sum()) / 6

@@ -1,0 +1,1 @@
+"""Running long work: cancelling, progress and spreading over cores."""

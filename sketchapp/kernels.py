@@ -1,0 +1,31 @@
+"""Compiling hot loops with numba: cached on disk, with the GIL released."""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import TypeVar, cast
+
+import numba
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on first use. It may call kernels of its own package only: see `_cache_folder`."""
+    # numba reads the setting once, as it wraps the function, so other libraries' kernels are unaffected.
+    settings = vars(numba.config)
+    previous, settings["CACHE_DIR"] = settings["CACHE_DIR"], _cache_folder(Path(function.__code__.co_filename).parent)
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    finally:
+        settings["CACHE_DIR"] = previous
+
+
+@cache
+def _cache_folder(package: Path) -> str:
+    """numba misses a change to a kernel that is called from another file, so the folder depends on all of them."""
+    sources = (path.read_bytes() for path in sorted(package.glob("*.py")))
+    digest = hashlib.sha256(b"".join(source for source in sources if b"@kernel" in source)).hexdigest()
+    return str(user_cache_path("sketchapp") / "kernels" / f"{package.name}-{digest[:16]}")
