@@ -1,0 +1,1 @@
+"""What the user made: the drawing, its edits and its history."""

@@ -1,0 +1,81 @@
+"""What the user made, as one immutable value."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from sketchapp.geometry.drawing import Drawing
+from sketchapp.jobs.cancel import Checkpoint, keep_going
+
+if TYPE_CHECKING:
+    from sketchapp.geometry.solid import Solid
+
+Point = tuple[float, float]  # x right, y up
+
+
+class Line(NamedTuple):
+    start: int  # vertex ids
+    end: int
+    hidden: bool = False
+
+    @property
+    def ends(self) -> frozenset[int]:
+        return frozenset((self.start, self.end))
+
+
+@dataclass(frozen=True)
+class Document:
+    """Vertices and lines by id. An id survives every edit and is not used again; an index does not.
+
+    Indices, as in `drawing()`, a `Solid` or a file, count through the mappings in order.
+    """
+
+    vertices: Mapping[int, Point] = field(default_factory=dict)
+    lines: Mapping[int, Line] = field(default_factory=dict)
+    next_id: int = field(default=0, compare=False)
+
+    @classmethod
+    def from_drawing(cls, drawing: Drawing) -> Document:
+        """The tidied drawing, with each vertex's index as its id."""
+        tidy = drawing.tidied()
+        vertices = {index: (x, y) for index, (x, y) in enumerate(tidy.vertices.tolist())}
+        rows = zip(tidy.edges.tolist(), tidy.hidden.tolist(), strict=True)
+        lines = {index: Line(start, end, hidden) for index, ((start, end), hidden) in enumerate(rows)}
+        return cls(vertices, lines, max(len(vertices), len(lines)))
+
+    @cached_property
+    def vertex_ids(self) -> list[int]:
+        """The id of the vertex at each index."""
+        return list(self.vertices)
+
+    @cached_property
+    def line_ids(self) -> list[int]:
+        """The id of the line at each index."""
+        return list(self.lines)
+
+    @cached_property
+    def vertex_index(self) -> dict[int, int]:
+        """The index of the vertex with each id."""
+        return {vertex: index for index, vertex in enumerate(self.vertices)}
+
+    def drawing(self) -> Drawing:
+        """As arrays, by index. They are shared between calls: copy before changing them."""
+        return self._drawing
+
+    def solve(self, method: str = "auto", *, weights: Any = None, checkpoint: Checkpoint = keep_going) -> Solid:
+        """The solid that this is a drawing of."""
+        from sketchapp.document.methods import reconstruct
+
+        return reconstruct(self.drawing(), method, weights=weights, checkpoint=checkpoint)
+
+    @cached_property
+    def _drawing(self) -> Drawing:
+        index, lines = self.vertex_index, self.lines.values()
+        points = np.array(list(self.vertices.values()), float).reshape(-1, 2)
+        edges = np.array([index[end] for line in lines for end in line[:2]], np.int64).reshape(-1, 2)
+        return Drawing(points, edges, np.array([line.hidden for line in lines], bool))

@@ -1,0 +1,78 @@
+"""Edits: each takes a document and returns a new one, with no repeated line and no line from a vertex to itself."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from sketchapp.document.document import Document, Line, Point
+
+
+def add_vertex(document: Document, point: Point) -> tuple[Document, int]:
+    """Also returns the new vertex's id."""
+    vertex = document.next_id
+    vertices = {**document.vertices, vertex: (float(point[0]), float(point[1]))}
+    return replace(document, vertices=vertices, next_id=vertex + 1), vertex
+
+
+def add_line(document: Document, start: int, end: int, hidden: bool = False) -> Document:
+    """Join two vertices. Drawing over a line only restyles it."""
+    if start == end:
+        return document
+    if (line := line_between(document, start, end)) is not None:
+        return set_hidden(document, [line], hidden)
+    lines = {**document.lines, document.next_id: Line(start, end, hidden)}
+    return replace(document, lines=lines, next_id=document.next_id + 1)
+
+
+def line_between(document: Document, start: int, end: int) -> int | None:
+    either_way = {(start, end), (end, start)}
+    return next((key for key, line in document.lines.items() if line[:2] in either_way), None)
+
+
+def split_line(document: Document, line: int, point: Point) -> tuple[Document, int]:
+    """Put a new vertex into a line, and return its id too. The first half keeps the line's id."""
+    whole = document.lines[line]
+    document, vertex = add_vertex(document, point)
+    document = replace(document, lines={**document.lines, line: whole._replace(end=vertex)})
+    return add_line(document, vertex, whole.end, whole.hidden), vertex
+
+
+def move_vertices(document: Document, places: Mapping[int, Point]) -> Document:
+    moved = {vertex: (float(x), float(y)) for vertex, (x, y) in places.items()}
+    return replace(document, vertices={**document.vertices, **moved})
+
+
+def merge_vertices(document: Document, vertices: Collection[int], into: int) -> Document:
+    """Hand the lines of `vertices` to `into`. Where two lines become one, it is dashed only if both were."""
+    names = dict.fromkeys(set(vertices) - {into}, into)
+    lines: dict[int, Line] = {}
+    first_between: dict[frozenset[int], int] = {}
+    for key, (start, end, hidden) in document.lines.items():
+        line = Line(names.get(start, start), names.get(end, end), hidden)
+        if line.start != line.end:
+            first = first_between.setdefault(line.ends, key)
+            kept = lines.get(first, line)
+            lines[first] = kept._replace(hidden=kept.hidden and hidden)
+    return _without_unused(replace(document, lines=lines), {*vertices, into})
+
+
+def erase(document: Document, vertices: Collection[int] = (), lines: Collection[int] = ()) -> Document:
+    """Remove lines, and vertices with all their lines. A vertex goes with its last line."""
+    vertices, lines = set(vertices), set(lines)
+    lines |= {key for key, line in document.lines.items() if line.start in vertices or line.end in vertices}
+    kept = {key: line for key, line in document.lines.items() if key not in lines}
+    return _without_unused(replace(document, lines=kept), vertices | ends_of(document, lines))
+
+
+def set_hidden(document: Document, lines: Collection[int], hidden: bool) -> Document:
+    restyled = {key: document.lines[key]._replace(hidden=hidden) for key in lines}
+    return replace(document, lines={**document.lines, **restyled})
+
+
+def ends_of(document: Document, lines: Collection[int]) -> set[int]:
+    return {end for key in lines for end in document.lines[key][:2]}
+
+
+def _without_unused(document: Document, candidates: set[int]) -> Document:
+    """Other strays stay: they came with a file, whose indices they keep in step."""
+    unused = candidates - ends_of(document, document.lines.keys())
+    return replace(document, vertices={key: point for key, point in document.vertices.items() if key not in unused})

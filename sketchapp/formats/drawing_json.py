@@ -1,0 +1,78 @@
+"""Sketchapp's own drawing file. `docs/file-format.md` describes it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from sketchapp.document.document import Document
+from sketchapp.formats.atomic import write_bytes
+from sketchapp.geometry.drawing import Drawing
+
+FORMAT = "sketchapp-drawing"
+VERSION = 1
+MAX_BYTES = 16 * 2**20  # the largest drawing allowed takes about 2 MiB, or 5 MiB with a number to each line
+
+
+def read_drawing(path: str | Path) -> Document:
+    """Raises ValueError, naming the file and the cause, if it is not a drawing."""
+    with Path(path).open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    try:
+        return decode(content)
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def write_drawing(document: Document, path: str | Path) -> None:
+    write_bytes(path, encode(document))
+
+
+def decode(content: bytes) -> Document:
+    fields = _parse(content)
+    _check_version(fields)
+    for name in ("vertices", "edges"):
+        if not isinstance(fields.get(name), list):
+            raise ValueError(f'not a drawing: it has no "{name}" list')
+    return Document.from_drawing(Drawing.checked(fields["vertices"], fields["edges"], fields.get("hidden")))
+
+
+def encode(document: Document) -> bytes:
+    drawing = document.drawing()
+    Drawing.checked(drawing.vertices, drawing.edges)  # never write what would not open
+    fields = {
+        "format": FORMAT,
+        "version": VERSION,
+        "vertices": drawing.vertices.tolist(),
+        "edges": drawing.edges.tolist(),
+        "hidden": drawing.hidden.tolist(),
+    }
+    rows = ",\n".join(f'  "{name}": {json.dumps(value)}' for name, value in fields.items())
+    return f"{{\n{rows}\n}}\n".encode()
+
+
+def _parse(content: bytes) -> dict[str, Any]:
+    if len(content) > MAX_BYTES:
+        raise ValueError(f"the file is larger than {MAX_BYTES // 2**20} MiB, the limit for a drawing")
+    if not content.strip():
+        raise ValueError("the file is empty")
+    try:
+        fields = json.loads(content)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"the JSON is cut short or damaged at line {error.lineno}, column {error.colno}") from None
+    except UnicodeDecodeError:
+        raise ValueError("not a drawing: the file is not Unicode text") from None
+    except RecursionError:
+        raise ValueError("not a drawing: the JSON is nested too deeply") from None
+    if not isinstance(fields, dict):
+        raise ValueError('not a drawing: expected an object with "vertices" and "edges"')
+    return fields
+
+
+def _check_version(fields: dict[str, Any]) -> None:
+    if fields.get("format", FORMAT) != FORMAT:
+        raise ValueError(f"not a drawing: its format is {fields['format']!r:.60}")
+    version = fields.get("version", VERSION)
+    if type(version) is not int or version < 1:
+        raise ValueError(f"the format version must be a whole number from 1 up, not {version!r:.60}")
+    if version > VERSION:
+        raise ValueError(f"the file has format version {version}, and this Sketchapp reads up to {VERSION}: update it")
