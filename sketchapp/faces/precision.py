@@ -1,0 +1,74 @@
+"""How precisely a drawing was made, judged from how nearly its would-be parallels agree."""
+
+from itertools import product
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Floats, Ints, diagonal
+from sketchapp.geometry.drawing import Drawing
+
+# A corner's standard error, as a share of the drawing's diagonal.
+FINEST, USUAL, ROUGHEST = 2e-5, 3e-3, 3e-2
+LADDER = np.geomspace(FINEST, ROUGHEST, 28)
+SHARE_PARALLEL = 0.3  # of the pairs of lines that a third line joins
+MOST_PAIRS = 4000
+
+
+def estimate_wobble(drawing: Drawing) -> float:
+    """The likeliest standard error of a corner, as a share of the diagonal."""
+    around = lines_at(drawing)
+    pairs = {
+        (min(first, second), max(first, second))
+        for line, (a, b) in enumerate(drawing.edges[:MOST_PAIRS].tolist())
+        for first, second in product(around[a][:6], around[b][:6])
+        if line not in (first, second)
+    }
+    if not pairs:
+        return USUAL
+    first, second = np.array(sorted(pairs)).T
+    headings, slack = line_headings(drawing), heading_errors(drawing, LADDER[:, None])
+    spread = np.hypot(slack[:, first], slack[:, second])
+    odds = np.sqrt(np.pi / 2) / spread * np.exp(-0.5 * (turn(headings[first], headings[second]) / spread) ** 2)
+    evidence = np.log1p(SHARE_PARALLEL * (odds - 1)).sum(axis=1)
+    return float(LADDER[np.argmax(evidence - 0.25 * np.log(LADDER / USUAL) ** 2)])
+
+
+def corner_errors(drawing: Drawing, wobble: float | Floats) -> Floats:
+    """Each corner's standard error, in the drawing's units. People draw small details with more care."""
+    size = diagonal(drawing.vertices[drawing.edges.ravel()])
+    shortest = np.full(len(drawing.vertices), size)
+    np.minimum.at(shortest, drawing.edges.ravel(), np.repeat(line_lengths(drawing), 2))
+    return np.minimum(wobble * size, np.maximum(0.04, 5 * wobble) * np.maximum(shortest, 1e-3 * size))
+
+
+def heading_errors(drawing: Drawing, wobble: float | Floats) -> Floats:
+    """The standard error of each line's direction, in radians."""
+    errors = corner_errors(drawing, wobble)
+    return np.hypot(errors[..., drawing.edges[:, 0]], errors[..., drawing.edges[:, 1]]) / line_lengths(drawing)
+
+
+def line_vectors(vertices: Floats, edges: Ints) -> Floats:
+    return vertices[edges[:, 1]] - vertices[edges[:, 0]]
+
+
+def line_lengths(drawing: Drawing) -> Floats:
+    return np.hypot(*line_vectors(drawing.vertices, drawing.edges).T)
+
+
+def line_headings(drawing: Drawing) -> Floats:
+    run, rise = line_vectors(drawing.vertices, drawing.edges).T
+    return np.arctan2(rise, run)
+
+
+def turn(first: Floats | float, second: Floats | float) -> Floats:
+    """The signed angle from one undirected heading to another, within a quarter turn."""
+    return np.mod(np.subtract(second, first) + np.pi / 2, np.pi) - np.pi / 2
+
+
+def lines_at(drawing: Drawing) -> list[list[int]]:
+    """For each vertex, the lines that end in it."""
+    around: list[list[int]] = [[] for _ in drawing.vertices]
+    for line, (a, b) in enumerate(drawing.edges.tolist()):
+        around[a].append(line)
+        around[b].append(line)
+    return around
