@@ -14,7 +14,8 @@ from sketchapp.geometry.arrays import Loop
 from sketchapp.jobs.cancel import Checkpoint
 
 FACE_REWARD = 6.0  # more than an ordinary face costs, so that many small faces beat few large ones
-MOST_ATTEMPTS = 4
+AREA_COST = 8.0  # of the largest candidate
+MOST_ATTEMPTS = 3
 MOST_NODES = 30  # of branch and bound: unlike a time limit, the same on every machine
 DENSEST = 3.2  # lines per vertex; a solid has fewer than 3 unless it is all triangles and has handles
 
@@ -44,7 +45,7 @@ def covering_loops(graph: nx.Graph, judge: LoopJudge, checkpoint: Checkpoint) ->
     rules = [between(2, 2, list(by_line.values())), between(0, 1, list(by_corner.values()))]
     # A mitred frame can be covered by quadrilaterals in three ways. The one that does not cut itself is the smallest.
     areas = np.array([shapely.Polygon(judge.drawing.vertices[loop]).area for loop in pool])
-    costs = np.array([judge.cost(loop) for loop in pool]) + areas / max(areas.max(), 1e-300) - FACE_REWARD
+    costs = np.array([judge.cost(loop) for loop in pool]) + AREA_COST * areas / (areas.max() or 1) - FACE_REWARD
     for _ in range(MOST_ATTEMPTS):
         checkpoint()
         result = milp(costs, constraints=rules, integrality=1, bounds=(0, 1), options={"node_limit": MOST_NODES})

@@ -67,8 +67,8 @@ def _piece(graph: nx.Graph, judge: LoopJudge, checkpoint: Checkpoint) -> Piece:
     checkpoint()
     unfinished = {vertex for vertex, degree in graph.degree if degree == 2}
     if (loops := planar_loops(graph)) is None:
-        loops = None if unfinished else next(covering_loops(graph, judge, checkpoint), None)
-        return Piece(graph, [Shell(loops)] if loops else [], closed=bool(loops))
+        shells = [] if unfinished else [Shell(loops) for loops in covering_loops(graph, judge, checkpoint)]
+        return Piece(graph, shells, closed=bool(shells))
     embeddings = plausible_embeddings(loops, judge.cost, MARGIN, checkpoint)
     if unfinished:
         return Piece(graph, [Shell(_without_openings(embeddings[0][1], unfinished, judge))], closed=False)

@@ -10,7 +10,7 @@ from sketchapp.geometry.drawing import Drawing
 # A corner's standard error, as a share of the drawing's diagonal.
 FINEST, USUAL, ROUGHEST = 2e-5, 3e-3, 3e-2
 LADDER = np.geomspace(FINEST, ROUGHEST, 28)
-SHARE_PARALLEL = 0.3  # of the pairs of lines that a third line joins
+SHARE_PARALLEL = 0.45  # of the pairs of lines that a third line joins
 MOST_PAIRS = 4000
 
 

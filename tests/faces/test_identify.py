@@ -54,5 +54,6 @@ def test_a_frames_cross_section_is_rejected_as_an_inner_wall():
 
 
 @pytest.mark.parametrize("wobble", [0.0005, 0.002, 0.008])
-def test_precision_is_estimated_within_a_factor_of_two(wobble):
-    assert 0.5 < estimate_wobble(notched_box().drawn(wobble=wobble)) / wobble < 2
+def test_precision_is_estimated_without_much_bias(wobble):
+    estimates = [estimate_wobble(notched_box().drawn(wobble=wobble, seed=seed)) for seed in range(15)]
+    assert np.median(estimates) == pytest.approx(wobble, rel=0.3)
