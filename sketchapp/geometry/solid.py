@@ -23,6 +23,7 @@ class Solid:
     problems: tuple[Problem, ...] = ()
     camera: Camera = field(default_factory=Camera)
     find_alternatives: Callable[[], list[Solid]] = field(default=list, repr=False)  # must pickle
+    unit: str | None = None  # set once it has been placed, and so has left the drawing's frame
 
     @cached_property
     def alternatives(self) -> list[Solid]:
@@ -39,6 +40,12 @@ class Solid:
     def volume(self) -> float:
         """Of a closed solid; negative if its faces point inwards."""
         return signed_volume(self.vertices, self.faces)
+
+    def placed(self, unit: str = "mm") -> Solid:
+        """As it is exported: standing on the plane z = 0, with z up, at a real size in mm, cm, m or in."""
+        from sketchapp.geometry.placement import place
+
+        return place(self, unit)
 
 
 def area_vector(vertices: Floats, face: Face) -> Floats:
