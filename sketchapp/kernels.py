@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 import numba
+from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -23,9 +24,17 @@ def kernel(function: Function) -> Function:
         settings["CACHE_DIR"] = previous
 
 
+def kernel_part(function: Function) -> Function:
+    """Let kernels call `function`, which must not create arrays. Called from Python, it stays plain Python.
+
+    Without Python wrappers and reference counts, a part compiles and runs faster than a kernel.
+    """
+    return register_jitable(_nrt=False, error_model="numpy", forceinline=True)(function)
+
+
 @cache
 def _cache_folder(package: Path) -> str:
     """numba misses a change to a kernel that is called from another file, so the folder depends on all of them."""
-    sources = (path.read_bytes() for path in sorted(package.glob("*.py")))
+    sources = (path.read_bytes() for path in sorted(package.rglob("*.py")))
     digest = hashlib.sha256(b"".join(source for source in sources if b"@kernel" in source)).hexdigest()
     return str(user_cache_path("sketchapp") / "kernels" / f"{package.name}-{digest[:16]}")

@@ -1,0 +1,45 @@
+"""2.1.1, face planarity: the corners of a face lie in one plane."""
+
+import math
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Floats, Ints
+from sketchapp.inflate.regularities.space import TINY, span
+from sketchapp.inflate.sketch import Sketch
+from sketchapp.inflate.terms import PointTerms
+from sketchapp.kernels import kernel_part
+
+
+def find(sketch: Sketch) -> PointTerms:
+    """A term for each face but the triangles, with a triple (a, a, a) for each corner."""
+    sides = sketch.topology.sides
+    sides = sides[np.bincount(sides[:, 0])[sides[:, 0]] > 3]
+    faces, rows = np.unique(sides[:, 0], return_inverse=True)
+    return PointTerms(sides[:, [1, 1, 1]], rows, np.ones(len(faces)), sides[:, 1:])
+
+
+@kernel_part
+def measure(points: Floats, triples: Ints, start: int, stop: int) -> float:
+    """The sum of squared distances from the best plane, which is the least eigenvalue of the corners' scatter.
+
+    (2.4) cannot fit a plane through the origin, as every face is at the flat start.
+    """
+    sx = sy = sz = xx = yy = zz = xy = xz = yz = 0.0
+    for k in range(start + 1, stop):
+        x, y, z = span(points, triples[start, 0], triples[k, 0])
+        sx, sy, sz = sx + x, sy + y, sz + z
+        xx, yy, zz, xy, xz, yz = xx + x * x, yy + y * y, zz + z * z, xy + x * y, xz + x * z, yz + y * z
+    x, y, z = sx / (stop - start), sy / (stop - start), sz / (stop - start)
+    return _least_eigenvalue(xx - sx * x, yy - sy * y, zz - sz * z, xy - sx * y, xz - sx * z, yz - sy * z)
+
+
+@kernel_part
+def _least_eigenvalue(xx: float, yy: float, zz: float, xy: float, xz: float, yz: float) -> float:
+    """Of a symmetric 3 × 3 matrix, by the trigonometric solution of its cubic."""
+    mean = (xx + yy + zz) / 3
+    xx, yy, zz = xx - mean, yy - mean, zz - mean
+    radius = math.sqrt((xx * xx + yy * yy + zz * zz + 2 * (xy * xy + xz * xz + yz * yz)) / 6 + TINY)
+    determinant = xx * (yy * zz - yz * yz) - xy * (xy * zz - yz * xz) + xz * (xy * yz - yy * xz)
+    angle = math.acos(min(1.0, max(-1.0, -determinant / (2 * radius**3))))
+    return mean - 2 * radius * math.cos(angle / 3)

@@ -1,0 +1,20 @@
+"""2.1.4, isometry: all lines are foreshortened alike. (2.7) is the spread of their ratios of length."""
+
+import math
+
+import numpy as np
+
+from sketchapp.inflate.regularities.space import TINY, Vector, inner
+from sketchapp.inflate.sketch import Sketch
+from sketchapp.inflate.terms import Vectors, VectorTerms
+from sketchapp.kernels import kernel_part
+
+
+def find(sketch: Sketch) -> VectorTerms:
+    lines = sketch.spans(*sketch.topology.edges.T)
+    return VectorTerms(lines, Vectors.constant(lines.flat), np.ones(len(lines.flat)), sketch.topology.edges)
+
+
+@kernel_part
+def measure(in_space: Vector, on_page: Vector) -> float:
+    return math.sqrt(inner(in_space, in_space) / (inner(on_page, on_page) + TINY))

@@ -1,0 +1,59 @@
+"""What the formulas share: arithmetic on vectors held as tuples, which kernels keep in registers."""
+
+import math
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Floats, Ints
+from sketchapp.inflate.sketch import Sketch
+from sketchapp.inflate.terms import VectorTerms
+from sketchapp.kernels import kernel_part
+
+Vector = tuple[float, float, float]
+
+ANGLE_DEVIATION = 7.0  # degrees: how far from parallel, vertical or straight a drawn line may be
+TINY = 1e-30  # keeps a vector of no length from dividing by zero
+
+
+def angle_terms(sketch: Sketch, angles: Ints, compliance: Floats) -> VectorTerms:
+    """For those of (k, 3) angles, each a junction and two far ends, that comply at all. Lines point outwards."""
+    angles = angles[compliance > 0]
+    return line_pair_terms(sketch, angles[:, :2], angles[:, ::2], compliance[compliance > 0])
+
+
+def line_pair_terms(sketch: Sketch, first: Ints, second: Ints, compliance: Floats) -> VectorTerms:
+    return VectorTerms(sketch.spans(*first.T), sketch.spans(*second.T), compliance, np.concatenate([first, second]))
+
+
+@kernel_part
+def span(points: Floats, start: int, end: int) -> Vector:
+    return points[end, 0] - points[start, 0], points[end, 1] - points[start, 1], points[end, 2] - points[start, 2]
+
+
+@kernel_part
+def inner(a: Vector, b: Vector) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@kernel_part
+def squared_area(a: Vector, b: Vector) -> float:
+    """Of the parallelogram on two vectors."""
+    normal = a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+    return inner(normal, normal)
+
+
+@kernel_part
+def cosine(a: Vector, b: Vector) -> float:
+    return min(1.0, max(-1.0, inner(a, b) / math.sqrt(inner(a, a) * inner(b, b) + TINY)))
+
+
+@kernel_part
+def off_parallel(a: Vector, b: Vector) -> float:
+    """The squared angle between two lines, whichever way each points."""
+    return math.acos(abs(cosine(a, b))) ** 2
+
+
+@kernel_part
+def off_square(a: Vector, b: Vector) -> float:
+    """The squared angle by which two lines miss a right angle."""
+    return math.asin(cosine(a, b)) ** 2

@@ -1,0 +1,179 @@
+"""The hill climb's kernel (sections 2.2.1 and 2.2.2).
+
+Child 2v raises vertex v by one step, and child 2v + 1 lowers it. What each child would add to each regularity is
+kept from step to step. A move changes only the terms that its vertex has a part in, so only those are measured again.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Floats, Ints
+from sketchapp.inflate.objective import Objective, measure_points, measure_vectors
+from sketchapp.inflate.regularities.space import Vector
+from sketchapp.inflate.settings import Regularity
+from sketchapp.kernels import kernel, kernel_part
+
+COUNT = len(Regularity)
+# A spread needs the sum of squares too. Those two sums follow the twelve plain ones.
+SQUARED_ANGLES, SQUARED_RATIOS, SUMS = COUNT, COUNT + 1, COUNT + 2
+MSDA, ISOMETRY = int(Regularity.MSDA), int(Regularity.ISOMETRY)
+TIE = 1e-10  # of the objective: children that differ by less are equal, and the first is taken
+
+
+class State(NamedTuple):
+    points: Floats  # (n, 3)
+    sums: Floats  # (SUMS,), at `points`
+    gains: Floats  # (2n, SUMS), what each child would add to the sums
+    values: Floats  # (terms,), compliance × measure
+    trials: Floats  # (slots, 2), the term's value with the slot's vertex raised, and lowered
+
+
+class Log(NamedTuple):
+    """Row k has the state before the kernel's move k, then that move. The row after the last move has a state only."""
+
+    terms: Floats  # (k + 1, 12), the thesis's α
+    weights: Floats  # (k + 1, 12), in force
+    children: Ints  # (k + 1,)
+    rounds: Ints  # (k + 1,)
+
+
+def start_at(objective: Objective, points: Floats) -> State:
+    values, trials = np.zeros(len(objective.compliance)), np.zeros((len(objective.slot_vertices), 2))
+    return State(points.copy(), np.zeros(SUMS), np.zeros((2 * len(points), SUMS)), values, trials)
+
+
+def empty_log(moves: int) -> Log:
+    rows = moves + 1
+    return Log(np.empty((rows, COUNT)), np.empty((rows, COUNT)), np.empty(rows, np.int64), np.empty(rows, np.int64))
+
+
+@kernel
+def search(
+    objective: Objective,
+    state: State,
+    weights: Floats,
+    floors: Floats,
+    adaptive: bool,
+    step_sizes: Floats,
+    first_round: int,
+    log: Log,
+) -> int:
+    """Climb until the last round ends or the log is full. Returns the number of moves made.
+
+    There is a floor and a step size for each round.
+    """
+    moves, round_now = 0, first_round
+    everything = moved = len(state.points)
+    while True:
+        _measure_again(objective, state, moved, step_sizes[round_now])
+        weigh(objective.counts, state.sums, weights, floors[round_now], adaptive, log, moves)
+        log.rounds[moves] = round_now
+        if moves == len(log.children) - 1:
+            return moves
+        child = best_child(objective.counts, state.sums, state.gains, log, moves)
+        if child >= 0:
+            log.children[moves] = child
+            moves, moved = moves + 1, child // 2
+            state.points[moved, 2] += step_sizes[round_now] * (1 - 2 * (child % 2))
+        elif round_now + 1 < len(step_sizes):
+            round_now, moved = round_now + 1, everything
+        else:
+            return moves
+
+
+@kernel_part
+def weigh(counts: Floats, sums: Floats, weights: Floats, floor: float, adaptive: bool, log: Log, row: int) -> None:
+    """Log the twelve terms and the weights in force. (2.20) is the only difference between the two methods."""
+    for k in range(COUNT):
+        log.terms[row, k] = sums[k]
+    log.terms[row, MSDA] = sums[SQUARED_ANGLES] - sums[MSDA] ** 2 / max(counts[MSDA], 1.0)
+    log.terms[row, ISOMETRY] = sums[SQUARED_RATIOS] - sums[ISOMETRY] ** 2 / max(counts[ISOMETRY], 1.0)
+    for k in range(COUNT):
+        log.terms[row, k] = max(log.terms[row, k], 0.0)  # rounding can leave a sum just under zero
+        log.weights[row, k] = weights[k] / max(log.terms[row, k], floor) if adaptive else weights[k]
+
+
+@kernel_part
+def best_child(counts: Floats, sums: Floats, gains: Floats, log: Log, row: int) -> int:
+    """The child that lowers the objective (2.18) most, or -1 if none lowers it."""
+    margin = 0.0
+    for k in range(COUNT):
+        margin += TIE * log.weights[row, k] * (1 + log.terms[row, k])
+    best, lowest = -1, 0.0
+    for child in range(len(gains)):
+        change = 0.0
+        for k in range(COUNT):
+            gain = gains[child, k]
+            if _is_spread(k):
+                gain = gains[child, _squares(k)] - gain * (2 * sums[k] + gain) / max(counts[k], 1.0)
+            change += log.weights[row, k] * gain
+        if change < lowest - margin:
+            best, lowest = child, change
+    return best
+
+
+@kernel_part
+def _measure_again(objective: Objective, state: State, moved: int, step: float) -> None:
+    """Bring the sums and gains up to date for the terms that a vertex has a part in. Vertex n stands for all."""
+    for k in range(objective.first_touched[moved], objective.first_touched[moved + 1]):
+        term = objective.touched[k]
+        regularity = objective.regularities[term]
+        first, second = vectors_of(objective, state.points, term)
+        before, now = state.values[term], value_of(objective, state.points, term, first, second)
+        state.values[term] = now
+        state.sums[regularity] += now - before
+        if _is_spread(regularity):
+            state.sums[_squares(regularity)] += now * now - before * before
+        for slot in range(objective.first_slot[term], objective.first_slot[term + 1]):
+            vertex = objective.slot_vertices[slot]
+            depth = state.points[vertex, 2]
+            for side in range(2):
+                shift = step * (1 - 2 * side)
+                state.points[vertex, 2] = depth + shift
+                first_tried, second_tried = _shifted(first, second, objective.slot_slopes, slot, shift)
+                old, new = state.trials[slot, side], value_of(objective, state.points, term, first_tried, second_tried)
+                state.trials[slot, side] = new
+                state.gains[2 * vertex + side, regularity] += (new - now) - (old - before)
+                if _is_spread(regularity):
+                    state.gains[2 * vertex + side, _squares(regularity)] += (new**2 - now**2) - (old**2 - before**2)
+            state.points[vertex, 2] = depth
+
+
+@kernel_part
+def value_of(objective: Objective, points: Floats, term: int, first: Vector, second: Vector) -> float:
+    regularity, start, stop = (
+        objective.regularities[term],
+        objective.first_triple[term],
+        objective.first_triple[term + 1],
+    )
+    if start == stop:
+        return objective.compliance[term] * measure_vectors(regularity, first, second)
+    return objective.compliance[term] * measure_points(regularity, points, objective.triples, start, stop)
+
+
+@kernel_part
+def vectors_of(objective: Objective, points: Floats, term: int) -> tuple[Vector, Vector]:
+    zero = (0.0, 0.0, 0.0)
+    first, second = _shifted(zero, zero, objective.flat_vectors, term, 1.0)
+    for slot in range(objective.first_slot[term], objective.first_slot[term + 1]):
+        first, second = _shifted(first, second, objective.slot_slopes, slot, points[objective.slot_vertices[slot], 2])
+    return first, second
+
+
+@kernel_part
+def _shifted(a: Vector, b: Vector, slopes: Floats, row: int, by: float) -> tuple[Vector, Vector]:
+    return (
+        (a[0] + by * slopes[row, 0], a[1] + by * slopes[row, 1], a[2] + by * slopes[row, 2]),
+        (b[0] + by * slopes[row, 3], b[1] + by * slopes[row, 4], b[2] + by * slopes[row, 5]),
+    )
+
+
+@kernel_part
+def _is_spread(regularity: int) -> bool:
+    return (regularity == MSDA) | (regularity == ISOMETRY)
+
+
+@kernel_part
+def _squares(regularity: int) -> int:
+    return SQUARED_ANGLES if regularity == MSDA else SQUARED_RATIOS
