@@ -1,1 +1,43 @@
 """Sketchapp: from a line drawing to an exact solid."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from sketchapp.api import climb as climb
+    from sketchapp.api import find_faces as find_faces
+    from sketchapp.api import reconstruct as reconstruct
+    from sketchapp.document.document import Document as Document
+    from sketchapp.formats.registry import load as load
+    from sketchapp.formats.registry import save as save
+    from sketchapp.geometry.problem import Problem as Problem
+    from sketchapp.geometry.problem import Status as Status
+    from sketchapp.geometry.solid import Solid as Solid
+    from sketchapp.inflate.settings import Regularity as Regularity
+    from sketchapp.inflate.trace import Step as Step
+
+# Each name's module is imported on first use, so that importing the package costs nothing.
+_HOMES = {
+    "Document": "document.document",
+    "Problem": "geometry.problem",
+    "Regularity": "inflate.settings",
+    "Solid": "geometry.solid",
+    "Status": "geometry.problem",
+    "Step": "inflate.trace",
+    "climb": "api",
+    "find_faces": "api",
+    "load": "formats.registry",
+    "reconstruct": "api",
+    "save": "formats.registry",
+}
+
+if not TYPE_CHECKING:  # a type checker would take these to mean that any name exists
+    __all__ = list(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_HOMES})

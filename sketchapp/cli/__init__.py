@@ -1,0 +1,39 @@
+"""The `sketchapp` command. Each subcommand has a file of its own, which is imported only when it is called."""
+
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from cyclopts import App, CycloptsError, Parameter
+
+from sketchapp.cli.errors import BAD_INPUT, INTERRUPTED, complain
+from sketchapp.cli.window import open_window
+
+# A command is the function of its own name in the file of its own name, and returns its exit status.
+COMMANDS = {
+    "inflate": "Turn drawings into solids, with no window.",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    sys.exit(run(arguments))
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Returns the exit status."""
+    app = App(
+        name="sketchapp",
+        help="Draw a solid as a line drawing and get a 3D model. With no command, opens the window.",
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+    )
+    app.default(open_window)
+    for name, summary in COMMANDS.items():
+        app.command(f"{__name__}.{name}:{name}", name=name, help=summary)
+    try:
+        return app(arguments, exit_on_error=False, print_error=False) or 0
+    except (CycloptsError, ValueError, OSError) as error:
+        complain(error)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED

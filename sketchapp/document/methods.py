@@ -1,0 +1,36 @@
+"""The ways of turning a drawing into a solid, by name. The window, the command line and Python all come here."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.solid import Solid
+from sketchapp.inflate.settings import Settings, WeightsLike
+from sketchapp.jobs.cancel import Checkpoint, keep_going
+
+if TYPE_CHECKING:
+    from sketchapp.inflate.climb import Inflation
+
+METHODS = ("auto", "adaptive", "fixed")
+
+
+def reconstruct(
+    drawing: Drawing, method: str, *, weights: WeightsLike | None = None, checkpoint: Checkpoint = keep_going
+) -> Solid:
+    if method not in METHODS:
+        raise ValueError(f"the method must be one of {', '.join(METHODS)}, not {method!r}")
+    if method == "auto":
+        method = "adaptive"
+    return inflate_drawing(drawing, Settings.checked(method, weights), checkpoint).solid
+
+
+def inflate_drawing(drawing: Drawing, settings: Settings, checkpoint: Checkpoint = keep_going) -> Inflation:
+    """The thesis's hill climb: its solid, and every step on the way."""
+    from sketchapp.faces.identify import identify_faces
+    from sketchapp.inflate.climb import inflate
+    from sketchapp.inflate.sketch import check_size
+
+    tidy = drawing.tidied()
+    check_size(tidy)
+    return inflate(tidy, identify_faces(tidy, checkpoint), settings, checkpoint)

@@ -1,0 +1,29 @@
+"""A solid as JSON, just as `sketchapp.reconstruct` returns it."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from sketchapp.formats.atomic import write_bytes
+from sketchapp.geometry.solid import Solid
+
+FORMAT = "sketchapp-solid"
+VERSION = 1
+
+
+def write_solid(solid: Solid, path: Path) -> None:
+    fields = {
+        "format": FORMAT,
+        "version": VERSION,
+        "status": solid.status,
+        "problems": [asdict(problem) for problem in solid.problems],
+        "unit": solid.unit,
+        "camera": None if solid.unit else asdict(solid.camera),
+        "vertices": solid.vertices.tolist(),
+        "edges": solid.edges.tolist(),
+        "faces": solid.faces,
+    }
+    rows = ",\n".join(
+        f'  "{name}": {json.dumps(value, allow_nan=False, default=int)}' for name, value in fields.items()
+    )
+    write_bytes(path, f"{{\n{rows}\n}}\n".encode())

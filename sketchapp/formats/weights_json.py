@@ -1,0 +1,24 @@
+"""The hill climb's weights as JSON: twelve numbers or some by name, alone or under the key "weights"."""
+
+import json
+from pathlib import Path
+
+from sketchapp.inflate.settings import Weights, checked_weights
+
+MAX_BYTES = 2**20
+
+
+def read_weights(path: Path) -> Weights:
+    """Raises ValueError, naming the file and the cause, if it does not hold weights."""
+    with path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    try:
+        if len(content) > MAX_BYTES:
+            raise ValueError("the file is larger than 1 MiB")
+        fields = json.loads(content)
+        weights = fields.get("weights", fields) if isinstance(fields, dict) else fields
+        if not isinstance(weights, list | dict):
+            raise ValueError("expected twelve numbers, or numbers by name")
+        return checked_weights(weights)
+    except (ValueError, OverflowError, RecursionError) as error:
+        raise ValueError(f"{path}: not a file of weights: {error}") from None
