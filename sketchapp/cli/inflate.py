@@ -90,6 +90,8 @@ def _plan(drawings: tuple[Path, ...], output: str, format: str | None, trace: Pa
         format_of(output, SOLID_WRITERS)
         if format and _extension(format) != Path(output).suffix.lower():
             raise ValueError(f"{output}: the name disagrees with --format {format}")
+        if trace and trace.suffix.lower() != ".csv":
+            raise ValueError(f"{trace}: the name of a trace must end in .csv")
         return [Job(drawings[0], Path(output), trace)]
     if format is None or _extension(format) not in SOLID_WRITERS:
         raise ValueError(f"to write into a folder, give --format {' or '.join(name[1:] for name in SOLID_WRITERS)}")

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from sketchapp.formats.atomic import write_bytes
+from sketchapp.formats.drawing_json import read_drawing
 from sketchapp.geometry.solid import Solid
 
 FORMAT = "sketchapp-solid"
@@ -12,6 +13,8 @@ VERSION = 1
 
 
 def write_solid(solid: Solid, path: Path) -> None:
+    if _holds_a_drawing(path):  # the two share an extension, and the drawing cannot be made again
+        raise ValueError(f"{path}: this file is a drawing, which the solid would replace; choose another name")
     fields = {
         "format": FORMAT,
         "version": VERSION,
@@ -27,3 +30,10 @@ def write_solid(solid: Solid, path: Path) -> None:
         f'  "{name}": {json.dumps(value, allow_nan=False, default=int)}' for name, value in fields.items()
     )
     write_bytes(path, f"{{\n{rows}\n}}\n".encode())
+
+
+def _holds_a_drawing(path: Path) -> bool:
+    try:
+        return path.is_file() and bool(read_drawing(path).lines)
+    except ValueError:
+        return False

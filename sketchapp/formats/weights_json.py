@@ -20,5 +20,5 @@ def read_weights(path: Path) -> Weights:
         if not isinstance(weights, list | dict):
             raise ValueError("expected twelve numbers, or numbers by name")
         return checked_weights(weights)
-    except (ValueError, OverflowError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise ValueError(f"{path}: not a file of weights: {error}") from None

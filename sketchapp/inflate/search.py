@@ -105,8 +105,8 @@ def best_child(counts: Floats, sums: Floats, gains: Floats, log: Log, row: int) 
         change = 0.0
         for k in range(COUNT):
             gain = gains[child, k]
-            if _is_spread(k):
-                gain = gains[child, _squares(k)] - gain * (2 * sums[k] + gain) / max(counts[k], 1.0)
+            if is_spread(k):
+                gain = gains[child, squares_of(k)] - gain * (2 * sums[k] + gain) / max(counts[k], 1.0)
             change += log.weights[row, k] * gain
         if change < lowest - margin:
             best, lowest = child, change
@@ -123,8 +123,8 @@ def _measure_again(objective: Objective, state: State, moved: int, step: float) 
         before, now = state.values[term], value_of(objective, state.points, term, first, second)
         state.values[term] = now
         state.sums[regularity] += now - before
-        if _is_spread(regularity):
-            state.sums[_squares(regularity)] += now * now - before * before
+        if is_spread(regularity):
+            state.sums[squares_of(regularity)] += now * now - before * before
         for slot in range(objective.first_slot[term], objective.first_slot[term + 1]):
             vertex = objective.slot_vertices[slot]
             depth = state.points[vertex, 2]
@@ -135,8 +135,8 @@ def _measure_again(objective: Objective, state: State, moved: int, step: float) 
                 old, new = state.trials[slot, side], value_of(objective, state.points, term, first_tried, second_tried)
                 state.trials[slot, side] = new
                 state.gains[2 * vertex + side, regularity] += (new - now) - (old - before)
-                if _is_spread(regularity):
-                    state.gains[2 * vertex + side, _squares(regularity)] += (new**2 - now**2) - (old**2 - before**2)
+                if is_spread(regularity):
+                    state.gains[2 * vertex + side, squares_of(regularity)] += (new**2 - now**2) - (old**2 - before**2)
             state.points[vertex, 2] = depth
 
 
@@ -170,10 +170,10 @@ def _shifted(a: Vector, b: Vector, slopes: Floats, row: int, by: float) -> tuple
 
 
 @kernel_part
-def _is_spread(regularity: int) -> bool:
+def is_spread(regularity: int) -> bool:
     return (regularity == MSDA) | (regularity == ISOMETRY)
 
 
 @kernel_part
-def _squares(regularity: int) -> int:
+def squares_of(regularity: int) -> int:
     return SQUARED_ANGLES if regularity == MSDA else SQUARED_RATIOS

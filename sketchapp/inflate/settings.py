@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
@@ -103,7 +102,7 @@ def checked_weights(weights: WeightsLike | None) -> Weights:
 def _numbers(values: object, name: str, low: float, high: float) -> tuple[float, ...]:
     if not isinstance(values, Iterable):
         raise ValueError(f"{name} must be a list of numbers, not {values!r}")
-    numbers = tuple(float(value) if isinstance(value, Real) else math.nan for value in values)
-    if not all(low <= number <= high for number in numbers):
+    numbers = tuple(values)
+    if not all(isinstance(number, Real) and not number < low and number <= high for number in numbers):
         raise ValueError(f"{name} must be numbers from {low:g} to {high:g}")
-    return numbers
+    return tuple(map(float, numbers))
