@@ -22,7 +22,7 @@ from sketchapp.inflate.error import depth_error
 from sketchapp.inflate.objective import objective_of
 from sketchapp.inflate.search import SUMS, best_child, empty_log, is_spread, squares_of, value_of, vectors_of, weigh
 from sketchapp.inflate.settings import Settings
-from sketchapp.inflate.sketch import DIAGONAL, Sketch
+from sketchapp.inflate.sketch import Sketch
 from tests.known_solids import Known, extruded, polygon, prism
 
 
@@ -70,15 +70,16 @@ def milliseconds(call, repeat=3):
 
 def speed():
     settings = Settings()
-    weights, sizes = np.array(settings.weights, float), np.array(settings.step_sizes) * DIAGONAL
+    weights = np.array(settings.weights, float)
     print("solid        vertices  steps  reconstruct ms  set-up ms  climb ms  in full ms  ratio  same depths")
     solids = [("box", prism(polygon(4))), ("stairs", staircase(4)), ("prism", prism(polygon(15)))]
-    solids += [("prism", prism(polygon(25))), ("stairs", staircase(12)), ("stairs", staircase(24))]
+    solids += [("prism", prism(polygon(25))), ("stairs", staircase(12))]
     for number, (name, known) in enumerate(solids):
         drawing = known.drawn(wobble=0.001)
         sketch = Sketch.of(drawing, known.faces)
         objective = objective_of(sketch)
         trace = climb(objective, settings)
+        sizes = np.array(settings.step_sizes) * objective.median_line
         in_full = partial(climb_in_full, objective, weights, floors(objective, settings), sizes, empty_log(0))
         if number == 0:
             in_full()

@@ -61,7 +61,7 @@ def climb(
 ) -> Iterator[Step]:
     """Each step of the hill climb, from the flat drawing to the solid that `reconstruct` gives by the same method.
 
-    The step sizes, one for each round, are shares of the drawing's diagonal.
+    The step sizes, one for each round, are shares of the median line's length.
     """
     settings = Settings.checked(method, weights, step_sizes)
     return iter(methods.inflate_drawing(Drawing.checked(vertices, edges, hidden), settings).trace)

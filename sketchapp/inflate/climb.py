@@ -13,7 +13,7 @@ from sketchapp.inflate.objective import Objective, objective_of
 from sketchapp.inflate.reading import facing_outwards, is_reversed, turned
 from sketchapp.inflate.search import empty_log, search, start_at
 from sketchapp.inflate.settings import Settings
-from sketchapp.inflate.sketch import DIAGONAL, Sketch
+from sketchapp.inflate.sketch import Sketch
 from sketchapp.inflate.trace import Trace
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
@@ -42,7 +42,7 @@ def inflate(drawing: Drawing, report: FaceReport, settings: Settings, checkpoint
 
 def climb(objective: Objective, settings: Settings, scale: float = 1.0, checkpoint: Checkpoint = keep_going) -> Trace:
     """From the flat start. `scale` is the sketch's, which turns distances into the drawing's units."""
-    weights, sizes = np.array(settings.weights, float), np.array(settings.step_sizes) * DIAGONAL
+    weights, sizes = np.array(settings.weights, float), np.array(settings.step_sizes) * objective.median_line
     state, lowest = start_at(objective, objective.flat_points), floors(objective, settings)
     batch = _moves_per_call(objective)
     logs = []

@@ -81,6 +81,7 @@ class Objective(NamedTuple):
     """
 
     flat_points: Floats  # (n, 3), the sketch with every depth 0
+    median_line: float  # its length in the sketch, which step sizes are shares of
     counts: Floats  # (12,), the sum of each regularity's compliance factors
     regularities: Ints  # (terms,)
     compliance: Floats  # (terms,)
@@ -119,6 +120,7 @@ def objective_of(sketch: Sketch) -> Objective:
     slot_slopes = np.column_stack([np.bincount(slots, column) for column in np.concatenate(slopes).T])
     return Objective(
         flat_points=np.column_stack([sketch.points, np.zeros(vertex_count)]),
+        median_line=sketch.median_line,
         counts=np.array([terms.compliance.sum() for terms in found]),
         regularities=np.repeat(np.arange(len(found)), sizes),
         compliance=np.concatenate([terms.compliance for terms in found]),

@@ -55,8 +55,12 @@ PRESETS: dict[str, Weights] = {
 }
 MAX_WEIGHT = 1e12
 
-STEP_SIZES = (0.1, 0.02, 0.004)  # of the drawing's diagonal
-SMALLEST_STEP, LARGEST_STEP = 1e-4, 1.0
+STEP_SIZES = (
+    0.25,
+    0.05,
+    0.01,
+)  # of the median line's length: a step as long as a line would crumple a detailed drawing
+SMALLEST_STEP, LARGEST_STEP = 1e-3, 2.0
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,11 @@ class Sketch:
         """Unit vectors on the page: the thesis's l'."""
         return unit(self.points[ends] - self.points[starts])
 
+    @property
+    def median_line(self) -> float:
+        lengths = np.linalg.norm(np.diff(self.points[self.topology.edges], axis=1), axis=2)
+        return float(np.median(lengths)) if len(lengths) else 1.0
+
     @cached_property
     def line_pair_angles(self) -> Floats:
         """In degrees from 0 to 90, between the lines of each of `topology.line_pairs`."""

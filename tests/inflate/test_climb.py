@@ -13,7 +13,7 @@ from sketchapp.inflate.objective import objective_of
 from sketchapp.inflate.reading import turned
 from sketchapp.inflate.search import empty_log, search, start_at
 from sketchapp.inflate.settings import PRESETS, Settings
-from sketchapp.inflate.sketch import DIAGONAL, Sketch
+from sketchapp.inflate.sketch import Sketch
 from sketchapp.jobs.cancel import Cancelled
 from tests.known_solids import ELL, box, notched_box, prism
 
@@ -45,7 +45,7 @@ def test_every_move_is_to_the_best_of_all_children_measured_from_scratch(setting
     for number in [*range(0, len(trace) - 1, 9), len(trace) - 1]:
         step = trace[number]
         assert step.terms == approx(terms_from_scratch(objective, step.depths), abs=1e-8)
-        size = settings.step_sizes[step.round] * DIAGONAL
+        size = settings.step_sizes[step.round] * objective.median_line
         children = step.depths + size * np.vstack([np.eye(16), -np.eye(16)])
         best = min(terms_from_scratch(objective, child) @ step.weights for child in children)
         if number + 1 < len(trace):

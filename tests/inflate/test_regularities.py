@@ -99,7 +99,7 @@ def fan(*degrees, depth=0.0):
     ],
 )
 def test_corner_orthogonality(junction, expected):
-    assert value(Regularity.CORNER_ORTHOGONALITY, junction, TRIPOD) == approx(expected, abs=1e-12)
+    assert value(Regularity.CORNER_ORTHOGONALITY, junction, TRIPOD) == approx(expected)
 
 
 def test_skewed_orthogonality():

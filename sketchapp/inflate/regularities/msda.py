@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from sketchapp.inflate.regularities.space import Vector, angle_terms, cosine
+from sketchapp.inflate.regularities.space import Vector, acute, angle_terms, cosine
 from sketchapp.inflate.sketch import Sketch
 from sketchapp.inflate.terms import VectorTerms
 from sketchapp.kernels import kernel_part
@@ -16,4 +16,5 @@ def find(sketch: Sketch) -> VectorTerms:
 
 @kernel_part
 def measure(first: Vector, second: Vector) -> float:
-    return math.acos(cosine(first, second))
+    between = cosine(first, second)
+    return math.pi / 2 - math.copysign(math.pi / 2 - acute(between), between)

@@ -48,12 +48,22 @@ def cosine(a: Vector, b: Vector) -> float:
 
 
 @kernel_part
+def acute(cosine: float) -> float:
+    """arccos |cosine| to 2e-8, by formula 4.4.46 of Abramowitz and Stegun. Most of a climb's time goes here."""
+    x = abs(cosine)
+    x2 = x * x
+    low = (1.5707963050 - 0.2145988016 * x) + (0.0889789874 - 0.0501743046 * x) * x2
+    high = (0.0308918810 - 0.0170881256 * x) + (0.0066700901 - 0.0012624911 * x) * x2
+    return math.sqrt(1 - x) * (low + high * (x2 * x2))
+
+
+@kernel_part
 def off_parallel(a: Vector, b: Vector) -> float:
     """The squared angle between two lines, whichever way each points."""
-    return math.acos(abs(cosine(a, b))) ** 2
+    return acute(cosine(a, b)) ** 2
 
 
 @kernel_part
 def off_square(a: Vector, b: Vector) -> float:
     """The squared angle by which two lines miss a right angle."""
-    return math.asin(cosine(a, b)) ** 2
+    return (math.pi / 2 - acute(cosine(a, b))) ** 2
