@@ -1,0 +1,195 @@
+"""The canvas widget: it hands pointer events to the current tool's state, and paints."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QSinglePointEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from sketchapp.gui.canvas.page import Page, Pointer
+from sketchapp.gui.canvas.painting import PagePainter
+from sketchapp.gui.canvas.tools.line import LineTool
+from sketchapp.gui.canvas.tools.pan import Panning
+from sketchapp.gui.canvas.tools.state import Idle, State
+from sketchapp.gui.canvas.viewport import Viewport
+from sketchapp.gui.picking import NOTHING
+from sketchapp.gui.session import Selection, Session
+from sketchapp.gui.theme import themes
+
+ZOOM_PER_NOTCH = 1.2
+SETTLE_MILLISECONDS = 120
+
+
+class Canvas(QWidget):
+    state_changed = Signal()
+    zoom_changed = Signal(float)
+    menu_requested = Signal(QPoint)  # on the screen
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.page = Page(session)
+        self._painter = PagePainter(self.page)
+        self._tool: type[Idle] = LineTool
+        self.state: State = LineTool(self.page)
+        self._button = Qt.MouseButton.NoButton  # the one whose release the state is waiting for
+        self._space_held = False
+        self._fitted: Viewport | None = None  # while this is the viewport, the drawing stays fitted
+        self._settling = QTimer(self, singleShot=True, interval=SETTLE_MILLISECONDS)
+        self._settling.timeout.connect(self.update)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAccessibleName("Drawing")
+        self.setMinimumSize(300, 240)
+        self.setCursor(self.state.cursor)
+        session.replaced.connect(self.fit)
+        session.edited.connect(self._on_edit)
+        for signal in (session.selection_changed, session.problems_changed, themes.changed):
+            signal.connect(self._repaint_all)
+        for signal in (session.shown_changed, session.lights_changed):
+            signal.connect(self.update)
+
+    @property
+    def in_gesture(self) -> bool:
+        return not isinstance(self.state, Idle)
+
+    def set_tool(self, tool: type[Idle]) -> None:
+        self._tool = tool
+        self.cancel()
+
+    def cancel(self) -> None:
+        """Drop any gesture, leaving the document as it was."""
+        self._button = Qt.MouseButton.NoButton
+        self._enter(self._tool(self.page))
+        self.session.preview(None)
+
+    def fit(self) -> None:
+        drawing = self.session.document.drawing()
+        self._fitted = self.page.viewport.fitted(drawing.vertices[drawing.edges.ravel()])
+        self._look(self._fitted)
+
+    def zoom(self, notches: float) -> None:
+        self._look(self.page.viewport.zoomed(ZOOM_PER_NOTCH**notches, self.page.viewport.middle))
+
+    def _look(self, viewport: Viewport) -> None:
+        self.page.viewport = viewport
+        self._settling.start()
+        self.zoom_changed.emit(viewport.zoom)
+        self.update()
+
+    def _enter(self, state: State) -> None:
+        if state is not self.state:
+            self.state = state
+            self._show_cursor()
+            self.state_changed.emit()
+        self.update()
+
+    def _show_cursor(self) -> None:
+        grabbing = self._space_held and not isinstance(self.state, Panning)
+        self.setCursor(Qt.CursorShape.OpenHandCursor if grabbing else self.state.cursor)
+
+    def _on_edit(self) -> None:
+        if self.session.history.undo_label or not self.session.document.lines:
+            self._fitted = None  # the page must not move under someone who is drawing
+        self._painter.invalidate()
+        self.cancel()
+
+    def _repaint_all(self) -> None:
+        self._painter.invalidate()
+        self.update()
+
+    # Events
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._painter.paint(painter, hurry=self._settling.isActive())
+            self.state.paint(painter)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        before = self.page.viewport
+        resized = replace(before, size=(self.width(), self.height()))
+        self._look(resized.panned(before.middle - resized.middle))
+        if before == self._fitted:
+            self.fit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        button, pointer = event.button(), _pointer(event)
+        if button == Qt.MouseButton.RightButton:
+            self._right_click(event)
+        elif not event.buttons() & self._button & ~button:
+            if button == Qt.MouseButton.MiddleButton or self._space_held:
+                self._button = button
+                self._enter(Panning(self.state, pointer.pixel))
+            elif button == Qt.MouseButton.LeftButton:
+                self._button = button
+                self._enter(self.state.press(pointer))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if isinstance(self.state, Panning):
+            self._settling.start()
+        self._enter(self.state.move(_pointer(event)))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == self._button:
+            self._button = Qt.MouseButton.NoButton
+            self._enter(self.state.release(_pointer(event)))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        pointer = _pointer(event)
+        self._look(self.page.viewport.zoomed(ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120), pointer.pixel))
+        self._enter(self.state.move(pointer))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.session.light(NOTHING)
+        if not self.in_gesture:
+            self.cancel()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            if not self.in_gesture:
+                self.session.select(Selection())
+            self.cancel()
+        elif event.key() == Qt.Key.Key_Space:
+            self._hold_space(True)
+        else:
+            event.ignore()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
+            self._hold_space(False)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._hold_space(False)
+        self.cancel()
+
+    def _hold_space(self, held: bool) -> None:
+        self._space_held = held
+        self._show_cursor()
+
+    def _right_click(self, event: QMouseEvent) -> None:
+        if self.in_gesture:
+            self.cancel()
+            return
+        item, selection = self.page.item_at(_pointer(event).pixel), self.session.selection
+        if selection | item != selection:
+            self.session.select(item)
+        self.menu_requested.emit(event.globalPosition().toPoint())
+
+
+def _pointer(event: QSinglePointEvent) -> Pointer:
+    held = event.modifiers()
+    pixel = np.array([event.position().x(), event.position().y()])
+    return Pointer(
+        pixel, bool(held & Qt.KeyboardModifier.ShiftModifier), bool(held & Qt.KeyboardModifier.ControlModifier)
+    )

@@ -1,0 +1,95 @@
+"""The document as it lies on the screen: what tools ask about the pointer, and where it snaps."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchapp.document import edits
+from sketchapp.document.document import Document, Point
+from sketchapp.geometry.arrays import Floats
+from sketchapp.gui import picking
+from sketchapp.gui.canvas.viewport import Viewport
+from sketchapp.gui.picking import NOTHING, Highlight
+from sketchapp.gui.session import Selection, Session
+
+
+class Pointer(NamedTuple):
+    pixel: Floats
+    shift: bool = False
+    free: bool = False  # snapping is turned off
+
+
+class Snap(NamedTuple):
+    """A place on the page, with the id of the vertex or line that it is on, if any."""
+
+    point: Point
+    vertex: int | None = None
+    line: int | None = None
+
+
+class Page:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.viewport = Viewport()
+
+    @property
+    def document(self) -> Document:
+        return self.session.document
+
+    def pixel_of(self, point: Point) -> Floats:
+        return self.viewport.to_pixels(np.array(point))
+
+    def vertex_pixels(self) -> Floats:
+        return self.viewport.to_pixels(self.document.drawing().vertices)
+
+    def snap(self, pointer: Pointer, ignoring: Collection[int] = ()) -> Snap:
+        """A near vertex, else a near line, else the pointer. Ignored vertices take their lines along."""
+        document, drawing, pixels = self.document, self.document.drawing(), self.vertex_pixels()
+        point = self.viewport.to_page(pointer.pixel)
+        if not pointer.free:
+            ignored = np.isin(drawing.edges, [document.vertex_index[vertex] for vertex in ignoring])
+            if (index := picking.nearest_vertex(pixels, drawing.edges[~ignored], pointer.pixel)) is not None:
+                vertex = document.vertex_ids[index]
+                return Snap(document.vertices[vertex], vertex=vertex)
+            others = np.flatnonzero(~ignored.any(axis=1))
+            if (index := picking.nearest_edge(pixels, drawing.edges[others], pointer.pixel)) is not None:
+                point = picking.closest_points(drawing.vertices[drawing.edges[others[[index]]]], point)[0]
+                return Snap((point[0], point[1]), line=document.line_ids[others[index]])
+        return Snap((point[0], point[1]))
+
+    def item_at(self, pixel: Floats) -> Selection:
+        """The one vertex or line under a pixel, or nothing."""
+        snap = self.snap(Pointer(pixel))
+        if snap.vertex is not None:
+            return Selection(vertices=frozenset([snap.vertex]))
+        return Selection() if snap.line is None else Selection(lines=frozenset([snap.line]))
+
+    def part_at(self, pixel: Floats) -> Highlight:
+        """The vertex, line or frontmost face under a pixel."""
+        if item := self.item_at(pixel):
+            return item.highlight(self.document)
+        if (model := self.session.model) is None or self.session.model_is_stale:
+            return NOTHING
+        seen = model.solid.camera.project(model.solid.vertices)
+        cover = picking.front_triangle(self.viewport.to_pixels(seen[:, :2]), seen[:, 2], model.triangles, pixel)
+        return Highlight(faces=(model.solid.faces[model.owners[cover[0]]],)) if cover else NOTHING
+
+
+def place(document: Document, *snaps: Snap) -> tuple[Document, list[int]]:
+    """A vertex for each snap, splitting the lines that they are on."""
+    vertices = []
+    pieces: dict[int, list[int]] = {}  # of each line, since an earlier snap may have split it already
+    for snap in snaps:
+        if snap.vertex is not None:
+            vertex = snap.vertex
+        elif snap.line is None:
+            document, vertex = edits.add_vertex(document, snap.point)
+        else:
+            lines = pieces.setdefault(snap.line, [snap.line])
+            ends = np.array([document.vertices[end] for line in lines for end in document.lines[line][:2]])
+            piece = picking.nearest_edge(ends, np.arange(len(ends)).reshape(-1, 2), np.array(snap.point), np.inf)
+            document, vertex = edits.split_line(document, lines[piece or 0], snap.point)
+            lines.append(document.line_ids[-1])
+        vertices.append(vertex)
+    return document, vertices

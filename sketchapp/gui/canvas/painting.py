@@ -1,0 +1,134 @@
+"""Painting the page. Whatever stands still is kept as a picture, so that the pointer's feedback costs little."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPixmap
+
+from sketchapp.geometry.arrays import Flags, Floats
+from sketchapp.gui.canvas import strokes
+from sketchapp.gui.canvas.page import Page
+from sketchapp.gui.canvas.viewport import Viewport
+from sketchapp.gui.picking import Highlight
+from sketchapp.gui.theme import theme, translucent
+
+SLOW_SECONDS = 0.008  # a picture that takes longer is stretched, not redrawn, while the page is moving
+CROWD = 600  # with more lines on screen, they are hairlines: clearer, and far quicker to draw
+GRID_PIXELS = 20  # the least space between the grid's dots
+
+
+class PagePainter:
+    def __init__(self, page: Page) -> None:
+        self._page = page
+        self._picture = QPixmap()
+        self._viewport: Viewport | None = None  # of the picture; None once it is out of date
+        self._moving = np.zeros(0, bool)  # the lines that the picture leaves out
+        self._seconds = 0.0
+        self._crowded = False
+
+    def invalidate(self) -> None:
+        self._viewport = None
+
+    def paint(self, painter: QPainter, *, hurry: bool) -> None:
+        session, viewport = self._page.session, self._page.viewport
+        drawing = session.shown.drawing()
+        moving = (drawing.vertices != session.document.drawing().vertices).any(axis=1)[drawing.edges].any(axis=1)
+        pixels, ratio = viewport.to_pixels(drawing.vertices), painter.device().devicePixelRatioF()
+        outdated = self._picture.devicePixelRatio() != ratio or not np.array_equal(moving, self._moving)
+        if outdated or (self._viewport != viewport and not (self._viewport and hurry and self._seconds > SLOW_SECONDS)):
+            self._redraw(pixels, moving, ratio)
+        self._place_picture(painter)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if moving.any():
+            self._draw_lines(painter, pixels, moving)
+        for light in session.lights.values():
+            self._draw_light(painter, pixels, light)
+
+    def _place_picture(self, painter: QPainter) -> None:
+        viewport, then = self._page.viewport, self._viewport
+        if then is None or then == viewport:
+            painter.drawPixmap(0, 0, self._picture)
+            return
+        painter.fillRect(0, 0, *viewport.size, QColor(theme().paper))
+        first, last = viewport.to_pixels(then.to_page(np.array([(0, 0), then.size]))).tolist()
+        painter.drawPixmap(QRectF(QPointF(*first), QPointF(*last)), self._picture, QRectF(self._picture.rect()))
+
+    def _redraw(self, pixels: Floats, moving: Flags, ratio: float) -> None:
+        start, viewport = time.perf_counter(), self._page.viewport
+        self._picture = QPixmap(*(int(np.ceil(side * ratio)) for side in viewport.size))
+        self._picture.setDevicePixelRatio(ratio)
+        self._picture.fill(QColor(theme().paper))
+        self._crowded = bool(
+            strokes.on_screen(pixels[self._page.document.drawing().edges], viewport.size).sum() > CROWD
+        )
+        with QPainter(self._picture) as painter:
+            _draw_grid(painter, viewport)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._draw_lines(painter, pixels, ~moving)
+            if not moving.any():
+                self._draw_problems(painter, pixels)
+        self._viewport, self._moving, self._seconds = viewport, moving, time.perf_counter() - start
+
+    def _draw_lines(self, painter: QPainter, pixels: Floats, which: Flags) -> None:
+        """With their corners, and their part of the selection."""
+        session = self._page.session
+        document, selection = session.document, session.selection
+        drawing = document.drawing()
+        segments = pixels[drawing.edges]
+        which = which & strokes.on_screen(segments, self._page.viewport.size)
+        selected = which & np.isin(document.line_ids, list(selection.lines))
+        corners = np.unique(drawing.edges[which])
+        chosen = corners[np.isin(np.array(document.vertex_ids, int)[corners], list(selection.vertices))]
+        width = 1 / painter.device().devicePixelRatioF() if self._crowded else strokes.LINE_WIDTH
+        strokes.draw_ink(painter, segments[which & ~selected], drawing.hidden[which & ~selected], width)
+        for dashed in (True, False):
+            style = strokes.pen(theme().accent, width if self._crowded else 3, dashed=dashed)
+            strokes.draw_lines(painter, segments[selected & (drawing.hidden == dashed)], style)
+        if self._crowded:
+            strokes.draw_dots(painter, pixels[chosen], 4, theme().accent)
+        else:
+            strokes.draw_dots(painter, pixels[corners], strokes.CORNER_SIZE, theme().ink)
+            strokes.draw_dots(painter, pixels[chosen], 9, theme().paper, theme().accent)
+
+    def _draw_problems(self, painter: QPainter, pixels: Floats) -> None:
+        """Lines that are merely unfinished are not at fault, so only their corners are marked."""
+        session = self._page.session
+        problems, colour = session.problems, theme().warning
+        marks = Highlight(
+            tuple({vertex for problem in problems for vertex in problem.vertices}),
+            tuple({edge for problem in problems if problem not in session.lacks for edge in problem.edges}),
+        )
+        if marks.fits(len(pixels)):
+            style = strokes.pen(colour, 1) if len(marks.edges) > CROWD else strokes.pen(translucent(colour, 0.35), 7)
+            strokes.draw_lines(painter, pixels[np.array(marks.edges, int)], style)
+            size = 6 if self._crowded else 17
+            strokes.draw_dots(painter, pixels[list(marks.vertices)], size, translucent(colour, 0.14), colour)
+
+    def _draw_light(self, painter: QPainter, pixels: Floats, light: Highlight) -> None:
+        session, colour = self._page.session, theme().highlight
+        if session.model and not light.fits(len(pixels)):  # corners that the solver inferred follow the drawing's
+            seen = session.model.solid.camera.project(session.model.solid.vertices[len(pixels) :])
+            pixels = np.concatenate([pixels, self._page.viewport.to_pixels(seen[:, :2])])
+        if light.fits(len(pixels)):
+            for face in light.faces:
+                strokes.draw_region(painter, [pixels[loop] for loop in face], translucent(colour, 0.13))
+            strokes.draw_lines(painter, pixels[np.array(light.outline, int)], strokes.pen(translucent(colour, 0.6), 4))
+            strokes.draw_dots(painter, pixels[list(light.vertices)], 11, colour)
+
+
+def _draw_grid(painter: QPainter, viewport: Viewport) -> None:
+    """Dots that move with the page. One row is drawn, and then copied down."""
+    step = GRID_PIXELS * 2 ** (np.log2(viewport.zoom * 1.2) % 1)
+    left, top = viewport.to_pixels(np.zeros(2)) % step
+    ratio = painter.device().devicePixelRatioF()
+    side = round(1.6 * ratio)
+    row = QPixmap(round(viewport.size[0] * ratio), side)
+    row.fill(QColor(theme().paper))
+    with QPainter(row) as dots:
+        colour = translucent(theme().faint, 0.45)
+        for x in np.arange(left, viewport.size[0], step).tolist():
+            dots.fillRect(round(x * ratio), 0, side, side, colour)
+    row.setDevicePixelRatio(ratio)
+    for y in np.arange(top, viewport.size[1], step).tolist():
+        painter.drawPixmap(QPointF(0, y), row)

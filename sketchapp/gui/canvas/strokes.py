@@ -1,0 +1,80 @@
+"""How lines, corners and marks look, on the canvas and in thumbnails. Coordinates are logical pixels."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+
+from sketchapp.geometry.arrays import Flags, Floats
+from sketchapp.gui.theme import theme, translucent
+
+LINE_WIDTH = 2.0
+CORNER_SIZE = 6.0
+
+
+def pen(colour: str | QColor, width: float, *, dashed: bool = False) -> QPen:
+    result = QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
+    if dashed:
+        result.setDashPattern([6 / width, 4.5 / width])
+    return result
+
+
+def draw_lines(painter: QPainter, segments: Floats, style: QPen) -> None:
+    if len(segments):
+        painter.setPen(style)
+        painter.drawLines([QLineF(*ends) for ends in segments.reshape(-1, 4).tolist()])
+
+
+def draw_ink(painter: QPainter, segments: Floats, hidden: Flags, width: float = LINE_WIDTH) -> None:
+    """The lines of a drawing."""
+    draw_lines(painter, segments[hidden], pen(theme().muted, width * 0.7, dashed=True))
+    draw_lines(painter, segments[~hidden], pen(theme().ink, width))
+
+
+def draw_dots(painter: QPainter, points: Floats, size: float, fill: str | QColor, rim: str | None = None) -> None:
+    """One dot is drawn and then stamped, which is many times quicker than drawing each."""
+    if not len(points):
+        return
+    ratio = painter.device().devicePixelRatioF()
+    stamp = _dot(size, QColor(fill).rgba(), rim, ratio)
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    for x, y in (points - stamp.width() / ratio / 2).tolist():
+        painter.drawPixmap(QPointF(x, y), stamp)
+    painter.restore()
+
+
+def draw_region(painter: QPainter, loops: list[Floats], colour: str | QColor) -> None:
+    """An outline less its holes."""
+    path = QPainterPath()
+    for loop in loops:
+        path.addPolygon(QPolygonF([QPointF(x, y) for x, y in loop.tolist()]))
+    painter.fillPath(path, QColor(colour))
+
+
+def draw_snap(painter: QPainter, pixel: Floats, *, attached: bool) -> None:
+    """Where a line's end would land."""
+    if attached:
+        draw_dots(painter, pixel[None], 18, translucent(theme().accent, 0.18), theme().accent)
+    draw_dots(painter, pixel[None], CORNER_SIZE + 1, theme().accent)
+
+
+def on_screen(segments: Floats, size: tuple[int, int]) -> Flags:
+    """Which of (m, 2, 2) segments may touch a canvas of this size."""
+    return np.asarray(((segments.max(axis=1) > -10) & (segments.min(axis=1) < np.add(size, 10))).all(axis=1))
+
+
+@lru_cache(maxsize=64)
+def _dot(size: float, fill: int, rim: str | None, ratio: float) -> QPixmap:
+    side = math.ceil((size + 3) * ratio)
+    stamp = QPixmap(side, side)
+    stamp.setDevicePixelRatio(ratio)
+    stamp.fill(Qt.GlobalColor.transparent)
+    with QPainter(stamp) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen(rim, 1.5) if rim else QPen(Qt.PenStyle.NoPen))
+        painter.setBrush(QColor.fromRgba(fill))
+        painter.drawEllipse(QPointF(side, side) / ratio / 2, size / 2, size / 2)
+    return stamp

@@ -1,0 +1,1 @@
+"""Each tool is a small state machine. `registry.py` lists them."""

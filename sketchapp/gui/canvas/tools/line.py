@@ -1,0 +1,82 @@
+"""Drawing a line, by dragging or by clicking at each end."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter
+
+from sketchapp.document import edits
+from sketchapp.gui.canvas import strokes
+from sketchapp.gui.canvas.page import Pointer, Snap, place
+from sketchapp.gui.canvas.tools.state import Idle, State, is_drag
+from sketchapp.gui.picking import NOTHING
+from sketchapp.gui.theme import theme
+
+
+class LineTool(Idle):
+    hint = "Drag to draw a line, or click at each end. Ends snap to corners and lines; hold Ctrl to place freely."
+    cursor = Qt.CursorShape.CrossCursor
+    hidden = False
+    _snap: Snap | None = None
+
+    def move(self, pointer: Pointer) -> State:
+        self._snap = self.page.snap(pointer)
+        return super().move(pointer)
+
+    def press(self, pointer: Pointer) -> State:
+        self._snap = None
+        self.session.light(NOTHING)
+        return Stretching(self, self.page.snap(pointer), pointer)
+
+    def clicked(self, stretching: "Stretching") -> State:
+        """The button came up where it went down."""
+        return stretching
+
+    def paint(self, painter: QPainter) -> None:
+        if self._snap and _attached(self._snap):
+            strokes.draw_snap(painter, self.page.pixel_of(self._snap.point), attached=True)
+
+
+class HiddenLineTool(LineTool):
+    hint = "Draw an edge that is hidden behind the solid, or click a line to switch it between hidden and visible."
+    hidden = True
+
+    def clicked(self, stretching: "Stretching") -> State:
+        if (line := stretching.start.line) is None:
+            return stretching
+        document = self.page.document
+        self.session.commit(edits.set_hidden(document, [line], not document.lines[line].hidden), "Mark Line")
+        return self
+
+
+class Stretching(State):
+    hint = "Place the other end. Esc cancels."
+    cursor = Qt.CursorShape.CrossCursor
+
+    def __init__(self, tool: LineTool, start: Snap, pointer: Pointer) -> None:
+        super().__init__(tool.page)
+        self._tool, self.start, self._end = tool, start, start
+        self._first_press: Pointer | None = pointer
+
+    def move(self, pointer: Pointer) -> State:
+        self._end = self.page.snap(pointer)
+        return self
+
+    def release(self, pointer: Pointer) -> State:
+        press, self._first_press = self._first_press, None
+        if press and not is_drag(press.pixel, pointer.pixel):
+            return self._tool.clicked(self)
+        end = self.page.snap(pointer)
+        if is_drag(self.page.pixel_of(self.start.point), self.page.pixel_of(end.point)):
+            document, (first, last) = place(self.page.document, self.start, end)
+            self.session.commit(edits.add_line(document, first, last, self._tool.hidden), "Draw Line")
+        return self._tool
+
+    def paint(self, painter: QPainter) -> None:
+        ends = np.array([self.page.pixel_of(snap.point) for snap in (self.start, self._end)])
+        strokes.draw_lines(painter, ends[None], strokes.pen(theme().accent, 2, dashed=self._tool.hidden))
+        strokes.draw_snap(painter, ends[0], attached=False)
+        strokes.draw_snap(painter, ends[1], attached=_attached(self._end))
+
+
+def _attached(snap: Snap) -> bool:
+    return snap.vertex is not None or snap.line is not None

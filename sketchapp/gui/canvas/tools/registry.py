@@ -1,0 +1,16 @@
+"""The tools, in the order of the palette, each by its command and its idle state."""
+
+from sketchapp.gui.canvas.tools.erase import EraseTool
+from sketchapp.gui.canvas.tools.line import HiddenLineTool, LineTool
+from sketchapp.gui.canvas.tools.pan import PanTool
+from sketchapp.gui.canvas.tools.select import SelectTool
+from sketchapp.gui.canvas.tools.state import Idle
+from sketchapp.gui.commands import Command
+
+TOOLS: dict[Command, type[Idle]] = {
+    Command.SELECT_TOOL: SelectTool,
+    Command.LINE_TOOL: LineTool,
+    Command.HIDDEN_LINE_TOOL: HiddenLineTool,
+    Command.ERASE_TOOL: EraseTool,
+    Command.PAN_TOOL: PanTool,
+}

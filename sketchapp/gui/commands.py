@@ -1,0 +1,139 @@
+"""The one table of what the user can ask for: each command's text, icon and keys, and where it is offered.
+
+A command shows only while the window or the current workspace has a handler for it.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import Enum
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from sketchapp.gui.icons import icon
+
+Key = QKeySequence.StandardKey
+
+
+@dataclass(frozen=True)
+class Spec:
+    text: str
+    icon: str = ""
+    keys: tuple[str | QKeySequence.StandardKey, ...] = ()
+    tip: str = ""
+    group: str = ""  # exactly one command of a group is checked
+    toggle: bool = False
+    submenu: bool = False  # its owner fills `action.menu()`
+
+
+class Command(Enum):
+    NEW = Spec("&New", "ph.file", (Key.New,))
+    OPEN = Spec("&Open…", "ph.folder-open", (Key.Open,))
+    RECENT = Spec("Open &Recent", submenu=True)
+    EXAMPLES = Spec("&Examples…", "ph.squares-four", ("Ctrl+G",), "Browse the examples")
+    SAVE = Spec("&Save", "ph.floppy-disk", (Key.Save,))
+    SAVE_AS = Spec("Save &As…", keys=("Ctrl+Shift+S",))
+    EXPORT = Spec("E&xport…", "ph.export", ("Ctrl+E",), "Write the solid to a file")
+    QUIT = Spec("&Quit", keys=("Ctrl+Q",))
+
+    UNDO = Spec("&Undo", "ph.arrow-u-up-left", (Key.Undo,))
+    REDO = Spec("&Redo", "ph.arrow-u-up-right", ("Ctrl+Shift+Z", "Ctrl+Y"))
+    SELECT_ALL = Spec("Select &All", "ph.selection-all", ("Ctrl+A",))
+    DELETE = Spec("&Delete", "ph.trash", ("Del", "Backspace"))
+    MERGE = Spec("&Merge Corners", "ph.arrows-in-simple", ("M",))
+    TOGGLE_HIDDEN = Spec("Mark &Hidden or Visible", "hidden-line", ("Shift+D",))
+
+    SELECT_TOOL = Spec("&Select", "ph.cursor", ("V",), "Select and move", group="tool")
+    LINE_TOOL = Spec("&Line", "line", ("L",), "Draw a line", group="tool")
+    HIDDEN_LINE_TOOL = Spec("Hi&dden Line", "hidden-line", ("D",), "Draw or mark a hidden line", group="tool")
+    ERASE_TOOL = Spec("&Eraser", "ph.eraser", ("E",), "Erase", group="tool")
+    PAN_TOOL = Spec("&Pan", "ph.hand", ("H",), "Move the page", group="tool")
+
+    EXACT = Spec("E&xact", "ph.cube", ("X",), "Solve for the exact solid", group="mode")
+    CLIMB = Spec("Hill &Climb", "ph.chart-line-up", ("C",), "Watch the drawing inflate step by step", group="mode")
+    FLIP = Spec("&Necker Flip", "necker", ("N",), "Necker flip: swap near and far", toggle=True)
+
+    ZOOM_IN = Spec("Zoom &In", "ph.plus", ("Ctrl++", "Ctrl+="))
+    ZOOM_OUT = Spec("Zoom &Out", "ph.minus", ("Ctrl+-",))
+    FIT = Spec("&Fit", "ph.corners-out", ("F", "Ctrl+0"), "Fit to the window")
+    VIEW_AS_DRAWN = Spec("As &Drawn", keys=("0",))
+    VIEW_FRONT = Spec("Front", keys=("1",))
+    VIEW_BACK = Spec("Back", keys=("2",))
+    VIEW_LEFT = Spec("Left", keys=("3",))
+    VIEW_RIGHT = Spec("Right", keys=("4",))
+    VIEW_TOP = Spec("Top", keys=("5",))
+    VIEW_BOTTOM = Spec("Bottom", keys=("6",))
+    VIEW_ISOMETRIC = Spec("Isometric", keys=("7",))
+    PERSPECTIVE = Spec("&Perspective", "perspective", ("P",), "Perspective or orthographic view", toggle=True)
+    THEME_SYSTEM = Spec("As the &System", group="theme")
+    THEME_LIGHT = Spec("&Light", group="theme")
+    THEME_DARK = Spec("&Dark", group="theme")
+
+    ABOUT = Spec("&About Sketchapp", "ph.info")
+
+
+Handlers = Mapping[Command, Callable[[], object]]
+Entry = Command | None | tuple[str, list["Entry"]]  # a command, a divider or a submenu
+
+C = Command
+STANDARD_VIEWS: list[Entry] = [C.VIEW_AS_DRAWN, None, C.VIEW_FRONT, C.VIEW_BACK, C.VIEW_LEFT, C.VIEW_RIGHT]
+STANDARD_VIEWS += [C.VIEW_TOP, C.VIEW_BOTTOM, C.VIEW_ISOMETRIC]
+MENUS: dict[str, list[Entry]] = {
+    "&File": [C.NEW, C.OPEN, C.RECENT, C.EXAMPLES, None, C.SAVE, C.SAVE_AS, C.EXPORT, None, C.QUIT],
+    "&Edit": [C.UNDO, C.REDO, None, C.SELECT_ALL, None, C.TOGGLE_HIDDEN, C.MERGE, C.DELETE],
+    "&Tools": [command for command in Command if command.value.group == "tool"],
+    "&Solid": [C.EXACT, C.CLIMB, None, C.FLIP],
+    "&View": [
+        *(C.ZOOM_IN, C.ZOOM_OUT, C.FIT, None),
+        *(("&Look From", STANDARD_VIEWS), C.PERSPECTIVE, None),
+        ("&Theme", [C.THEME_SYSTEM, C.THEME_LIGHT, C.THEME_DARK]),
+    ],
+    "&Help": [C.ABOUT],
+}
+HEADER_LEFT = [C.NEW, C.OPEN, C.SAVE, None, C.UNDO, C.REDO]  # as icons
+HEADER_RIGHT = [C.EXAMPLES, C.EXPORT]  # with their names
+
+
+class Actions(QObject):
+    """A window's QAction for each command."""
+
+    triggered = Signal(object)  # the Command
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self._groups: dict[str, QActionGroup] = {}
+        self._actions = {command: self._make(command) for command in Command}
+        window.addActions(list(self._actions.values()))
+
+    def __getitem__(self, command: Command) -> QAction:
+        return self._actions[command]
+
+    def menu(self, title: str, entries: list[Entry]) -> QMenu:
+        menu = QMenu(title, self._window)
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, Command):
+                menu.addAction(self[entry])
+            else:
+                menu.addMenu(self.menu(*entry))
+        return menu
+
+    def _make(self, command: Command) -> QAction:
+        spec = command.value
+        action = QAction(spec.text, self)
+        if spec.icon:
+            action.setIcon(icon(spec.icon))
+        action.setShortcuts([QKeySequence(key) for key in spec.keys])
+        action.setIconText(spec.text.replace("&", "").removesuffix("…"))
+        tip, keys = spec.tip or action.iconText(), action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"{tip}  ({keys})" if keys else tip)
+        action.setCheckable(spec.toggle or bool(spec.group))
+        if spec.group:
+            self._groups.setdefault(spec.group, QActionGroup(self)).addAction(action)
+        if spec.submenu:
+            action.setMenu(QMenu(self._window))
+        action.triggered.connect(lambda: self.triggered.emit(command))
+        return action

@@ -1,0 +1,147 @@
+"""Background work for the window.
+
+It runs in another process, so neither the GIL nor numba's compiler can stall the pointer. Functions, arguments and
+results travel as pickles. Unpickling imports a value's module, so keep functions and result types in light modules
+that import solvers only inside their functions.
+"""
+
+import itertools
+import os
+import pickle
+import sys
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+from PySide6.QtCore import QCoreApplication, QObject, QProcess, QProcessEnvironment, Signal
+
+from sketchapp.jobs.worker import HEADER, Reply, pack
+
+Call = Callable[..., object]
+
+
+class Worker(QObject):
+    """One child process, started on first use and again if it dies."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._numbers = itertools.count()
+        self._listeners: dict[int, Callable[[Reply, Any], None]] = {}
+        self._received = bytearray()
+        environment = QProcessEnvironment.systemEnvironment()
+        environment.insert("PYTHONPATH", os.pathsep.join(sys.path))
+        environment.insert("OPENBLAS_NUM_THREADS", os.environ.get("OPENBLAS_NUM_THREADS", "1"))
+        self.process = QProcess(self)
+        self.process.setProcessEnvironment(environment)
+        self.process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
+        self.process.readyReadStandardOutput.connect(self._read)
+        self.process.finished.connect(self._died)
+
+    def submit(self, call: Call, listener: Callable[[Reply, Any], None]) -> int:
+        if self.process.state() == QProcess.ProcessState.NotRunning:
+            self.process.start(sys.executable, ["-P", "-c", "from sketchapp.jobs.worker import main; main()"])
+        number = next(self._numbers)
+        self.process.write(pack(number, call))
+        self._listeners[number] = listener
+        return number
+
+    def cancel(self, number: int) -> None:
+        if self._listeners.pop(number, None):
+            self.process.write(HEADER.pack(number, 0))
+
+    def stop(self) -> None:
+        """End the process, and with it every call and all its memory."""
+        self._listeners.clear()
+        self.process.kill()
+        self.process.waitForFinished()
+
+    def _read(self) -> None:
+        self._received += self.process.readAllStandardOutput().data()
+        while len(self._received) >= HEADER.size:
+            number, length = HEADER.unpack_from(self._received)
+            end = HEADER.size + length
+            if len(self._received) < end:
+                return
+            body = self._received[HEADER.size : end]
+            del self._received[:end]
+            if listener := self._listeners.get(number):
+                kind, value = pickle.loads(body)
+                if kind is not Reply.ITEMS:
+                    del self._listeners[number]
+                listener(kind, value)
+
+    def _died(self, code: int) -> None:
+        self._received.clear()
+        listeners, self._listeners = self._listeners, {}
+        for listener in listeners.values():
+            listener(Reply.ERROR, RuntimeError(f"the background process ended unexpectedly, with code {code}"))
+
+
+@cache
+def shared_worker() -> Worker:
+    """The process for interactive work. Long or memory-hungry work should have a `Worker` of its own."""
+    application = QCoreApplication.instance()
+    assert application is not None
+    worker = Worker(application)
+    application.aboutToQuit.connect(worker.stop)
+    return worker
+
+
+class Job(QObject):
+    """One kind of background work, of which only the latest request matters.
+
+    The function is called with its arguments and `checkpoint=`. If it is a generator, its items arrive in batches
+    through `yielded`, and its return value through `finished`. A cancelled call signals nothing more.
+    """
+
+    yielded = Signal(object)  # a list
+    finished = Signal(object)
+    busy_changed = Signal(bool)
+
+    def __init__(
+        self, parent: QObject, *, refused: Callable[[Exception], None] | None = None, worker: Worker | None = None
+    ) -> None:
+        """`refused` hears of a ValueError or OSError. Any other failure, or with no `refused` any, is raised here."""
+        super().__init__(parent)
+        self._worker = worker or shared_worker()
+        self._refused = refused
+        self._running: int | None = None
+        self._waiting: Call | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._running is not None
+
+    def start(self, function: Call, *args: object, **kwargs: object) -> None:
+        """Cancel whatever is running, and run this."""
+        self._switch_to(partial(function, *args, **kwargs))
+
+    def start_next(self, function: Call, *args: object, **kwargs: object) -> None:
+        """Run this once the running call has finished, so that a stream of requests still gets answers."""
+        if self.busy:
+            self._waiting = partial(function, *args, **kwargs)
+        else:
+            self.start(function, *args, **kwargs)
+
+    def cancel(self) -> None:
+        self._switch_to(None)
+
+    def _switch_to(self, call: Call | None) -> None:
+        was_busy, self._waiting = self.busy, None
+        if self._running is not None:
+            self._worker.cancel(self._running)
+        self._running = self._worker.submit(call, self._hear) if call else None
+        if self.busy != was_busy:
+            self.busy_changed.emit(self.busy)
+
+    def _hear(self, kind: Reply, value: Any) -> None:
+        if kind is Reply.ITEMS:
+            self.yielded.emit(value)
+            return
+        self._switch_to(self._waiting)
+        if kind is Reply.RESULT:
+            self.finished.emit(value)
+        elif self._refused and isinstance(value, ValueError | OSError):
+            self._refused(value)
+        else:
+            raise value

@@ -1,0 +1,37 @@
+"""Starting the application."""
+
+import gc
+import os
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from sketchapp.gui.icons import icon
+from sketchapp.gui.shell.profile import Profile
+from sketchapp.gui.shell.window import MainWindow
+
+
+def launch(files: list[Path]) -> int:
+    """Open the window, with `files` in it, and return the exit status once it has closed."""
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise ValueError("there is no display to open the window on; `sketchapp inflate` works without one")
+    application = make_application()
+    window = MainWindow(Profile.of_user())
+    sys.excepthook = window.report_error
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not see Ctrl+C until the next event
+    window.show()
+    window.begin(files)
+    gc.freeze()  # or each full collection pauses the window to walk through everything that was imported
+    return application.exec()
+
+
+def make_application() -> QApplication:
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    application = QApplication(["sketchapp"])
+    application.setApplicationName("Sketchapp")
+    application.setStyle("Fusion")
+    application.setWindowIcon(icon("sketchapp"))
+    return application

@@ -1,0 +1,1 @@
+"""The main window: what all workspaces have in common."""

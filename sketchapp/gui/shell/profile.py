@@ -1,0 +1,44 @@
+"""What is remembered between runs."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from PySide6.QtCore import QSettings
+
+RECENT_LIMIT = 10
+
+
+class Profile:
+    def __init__(self, folder: Path) -> None:
+        self.settings = QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat)
+        self.recovery_folder = folder / "recovery"
+
+    @classmethod
+    def of_user(cls) -> Profile:
+        return cls(user_data_path("sketchapp", appauthor=False))
+
+    @property
+    def recent(self) -> list[Path]:
+        """Files opened or saved, latest first."""
+        names = self.settings.value("recent", [], list)
+        return [Path(name) for name in names] if isinstance(names, list) else []
+
+    @property
+    def last_folder(self) -> Path:
+        return next((path.parent for path in self.recent), Path.cwd())
+
+    def remember(self, path: Path) -> None:
+        paths = dict.fromkeys([path.absolute(), *self.recent])
+        self.settings.setValue("recent", [str(each) for each in paths][:RECENT_LIMIT])
+
+    def forget_recent(self) -> None:
+        self.settings.remove("recent")
+
+    def first_time(self, occasion: str) -> bool:
+        """True once for each occasion."""
+        key = f"seen/{occasion}"
+        seen = self.settings.contains(key)
+        self.settings.setValue(key, True)
+        return not seen

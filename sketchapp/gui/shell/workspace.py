@@ -1,0 +1,56 @@
+"""What the window asks of each workspace, and what it offers in return."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from sketchapp.gui.commands import Actions, Handlers
+from sketchapp.gui.shell.banner import Banner
+from sketchapp.gui.shell.profile import Profile
+
+
+@dataclass(frozen=True)
+class Shell:
+    actions: Actions
+    profile: Profile
+    banner: Banner
+
+
+class Workspace(QWidget):
+    caption_changed = Signal()
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self.shell = shell
+        self.status = QWidget()  # fills the status bar while this workspace shows
+
+    def handlers(self) -> Handlers:
+        """The commands that it offers."""
+        return {}
+
+    def caption(self) -> str:
+        """What is open, for the title bar."""
+        return ""
+
+    def has_unsaved_work(self) -> bool:
+        return False
+
+    def begin(self, files: list[Path]) -> None:
+        """The application has started in this workspace."""
+        if files:
+            self.open_files(files)
+
+    def open_files(self, paths: list[Path]) -> None:
+        raise NotImplementedError
+
+    def may_close(self) -> bool:
+        """Ask the user first, if anything would be lost."""
+        return True
+
+    def shut(self) -> None:
+        """The window is closing: stop all work, and remember the layout."""
+
+    def rescue(self) -> None:
+        """An unexpected error has happened: make the user's work safe."""

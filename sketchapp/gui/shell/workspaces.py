@@ -1,0 +1,17 @@
+"""The workspaces, in the order of the switcher. Each is imported and built when it is first shown."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+
+class WorkspaceEntry(NamedTuple):
+    title: str
+    icon: str
+    location: str  # "module:class" of a Workspace
+    claims: Callable[[Path], bool] = lambda path: False  # a file that none claims goes to the first
+
+
+WORKSPACES = [
+    WorkspaceEntry("Sketch", "ph.pencil-simple-line", "sketchapp.gui.sketch.workspace:SketchWorkspace"),
+]

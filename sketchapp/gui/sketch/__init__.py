@@ -1,0 +1,1 @@
+"""The workspace where a drawing becomes a solid."""

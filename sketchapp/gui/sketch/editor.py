@@ -1,0 +1,109 @@
+"""The left half of the workspace: the canvas, its floating bars, and the commands that edit the drawing."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
+
+from sketchapp.document import edits
+from sketchapp.gui.canvas.canvas import Canvas
+from sketchapp.gui.canvas.tools.registry import TOOLS
+from sketchapp.gui.commands import Actions, Command, Handlers
+from sketchapp.gui.session import Selection, Session
+from sketchapp.gui.sketch.notice import Notice
+from sketchapp.gui.widgets import button_bar, float_over, label, set_role
+
+Align = Qt.AlignmentFlag
+
+
+class Editor(QWidget):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session, self._actions = session, actions
+        self.canvas = Canvas(session)
+        self.setFocusProxy(self.canvas)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.canvas)
+        self.welcome = Notice(
+            "hint-box",
+            "Draw a solid",
+            "Drag to draw each edge, the hidden ones too.\nIt takes shape in 3D as you go.",
+        )
+        self._browse = QPushButton("Browse Examples")
+        set_role(self._browse, "primary")
+        self._browse.clicked.connect(actions[Command.EXAMPLES].trigger)
+        self._zoom = label("100%", "muted")
+        self._zoom.setAlignment(Align.AlignCenter)
+        self._zoom.setFixedWidth(self._zoom.fontMetrics().horizontalAdvance("20000%"))
+        zoom_bar = [actions[Command.ZOOM_OUT], self._zoom, actions[Command.ZOOM_IN], None, actions[Command.FIT]]
+        float_over(self, self.welcome, Align.AlignCenter)
+        float_over(self, self._browse, Align.AlignBottom | Align.AlignRight)
+        float_over(self, button_bar(actions[tool] for tool in TOOLS), Align.AlignTop | Align.AlignHCenter)
+        float_over(self, button_bar(zoom_bar), Align.AlignBottom | Align.AlignLeft)
+        menu = actions.menu(
+            "", [Command.TOGGLE_HIDDEN, Command.MERGE, Command.DELETE, None, Command.SELECT_ALL, Command.FIT]
+        )
+        self.canvas.menu_requested.connect(menu.popup)
+        self.canvas.zoom_changed.connect(self._show_zoom)
+        for signal in (session.edited, session.selection_changed, self.canvas.state_changed):
+            signal.connect(self._refresh)
+        actions[Command.LINE_TOOL].setChecked(True)
+        self._refresh()
+
+    def handlers(self) -> Handlers:
+        return {
+            Command.UNDO: self._undo,
+            Command.REDO: self._session.redo,
+            Command.SELECT_ALL: self._select_all,
+            Command.DELETE: self._delete,
+            Command.MERGE: self._merge,
+            Command.TOGGLE_HIDDEN: self._toggle_hidden,
+            Command.ZOOM_IN: partial(self.canvas.zoom, 1),
+            Command.ZOOM_OUT: partial(self.canvas.zoom, -1),
+            **{command: partial(self.canvas.set_tool, tool) for command, tool in TOOLS.items()},
+        }
+
+    def _undo(self) -> None:
+        if self.canvas.in_gesture:
+            self.canvas.cancel()
+        else:
+            self._session.undo()
+
+    def _select_all(self) -> None:
+        document = self._session.document
+        self._actions[Command.SELECT_TOOL].trigger()
+        self._session.select(
+            Selection(frozenset(edits.ends_of(document, document.line_ids)), frozenset(document.lines))
+        )
+
+    def _delete(self) -> None:
+        document, selection = self._session.document, self._session.selection
+        self._session.commit(edits.erase(document, selection.vertices, selection.lines), "Delete")
+
+    def _merge(self) -> None:
+        document = self._session.document
+        corners = sorted(self._session.selection.corners(document))
+        x, y = np.mean([document.vertices[corner] for corner in corners], axis=0)
+        moved = edits.move_vertices(document, {corners[0]: (x, y)})
+        self._session.commit(edits.merge_vertices(moved, corners, corners[0]), "Merge")
+
+    def _toggle_hidden(self) -> None:
+        document, lines = self._session.document, self._session.selection.lines
+        hidden = not all(document.lines[line].hidden for line in lines)
+        self._session.commit(edits.set_hidden(document, lines, hidden), "Mark Hidden" if hidden else "Mark Visible")
+
+    def _show_zoom(self, zoom: float) -> None:
+        self._zoom.setText(f"{zoom:.0%}")
+
+    def _refresh(self) -> None:
+        session, actions = self._session, self._actions
+        for widget in (self.welcome, self._browse):
+            widget.setVisible(not session.document.lines and not self.canvas.in_gesture)
+        for command, edit in ((Command.UNDO, session.history.undo_label), (Command.REDO, session.history.redo_label)):
+            actions[command].setEnabled(edit is not None)
+            actions[command].setText(f"{command.value.text} {edit or ''}".strip())
+        actions[Command.DELETE].setEnabled(bool(session.selection))
+        actions[Command.MERGE].setEnabled(len(session.selection.corners(session.document)) > 1)
+        actions[Command.TOGGLE_HIDDEN].setEnabled(bool(session.selection.lines))

@@ -1,0 +1,161 @@
+"""New, open, save, export and recovery. Nothing here lets unsaved work go without asking."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from sketchapp.document.document import Document
+from sketchapp.formats.drawing_json import write_drawing
+from sketchapp.formats.registry import DRAWING_READERS, DRAWING_WRITERS, SOLID_WRITERS, Format
+from sketchapp.gui.commands import Command, Handlers
+from sketchapp.gui.jobs import Job
+from sketchapp.gui.session import UNTITLED, Session
+from sketchapp.gui.shell.workspace import Shell
+from sketchapp.gui.sketch import tasks
+from sketchapp.gui.sketch.recovery import Recovery, Slot
+
+Button = QMessageBox.StandardButton
+
+
+class Files(QObject):
+    def __init__(self, parent: QWidget, session: Session, shell: Shell) -> None:
+        super().__init__(parent)
+        self._parent, self._session, self._shell = parent, session, shell
+        self.recovery = Recovery(session, shell.profile.recovery_folder)
+        self.recovery.failed.connect(self._warn_of_recovery)
+        self._loading = Job(self, refused=partial(shell.banner.refuse, "Could not open the file"))
+        self._loading.finished.connect(self._opened)
+        self._exporting = Job(self, refused=partial(shell.banner.refuse, "Could not export"))
+        self._exporting.finished.connect(lambda path: shell.banner.tell(f"Exported {path}"))
+        self._unopened = 0
+
+    def handlers(self) -> Handlers:
+        return {
+            Command.NEW: partial(self.replace, Document()),
+            Command.OPEN: self._ask_to_open,
+            Command.SAVE: self.save,
+            Command.SAVE_AS: self._save_as,
+            Command.EXPORT: self._ask_to_export,
+        }
+
+    def replace(self, document: Document, name: str = UNTITLED, path: Path | None = None) -> bool:
+        if not self.may_discard():
+            return False
+        self._loading.cancel()
+        self._shell.banner.hide()
+        self._session.open(document, name, path)
+        return True
+
+    def may_discard(self) -> bool:
+        if not self._session.modified:
+            return True
+        question = QMessageBox(self._parent)
+        question.setWindowTitle("Unsaved Changes")
+        question.setTextFormat(Qt.TextFormat.PlainText)
+        question.setText(f"Save the changes to “{self._session.name}”?")
+        question.setInformativeText("They will be lost if you do not.")
+        question.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
+        question.setDefaultButton(Button.Save)
+        answer = question.exec()
+        question.deleteLater()
+        return self.save() if answer == Button.Save else answer == Button.Discard
+
+    def shut(self) -> None:
+        self._loading.cancel()
+        self.recovery.close()
+
+    # Opening
+
+    def open(self, paths: list[Path]) -> None:
+        self._unopened = len(paths) - 1
+        self._loading.start(tasks.load, paths[0].absolute())
+
+    def _ask_to_open(self) -> None:
+        types = f"Drawings ({' '.join(f'*{suffix}' for suffix in DRAWING_READERS)});;All files (*)"
+        name, _ = QFileDialog.getOpenFileName(self._parent, "Open", str(self._shell.profile.last_folder), types)
+        if name:
+            self.open([Path(name)])
+
+    def _opened(self, result: tuple[Path, Document]) -> None:
+        path, document = result
+        # Save writes our own format, so it must not go back over a file that was imported from another.
+        if self.replace(document, path.name, path if path.suffix.lower() == ".json" else None):
+            self._shell.profile.remember(path)
+            if self._unopened:
+                self._shell.banner.tell(f"A window holds one drawing, so only {path.name} was opened.")
+            else:
+                self.offer_recovery()
+
+    # Saving
+
+    def save(self) -> bool:
+        return self.save_to(self._session.path) if self._session.path else self._save_as()
+
+    def save_to(self, path: Path) -> bool:
+        try:
+            write_drawing(self._session.document, path)
+        except (OSError, ValueError) as error:
+            self._shell.banner.refuse("Could not save", error)
+            return False
+        self._session.mark_saved(path)
+        self._shell.profile.remember(path)
+        return True
+
+    def export_to(self, path: Path) -> None:
+        if self._session.path and path.resolve() == self._session.path.resolve():
+            self._shell.banner.refuse("Could not export", ValueError(f"{path.name} is the drawing itself."))
+        elif self._session.model:
+            self._exporting.start_next(tasks.export, self._session.model.solid, path)
+
+    def _save_as(self) -> bool:
+        path = self._ask_where("Save As", {".json": DRAWING_WRITERS[".json"]})
+        return path is not None and self.save_to(path)
+
+    def _ask_to_export(self) -> None:
+        if path := self._ask_where("Export Solid", SOLID_WRITERS):
+            self.export_to(path)
+
+    def _ask_where(self, title: str, types: dict[str, Format]) -> Path | None:
+        """The dialog adds the extension itself, so that its question about overwriting is of the real name."""
+        suffixes = {f"{kind.name} (*{suffix})": suffix for suffix, kind in types.items()}
+        folder = self._session.path.parent if self._session.path else self._shell.profile.last_folder
+        dialog = QFileDialog(self._parent, title, str(folder), ";;".join(suffixes))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(next(iter(types)))
+        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
+        dialog.selectFile(f"{Path(self._session.name).stem}.{dialog.defaultSuffix()}")
+        path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+        dialog.deleteLater()
+        return path
+
+    # Recovering
+
+    def recover(self) -> None:
+        """Bring back the latest work that a crash left behind."""
+        if orphan := self.recovery.find_orphan():
+            self._restore(orphan)
+
+    def offer_recovery(self) -> None:
+        if orphan := self.recovery.find_orphan():
+            orphan.release()
+            self._shell.banner.tell("There is unsaved work from an earlier run.", {"Restore": self.recover})
+
+    def _restore(self, orphan: Slot) -> None:
+        try:
+            document, path = orphan.read()
+        except (OSError, ValueError) as error:
+            choices = {"Delete It": orphan.clear}
+            self._shell.banner.tell(f"Unsaved work from an earlier run could not be read. {error}", choices)
+            orphan.release()
+            return
+        if not self.may_discard():
+            orphan.release()
+            return
+        self.recovery.adopt(orphan)
+        self._session.open(document, path.name if path else UNTITLED, path, saved=False)
+        self._shell.banner.tell("Sketchapp did not close properly last time. Your unsaved drawing is back.")
+
+    def _warn_of_recovery(self, error: Exception) -> None:
+        self._shell.banner.refuse("Could not keep a recovery copy, so save your work soon", error)

@@ -1,0 +1,104 @@
+"""A list of closed outlines, each with a small picture. The one under the pointer is lit in 2D and 3D."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QIcon, QMouseEvent, QPainter, QPixmap
+from PySide6.QtWidgets import QListView, QWidget
+
+from sketchapp.geometry.arrays import Face, Floats, sides
+from sketchapp.gui.canvas import strokes
+from sketchapp.gui.picking import NOTHING, Highlight
+from sketchapp.gui.session import Session
+from sketchapp.gui.theme import theme, translucent
+from sketchapp.gui.widgets import set_role
+
+Index = QModelIndex | QPersistentModelIndex
+PICTURE = 26  # pixels
+
+
+class Row(NamedTuple):
+    text: str
+    face: Face
+
+
+class OutlineList(QListView):
+    def __init__(self, session: Session, *, uniform: bool) -> None:
+        """Rows that are not `uniform` wrap their text."""
+        super().__init__()
+        self._session = session
+        self._model = _Rows(self)
+        self.setModel(self._model)
+        set_role(self, "plain")
+        self.setMouseTracking(True)
+        self.setIconSize(QSize(PICTURE, PICTURE))
+        self.setUniformItemSizes(uniform)
+        self.setWordWrap(not uniform)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setLayoutMode(QListView.LayoutMode.Batched)
+        self.setBatchSize(500 if uniform else 25)
+
+    @property
+    def rows(self) -> list[Row]:
+        return self._model.rows
+
+    def show_rows(self, rows: list[Row], points: Floats) -> None:
+        """`points` are on the page."""
+        self._model.beginResetModel()
+        self._model.rows, self._model.points = rows, points
+        self._model.endResetModel()
+
+    def mark(self, face: Face | None) -> None:
+        number = next((number for number, row in enumerate(self.rows) if row.face == face), -1)
+        self.selectionModel().select(self._model.index(number), self.selectionModel().SelectionFlag.ClearAndSelect)
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        self._light(current)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._light(self.indexAt(event.position().toPoint()))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._session.light(NOTHING)
+
+    def _light(self, index: Index) -> None:
+        usable = index.isValid() and not self._session.model_is_stale
+        self._session.light(Highlight(faces=(self.rows[index.row()].face,)) if usable else NOTHING)
+
+
+class _Rows(QAbstractListModel):
+    def __init__(self, view: QWidget) -> None:
+        super().__init__(view)
+        self._view = view
+        self.rows: list[Row] = []
+        self.points = np.empty((0, 2))
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.rows)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self.rows[index.row()].text
+        return self._picture(self.rows[index.row()].face) if role == Qt.ItemDataRole.DecorationRole else None
+
+    def _picture(self, face: Face) -> QIcon:
+        low, high = self.points[face[0]].min(axis=0), self.points[face[0]].max(axis=0)
+        scale = (PICTURE - 4) / (float((high - low).max()) or 1)
+        loops = [(self.points[loop] - (low + high) / 2) * [scale, -scale] + PICTURE / 2 for loop in face]
+        ratio = self._view.devicePixelRatioF()
+        pixmap = QPixmap(QSize(PICTURE, PICTURE) * ratio)
+        pixmap.setDevicePixelRatio(ratio)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            strokes.draw_region(painter, loops, translucent(theme().accent, 0.2))
+            for loop in loops:
+                strokes.draw_lines(painter, loop[sides(list(range(len(loop))))], strokes.pen(theme().accent, 1))
+        picture = QIcon(pixmap)
+        picture.addPixmap(pixmap, QIcon.Mode.Selected)  # or Qt would tint it
+        return picture

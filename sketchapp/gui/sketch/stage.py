@@ -1,0 +1,138 @@
+"""The right half of the workspace: the solid in 3D, with room for a second one beside it."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
+
+from sketchapp.geometry.problem import Problem, Status
+from sketchapp.geometry.solid import Solid
+from sketchapp.gui.commands import STANDARD_VIEWS, Actions, Command, Handlers
+from sketchapp.gui.icons import icon
+from sketchapp.gui.picking import NOTHING, Highlight
+from sketchapp.gui.session import Session
+from sketchapp.gui.sketch.notice import Notice
+from sketchapp.gui.viewer.model import Model
+from sketchapp.gui.viewer.orbit import Orbit, Standpoint
+from sketchapp.gui.viewer.solid_view import SolidView
+from sketchapp.gui.viewer.view import opengl_problem
+from sketchapp.gui.widgets import button_bar, float_over, label
+
+Align = Qt.AlignmentFlag
+PATIENCE_MILLISECONDS = 400  # work that ends sooner is not announced
+
+
+class Stage(QWidget):
+    def __init__(self, session: Session, actions: Actions) -> None:
+        super().__init__()
+        self._session, self._actions = session, actions
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(0, 0, 0, 0)
+        self._row.setSpacing(1)
+        self._captions: dict[SolidView, QLabel] = {}
+        self._models: tuple[Model | None, Model | None] = (None, None)  # as given, before any flip
+        self._camera_placed = False
+        self.view, self.other_view = self._add_view(), self._add_view()
+        self.view.orbit_changed.connect(self.other_view.set_orbit)
+        self.other_view.orbit_changed.connect(self.view.set_orbit)
+        self._notice = Notice(
+            "hint-solid", "Your solid appears here", "Drag to orbit, right-drag to pan,\nand scroll to zoom."
+        )
+        self._work = label("", "muted")
+        self._work.setContentsMargins(8, 7, 8, 7)
+        self._work_bar = button_bar([self._work])
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MILLISECONDS)
+        self._patience.timeout.connect(self._work_bar.show)
+        views = QAction(icon("ph.video-camera"), "Standard views", self)
+        views.setMenu(actions.menu("", STANDARD_VIEWS))
+        modes = [actions[command] for command in Command if command.value.group == "mode"]
+        camera = [views, actions[Command.PERSPECTIVE], None, actions[Command.FLIP]]
+        float_over(self, self._notice, Align.AlignCenter)
+        float_over(self, button_bar(modes, text=True), Align.AlignTop | Align.AlignHCenter)
+        float_over(self, button_bar(camera), Align.AlignBottom | Align.AlignRight)
+        float_over(self, self._work_bar, Align.AlignBottom | Align.AlignLeft)
+        session.lights_changed.connect(self._light)
+        session.replaced.connect(self._reset)
+        self._reset()
+
+    def show_model(self, model: Model | None, beside: Model | None = None) -> None:
+        """Show a solid, and list its faces. With `beside`, the pane splits, and both halves share one camera."""
+        self._models = (model, beside)
+        if self._actions[Command.FLIP].isChecked():
+            model, beside = model and model.flipped(), beside and beside.flipped()
+        self.view.show_model(model)
+        self.other_view.show_model(beside)
+        self.other_view.setVisible(beside is not None)
+        self._notice.setVisible(model is None and not opengl_problem())
+        self._session.set_model(model)
+        if model and not model.flat and not self._camera_placed:
+            self.reveal()
+
+    def show_refusal(self, error: Exception) -> None:
+        """The solver would not take the drawing: show it flat, with the reason."""
+        drawing = self._session.shown.drawing()
+        flat = np.c_[drawing.vertices, np.zeros(len(drawing.vertices))]
+        self.show_model(Model.of(Solid(flat, drawing.edges, [], Status.GAVE_UP, (Problem(str(error)),))))
+
+    def set_captions(self, main: str = "", beside: str = "") -> None:
+        for caption, text in zip(self._captions.values(), (main, beside), strict=True):
+            caption.setText(text)
+            caption.adjustSize()
+
+    def set_work(self, doing: str | None) -> None:
+        """Say what the user is waiting for, such as "Solving…"; None once it is done."""
+        if doing is None:
+            self._patience.stop()
+            self._work_bar.hide()
+        else:
+            self._work.setText(doing)
+            if not self._patience.isActive():
+                self._patience.start()
+
+    def reveal(self) -> None:
+        """Go back to the drawing's direction, and ease away from it."""
+        self._camera_placed = True
+        self.view.reveal()
+
+    def handlers(self) -> Handlers:
+        return {
+            Command.FLIP: lambda: self.show_model(*self._models),
+            Command.PERSPECTIVE: lambda: self.view.set_perspective(self._actions[Command.PERSPECTIVE].isChecked()),
+            Command.VIEW_AS_DRAWN: self._look_as_drawn,
+            **{Command[f"VIEW_{where.name}"]: partial(self.view.look_from, where) for where in Standpoint},
+        }
+
+    def _add_view(self) -> SolidView:
+        view = SolidView()
+        view.setAccessibleName("Solid")
+        view.hovered.connect(self._hover)
+        view.steered.connect(self._leave_camera)
+        caption = self._captions[view] = label("", "heading")
+        caption.setParent(view)
+        caption.move(16, 62)
+        self._row.addWidget(view, 1)
+        return view
+
+    def _look_as_drawn(self) -> None:
+        self._leave_camera()
+        self.view.fly_to(self.view.framed(Orbit(perspective=self.view.orbit.perspective)))
+
+    def _leave_camera(self) -> None:
+        """Once the user has placed the camera on a solid, it stays where they put it."""
+        self._camera_placed |= self.view.model is not None
+
+    def _hover(self, part: Highlight) -> None:
+        self._session.light(NOTHING if self._session.model_is_stale else part)
+
+    def _light(self) -> None:
+        for view in (self.view, self.other_view):
+            view.light(self._session.lights.values())
+
+    def _reset(self) -> None:
+        self._camera_placed = False
+        self._actions[Command.FLIP].setChecked(False)
+        self.view.face_page()
+        self.set_work(None)
+        self.show_model(None)

@@ -1,0 +1,39 @@
+"""What the sketch workspace runs in the background process. Heavy modules are imported there, and only there."""
+
+from pathlib import Path
+
+from sketchapp.document.document import Document
+from sketchapp.faces.report import Rejection
+from sketchapp.formats import registry
+from sketchapp.geometry.arrays import Face
+from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.problem import Problem
+from sketchapp.geometry.solid import Solid
+from sketchapp.gui.viewer.model import Model
+from sketchapp.jobs.cancel import Checkpoint
+
+
+def solve(document: Document, method: str, *, checkpoint: Checkpoint) -> Model:
+    return Model.of(document.solve(method, checkpoint=checkpoint))
+
+
+def find_lacks(drawing: Drawing, *, checkpoint: Checkpoint) -> tuple[Problem, ...]:
+    from sketchapp.faces.lacks import what_is_lacking
+
+    return what_is_lacking(drawing.tidied())
+
+
+def find_rejections(drawing: Drawing, faces: list[Face], *, checkpoint: Checkpoint) -> list[Rejection]:
+    from sketchapp.faces.rejections import rejected_cycles
+
+    count = len(drawing.vertices)
+    return rejected_cycles(drawing.tidied(), [face for face in faces if max(map(max, face)) < count])
+
+
+def load(path: Path, *, checkpoint: Checkpoint) -> tuple[Path, Document]:
+    return path, registry.load(path)
+
+
+def export(solid: Solid, path: Path, *, checkpoint: Checkpoint) -> Path:
+    registry.save(solid, path)
+    return path

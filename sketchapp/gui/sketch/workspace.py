@@ -1,0 +1,202 @@
+"""The sketch workspace: the drawing, its solid and its faces side by side, and what ties them together."""
+
+import pkgutil
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSplitter, QStackedWidget, QWidget
+
+from sketchapp.gui.commands import Command, Handlers
+from sketchapp.gui.jobs import Job
+from sketchapp.gui.session import Session
+from sketchapp.gui.shell.workspace import Shell, Workspace
+from sketchapp.gui.sketch import tasks
+from sketchapp.gui.sketch.editor import Editor
+from sketchapp.gui.sketch.examples import Example, examples
+from sketchapp.gui.sketch.faces_panel import FacesPanel
+from sketchapp.gui.sketch.files import Files
+from sketchapp.gui.sketch.gallery import Gallery
+from sketchapp.gui.sketch.mode import Mode
+from sketchapp.gui.sketch.stage import Stage
+from sketchapp.gui.widgets import counted, label, set_role
+
+MODES = {  # "module:class" of a Mode, imported when it is first turned on
+    Command.EXACT: "sketchapp.gui.sketch.mode:ExactMode",
+    Command.CLIMB: "sketchapp.gui.sketch.mode:AdaptiveMode",
+}
+
+
+class SketchWorkspace(Workspace):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.session = Session(self)
+        self.editor = Editor(self.session, shell.actions)
+        self.canvas = self.editor.canvas
+        self.stage = Stage(self.session, shell.actions)
+        self.faces = FacesPanel(self.session)
+        self.files = Files(self, self.session, shell)
+        self.hint, self.lacks = label("", "muted"), label()
+        self._panels = QStackedWidget()
+        self._modes: dict[Command, Mode] = {}
+        self._chosen_mode = Command.EXACT  # by the user, as against the climb that the first example shows
+        self._finding_lacks, self._warming = Job(self), Job(self)
+        self._splitters: dict[str, QSplitter] = {}
+        self._lay_out()
+        self.mode = self._mode(Command.EXACT)
+        self.set_mode(Command.EXACT)
+        self._finding_lacks.finished.connect(self.session.set_lacks)
+        self.session.replaced.connect(self._resume_chosen_mode)
+        self.session.shown_changed.connect(self._solve)
+        self.session.edited.connect(self._on_edit)
+        self.session.saved.connect(self.caption_changed)
+        self.session.problems_changed.connect(self._show_status)
+        self.session.model_changed.connect(self._show_status)
+        self.canvas.state_changed.connect(self._show_status)
+        self._show_status()
+
+    def handlers(self) -> Handlers:
+        return {
+            **self.editor.handlers(),
+            **self.stage.handlers(),
+            **self.files.handlers(),
+            **{command: partial(self._choose_mode, command) for command in MODES},
+            Command.EXAMPLES: self._show_gallery,
+            Command.FIT: self._fit,
+        }
+
+    def caption(self) -> str:
+        return self.session.name
+
+    def has_unsaved_work(self) -> bool:
+        return self.session.modified
+
+    def begin(self, files: list[Path]) -> None:
+        if files:
+            self.open_files(files)
+        else:
+            self.files.recover()
+        QTimer.singleShot(0, self, self._warm_up)
+
+    def open_files(self, paths: list[Path]) -> None:
+        self.files.open(paths)
+
+    def open_example(self, example: Example) -> None:
+        if self.files.replace(example.document, example.title) and self.shell.profile.first_time("example"):
+            self.set_mode(Command.CLIMB)
+
+    def may_close(self) -> bool:
+        return self.files.may_discard()
+
+    def shut(self) -> None:
+        self.mode.stop()
+        self._finding_lacks.cancel()
+        self._warming.cancel()
+        self.faces.shut()
+        self.files.shut()
+        for name, splitter in self._splitters.items():
+            self.shell.profile.settings.setValue(f"sketch/{name}", splitter.saveState())
+
+    def rescue(self) -> None:
+        self.files.recovery.write()
+        self.canvas.cancel()
+
+    # Solving
+
+    def set_mode(self, command: Command) -> None:
+        self._switch_mode(command)
+        self._solve()
+
+    def _choose_mode(self, command: Command) -> None:
+        self._chosen_mode = command
+        self.set_mode(command)
+
+    def _resume_chosen_mode(self) -> None:
+        self._switch_mode(self._chosen_mode)
+
+    def _switch_mode(self, command: Command) -> None:
+        self.mode.stop()
+        self.mode = self._mode(command)
+        self.shell.actions[command].setChecked(True)
+        self._panels.setVisible(self.mode.panel is not None)
+        if self.mode.panel is not None:
+            self._panels.setCurrentWidget(self.mode.panel)
+
+    def _mode(self, command: Command) -> Mode:
+        if command not in self._modes:
+            mode = self._modes[command] = pkgutil.resolve_name(MODES[command])(self.session, self.stage)
+            if mode.panel is not None:
+                self._panels.addWidget(mode.panel)
+        return self._modes[command]
+
+    def _solve(self) -> None:
+        if self.session.shown.lines:
+            self.mode.solve()
+        else:
+            self.mode.stop()
+            self.stage.show_model(None)
+
+    def _warm_up(self) -> None:
+        """Load the solver, and on a first run compile it, while the user is still drawing."""
+        self._warming.start(tasks.solve, examples()[0].document, "auto")
+
+    def _on_edit(self) -> None:
+        if self.session.document.lines:
+            self._finding_lacks.start(tasks.find_lacks, self.session.document.drawing())
+        else:
+            self._finding_lacks.cancel()
+            self.session.set_lacks(())
+        self._show_status()
+        self.caption_changed.emit()
+
+    # Appearance
+
+    def _fit(self) -> None:
+        self.canvas.fit()
+        self.stage.view.fit()
+
+    def _show_gallery(self) -> None:
+        gallery = Gallery(self)
+        gallery.chosen.connect(self.open_example)
+        gallery.open()
+
+    def _show_status(self) -> None:
+        session = self.session
+        problems, lines = session.problems, len(session.document.lines)
+        more = f"  (and {len(problems) - 1} more)" if len(problems) > 1 else ""
+        self.hint.setText(self.canvas.state.hint)
+        self.lacks.setText(problems[0].message + more if problems else counted(lines, "line") if lines else "")
+        set_role(self.lacks, "warning" if problems else "muted")
+        solved = session.model is not None and session.model.solid.status.solved and not session.model_is_stale
+        self.shell.actions[Command.EXPORT].setEnabled(solved)
+
+    def _lay_out(self) -> None:
+        horizontal, vertical = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+        panes = self._split("panes", horizontal, {self.editor: 1000, self.stage: 1000})
+        above = self._split("panel", vertical, {panes: 500, self._panels: 260})
+        whole = self._split("side", horizontal, {above: 1120, self.faces: 236})
+        for splitter in (above, whole):
+            splitter.setStretchFactor(0, 1)
+        whole.setCollapsible(1, True)
+        self.setFocusProxy(self.canvas)
+        _row(self).addWidget(whole)
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.lacks.setMinimumWidth(1)  # a long message is cut, rather than widening the window
+        status = _row(self.status)
+        status.addWidget(self.hint, 1)
+        status.addWidget(self.lacks)
+
+    def _split(self, name: str, orientation: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
+        splitter = self._splitters[name] = QSplitter(orientation, childrenCollapsible=False, handleWidth=1)
+        for widget in sizes:
+            splitter.addWidget(widget)
+        splitter.setSizes(list(sizes.values()))
+        if isinstance(state := self.shell.profile.settings.value(f"sketch/{name}"), QByteArray):
+            splitter.restoreState(state)
+        return splitter
+
+
+def _row(widget: QWidget) -> QHBoxLayout:
+    row = QHBoxLayout(widget)
+    row.setContentsMargins(0, 0, 0, 0)
+    return row

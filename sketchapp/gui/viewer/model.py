@@ -1,0 +1,68 @@
+"""A solid made ready to show. There is no Qt here, so that it can be built in the background."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Floats, Ints, diagonal
+from sketchapp.geometry.solid import Solid
+from sketchapp.geometry.triangulate import triangulate
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    solid: Solid
+    triangles: Ints  # (t, 3)
+    owners: Ints  # (t,), the face of each triangle
+
+    @classmethod
+    def of(cls, solid: Solid) -> Model:
+        # Unpickling the search for alternatives would import the solver into the window's process.
+        model = cls(replace(solid, find_alternatives=list), *triangulate(solid.vertices, solid.faces))
+        _ = model.level  # worked out now, it travels with the pickle
+        return model
+
+    def moved_to(self, vertices: Floats) -> Model:
+        """The same faces on other vertices, as in one step of a climb. This is cheap."""
+        return replace(self, solid=replace(self.solid, vertices=vertices))
+
+    def flipped(self) -> Model:
+        """The Necker reversal: what was near is far."""
+        faces = [[loop[::-1] for loop in face] for face in self.solid.faces]
+        solid = replace(self.solid, vertices=self.solid.vertices * [1, 1, -1], faces=faces)
+        return Model(solid, self.triangles[:, ::-1], self.owners)
+
+    @cached_property
+    def points(self) -> Floats:
+        """The vertices, centred and scaled to fit in the unit ball."""
+        used = self.solid.vertices[self.solid.edges.ravel()]
+        if not diagonal(used):
+            return np.zeros_like(self.solid.vertices)
+        centre = (used.min(axis=0) + used.max(axis=0)) / 2
+        return (self.solid.vertices - centre) / np.linalg.norm(used - centre, axis=1).max()
+
+    @property
+    def flat(self) -> bool:
+        return bool(np.abs(self.points[self.solid.edges, 2]).max(initial=0) < 1e-6)
+
+    @cached_property
+    def face_vectors(self) -> Floats:
+        """(f, 3) normals, each as long as its face's area."""
+        a, b, c = self.points[self.triangles.T]
+        vectors = np.zeros((len(self.solid.faces), 3))
+        np.add.at(vectors, self.owners, np.cross(b - a, c - a) / 2)
+        return vectors
+
+    @cached_property
+    def level(self) -> Floats:
+        """The solid's own right, up and front as rows, for it to stand as it does when exported."""
+        if self.flat:
+            return np.eye(3)
+        used = np.unique(self.solid.edges)
+        placed = self.solid.placed().vertices[used]
+        left, _, right = np.linalg.svd((placed - placed.mean(axis=0)).T @ self.points[used])
+        x, _, z = left @ right
+        return np.array([x, z, np.cross(x, z)])

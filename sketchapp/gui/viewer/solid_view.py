@@ -1,0 +1,117 @@
+"""A solid with shaded faces and edges, whose parts can be pointed at and lit."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QColor
+
+from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.problem import Status
+from sketchapp.gui import picking
+from sketchapp.gui.picking import NOTHING, Highlight
+from sketchapp.gui.theme import theme, translucent
+from sketchapp.gui.viewer.layers import Dots, Lines, Triangles
+from sketchapp.gui.viewer.model import Model
+from sketchapp.gui.viewer.orbit import Orbit
+from sketchapp.gui.viewer.view import View3D
+
+REVEAL_DEGREES = 26.0
+REVEAL_MILLISECONDS = 1400
+DEPTH_SLACK = 0.02  # an edge this little behind the face under the pointer still counts as seen
+
+
+class SolidView(View3D):
+    hovered = Signal(object)  # a Highlight
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.model: Model | None = None
+        self._lights: list[Highlight] = []
+        self.face_page()
+        self.pointed.connect(self._hover)
+
+    @property
+    def level(self) -> Floats:
+        return self.model.level if self.model else np.eye(3)
+
+    def show_model(self, model: Model | None) -> None:
+        self.model = model
+        self.restyle()
+
+    def light(self, highlights: Iterable[Highlight]) -> None:
+        self._lights = list(highlights)
+        self._draw_lights()
+
+    def face_page(self) -> None:
+        """Look from where the drawing was made."""
+        self.set_orbit(self.framed(Orbit(perspective=self.orbit.perspective)))
+
+    def reveal(self) -> None:
+        """Ease away from the drawing's direction, so that depth is seen."""
+        self.face_page()
+        away_from_front = 1 if self.level[0, 2] >= 0 else -1
+        self.fly_to(self.orbit.turned(self.level[1], away_from_front * REVEAL_DEGREES, 2), REVEAL_MILLISECONDS)
+
+    def restyle(self) -> None:
+        self.layers.clear()
+        if model := self.model:
+            if model.solid.status is Status.EXACT and len(model.triangles):
+                self.set_layer("ground", _ground(model))
+            normals = model.face_vectors[model.owners]
+            self.set_layer("faces", Triangles(model.points[model.triangles], theme().solid, normals))
+            self.set_layer("edges", Lines(model.points[model.solid.edges], theme().solid_edge, 1.6, hidden_opacity=0.3))
+        self._draw_lights()
+        self.surface.update()
+
+    def part_at(self, pixel: Floats) -> Highlight:
+        """The visible vertex, edge or face under a pixel."""
+        if (model := self.model) is None:
+            return NOTHING
+        pixels, nearness = self.project(model.points)
+
+        def seen(point: Floats, near: float) -> bool:
+            cover = picking.front_triangle(pixels, nearness, model.triangles, point)
+            return cover is None or cover[1] <= near + DEPTH_SLACK
+
+        edges = model.solid.edges
+        vertex = picking.nearest_vertex(pixels, edges, pixel)
+        if vertex is not None and seen(pixels[vertex], nearness[vertex]):
+            return Highlight(vertices=(vertex,))
+        if (edge := picking.nearest_edge(pixels, edges, pixel)) is not None:
+            a, b = edges[edge].tolist()
+            point = picking.closest_points(pixels[None, [a, b]], pixel)[0]
+            along = np.linalg.norm(point - pixels[a]) / max(float(np.linalg.norm(pixels[b] - pixels[a])), 1e-9)
+            if seen(point, nearness[a] + along * (nearness[b] - nearness[a])):
+                return Highlight(edges=((a, b),))
+        cover = picking.front_triangle(pixels, nearness, model.triangles, pixel)
+        return Highlight(faces=(model.solid.faces[model.owners[cover[0]]],)) if cover else NOTHING
+
+    def _hover(self, pixel: Floats | None) -> None:
+        self.hovered.emit(NOTHING if pixel is None else self.part_at(pixel))
+
+    def _draw_lights(self) -> None:
+        if (model := self.model) is None:
+            return
+        lights = [light for light in self._lights if light.fits(len(model.points))]
+        faces = [model.solid.faces.index(face) for light in lights for face in light.faces if face in model.solid.faces]
+        triangles = model.triangles[np.isin(model.owners, faces)]
+        edges = np.array([edge for light in lights for edge in light.outline], int).reshape(-1, 2)
+        vertices = [vertex for light in lights for vertex in light.vertices]
+        colour = theme().highlight
+        self.set_layer("lit faces", Triangles(model.points[triangles], theme().highlight_soft))
+        self.set_layer("lit behind", Triangles(model.points[triangles], translucent(colour, 0.25), on_top=True))
+        self.set_layer("lit edges", Lines(model.points[edges], colour, 3, on_top=True))
+        self.set_layer("lit vertices", Dots(model.points[vertices], colour, 11, on_top=True))
+
+
+def _ground(model: Model) -> Lines:
+    """A grid under the solid, in short pieces that fade with distance."""
+    ticks = np.linspace(-1.6, 1.6, 17)
+    nodes = np.stack(np.meshgrid(ticks, ticks), axis=-1)
+    pieces = np.concatenate([np.stack([n[:, :-1], n[:, 1:]], axis=2) for n in (nodes, nodes.swapaxes(0, 1))])
+    pieces = pieces.reshape(-1, 2, 2)
+    colours = np.tile(np.array(QColor(theme().faint).getRgbF()), (len(pieces), 1))
+    colours[:, 3] = 0.6 * np.clip(1 - (np.linalg.norm(pieces.mean(axis=1), axis=1) / ticks[-1]) ** 2, 0, 1)
+    floor = (model.points[model.solid.edges] @ model.level[1]).min()
+    return Lines(pieces @ model.level[[0, 2]] + floor * model.level[1], colours, 1)

@@ -1,0 +1,102 @@
+"""Small pieces that give every panel the same look."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QStyle, QToolButton, QWidget
+
+MARGIN = 12  # between a floating widget and the edge of what it floats over
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """A label that never reads its text as markup. The roles are in `resources/style.qss`."""
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setText(text)
+    widget.setWordWrap(wrap)
+    widget.setProperty("role", role)
+    return widget
+
+
+class IconLabel(QWidget):
+    """Unlike a label's pixmap, it follows the theme and the screen's resolution."""
+
+    def __init__(self, icon: QIcon, side: int = 20) -> None:
+        super().__init__()
+        self._icon = icon
+        self.setFixedSize(side, side)
+
+    def set_icon(self, icon: QIcon) -> None:
+        self._icon = icon
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._icon.paint(painter, self.rect())
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def tool_button(action: QAction, *, text: bool = False) -> QToolButton:
+    button = QToolButton()
+    button.setDefaultAction(action)
+    button.setIconSize(QSize(20, 20))
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if text:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    if action.menu():
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return button
+
+
+def button_bar(items: Iterable[QAction | QWidget | None], *, text: bool = False) -> QFrame:
+    """A rounded strip of buttons. None is a divider."""
+    bar = QFrame()
+    set_role(bar, "floating")
+    bar.setCursor(Qt.CursorShape.ArrowCursor)
+    bar.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+    row = QHBoxLayout(bar)
+    row.setContentsMargins(4, 4, 4, 4)
+    row.setSpacing(2)
+    for item in items:
+        if item is None:
+            item = QFrame()
+            item.setFixedSize(1, 18)
+            set_role(item, "rule")
+        row.addWidget(tool_button(item, text=text) if isinstance(item, QAction) else item)
+    return bar
+
+
+def float_over(host: QWidget, widget: QWidget, alignment: Qt.AlignmentFlag) -> None:
+    """Keep `widget` at its natural size over one edge or corner of `host`."""
+    widget.setParent(host)
+    _Anchor(host, widget, alignment)
+
+
+class _Anchor(QObject):
+    def __init__(self, host: QWidget, widget: QWidget, alignment: Qt.AlignmentFlag) -> None:
+        super().__init__(widget)
+        self._alignment = alignment
+        host.installEventFilter(self)
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest, QEvent.Type.Show):
+            widget = self.parent()
+            if isinstance(widget, QWidget) and (host := widget.parentWidget()):
+                room = host.rect().adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
+                size = widget.sizeHint().boundedTo(room.size())
+                if widget.hasHeightForWidth():
+                    size.setHeight(widget.heightForWidth(size.width()))
+                widget.setGeometry(QStyle.alignedRect(Qt.LayoutDirection.LeftToRight, self._alignment, size, room))
+        return False
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
