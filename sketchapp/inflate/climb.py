@@ -26,6 +26,7 @@ TRIALS_PER_CALL = 2_000_000  # about 50 ms between checkpoints; an everyday draw
 class Inflation:
     solid: Solid
     trace: Trace  # its last step has the solid's depths
+    sketch: Sketch
 
 
 def inflate(drawing: Drawing, report: FaceReport, settings: Settings, checkpoint: Checkpoint = keep_going) -> Inflation:
@@ -37,7 +38,7 @@ def inflate(drawing: Drawing, report: FaceReport, settings: Settings, checkpoint
     if is_reversed(points, faces, drawing):
         trace, faces = replace(trace, distances=-trace.distances), [turned(face) for face in faces]
     vertices = np.column_stack([drawing.vertices, trace[-1].depths])
-    return Inflation(Solid(vertices, drawing.edges, faces, *_verdict(report, len(trace.moved))), trace)
+    return Inflation(Solid(vertices, drawing.edges, faces, *_verdict(report, len(trace.moved))), trace, sketch)
 
 
 def climb(objective: Objective, settings: Settings, scale: float = 1.0, checkpoint: Checkpoint = keep_going) -> Trace:

@@ -44,9 +44,3 @@ class ExactMode(Mode):
 
     def stop(self) -> None:
         self.job.cancel()
-
-
-class AdaptiveMode(ExactMode):
-    """The end of the hill climb."""
-
-    method = "adaptive"

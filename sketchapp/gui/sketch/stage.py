@@ -33,6 +33,7 @@ class Stage(QWidget):
         self._row.setSpacing(1)
         self._captions: dict[SolidView, QLabel] = {}
         self._models: tuple[Model | None, Model | None] = (None, None)  # as given, before any flip
+        self._poses: tuple[Model | None, Model | None] = (None, None)
         self._camera_placed = False
         self.view, self.other_view = self._add_view(), self._add_view()
         self.view.orbit_changed.connect(self.other_view.set_orbit)
@@ -59,7 +60,7 @@ class Stage(QWidget):
 
     def show_model(self, model: Model | None, beside: Model | None = None) -> None:
         """Show a solid, and list its faces. With `beside`, the pane splits, and both halves share one camera."""
-        self._models = (model, beside)
+        self._models = self._poses = (model, beside)
         if self._actions[Command.FLIP].isChecked():
             model, beside = model and model.flipped(), beside and beside.flipped()
         self.view.show_model(model)
@@ -75,6 +76,12 @@ class Stage(QWidget):
         drawing = self._session.shown.drawing()
         flat = np.c_[drawing.vertices, np.zeros(len(drawing.vertices))]
         self.show_model(Model.of(Solid(flat, drawing.edges, [], Status.GAVE_UP, (Problem(str(error)),))))
+
+    def show_pose(self, model: Model | None, beside: Model | None = None) -> None:
+        """Show the solids part way through a climb. The finished ones are still what is listed and exported."""
+        self._poses = (model, beside)
+        for view, pose in zip((self.view, self.other_view), self._poses, strict=True):
+            view.show_model(pose.flipped() if pose and self._actions[Command.FLIP].isChecked() else pose)
 
     def set_captions(self, main: str = "", beside: str = "") -> None:
         for caption, text in zip(self._captions.values(), (main, beside), strict=True):
@@ -98,7 +105,7 @@ class Stage(QWidget):
 
     def handlers(self) -> Handlers:
         return {
-            Command.FLIP: lambda: self.show_model(*self._models),
+            Command.FLIP: self._flip,
             Command.PERSPECTIVE: lambda: self.view.set_perspective(self._actions[Command.PERSPECTIVE].isChecked()),
             Command.VIEW_AS_DRAWN: self._look_as_drawn,
             **{Command[f"VIEW_{where.name}"]: partial(self.view.look_from, where) for where in Standpoint},
@@ -114,6 +121,11 @@ class Stage(QWidget):
         caption.move(16, 62)
         self._row.addWidget(view, 1)
         return view
+
+    def _flip(self) -> None:
+        poses = self._poses
+        self.show_model(*self._models)
+        self.show_pose(*poses)
 
     def _look_as_drawn(self) -> None:
         self._leave_camera()

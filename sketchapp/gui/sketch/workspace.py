@@ -23,7 +23,7 @@ from sketchapp.gui.widgets import counted, label, set_role
 
 MODES = {  # "module:class" of a Mode, imported when it is first turned on
     Command.EXACT: "sketchapp.gui.sketch.mode:ExactMode",
-    Command.CLIMB: "sketchapp.gui.sketch.mode:AdaptiveMode",
+    Command.CLIMB: "sketchapp.gui.climb.mode:ClimbMode",
 }
 
 

@@ -1,0 +1,1 @@
+"""Watching and steering the hill climb in the window."""

@@ -1,0 +1,100 @@
+"""The panel under the drawing and its solid: the player, the plot, the regularities and the settings."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from sketchapp.gui.climb.player import Player
+from sketchapp.gui.climb.plot import TermsPlot
+from sketchapp.gui.climb.table import TermsTable
+from sketchapp.gui.climb.transport import Transport
+from sketchapp.gui.widgets import label, set_role
+from sketchapp.inflate.settings import LARGEST_STEP, PRESETS, SMALLEST_STEP, STEP_SIZES, Settings, Weights
+
+METHODS = {"Adaptive": (True,), "Fixed": (False,), "Side by side": (True, False)}  # whether each climb adapts
+
+
+class ClimbPanel(QWidget):
+    settings_changed = Signal()
+
+    def __init__(self, player: Player) -> None:
+        super().__init__()
+        self.transport, self.plot, self.table = Transport(player), TermsPlot(), TermsTable()
+        self._story = label("", "muted")
+        self.method = QComboBox()
+        self.method.setToolTip("Adaptive weights are divided by each regularity's value at every step")
+        self.method.addItems(list(METHODS))
+        self.preset = QComboBox(placeholderText="Custom")
+        self.preset.setToolTip("Manual is Table 4.1 of Du (2010); the thesis learned the others")
+        for name in PRESETS:
+            self.preset.addItem(name.replace("-", " ").capitalize(), name)
+        self.step_sizes = [self._step_box(number, size) for number, size in enumerate(STEP_SIZES, 1)]
+        self._lay_out()
+        self.preset.currentIndexChanged.connect(lambda: self.set_weights(PRESETS[self.preset.currentData()]))
+        self.preset.setCurrentIndex(0)
+        self.method.currentIndexChanged.connect(self.settings_changed)
+        self.table.weights_edited.connect(self._name_weights)
+        self.table.picked.connect(self.plot.pick)
+        self.plot.scrubbed.connect(player.seek)
+
+    def choices(self) -> list[Settings]:
+        """One for each climb to show."""
+        settings = Settings(self.table.weights(), step_sizes=tuple(box.value() / 100 for box in self.step_sizes))
+        return [replace(settings, adaptive=adaptive) for adaptive in METHODS[self.method.currentText()]]
+
+    def set_weights(self, weights: Weights) -> None:
+        self.table.set_weights(weights)
+        self._name_weights()
+
+    def say(self, text: str, role: str = "muted") -> None:
+        self._story.setText(text)
+        set_role(self._story, role)
+
+    def _name_weights(self) -> None:
+        weights = self.table.weights()
+        if PRESETS.get(self.preset.currentData()) != weights:
+            with QSignalBlocker(self.preset):
+                self.preset.setCurrentIndex(next((k for k, row in enumerate(PRESETS.values()) if row == weights), -1))
+        self.settings_changed.emit()
+
+    def _step_box(self, number: int, size: float) -> QDoubleSpinBox:
+        box = QDoubleSpinBox(decimals=1, prefix=f"Round {number}:  ", suffix=" %")
+        box.setKeyboardTracking(False)
+        box.setRange(100 * SMALLEST_STEP, 100 * LARGEST_STEP)
+        box.setSingleStep(100 * size / 5)
+        box.setValue(100 * size)
+        box.setAccessibleName(f"Step size of round {number}")
+        box.setToolTip("How far one step moves a vertex, as a share of the median line's length")
+        box.valueChanged.connect(self.settings_changed)
+        return box
+
+    def _lay_out(self) -> None:
+        self._story.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._story.setIndent(6)
+        playing, settings = QVBoxLayout(), QVBoxLayout()
+        playing.setSpacing(4)
+        for widget in (self.transport, self._story, self.plot):
+            playing.addWidget(widget)
+        settings.setSpacing(4)
+        groups: dict[str, Sequence[QWidget]] = {
+            "Weight update": [self.method],
+            "Preset": [self.preset],
+            "Step sizes": self.step_sizes,
+        }
+        for heading, controls in groups.items():
+            settings.addWidget(label(heading, "muted"))
+            for control in controls:
+                settings.addWidget(control)
+            settings.addSpacing(6)
+        settings.addStretch()
+        for name, chooser in (("Weight update", self.method), ("Preset", self.preset)):
+            chooser.setAccessibleName(name)
+            chooser.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the window's one-key shortcuts go on working
+        row = QHBoxLayout(self)
+        row.setContentsMargins(10, 8, 12, 6)
+        row.setSpacing(14)
+        row.addLayout(playing, 10)
+        row.addWidget(self.table, 9)
+        row.addLayout(settings)

@@ -1,0 +1,49 @@
+"""Climbs made ready to show. There is no Qt here, so that they can be built in the background."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Ints
+from sketchapp.geometry.drawing import Drawing
+from sketchapp.gui.viewer.model import Model
+from sketchapp.inflate.settings import Settings
+from sketchapp.inflate.trace import Step, Trace
+from sketchapp.jobs.cancel import Checkpoint
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    adaptive: bool
+    model: Model  # at the end of the climb
+    trace: Trace
+
+    @property
+    def name(self) -> str:
+        return "Adaptive" if self.adaptive else "Fixed"
+
+    def step(self, number: int) -> Step:
+        """A climb that has ended stays where it is while another goes on."""
+        return self.trace[min(number, len(self.trace) - 1)]
+
+    def model_at(self, step: Step) -> Model:
+        return self.model.moved_to(np.column_stack([self.model.solid.vertices[:, :2], step.depths]))
+
+
+@dataclass(frozen=True, eq=False)
+class Climbs:
+    runs: list[Run]  # one, or adaptive and then fixed
+    acted_on: list[Ints]  # for each regularity, the (k, 2) ends of its lines
+
+    @property
+    def last_step(self) -> int:
+        return max(len(run.trace) for run in self.runs) - 1
+
+
+def make_climbs(drawing: Drawing, choices: list[Settings], *, checkpoint: Checkpoint) -> Climbs:
+    from sketchapp.document.methods import inflate_drawing
+    from sketchapp.inflate.objective import lines_acted_on
+
+    results = [inflate_drawing(drawing, settings, checkpoint) for settings in choices]
+    runs = [Run(c.adaptive, Model.of(r.solid), r.trace) for c, r in zip(choices, results, strict=True)]
+    return Climbs(runs, [results[0].solid.edges[lines] for lines in lines_acted_on(results[0].sketch)])
