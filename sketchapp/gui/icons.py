@@ -1,19 +1,25 @@
 """Icons that take their colour from the theme each time they are painted."""
 
+import json
 from functools import cache
+from importlib.metadata import distribution
 from importlib.resources import files
+from pathlib import Path
 
-import qtawesome
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPixmap
+from PySide6.QtGui import QColor, QFont, QIcon, QIconEngine, QPainter, QPainterPath, QPixmap, QRawFont
 from PySide6.QtSvg import QSvgRenderer
 
 from sketchapp.gui.theme import theme
 
+FONTS = {"ph": "phosphor", "mdi6": "materialdesignicons6-webfont"}
+EM = 256  # pixels, at which glyphs are read
+
 
 @cache
 def icon(name: str, role: str = "text") -> QIcon:
-    """A qtawesome name such as "ph.play", or a file of `resources/icons`. `role` is a field of `Theme`."""
+    """A glyph such as "ph.play" (`qta-browser` lists them), or a file of `resources/icons`, in a theme's colour."""
+    _source(name), getattr(theme(), role)  # a wrong name must fail here: an error inside an icon engine crashes Qt
     return QIcon(_ThemedIcon(name, role))
 
 
@@ -39,9 +45,28 @@ def _render(name: str, colour: str, side: int) -> QPixmap:
     pixmap = QPixmap(side, side)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        if "." in name:
-            qtawesome.icon(name, color=colour, scale_factor=1.1).paint(painter, pixmap.rect())
-        else:
-            source = files("sketchapp.resources").joinpath(f"icons/{name}.svg").read_bytes()
+        if isinstance(source := _source(name), bytes):
             QSvgRenderer(source.replace(b"currentColor", colour.encode())).render(painter, QRectF(pixmap.rect()))
+        else:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.scale(side / EM, side / EM)
+            painter.fillPath(source, QColor(colour))
     return pixmap
+
+
+@cache
+def _source(name: str) -> bytes | QPainterPath:
+    if "." not in name:
+        return files("sketchapp.resources").joinpath(f"icons/{name}.svg").read_bytes()
+    prefix, glyph = name.split(".")
+    font, codes = _font(prefix)
+    outline = font.pathForGlyph(font.glyphIndexesForString(chr(int(codes[glyph], 16)))[0])
+    return outline.translated(0, (EM + font.ascent() - font.descent()) / 2)
+
+
+@cache
+def _font(prefix: str) -> tuple[QRawFont, dict[str, str]]:
+    """One of qtawesome's fonts. Importing that package would load all twelve, for 40 MB and a quarter of a second."""
+    folder = Path(str(distribution("qtawesome").locate_file("qtawesome/fonts")))
+    font, codes = (next(folder.glob(f"{FONTS[prefix]}-*.{suffix}")) for suffix in ("ttf", "json"))
+    return QRawFont(str(font), EM, QFont.HintingPreference.PreferNoHinting), json.loads(codes.read_bytes())

@@ -13,5 +13,5 @@ class WorkspaceEntry(NamedTuple):
 
 
 WORKSPACES = [
-    WorkspaceEntry("Sketch", "ph.pencil-simple-line", "sketchapp.gui.sketch.workspace:SketchWorkspace"),
+    WorkspaceEntry("Sketch", "ph.pencil-simple", "sketchapp.gui.sketch.workspace:SketchWorkspace"),
 ]

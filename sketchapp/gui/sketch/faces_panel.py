@@ -16,7 +16,7 @@ from sketchapp.gui.widgets import IconLabel, counted, label
 VERDICTS = {  # title, icon and its colour
     None: ("Nothing drawn yet", "ph.circle-dashed", "muted"),
     Status.EXACT: ("Exact solid", "ph.check-circle-fill", "good"),
-    Status.APPROXIMATE: ("A likeness", "mdi6.approximately-equal-box", "accent"),
+    Status.APPROXIMATE: ("A likeness", "ph.cube-fill", "accent"),
     Status.UNDERDETERMINED: ("Depth partly guessed", "ph.question-fill", "warning"),
     Status.INCOMPLETE: ("Not closed yet", "ph.circle-dashed", "warning"),
     Status.IMPOSSIBLE: ("Impossible figure", "ph.x-circle-fill", "danger"),

@@ -118,6 +118,7 @@ class Stage(QWidget):
         view.steered.connect(self._leave_camera)
         caption = self._captions[view] = label("", "heading")
         caption.setParent(view)
+        caption.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         caption.move(16, 62)
         self._row.addWidget(view, 1)
         return view

@@ -1,0 +1,35 @@
+import numpy as np
+
+from sketchapp.gui.session import HOVER
+
+
+def test_hovering_lights_the_same_part_everywhere(sketch, user, example, solved):
+    sketch.session.open(example["Box"])
+    solid, pixels, layers = solved(), sketch.canvas.page.vertex_pixels(), sketch.stage.view.layers
+    user.move(pixels[3])
+    assert np.array_equal(layers["lit vertices"].points, sketch.session.model.points[[3]])
+    user.move(pixels[solid.edges[0]].mean(axis=0))
+    assert len(layers["lit edges"].ends) == 1
+    faces = sketch.faces.faces
+    user.on(faces.viewport()).move(faces.visualRect(faces.model().index(2)).center().toTuple())
+    assert sketch.session.lights[HOVER].faces == (solid.faces[2],)
+    assert [index.row() for index in faces.selectedIndexes()] == [2]
+    assert len(layers["lit faces"].corners) == 2
+
+
+def test_rejected_cycles_are_listed_on_request_with_reasons(qtbot, sketch, example, solved):
+    sketch.session.open(example["Box"])
+    solid = solved()
+    sketch.faces.ask_rejected.click()
+    qtbot.waitUntil(lambda: bool(sketch.faces.rejected.rows), timeout=20_000)
+    faces = [set(face[0]) for face in solid.faces]
+    assert all(row.text and set(row.face[0]) not in faces for row in sketch.faces.rejected.rows)
+
+
+def test_the_necker_flip_swaps_near_and_far_and_stays_outward(sketch, user, example, solved):
+    sketch.session.open(example["Box"])
+    before = solved()
+    user.type("N")
+    after = sketch.session.model.solid
+    assert np.array_equal(after.vertices, before.vertices * [1, 1, -1])
+    assert after.closed and after.volume > 0

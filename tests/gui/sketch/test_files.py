@@ -1,0 +1,105 @@
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+from sketchapp.formats.drawing_json import read_drawing, write_drawing
+
+Button = QMessageBox.StandardButton
+
+CRASH = """
+import os, sys
+from pathlib import Path
+from sketchapp.gui.session import Session
+from sketchapp.gui.sketch.examples import examples
+from sketchapp.gui.sketch.recovery import Recovery
+session = Session()
+session.open(examples()[0].document, path=Path("/drawings/café.json"), saved=False)
+Recovery(session, Path(sys.argv[1])).write().result()
+os._exit(9)
+"""
+
+
+@pytest.fixture
+def edited(sketch, user):
+    user.drag((100, 200), (300, 200))
+    return sketch.session.document
+
+
+def test_save_asks_where_once_and_adds_the_extension(monkeypatch, tmp_path, window, user, edited):
+    monkeypatch.setattr(QFileDialog, "exec", lambda dialog: dialog.selectFile(str(tmp_path / "a & b")) or 1)
+    assert window.isWindowModified()
+    user.type("Ctrl+S")
+    path = tmp_path / "a & b.json"
+    assert window.shell.profile.recent == [path]
+    assert not window.isWindowModified()
+    monkeypatch.setattr(QFileDialog, "exec", lambda dialog: pytest.fail("asked again"))
+    user.drag((100, 200), (300, 400))
+    user.type("Ctrl+S")
+    assert len(read_drawing(path).lines) == 2
+
+
+def test_closing_asks_first_and_a_failed_save_keeps_the_window(tmp_path, window, sketch, answer, edited):
+    answer(Button.Cancel)
+    assert not window.close()
+    sketch.session.path = tmp_path / "absent" / "box.json"
+    answer(Button.Save)
+    assert not window.close()
+    assert "box.json" in window.shell.banner.message.text()
+    assert sketch.session.document is edited
+
+
+def test_a_dropped_file_opens(qtbot, tmp_path, window, sketch, example):
+    write_drawing(example["Wedge"], tmp_path / "wedge.json")
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(tmp_path / "wedge.json")])
+    with qtbot.waitSignal(sketch.session.replaced, timeout=20_000):
+        window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, Qt.NoButton, Qt.NoModifier))
+    assert sketch.session.document == example["Wedge"]
+    assert window.windowTitle().startswith("wedge.json")
+
+
+def test_a_bad_file_gets_a_message_and_leaves_the_drawing(qtbot, tmp_path, window, sketch, edited):
+    (tmp_path / "bad.json").write_text('{"vertices": [[0, 0]], "edges": [[0, 7]]}')
+    window.open_files([tmp_path / "bad.json"])
+    qtbot.waitUntil(window.shell.banner.isVisible, timeout=20_000)
+    assert "bad.json: edge 0 refers to vertex 7" in window.shell.banner.message.text()
+    assert sketch.session.document is edited
+
+
+def test_export_writes_the_solid_but_never_over_the_drawing(qtbot, tmp_path, sketch, example, solved):
+    sketch.session.open(example["Box"])
+    sketch.files.save_to(tmp_path / "box.json")
+    solved()
+    sketch.files.export_to(tmp_path / "box.json")
+    sketch.files.export_to(tmp_path / "box.obj")
+    qtbot.waitUntil((tmp_path / "box.obj").exists, timeout=20_000)
+    assert sum(line.startswith("v ") for line in (tmp_path / "box.obj").read_text().splitlines()) == 8
+    assert read_drawing(tmp_path / "box.json") == example["Box"]
+
+
+def test_unsaved_work_comes_back_after_a_crash_in_one_window_only(open_window, example):
+    first, second = open_window(), open_window()
+    folder = first.shell.profile.recovery_folder
+    assert subprocess.run([sys.executable, "-c", CRASH, folder], check=False).returncode == 9
+    for window in (first, second):
+        window.workspace.files.recover()
+    session = first.workspace.session
+    assert (session.document, session.name, session.modified) == (example["House"], "café.json", True)
+    assert not second.workspace.session.document.lines
+    first.close()
+    assert not list(folder.iterdir())
+
+
+def test_two_windows_keep_recovery_files_of_their_own(qtbot, open_window, example):
+    first, second = open_window(), open_window()
+    folder = first.shell.profile.recovery_folder
+    first.workspace.session.commit(example["Box"], "Draw")
+    second.workspace.session.commit(example["Wedge"], "Draw")
+    qtbot.waitUntil(lambda: len(list(folder.glob("*.origin"))) == 2)
+    assert second.workspace.files.recovery.find_orphan() is None
+    first.close()
+    assert [read_drawing(file) for file in folder.glob("*.json")] == [example["Wedge"]]

@@ -1,0 +1,93 @@
+import importlib
+
+import pytest
+from PySide6.QtCore import QObject
+
+from sketchapp.gui.jobs import Job, Worker
+
+CHORES = """
+import os, time
+
+def echo(value, *, checkpoint):
+    print("noise")
+    return value
+
+def count(limit, *, checkpoint):
+    yield from range(limit)
+    return "done"
+
+def spin(marker, *, checkpoint):
+    try:
+        while True:
+            checkpoint()
+            time.sleep(0.001)
+    finally:
+        marker.touch()
+
+def fail(error, *, checkpoint):
+    raise error
+
+def crash(*, checkpoint):
+    os._exit(3)
+"""
+
+
+@pytest.fixture
+def chores(tmp_path, monkeypatch):
+    (tmp_path / "chores.py").write_text(CHORES)
+    monkeypatch.syspath_prepend(tmp_path)
+    return importlib.import_module("chores")
+
+
+@pytest.fixture
+def heard():
+    return []
+
+
+@pytest.fixture
+def job(qapp, chores, heard):
+    owner = QObject()
+    worker = Worker(owner)
+    job = Job(owner, refused=heard.append, worker=worker)
+    job.yielded.connect(heard.extend)
+    job.finished.connect(heard.append)
+    yield job
+    worker.stop()
+
+
+def test_a_generator_is_heard_in_order(qtbot, job, chores, heard):
+    job.start(chores.count, 5000)
+    qtbot.waitUntil(lambda: not job.busy)
+    assert heard == [*range(5000), "done"]
+
+
+def test_starting_again_stops_the_running_call(qtbot, tmp_path, job, chores, heard):
+    job.start(chores.spin, tmp_path / "stopped")
+    job.start(chores.echo, bytes(500_000))
+    qtbot.waitUntil(lambda: (tmp_path / "stopped").exists() and not job.busy)
+    assert heard == [bytes(500_000)]
+
+
+def test_a_stream_of_requests_is_answered_first_and_last(qtbot, job, chores, heard):
+    for value in range(10):
+        job.start_next(chores.echo, value)
+    qtbot.waitUntil(lambda: not job.busy)
+    assert heard == [0, 9]
+
+
+def test_bad_input_is_refused_and_a_fault_is_raised(qtbot, job, chores, heard):
+    with qtbot.captureExceptions() as raised:
+        for error in (ValueError("too big"), KeyError("oops")):
+            job.start(chores.fail, error)
+            qtbot.waitUntil(lambda: not job.busy)
+    assert [str(error) for error in heard] == ["too big"]
+    assert "in fail" in raised[0][1].__notes__[0]
+
+
+def test_a_dead_process_is_reported_and_replaced(qtbot, job, chores, heard):
+    with qtbot.captureExceptions() as raised:
+        job.start(chores.crash)
+        qtbot.waitUntil(lambda: not job.busy)
+    assert "code 3" in str(raised[0][1])
+    job.start(chores.echo, "again")
+    qtbot.waitUntil(lambda: heard == ["again"])

@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+from OpenGL import GL
+from PySide6.QtGui import QColor
+
+from sketchapp.geometry.solid import Solid
+from sketchapp.gui.theme import theme
+from sketchapp.gui.viewer import view as view_module
+from sketchapp.gui.viewer.layers import Dots
+from sketchapp.gui.viewer.model import Model
+from sketchapp.gui.viewer.orbit import Orbit, Standpoint
+from sketchapp.gui.viewer.solid_view import SolidView
+from sketchapp.gui.viewer.view import Z_UP
+
+ELL = np.array([[2, 0, 0], [2, 1, 0], [1, 1, 0], [1, 2, 0], [0, 2, 0], [0, 0, 0.0]])
+SHEET = Model.of(Solid(ELL, np.c_[np.arange(6), np.roll(np.arange(6), -1)], [[list(range(6))]]))
+
+
+@pytest.fixture
+def view(opengl, qtbot):
+    view = SolidView()
+    qtbot.addWidget(view)
+    view.resize(300, 300)
+    with qtbot.waitExposed(view):
+        view.show()
+    return view
+
+
+@pytest.mark.parametrize("perspective", [False, True])
+def test_a_non_convex_face_leaves_its_notch_empty(view, perspective):
+    view.set_perspective(perspective)
+    view.show_model(SHEET)
+    (inside, notch), _ = view.project(np.array([[-0.3, -0.3, 0], [0.25, 0.25, 0]]))
+    picture = view.surface.grabFramebuffer()
+    assert picture.pixelColor(*inside.astype(int).tolist()) != QColor(theme().backdrop)
+    assert picture.pixelColor(*notch.astype(int).tolist()) == QColor(theme().backdrop)
+    assert view.part_at(inside).faces
+    assert not view.part_at(notch).faces
+
+
+def test_changing_layers_leaks_no_buffers(view):
+    def buffers():
+        view.surface.grabFramebuffer()
+        view.surface.makeCurrent()
+        return sum(GL.glIsBuffer(name) for name in range(1, 3000))
+
+    view.show_model(SHEET)
+    before = buffers()
+    for step in range(40):
+        view.show_model(None if step % 3 == 0 else SHEET.moved_to(ELL * step))
+        view.set_layer(f"dots {step}", Dots(ELL, "red"))
+        view.surface.grabFramebuffer()
+    view.show_model(SHEET)
+    assert buffers() == before > 0
+
+
+@pytest.mark.parametrize(
+    ("standpoint", "towards_eye"),
+    [(Standpoint.FRONT, [0, -1, 0]), (Standpoint.RIGHT, [1, 0, 0]), (Standpoint.TOP, [0, 0, 1])],
+)
+def test_standard_views(standpoint, towards_eye):
+    assert Orbit().from_standpoint(Z_UP, standpoint).rotation[2] == pytest.approx(towards_eye, abs=1e-6)
+
+
+def test_zooming_keeps_the_point_under_the_pointer():
+    orbit = Orbit().from_standpoint(Z_UP, Standpoint.ISOMETRIC)
+    point = np.append(np.array([0.5, -0.25]) @ orbit.rotation[:2], 1)
+    seen = orbit.zoomed(3, np.array([0.5, -0.25])).matrix(100, 100, 5) @ point
+    assert seen[:2] == pytest.approx([0.5, -0.25], abs=1e-6)
+
+
+def test_without_opengl_the_view_says_why_and_drawing_still_works(monkeypatch, request):
+    monkeypatch.setattr(view_module, "opengl_problem", lambda: "there is no driver")
+    sketch, user, solved = map(request.getfixturevalue, ["sketch", "user", "solved"])
+    user.drag((100, 200), (300, 200))
+    assert len(solved().edges) == 1
+    assert "there is no driver" in sketch.stage.view.surface.text()
