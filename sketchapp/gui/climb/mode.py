@@ -27,6 +27,7 @@ class ClimbMode(Mode):
         self.player.changed.connect(self._show_step)
         self.panel.settings_changed.connect(self.solve)
         self.panel.table.picked.connect(self._light_picked)
+        session.lights_changed.connect(self._light_other_view)
         self.stop()
 
     def solve(self) -> None:
@@ -76,8 +77,17 @@ class ClimbMode(Mode):
         self.panel.plot.show_step(self.player.step)
         self.panel.table.show_steps(steps)
         self.panel.say(_story(runs[0], steps[0]))
-        move = steps[0].move if self.player.step < len(runs[0].trace) else None
-        self.session.light(Highlight(vertices=(move.vertex,)) if move else NOTHING, MOVED)
+        self.session.light(self._moved_in(runs[0]), MOVED)
+        self._light_other_view()
+
+    def _moved_in(self, run: Run) -> Highlight:
+        move = run.trace[self.player.step].move if self.player.step < len(run.trace) else None
+        return Highlight(vertices=(move.vertex,)) if move else NOTHING
+
+    def _light_other_view(self) -> None:
+        """The second climb shares every light but the moved vertex."""
+        if self.climbs and len(self.climbs.runs) > 1:
+            self.stage.other_view.light({**self.session.lights, MOVED: self._moved_in(self.climbs.runs[1])}.values())
 
     def _light_picked(self) -> None:
         regularity = self.panel.table.regularity

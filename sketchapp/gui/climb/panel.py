@@ -13,6 +13,7 @@ from sketchapp.gui.climb.transport import Transport
 from sketchapp.gui.widgets import label, set_role
 from sketchapp.inflate.settings import LARGEST_STEP, PRESETS, SMALLEST_STEP, STEP_SIZES, Settings, Weights
 
+RATES = (2, 10, 50, 250, 1000)  # steps a second
 METHODS = {"Adaptive": (True,), "Fixed": (False,), "Side by side": (True, False)}  # whether each climb adapts
 
 
@@ -22,7 +23,12 @@ class ClimbPanel(QWidget):
     def __init__(self, player: Player) -> None:
         super().__init__()
         self.transport, self.plot, self.table = Transport(player), TermsPlot(), TermsTable()
-        self._story = label("", "muted")
+        self.story = label("", "muted")
+        self.speed = QComboBox()
+        self.speed.addItem("Automatic", None)
+        for rate in RATES:
+            self.speed.addItem(f"{rate} steps/s", rate)
+        self.speed.currentIndexChanged.connect(lambda: player.set_rate(self.speed.currentData()))
         self.method = QComboBox()
         self.method.setToolTip("Adaptive weights are divided by each regularity's value at every step")
         self.method.addItems(list(METHODS))
@@ -49,8 +55,8 @@ class ClimbPanel(QWidget):
         self._name_weights()
 
     def say(self, text: str, role: str = "muted") -> None:
-        self._story.setText(text)
-        set_role(self._story, role)
+        self.story.setText(text)
+        set_role(self.story, role)
 
     def _name_weights(self) -> None:
         weights = self.table.weights()
@@ -71,14 +77,15 @@ class ClimbPanel(QWidget):
         return box
 
     def _lay_out(self) -> None:
-        self._story.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._story.setIndent(6)
+        self.story.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.story.setIndent(6)
         playing, settings = QVBoxLayout(), QVBoxLayout()
         playing.setSpacing(4)
-        for widget in (self.transport, self._story, self.plot):
+        for widget in (self.transport, self.story, self.plot):
             playing.addWidget(widget)
-        settings.setSpacing(4)
+        settings.setSpacing(2)
         groups: dict[str, Sequence[QWidget]] = {
+            "Speed": [self.speed],
             "Weight update": [self.method],
             "Preset": [self.preset],
             "Step sizes": self.step_sizes,
@@ -87,9 +94,9 @@ class ClimbPanel(QWidget):
             settings.addWidget(label(heading, "muted"))
             for control in controls:
                 settings.addWidget(control)
-            settings.addSpacing(6)
+            settings.addSpacing(4)
         settings.addStretch()
-        for name, chooser in (("Weight update", self.method), ("Preset", self.preset)):
+        for name, chooser in (("Speed", self.speed), ("Weight update", self.method), ("Preset", self.preset)):
             chooser.setAccessibleName(name)
             chooser.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the window's one-key shortcuts go on working
         row = QHBoxLayout(self)

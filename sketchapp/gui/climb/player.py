@@ -14,7 +14,7 @@ class Player(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.last = 0
-        self.rate: float | None = None  # steps a second; None to suit the climb's length
+        self._rate: float | None = None
         self._position = 0.0
         self._clock = QElapsedTimer()
         self._timer = QTimer(self, interval=FRAME_MILLISECONDS)
@@ -27,6 +27,10 @@ class Player(QObject):
     @property
     def playing(self) -> bool:
         return self._timer.isActive()
+
+    def set_rate(self, rate: float | None) -> None:
+        """In steps a second; None to suit the climb's length."""
+        self._rate = rate
 
     def load(self, last: int) -> None:
         """Rest at the end of a climb."""
@@ -53,7 +57,7 @@ class Player(QObject):
         self.changed.emit()
 
     def _advance(self) -> None:
-        before, rate = self.step, self.rate or max(UNHURRIED_RATE, self.last / LONGEST_PLAY)
+        before, rate = self.step, self._rate or max(UNHURRIED_RATE, self.last / LONGEST_PLAY)
         self._position += rate * min(self._clock.restart() / 1000, LONGEST_FRAME)
         if self._position >= self.last:
             self.seek(self.last)

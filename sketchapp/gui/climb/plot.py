@@ -53,9 +53,7 @@ class TermsPlot(pg.PlotWidget):
         powers = range(LOWEST_POWER + 1, int(np.log10(top)) + 2, 2)
         self.getAxis("left").setTicks([[(power, f"{10.0**power:g}") for power in powers]])
         self.setRange(xRange=(0, last), yRange=(LOWEST_POWER, np.log10(top) + 1.1), padding=0.015)
-        self._title.setText(
-            "Objective, with that of fixed weights dashed" if len(runs) > 1 else "Objective" if runs else ""
-        )
+        self._title.setText("Objective (fixed: dashed)" if len(runs) > 1 else "Objective" if runs else "")
         self._title.setPos(0, np.log10(top))
         self._cursor.setBounds((0, last))
 

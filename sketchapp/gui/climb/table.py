@@ -103,7 +103,7 @@ class TermsTable(QTableWidget):
         cell = QTableWidgetItem(regularity.label if column is Column.NAME else "")
         cell.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
         cell.setTextAlignment(_alignment(column))
-        cell.setToolTip(MEANINGS[regularity])
+        cell.setToolTip(f"{regularity.label}\n{MEANINGS[regularity]}")
         self.setItem(regularity, column, cell)
         return cell
 
@@ -118,7 +118,7 @@ class TermsTable(QTableWidget):
         rows.hide()
         rows.setMinimumSectionSize(metrics.height() + 3)
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.setMinimumWidth(metrics.horizontalAdvance("0") * 40)
+        self.setMinimumWidth(metrics.horizontalAdvance("0") * 48)
         columns.setSectionsClickable(False)
         columns.setDefaultSectionSize(metrics.horizontalAdvance("In force") + 14)
         columns.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)

@@ -1,16 +1,14 @@
-"""The player's buttons, scrubber and speed."""
+"""The player's buttons and scrubber."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSlider, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
 from sketchapp.gui.climb.player import Player
 from sketchapp.gui.icons import icon
 from sketchapp.gui.widgets import tool_button
-
-RATES = (2, 10, 50, 250, 1000)  # steps a second
 
 
 class Transport(QWidget):
@@ -27,18 +25,12 @@ class Transport(QWidget):
         self.end = self._button("Go to the end", "ph.skip-forward", "End", lambda: player.seek(player.last))
         self.scrubber = QSlider(Qt.Orientation.Horizontal)
         self.scrubber.setAccessibleName("Step")
-        self.speed = QComboBox()
-        self.speed.setAccessibleName("Speed")
-        self.speed.addItem("Auto speed", None)
-        for rate in RATES:
-            self.speed.addItem(f"{rate} steps/s", rate)
-        for widget, stretch in ((self.scrubber, 1), (self.speed, 0)):
-            widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            self._row.addSpacing(8)
-            self._row.addWidget(widget, stretch)
+        self.scrubber.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.scrubber.setMinimumWidth(70)
+        self._row.addSpacing(8)
+        self._row.addWidget(self.scrubber, 1)
         self.scrubber.valueChanged.connect(player.seek)
         self.scrubber.sliderPressed.connect(lambda: player.seek(player.step))
-        self.speed.currentIndexChanged.connect(self._set_speed)
         player.changed.connect(self._refresh)
         self._refresh()
 
@@ -49,9 +41,6 @@ class Transport(QWidget):
         action.triggered.connect(handler)
         self._row.addWidget(tool_button(action))
         return action
-
-    def _set_speed(self) -> None:
-        self._player.rate = self.speed.currentData()
 
     def _refresh(self) -> None:
         player = self._player
