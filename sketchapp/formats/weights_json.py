@@ -20,5 +20,7 @@ def read_weights(path: Path) -> Weights:
         if not isinstance(weights, list | dict):
             raise ValueError("expected twelve numbers, or numbers by name")
         return checked_weights(weights)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"{path}: not a file of weights: it is not valid JSON at line {error.lineno}") from None
     except (ValueError, RecursionError) as error:
         raise ValueError(f"{path}: not a file of weights: {error}") from None
