@@ -64,9 +64,9 @@ def start_up(folder):
     return [seconds[b"F"], seconds[b"S"], *memory]
 
 
-def many_boxes(columns, rows):
+def many_boxes(columns, rows, count):
     box = dict(examples())["Box"].drawing()
-    offsets = [(520 * column, 440 * row) for column in range(columns) for row in range(rows)]
+    offsets = [(520 * column, 440 * row) for column in range(columns) for row in range(rows)][:count]
     vertices = np.concatenate([box.vertices + offset for offset in offsets])
     edges = np.concatenate([box.edges + 8 * number for number in range(len(offsets))])
     return Document.from_drawing(Drawing.checked(vertices, edges, np.tile(box.hidden, len(offsets))))
@@ -107,18 +107,20 @@ def gestures(application, window):
         QTest.mouseRelease(handle, button, pos=at(start))
         return times
 
-    sketch.session.open(many_boxes(7, 12))
+    sketch.session.open(many_boxes(7, 12, 83))
     while sketch.session.model is None:
         pause(50)
     pause(1600)
     corner = QPoint(*sketch.canvas.page.vertex_pixels()[300].astype(int).tolist())
+    solid = sketch.session.model.solid
+    print(f"The 3D view shows {len(solid.edges):,} edges and {len(solid.faces):,} faces ({solid.status}).")
     yield "hover", moving()
     yield "stretch a line", dragging(Command.LINE_TOOL, corner)
     yield "drag a corner", dragging(Command.SELECT_TOOL, corner)
     yield "box-select", dragging(Command.SELECT_TOOL, QPoint(10, 100))
     yield "pan", dragging(Command.PAN_TOOL, path[0])
     yield "zoom", timed(lambda n, pixel: QTest.wheelEvent(handle, QPointF(pixel), QPoint(0, 30 if n < 40 else -30)))
-    sketch.session.commit(many_boxes(6, 14), "Edit")
+    sketch.session.commit(many_boxes(6, 14, 83), "Edit")
     yield "undo, redo", timed(lambda number, pixel: actions[Command.REDO if number % 2 else Command.UNDO].trigger())
 
 
@@ -135,7 +137,7 @@ def main():
         window = MainWindow(Profile(Path(folder)))
         window.show()
         QTest.qWaitForWindowExposed(window)
-        print(f"\n{'1,008 lines, ms':<16}{'median':>8}{'95%':>8}{'worst':>8}{'median CPU':>12}")
+        print(f"\n{'996 lines, ms':<16}{'median':>8}{'95%':>8}{'worst':>8}{'median CPU':>12}")
         for name, times in gestures(application, window):
             clock = "".join(f"{value:8.1f}" for value in np.percentile(times[:, 0], [50, 95, 100]))
             print(f"{name:<16}{clock}{np.median(times[:, 1]):12.1f}")

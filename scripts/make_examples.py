@@ -1,6 +1,6 @@
 """Write `resources/examples`: exact orthographic drawings, from above, of well-known solids.
 
-Solids here have z up. Of a range of views, each gets the one that keeps its corners furthest from other lines.
+Solids here have z up. Of a range of views, each gets the one that best keeps corners clear of lines and faces open.
 """
 
 import itertools
@@ -11,7 +11,7 @@ import shapely
 
 from sketchapp.document.document import Document
 from sketchapp.formats.drawing_json import write_drawing
-from sketchapp.geometry.arrays import diagonal, sides
+from sketchapp.geometry.arrays import diagonal, sides, unit
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.solid import area_vector
 
@@ -106,6 +106,11 @@ def clearance(seen, edges):
     return distances.min() / diagonal(seen[:, :2])
 
 
+def openness(seen, faces):
+    """Near 0 if some face is seen edge on."""
+    return min(abs(unit(area_vector(seen, face[:1]))[2]) for face in faces)
+
+
 def hidden(seen, edges, faces):
     """The edges of which more than half is behind some face."""
     along = np.linspace(0.02, 0.98, 25)[:, None]
@@ -121,8 +126,9 @@ def hidden(seen, edges, faces):
 
 def draw(solid, dashed):
     points, edges, faces = indexed(solid)
-    views = (seen_from(points, *angles) for angles in itertools.product(range(17, 40), range(17, 34)))
-    seen = max(views, key=lambda view: clearance(view, edges))
+    azimuths = [*range(18, 40, 2), *range(52, 72, 2)]  # never near isometric, where lengths agree by accident
+    views = (seen_from(points, *angles) for angles in itertools.product(azimuths, range(17, 34)))
+    seen = max(views, key=lambda view: clearance(view, edges) * openness(view, faces))
     page = (seen[:, :2] - seen[:, :2].min(axis=0)) * SIZE / diagonal(seen[:, :2])
     return Drawing.checked(page.round(10), edges, hidden(seen, edges, faces) & dashed)
 

@@ -126,6 +126,11 @@ class Job(QObject):
     def cancel(self) -> None:
         self._switch_to(None)
 
+    def wait(self) -> None:
+        """Block until it has finished. This is for work that must not be cut short as the window closes."""
+        while self.busy and self._worker.process.waitForReadyRead():
+            pass
+
     def _switch_to(self, call: Call | None) -> None:
         was_busy, self._waiting = self.busy, None
         if self._running is not None:

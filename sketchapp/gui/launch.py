@@ -30,6 +30,7 @@ def launch(files: list[Path]) -> int:
 
 def make_application() -> QApplication:
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontCreateNativeWidgetSiblings)
     application = QApplication(["sketchapp"])
     application.setApplicationName("Sketchapp")
     application.setStyle("Fusion")

@@ -1,7 +1,9 @@
 """The main job, from the mouse to the pixels."""
 
 import numpy as np
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
 
 from sketchapp.geometry.arrays import unit
 from sketchapp.gui.commands import Command
@@ -10,8 +12,11 @@ from sketchapp.gui.theme import theme
 
 
 def colour_at(view, point):
-    x, y = view.project(point[None])[0][0] * view.devicePixelRatioF()
-    return view.surface.grabFramebuffer().pixelColor(int(x), int(y))
+    """As the screen shows it, which is more than the view having rendered it."""
+    QTest.qWait(50)
+    x, y = view.project(point[None])[0][0].astype(int).tolist()
+    corner = view.mapToGlobal(QPoint(x, y))
+    return view.screen().grabWindow(0, corner.x(), corner.y(), 1, 1).toImage().pixelColor(0, 0)
 
 
 def test_a_box_drawn_with_the_mouse_becomes_a_shaded_solid(opengl, qtbot, sketch, user, solved, example):

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from sketchapp.document import edits
@@ -51,6 +52,11 @@ class Editor(QWidget):
             signal.connect(self._refresh)
         actions[Command.LINE_TOOL].setChecked(True)
         self._refresh()
+        if QGuiApplication.platformName() == "xcb":
+            # With a native window of its own, a repaint no longer sends the whole main window through OpenGL,
+            # which takes a software driver 12 ms.
+            self.setAttribute(Qt.WidgetAttribute.WA_DontCreateNativeAncestors)
+            self.setAttribute(Qt.WidgetAttribute.WA_NativeWindow)
 
     def handlers(self) -> Handlers:
         return {

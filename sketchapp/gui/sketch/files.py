@@ -64,6 +64,7 @@ class Files(QObject):
 
     def shut(self) -> None:
         self._loading.cancel()
+        self._exporting.wait()
         self.recovery.close()
 
     # Opening

@@ -70,13 +70,13 @@ def test_a_bad_file_gets_a_message_and_leaves_the_drawing(qtbot, tmp_path, windo
     assert sketch.session.document is edited
 
 
-def test_export_writes_the_solid_but_never_over_the_drawing(qtbot, tmp_path, sketch, example, solved):
+def test_export_finishes_before_closing_and_never_overwrites_the_drawing(tmp_path, sketch, example, solved):
     sketch.session.open(example["Box"])
     sketch.files.save_to(tmp_path / "box.json")
     solved()
     sketch.files.export_to(tmp_path / "box.json")
     sketch.files.export_to(tmp_path / "box.obj")
-    qtbot.waitUntil((tmp_path / "box.obj").exists, timeout=20_000)
+    sketch.window().close()
     assert sum(line.startswith("v ") for line in (tmp_path / "box.obj").read_text().splitlines()) == 8
     assert read_drawing(tmp_path / "box.json") == example["Box"]
 
