@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -43,12 +44,16 @@ main()
 HOUSE = Path(__file__).parents[1] / "resources" / "examples" / "01-house.json"
 
 
-def megabytes(process, field):
-    """Of a process and its children."""
-    children = Path(f"/proc/{process}/task/{process}/children").read_text().split()
-    rows = Path(f"/proc/{process}/smaps_rollup").read_text().splitlines()
-    own = next(int(row.split()[1]) for row in rows if row.startswith(f"{field}:")) / 1024
-    return np.array([own, sum(megabytes(child, field).sum() for child in children)])
+def resident(process):
+    """Megabytes for each file that a process maps, and under its own number for the rest."""
+    sizes = Counter()
+    for fields in map(str.split, Path(f"/proc/{process}/smaps").read_text().splitlines()):
+        if not fields[0].endswith(":"):
+            shareable = fields[-1].startswith("/") and fields[1].startswith(("r-x", "r--"))
+            name = fields[-1] if shareable else process
+        elif fields[0] == "Rss:":
+            sizes[name] += int(fields[1]) / 1024
+    return sizes
 
 
 def start_up(folder):
@@ -59,7 +64,9 @@ def start_up(folder):
         while len(seconds) < 2 and (mark := process.stdout.read(1)):
             seconds.setdefault(mark, time.perf_counter() - start)
         time.sleep(1.5)
-        memory = [*megabytes(process.pid, "Rss"), megabytes(process.pid, "Pss").sum()]
+        window = resident(process.pid)
+        solver = resident(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().strip())
+        memory = [window.total(), solver.total(), (window | solver).total()]
         process.kill()
     return [seconds[b"F"], seconds[b"S"], *memory]
 
@@ -112,8 +119,6 @@ def gestures(application, window):
         pause(50)
     pause(1600)
     corner = QPoint(*sketch.canvas.page.vertex_pixels()[300].astype(int).tolist())
-    solid = sketch.session.model.solid
-    print(f"The 3D view shows {len(solid.edges):,} edges and {len(solid.faces):,} faces ({solid.status}).")
     yield "hover", moving()
     yield "stretch a line", dragging(Command.LINE_TOOL, corner)
     yield "drag a corner", dragging(Command.SELECT_TOOL, corner)
@@ -129,7 +134,7 @@ def main():
         runs = np.median([start_up(folder) for _ in range(3)], axis=0)
         print("First frame {:.2f} s, first solid {:.2f} s".format(*runs[:2]))
         print(
-            "Resident: window {:.0f} MB, solver {:.0f} MB; together, with shared pages shared out, {:.0f} MB".format(
+            "Resident: window {:.0f} MB, solver {:.0f} MB; together, with each library counted once, {:.0f} MB".format(
                 *runs[2:]
             )
         )

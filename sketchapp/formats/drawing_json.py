@@ -72,7 +72,7 @@ def _check_version(fields: dict[str, Any]) -> None:
     if fields.get("format", FORMAT) != FORMAT:
         raise ValueError(f"not a drawing: its format is {fields['format']!r:.60}")
     version = fields.get("version", VERSION)
-    if type(version) is not int or version < 1:
+    if not isinstance(version, int | float) or version < 1 or version % 1:
         raise ValueError(f"the format version must be a whole number from 1 up, not {version!r:.60}")
     if version > VERSION:
         raise ValueError(f"the file has format version {version}, and this Sketchapp reads up to {VERSION}: update it")

@@ -87,13 +87,13 @@ class _Anchor(QObject):
         widget.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest, QEvent.Type.Show):
+        # Not on the widget's own resizing: Qt would lose a second resize made in the course of the first.
+        cues = (QEvent.Type.LayoutRequest, QEvent.Type.ShowToParent)
+        if event.type() in cues or (event.type() == QEvent.Type.Resize and watched is not self.parent()):
             widget = self.parent()
             if isinstance(widget, QWidget) and (host := widget.parentWidget()):
                 room = host.rect().adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
                 size = widget.sizeHint().boundedTo(room.size())
-                if widget.hasHeightForWidth():
-                    size.setHeight(widget.heightForWidth(size.width()))
                 widget.setGeometry(QStyle.alignedRect(Qt.LayoutDirection.LeftToRight, self._alignment, size, room))
         return False
 

@@ -20,6 +20,7 @@ from sketchapp.jobs.cancel import Cancelled, Checkpoint
 
 HEADER = struct.Struct("<QQ")  # the call's number, and the length of what follows; a request of length 0 cancels
 BATCH_SECONDS = 1 / 60  # a generator's items travel together, about once a frame
+GRACE_SECONDS = 0.2
 
 
 class Reply(Enum):
@@ -38,6 +39,8 @@ class Server:
         self._replies = replies
         self._writing = threading.Lock()
         self._wanted: set[int] = set()
+        self._running: set[int] = set()
+        self._turn = threading.Condition()
 
     def serve(self, requests: BinaryIO) -> None:
         while header := requests.read(HEADER.size):
@@ -54,6 +57,7 @@ class Server:
                 raise Cancelled
 
         try:
+            self._take_turn(call, checkpoint)
             result = pickle.loads(request)(checkpoint=checkpoint)
             if isinstance(result, Generator):
                 result = self._stream(call, result, checkpoint)
@@ -63,7 +67,17 @@ class Server:
         except Exception as error:
             self._send(call, Reply.ERROR, _portable(error))
         finally:
-            self._wanted.discard(call)
+            with self._turn:
+                self._running.discard(call)
+                self._wanted.discard(call)
+                self._turn.notify_all()
+
+    def _take_turn(self, call: int, checkpoint: Checkpoint) -> None:
+        """Give cancelled calls a moment to stop, or a burst of edits would have them all running at once."""
+        with self._turn:
+            self._turn.wait_for(lambda: self._running <= self._wanted, GRACE_SECONDS)
+            checkpoint()
+            self._running.add(call)
 
     def _stream(self, call: int, items: Generator[object, None, object], checkpoint: Checkpoint) -> object:
         batch, due = [], 0.0
@@ -99,6 +113,8 @@ def _portable(error: Exception) -> Exception:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the parent
+    if sys.platform != "win32":
+        os.nice(5)  # where cores are few, the pointer comes first
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
     Server(replies).serve(sys.stdin.buffer)

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from sketchapp.geometry.arrays import Floats
 from sketchapp.gui.canvas.page import Page, Pointer
 from sketchapp.gui.canvas.painting import PagePainter
 from sketchapp.gui.canvas.tools.line import LineTool
@@ -75,12 +76,15 @@ class Canvas(QWidget):
         self.session.preview(None)
 
     def fit(self) -> None:
-        drawing = self.session.document.drawing()
-        self._fitted = self.page.viewport.fitted(drawing.vertices[drawing.edges.ravel()])
+        self._fitted = self.page.viewport.fitted(self._corners())
         self._look(self._fitted)
 
     def zoom(self, notches: float) -> None:
         self._look(self.page.viewport.zoomed(ZOOM_PER_NOTCH**notches, self.page.viewport.middle))
+
+    def _corners(self) -> Floats:
+        drawing = self.session.document.drawing()
+        return drawing.vertices[drawing.edges.ravel()]
 
     def _look(self, viewport: Viewport) -> None:
         self.page.viewport = viewport
@@ -120,7 +124,8 @@ class Canvas(QWidget):
         before = self.page.viewport
         resized = replace(before, size=(self.width(), self.height()))
         self._look(resized.panned(before.middle - resized.middle))
-        if before == self._fitted:
+        corners = self._corners()
+        if before == self._fitted or (before.shows(corners) and not self.page.viewport.shows(corners)):
             self.fit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

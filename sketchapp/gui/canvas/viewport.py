@@ -35,6 +35,9 @@ class Viewport:
     def to_page(self, pixels: Floats) -> Floats:
         return (pixels - self.middle) / [self.scale, -self.scale] + self.centre
 
+    def shows(self, points: Floats) -> bool:
+        return bool((np.abs(self.to_pixels(points) - self.middle) <= self.middle).all())
+
     def panned(self, pixels: Floats) -> Viewport:
         x, y = self.to_page(self.middle - pixels).tolist()
         return replace(self, centre=(x, y))

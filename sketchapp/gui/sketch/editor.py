@@ -34,6 +34,7 @@ class Editor(QWidget):
         )
         self._browse = QPushButton("Browse Examples")
         set_role(self._browse, "primary")
+        self._browse.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._browse.clicked.connect(actions[Command.EXAMPLES].trigger)
         self._zoom = label("100%", "muted")
         self._zoom.setAlignment(Align.AlignCenter)
@@ -46,6 +47,7 @@ class Editor(QWidget):
         menu = actions.menu(
             "", [Command.TOGGLE_HIDDEN, Command.MERGE, Command.DELETE, None, Command.SELECT_ALL, Command.FIT]
         )
+        session.replaced.connect(self.canvas.setFocus)
         self.canvas.menu_requested.connect(menu.popup)
         self.canvas.zoom_changed.connect(self._show_zoom)
         for signal in (session.edited, session.selection_changed, self.canvas.state_changed):

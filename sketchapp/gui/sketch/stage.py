@@ -69,7 +69,8 @@ class Stage(QWidget):
         self._notice.setVisible(model is None and not opengl_problem())
         self._session.set_model(model)
         if model and not model.flat and not self._camera_placed:
-            self.reveal()
+            self._camera_placed = model.solid.status.solved  # once more when it closes, as only then has it a base
+            self.view.reveal()
 
     def show_refusal(self, error: Exception) -> None:
         """The solver would not take the drawing: show it flat, with the reason."""
@@ -101,6 +102,7 @@ class Stage(QWidget):
     def reveal(self) -> None:
         """Go back to the drawing's direction, and ease away from it."""
         self._camera_placed = True
+        self.view.face_page()
         self.view.reveal()
 
     def handlers(self) -> Handlers:

@@ -11,6 +11,8 @@ from sketchapp.geometry.arrays import Floats, Ints, diagonal
 from sketchapp.geometry.solid import Solid
 from sketchapp.geometry.triangulate import triangulate
 
+SEEN_FROM_ABOVE = np.array([[1, 0, 0], [0, 12 / 13, 5 / 13], [0, -5 / 13, 12 / 13]])  # by about 23 degrees
+
 
 @dataclass(frozen=True, eq=False)
 class Model:
@@ -61,6 +63,8 @@ class Model:
         """The solid's own right, up and front as rows, for it to stand as it does when exported."""
         if self.flat:
             return np.eye(3)
+        if not self.solid.status.solved:  # a half-drawn solid has no base yet, and a guess would change with each line
+            return SEEN_FROM_ABOVE
         used = np.unique(self.solid.edges)
         placed = self.solid.placed().vertices[used]
         left, _, right = np.linalg.svd((placed - placed.mean(axis=0)).T @ self.points[used])

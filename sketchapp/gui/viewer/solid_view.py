@@ -48,10 +48,10 @@ class SolidView(View3D):
         self.set_orbit(self.framed(Orbit(perspective=self.orbit.perspective)))
 
     def reveal(self) -> None:
-        """Ease away from the drawing's direction, so that depth is seen."""
-        self.face_page()
+        """Ease to a little way round from the drawing's direction, so that depth is seen."""
         away_from_front = 1 if self.level[0, 2] >= 0 else -1
-        self.fly_to(self.orbit.turned(self.level[1], away_from_front * REVEAL_DEGREES, 2), REVEAL_MILLISECONDS)
+        aside = Orbit(perspective=self.orbit.perspective).turned(self.level[1], away_from_front * REVEAL_DEGREES, 2)
+        self.fly_to(self.framed(aside), REVEAL_MILLISECONDS)
 
     def restyle(self) -> None:
         self.layers.clear()

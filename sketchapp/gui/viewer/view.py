@@ -101,6 +101,8 @@ class View3D(QWidget):
             self._move(orbit)
 
     def fly_to(self, orbit: Orbit, milliseconds: int = 350) -> None:
+        if np.allclose(orbit.matrix(1, 1, 1), self.destination.matrix(1, 1, 1), rtol=0, atol=1e-9):
+            return
         self._animation.stop()
         self._flight = (self.orbit, orbit)
         self._animation.setDuration(milliseconds)

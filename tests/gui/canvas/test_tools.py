@@ -129,3 +129,9 @@ def test_a_drawing_of_any_scale_is_fitted(sketch, example, scale):
     pixels = sketch.canvas.page.vertex_pixels()
     assert pixels[:, 0].min() == pytest.approx(80)
     assert pixels[:, 0].max() == pytest.approx(sketch.canvas.width() - 80)
+
+
+def test_the_drawing_stays_in_sight_when_the_canvas_shrinks(qtbot, window, sketch, user, corner):
+    window.resize(900, 500)
+    qtbot.waitUntil(lambda: sketch.canvas.height() < 500)
+    assert (sketch.canvas.page.vertex_pixels() < [sketch.canvas.width(), sketch.canvas.height()]).all()
