@@ -1,0 +1,1 @@
+"""How far a predicted wireframe is from the true one."""

@@ -1,0 +1,94 @@
+"""The hybrid structure score, which ranks the 2025 and 2026 challenges."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.wireframe import Wireframe
+from sketchapp.roofs.metrics.costs import Term
+from sketchapp.roofs.metrics.matching import Matching, Tally, checked, harmonic_mean, match, tally_edges
+from sketchapp.roofs.metrics.tubes import Volumes, tube_axes, volumes, volumes_outside
+
+MAX_TUBES = 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Hss:
+    score: float
+    corner_f1: float
+    edge_iou: float
+    corners: Tally = field(repr=False)
+    matching: Matching = field(repr=False)  # the correct corners only
+    volumes: Volumes = field(repr=False)
+    prediction: Wireframe = field(repr=False)
+    truth: Wireframe = field(repr=False)
+    threshold: float = field(repr=False)
+
+    @cached_property
+    def edges(self) -> Tally:
+        return tally_edges(self.prediction, self.truth, self.matching)
+
+    @cached_property
+    def excess_volumes(self) -> Floats:
+        """(m,) each predicted edge's part of the volume that lies outside the true tubes."""
+        return self._apportioned(self.volumes.predicted, self.prediction, self.truth)
+
+    @cached_property
+    def uncovered_volumes(self) -> Floats:
+        """(m,) each true edge's part of the volume that lies outside the predicted tubes."""
+        return self._apportioned(self.volumes.true, self.truth, self.prediction)
+
+    @cached_property
+    def terms(self) -> tuple[Term, ...]:
+        """Five causes whose costs sum to 1 - score."""
+        # 1 - HSS = (I (1 - F) + F (1 - I)) / (F + I), and each shortfall is a plain sum over corners or volumes.
+        both = self.corner_f1 + self.edge_iou
+        corner_weight = self.edge_iou / both if both else 0.5
+        per_corner = corner_weight / max(self.corners.predicted + self.corners.true, 1)
+        per_volume = (1 - corner_weight) / (self.volumes.union or 1)
+
+        missed, extra = np.ones(self.corners.true, bool), np.ones(self.corners.predicted, bool)
+        missed[self.matching.true] = extra[self.matching.predicted] = False
+        taken = self.truth.vertices[self.matching.true]
+        duplicate = extra & (cdist(self.prediction.vertices, taken) <= self.threshold).any(axis=1)
+        return (
+            Term("missed corners", true_vertices=missed * per_corner),
+            Term("spurious corners", predicted_vertices=(extra & ~duplicate) * per_corner),
+            Term("duplicate corners", predicted_vertices=duplicate * per_corner),
+            Term("uncovered volume", true_edges=self.uncovered_volumes * per_volume),
+            Term("excess volume", predicted_edges=self.excess_volumes * per_volume),
+        )
+
+    def _apportioned(self, volume: float, this: Wireframe, that: Wireframe) -> Floats:
+        """Tubes overlap at corners, so what each leaves outside is scaled to make the parts sum to the whole."""
+        axes, owners = tube_axes(this)
+        outside = volumes_outside(axes, tube_axes(that)[0], self.threshold)
+        parts, rows = np.zeros(len(owners)), owners >= 0
+        parts[rows] = outside[owners[rows]] / np.bincount(owners[rows])[owners[rows]]
+        return parts * max(volume - self.volumes.shared, 0) / (parts.sum() or 1)
+
+
+def hss(
+    predicted_vertices: Any, predicted_edges: Any, true_vertices: Any, true_edges: Any, threshold: float = 0.5
+) -> Hss:
+    """The leaderboard's HSS, from 0 to a perfect 1. `threshold` is half a metre, in the vertices' unit."""
+    if not 0 < threshold < np.inf:
+        raise ValueError("the threshold must be a positive distance")
+    prediction = checked("prediction", predicted_vertices, predicted_edges)
+    return structure_score(prediction, checked("truth", true_vertices, true_edges), threshold)
+
+
+def structure_score(prediction: Wireframe, truth: Wireframe, threshold: float) -> Hss:
+    # The threshold comes after the assignment, so far vertices can break up close pairs.
+    matching = match(prediction.vertices, truth.vertices).within(threshold)
+    corners = Tally(len(matching.true), len(prediction.vertices), len(truth.vertices))
+    predicted, true = tube_axes(prediction)[0], tube_axes(truth)[0]
+    if (most := max(len(predicted), len(true))) > MAX_TUBES:
+        raise ValueError(f"{most:,} distinct edges are over the limit of {MAX_TUBES:,}")
+    overlap = volumes(predicted, true, threshold)
+    score = harmonic_mean(corners.f1, overlap.iou)
+    return Hss(score, corners.f1, overlap.iou, corners, matching, overlap, prediction, truth, threshold)

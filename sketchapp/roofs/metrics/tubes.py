@@ -1,0 +1,240 @@
+"""The solids that HSS puts around edges, and the exact volumes of their unions.
+
+No mesh is built. By the divergence theorem a volume is a sum over its boundary, and the boundary of a union is
+what remains of each tube's faces once the other tubes are cut out of them: a matter of clipping convex polygons.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Floats, Ints
+from sketchapp.geometry.wireframe import Wireframe
+from sketchapp.kernels import kernel
+
+SHORTEST_EDGE = 1e-6
+# Tubes often share a plane. Swelling each by its own share of this decides which face is outermost.
+SWELLING = 2e-7
+
+# A tube's corners 0 to 5 ring its start and 6 to 11 its end. Its faces are six sides, then two caps.
+FACES = np.array(
+    [[k, (k + 1) % 6, (k + 1) % 6 + 6, k + 6, -1, -1] for k in range(6)] + [[5, 4, 3, 2, 1, 0], [6, 7, 8, 9, 10, 11]]
+)
+_MOST_CORNERS = 64  # of a piece of a face
+
+
+@dataclass(frozen=True)
+class Volumes:
+    predicted: float
+    true: float
+    shared: float
+
+    @property
+    def union(self) -> float:
+        return self.predicted + self.true - self.shared
+
+    @property
+    def iou(self) -> float:
+        ratio = self.shared / self.union if self.shared > 0 else 0.0
+        return 1.0 if ratio > 1 - 5 * SWELLING else ratio
+
+
+def tube_axes(wireframe: Wireframe) -> tuple[Floats, Ints]:
+    """The (k, 2, 3) distinct segments that get a tube, and for each listed edge its segment or -1."""
+    points = [tuple(point) for point in wireframe.vertices.tolist()]
+    count = len(points)
+    numbers: dict[tuple[tuple[float, ...], ...], int] = {}
+    owners = np.full(len(wireframe.edges), -1)
+    # Negative indices wrap around, as they do in the official code.
+    usable = np.flatnonzero(((wireframe.edges >= -count) & (wireframe.edges < count)).all(axis=1))
+    ends = wireframe.vertices[wireframe.edges[usable]]
+    usable = usable[np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1) >= SHORTEST_EDGE]
+    owners[usable] = [
+        numbers.setdefault(tuple(sorted((points[a], points[b]))), len(numbers))
+        for a, b in wireframe.edges[usable].tolist()
+    ]
+    return np.array(list(numbers), np.float64).reshape(-1, 2, 3), owners
+
+
+def tube_corners(axes: Floats, radius: float, swelling: Floats | None = None) -> Floats:
+    """(k, 12, 3) corners of the official tubes, from their starts. They are sheared hexagonal prisms, not cylinders."""
+    along = axes[:, 1] - axes[:, 0]
+    length = np.linalg.norm(along, axis=1, keepdims=True)
+    x, y, z = (along / length).T
+    zero, one = np.zeros_like(x), np.ones_like(x)
+    # The official frame is X with d × X, or Y × d with Y: neither normalised nor square to the edge.
+    u, w = np.where(np.abs(x) < np.abs(y), [[one, zero, zero], [zero, z, -y]], [[z, zero, -x], [zero, one, zero]])
+    angles = np.arange(6)[:, None] * np.pi / 3
+    growth = np.zeros((len(axes), 1)) if swelling is None else swelling[:, None]
+    ring = (u.T[:, None] * np.cos(angles) + w.T[:, None] * np.sin(angles)) * (radius * (1 + growth[:, None]))
+    overhang = along * growth * np.minimum(radius / length, 1)
+    return np.concatenate([ring - overhang[:, None], ring + (along + overhang)[:, None]], axis=1)
+
+
+def volumes(predicted: Floats, true: Floats, radius: float) -> Volumes:
+    """Of the tubes around two sets of (k, 2, 3) segments."""
+    axes = np.concatenate([predicted, true])
+    starts, split = np.ascontiguousarray(axes[:, 0]), len(predicted)
+    corners = tube_corners(axes, radius, np.linspace(0, SWELLING, len(axes) + 1)[1:])
+    first, second, third = (corners[:, FACES[:, k]] for k in range(3))
+    normals = np.cross(second - first, third - second)
+    normals /= np.linalg.norm(normals, axis=2, keepdims=True)
+    heights = (normals * first).sum(axis=2)
+    exposed, outside = _exposed_areas(starts, corners, np.dstack([normals, heights]), split)
+
+    def enclosed(areas: Floats, origin: Floats) -> float:
+        # An origin near the faces keeps map coordinates from swamping the sum.
+        arms = heights + (normals * (starts - origin)[:, None]).sum(axis=2)
+        return float((areas * arms).sum() / 3)
+
+    is_true = (np.arange(len(axes)) >= split)[:, None]
+    return Volumes(
+        enclosed(exposed * ~is_true, starts[0]) if len(predicted) else 0.0,
+        enclosed(exposed * is_true, starts[-1]) if len(true) else 0.0,
+        enclosed(exposed - outside, starts[-1]) if len(predicted) and len(true) else 0.0,
+    )
+
+
+def volumes_outside(these: Floats, those: Floats, radius: float) -> Floats:
+    """(k,) how much of each of these tubes lies outside all of those."""
+    low, high = those.min(axis=1) - 2 * radius, those.max(axis=1) + 2 * radius
+    outside = np.zeros(len(these))
+    for index, axis in enumerate(these):
+        near = ((low <= axis.max(axis=0)) & (high >= axis.min(axis=0))).all(axis=1)
+        alone = volumes(axis[None], those[near], radius)
+        if alone.shared < alone.predicted * (1 - 1e-5):
+            outside[index] = alone.predicted - alone.shared
+    return outside
+
+
+@kernel
+def _exposed_areas(starts: Floats, corners: Floats, planes: Floats, split: int) -> tuple[Floats, Floats]:
+    """(k, 8) the area of each face that is outside its own side's other tubes, and outside all other tubes.
+
+    Tubes before `split` are one side. `corners` and `planes` (outward normal, height) are from each tube's start.
+    """
+    count = len(starts)
+    exposed, outside = np.zeros((count, 8)), np.zeros((count, 8))
+    cutters = np.empty((count, 8, 4))
+    # Depth first: a cutter leaves at most eight pieces of the one that it cuts.
+    pieces = np.empty((8 * count + 2, _MOST_CORNERS, 3))
+    sizes, next_cutters = np.empty(len(pieces), np.int64), np.empty(len(pieces), np.int64)
+    piece, spare, heights = np.empty((_MOST_CORNERS, 3)), np.empty((_MOST_CORNERS, 3)), np.empty(_MOST_CORNERS)
+
+    for tube in range(count):
+        own, total = _gather_cutters(tube, starts, corners, planes, split, cutters)
+        for face in range(8):
+            sizes[0], next_cutters[0], top = 4 if face < 6 else 6, 0, 1
+            for corner in range(sizes[0]):
+                for axis in range(3):
+                    pieces[0, corner, axis] = corners[tube, FACES[face, corner], axis]
+            while top:
+                top -= 1
+                size, first = sizes[top], next_cutters[top]
+                cutter = first
+                while cutter < total and _separated(pieces[top], size, cutters[cutter]):
+                    cutter += 1
+                if first <= own <= cutter:
+                    exposed[tube, face] += _area(pieces[top], size)
+                if cutter == total:
+                    outside[tube, face] += _area(pieces[top], size)
+                    continue
+                for corner in range(size):
+                    for axis in range(3):
+                        piece[corner, axis] = pieces[top, corner, axis]
+                for side in range(8):
+                    size, beyond = _split(piece, size, cutters[cutter, side], heights, spare, pieces[top])
+                    if beyond:
+                        sizes[top], next_cutters[top] = beyond, cutter + 1
+                        top += 1
+                        piece, spare = spare, piece
+                    if not size:
+                        break
+    return exposed, outside
+
+
+@kernel
+def _gather_cutters(
+    tube: int, starts: Floats, corners: Floats, planes: Floats, split: int, cutters: Floats
+) -> tuple[int, int]:
+    """Lists the planes of the tubes that may meet `tube`, from its start. Returns how many are of its side, and all."""
+    own = total = 0
+    for same_side in (True, False):
+        own = total
+        for other in range(len(starts)):
+            if other == tube or ((other < split) == (tube < split)) != same_side:
+                continue
+            _shift(planes[other], starts[other], starts[tube], cutters[total])
+            if _separated(corners[tube], 12, cutters[total]):
+                continue
+            _shift(planes[tube], starts[tube], starts[other], cutters[-1])
+            if not _separated(corners[other], 12, cutters[-1]):
+                total += 1
+    return own, total
+
+
+@kernel
+def _shift(planes: Floats, origin: Floats, new_origin: Floats, shifted: Floats) -> None:
+    for side in range(8):
+        shifted[side, 3] = planes[side, 3]
+        for axis in range(3):
+            shifted[side, axis] = planes[side, axis]
+            shifted[side, 3] += planes[side, axis] * (origin[axis] - new_origin[axis])
+
+
+@kernel
+def _separated(points: Floats, size: int, planes: Floats) -> bool:
+    """Whether one of a tube's planes has all the points on its outer side."""
+    for side in range(8):
+        x, y, z, height = planes[side, 0], planes[side, 1], planes[side, 2], planes[side, 3]
+        corner = 0
+        while corner < size and points[corner, 0] * x + points[corner, 1] * y + points[corner, 2] * z >= height:
+            corner += 1
+        if corner == size:
+            return True
+    return False
+
+
+@kernel
+def _split(polygon: Floats, size: int, plane: Floats, heights: Floats, inner: Floats, outer: Floats) -> tuple[int, int]:
+    """Cuts a convex polygon, and returns the sizes of its two parts. If there is no outer part, nothing is written."""
+    crosses = False
+    for k in range(size):
+        heights[k] = polygon[k, 0] * plane[0] + polygon[k, 1] * plane[1] + polygon[k, 2] * plane[2] - plane[3]
+        crosses |= heights[k] > 0
+    if not crosses:
+        return size, 0
+    within = beyond = 0
+    for k in range(size):
+        if max(within, beyond) > _MOST_CORNERS - 2:
+            break
+        if heights[k] > 0:
+            for axis in range(3):
+                outer[beyond, axis] = polygon[k, axis]
+            beyond += 1
+        else:
+            for axis in range(3):
+                inner[within, axis] = polygon[k, axis]
+            within += 1
+        following = k + 1 if k + 1 < size else 0
+        if (heights[k] > 0) != (heights[following] > 0):
+            share = heights[k] / (heights[k] - heights[following])
+            for axis in range(3):
+                crossing = polygon[k, axis] + share * (polygon[following, axis] - polygon[k, axis])
+                inner[within, axis] = outer[beyond, axis] = crossing
+            within += 1
+            beyond += 1
+    return within, beyond
+
+
+@kernel
+def _area(polygon: Floats, size: int) -> float:
+    x = y = z = 0.0
+    for k in range(1, size - 1):
+        ax, ay, az = polygon[k, 0] - polygon[0, 0], polygon[k, 1] - polygon[0, 1], polygon[k, 2] - polygon[0, 2]
+        bx, by = polygon[k + 1, 0] - polygon[0, 0], polygon[k + 1, 1] - polygon[0, 1]
+        bz = polygon[k + 1, 2] - polygon[0, 2]
+        x += ay * bz - az * by
+        y += az * bx - ax * bz
+        z += ax * by - ay * bx
+    return np.sqrt(x * x + y * y + z * z) / 2
