@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from sketchapp.geometry.solid import Solid as Solid
     from sketchapp.inflate.settings import Regularity as Regularity
     from sketchapp.inflate.trace import Step as Step
+    from sketchapp.roofs.metrics.hss import hss as hss
+    from sketchapp.roofs.metrics.wed import wed as wed
 
 # Each name's module is imported on first use, so that importing the package costs nothing.
 _HOMES = {
@@ -26,9 +28,11 @@ _HOMES = {
     "Step": "inflate.trace",
     "climb": "api",
     "find_faces": "api",
+    "hss": "roofs.metrics.hss",
     "load": "formats.registry",
     "reconstruct": "api",
     "save": "formats.registry",
+    "wed": "roofs.metrics.wed",
 }
 
 if not TYPE_CHECKING:  # a type checker would take these to mean that any name exists

@@ -12,6 +12,7 @@ from sketchapp.cli.window import open_window
 # A command is the function of its own name in the file of its own name, and returns its exit status.
 COMMANDS = {
     "inflate": "Turn drawings into solids, with no window.",
+    "score": "Score roof predictions against the truth, with no window.",
 }
 
 

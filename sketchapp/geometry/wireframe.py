@@ -40,7 +40,7 @@ class Wireframe:
     @property
     def in_range(self) -> Flags:
         """(m,) which edges join vertices that exist."""
-        return ((self.edges >= 0) & (self.edges < len(self.vertices))).all(axis=1)
+        return np.all((self.edges >= 0) & (self.edges < len(self.vertices)), axis=1)
 
     @property
     def links(self) -> Ints:

@@ -49,7 +49,7 @@ class Tally:
 
 
 def match(predicted: Floats, true: Floats) -> Matching:
-    """The one-to-one pairing of least total distance. Ties fall as the organisers' do only with this solver and order."""
+    """The one-to-one pairing of least total distance. Only this solver and order break ties as the organisers' do."""
     distances = cdist(predicted, true)
     rows, columns = linear_sum_assignment(distances)
     return Matching(rows, columns, distances[rows, columns])

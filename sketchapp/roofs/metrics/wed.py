@@ -46,9 +46,7 @@ def wed(
     return edit_distance(prediction, checked("truth", true_vertices, true_edges), preregister, corrected=corrected)
 
 
-def edit_distance(
-    prediction: Wireframe, truth: Wireframe, preregister: bool = True, *, corrected: bool = False
-) -> Wed:
+def edit_distance(prediction: Wireframe, truth: Wireframe, preregister: bool = True, *, corrected: bool = False) -> Wed:
     length = true_length(truth)
     placed = preregistered(prediction.vertices, truth.vertices) if preregister else prediction.vertices
     matching = match(placed, truth.vertices)

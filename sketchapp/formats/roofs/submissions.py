@@ -1,0 +1,58 @@
+"""Submissions: one predicted wireframe for each scene, as a JSON array or a Parquet table."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from sketchapp.formats.atomic import atomic_path
+from sketchapp.formats.roofs.members import check_size
+from sketchapp.formats.roofs.records import Entry, Index, entry_of, year_of
+from sketchapp.formats.roofs.wireframes import VERTEX_FIELDS
+from sketchapp.geometry.wireframe import Wireframe
+
+
+def index_json(path: Path) -> Index | Entry | None:
+    """An array of records, or an object of them by id; else the file's one wireframe, or None if it holds none."""
+
+    def convert(fields: dict[str, Any]) -> Any:
+        # Converting each record as it is parsed keeps memory low, and lets other threads run.
+        is_record = any(name in fields for name in (*VERTEX_FIELDS, "order_id", "__key__"))
+        return entry_of(fields, "", year_of(fields, with_order_id=2026)) if is_record else fields
+
+    check_size(path.stat().st_size)
+    content = json.loads(path.read_bytes(), object_hook=convert)
+    if isinstance(content, Entry):
+        return content
+    if not isinstance(content, list | dict):
+        return None
+    items = content.items() if isinstance(content, dict) else ((f"row {n}", item) for n, item in enumerate(content))
+    index = Index()
+    for name, item in items:
+        if isinstance(item, Entry):
+            index.entries.append(replace(item, id=item.id or name))
+        else:
+            index.unrecognised.append(f"{path.name}: {name}")
+    return index if index.entries or content == [] else None
+
+
+def write_submission(predictions: Mapping[str, Wireframe], path: Path, year: int | None = None) -> None:
+    """In the format that the extension names, with the id column of `year`."""
+    key, suffix = "__key__" if year == 2024 else "order_id", path.suffix.lower()
+    if suffix not in (".json", ".parquet"):
+        raise ValueError(f"{path.name}: a submission is a .json or .parquet file")
+    rows = [
+        {key: name, "wf_vertices": wireframe.vertices.tolist(), "wf_edges": wireframe.edges.tolist()}
+        for name, wireframe in predictions.items()
+    ]
+    with atomic_path(path) as temporary:
+        if suffix == ".json":
+            temporary.write_text(json.dumps(rows), encoding="utf-8")
+            return
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        vertices, edges = pa.list_(pa.list_(pa.float64())), pa.list_(pa.list_(pa.int64()))
+        schema = pa.schema({key: pa.string(), "wf_vertices": vertices, "wf_edges": edges})
+        pq.write_table(pa.Table.from_pylist(rows, schema), temporary)

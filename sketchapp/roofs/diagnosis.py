@@ -1,0 +1,194 @@
+"""Spotting the blunders that wreck a good prediction's score, and mending them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import permutations, product
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.conventions import METRES, Conventions
+from sketchapp.geometry.wireframe import Wireframe
+from sketchapp.kernels import kernel
+from sketchapp.roofs.metrics.hss import structure_score
+from sketchapp.roofs.metrics.matching import tally_corners
+from sketchapp.roofs.metrics.wed import edit_distance
+
+WELD_DISTANCE = 0.01  # metres
+
+# Some turn and shift will improve any poor prediction a little. A blunder is claimed only if undoing it brings
+# the corners this close (on `_fit`'s scale of 0 to 1), and each further step must earn this much more.
+_CONVINCING_FIT = 0.4
+_GAIN_PER_STEP = 0.15
+
+# Every way to reorder and flip the axes, the mildest first.
+_TURNS = np.array(
+    sorted(
+        (np.eye(3)[list(order)] * np.array(signs)[:, None] for order in permutations(range(3))
+         for signs in product((1, -1), repeat=3)),
+        key=lambda turn: (np.count_nonzero(turn.diagonal() != 1), np.count_nonzero(turn < 0)),
+    )
+)  # fmt: skip
+
+
+class Blunder(StrEnum):
+    ONE_BASED = "one-based edges"
+    UNIT = "wrong unit"
+    AXES = "swapped axes"
+    OFFSET = "offset"
+    UNWELDED = "unwelded vertices"
+
+
+@dataclass(frozen=True, eq=False)
+class Mend:
+    blunder: Blunder
+    advice: str
+    mended: Wireframe  # with this blunder and those listed before it undone
+    wed: float | None = None  # of `mended`, if there is a truth
+    hss: float | None = None
+
+
+def diagnose(prediction: Wireframe, truth: Wireframe | None, conventions: Conventions) -> list[Mend]:
+    """With no truth, only what the prediction betrays by itself."""
+    mends: list[Mend] = []
+    if len(prediction.vertices) < 3:
+        return mends
+    if truth is not None:
+        mends += _misplacements(prediction, truth.vertices, conventions)
+    current = mends[-1].mended if mends else prediction
+
+    if _is_one_based(current, truth, conventions):
+        current = replace(current, edges=current.edges - 1)
+        mends.append(Mend(Blunder.ONE_BASED, "Edges count vertices from 1. Subtract 1 from every index.", current))
+    welded = current.welded(WELD_DISTANCE * conventions.metre)
+    # A truth may repeat a vertex too, and then so should the prediction.
+    if 3 <= len(welded.vertices) < len(current.vertices) and (
+        truth is None or _corner_f1(welded, truth, conventions) >= _corner_f1(current, truth, conventions)
+    ):
+        advice = f"{len(current.vertices)} vertices lie at only {len(welded.vertices)} places. Merge the copies."
+        mends.append(Mend(Blunder.UNWELDED, advice, welded))
+    if truth is None:
+        return mends
+    return [
+        replace(
+            mend,
+            wed=edit_distance(mend.mended, truth).total,
+            hss=structure_score(mend.mended, truth, conventions.threshold).score,
+        )
+        for mend in mends
+    ]
+
+
+def _corner_f1(prediction: Wireframe, truth: Wireframe, conventions: Conventions) -> float:
+    return tally_corners(prediction.vertices, truth.vertices, conventions.threshold).f1
+
+
+def _is_one_based(prediction: Wireframe, truth: Wireframe | None, conventions: Conventions) -> bool:
+    edges, count = prediction.edges, len(prediction.vertices)
+    if not len(edges) or edges.min() < 1 or edges.max() > count:
+        return False
+    if truth is None:
+        return bool(edges.max() == count)
+    now, mended = (
+        structure_score(replace(prediction, edges=edges - shift), truth, conventions.threshold).edge_iou
+        for shift in (0, 1)
+    )
+    return mended >= now if edges.max() == count else mended > now + _GAIN_PER_STEP
+
+
+def _misplacements(prediction: Wireframe, true: Floats, conventions: Conventions) -> Iterator[Mend]:
+    points = prediction.vertices
+    distinct = np.unique(points, axis=0)
+    if len(distinct) < 4 or len(distinct) * len(true) > 40_000:
+        return
+    reach = 2 * conventions.threshold
+    standing = _fit(distinct, true, np.zeros(3), reach)[0]
+    if standing > 1 - _GAIN_PER_STEP:
+        return
+
+    # Of the units that would make the prediction about the truth's size, the nearest may be the one that it is in.
+    scales = {100.0: "", 0.01: ""} | {metres * conventions.metre: unit for unit, metres in METRES.items()}
+    ratio = np.linalg.norm(true.std(axis=0)) / max(float(np.linalg.norm(distinct.std(axis=0))), 1e-300)
+    likeliest = min(scales, key=lambda scale: abs(np.log(scale / max(ratio, 1e-300))))
+    best, remedy = standing, None
+    for scale in dict.fromkeys([1.0, likeliest]):
+        fits, offsets = _try_turns(distinct * scale, true, _TURNS, reach)
+        # Where a house is symmetric, a flip may do an offset's work: the plainer story wins by a hair.
+        steps = (scale != 1) + np.array([0, 1.0]) + 1.1 * (np.arange(len(_TURNS)) > 0)[:, None]
+        merits = np.where(fits >= _CONVINCING_FIT, fits - _GAIN_PER_STEP * steps, 0).round(2)
+        turn, shifted = np.unravel_index(merits.argmax(), merits.shape)
+        if steps[turn, shifted] and merits[turn, shifted] > best:
+            best, remedy = merits[turn, shifted], (scale, _TURNS[turn], offsets[turn] * shifted)
+    if remedy is None:
+        return
+
+    scale, turn, offset = remedy
+    if scale != 1:
+        points = points * scale
+        found = f"Vertices are in {scales[scale]}, not {conventions.unit}. " if scales[scale] else ""
+        yield Mend(Blunder.UNIT, f"{found}Multiply each coordinate by {scale:.6g}.", prediction.moved(points))
+    if np.trace(turn) != 3:
+        points = points @ turn.T
+        axes = ", ".join("−" * int(row.sum() < 0) + "xyz"[np.abs(row).argmax()] for row in turn)
+        yield Mend(Blunder.AXES, f"Write ({axes}) in place of (x, y, z).", prediction.moved(points))
+    if offset.any():
+        shift = ", ".join(f"{value:z.2f}" for value in offset)
+        yield Mend(
+            Blunder.OFFSET, f"Add ({shift}) {conventions.unit} to every vertex.", prediction.moved(points + offset)
+        )
+
+
+@kernel
+def _try_turns(points: Floats, true: Floats, turns: Floats, reach: float) -> tuple[Floats, Floats]:
+    """For each turn, (k, 2) the fit in place and at the best offset found, and (k, 3) that offset."""
+    fits, offsets = np.zeros((len(turns), 2)), np.zeros((len(turns), 3))
+    turned, offset = np.empty_like(points), np.empty(3)
+    for number in range(len(turns)):
+        for row in range(len(points)):
+            for axis in range(3):
+                weights = turns[number, axis]
+                turned[row, axis] = (
+                    weights[0] * points[row, 0] + weights[1] * points[row, 1] + weights[2] * points[row, 2]
+                )
+        for axis in range(3):
+            offset[axis] = 0
+        fits[number, 0] = _fit(turned, true, offset, reach)[0]
+        # Matching centroids misleads when corners are missing, so unturned, also try laying a corner on each true one.
+        for start in range(1 + 3 * len(true) if number == 0 else 1):
+            for axis in range(3):
+                if start:
+                    offset[axis] = true[(start - 1) // 3, axis] - turned[start % 3 * len(points) // 3, axis]
+                else:
+                    offset[axis] = true[:, axis].mean() - turned[:, axis].mean()
+            for _ in range(3):
+                fit, dx, dy, dz = _fit(turned, true, offset, reach)
+                if fit > fits[number, 1]:
+                    fits[number, 1] = fit
+                    for axis in range(3):
+                        offsets[number, axis] = offset[axis]
+                if fit < fits[number, 1] / 2:
+                    break
+                offset[0], offset[1], offset[2] = offset[0] + dx, offset[1] + dy, offset[2] + dz
+    return fits, offsets
+
+
+@kernel
+def _fit(points: Floats, true: Floats, offset: Floats, reach: float) -> tuple[float, float, float, float]:
+    """A corner F1 in which credit fades out at `reach`, then the mean step from the near points to their corners."""
+    credit = step_x = step_y = step_z = 0.0
+    near = 0
+    for corner in range(len(true)):
+        x, y, z = true[corner, 0] - offset[0], true[corner, 1] - offset[1], true[corner, 2] - offset[2]
+        least, nearest = reach * reach, -1
+        for row in range(len(points)):
+            squared = (x - points[row, 0]) ** 2 + (y - points[row, 1]) ** 2 + (z - points[row, 2]) ** 2
+            if squared < least:
+                least, nearest = squared, row
+        if nearest >= 0:
+            credit += 1 - np.sqrt(least) / reach
+            step_x, step_y = step_x + x - points[nearest, 0], step_y + y - points[nearest, 1]
+            step_z += z - points[nearest, 2]
+            near += 1
+    near = max(near, 1)
+    return 2 * min(credit, len(points)) / (len(points) + len(true)), step_x / near, step_y / near, step_z / near

@@ -1,0 +1,147 @@
+"""Every score of every scene in a study."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+import numpy as np
+
+from sketchapp.formats.roofs.records import Entry
+from sketchapp.geometry.conventions import Conventions
+from sketchapp.geometry.scene import Pinhole
+from sketchapp.geometry.wireframe import Wireframe
+from sketchapp.jobs.parallel import Progress, parallel_map, unwatched
+from sketchapp.roofs.diagnosis import Mend, diagnose
+from sketchapp.roofs.metrics.hss import Hss, structure_score
+from sketchapp.roofs.metrics.reprojection import reprojected_score
+from sketchapp.roofs.metrics.wed import Wed, edit_distance, one_line
+from sketchapp.roofs.study import Study
+
+ONE_LINE_COUNT = 25  # the paper's best
+# Starting the workers takes as long as scoring about this many predictions.
+_WORTH_SPREADING = 250
+
+
+class Standing(StrEnum):
+    SCORED = "scored"
+    MISSING = "no prediction"  # scored as an empty prediction
+    INVALID = "invalid"  # likewise
+    NO_TRUTH = "no truth"
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """One submission's result on one scene."""
+
+    id: str
+    submission: str
+    standing: Standing
+    values: Mapping[str, float]  # by the keys of `report.MEASURES`; those that do not apply are absent
+    problems: tuple[str, ...] = ()
+    mends: tuple[Mend, ...] = ()
+
+    @property
+    def notes(self) -> str:
+        standing = [] if self.standing is Standing.SCORED else [self.standing.value]
+        return "; ".join([*standing, *(mend.blunder.value for mend in self.mends), *self.problems])
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """A prediction against its truth, by each of the metrics in 3D."""
+
+    official: Wed
+    corrected: Wed
+    unregistered: Wed
+    hss: Hss
+    values: dict[str, float] = field(repr=False)
+
+
+def compare(prediction: Wireframe, truth: Wireframe, threshold: float, cameras: Sequence[Pinhole] = ()) -> Comparison:
+    official, corrected = edit_distance(prediction, truth), edit_distance(prediction, truth, corrected=True)
+    unregistered = edit_distance(prediction, truth, preregister=False)
+    hss = structure_score(prediction, truth, threshold)
+    values = {
+        "hss": hss.score,
+        "corner_f1": hss.corner_f1,
+        "edge_iou": hss.edge_iou,
+        "wed": official.total,
+        "wed_corrected": corrected.total,
+        "wed_unregistered": unregistered.total,
+        **{term.name.replace(" ", "_"): term.total for term in official.terms},
+        "corner_precision": hss.corners.precision,
+        "corner_recall": hss.corners.recall,
+        "edge_precision": hss.edges.precision,
+        "edge_recall": hss.edges.recall,
+        "edge_f1": hss.edges.f1,
+    }
+    if cameras and (reprojected := reprojected_score(prediction, truth, cameras)) is not None:
+        values["reprojected"] = reprojected
+    return Comparison(official, corrected, unregistered, hss, values)
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """All that scoring one scene needs, small enough to send to another machine."""
+
+    id: str
+    truth: Wireframe | None
+    predictions: Mapping[str, Entry | None]  # by submission
+    conventions: Conventions
+    cameras: Sequence[Pinhole] = ()
+
+
+def task_for(study: Study, scene: Entry, *, with_cameras: bool = True) -> Task:
+    offers = {name: submission.get(scene.id) for name, submission in study.submissions.items()} or {"": None}
+    bare = {name: offer and Entry(offer.id, offer.wireframe, fault=offer.fault) for name, offer in offers.items()}
+    cameras = scene.cameras() if with_cameras and scene.wireframe is not None else []
+    return Task(scene.id, scene.wireframe, bare, study.conventions_of(scene), cameras)
+
+
+def score_study(
+    study: Study, *, workers: int | None = None, cluster: str | None = None, progress: Progress = unwatched
+) -> Iterator[list[Row]]:
+    """Yields each scene's rows, one for each submission, as they are ready."""
+    if workers is None and cluster is None and len(study.scenes) * len(study.submissions) < _WORTH_SPREADING:
+        workers = 1
+    tasks = (task_for(study, scene) for scene in study.scenes.values())
+    return parallel_map(score_task, tasks, len(study.scenes), workers=workers, cluster=cluster, progress=progress)
+
+
+def score_task(task: Task) -> list[Row]:
+    reference = {}
+    if task.truth is not None:
+        reference["true_vertices"] = float(len(task.truth.vertices))
+        reference["wed_one_line"] = edit_distance(one_line(ONE_LINE_COUNT), task.truth).total
+    rows = []
+    for name, offer in task.predictions.items():
+        try:
+            row = _score_offer(task, name, offer)
+        except ValueError as error:
+            row = _score_offer(task, name, Entry(task.id, fault=str(error)))
+        rows.append(replace(row, values={**row.values, **reference}))
+    return rows
+
+
+def _score_offer(task: Task, submission: str, offer: Entry | None) -> Row:
+    prediction = Wireframe() if offer is None or offer.wireframe is None else offer.wireframe
+    if offer is not None and offer.fault:
+        standing, problems = Standing.INVALID, [offer.fault]
+    elif offer is None or offer.wireframe is None:
+        standing, problems = Standing.MISSING, []
+    else:
+        standing, problems = Standing.NO_TRUTH if task.truth is None else Standing.SCORED, _untidiness(prediction)
+    values = {"vertices": float(len(prediction.vertices)), "edges": float(len(prediction.edges))}
+    mends = diagnose(prediction, task.truth, task.conventions)
+    if task.truth is not None:
+        values |= compare(prediction, task.truth, task.conventions.threshold, task.cameras).values
+        values["wed_mended"] = mends[-1].wed if mends and mends[-1].wed is not None else values["wed"]
+        values["hss_mended"] = mends[-1].hss if mends and mends[-1].hss is not None else values["hss"]
+    return Row(task.id, submission, standing, values, tuple(problems), tuple(mends))
+
+
+def _untidiness(prediction: Wireframe) -> list[str]:
+    if not len(prediction.vertices):
+        return ["empty"]
+    stray = int(np.count_nonzero(~prediction.in_range))
+    return [f"{stray} edge{'s' * (stray > 1)} out of range"] if stray else []

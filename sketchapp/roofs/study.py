@@ -1,0 +1,202 @@
+"""What an entrant has opened: scenes, perhaps with their truth, and one or more submissions."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sketchapp.formats.roofs.catalogue import TRUTH, Catalogue, read_catalogue
+from sketchapp.formats.roofs.records import Entry, entry_of, year_of
+from sketchapp.formats.roofs.wireframes import VERTEX_FIELDS
+from sketchapp.geometry.arrays import diagonal
+from sketchapp.geometry.conventions import Conventions, Unit, Up
+from sketchapp.jobs.parallel import Progress, unwatched
+from sketchapp.roofs.metrics.wed import true_length
+
+Submission = Mapping[str, Entry]  # by scene id
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    scenes: Mapping[str, Entry]  # by id; an entry's wireframe is the truth
+    submissions: Mapping[str, Submission]  # by name
+    year: int | None = None  # these three are the user's word, which overrides what the files suggest
+    unit: Unit | None = None
+    up: Up | None = None
+    skipped: Mapping[str, str] = field(default_factory=dict)  # corrupt scenes, and what is wrong with each
+    unrecognised: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def conventions_of(self, scene: Entry) -> Conventions:
+        return scene.conventions.overridden(self.year, self.unit, self.up)
+
+    @property
+    def conventions(self) -> Conventions:
+        """Those of the first scene, which decide the ranking metric."""
+        return self.conventions_of(next(iter(self.scenes.values()), Entry("")))
+
+    def unknown_ids(self, submission: str) -> list[str]:
+        return [name for name in self.submissions[submission] if name not in self.scenes and name not in self.skipped]
+
+    def notices(self) -> list[str]:
+        """All that the user should be told about the files, a sentence each."""
+        notices = [*self.warnings, *(f"Skipped scene {name}: {fault}" for name, fault in self.skipped.items())]
+        truths = [scene.wireframe for scene in self.scenes.values() if scene.wireframe is not None][:50]
+        if truths:
+            size = np.median([diagonal(truth.vertices) for truth in truths]) / self.conventions.metre
+            if not 2 < size < 300:
+                notices.append(f"In this unit a typical true roof is {size:.3g} m across. Is the unit right?")
+        for name in self.submissions:
+            if unknown := self.unknown_ids(name):
+                notices.append(f"Unknown scene ids in {name} ({len(unknown)}): {abridged(unknown)}")
+        if self.unrecognised:
+            notices.append(f"Not recognised ({len(self.unrecognised)}): {abridged(self.unrecognised)}")
+        return notices
+
+
+def abridged(names: Sequence[str], most: int = 8) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def open_study(
+    predictions: Any = None,
+    truth: Any = None,
+    *,
+    year: int | None = None,
+    unit: Unit | None = None,
+    up: Up | None = None,
+    progress: Progress = unwatched,
+) -> Study:
+    """Each side is a path, several paths, a (vertices, edges) pair, records, or a dict of wireframes by scene id.
+
+    Predictions may also be a dict of any of those, by the submission's name.
+    """
+    Conventions().overridden(year, unit, up)  # refuses bad values before the slow part
+    offered, known = _catalogue(predictions, "prediction", progress), _catalogue(truth, TRUTH, progress)
+    warnings = [*offered.damaged, *known.damaged]
+
+    # A folder may hold the truth beside the predictions, whichever side it is given as.
+    home = known if known.groups or TRUTH not in offered.groups else offered
+    truths = home.groups.get(TRUTH) or [entry for group in home.groups.values() for entry in group]
+    methods = {name: group for name, group in offered.groups.items() if name != TRUTH or home is known}
+    if len(methods) > 1:
+        methods.pop(TRUTH, None)
+    if not methods and TRUTH in known.groups:
+        methods = {name: group for name, group in known.groups.items() if name != TRUTH}
+    methods = _as_submissions(methods, single_scene=len(truths) == 1 and offered.loose)
+    if len(truths) == 1 and (offered.loose or known.loose):  # a plain pair needs no matching names
+        methods = {
+            name: [replace(group[0], id=truths[0].id)] if len(group) == 1 else group for name, group in methods.items()
+        }
+
+    submissions = {name: _by_id(group, name, warnings) for name, group in methods.items()}
+    scenes = _by_id(truths, "the truth", warnings)
+    surroundings = offered.surroundings | known.surroundings
+    if not scenes:
+        predicted = {name: entry for submission in submissions.values() for name, entry in submission.items()}
+        scenes = {name: replace(entry, wireframe=None, fault="") for name, entry in predicted.items()}
+    if len(scenes) == len(surroundings) == 1:
+        surroundings = dict(zip(scenes, surroundings.values(), strict=True))
+    for name, around in surroundings.items():
+        scenes[name] = replace(scenes.get(name, around), fetch=around.fetch)
+
+    years = Counter(entry.year for entry in scenes.values() if entry.year)
+    if len(years) > 1:
+        warnings.append(f"The scenes are of several years ({', '.join(map(str, years))}); each keeps its own unit.")
+    hinted = next((entry.year for group in methods.values() for entry in group if entry.year), None)
+    skipped = {name: fault for name, entry in scenes.items() if (fault := _fault(entry))}
+    scenes = {name: _as_scene(entry, hinted) for name, entry in scenes.items() if name not in skipped}
+    if not scenes:
+        raise ValueError(
+            next((f"scene {name}: {fault}" for name, fault in skipped.items()), "there are no scenes to look at")
+        )
+    unrecognised = tuple(dict.fromkeys([*offered.unrecognised, *known.unrecognised]))
+    return Study(scenes, submissions, year, unit, up, skipped, unrecognised, tuple(dict.fromkeys(warnings)))
+
+
+def _as_scene(entry: Entry, year: int | None) -> Entry:
+    """Test sets leave the truth out, or leave it empty."""
+    has_truth = entry.wireframe is not None and len(entry.wireframe.vertices)
+    return replace(entry, wireframe=entry.wireframe if has_truth else None, year=entry.year or year)
+
+
+def _fault(scene: Entry) -> str:
+    if scene.wireframe is not None and len(scene.wireframe.vertices):
+        try:
+            true_length(scene.wireframe)
+        except ValueError as error:
+            return str(error)
+    return scene.fault
+
+
+def _as_submissions(groups: dict[str, list[Entry]], single_scene: bool) -> dict[str, list[Entry]]:
+    """Several wireframes for a single scene are rival predictions of it."""
+    if single_scene and len(groups) == 1 and 1 < len(entries := next(iter(groups.values()))) <= 8:
+        return {entry.id: [entry] for entry in entries}
+    return groups
+
+
+def _by_id(entries: list[Entry], owner: str, warnings: list[str]) -> dict[str, Entry]:
+    by_id: dict[str, Entry] = {}
+    if repeats := [entry.id for entry in entries if by_id.setdefault(entry.id, entry) is not entry]:
+        warnings.append(f"Listed more than once in {owner}, and the first is used: {abridged(repeats)}")
+    return by_id
+
+
+def _is_path(value: Any) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def _catalogue(source: Any, name: str, progress: Progress) -> Catalogue:
+    if source is None:
+        return Catalogue()
+    if hasattr(source, "to_dict") and hasattr(source, "columns"):  # a pandas table
+        source = source.to_dict("records")
+    if _is_path(source) or (isinstance(source, list | tuple) and all(map(_is_path, source))):
+        return read_catalogue(
+            [Path(path).expanduser() for path in ([source] if _is_path(source) else source)], progress
+        )
+    if (fields := _wireframe_fields(source)) is not None:
+        return Catalogue({name: [entry_of(fields, "scene", year_of(fields))]}, loose=True)
+    if not isinstance(source, list | tuple | Mapping):
+        raise ValueError(f"the {name} must be a path, a (vertices, edges) pair, or a dict of those by scene id")
+
+    catalogue = Catalogue()
+    for key, value in source.items() if isinstance(source, Mapping) else enumerate(source):
+        if (fields := _wireframe_fields(value)) is not None:
+            catalogue.groups.setdefault(name, []).append(entry_of(fields, str(key), year_of(fields)))
+            continue
+        inner = _catalogue(value, f"{name} {key}", progress)
+        entries = [entry for group in inner.groups.values() for entry in group]
+        if _is_path(value) and inner.loose and len(entries) == 1:  # one scene's file
+            catalogue.groups.setdefault(name, []).append(replace(entries[0], id=str(key)))
+        else:
+            catalogue.groups[str(key)] = entries
+            catalogue.loose |= inner.loose
+        catalogue.unrecognised += inner.unrecognised
+        catalogue.damaged += inner.damaged
+    return catalogue if catalogue.groups else Catalogue({name: []})
+
+
+def _wireframe_fields(value: Any) -> Mapping[str, Any] | None:
+    """If `value` is one wireframe, as a record, an object or a pair of arrays."""
+    if isinstance(value, Mapping):
+        return value if any(name in value for name in (*VERTEX_FIELDS, "order_id")) else None
+    if hasattr(value, "vertices") and hasattr(value, "edges"):
+        return {"vertices": value.vertices, "edges": value.edges}
+    if isinstance(value, list | tuple) and len(value) == 2 and _nesting(value[0]) in (1, 2):
+        return {"vertices": value[0], "edges": value[1]}
+    return None
+
+
+def _nesting(value: Any) -> int:
+    """How many levels of lists lie above the numbers; negative if something else is at the bottom."""
+    if isinstance(value, list | tuple):
+        return 1 + _nesting(value[0]) if value else 1
+    return getattr(value, "ndim", 0 if isinstance(value, int | float) else -9)
