@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from sketchapp.geometry.solid import Solid as Solid
     from sketchapp.inflate.settings import Regularity as Regularity
     from sketchapp.inflate.trace import Step as Step
+    from sketchapp.notebook import inspect as inspect
     from sketchapp.roofs.metrics.hss import hss as hss
     from sketchapp.roofs.metrics.wed import wed as wed
 
@@ -29,6 +30,7 @@ _HOMES = {
     "climb": "api",
     "find_faces": "api",
     "hss": "roofs.metrics.hss",
+    "inspect": "notebook",
     "load": "formats.registry",
     "reconstruct": "api",
     "save": "formats.registry",

@@ -48,6 +48,11 @@ class Wireframe:
         pairs = {(min(a, b), max(a, b)) for a, b in self.edges[self.in_range].tolist() if a != b}
         return np.array(sorted(pairs), np.int64).reshape(-1, 2)
 
+    @property
+    def segments(self) -> Floats:
+        """(k, 2, 3) the ends of the edges that are in range."""
+        return self.vertices[self.edges[self.in_range]]
+
     def moved(self, vertices: Floats) -> Wireframe:
         return replace(self, vertices=vertices)
 

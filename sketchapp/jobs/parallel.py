@@ -1,5 +1,8 @@
 """One function over many items: on all cores, or on a Dask cluster."""
 
+import os
+import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -56,11 +59,12 @@ def _spread(
 
 @contextmanager
 def _backend(cluster: str | None) -> Iterator[None]:
-    if cluster is None:
-        yield
-        return
     from joblib import parallel_config
 
+    if cluster is None:
+        with parallel_config(backend="loky", initializer=_end_with, initargs=(os.getpid(),)):
+            yield
+        return
     try:
         from distributed import Client
     except ImportError:
@@ -71,3 +75,15 @@ def _backend(cluster: str | None) -> Iterator[None]:
         raise ValueError(f"no Dask scheduler answers at {cluster}") from error
     with client, parallel_config(backend="dask"):
         yield
+
+
+def _end_with(parent: int) -> None:
+    """Run in each worker, which would otherwise outlive a parent that is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(1)
+        os._exit(1)
+
+    if os.getppid() == parent:  # on Windows a launcher may stand between
+        threading.Thread(target=watch, daemon=True).start()

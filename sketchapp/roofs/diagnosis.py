@@ -1,8 +1,7 @@
 """Spotting the blunders that wreck a good prediction's score, and mending them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import replace
 from itertools import permutations, product
 
 import numpy as np
@@ -14,6 +13,7 @@ from sketchapp.kernels import kernel
 from sketchapp.roofs.metrics.hss import structure_score
 from sketchapp.roofs.metrics.matching import tally_corners
 from sketchapp.roofs.metrics.wed import edit_distance
+from sketchapp.roofs.results import Blunder, Mend
 
 WELD_DISTANCE = 0.01  # metres
 
@@ -30,23 +30,6 @@ _TURNS = np.array(
         key=lambda turn: (np.count_nonzero(turn.diagonal() != 1), np.count_nonzero(turn < 0)),
     )
 )  # fmt: skip
-
-
-class Blunder(StrEnum):
-    ONE_BASED = "one-based edges"
-    UNIT = "wrong unit"
-    AXES = "swapped axes"
-    OFFSET = "offset"
-    UNWELDED = "unwelded vertices"
-
-
-@dataclass(frozen=True, eq=False)
-class Mend:
-    blunder: Blunder
-    advice: str
-    mended: Wireframe  # with this blunder and those listed before it undone
-    wed: float | None = None  # of `mended`, if there is a truth
-    hss: float | None = None
 
 
 def diagnose(prediction: Wireframe, truth: Wireframe | None, conventions: Conventions) -> list[Mend]:

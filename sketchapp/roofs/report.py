@@ -1,16 +1,20 @@
 """Scores as tables and totals: the same ones for the window, the terminal and files."""
 
+from __future__ import annotations
+
 import csv
 import io
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sketchapp.roofs.scoring import Row, Standing
-from sketchapp.roofs.study import Study, abridged
+from sketchapp.roofs.results import Row, Standing, abridged
+
+if TYPE_CHECKING:
+    from sketchapp.roofs.study import Study
 
 PERCENTILES = (5, 25, 50, 75, 95)
 
@@ -121,6 +125,10 @@ def remarks(name: str, summary: Summary) -> list[str]:
         if ids:
             found.append(f"{name}: {kind} for {len(ids):,} of {summary.scenes:,} scenes{counted}: {abridged(ids)}")
     return found
+
+
+def scene_notes(rows: Sequence[Row]) -> str:
+    return " · ".join(f"{row.submission}: {row.notes}" if len(rows) > 1 else row.notes for row in rows if row.notes)
 
 
 def group_of(row: Row) -> int:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
 
 import numpy as np
 
@@ -11,39 +10,16 @@ from sketchapp.geometry.conventions import Conventions
 from sketchapp.geometry.scene import Pinhole
 from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.jobs.parallel import Progress, parallel_map, unwatched
-from sketchapp.roofs.diagnosis import Mend, diagnose
+from sketchapp.roofs.diagnosis import diagnose
 from sketchapp.roofs.metrics.hss import Hss, structure_score
 from sketchapp.roofs.metrics.reprojection import reprojected_score
 from sketchapp.roofs.metrics.wed import Wed, edit_distance, one_line
+from sketchapp.roofs.results import Row, Standing
 from sketchapp.roofs.study import Study
 
 ONE_LINE_COUNT = 25  # the paper's best
 # Starting the workers takes as long as scoring about this many predictions.
 _WORTH_SPREADING = 250
-
-
-class Standing(StrEnum):
-    SCORED = "scored"
-    MISSING = "no prediction"  # scored as an empty prediction
-    INVALID = "invalid"  # likewise
-    NO_TRUTH = "no truth"
-
-
-@dataclass(frozen=True, eq=False)
-class Row:
-    """One submission's result on one scene."""
-
-    id: str
-    submission: str
-    standing: Standing
-    values: Mapping[str, float]  # by the keys of `report.MEASURES`; those that do not apply are absent
-    problems: tuple[str, ...] = ()
-    mends: tuple[Mend, ...] = ()
-
-    @property
-    def notes(self) -> str:
-        standing = [] if self.standing is Standing.SCORED else [self.standing.value]
-        return "; ".join([*standing, *(mend.blunder.value for mend in self.mends), *self.problems])
 
 
 @dataclass(frozen=True, eq=False)

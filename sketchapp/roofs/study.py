@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from sketchapp.formats.roofs.catalogue import TRUTH, Catalogue, read_catalogue
-from sketchapp.formats.roofs.records import Entry, entry_of, year_of
+from sketchapp.formats.roofs.records import SCENE_FIELDS, Entry, Record, entry_of, year_of
 from sketchapp.formats.roofs.wireframes import VERTEX_FIELDS
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.conventions import Conventions, Unit, Up
 from sketchapp.jobs.parallel import Progress, unwatched
 from sketchapp.roofs.metrics.wed import true_length
+from sketchapp.roofs.results import abridged
 
 Submission = Mapping[str, Entry]  # by scene id
 
@@ -60,10 +62,6 @@ class Study:
         return notices
 
 
-def abridged(names: Sequence[str], most: int = 8) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
 def open_study(
     predictions: Any = None,
     truth: Any = None,
@@ -78,7 +76,7 @@ def open_study(
     Predictions may also be a dict of any of those, by the submission's name.
     """
     Conventions().overridden(year, unit, up)  # refuses bad values before the slow part
-    offered, known = _catalogue(predictions, "prediction", progress), _catalogue(truth, TRUTH, progress)
+    offered, known = catalogue_of(predictions, "prediction", progress), catalogue_of(truth, TRUTH, progress)
     warnings = [*offered.damaged, *known.damaged]
 
     # A folder may hold the truth beside the predictions, whichever side it is given as.
@@ -149,30 +147,37 @@ def _by_id(entries: list[Entry], owner: str, warnings: list[str]) -> dict[str, E
     return by_id
 
 
+def paths_in(source: Any) -> list[Path] | None:
+    """If `source` is a path or a list of them."""
+    listed = source if isinstance(source, list | tuple) else [source]
+    return [Path(path).expanduser() for path in listed] if all(map(_is_path, listed)) else None
+
+
 def _is_path(value: Any) -> bool:
     return isinstance(value, str | os.PathLike)
 
 
-def _catalogue(source: Any, name: str, progress: Progress) -> Catalogue:
+def catalogue_of(source: Any, name: str, progress: Progress = unwatched) -> Catalogue:
+    """One side of a study. `name` is for its wireframes, if they bring no name of their own."""
     if source is None:
         return Catalogue()
+    if isinstance(source, Catalogue):
+        return source
     if hasattr(source, "to_dict") and hasattr(source, "columns"):  # a pandas table
         source = source.to_dict("records")
-    if _is_path(source) or (isinstance(source, list | tuple) and all(map(_is_path, source))):
-        return read_catalogue(
-            [Path(path).expanduser() for path in ([source] if _is_path(source) else source)], progress
-        )
+    if (paths := paths_in(source)) is not None:
+        return read_catalogue(paths, progress)
     if (fields := _wireframe_fields(source)) is not None:
-        return Catalogue({name: [entry_of(fields, "scene", year_of(fields))]}, loose=True)
+        return Catalogue({name: [_entry_in_memory(fields, "scene")]}, loose=True)
     if not isinstance(source, list | tuple | Mapping):
         raise ValueError(f"the {name} must be a path, a (vertices, edges) pair, or a dict of those by scene id")
 
     catalogue = Catalogue()
     for key, value in source.items() if isinstance(source, Mapping) else enumerate(source):
         if (fields := _wireframe_fields(value)) is not None:
-            catalogue.groups.setdefault(name, []).append(entry_of(fields, str(key), year_of(fields)))
+            catalogue.groups.setdefault(name, []).append(_entry_in_memory(fields, str(key)))
             continue
-        inner = _catalogue(value, f"{name} {key}", progress)
+        inner = catalogue_of(value, f"{name} {key}", progress)
         entries = [entry for group in inner.groups.values() for entry in group]
         if _is_path(value) and inner.loose and len(entries) == 1:  # one scene's file
             catalogue.groups.setdefault(name, []).append(replace(entries[0], id=str(key)))
@@ -182,6 +187,15 @@ def _catalogue(source: Any, name: str, progress: Progress) -> Catalogue:
         catalogue.unrecognised += inner.unrecognised
         catalogue.damaged += inner.damaged
     return catalogue if catalogue.groups else Catalogue({name: []})
+
+
+def _entry_in_memory(fields: Mapping[str, Any], name: str) -> Entry:
+    record = {key: fields[key] for key in SCENE_FIELDS if key in fields}
+    return entry_of(fields, name, year_of(fields), partial(_select, record))
+
+
+def _select(record: Record, fields: Collection[str]) -> Record:
+    return {key: value for key, value in record.items() if key in fields}
 
 
 def _wireframe_fields(value: Any) -> Mapping[str, Any] | None:

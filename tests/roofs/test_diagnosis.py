@@ -5,9 +5,10 @@ import pytest
 
 from sketchapp.geometry.conventions import YEARS
 from sketchapp.geometry.wireframe import Wireframe
-from sketchapp.roofs.diagnosis import Blunder, diagnose
+from sketchapp.roofs.diagnosis import diagnose
 from sketchapp.roofs.metrics.hss import structure_score
 from sketchapp.roofs.metrics.wed import one_line
+from sketchapp.roofs.results import Blunder
 from sketchapp.roofs.study import open_study
 from tests.roofs.houses import SAMPLES
 

@@ -9,13 +9,12 @@ from pathlib import Path
 
 from sketchapp.formats.roofs import clouds, colmap, shards
 from sketchapp.formats.roofs.members import check_size, reading
-from sketchapp.formats.roofs.records import Entry, Index, Record
+from sketchapp.formats.roofs.records import SCENE_FIELDS, Entry, Index, Record
 from sketchapp.formats.roofs.submissions import index_json
 from sketchapp.formats.roofs.wireframes import read_wireframe
 from sketchapp.jobs.parallel import Progress, unwatched
 
 TABLE_SUFFIXES = (".parquet", ".arrow", ".feather")
-SUFFIXES = (*shards.SUFFIXES, *TABLE_SUFFIXES, ".obj", ".npz", ".json", *clouds.SUFFIXES)
 MAX_FILES = 500_000
 
 TRUTH = "truth"
@@ -46,7 +45,7 @@ def read_catalogue(paths: Sequence[Path], progress: Progress = unwatched) -> Cat
     for (file, given), size in zip(files, sizes, strict=True):
         progress(done, total)
         found = None
-        if file.suffix.lower() in clouds.SUFFIXES or _MODEL_FILE.fullmatch(file.name):
+        if _is_surroundings(file):
             extras.append(file)
         else:
             try:
@@ -78,6 +77,24 @@ def read_catalogue(paths: Sequence[Path], progress: Progress = unwatched) -> Cat
     if paths and not catalogue.groups and not catalogue.surroundings:
         raise ValueError(catalogue.damaged[0] if catalogue.damaged else f"{paths[0]}: found no scenes or wireframes")
     return catalogue
+
+
+def holds_scenes(path: Path) -> bool:
+    """Whether a path that came with no role looks like scenes or their truth, rather than predictions."""
+    files = _files(path)
+    if _TRUTH_NAME.fullmatch(path.stem) or any(file.name.lower().endswith(shards.SUFFIXES) for file in files):
+        return True
+    if table := next((file for file in files if file.suffix.lower() in TABLE_SUFFIXES), None):
+        from sketchapp.formats.roofs.tables import open_table
+
+        with reading(table.name):
+            return any(name in SCENE_FIELDS for name in open_table(table).columns)
+    has_truth = any(_TRUTH_NAME.fullmatch(name) for file in files for name in (file.stem, file.parent.name))
+    return (path.is_dir() and has_truth) or any(map(_is_surroundings, files))
+
+
+def _is_surroundings(file: Path) -> bool:
+    return file.suffix.lower() in clouds.SUFFIXES or bool(_MODEL_FILE.fullmatch(file.name))
 
 
 def _unused(name: str, fuller: str, taken: Collection[str]) -> str:

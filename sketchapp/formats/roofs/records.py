@@ -1,5 +1,6 @@
 """A scene as the challenge's named fields, whichever container they came from, and back."""
 
+import io
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -139,7 +140,11 @@ def record_of(scene: Scene) -> Record:
 
 
 def _bytes(cell: Any) -> Any:
-    """The `datasets` library saves a file as a struct of its bytes and its path."""
+    """The `datasets` library saves a file as a struct of its bytes and its path, and loads an image with Pillow."""
+    if hasattr(cell, "save"):
+        buffer = io.BytesIO()
+        cell.save(buffer, "TIFF")
+        return buffer.getvalue()
     return cell.get("bytes") if isinstance(cell, dict) and "bytes" in cell else cell
 
 

@@ -18,11 +18,15 @@ from sketchapp.jobs.parallel import Progress
 _Fetch = Callable[[Collection[str]], Record]
 
 
-def index_table(path: Path, progress: Progress) -> Index:
-    """Reads the id and wireframe columns only."""
+def open_table(path: Path) -> "_Parquet | _Arrow":
     with path.open("rb") as file:
         magic = file.read(6)
-    table = _Parquet(path) if magic.startswith(b"PAR1") else _Arrow(path, is_stream=magic != b"ARROW1")
+    return _Parquet(path) if magic.startswith(b"PAR1") else _Arrow(path, is_stream=magic != b"ARROW1")
+
+
+def index_table(path: Path, progress: Progress) -> Index:
+    """Reads the id and wireframe columns only."""
+    table = open_table(path)
     if not set(table.columns) & set(ID_FIELDS):
         raise ValueError("it has no `order_id` or `__key__` column")
     index, year = Index(), year_of(table.columns)

@@ -9,7 +9,6 @@ from sketchapp.formats.roofs.members import check_size, lines, read_npz, reading
 from sketchapp.geometry.arrays import sides
 from sketchapp.geometry.wireframe import Wireframe
 
-SUFFIXES = (".obj", ".npz", ".json")
 VERTEX_FIELDS = ("wf_vertices", "vertices")
 EDGE_FIELDS = ("wf_edges", "edges", "lines")
 CLASS_FIELDS = ("wf_classifications", "edge_semantics")

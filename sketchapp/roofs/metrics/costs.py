@@ -1,27 +1,49 @@
 """A score taken apart, so that each piece of it points at the geometry to blame."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
 
 import numpy as np
 
 from sketchapp.geometry.arrays import Floats
 
 
-def _none() -> Floats:
-    return np.zeros(0)
+class Kind(Enum):
+    PREDICTED_VERTEX = "predicted vertex"
+    TRUE_VERTEX = "true vertex"
+    PREDICTED_EDGE = "predicted edge"
+    TRUE_EDGE = "true edge"
+
+    @property
+    def is_predicted(self) -> bool:
+        return self in (Kind.PREDICTED_VERTEX, Kind.PREDICTED_EDGE)
+
+    @property
+    def is_vertex(self) -> bool:
+        return self in (Kind.PREDICTED_VERTEX, Kind.TRUE_VERTEX)
+
+
+class Part(NamedTuple):
+    """A vertex or an edge, by its row in the file."""
+
+    kind: Kind
+    row: int
 
 
 @dataclass(frozen=True, eq=False)
 class Term:
-    """One cause of lost score. Each array has a cost for every vertex or listed edge, or is empty if none is blamed."""
+    """One cause of lost score."""
 
     name: str
-    predicted_vertices: Floats = field(default_factory=_none)
-    true_vertices: Floats = field(default_factory=_none)
-    predicted_edges: Floats = field(default_factory=_none)
-    true_edges: Floats = field(default_factory=_none)
+    kind: Kind  # of what it blames
+    costs: Floats  # one for each vertex or listed edge of that kind
 
     @property
     def total(self) -> float:
-        parts = self.predicted_vertices, self.true_vertices, self.predicted_edges, self.true_edges
-        return float(sum(part.sum() for part in parts))
+        return float(self.costs.sum())
+
+    def blamed(self) -> Iterator[tuple[Part, float]]:
+        for row in np.flatnonzero(self.costs > 1e-9).tolist():
+            yield Part(self.kind, row), float(self.costs[row])

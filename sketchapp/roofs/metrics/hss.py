@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.wireframe import Wireframe
-from sketchapp.roofs.metrics.costs import Term
+from sketchapp.roofs.metrics.costs import Kind, Term
 from sketchapp.roofs.metrics.matching import Matching, Tally, checked, harmonic_mean, match, tally_edges
 from sketchapp.roofs.metrics.tubes import Volumes, tube_axes, volumes, volumes_outside
 
@@ -56,11 +56,11 @@ class Hss:
         taken = self.truth.vertices[self.matching.true]
         duplicate = extra & (cdist(self.prediction.vertices, taken) <= self.threshold).any(axis=1)
         return (
-            Term("missed corners", true_vertices=missed * per_corner),
-            Term("spurious corners", predicted_vertices=(extra & ~duplicate) * per_corner),
-            Term("duplicate corners", predicted_vertices=duplicate * per_corner),
-            Term("uncovered volume", true_edges=self.uncovered_volumes * per_volume),
-            Term("excess volume", predicted_edges=self.excess_volumes * per_volume),
+            Term("missed corners", Kind.TRUE_VERTEX, missed * per_corner),
+            Term("spurious corners", Kind.PREDICTED_VERTEX, (extra & ~duplicate) * per_corner),
+            Term("duplicate corners", Kind.PREDICTED_VERTEX, duplicate * per_corner),
+            Term("uncovered volume", Kind.TRUE_EDGE, self.uncovered_volumes * per_volume),
+            Term("excess volume", Kind.PREDICTED_EDGE, self.excess_volumes * per_volume),
         )
 
     def _apportioned(self, volume: float, this: Wireframe, that: Wireframe) -> Floats:

@@ -71,6 +71,13 @@ def tube_corners(axes: Floats, radius: float, swelling: Floats | None = None) ->
     return np.concatenate([ring - overhang[:, None], ring + (along + overhang)[:, None]], axis=1)
 
 
+def tube_triangles(wireframe: Wireframe, radius: float) -> Floats:
+    """(t, 3, 3) the surfaces of a wireframe's tubes, for drawing."""
+    axes = tube_axes(wireframe)[0]
+    fans = [face[[0, k, k + 1]] for face in FACES for k in range(1, np.count_nonzero(face >= 0) - 1)]
+    return (tube_corners(axes, radius) + axes[:, :1])[:, fans].reshape(-1, 3, 3)
+
+
 def volumes(predicted: Floats, true: Floats, radius: float) -> Volumes:
     """Of the tubes around two sets of (k, 2, 3) segments."""
     axes = np.concatenate([predicted, true])

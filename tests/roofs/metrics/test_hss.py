@@ -52,11 +52,11 @@ def test_each_fault_is_blamed_on_its_own_geometry():
     prediction = GABLE.without_vertex(3).with_vertex([0.1, 0, 3]).with_vertex([5, 3, 9]).with_edge(3, 6)
     prediction = prediction.with_vertex([0, 6, 3.7])
     missed, spurious, duplicate, uncovered, excess = structure_score(prediction, GABLE, 0.5).terms
-    assert np.flatnonzero(missed.true_vertices).tolist() == [3]
-    assert np.flatnonzero(spurious.predicted_vertices).tolist() == [6, 7]
-    assert np.flatnonzero(duplicate.predicted_vertices).tolist() == [5]
-    assert np.flatnonzero(uncovered.true_edges).tolist() == [1, 4]
-    assert np.flatnonzero(excess.predicted_edges).tolist() == [5]
+    assert np.flatnonzero(missed.costs).tolist() == [3]
+    assert np.flatnonzero(spurious.costs).tolist() == [6, 7]
+    assert np.flatnonzero(duplicate.costs).tolist() == [5]
+    assert np.flatnonzero(uncovered.costs).tolist() == [1, 4]
+    assert np.flatnonzero(excess.costs).tolist() == [5]
 
 
 def test_negative_indices_wrap_and_others_out_of_range_are_skipped():

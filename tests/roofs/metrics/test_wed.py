@@ -47,9 +47,9 @@ def test_an_unmatched_vertex_listed_first_costs_more_only_in_the_official_number
 
 def test_costs_land_on_the_geometry_to_blame():
     _, _, inserted, cut, added = edit_distance(GUESS, GABLE).terms
-    assert np.flatnonzero(inserted.true_vertices).tolist() == [3]
-    assert np.flatnonzero(cut.predicted_edges).tolist() == [5]
-    assert added.true_edges == pytest.approx([0, 10, 0, 0, 13**0.5, 0, 0])
+    assert np.flatnonzero(inserted.costs).tolist() == [3]
+    assert np.flatnonzero(cut.costs).tolist() == [5]
+    assert added.costs == pytest.approx([0, 10, 0, 0, 13**0.5, 0, 0])
 
 
 def test_empty_and_stray_predictions_have_a_score():

@@ -1,0 +1,56 @@
+"""What scoring hands back. These import no solver, so that the window can receive them without a pause."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sketchapp.geometry.wireframe import Wireframe
+
+
+class Blunder(StrEnum):
+    ONE_BASED = "one-based edges"
+    UNIT = "wrong unit"
+    AXES = "swapped axes"
+    OFFSET = "offset"
+    UNWELDED = "unwelded vertices"
+
+
+@dataclass(frozen=True, eq=False)
+class Mend:
+    blunder: Blunder
+    advice: str
+    mended: Wireframe  # with this blunder and those listed before it undone
+    wed: float | None = None  # of `mended`, if there is a truth
+    hss: float | None = None
+
+    @property
+    def outcome(self) -> str:
+        return "" if self.hss is None else f"Mended: HSS {self.hss:.3f}, WED {self.wed:.3f}."
+
+
+class Standing(StrEnum):
+    SCORED = "scored"
+    MISSING = "no prediction"  # scored as an empty prediction
+    INVALID = "invalid"  # likewise
+    NO_TRUTH = "no truth"
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """One submission's result on one scene."""
+
+    id: str
+    submission: str
+    standing: Standing
+    values: Mapping[str, float]  # by the keys of `report.MEASURES`; those that do not apply are absent
+    problems: tuple[str, ...] = ()
+    mends: tuple[Mend, ...] = ()
+
+    @property
+    def notes(self) -> str:
+        standing = [] if self.standing is Standing.SCORED else [self.standing.value]
+        return "; ".join([*standing, *(mend.blunder.value for mend in self.mends), *self.problems])
+
+
+def abridged(names: Sequence[str], most: int = 8) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
