@@ -109,7 +109,7 @@ def scene_of(name, faces, random):
     outline = [truth.vertices[edge] for edge, kind in zip(truth.edges, names, strict=True) if kind in ("eave", "rake")]
     walls = [np.vstack([ends, ends[::-1] * [1, 1, 0]]) for ends in outline]
     on_eaves = {end for edge, kind in zip(truth.edges, names, strict=True) if kind == "eave" for end in edge}
-    centre, reach = truth.vertices.mean(axis=0) * [1, 1, 0.7], 1.25 * np.ptp(truth.vertices, axis=0).max() + 6
+    centre, reach = truth.vertices.mean(axis=0) * [1, 1, 0.7], 0.95 * np.ptp(truth.vertices, axis=0).max() + 4
     views, points, colours = [], [], []
     for number, angle in enumerate(np.radians([-60, 25, 115, 215]) + random.normal(0, 0.1, 4)):
         camera = camera_at(np.array([*(centre[:2] + reach * np.array([np.cos(angle), np.sin(angle)])), 1.7]), centre)

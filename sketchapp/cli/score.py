@@ -36,7 +36,6 @@ def score(
         workers: How many processes to use. The default is one for each core.
         cluster: Score on the Dask cluster whose scheduler has this address.
     """
-    from sketchapp.formats.atomic import write_bytes
     from sketchapp.roofs import report
     from sketchapp.roofs.scoring import score_study
     from sketchapp.roofs.study import open_study
@@ -59,5 +58,5 @@ def score(
 
     print(json_module.dumps(report.as_json(study, scenes)) if json else as_text(study, scenes, chosen))
     if csv:
-        write_bytes(csv, report.as_csv(report.worst_first(scenes, study.conventions.ranking)).encode("utf-8-sig"))
+        report.write_csv(report.worst_first(scenes, study.conventions.ranking), csv)
     return 0

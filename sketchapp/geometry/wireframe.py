@@ -64,6 +64,10 @@ class Wireframe:
         rest = self.keeping_edges((self.edges != index).all(axis=1))
         return Wireframe(np.delete(self.vertices, index, axis=0), rest.edges - (rest.edges > index), rest.edge_classes)
 
+    def without_edge(self, row: int) -> Wireframe:
+        """Every listing of it goes, in either direction."""
+        return self.keeping_edges(np.any(np.sort(self.edges) != np.sort(self.edges[row]), axis=1))
+
     def with_vertex(self, point: Floats) -> Wireframe:
         return self.moved(np.vstack([self.vertices, point]))
 

@@ -35,6 +35,9 @@ class Command(Enum):
     SAVE = Spec("&Save", "ph.floppy-disk", (Key.Save,))
     SAVE_AS = Spec("Save &As…", keys=("Ctrl+Shift+S",))
     EXPORT = Spec("E&xport…", "ph.export", ("Ctrl+E",), "Write the solid to a file")
+    SAMPLE_ROOFS = Spec("Sa&mple Roofs", "ph.house-line", tip="Open the simulated sample roofs")
+    EXPORT_FIGURE = Spec("Export &Figure…", "ph.image", ("Ctrl+E",), "Save the roofs and their costs as a PNG")
+    EXPORT_TABLE = Spec("Export &Table…", "ph.table", ("Ctrl+Shift+E",), "Save the table as CSV")
     QUIT = Spec("&Quit", keys=("Ctrl+Q",))
 
     UNDO = Spec("&Undo", "ph.arrow-u-up-left", (Key.Undo,))
@@ -49,6 +52,10 @@ class Command(Enum):
     HIDDEN_LINE_TOOL = Spec("Hi&dden Line", "hidden-line", ("D",), "Draw or mark a hidden line", group="tool")
     ERASE_TOOL = Spec("&Eraser", "ph.eraser", ("E",), "Erase", group="tool")
     PAN_TOOL = Spec("&Pan", "ph.hand", ("H",), "Move the page", group="tool")
+
+    INSPECT_TOOL = Spec("&Inspect", "ph.cursor", ("V",), "Click a vertex or an edge for its cost", group="what if")
+    MOVE_TOOL = Spec("&Move", "ph.arrows-out-cardinal", ("M",), "What if: drag a vertex or an edge", group="what if")
+    ADD_TOOL = Spec("&Add", "line", ("L",), "What if: add vertices and edges", group="what if")
 
     EXACT = Spec("E&xact", "ph.cube", ("X",), "Solve for the exact solid", group="mode")
     CLIMB = Spec("Hill &Climb", "ph.chart-line-up", ("C",), "Watch the drawing inflate step by step", group="mode")
@@ -80,9 +87,23 @@ C = Command
 STANDARD_VIEWS: list[Entry] = [C.VIEW_AS_DRAWN, None, C.VIEW_FRONT, C.VIEW_BACK, C.VIEW_LEFT, C.VIEW_RIGHT]
 STANDARD_VIEWS += [C.VIEW_TOP, C.VIEW_BOTTOM, C.VIEW_ISOMETRIC]
 MENUS: dict[str, list[Entry]] = {
-    "&File": [C.NEW, C.OPEN, C.RECENT, C.EXAMPLES, None, C.SAVE, C.SAVE_AS, C.EXPORT, None, C.QUIT],
+    "&File": [
+        C.NEW,
+        C.OPEN,
+        C.RECENT,
+        C.EXAMPLES,
+        C.SAMPLE_ROOFS,
+        None,
+        C.SAVE,
+        C.SAVE_AS,
+        C.EXPORT,
+        C.EXPORT_FIGURE,
+        C.EXPORT_TABLE,
+        None,
+        C.QUIT,
+    ],
     "&Edit": [C.UNDO, C.REDO, None, C.SELECT_ALL, None, C.TOGGLE_HIDDEN, C.MERGE, C.DELETE],
-    "&Tools": [command for command in Command if command.value.group == "tool"],
+    "&Tools": [command for command in Command if command.value.group in ("tool", "what if")],
     "&Solid": [C.EXACT, C.CLIMB, None, C.FLIP],
     "&View": [
         *(C.ZOOM_IN, C.ZOOM_OUT, C.FIT, None),
@@ -92,7 +113,7 @@ MENUS: dict[str, list[Entry]] = {
     "&Help": [C.ABOUT],
 }
 HEADER_LEFT = [C.NEW, C.OPEN, C.SAVE, None, C.UNDO, C.REDO]  # as icons
-HEADER_RIGHT = [C.EXAMPLES, C.EXPORT]  # with their names
+HEADER_RIGHT = [C.EXAMPLES, C.EXPORT, C.EXPORT_FIGURE, C.EXPORT_TABLE]  # with their names
 
 
 class Actions(QObject):

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
@@ -12,18 +13,26 @@ from PySide6.QtWidgets import QApplication
 from sketchapp.gui.icons import icon
 from sketchapp.gui.shell.profile import Profile
 from sketchapp.gui.shell.window import MainWindow
+from sketchapp.gui.shell.workspaces import INSPECTOR
+
+if TYPE_CHECKING:
+    from sketchapp.gui.inspector.tasks import Request
+    from sketchapp.gui.inspector.workspace import InspectorWorkspace
 
 
-def launch(files: list[Path]) -> int:
-    """Open the window, with `files` in it, and return the exit status once it has closed."""
+def launch(files: list[Path], roofs: "Request | None" = None) -> int:
+    """Open the window, with `files` or `roofs` in it, and return the exit status once it has closed."""
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
-        raise ValueError("there is no display to open the window on; `sketchapp inflate` works without one")
+        raise ValueError("there is no display to open the window on; `sketchapp inflate` and `score` work without one")
     application = make_application()
     window = MainWindow(Profile.of_user())
     sys.excepthook = window.report_error
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not see Ctrl+C until the next event
     window.show()
-    window.begin(files)
+    if roofs is None:
+        window.begin(files)
+    else:
+        cast("InspectorWorkspace", window.show_workspace(INSPECTOR)).state.open(roofs)
     gc.freeze()  # or each full collection pauses the window to walk through everything that was imported
     return application.exec()
 

@@ -1,10 +1,12 @@
 """Small pieces that give every panel the same look."""
 
-from collections.abc import Iterable
+import html
+from collections.abc import Iterable, Mapping
+from functools import cache
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QStyle, QToolButton, QWidget
+from PySide6.QtGui import QAction, QColor, QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QLabel, QStyle, QToolButton, QWidget
 
 MARGIN = 12  # between a floating widget and the edge of what it floats over
 
@@ -17,6 +19,35 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     widget.setWordWrap(wrap)
     widget.setProperty("role", role)
     return widget
+
+
+def plain_tip(text: str) -> str:
+    """A tool tip that shows users' text as it is. Qt would guess whether it is markup."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def chooser(name: str, choices: Mapping[str, object]) -> QComboBox:
+    """A drop-down list that stays narrow, and leaves the arrow keys to the workspace after a click."""
+    box = QComboBox()
+    box.setAccessibleName(name)
+    box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMaxVisibleItems(24)
+    for text, value in choices.items():
+        box.addItem(text, value)
+    return box
+
+
+@cache
+def swatch(colour: str) -> QIcon:
+    pixmap = QPixmap(32, 32)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        painter.drawEllipse(6, 6, 20, 20)
+    return QIcon(pixmap)
 
 
 class IconLabel(QWidget):

@@ -70,6 +70,10 @@ class Explanation:
     corrected: Account | None = None
     tubes: Mapping[Kind, Floats] = field(default_factory=dict)  # (t, 3, 3) triangles around each side's edges
 
+    def has(self, part: Part) -> bool:
+        side = self.prediction if part.kind.is_predicted else self.truth
+        return part.row < len(side.vertices if part.kind.is_vertex else side.edges)
+
     def describe(self, part: Part) -> str:
         if part.kind.is_vertex:
             return f"{part.kind.value.capitalize()} {part.row}"

@@ -70,8 +70,8 @@ def _draw_roofs(page: _Page, explanation: Explanation) -> None:
     ):
         for row in np.flatnonzero(wireframe.in_range):
             page.line(points[wireframe.edges[row]], colour, 2, bool(account and account.unmatched[edge][row]))
-        for row, point in enumerate(points):
-            page.dot(point, colour, bool(account and account.unmatched[vertex][row]))
+        for number, point in enumerate(points):
+            page.dot(point, colour, bool(account and account.unmatched[vertex][number]))
 
 
 def _draw_costs(page: _Page, top: int, title: str, account: Account, whole: float) -> None:

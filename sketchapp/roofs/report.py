@@ -7,10 +7,12 @@ import io
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from sketchapp.formats.atomic import write_bytes
 from sketchapp.roofs.results import Row, Standing, abridged
 
 if TYPE_CHECKING:
@@ -104,12 +106,14 @@ def headline(summary: Summary, ranking: str) -> list[tuple[str, str]]:
     board, mean = summary.leaderboard, summary.mean
     hss = [("Mean HSS", mean["hss"]), ("Corner F1", mean["corner_f1"]), ("Edge IoU", mean["edge_iou"])]
     wed = [("WED2", board["WED2"]), ("Mean WED", mean["wed"]), ("WED corrected", mean["wed_corrected"])]
-    lines = [(title, f"{value:.4f}") for title, value in (wed + hss if ranking == "wed" else hss + wed)]
+    first, *lines = [(title, f"{value:.4f}") for title, value in (wed + hss if ranking == "wed" else hss + wed)]
     title, prefix = MEASURES[ranking].title, "WED_p" if ranking == "wed" else "hss_q"
     return [
+        first,
+        ("Counted as empty", f"{len(summary.missing) + len(summary.invalid):,}"),
+        (f"{title}, predicted only", MEASURES[ranking].text(summary.mean_predicted.get(ranking))),
         *lines,
-        (f"{title}, predicted scenes only", MEASURES[ranking].text(summary.mean_predicted.get(ranking))),
-        (f"{title}, blunders mended", f"{mean[f'{ranking}_mended']:.3f}"),
+        (f"{title}, mended", f"{mean[f'{ranking}_mended']:.3f}"),
         *((f"{title}, {share}th percentile", f"{board[f'{prefix}{share}']:.3f}") for share in PERCENTILES),
         ("One-line WED", f"{mean['wed_one_line']:.3f}"),
     ]
@@ -117,6 +121,8 @@ def headline(summary: Summary, ranking: str) -> list[tuple[str, str]]:
 
 def remarks(name: str, summary: Summary) -> list[str]:
     """What a submission's totals would hide."""
+    if not name:
+        return []
     found = [
         f"{name}: {blunder} in {count:,} of {summary.scenes:,} scenes" for blunder, count in summary.blunders.items()
     ]
@@ -145,6 +151,8 @@ def worst_first(scenes: Iterable[Sequence[Row]], ranking: str) -> list[Sequence[
 def columns_for(study: Study) -> list[str]:
     """The measures that a table shows at first."""
     ranking = study.conventions.ranking
+    if not study.submissions:
+        return ["true_vertices"]
     if all(scene.wireframe is None for scene in study.scenes.values()):
         return ["vertices", "edges"]
     if len(study.submissions) > 1:
@@ -189,14 +197,14 @@ def _row_as_json(row: Row) -> dict[str, Any]:
     }
 
 
-def as_csv(scenes: Iterable[Sequence[Row]]) -> str:
+def write_csv(scenes: Iterable[Sequence[Row]], path: Path) -> None:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["id", "submission", "status", *MEASURES, "notes"])
     for row in (row for rows in scenes for row in rows):
         values = (row.values.get(key, "") for key in MEASURES)
         writer.writerow([_inert(row.id), _inert(row.submission), row.standing.value, *values, _inert(row.notes)])
-    return text.getvalue()
+    write_bytes(path, text.getvalue().encode("utf-8-sig"))  # without the mark, Excel misreads accents
 
 
 def _inert(text: str) -> str:

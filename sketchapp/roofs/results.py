@@ -48,7 +48,7 @@ class Row:
 
     @property
     def notes(self) -> str:
-        standing = [] if self.standing is Standing.SCORED else [self.standing.value]
+        standing = [] if self.standing is Standing.SCORED or not self.submission else [self.standing.value]
         return "; ".join([*standing, *(mend.blunder.value for mend in self.mends), *self.problems])
 
 

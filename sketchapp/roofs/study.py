@@ -46,8 +46,8 @@ class Study:
     def unknown_ids(self, submission: str) -> list[str]:
         return [name for name in self.submissions[submission] if name not in self.scenes and name not in self.skipped]
 
-    def notices(self) -> list[str]:
-        """All that the user should be told about the files, a sentence each."""
+    def notices(self, most: int = 8) -> list[str]:
+        """All that the user should be told about the files, a sentence each, with at most `most` names in a list."""
         notices = [*self.warnings, *(f"Skipped scene {name}: {fault}" for name, fault in self.skipped.items())]
         truths = [scene.wireframe for scene in self.scenes.values() if scene.wireframe is not None][:50]
         if truths:
@@ -56,9 +56,9 @@ class Study:
                 notices.append(f"In this unit a typical true roof is {size:.3g} m across. Is the unit right?")
         for name in self.submissions:
             if unknown := self.unknown_ids(name):
-                notices.append(f"Unknown scene ids in {name} ({len(unknown)}): {abridged(unknown)}")
+                notices.append(f"Unknown scene ids in {name} ({len(unknown)}): {abridged(unknown, most)}")
         if self.unrecognised:
-            notices.append(f"Not recognised ({len(self.unrecognised)}): {abridged(self.unrecognised)}")
+            notices.append(f"Not recognised ({len(self.unrecognised)}): {abridged(self.unrecognised, most)}")
         return notices
 
 

@@ -37,7 +37,7 @@ class Catalogue:
 
 def read_catalogue(paths: Sequence[Path], progress: Progress = unwatched) -> Catalogue:
     """Indexes files and folders. Progress is in bytes. Raises ValueError if a path yields nothing."""
-    files = [(file, path) for path in paths for file in _files(path)]
+    files = [(file, path) for path in paths for file in files_in(path)]
     sizes = [file.stat().st_size for file, _ in files]
     catalogue, total, done = Catalogue(), sum(sizes), 0
     wireframes: dict[Path, Entry] = {}
@@ -81,7 +81,7 @@ def read_catalogue(paths: Sequence[Path], progress: Progress = unwatched) -> Cat
 
 def holds_scenes(path: Path) -> bool:
     """Whether a path that came with no role looks like scenes or their truth, rather than predictions."""
-    files = _files(path)
+    files = files_in(path)
     if _TRUTH_NAME.fullmatch(path.stem) or any(file.name.lower().endswith(shards.SUFFIXES) for file in files):
         return True
     if table := next((file for file in files if file.suffix.lower() in TABLE_SUFFIXES), None):
@@ -106,7 +106,7 @@ def _report_share(progress: Progress, before: int, size: int, total: int, done: 
     progress(before + size * done // max(of, 1), total)
 
 
-def _files(path: Path) -> list[Path]:
+def files_in(path: Path) -> list[Path]:
     if path.is_file():
         is_model = _MODEL_FILE.fullmatch(path.name)
         return [file for file in path.parent.iterdir() if _MODEL_FILE.fullmatch(file.name)] if is_model else [path]

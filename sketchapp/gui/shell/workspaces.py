@@ -4,6 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from sketchapp.gui.inspector.claims import is_roof_data
+
 
 class WorkspaceEntry(NamedTuple):
     title: str
@@ -12,6 +14,10 @@ class WorkspaceEntry(NamedTuple):
     claims: Callable[[Path], bool] = lambda path: False  # a file that none claims goes to the first
 
 
+INSPECTOR = WorkspaceEntry(
+    "Roofs", "ph.house-line", "sketchapp.gui.inspector.workspace:InspectorWorkspace", is_roof_data
+)
 WORKSPACES = [
     WorkspaceEntry("Sketch", "ph.pencil-simple", "sketchapp.gui.sketch.workspace:SketchWorkspace"),
+    INSPECTOR,
 ]

@@ -45,11 +45,10 @@ class Hss:
     @cached_property
     def terms(self) -> tuple[Term, ...]:
         """Five causes whose costs sum to 1 - score."""
-        # 1 - HSS = (I (1 - F) + F (1 - I)) / (F + I), and each shortfall is a plain sum over corners or volumes.
-        both = self.corner_f1 + self.edge_iou
-        corner_weight = self.edge_iou / both if both else 0.5
-        per_corner = corner_weight / max(self.corners.predicted + self.corners.true, 1)
-        per_volume = (1 - corner_weight) / (self.volumes.union or 1)
+        # The loss is shared in proportion to 1 - F1 and 1 - IoU, each of which is a plain sum over corners or volumes.
+        weight = (1 - self.score) / (2 - self.corner_f1 - self.edge_iou or 1)
+        per_corner = weight / max(self.corners.predicted + self.corners.true, 1)
+        per_volume = weight / (self.volumes.union or 1)
 
         missed, extra = np.ones(self.corners.true, bool), np.ones(self.corners.predicted, bool)
         missed[self.matching.true] = extra[self.matching.predicted] = False

@@ -1,0 +1,170 @@
+"""Times the roof metrics and the inspector on simulated scenes: `python -m benchmarks.roofs [PEER_PYTHON]`.
+
+PEER_PYTHON is the interpreter of an environment that has the organisers' `hoho2025`. The window needs a display.
+"""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import tarfile
+import tempfile
+import time
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+import sketchapp
+from sketchapp.formats.roofs.submissions import write_submission
+from sketchapp.geometry.wireframe import Wireframe
+from sketchapp.roofs.study import open_study
+
+SCENES = 5_000
+STEPS = 60
+
+# Both sides run this, each in its own interpreter.
+TIMER = """
+import json, sys, time
+import numpy as np
+from {module} import hss
+cases = [[np.array(part) for part in case] for case in json.load(sys.stdin)]
+hss(*cases[0])
+results = []
+for case in cases:
+    start = time.process_time()
+    result = hss(*case)
+    results.append((time.process_time() - start, float(result.{score})))
+print(json.dumps(results))
+"""
+
+
+def guess(truth: Wireframe, random: np.random.Generator) -> Wireframe:
+    prediction = truth.moved(random.normal(truth.vertices, random.uniform(0.05, 0.4)))
+    for _ in range(random.integers(len(truth.vertices) // 3)):
+        prediction = prediction.without_vertex(random.integers(len(prediction.vertices)))
+    for a, b in random.integers(len(prediction.vertices), size=(3, 2)):
+        prediction = prediction.with_edge(a, b)
+    return prediction
+
+
+def time_hss(truths: list[Wireframe], peer: str | None) -> None:
+    random = np.random.default_rng(0)
+    pairs = [(guess(truth, random), truth) for truth in truths * 10]
+    cases = json.dumps([[part.tolist() for side in pair for part in (side.vertices, side.edges)] for pair in pairs])
+
+    def run(python: str, module: str, score: str) -> np.ndarray:
+        command = [python, "-c", TIMER.format(module=module, score=score)]
+        alone = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+        return np.array(json.loads(subprocess.check_output(command, input=cases.encode(), env=alone)))
+
+    ours = run(sys.executable, "sketchapp", "score")
+    print(f"HSS, mean CPU time of {len(pairs)} pairs   {1e3 * ours[:, 0].mean():.2f} ms")
+    if peer:
+        theirs = run(peer, "hoho2025.metric_helper", "hss")
+        print(f"  hoho2025                        {1e3 * theirs[:, 0].mean():.2f} ms")
+        print(f"  ratio                           {theirs[:, 0].sum() / ours[:, 0].sum():.1f}")
+        print(f"  largest difference              {np.abs(ours - theirs)[:, 1].max():.1e}")
+    start = time.process_time()
+    for prediction, truth in pairs:
+        sketchapp.wed(prediction.vertices, prediction.edges, truth.vertices, truth.edges)
+    print(f"WED                               {1e3 * (time.process_time() - start) / len(pairs):.2f} ms")
+
+
+def write_scenes(entries: list, folder: Path) -> tuple[Path, Path]:
+    """A shard that repeats the sample scenes, views and all, and a submission with a fresh guess for each."""
+    samples = []
+    for entry in entries:
+        record, truth = entry.record(), entry.wireframe
+        fields = {"wf_vertices": truth.vertices.tolist(), "wf_edges": truth.edges.tolist()}
+        members = {"json": json.dumps(fields).encode(), "colmap.zip": record["colmap"]}
+        for layer in "gestalt", "ade", "depth":
+            members |= {f"{layer}.{cell['path']}.png": cell["bytes"] for cell in record[layer]}
+        samples.append((truth, members))
+    random, predictions = np.random.default_rng(1), {}
+    with tarfile.open(folder / "scenes.tar", "w") as shard:
+        for number in range(SCENES):
+            truth, members = samples[number % len(samples)]
+            predictions[f"{number:011x}"] = guess(truth, random)
+            for name, data in members.items():
+                info = tarfile.TarInfo(f"{number:011x}.{name}")
+                info.size = len(data)
+                shard.addfile(info, io.BytesIO(data))
+    write_submission(predictions, folder / "submission.json")
+    return folder / "submission.json", folder / "scenes.tar"
+
+
+def time_window(submission: Path, truth: Path, profile: Path) -> None:
+    import gc
+
+    from PySide6.QtCore import QEventLoop, QTimer
+
+    from sketchapp.gui.inspector.tasks import Request
+    from sketchapp.gui.launch import make_application
+    from sketchapp.gui.shell.profile import Profile
+    from sketchapp.gui.shell.window import MainWindow
+    from sketchapp.gui.shell.workspaces import INSPECTOR
+
+    application = make_application()
+    window = MainWindow(Profile(profile))
+    window.show()
+    inspector = window.show_workspace(INSPECTOR)
+    state, table = inspector.state, inspector.overview.table
+    gc.freeze()
+    memory, pauses = [], []
+    sampler = QTimer(interval=500)
+    family = psutil.Process()
+    sampler.timeout.connect(lambda: memory.append(sum(p.memory_info().rss for p in [family, *family.children(True)])))
+    sampler.start()
+
+    def until(done) -> float:
+        start = time.perf_counter()
+        while not done():
+            before = time.thread_time()
+            application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            pauses.append(time.thread_time() - before)
+        application.processEvents()  # to paint
+        return time.perf_counter() - start
+
+    def step() -> tuple[float, float]:
+        start = time.perf_counter()
+        table.step(1)
+        until(lambda: state.is_current)
+        drawn = time.perf_counter() - start
+        until(lambda: state.scene and all(view.picture for view in inspector.pictures.thumbnails if view.isVisible()))
+        return drawn, time.perf_counter() - start
+
+    def report_steps(title: str) -> None:
+        times = 1e3 * np.array([step() for _ in range(STEPS)])
+        middle, most = np.median(times, axis=0), times.max(axis=0)
+        print(f"  step {title:26} {middle[0]:.0f} ms median, {most[0]:.0f} worst; with cloud and views {middle[1]:.0f}")
+
+    start = time.perf_counter()
+    state.open(Request((submission,), (truth,)))
+    until(lambda: state.contents.ids)
+    print(f"Window, {len(state.contents.ids):,} scenes in {truth.stat().st_size / 1e6:,.0f} MB")
+    print(f"  listed after                    {time.perf_counter() - start:.1f} s")
+    until(lambda: state.is_current and state.scene)
+    print(f"  first scene after               {time.perf_counter() - start:.1f} s")
+    pauses.clear()
+    report_steps("while scoring")
+    until(lambda: not state.scoring.busy)
+    print(f"  all scored after                {time.perf_counter() - start:.1f} s")
+    report_steps("afterwards")
+    print(f"  longest GUI turn, CPU time      {1e3 * max(pauses):.0f} ms")
+    print(f"  peak memory of all processes    {max(memory) / 1e6:.0f} MB")
+    window.close()
+
+
+def main() -> None:
+    entries = list(open_study(None, Path(str(files("sketchapp.resources") / "roofs/scenes.parquet"))).scenes.values())
+    time_hss([entry.wireframe for entry in entries], next(iter(sys.argv[1:]), None))
+    if os.environ.get("DISPLAY") or sys.platform != "linux":
+        with tempfile.TemporaryDirectory() as folder:
+            time_window(*write_scenes(entries, Path(folder)), Path(folder))
+
+
+if __name__ == "__main__":
+    main()

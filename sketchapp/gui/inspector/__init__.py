@@ -1,0 +1,1 @@
+"""The workspace in which a roof prediction is set against its truth."""

@@ -1,0 +1,10 @@
+"""The window that `sketchapp.inspect` opens. Its caller leaves the request on standard input."""
+
+import pickle
+import sys
+
+from sketchapp.gui.inspector.tasks import Request
+from sketchapp.gui.launch import launch
+
+if __name__ == "__main__":
+    sys.exit(launch([], Request(*pickle.load(sys.stdin.buffer))))

@@ -1,0 +1,182 @@
+"""The scene's views, with both wireframes projected onto their segmentation or depth."""
+
+from functools import partial
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+
+from sketchapp.geometry.scene import Layer
+from sketchapp.gui.inspector import tasks
+from sketchapp.gui.inspector.state import Inspection
+from sketchapp.gui.inspector.tasks import Picture
+from sketchapp.gui.jobs import Job
+from sketchapp.gui.theme import theme, translucent
+from sketchapp.gui.widgets import chooser, label
+from sketchapp.roofs.explanation import PREDICTED_COLOUR, TRUE_COLOUR
+
+THUMBNAIL = QSize(128, 96)
+MOST_VIEWS = 48  # a general COLMAP model may have thousands
+LAYERS = {"Gestalt": Layer.GESTALT, "ADE20K": Layer.ADE, "Depth": Layer.DEPTH}
+
+
+class PictureView(QWidget):
+    clicked = Signal()
+
+    def __init__(self, state: Inspection, line_width: float) -> None:
+        super().__init__()
+        self._state, self._line_width = state, line_width
+        self.picture: Picture | None = None
+        self.marked = False
+        self._image = QImage()
+        self._drawn: object = None
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        state.changed.connect(self._follow)
+
+    def show_picture(self, picture: Picture | None) -> None:
+        self.picture, self._image = picture, QImage()
+        if picture is not None and picture.pixels is not None:
+            height, width, _ = picture.pixels.shape
+            self._image = QImage(picture.pixels.data, width, height, 3 * width, QImage.Format.Format_RGB888).copy()
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.clicked.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+            painter.fillRect(self.rect(), QColor(theme().backdrop))
+            if self.picture is None:
+                return
+            view = self.picture.view
+            native = self._image.size() if self._image else QSize(*view.camera.size) if view.camera else self.size()
+            area = QRectF(QPointF(), native.scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio).toSizeF())
+            area.moveCenter(QRectF(self.rect()).center())
+            painter.fillRect(area, QColor(theme().hover))
+            painter.setOpacity(0.8)  # the organisers' colours would drown the lines
+            painter.drawImage(area, self._image)
+            painter.setOpacity(1)
+            painter.translate(area.topLeft())
+            self._paint_wireframes(painter, area.size().toSize())
+            caption = self.picture.problem or view.id + ("" if view.camera else ", no pose")
+            caption = self.fontMetrics().elidedText(caption, Qt.TextElideMode.ElideMiddle, int(area.width()) - 8)
+            strip = QRectF(0, area.height() - 18, self.fontMetrics().horizontalAdvance(caption) + 8, 18)
+            painter.fillRect(strip, translucent(theme().raised, 0.8))
+            painter.setPen(QColor(theme().text))
+            painter.drawText(strip, Qt.AlignmentFlag.AlignCenter, caption)
+            if self.marked:
+                painter.setPen(QPen(QColor(theme().accent), 3))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRect(QRectF(QPointF(), area.size()))
+
+    def _paint_wireframes(self, painter: QPainter, size: QSize) -> None:
+        explanation, width = self._state.explanation, self._line_width
+        if self.picture is None or self.picture.view.camera is None or not explanation or not self._state.is_current:
+            return
+        camera = self.picture.view.camera.resized(size.width(), size.height())
+        sides = (camera.frame(explanation.truth), TRUE_COLOUR), (camera.frame(explanation.prediction), PREDICTED_COLOUR)
+        lines = [[QLineF(*ends) for ends in segments.reshape(-1, 4).tolist()] for (_, segments), _ in sides]
+        painter.setPen(QPen(translucent("white", 0.85), 2 * width))
+        painter.drawLines([line for side in lines for line in side])
+        for ((corners, _), colour), side in zip(sides, lines, strict=True):
+            painter.setPen(QPen(QColor(colour), width))
+            painter.drawLines(side)
+            painter.setPen(QPen(QColor(colour), 3 * width, c=Qt.PenCapStyle.RoundCap))
+            painter.drawPoints([QPointF(*corner) for corner in corners.tolist()])
+
+    def _follow(self) -> None:
+        if self._state.explanation is not self._drawn:
+            self._drawn = self._state.explanation
+            self.update()
+
+
+class PictureStrip(QWidget):
+    """Thumbnails, of which a click enlarges one. Images are decoded only as they are shown."""
+
+    enlarged = Signal(bool)
+
+    def __init__(self, state: Inspection) -> None:
+        super().__init__()
+        self._state = state
+        self.chosen: int | None = None
+        self.large = PictureView(state, 2.0)
+        self.thumbnails: list[PictureView] = []
+        self.layer = chooser("Image", LAYERS)
+        self._small_job, self._large_job = Job(self, worker=state.worker), Job(self, worker=state.worker)
+        self._lay_out()
+        self._small_job.yielded.connect(self._take_thumbnails)
+        self._large_job.yielded.connect(lambda pictures: self.large.show_picture(pictures[0][1]))
+        self.layer.activated.connect(self._load)
+        self.large.clicked.connect(partial(self.enlarge, None))
+        state.stepped.connect(self._clear)
+        state.surrounded.connect(self._load)
+        self.hide()
+
+    def enlarge(self, number: int | None) -> None:
+        self.chosen = number
+        for place, thumbnail in enumerate(self.thumbnails):
+            thumbnail.marked = place == number
+            thumbnail.update()
+        if number is not None and self._state.scene:
+            self.large.show_picture(self.thumbnails[number].picture)
+            self._request(self._large_job, [number], 1000)
+        self.enlarged.emit(number is not None)
+
+    def _clear(self) -> None:
+        self._small_job.cancel()
+        self._large_job.cancel()
+        for view in (self.large, *self.thumbnails):
+            view.show_picture(None)
+
+    def _load(self) -> None:
+        if self._state.scene is None:
+            return
+        views, explanation = self._state.scene.views, self._state.explanation
+        has_lines = explanation is None or len(explanation.prediction.vertices) or len(explanation.truth.vertices)
+        count = min(len(views), MOST_VIEWS) if has_lines or any(view.images for view in views) else 0
+        while len(self.thumbnails) < count:
+            thumbnail = PictureView(self._state, 1.0)
+            thumbnail.setFixedSize(THUMBNAIL)
+            thumbnail.clicked.connect(partial(self._toggle, len(self.thumbnails)))
+            self._row.insertWidget(len(self.thumbnails), thumbnail)
+            self.thumbnails.append(thumbnail)
+        for number, thumbnail in enumerate(self.thumbnails):
+            thumbnail.setVisible(number < count)
+        self.setVisible(count > 0)
+        self._request(self._small_job, list(range(count)), round(1.5 * THUMBNAIL.height() * self.devicePixelRatioF()))
+        self.enlarge(None if self.chosen is None or not count else min(self.chosen, count - 1))
+
+    def _toggle(self, number: int) -> None:
+        self.enlarge(None if number == self.chosen else number)
+
+    def _request(self, job: Job, numbers: list[int], height: int) -> None:
+        state = self._state
+        job.start(
+            tasks.load_pictures, state.contents.key, state.scene_id, LAYERS[self.layer.currentText()], numbers, height
+        )
+
+    def _take_thumbnails(self, pictures: list[tuple[int, Picture]]) -> None:
+        for number, picture in pictures:
+            self.thumbnails[number].show_picture(picture)
+
+    def _lay_out(self) -> None:
+        film = QWidget()
+        self._row = QHBoxLayout(film)
+        self._row.setContentsMargins(0, 0, 0, 0)
+        self._row.addStretch()
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setWidget(film)
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setFixedHeight(THUMBNAIL.height() + 12)
+        side, whole = QVBoxLayout(), QHBoxLayout(self)
+        side.addWidget(label("Views", "heading"))
+        side.addWidget(self.layer)
+        side.addWidget(label("Click to enlarge", "muted"))
+        side.addStretch()
+        self.layer.setMinimumContentsLength(7)
+        whole.setContentsMargins(12, 0, 8, 2)
+        whole.addLayout(side)
+        whole.addWidget(scroller, 1)

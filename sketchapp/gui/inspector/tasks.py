@@ -1,0 +1,202 @@
+"""What runs in the inspector's own worker process, which keeps the open study so that the window need not."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import time
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sketchapp.geometry.conventions import GESTALT, Conventions, Unit, Up
+from sketchapp.geometry.scene import Cloud, Layer, Scene, View
+from sketchapp.geometry.wireframe import Wireframe
+from sketchapp.jobs.cancel import Checkpoint
+from sketchapp.jobs.parallel import Progress
+from sketchapp.roofs import report
+from sketchapp.roofs.explanation import Explanation, explain
+from sketchapp.roofs.results import Row
+
+if TYPE_CHECKING:
+    from sketchapp.formats.roofs.catalogue import Catalogue
+    from sketchapp.roofs.study import Study
+
+MOST_POINTS = 60_000  # of a cloud: more would slow a software renderer
+MOST_WORKERS = 3  # each takes some 150 MB
+
+
+@dataclass(frozen=True)
+class Request:
+    predictions: tuple[Path, ...] | Catalogue = ()
+    truth: tuple[Path, ...] | Catalogue = ()
+    year: int | None = None
+    unit: Unit | None = None
+    up: Up | None = None
+    unsorted: tuple[Path, ...] = ()  # scenes among these replace the truth, and predictions join the others
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What the window knows of an open study."""
+
+    key: int = 0
+    request: Request = Request()
+    ids: Sequence[str] = ()
+    submissions: Sequence[str] = ("",)
+    conventions: Conventions = field(default_factory=Conventions)
+    columns: Sequence[str] = ()
+    notices: Sequence[str] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    view: View  # without its images
+    pixels: Any  # (height, width, 3) bytes, or None
+    problem: str = ""
+
+
+_keys = itertools.count(1)
+_studies: dict[int, Study] = {}
+_scores: dict[str, list[Row]] = {}  # of the latest study, by scene
+_catalogues: dict[str, tuple[object, Catalogue]] = {}  # each side's latest, and the state of its files
+
+
+def open_request(request: Request, checkpoint: Checkpoint) -> Generator[float, None, Contents]:
+    """Yields the share of the reading that is done."""
+    share = 0.0
+
+    def progress(done: int, total: int) -> None:
+        nonlocal share
+        checkpoint()
+        share = done / max(total, 1)
+
+    with ThreadPoolExecutor(1) as pool:
+        opening = pool.submit(_open, request, progress)
+        while not wait([opening], timeout=0.05).done:
+            yield share
+    return opening.result()
+
+
+def _open(request: Request, progress: Progress) -> Contents:
+    from sketchapp.formats.roofs.catalogue import holds_scenes
+    from sketchapp.roofs.study import open_study
+
+    scenes = tuple(filter(holds_scenes, request.unsorted))
+    if added := [path for path in request.unsorted if path not in scenes]:
+        present = request.predictions if isinstance(request.predictions, tuple) else ()
+        request = replace(request, predictions=tuple(dict.fromkeys([*present, *added])))
+    request = replace(request, truth=scenes or request.truth, unsorted=())
+    sides = (_catalogue(side, getattr(request, side), progress) for side in ("predictions", "truth"))
+    study = open_study(*sides, year=request.year, unit=request.unit, up=request.up)
+    _studies[key := next(_keys)] = study
+    names, columns = list(study.submissions) or [""], report.columns_for(study)
+    return Contents(key, request, list(study.scenes), names, study.conventions, columns, study.notices(most=200))
+
+
+def _catalogue(side: str, source: tuple[Path, ...] | Catalogue, progress: Progress) -> Catalogue:
+    """A large truth is not indexed again just because the predictions or the unit have changed."""
+    from sketchapp.formats.roofs.catalogue import files_in, read_catalogue
+
+    if not isinstance(source, tuple):
+        return source
+    state = [(file, file.stat().st_mtime_ns, file.stat().st_size) for path in source for file in files_in(path)]
+    if side not in _catalogues or _catalogues[side][0] != state or not state:
+        _catalogues[side] = state, read_catalogue(source, progress)
+    return _catalogues[side][1]
+
+
+def score_all(key: int, checkpoint: Checkpoint) -> Iterator[list[Row] | dict[str, report.Summary]]:
+    """Yields each scene's rows and, every so often and at the end, the totals so far."""
+    from sketchapp.roofs.scoring import score_study, worth_spreading
+
+    for older in [other for other in _studies if other < key]:
+        del _studies[older]
+    _scene.cache_clear()
+    _scores.clear()
+    study, due = _studies[key], time.monotonic() + 1
+    workers = min(os.cpu_count() or 1, MOST_WORKERS) if worth_spreading(study) else 1
+    for rows in score_study(study, workers=workers):
+        checkpoint()
+        _scores[rows[0].id] = rows
+        yield rows
+        if time.monotonic() > due:
+            yield report.summaries(list(_scores.values()))
+            due = time.monotonic() + 2
+    yield report.summaries(list(_scores.values()))
+
+
+def write_table(ids: Sequence[str], path: Path, checkpoint: Checkpoint) -> Path:
+    report.write_csv([_scores[name] for name in ids if name in _scores], path)
+    return path
+
+
+def explain_scene(
+    key: int, name: str, edits: dict[str, Wireframe | None], checkpoint: Checkpoint, *, with_views: bool
+) -> Iterator[Explanation]:
+    """For each submission in `edits`, as edited or, given None, as in its file."""
+    from sketchapp.formats.roofs.records import Entry
+    from sketchapp.roofs.scoring import task_for
+
+    study = _studies[key]
+    task = task_for(study, study.scenes[name], with_cameras=False)
+    offers = {submission: Entry(name, edit) for submission, edit in edits.items() if edit is not None}
+    task = replace(
+        task, predictions={**task.predictions, **offers}, cameras=_scene(key, name).cameras if with_views else ()
+    )
+    for submission in edits:
+        yield explain(task, submission)
+
+
+def load_surroundings(key: int, name: str, checkpoint: Checkpoint) -> Scene:
+    """The scene with its cloud thinned, and with its images named but left behind."""
+    time.sleep(0.04)  # so that holding an arrow key loads none of the scenes that it passes
+    checkpoint()
+    scene = _scene(key, name)
+    step = len(scene.cloud.points) // MOST_POINTS + 1
+    cloud = Cloud(scene.cloud.points[::step], None if scene.cloud.colours is None else scene.cloud.colours[::step])
+    views = tuple(View(view.id, view.camera, dict.fromkeys(view.images, b"")) for view in scene.views)
+    return replace(scene, cloud=cloud, views=views)
+
+
+def load_pictures(
+    key: int, name: str, layer: Layer, numbers: Sequence[int], height: int, checkpoint: Checkpoint
+) -> Generator[tuple[int, Picture]]:
+    """Some of a scene's views, at no more than twice `height`."""
+    views = _scene(key, name).views
+    for number in numbers:
+        view, pixels, problem = views[number], None, ""
+        try:
+            if layer in view.images:
+                pixels = view.pixels(layer)
+                step = max(len(pixels) // height, 1)
+                pixels = pixels[::step, ::step]
+                pixels = np.ascontiguousarray(_shaded(pixels) if layer is Layer.DEPTH else _calmed(pixels))
+        except ValueError as error:
+            problem = str(error)
+        yield number, Picture(View(view.id, view.camera), pixels, problem)
+
+
+@lru_cache(maxsize=2)
+def _scene(key: int, name: str) -> Scene:
+    entry = _studies[key].scenes[name]
+    return entry.load(_studies[key].conventions_of(entry))
+
+
+def _calmed(segmentation: Any) -> Any:
+    """Pale grey in place of the shocking pink that means no class."""
+    return np.where((segmentation == GESTALT["unclassified"]).all(axis=2, keepdims=True), np.uint8(225), segmentation)
+
+
+def _shaded(depth: Any) -> Any:
+    """Near is light, and where there is no value is black."""
+    known = np.isfinite(depth) & (depth > 0)
+    nearness = np.divide(1, depth, out=np.zeros(depth.shape), where=known)
+    far, near = np.percentile(nearness[known], [2, 98]) if known.any() else (0, 1)
+    grey = known * (60 + 180 * np.clip((nearness - far) / (near - far or 1), 0, 1))
+    return np.repeat(grey.astype(np.uint8)[..., None], 3, axis=2)

@@ -1,0 +1,238 @@
+"""The inspector: scenes on the left, the roofs in the middle, and their costs on the right."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QByteArray, Qt, QTimer
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import (
+    QFileDialog,
+    QHBoxLayout,
+    QProgressBar,
+    QSizePolicy,
+    QSplitter,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from sketchapp.formats.atomic import write_bytes
+from sketchapp.gui.commands import Command, Handlers
+from sketchapp.gui.inspector import tasks
+from sketchapp.gui.inspector.overview import Overview
+from sketchapp.gui.inspector.pane import Tool
+from sketchapp.gui.inspector.pictures import PictureStrip
+from sketchapp.gui.inspector.registration import Registration
+from sketchapp.gui.inspector.scene_panel import ScenePanel
+from sketchapp.gui.inspector.sources import SAMPLES, Sources
+from sketchapp.gui.inspector.stage import TOOLS, Stage
+from sketchapp.gui.inspector.state import Inspection
+from sketchapp.gui.jobs import Job
+from sketchapp.gui.shell.workspace import Shell, Workspace
+from sketchapp.gui.viewer.orbit import Standpoint
+from sketchapp.gui.widgets import counted, label
+from sketchapp.roofs.metrics.costs import Kind
+
+HINTS = {
+    Tool.INSPECT: "↑ ↓ step through the scenes, ← → the submissions. Click a term, a vertex or an edge for its cost.",
+    Tool.MOVE: "Drag a predicted vertex or edge; a vertex snaps to a true one. Delete removes what is selected.",
+    Tool.ADD: "Click to add vertices, each joined to the last; Esc ends the chain. Click a true edge to copy it.",
+}
+# Other workspaces set these commands' text and state too.
+BORROWED = {Command.UNDO: "&Undo", Command.REDO: "&Redo", Command.DELETE: "&Delete"}
+
+
+class InspectorWorkspace(Workspace):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.state = state = Inspection(self, partial(shell.banner.refuse, "Could not open that"))
+        self.sources = Sources(state, shell.profile)
+        self.overview, self.stage = Overview(state, self.sources), Stage(state, shell.actions)
+        self.registration, self.pictures, self.panel = Registration(state), PictureStrip(state), ScenePanel(state)
+        self.hint, self.work, self.progress = label("", "muted"), label("", "muted"), QProgressBar(textVisible=False)
+        self._exporting = Job(self, refused=partial(shell.banner.refuse, "Could not export"), worker=state.worker)
+        self._lent: dict[Command, tuple[str, bool]] = {}
+        self._lay_out()
+        self._exporting.finished.connect(self._announce)
+        state.opened.connect(self.caption_changed)
+        state.opened.connect(self._show_progress)
+        state.progressed.connect(self._show_progress)
+        state.changed.connect(self._enable_commands)
+        state.opening.busy_changed.connect(lambda: QTimer.singleShot(0, self, self._fill_if_empty))
+        self.registration.slider.valueChanged.connect(lambda: self._use(Command.INSPECT_TOOL))
+        self._use(Command.INSPECT_TOOL)
+        self._sampled = False
+        QTimer.singleShot(0, self, self._fill_if_empty)
+
+    def handlers(self) -> Handlers:
+        pane = self.stage.pane
+        return {
+            Command.OPEN: lambda: self.open_files(list(self.sources.ask("Open predictions and their truth"))),
+            Command.SAMPLE_ROOFS: partial(self.state.open, SAMPLES),
+            Command.EXPORT_FIGURE: self._ask_for_figure,
+            Command.EXPORT_TABLE: self._ask_for_table,
+            Command.UNDO: self.state.undo,
+            Command.REDO: self.state.redo,
+            Command.DELETE: self._delete,
+            Command.FIT: pane.fit,
+            **{command: partial(self._use, command) for command in TOOLS},
+            **{Command[f"VIEW_{where.name}"]: partial(pane.look_from, where) for where in Standpoint},
+        }
+
+    def caption(self) -> str:
+        if self.state.contents.request.truth == SAMPLES.truth:
+            return "Simulated roofs"
+        return ", ".join(self.state.contents.submissions)
+
+    def open_files(self, paths: list[Path]) -> None:
+        if paths:
+            self.state.open(replace(self.sources.own, unsorted=tuple(path.absolute() for path in paths)))
+
+    def shut(self) -> None:
+        self.state.worker.stop()
+        self.shell.profile.settings.setValue("inspector/panes", self._splitter.saveState())
+
+    def _fill_if_empty(self) -> None:
+        if not self._sampled and not self.state.opening.busy and not self.state.contents.ids:
+            self._sampled = True
+            self.state.open(SAMPLES)
+
+    # What if
+
+    def _use(self, command: Command) -> None:
+        self.shell.actions[command].setChecked(True)
+        self.hint.setText(HINTS[TOOLS[command]])
+        if TOOLS[command] is not self.stage.tool:
+            self.pictures.enlarge(None)
+            self.stage.set_tool(TOOLS[command])
+
+    def _delete(self) -> None:
+        part, prediction = self.state.selected, self.state.prediction
+        if part is not None and part.kind.is_predicted and self.state.is_settled:
+            remove = prediction.without_vertex if part.kind is Kind.PREDICTED_VERTEX else prediction.without_edge
+            self.state.edit(remove(part.row))
+
+    def _enable_commands(self) -> None:
+        if self._lent:
+            state, actions = self.state, self.shell.actions
+            actions[Command.UNDO].setEnabled(bool(state.edits.done))
+            actions[Command.REDO].setEnabled(bool(state.edits.undone))
+            actions[Command.DELETE].setEnabled(state.selected is not None and state.selected.kind.is_predicted)
+
+    # Exporting
+
+    def export_figure(self, path: Path) -> None:
+        """The roofs, the views and the costs, as they are on screen."""
+        with self.stage.without_controls():
+            picture = self._splitter.grab(self._middle.geometry().united(self.panel.geometry()))
+        buffer = QBuffer()
+        picture.save(buffer, "PNG")
+        try:
+            write_bytes(path, bytes(buffer.data().data()))
+        except OSError as error:
+            self.shell.banner.refuse("Could not export", error)
+        else:
+            self._announce(path)
+
+    def export_table(self, path: Path) -> None:
+        """Every measure of the scenes that pass the filter, in the table's order."""
+        self._exporting.start(tasks.write_table, self.overview.table.scenes.ids, path)
+
+    def _ask_for_figure(self) -> None:
+        if path := self._ask_where("figure", "PNG image", "png"):
+            self.export_figure(path)
+
+    def _ask_for_table(self) -> None:
+        if path := self._ask_where("scores", "CSV table", "csv"):
+            self.export_table(path)
+
+    def _ask_where(self, name: str, kind: str, suffix: str) -> Path | None:
+        dialog = QFileDialog(self, f"Export the {name}", str(self.shell.profile.last_folder), f"{kind} (*.{suffix})")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(suffix)
+        dialog.selectFile(f"{name}.{suffix}")
+        path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+        dialog.deleteLater()
+        if path and path.suffix.lower() != f".{suffix}":
+            self.shell.banner.tell(f"Nothing was exported: the name must end in .{suffix}.")
+            return None
+        return path
+
+    def _announce(self, path: Path) -> None:
+        self.shell.banner.tell(f"Exported {path}.")
+
+    # Appearance
+
+    def _show_progress(self) -> None:
+        state = self.state
+        done, total = len(state.rows), len(state.contents.ids)
+        self.progress.setVisible(state.opening.busy or state.scoring.busy)
+        self.progress.setValue(round(100 * (state.share_read if state.opening.busy else done / max(total, 1))))
+        if state.opening.busy:
+            self.work.setText("Reading…")
+        elif state.scoring.busy:
+            self.work.setText(f"Scoring {done:,} of {total:,}")
+        else:
+            notices = len(state.contents.notices)
+            self.work.setText(
+                counted(total, "scene") + (f", {counted(notices, 'notice')} about the files" if notices else "")
+            )
+        self.shell.actions[Command.EXPORT_TABLE].setEnabled(bool(done) and not state.scoring.busy)
+
+    def _lay_out(self) -> None:
+        pages, self._middle = QStackedWidget(), QWidget()
+        pages.addWidget(self.stage)
+        pages.addWidget(self.pictures.large)
+        self.pictures.enlarged.connect(pages.setCurrentIndex)
+        column = QVBoxLayout(self._middle)
+        column.setSpacing(0)
+        column.addWidget(pages, 1)
+        column.addWidget(self.registration)
+        column.addWidget(self.pictures)
+        self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        for widget in self.overview, self._middle, self.panel:
+            self._splitter.addWidget(widget)
+        self._splitter.setStretchFactor(1, 1)
+        self._splitter.setSizes([450, 610, 300])
+        if isinstance(saved := self.shell.profile.settings.value("inspector/panes"), QByteArray):
+            self._splitter.restoreState(saved)
+        whole, status = QHBoxLayout(self), QHBoxLayout(self.status)
+        whole.addWidget(self._splitter)
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.progress.setFixedSize(160, 8)
+        status.addWidget(self.hint, 1)
+        status.addWidget(self.progress)
+        status.addWidget(self.work)
+        for layout in column, whole, status:
+            layout.setContentsMargins(0, 0, 0, 0)
+        self.setFocusProxy(self.overview.table)
+
+    # Events
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        state, names = self.state, self.state.contents.submissions
+        match event.key():
+            case Qt.Key.Key_Up | Qt.Key.Key_Down:
+                self.overview.table.step(-1 if event.key() == Qt.Key.Key_Up else 1)
+            case Qt.Key.Key_Left | Qt.Key.Key_Right:
+                step = -1 if event.key() == Qt.Key.Key_Left else 1
+                state.show_submission(names[(names.index(state.submission) + step) % len(names)])
+            case Qt.Key.Key_Escape:
+                self.pictures.enlarge(None)
+                state.clear()
+            case _:
+                event.ignore()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        for command, text in BORROWED.items():
+            action = self.shell.actions[command]
+            self._lent.setdefault(command, (action.text(), action.isEnabled()))
+            action.setText(text)
+        self._enable_commands()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        while self._lent and not event.spontaneous():
+            command, (text, enabled) = self._lent.popitem()
+            self.shell.actions[command].setText(text)
+            self.shell.actions[command].setEnabled(enabled)
