@@ -116,7 +116,7 @@ def time_window(submission: Path, truth: Path, profile: Path) -> None:
     memory, pauses = [], []
     sampler = QTimer(interval=500)
     family = psutil.Process()
-    sampler.timeout.connect(lambda: memory.append(sum(p.memory_info().rss for p in [family, *family.children(True)])))
+    sampler.timeout.connect(lambda: memory.append([p.memory_info().rss for p in [family, *family.children(True)]]))
     sampler.start()
 
     def until(done) -> float:
@@ -154,7 +154,7 @@ def time_window(submission: Path, truth: Path, profile: Path) -> None:
     print(f"  all scored after                {time.perf_counter() - start:.1f} s")
     report_steps("afterwards")
     print(f"  longest GUI turn, CPU time      {1e3 * max(pauses):.0f} ms")
-    print(f"  peak memory of all processes    {max(memory) / 1e6:.0f} MB")
+    print(f"  peak memory of all processes    {max(map(sum, memory)) / 1e6:.0f} MB resident")
     window.close()
 
 

@@ -62,7 +62,7 @@ def _backend(cluster: str | None) -> Iterator[None]:
     from joblib import parallel_config
 
     if cluster is None:
-        with parallel_config(backend="loky", initializer=_end_with, initargs=(os.getpid(),)):
+        with parallel_config(backend="loky", initializer=_start_worker, initargs=(os.getpid(),)):
             yield
         return
     try:
@@ -77,8 +77,10 @@ def _backend(cluster: str | None) -> Iterator[None]:
         yield
 
 
-def _end_with(parent: int) -> None:
-    """Run in each worker, which would otherwise outlive a parent that is killed."""
+def _start_worker(parent: int) -> None:
+    """Makes a worker yield the processor to the window, and end if its parent is killed."""
+    if hasattr(os, "nice"):
+        os.nice(5)
 
     def watch() -> None:
         while os.getppid() == parent:

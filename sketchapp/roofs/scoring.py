@@ -78,14 +78,10 @@ def score_study(
     study: Study, *, workers: int | None = None, cluster: str | None = None, progress: Progress = unwatched
 ) -> Iterator[list[Row]]:
     """Yields each scene's rows, one for each submission, as they are ready."""
-    if workers is None and cluster is None and not worth_spreading(study):
+    if workers is None and cluster is None and len(study.scenes) * len(study.submissions) < _WORTH_SPREADING:
         workers = 1
     tasks = (task_for(study, scene) for scene in study.scenes.values())
     return parallel_map(score_task, tasks, len(study.scenes), workers=workers, cluster=cluster, progress=progress)
-
-
-def worth_spreading(study: Study) -> bool:
-    return len(study.scenes) * len(study.submissions) >= _WORTH_SPREADING
 
 
 def score_task(task: Task) -> list[Row]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import itertools
-import os
+import sys
+import threading
 import time
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from sketchapp.roofs.study import Study
 
 MOST_POINTS = 60_000  # of a cloud: more would slow a software renderer
-MOST_WORKERS = 3  # each takes some 150 MB
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,7 @@ class Picture:
     problem: str = ""
 
 
+_foreground = threading.Lock()  # held by work that the user is waiting for
 _keys = itertools.count(1)
 _studies: dict[int, Study] = {}
 _scores: dict[str, list[Row]] = {}  # of the latest study, by scene
@@ -87,6 +88,7 @@ def _open(request: Request, progress: Progress) -> Contents:
     from sketchapp.formats.roofs.catalogue import holds_scenes
     from sketchapp.roofs.study import open_study
 
+    sys.setswitchinterval(0.001)  # or each NumPy call of a quick job waits 5 ms behind a long one
     scenes = tuple(filter(holds_scenes, request.unsorted))
     if added := [path for path in request.unsorted if path not in scenes]:
         present = request.predictions if isinstance(request.predictions, tuple) else ()
@@ -112,18 +114,23 @@ def _catalogue(side: str, source: tuple[Path, ...] | Catalogue, progress: Progre
 
 
 def score_all(key: int, checkpoint: Checkpoint) -> Iterator[list[Row] | dict[str, report.Summary]]:
-    """Yields each scene's rows and, every so often and at the end, the totals so far."""
-    from sketchapp.roofs.scoring import score_study, worth_spreading
+    """Yields each scene's rows and, every so often and at the end, the totals so far.
+
+    It keeps to this process, since each further worker would take 200 MB, and gives way to the user's requests.
+    """
+    from sketchapp.roofs.scoring import score_task, task_for
 
     for older in [other for other in _studies if other < key]:
         del _studies[older]
     _scene.cache_clear()
     _scores.clear()
     study, due = _studies[key], time.monotonic() + 1
-    workers = min(os.cpu_count() or 1, MOST_WORKERS) if worth_spreading(study) else 1
-    for rows in score_study(study, workers=workers):
+    for scene in study.scenes.values():
+        while _foreground.locked():
+            time.sleep(0.005)
+        rows = score_task(task_for(study, scene))
         checkpoint()
-        _scores[rows[0].id] = rows
+        _scores[scene.id] = rows
         yield rows
         if time.monotonic() > due:
             yield report.summaries(list(_scores.values()))
@@ -150,14 +157,18 @@ def explain_scene(
         task, predictions={**task.predictions, **offers}, cameras=_scene(key, name).cameras if with_views else ()
     )
     for submission in edits:
-        yield explain(task, submission)
+        with _foreground:
+            checkpoint()
+            explanation = explain(task, submission)
+        yield explanation
 
 
 def load_surroundings(key: int, name: str, checkpoint: Checkpoint) -> Scene:
     """The scene with its cloud thinned, and with its images named but left behind."""
     time.sleep(0.04)  # so that holding an arrow key loads none of the scenes that it passes
-    checkpoint()
-    scene = _scene(key, name)
+    with _foreground:
+        checkpoint()
+        scene = _scene(key, name)
     step = len(scene.cloud.points) // MOST_POINTS + 1
     cloud = Cloud(scene.cloud.points[::step], None if scene.cloud.colours is None else scene.cloud.colours[::step])
     views = tuple(View(view.id, view.camera, dict.fromkeys(view.images, b"")) for view in scene.views)
