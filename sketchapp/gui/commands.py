@@ -36,8 +36,8 @@ class Command(Enum):
     SAVE_AS = Spec("Save &As…", keys=("Ctrl+Shift+S",))
     EXPORT = Spec("E&xport…", "ph.export", ("Ctrl+E",), "Write the solid to a file")
     SAMPLE_ROOFS = Spec("Sa&mple Roofs", "ph.house-line", tip="Open the simulated sample roofs")
-    EXPORT_FIGURE = Spec("Export &Figure…", "ph.image", ("Ctrl+E",), "Save the roofs and their costs as a PNG")
-    EXPORT_TABLE = Spec("Export &Table…", "ph.table", ("Ctrl+Shift+E",), "Save the table as CSV")
+    EXPORT_FIGURE = Spec("Export &Figure…", "ph.image", ("Ctrl+Shift+F",), "Save the roofs and their costs as a PNG")
+    EXPORT_TABLE = Spec("Export &Table…", "ph.table", ("Ctrl+Shift+T",), "Save the table as CSV")
     QUIT = Spec("&Quit", keys=("Ctrl+Q",))
 
     UNDO = Spec("&Undo", "ph.arrow-u-up-left", (Key.Undo,))
@@ -53,9 +53,9 @@ class Command(Enum):
     ERASE_TOOL = Spec("&Eraser", "ph.eraser", ("E",), "Erase", group="tool")
     PAN_TOOL = Spec("&Pan", "ph.hand", ("H",), "Move the page", group="tool")
 
-    INSPECT_TOOL = Spec("&Inspect", "ph.cursor", ("V",), "Click a vertex or an edge for its cost", group="what if")
-    MOVE_TOOL = Spec("&Move", "ph.arrows-out-cardinal", ("M",), "What if: drag a vertex or an edge", group="what if")
-    ADD_TOOL = Spec("&Add", "line", ("L",), "What if: add vertices and edges", group="what if")
+    INSPECT_TOOL = Spec("&Inspect", "ph.cursor", ("I",), "Click a vertex or an edge for its cost", group="what if")
+    MOVE_TOOL = Spec("&Move", "ph.arrows-out-cardinal", ("W",), "What if: drag a vertex or an edge", group="what if")
+    ADD_TOOL = Spec("&Add", "line", ("A",), "What if: add vertices and edges", group="what if")
 
     EXACT = Spec("E&xact", "ph.cube", ("X",), "Solve for the exact solid", group="mode")
     CLIMB = Spec("Hill &Climb", "ph.chart-line-up", ("C",), "Watch the drawing inflate step by step", group="mode")

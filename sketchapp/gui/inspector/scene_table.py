@@ -7,7 +7,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QTableView
 
@@ -188,11 +188,9 @@ class SceneTable(QTableView):
         header.sortIndicatorChanged.connect(self._sort)
         self.measure_menu = QMenu(self, toolTipsVisible=True)
         self.measure_menu.aboutToShow.connect(self._list_measures)
-        self._soon = QTimer(self, singleShot=True, interval=400)
-        self._soon.timeout.connect(self.arrange)
         self.pressed.connect(lambda index: self.choose(self.scenes.ids[index.row()], index.column()))
         state.opened.connect(self._reset)
-        state.scored.connect(self._take_scores)
+        state.scored.connect(self.arrange)
 
     def search(self, text: str) -> None:
         self._search = text.strip()
@@ -213,7 +211,6 @@ class SceneTable(QTableView):
 
     def arrange(self) -> None:
         header, scrolled = self.horizontalHeader(), self.verticalScrollBar().value()
-        self._soon.stop()
         descending = header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
         self.scenes.arrange(header.sortIndicatorSection(), descending, self._search)
         self.verticalScrollBar().setValue(scrolled)
@@ -249,12 +246,6 @@ class SceneTable(QTableView):
             self.selectRow(row)
             if reveal:
                 self.scrollTo(self.scenes.index(row, max(self.columnAt(0), 0)))
-
-    def _take_scores(self) -> None:
-        if len(self._state.rows) == len(self._state.contents.ids):
-            self.arrange()
-        elif not self._soon.isActive():
-            self._soon.start()
 
     def _sort(self) -> None:
         self.arrange()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from sketchapp.geometry.scene import Scene
 from sketchapp.geometry.wireframe import Wireframe
@@ -60,6 +60,10 @@ class Inspection(QObject):
         self.worker = Worker(self)
         self.opening, self.scoring = (Job(self, refused=refused, worker=self.worker) for _ in range(2))
         self._explaining, self._editing, self._loading = (Job(self, worker=self.worker) for _ in range(3))
+        # Each repaint composes the whole window anew, which would take the processor from the scoring.
+        self._announcing = QTimer(self, singleShot=True, interval=700)
+        self._announcing.timeout.connect(self.scored)
+        self.scored.connect(self.progressed)
         self.opening.yielded.connect(self._take_progress)
         self.opening.finished.connect(self._take_contents)
         self.scoring.yielded.connect(self._take_scores)
@@ -207,8 +211,11 @@ class Inspection(QObject):
                 self.totals = item
             else:
                 self.rows[item[0].id] = item
-        self.scored.emit()
-        self.progressed.emit()
+        if len(self.rows) == len(self.contents.ids):
+            self._announcing.stop()
+            self.scored.emit()
+        elif not self._announcing.isActive():
+            self._announcing.start()
 
     def _take_explanations(self, explanations: list[Explanation]) -> None:
         kept = {name: old for name, old in self.explanations.items() if old.row.id == self.scene_id}

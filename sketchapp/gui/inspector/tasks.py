@@ -79,7 +79,7 @@ def open_request(request: Request, checkpoint: Checkpoint) -> Generator[float, N
 
     with ThreadPoolExecutor(1) as pool:
         opening = pool.submit(_open, request, progress)
-        while not wait([opening], timeout=0.05).done:
+        while not wait([opening], timeout=0.2).done:
             yield share
     return opening.result()
 
