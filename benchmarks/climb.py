@@ -19,8 +19,9 @@ import sketchapp
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.inflate.climb import climb, floors
 from sketchapp.inflate.error import depth_error
-from sketchapp.inflate.objective import objective_of
-from sketchapp.inflate.search import SUMS, best_child, empty_log, is_spread, squares_of, value_of, vectors_of, weigh
+from sketchapp.inflate.objective import measure_angle, objective_of
+from sketchapp.inflate.regularities.space import angle_of, products
+from sketchapp.inflate.search import SUMS, best_child, empty_log, is_spread, squares_of, reads_points, value_of_points, vectors_of, weigh
 from sketchapp.inflate.settings import Settings
 from sketchapp.inflate.sketch import Sketch
 from tests.known_solids import Known, extruded, polygon, prism
@@ -29,9 +30,14 @@ from tests.known_solids import Known, extruded, polygon, prism
 @numba.njit(error_model="numpy")
 def sums_in_full(objective, points):
     sums = np.zeros(SUMS)
-    for term, regularity in enumerate(objective.regularities):
-        first, second = vectors_of(objective, points, term)
-        value = value_of(objective, points, term, first, second)
+    for term in range(np.uint64(len(objective.regularities))):
+        regularity = objective.regularities[term]
+        if reads_points(objective, term):
+            value = value_of_points(objective, points, term)
+        else:
+            first, second = vectors_of(objective, points, term)
+            dot, squares = products(first, second)
+            value = objective.compliance[term] * measure_angle(regularity, angle_of(dot, squares))
         sums[regularity] += value
         if is_spread(regularity):
             sums[squares_of(regularity)] += value * value

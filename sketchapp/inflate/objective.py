@@ -22,7 +22,6 @@ from sketchapp.inflate.regularities import (
     skewed_facial_symmetry,
     whole_symmetry,
 )
-from sketchapp.inflate.regularities.space import Vector
 from sketchapp.inflate.settings import Regularity
 from sketchapp.inflate.sketch import Sketch
 from sketchapp.inflate.terms import PointTerms, Terms
@@ -45,24 +44,24 @@ FINDERS: dict[Regularity, Callable[[Sketch], Terms]] = {
 
 
 @kernel_part
-def measure_vectors(regularity: int, first: Vector, second: Vector) -> float:
+def measure_angle(regularity: int, angle: float) -> float:
     if regularity == Regularity.LINE_PARALLELISM:
-        return line_parallelism.measure(first, second)
+        return line_parallelism.measure(angle)
     if regularity == Regularity.FACE_PERPENDICULARITY:
-        return face_perpendicularity.measure(first, second)
+        return face_perpendicularity.measure(angle)
     if regularity == Regularity.MSDA:
-        return msda.measure(first, second)
+        return msda.measure(angle)
     if regularity == Regularity.LINE_ORTHOGONALITY:
-        return line_orthogonality.measure(first, second)
+        return line_orthogonality.measure(angle)
     if regularity == Regularity.CORNER_ORTHOGONALITY:
-        return corner_orthogonality.measure(first, second)
+        return corner_orthogonality.measure(angle)
     if regularity == Regularity.SKEWED_FACIAL_ORTHOGONALITY:
-        return skewed_facial_orthogonality.measure(first, second)
+        return skewed_facial_orthogonality.measure(angle)
     if regularity == Regularity.SKEWED_FACIAL_SYMMETRY:
-        return skewed_facial_symmetry.measure(first, second)
+        return skewed_facial_symmetry.measure(angle)
     if regularity == Regularity.ISOMETRY:
-        return isometry.measure(first, second)
-    return line_verticality.measure(first, second)
+        return isometry.measure(angle)
+    return line_verticality.measure(angle)
 
 
 @kernel_part

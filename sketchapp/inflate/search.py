@@ -7,10 +7,11 @@ kept from step to step. A move changes only the terms that its vertex has a part
 from typing import NamedTuple
 
 import numpy as np
+from numba import uint64
 
 from sketchapp.geometry.arrays import Floats, Ints
-from sketchapp.inflate.objective import Objective, measure_points, measure_vectors
-from sketchapp.inflate.regularities.space import Vector
+from sketchapp.inflate.objective import Objective, measure_angle, measure_points
+from sketchapp.inflate.regularities.space import Vector, angle_of, products
 from sketchapp.inflate.settings import Regularity
 from sketchapp.kernels import kernel, kernel_part
 
@@ -18,6 +19,7 @@ COUNT = len(Regularity)
 # A spread needs the sum of squares too. Those two sums follow the twelve plain ones.
 SQUARED_ANGLES, SQUARED_RATIOS, SUMS = COUNT, COUNT + 1, COUNT + 2
 MSDA, ISOMETRY = int(Regularity.MSDA), int(Regularity.ISOMETRY)
+ONE, TWO = np.uint64(1), np.uint64(2)  # an unsigned index needs no test for counting from the end
 TIE = 1e-10  # of the objective: children that differ by less are equal, and the first is taken
 
 
@@ -27,6 +29,8 @@ class State(NamedTuple):
     gains: Floats  # (2n, SUMS), what each child would add to the sums
     values: Floats  # (terms,), compliance × measure
     trials: Floats  # (slots, 2), the term's value with the slot's vertex raised, and lowered
+    angles: Floats  # (terms + 2 slots,), room to work in
+    squares: Floats  # likewise
 
 
 class Log(NamedTuple):
@@ -40,7 +44,8 @@ class Log(NamedTuple):
 
 def start_at(objective: Objective, points: Floats) -> State:
     values, trials = np.zeros(len(objective.compliance)), np.zeros((len(objective.slot_vertices), 2))
-    return State(points.copy(), np.zeros(SUMS), np.zeros((2 * len(points), SUMS)), values, trials)
+    room = np.empty((2, values.size + trials.size))
+    return State(points.copy(), np.zeros(SUMS), np.zeros((2 * len(points), SUMS)), values, trials, room[0], room[1])
 
 
 def empty_log(moves: int) -> Log:
@@ -115,49 +120,113 @@ def best_child(counts: Floats, sums: Floats, gains: Floats, log: Log, row: int) 
 
 @kernel_part
 def _measure_again(objective: Objective, state: State, moved: int, step: float) -> None:
-    """Bring the sums and gains up to date for the terms that a vertex has a part in. Vertex n stands for all."""
-    for k in range(objective.first_touched[moved], objective.first_touched[moved + 1]):
-        term = objective.touched[k]
-        regularity = objective.regularities[term]
-        first, second = vectors_of(objective, state.points, term)
-        before, now = state.values[term], value_of(objective, state.points, term, first, second)
-        state.values[term] = now
-        state.sums[regularity] += now - before
-        if is_spread(regularity):
-            state.sums[squares_of(regularity)] += now * now - before * before
-        for slot in range(objective.first_slot[term], objective.first_slot[term + 1]):
-            vertex = objective.slot_vertices[slot]
-            depth = state.points[vertex, 2]
-            for side in range(2):
-                shift = step * (1 - 2 * side)
-                state.points[vertex, 2] = depth + shift
-                first_tried, second_tried = _shifted(first, second, objective.slot_slopes, slot, shift)
-                old, new = state.trials[slot, side], value_of(objective, state.points, term, first_tried, second_tried)
-                state.trials[slot, side] = new
-                state.gains[2 * vertex + side, regularity] += (new - now) - (old - before)
-                if is_spread(regularity):
-                    state.gains[2 * vertex + side, squares_of(regularity)] += (new**2 - now**2) - (old**2 - before**2)
-            state.points[vertex, 2] = depth
+    """Bring the sums and gains up to date for the terms that a vertex has a part in. Vertex n stands for all.
+
+    Angles take the most time, so they are found together, in a loop that the compiler vectorises.
+    """
+    start, stop = uint64(objective.first_touched[moved]), uint64(objective.first_touched[moved + 1])
+    row = uint64(0)
+    for k in range(start, stop):
+        row = _try_term(objective, state, uint64(objective.touched[k]), step, row)
+    for k in range(row):
+        state.angles[k] = angle_of(state.angles[k], state.squares[k])
+    row = uint64(0)
+    for k in range(start, stop):
+        term = uint64(objective.touched[k])
+        if reads_points(objective, term):
+            _record_points(objective, state, term, step)
+        else:
+            row = _record_angles(objective, state, term, row)
 
 
 @kernel_part
-def value_of(objective: Objective, points: Floats, term: int, first: Vector, second: Vector) -> float:
-    regularity, start, stop = (
-        objective.regularities[term],
-        objective.first_triple[term],
-        objective.first_triple[term + 1],
-    )
-    if start == stop:
-        return objective.compliance[term] * measure_vectors(regularity, first, second)
-    return objective.compliance[term] * measure_points(regularity, points, objective.triples, start, stop)
+def _try_term(objective: Objective, state: State, term: int, step: float, row: int) -> int:
+    if reads_points(objective, term):
+        return row
+    first, second = vectors_of(objective, state.points, term)
+    state.angles[row], state.squares[row] = products(first, second)
+    for slot in slots_of(objective, term):
+        a, b = _shifted(first, second, objective.slot_slopes, slot, step)
+        c, d = _shifted(first, second, objective.slot_slopes, slot, -step)
+        state.angles[row + ONE], state.squares[row + ONE] = products(a, b)
+        row += TWO
+        state.angles[row], state.squares[row] = products(c, d)
+    return row + ONE
+
+
+@kernel_part
+def _record_angles(objective: Objective, state: State, term: int, row: int) -> int:
+    regularity, compliance = objective.regularities[term], objective.compliance[term]
+    before, now = state.values[term], compliance * measure_angle(regularity, state.angles[row])
+    _record_value(state, regularity, term, before, now)
+    for slot in slots_of(objective, term):
+        raised = compliance * measure_angle(regularity, state.angles[row + ONE])
+        row += TWO
+        lowered = compliance * measure_angle(regularity, state.angles[row])
+        _record_trials(objective, state, regularity, slot, before, now, (raised, lowered))
+    return row + ONE
+
+
+@kernel_part
+def _record_points(objective: Objective, state: State, term: int, step: float) -> None:
+    regularity, points = objective.regularities[term], state.points
+    before, now = state.values[term], value_of_points(objective, points, term)
+    _record_value(state, regularity, term, before, now)
+    for slot in slots_of(objective, term):
+        vertex = uint64(objective.slot_vertices[slot])
+        depth = points[vertex, 2]
+        points[vertex, 2] = depth + step
+        raised = value_of_points(objective, points, term)
+        points[vertex, 2] = depth - step
+        lowered = value_of_points(objective, points, term)
+        points[vertex, 2] = depth
+        _record_trials(objective, state, regularity, slot, before, now, (raised, lowered))
+
+
+@kernel_part
+def _record_value(state: State, regularity: int, term: int, before: float, now: float) -> None:
+    state.values[term] = now
+    state.sums[regularity] += now - before
+    if is_spread(regularity):
+        state.sums[squares_of(regularity)] += now * now - before * before
+
+
+@kernel_part
+def _record_trials(
+    objective: Objective, state: State, regularity: int, slot: int, before: float, now: float, tried: tuple[float, float]
+) -> None:
+    for side in range(2):
+        child = uint64(2 * objective.slot_vertices[slot] + side)
+        old, new = state.trials[slot, side], tried[side]
+        state.trials[slot, side] = new
+        state.gains[child, regularity] += (new - now) - (old - before)
+        if is_spread(regularity):
+            state.gains[child, squares_of(regularity)] += (new * new - now * now) - (old * old - before * before)
+
+
+@kernel_part
+def reads_points(objective: Objective, term: int) -> bool:
+    return objective.first_triple[term] != objective.first_triple[term + ONE]
+
+
+@kernel_part
+def slots_of(objective: Objective, term: int) -> range:
+    return range(uint64(objective.first_slot[term]), uint64(objective.first_slot[term + ONE]))
+
+
+@kernel_part
+def value_of_points(objective: Objective, points: Floats, term: int) -> float:
+    start, stop = objective.first_triple[term], objective.first_triple[term + ONE]
+    return objective.compliance[term] * measure_points(objective.regularities[term], points, objective.triples, start, stop)
 
 
 @kernel_part
 def vectors_of(objective: Objective, points: Floats, term: int) -> tuple[Vector, Vector]:
     zero = (0.0, 0.0, 0.0)
     first, second = _shifted(zero, zero, objective.flat_vectors, term, 1.0)
-    for slot in range(objective.first_slot[term], objective.first_slot[term + 1]):
-        first, second = _shifted(first, second, objective.slot_slopes, slot, points[objective.slot_vertices[slot], 2])
+    for slot in slots_of(objective, term):
+        depth = points[uint64(objective.slot_vertices[slot]), 2]
+        first, second = _shifted(first, second, objective.slot_slopes, slot, depth)
     return first, second
 
 

@@ -36,7 +36,7 @@ class Vectors:
 
 @dataclass(frozen=True, eq=False)
 class VectorTerms:
-    """Terms whose formula compares two vectors."""
+    """Terms whose formula reads the angle between two vectors."""
 
     first: Vectors
     second: Vectors

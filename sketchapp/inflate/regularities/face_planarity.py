@@ -1,14 +1,14 @@
 """2.1.1, face planarity: the corners of a face lie in one plane."""
 
-import math
-
 import numpy as np
 
 from sketchapp.geometry.arrays import Floats, Ints
-from sketchapp.inflate.regularities.space import TINY, span
+from sketchapp.inflate.regularities.space import span
 from sketchapp.inflate.sketch import Sketch
 from sketchapp.inflate.terms import PointTerms
 from sketchapp.kernels import kernel_part
+
+SETTLED = 1e-9  # of the scatter's trace
 
 
 def find(sketch: Sketch) -> PointTerms:
@@ -36,10 +36,13 @@ def measure(points: Floats, triples: Ints, start: int, stop: int) -> float:
 
 @kernel_part
 def _least_eigenvalue(xx: float, yy: float, zz: float, xy: float, xz: float, yz: float) -> float:
-    """Of a symmetric 3 × 3 matrix, by the trigonometric solution of its cubic."""
-    mean = (xx + yy + zz) / 3
-    xx, yy, zz = xx - mean, yy - mean, zz - mean
-    radius = math.sqrt((xx * xx + yy * yy + zz * zz + 2 * (xy * xy + xz * xz + yz * yz)) / 6 + TINY)
+    """Of a scatter matrix, by Newton's method on its cubic. From 0 that rises to the least root and never past it."""
+    trace = xx + yy + zz
+    minors = xx * yy + xx * zz + yy * zz - xy * xy - xz * xz - yz * yz
     determinant = xx * (yy * zz - yz * yz) - xy * (xy * zz - yz * xz) + xz * (xy * yz - yy * xz)
-    angle = math.acos(min(1.0, max(-1.0, -determinant / (2 * radius**3))))
-    return mean - 2 * radius * math.cos(angle / 3)
+    root, step, slope = 0.0, trace, minors
+    while step > SETTLED * trace and slope > SETTLED * trace * trace:
+        step = (determinant - root * (minors - root * (trace - root))) / slope
+        root += step
+        slope = minors - root * (2 * trace - 3 * root)
+    return root

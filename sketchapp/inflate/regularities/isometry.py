@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from sketchapp.inflate.regularities.space import TINY, Vector, inner
 from sketchapp.inflate.sketch import Sketch
 from sketchapp.inflate.terms import Vectors, VectorTerms
 from sketchapp.kernels import kernel_part
@@ -16,5 +15,6 @@ def find(sketch: Sketch) -> VectorTerms:
 
 
 @kernel_part
-def measure(in_space: Vector, on_page: Vector) -> float:
-    return math.sqrt(inner(in_space, in_space) / (inner(on_page, on_page) + TINY))
+def measure(slant: float) -> float:
+    """A line's length over its drawn length, from its angle to the page."""
+    return 1 / math.cos(slant)

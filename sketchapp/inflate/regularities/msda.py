@@ -1,10 +1,8 @@
 """2.1.9, minimum standard deviation of angles: all angles at junctions are alike. (2.13) is their spread."""
 
-import math
-
 import numpy as np
 
-from sketchapp.inflate.regularities.space import Vector, acute, angle_terms, cosine
+from sketchapp.inflate.regularities.space import angle_terms
 from sketchapp.inflate.sketch import Sketch
 from sketchapp.inflate.terms import VectorTerms
 from sketchapp.kernels import kernel_part
@@ -15,6 +13,5 @@ def find(sketch: Sketch) -> VectorTerms:
 
 
 @kernel_part
-def measure(first: Vector, second: Vector) -> float:
-    between = cosine(first, second)
-    return math.pi / 2 - math.copysign(math.pi / 2 - acute(between), between)
+def measure(angle: float) -> float:
+    return angle

@@ -43,27 +43,29 @@ def squared_area(a: Vector, b: Vector) -> float:
 
 
 @kernel_part
-def cosine(a: Vector, b: Vector) -> float:
-    return min(1.0, max(-1.0, inner(a, b) / math.sqrt(inner(a, a) * inner(b, b) + TINY)))
+def products(a: Vector, b: Vector) -> tuple[float, float]:
+    """What `angle_of` needs to know of two vectors."""
+    return inner(a, b), inner(a, a) * inner(b, b)
 
 
 @kernel_part
-def acute(cosine: float) -> float:
-    """arccos |cosine| to 2e-8, by formula 4.4.46 of Abramowitz and Stegun. Most of a climb's time goes here."""
-    x = abs(cosine)
+def angle_of(dot: float, squares: float) -> float:
+    """From 0 to π, to 2e-8, by formula 4.4.46 of Abramowitz and Stegun. Unlike acos, a loop over it is vectorised."""
+    x = min(1.0, abs(dot) / math.sqrt(squares + TINY))
     x2 = x * x
     low = (1.5707963050 - 0.2145988016 * x) + (0.0889789874 - 0.0501743046 * x) * x2
     high = (0.0308918810 - 0.0170881256 * x) + (0.0066700901 - 0.0012624911 * x) * x2
-    return math.sqrt(1 - x) * (low + high * (x2 * x2))
+    acute = math.sqrt(1 - x) * (low + high * (x2 * x2))
+    return math.pi / 2 - math.copysign(math.pi / 2 - acute, dot)
 
 
 @kernel_part
-def off_parallel(a: Vector, b: Vector) -> float:
+def off_parallel(angle: float) -> float:
     """The squared angle between two lines, whichever way each points."""
-    return acute(cosine(a, b)) ** 2
+    return (math.pi / 2 - abs(math.pi / 2 - angle)) ** 2
 
 
 @kernel_part
-def off_square(a: Vector, b: Vector) -> float:
+def off_square(angle: float) -> float:
     """The squared angle by which two lines miss a right angle."""
-    return (math.pi / 2 - acute(cosine(a, b))) ** 2
+    return (math.pi / 2 - angle) ** 2
