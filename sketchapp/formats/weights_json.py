@@ -3,7 +3,8 @@
 import json
 from pathlib import Path
 
-from sketchapp.inflate.settings import Weights, checked_weights
+from sketchapp.formats.atomic import write_bytes
+from sketchapp.inflate.settings import Regularity, Weights, checked_weights
 
 MAX_BYTES = 2**20
 
@@ -24,3 +25,18 @@ def read_weights(path: Path) -> Weights:
         raise ValueError(f"{path}: not a file of weights: it is not valid JSON at line {error.lineno}") from None
     except (ValueError, RecursionError) as error:
         raise ValueError(f"{path}: not a file of weights: {error}") from None
+
+
+def write_weights(weights: Weights, path: Path) -> None:
+    check_replaceable(path)
+    by_name = {regularity.key: weights[regularity] for regularity in Regularity}
+    write_bytes(path, (json.dumps({"weights": by_name}, indent=2) + "\n").encode())
+
+
+def check_replaceable(path: Path) -> None:
+    """Weights may only replace weights: a file that does not read as such may be somebody's work."""
+    if path.exists():
+        try:
+            read_weights(path)
+        except ValueError as error:
+            raise ValueError(f"{error}. It was left as it is") from None

@@ -1,0 +1,20 @@
+"""`sketchapp tables`"""
+
+import json
+
+from sketchapp.cli.learning import Options, watch
+
+
+def tables(*, options: Options = Options()) -> int:  # noqa: B008 - it is frozen
+    """Reproduce Tables 4.2, 4.3 and 4.4 of Du (2010), as Markdown. In full this takes hours.
+
+    An interrupted run carries on when the same command is given again.
+    """
+    from sketchapp.learn.run import judging
+    from sketchapp.learn.tables import as_markdown, reproduce
+
+    plan = options.plan()
+    with judging("tables", plan, options.checkpoint, options.workers, options.cluster) as judge:
+        found = watch(reproduce(plan, judge))
+        print(json.dumps(found.rows()) if options.json else as_markdown(found))
+    return 0
