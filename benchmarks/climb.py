@@ -21,7 +21,17 @@ from sketchapp.inflate.climb import climb, floors
 from sketchapp.inflate.error import depth_error
 from sketchapp.inflate.objective import measure_angle, objective_of
 from sketchapp.inflate.regularities.space import angle_of, products
-from sketchapp.inflate.search import SUMS, best_child, empty_log, is_spread, squares_of, reads_points, value_of_points, vectors_of, weigh
+from sketchapp.inflate.search import (
+    SUMS,
+    best_child,
+    empty_log,
+    is_spread,
+    reads_points,
+    squares_of,
+    value_of_points,
+    vectors_of,
+    weigh,
+)
 from sketchapp.inflate.settings import Settings
 from sketchapp.inflate.sketch import Sketch
 from tests.known_solids import Known, extruded, polygon, prism

@@ -12,6 +12,8 @@ from sketchapp.cli.window import open_window
 # A command is the function of its own name in the file of its own name, and returns its exit status.
 COMMANDS = {
     "inflate": "Turn drawings into solids, with no window.",
+    "learn": "Learn the hill climb's weights from known solids.",
+    "tables": "Reproduce the tables of the thesis that the hill climb comes from.",
     "score": "Score roof predictions against the truth, with no window.",
 }
 

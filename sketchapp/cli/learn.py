@@ -40,7 +40,11 @@ def learn(
     from sketchapp.learn import run
 
     plan = replace(
-        options.plan(), setting=setting, adaptive=method == "adaptive", optimiser=optimiser, selected=views == "selected"
+        options.plan(),
+        setting=setting,
+        adaptive=method == "adaptive",
+        optimiser=optimiser,
+        selected=views == "selected",
     )
     if output:
         _check_output(output, options.checkpoint)
@@ -67,7 +71,12 @@ def _check_output(output: Path, checkpoint: Path | None) -> None:
 def _as_json(outcome: Outcome) -> dict[str, Any]:
     def of(result: Result) -> dict[str, Any]:
         last = result.last
-        fields = {"weights": last.best, "optimiser": last.optimiser, "generations": last.number, "evaluations": last.evaluations}
+        fields: dict[str, Any] = {
+            "weights": last.best,
+            "optimiser": last.optimiser,
+            "generations": last.number,
+            "evaluations": last.evaluations,
+        }
         for group, errors in result.errors.items():
             fields[f"{group}_error_manual"] = outcome.manual[group].sum()
             fields[f"{group}_error_learned"] = errors.sum()

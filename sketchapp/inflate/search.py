@@ -7,7 +7,7 @@ kept from step to step. A move changes only the terms that its vertex has a part
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint64
+from numpy import uint64
 
 from sketchapp.geometry.arrays import Floats, Ints
 from sketchapp.inflate.objective import Objective, measure_angle, measure_points
@@ -19,7 +19,7 @@ COUNT = len(Regularity)
 # A spread needs the sum of squares too. Those two sums follow the twelve plain ones.
 SQUARED_ANGLES, SQUARED_RATIOS, SUMS = COUNT, COUNT + 1, COUNT + 2
 MSDA, ISOMETRY = int(Regularity.MSDA), int(Regularity.ISOMETRY)
-ONE, TWO = np.uint64(1), np.uint64(2)  # an unsigned index needs no test for counting from the end
+ONE, TWO = uint64(1), uint64(2)  # an unsigned index needs no test for counting from the end
 TIE = 1e-10  # of the objective: children that differ by less are equal, and the first is taken
 
 
@@ -140,7 +140,7 @@ def _measure_again(objective: Objective, state: State, moved: int, step: float) 
 
 
 @kernel_part
-def _try_term(objective: Objective, state: State, term: int, step: float, row: int) -> int:
+def _try_term(objective: Objective, state: State, term: uint64, step: float, row: uint64) -> uint64:
     if reads_points(objective, term):
         return row
     first, second = vectors_of(objective, state.points, term)
@@ -155,7 +155,7 @@ def _try_term(objective: Objective, state: State, term: int, step: float, row: i
 
 
 @kernel_part
-def _record_angles(objective: Objective, state: State, term: int, row: int) -> int:
+def _record_angles(objective: Objective, state: State, term: uint64, row: uint64) -> uint64:
     regularity, compliance = objective.regularities[term], objective.compliance[term]
     before, now = state.values[term], compliance * measure_angle(regularity, state.angles[row])
     _record_value(state, regularity, term, before, now)
@@ -168,7 +168,7 @@ def _record_angles(objective: Objective, state: State, term: int, row: int) -> i
 
 
 @kernel_part
-def _record_points(objective: Objective, state: State, term: int, step: float) -> None:
+def _record_points(objective: Objective, state: State, term: uint64, step: float) -> None:
     regularity, points = objective.regularities[term], state.points
     before, now = state.values[term], value_of_points(objective, points, term)
     _record_value(state, regularity, term, before, now)
@@ -184,7 +184,7 @@ def _record_points(objective: Objective, state: State, term: int, step: float) -
 
 
 @kernel_part
-def _record_value(state: State, regularity: int, term: int, before: float, now: float) -> None:
+def _record_value(state: State, regularity: int, term: uint64, before: float, now: float) -> None:
     state.values[term] = now
     state.sums[regularity] += now - before
     if is_spread(regularity):
@@ -193,7 +193,13 @@ def _record_value(state: State, regularity: int, term: int, before: float, now: 
 
 @kernel_part
 def _record_trials(
-    objective: Objective, state: State, regularity: int, slot: int, before: float, now: float, tried: tuple[float, float]
+    objective: Objective,
+    state: State,
+    regularity: int,
+    slot: int,
+    before: float,
+    now: float,
+    tried: tuple[float, float],
 ) -> None:
     for side in range(2):
         child = uint64(2 * objective.slot_vertices[slot] + side)
@@ -205,23 +211,25 @@ def _record_trials(
 
 
 @kernel_part
-def reads_points(objective: Objective, term: int) -> bool:
+def reads_points(objective: Objective, term: uint64) -> bool:
     return objective.first_triple[term] != objective.first_triple[term + ONE]
 
 
 @kernel_part
-def slots_of(objective: Objective, term: int) -> range:
+def slots_of(objective: Objective, term: uint64) -> range:
     return range(uint64(objective.first_slot[term]), uint64(objective.first_slot[term + ONE]))
 
 
 @kernel_part
-def value_of_points(objective: Objective, points: Floats, term: int) -> float:
+def value_of_points(objective: Objective, points: Floats, term: uint64) -> float:
     start, stop = objective.first_triple[term], objective.first_triple[term + ONE]
-    return objective.compliance[term] * measure_points(objective.regularities[term], points, objective.triples, start, stop)
+    return objective.compliance[term] * measure_points(
+        objective.regularities[term], points, objective.triples, start, stop
+    )
 
 
 @kernel_part
-def vectors_of(objective: Objective, points: Floats, term: int) -> tuple[Vector, Vector]:
+def vectors_of(objective: Objective, points: Floats, term: uint64) -> tuple[Vector, Vector]:
     zero = (0.0, 0.0, 0.0)
     first, second = _shifted(zero, zero, objective.flat_vectors, term, 1.0)
     for slot in slots_of(objective, term):
@@ -231,7 +239,7 @@ def vectors_of(objective: Objective, points: Floats, term: int) -> tuple[Vector,
 
 
 @kernel_part
-def _shifted(a: Vector, b: Vector, slopes: Floats, row: int, by: float) -> tuple[Vector, Vector]:
+def _shifted(a: Vector, b: Vector, slopes: Floats, row: int | uint64, by: float) -> tuple[Vector, Vector]:
     return (
         (a[0] + by * slopes[row, 0], a[1] + by * slopes[row, 1], a[2] + by * slopes[row, 2]),
         (b[0] + by * slopes[row, 3], b[1] + by * slopes[row, 4], b[2] + by * slopes[row, 5]),

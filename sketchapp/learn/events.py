@@ -88,5 +88,7 @@ class Pace:
         if done <= 0 or elapsed < 2:
             return ""
         seconds = elapsed * (1 - progress.share) / done
-        amount, unit = (seconds, "s") if seconds < 90 else (seconds / 60, "min") if seconds < 7200 else (seconds / 3600, "h")
+        amount, unit = (
+            (seconds, "s") if seconds < 90 else (seconds / 60, "min") if seconds < 7200 else (seconds / 3600, "h")
+        )
         return f"up to {max(amount, 1):.0f} {unit} left"

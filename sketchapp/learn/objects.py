@@ -73,7 +73,7 @@ class Database(NamedTuple):
 
 
 def read_objects(sources: Iterable[Path], *, shipped: bool = False) -> Database:
-    """From meshes, `.jsonl` lists of solids, and folders of either. A repeat is skipped, or it could be in both halves."""
+    """From meshes, `.jsonl` lists of solids, and folders of either. Repeats are skipped: they could span halves."""
     objects: dict[str, KnownObject] = {}
     skipped = []
     for path in [*([SHIPPED / "objects.jsonl"] if shipped else []), *_files(sources)]:

@@ -113,13 +113,19 @@ def _search(
     name: OptimiserName, plan: Plan, training: list[Sample], judge: Judge, budget: int | None = None
 ) -> Run[Generation]:
     """Until the plan's generations or patience run out or, if there is a budget, until that is spent."""
-    optimiser: Optimiser = (Evolution if name == "evolution" else CovarianceAdaptation)(RECIPES[plan.setting], plan.seed)
+    optimiser: Optimiser = (Evolution if name == "evolution" else CovarianceAdaptation)(
+        RECIPES[plan.setting], plan.seed
+    )
     tried: dict[Weights, float] = {}
     number = improved = spent = 0
     while spent < budget if budget else number < min(plan.generations, improved + plan.patience):
         proposed: Floats = optimiser.ask()[: budget and budget - spent]
         weights = list(map(tuple, proposed.tolist()))
-        part = np.array([spent, spent + len(weights)]) / budget if budget else np.array([number, number + 1]) / plan.generations
+        part = (
+            np.array([spent, spent + len(weights)]) / budget
+            if budget
+            else np.array([number, number + 1]) / plan.generations
+        )
         if plan.optimiser == "both":
             part = (part + bool(budget)) / 2
         work = judge.errors([Settings(each, plan.adaptive) for each in weights], training)
