@@ -38,6 +38,8 @@ class Document:
     vertices: Mapping[int, Point] = field(default_factory=dict)
     lines: Mapping[int, Line] = field(default_factory=dict)
     next_id: int = field(default=0, compare=False)
+    # If it was projected from a known solid: where each vertex really is, with z towards the viewer.
+    truth: Mapping[int, tuple[float, float, float]] = field(default_factory=dict)
 
     @classmethod
     def from_drawing(cls, drawing: Drawing) -> Document:

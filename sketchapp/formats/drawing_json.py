@@ -1,12 +1,13 @@
 """Sketchapp's own drawing file. `docs/file-format.md` describes it."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from sketchapp.document.document import Document
 from sketchapp.formats.atomic import write_bytes
-from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.drawing import MAX_COORDINATE, Drawing
 
 FORMAT = "sketchapp-drawing"
 VERSION = 1
@@ -33,7 +34,8 @@ def decode(content: bytes) -> Document:
     for name in ("vertices", "edges"):
         if not isinstance(fields.get(name), list):
             raise ValueError(f'not a drawing: it has no "{name}" list')
-    return Document.from_drawing(Drawing.checked(fields["vertices"], fields["edges"], fields.get("hidden")))
+    document = Document.from_drawing(Drawing.checked(fields["vertices"], fields["edges"], fields.get("hidden")))
+    return replace(document, truth=_truth(fields.get("truth"), len(document.vertices)))
 
 
 def encode(document: Document) -> bytes:
@@ -46,8 +48,23 @@ def encode(document: Document) -> bytes:
         "edges": drawing.edges.tolist(),
         "hidden": drawing.hidden.tolist(),
     }
+    if document.truth:
+        fields["truth"] = [document.truth.get(vertex) for vertex in document.vertices]
     rows = ",\n".join(f'  "{name}": {json.dumps(value)}' for name, value in fields.items())
     return f"{{\n{rows}\n}}\n".encode()
+
+
+def _truth(rows: object, count: int) -> dict[int, tuple[float, float, float]]:
+    def is_point(row: object) -> bool:
+        return (
+            isinstance(row, list) and [type(c) in (int, float) and abs(c) <= MAX_COORDINATE for c in row] == [True] * 3
+        )
+
+    if rows is None:
+        return {}
+    if not isinstance(rows, list) or len(rows) != count or not all(row is None or is_point(row) for row in rows):
+        raise ValueError(f"truth must hold [x, y, z] or null for each of the {count} vertices")
+    return {vertex: (float(row[0]), float(row[1]), float(row[2])) for vertex, row in enumerate(rows) if row}
 
 
 def _parse(content: bytes) -> dict[str, Any]:

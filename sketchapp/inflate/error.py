@@ -6,9 +6,15 @@ from sketchapp.geometry.arrays import Floats
 
 
 def depth_error(found: Floats, truth: Floats) -> float:
-    """The sum of differences in depth, after the best shift along z and the better of the two Necker readings.
+    """The sum of differences in depth, once aligned."""
+    return float(np.abs(truth - aligned(found, truth)).sum())
+
+
+def aligned(found: Floats, truth: Floats) -> Floats:
+    """The depths after the best shift along z, in the better of the two Necker readings.
 
     The thesis searches for the shift. The median is the exact answer to that search.
     """
-    differences = np.array([truth - found, truth + found])
-    return float(np.abs(differences - np.median(differences, axis=1, keepdims=True)).sum(axis=1).min())
+    readings = np.array([found, -found], float)
+    readings += np.median(truth - readings, axis=1, keepdims=True)
+    return readings[np.abs(truth - readings).sum(axis=1).argmin()]
