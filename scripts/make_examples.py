@@ -14,6 +14,7 @@ from sketchapp.formats.drawing_json import write_drawing
 from sketchapp.geometry.arrays import diagonal, sides, unit
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.solid import area_vector
+from sketchapp.learn.projection import hidden_edges
 
 FOLDER = Path(__file__).parents[1] / "resources" / "examples"
 SIZE = 560  # the diagonal of each drawing
@@ -111,26 +112,13 @@ def openness(seen, faces):
     return min(abs(unit(area_vector(seen, face[:1]))[2]) for face in faces)
 
 
-def hidden(seen, edges, faces):
-    """The edges of which more than half is behind some face."""
-    along = np.linspace(0.02, 0.98, 25)[:, None]
-    samples = seen[edges[:, 0], None] * (1 - along) + seen[edges[:, 1], None] * along
-    covered = np.zeros(samples.shape[:2], bool)
-    for face in faces:
-        normal = area_vector(seen, face[:1])
-        behind = (samples - seen[face[0][0]]) @ normal / normal[2] < -1e-6
-        outline = shapely.Polygon(seen[face[0], :2], [seen[loop, :2] for loop in face[1:]])
-        covered |= behind & shapely.contains_xy(outline, samples[..., 0], samples[..., 1])
-    return covered.mean(axis=1) > 0.5
-
-
 def draw(solid, dashed):
     points, edges, faces = indexed(solid)
     azimuths = [*range(18, 40, 2), *range(52, 72, 2)]  # never near isometric, where lengths agree by accident
     views = (seen_from(points, *angles) for angles in itertools.product(azimuths, range(17, 34)))
     seen = max(views, key=lambda view: clearance(view, edges) * openness(view, faces))
     page = (seen[:, :2] - seen[:, :2].min(axis=0)) * SIZE / diagonal(seen[:, :2])
-    return Drawing.checked(page.round(10), edges, hidden(seen, edges, faces) & dashed)
+    return Drawing.checked(page.round(10), edges, hidden_edges(seen, edges, faces) & dashed)
 
 
 def main():

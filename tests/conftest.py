@@ -14,3 +14,15 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the reference data is absent")
     return folder
+
+
+@pytest.fixture
+def small_objects(tmp_path):
+    """A list of four of the shipped objects: they are quick to climb, and their views need no search."""
+    from sketchapp.learn.objects import SHIPPED
+
+    names = [f'"name":"{name}"' for name in ("cube", "wedge", "pyramid", "tetrahedron")]
+    lines = (SHIPPED / "objects.jsonl").read_text("utf-8").splitlines(keepends=True)
+    path = tmp_path / "small.jsonl"
+    path.write_text("".join(line for line in lines if any(name in line for name in names)), "utf-8")
+    return path

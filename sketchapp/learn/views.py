@@ -46,7 +46,7 @@ def selected_samples(
     cluster: str | None = None,
 ) -> Work[list[Sample]]:
     """Views that are not shipped are searched for, and kept in `folder` as each object is done."""
-    name = f"views-{selector}-{search}.json"
+    name = file_name(selector, search)
     shipped, stored = read_views(SHIPPED / name), read_views(folder / name)
     if missing := [known for known in objects if known.digest not in shipped and known.digest not in stored]:
         select = partial(select_views, selector=selector, search=search)
@@ -59,6 +59,10 @@ def selected_samples(
             yield done / len(missing)
     selections = shipped | stored
     return [Sample.at_angles(known, selections[known.digest].angles) for known in objects]
+
+
+def file_name(selector: Selector, search: Search) -> str:
+    return f"views-{selector}-{search}.json"
 
 
 def _is_legible(view: Sample) -> bool:

@@ -1,0 +1,37 @@
+from itertools import product
+
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+
+from sketchapp.inflate.settings import Settings
+from sketchapp.learn import views
+from sketchapp.learn.fitness import view_errors
+from sketchapp.learn.objects import read_objects
+from sketchapp.learn.samples import Sample
+
+
+@pytest.fixture
+def objects(small_objects, monkeypatch):
+    monkeypatch.setattr(views, "STEPS", range(0, 180, 40))
+    return read_objects([small_objects]).objects
+
+
+def test_angles_turn_about_x_then_y_then_z(objects):
+    expected = Rotation.from_euler("xyz", [10, 50, 120], degrees=True).as_matrix()
+    assert Sample.at_angles(objects[0], [(10, 50, 120)]).rotations[0] == pytest.approx(expected)
+
+
+def test_the_full_search_keeps_the_best_ten_in_which_no_face_is_edge_on(objects):
+    grid = [view for view in product(views.STEPS, repeat=3) if view[0] and view[1]]
+    errors = view_errors(Sample.at_angles(objects[0], grid), [Settings()])[:, 0]
+    kept = views.select_views(objects[0], "adaptive", "full").angles
+    assert [errors[grid.index(view)] for view in kept] == pytest.approx(np.sort(errors)[:10], abs=1e-5)
+
+
+def test_a_selection_carries_on_where_it_stopped(objects, tmp_path):
+    first = views.selected_samples(objects[2:], "fixed", "full", tmp_path, workers=1)
+    assert [next(first), next(first)] == [0, 0.5]
+    first.close()
+    assert list(views.selected_samples(objects[2:], "fixed", "full", tmp_path, workers=1)) == [0, 1]
+    assert list(views.selected_samples(objects[2:], "fixed", "full", tmp_path, workers=1)) == []
