@@ -2,10 +2,12 @@
 
 from sketchapp.gui.climb.panel import ClimbPanel
 from sketchapp.gui.climb.player import Player
+from sketchapp.gui.climb.presets import saved_presets
 from sketchapp.gui.climb.runs import Climbs, Run, make_climbs
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.picking import NOTHING, Highlight
 from sketchapp.gui.session import Session
+from sketchapp.gui.shell.profile import Profile
 from sketchapp.gui.sketch.mode import Mode
 from sketchapp.gui.sketch.stage import Stage
 from sketchapp.inflate.trace import Step
@@ -29,6 +31,9 @@ class ClimbMode(Mode):
         self.panel.table.picked.connect(self._light_picked)
         session.lights_changed.connect(self._light_other_view)
         self.stop()
+
+    def recall(self, profile: Profile) -> None:
+        self.panel.offer(saved_presets(profile))
 
     def solve(self) -> None:
         if not self.session.shown.lines:

@@ -1,6 +1,6 @@
 """The panel under the drawing and its solid: the player, the plot, the regularities and the settings."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
@@ -33,15 +33,16 @@ class ClimbPanel(QWidget):
         self.method.setToolTip("Adaptive weights are divided by each regularity's value at every step")
         self.method.addItems(list(METHODS))
         self.preset = QComboBox(placeholderText="Custom")
-        self.preset.setToolTip("Manual is Table 4.1 of Du (2010); the thesis learned the others")
-        for name in PRESETS:
-            self.preset.addItem(name.replace("-", " ").capitalize(), name)
+        self.preset.setToolTip("Manual is Table 4.1 of Du (2010). Learn your own in the Lab")
+        self.preset.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._presets: list[Weights] = []
+        self.offer({})
         self.step_sizes = [self._step_box(number, size) for number, size in enumerate(STEP_SIZES, 1)]
         self._lay_out()
-        self.preset.currentIndexChanged.connect(lambda: self.set_weights(PRESETS[self.preset.currentData()]))
+        self.preset.currentIndexChanged.connect(lambda: self.set_weights(self._presets[self.preset.currentIndex()]))
         self.preset.setCurrentIndex(0)
         self.method.currentIndexChanged.connect(self.settings_changed)
-        self.table.weights_edited.connect(self._name_weights)
+        self.table.weights_edited.connect(self._on_new_weights)
         self.table.picked.connect(self.plot.pick)
         self.plot.scrubbed.connect(player.seek)
 
@@ -50,20 +51,37 @@ class ClimbPanel(QWidget):
         settings = Settings(self.table.weights(), step_sizes=tuple(box.value() / 100 for box in self.step_sizes))
         return [replace(settings, adaptive=adaptive) for adaptive in METHODS[self.method.currentText()]]
 
+    def offer(self, saved: Mapping[str, Weights]) -> None:
+        """List the user's presets after those that are built in."""
+        self._presets = [*PRESETS.values(), *saved.values()]
+        with QSignalBlocker(self.preset):
+            self.preset.clear()
+            self.preset.addItems([*(name.replace("-", " ").capitalize() for name in PRESETS), *saved])
+        self.preset.view().setMinimumWidth(self.preset.view().sizeHintForColumn(0) + 24)
+        self._name_weights()
+
+    def use(self, settings: Settings) -> None:
+        with QSignalBlocker(self.method):
+            self.method.setCurrentText("Adaptive" if settings.adaptive else "Fixed")
+        self.set_weights(settings.weights)
+
     def set_weights(self, weights: Weights) -> None:
         self.table.set_weights(weights)
-        self._name_weights()
+        self._on_new_weights()
 
     def say(self, text: str, role: str = "muted") -> None:
         self.story.setText(text)
         set_role(self.story, role)
 
-    def _name_weights(self) -> None:
-        weights = self.table.weights()
-        if PRESETS.get(self.preset.currentData()) != weights:
-            with QSignalBlocker(self.preset):
-                self.preset.setCurrentIndex(next((k for k, row in enumerate(PRESETS.values()) if row == weights), -1))
+    def _on_new_weights(self) -> None:
+        self._name_weights()
         self.settings_changed.emit()
+
+    def _name_weights(self) -> None:
+        matches = [k for k, weights in enumerate(self._presets) if weights == self.table.weights()]
+        if self.preset.currentIndex() not in matches:
+            with QSignalBlocker(self.preset):
+                self.preset.setCurrentIndex(matches[0] if matches else -1)
 
     def _step_box(self, number: int, size: float) -> QDoubleSpinBox:
         box = QDoubleSpinBox(decimals=1, prefix=f"Round {number}:  ", suffix=" %")

@@ -14,6 +14,7 @@ class Profile:
     def __init__(self, folder: Path) -> None:
         self.settings = QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat)
         self.recovery_folder = folder / "recovery"
+        self.presets_folder = folder / "presets"
 
     @classmethod
     def of_user(cls) -> Profile:

@@ -36,7 +36,7 @@ THEMES = {Command.THEME_SYSTEM: "system", Command.THEME_LIGHT: "light", Command.
 class MainWindow(QMainWindow):
     def __init__(self, profile: Profile) -> None:
         super().__init__()
-        self.shell = Shell(Actions(self), profile, Banner())
+        self.shell = Shell(Actions(self), profile, Banner(), self.show_workspace)
         self._apply_theme()
         self._built: dict[WorkspaceEntry, Workspace] = {}
         self._handlers: Handlers = {}

@@ -1,5 +1,6 @@
 """What the window asks of each workspace, and what it offers in return."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from sketchapp.gui.commands import Actions, Handlers
 from sketchapp.gui.shell.banner import Banner
 from sketchapp.gui.shell.profile import Profile
+from sketchapp.gui.shell.workspaces import WorkspaceEntry
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,7 @@ class Shell:
     actions: Actions
     profile: Profile
     banner: Banner
+    show_workspace: Callable[[WorkspaceEntry], "Workspace"]
 
 
 class Workspace(QWidget):

@@ -14,10 +14,13 @@ class WorkspaceEntry(NamedTuple):
     claims: Callable[[Path], bool] = lambda path: False  # a file that none claims goes to the first
 
 
+SKETCH = WorkspaceEntry("Sketch", "ph.pencil-simple", "sketchapp.gui.sketch.workspace:SketchWorkspace")
+LAB = WorkspaceEntry("Lab", "ph.flask", "sketchapp.gui.lab.workspace:LabWorkspace")
 INSPECTOR = WorkspaceEntry(
     "Roofs", "ph.house-line", "sketchapp.gui.inspector.workspace:InspectorWorkspace", is_roof_data
 )
 WORKSPACES = [
-    WorkspaceEntry("Sketch", "ph.pencil-simple", "sketchapp.gui.sketch.workspace:SketchWorkspace"),
+    SKETCH,
     INSPECTOR,
+    LAB,
 ]

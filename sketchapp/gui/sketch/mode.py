@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.session import Session
+from sketchapp.gui.shell.profile import Profile
 from sketchapp.gui.sketch import tasks
 from sketchapp.gui.sketch.stage import Stage
 
@@ -17,6 +18,9 @@ class Mode(QObject):
     def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__(stage)
         self.session, self.stage = session, stage
+
+    def recall(self, profile: Profile) -> None:
+        """The mode is being turned on: take up whatever the user has saved for it."""
 
     def solve(self) -> None:
         """The mode was turned on, or `session.shown` has changed; `session.dragging` says if more is to come."""

@@ -14,6 +14,7 @@ from sketchapp.gui.icons import icon
 from sketchapp.gui.picking import NOTHING, Highlight
 from sketchapp.gui.session import Session
 from sketchapp.gui.sketch.notice import Notice
+from sketchapp.gui.sketch.truth_badge import TruthBadge
 from sketchapp.gui.viewer.model import Model
 from sketchapp.gui.viewer.orbit import Orbit, Standpoint
 from sketchapp.gui.viewer.solid_view import SolidView
@@ -50,6 +51,8 @@ class Stage(QWidget):
         views.setMenu(actions.menu("", STANDARD_VIEWS))
         modes = [actions[command] for command in Command if command.value.group == "mode"]
         camera = [views, actions[Command.PERSPECTIVE], None, actions[Command.FLIP]]
+        self.truth = TruthBadge()
+        float_over(self, self.truth, Align.AlignBottom | Align.AlignHCenter)
         float_over(self, self._notice, Align.AlignCenter)
         float_over(self, button_bar(modes, text=True), Align.AlignTop | Align.AlignHCenter)
         float_over(self, button_bar(camera), Align.AlignBottom | Align.AlignRight)
@@ -68,6 +71,7 @@ class Stage(QWidget):
         self.other_view.setVisible(beside is not None)
         self._notice.setVisible(model is None and not opengl_problem())
         self._session.set_model(model)
+        self.truth.show_errors(self._session.shown, self._poses)
         if model and not model.flat and not self._camera_placed:
             self._camera_placed = model.solid.status.solved  # once more when it closes, as only then has it a base
             self.view.reveal()
@@ -81,6 +85,7 @@ class Stage(QWidget):
     def show_pose(self, model: Model | None, beside: Model | None = None) -> None:
         """Show the solids part way through a climb. The finished ones are still what is listed and exported."""
         self._poses = (model, beside)
+        self.truth.show_errors(self._session.shown, self._poses)
         for view, pose in zip((self.view, self.other_view), self._poses, strict=True):
             view.show_model(pose.flipped() if pose and self._actions[Command.FLIP].isChecked() else pose)
 

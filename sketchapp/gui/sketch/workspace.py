@@ -2,7 +2,10 @@
 
 import pkgutil
 from functools import partial
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSplitter, QStackedWidget, QWidget
@@ -20,6 +23,10 @@ from sketchapp.gui.sketch.gallery import Gallery
 from sketchapp.gui.sketch.mode import Mode
 from sketchapp.gui.sketch.stage import Stage
 from sketchapp.gui.widgets import counted, label, set_role
+from sketchapp.inflate.settings import Settings
+
+if TYPE_CHECKING:
+    from sketchapp.gui.climb.mode import ClimbMode
 
 MODES = {  # "module:class" of a Mode, imported when it is first turned on
     Command.EXACT: "sketchapp.gui.sketch.mode:ExactMode",
@@ -107,6 +114,10 @@ class SketchWorkspace(Workspace):
         self._switch_mode(command)
         self._solve()
 
+    def climb_with(self, settings: Settings) -> None:
+        self._choose_mode(Command.CLIMB)
+        cast("ClimbMode", self.mode).panel.use(settings)
+
     def _choose_mode(self, command: Command) -> None:
         self._chosen_mode = command
         self.set_mode(command)
@@ -117,6 +128,7 @@ class SketchWorkspace(Workspace):
     def _switch_mode(self, command: Command) -> None:
         self.mode.stop()
         self.mode = self._mode(command)
+        self.mode.recall(self.shell.profile)
         self.shell.actions[command].setChecked(True)
         self._panels.setVisible(self.mode.panel is not None)
         if self.mode.panel is not None:
@@ -137,8 +149,10 @@ class SketchWorkspace(Workspace):
             self.stage.show_model(None)
 
     def _warm_up(self) -> None:
-        """Load the solver, and on a first run compile it, while the user is still drawing."""
+        """Load the solvers, and on a first run compile them, while the user is still drawing."""
         self._warming.start(tasks.solve, examples()[0].document, "auto")
+        self._warming.start_next(tasks.solve, examples()[0].document, "adaptive")
+        Thread(target=import_module, args=["pyqtgraph"]).start()  # or the first plot would stall the window
 
     def _on_edit(self) -> None:
         if self.session.document.lines:

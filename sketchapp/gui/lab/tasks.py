@@ -1,0 +1,97 @@
+"""What the Lab runs in the background, and what comes back. There is no Qt here."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from sketchapp.document.document import Document
+from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.problem import Status
+from sketchapp.geometry.solid import Solid
+from sketchapp.geometry.triangulate import triangulate
+from sketchapp.gui.viewer.model import Model
+from sketchapp.inflate.error import aligned, depth_error
+from sketchapp.inflate.settings import Settings
+from sketchapp.jobs.cancel import Checkpoint
+from sketchapp.learn.events import Outcome
+from sketchapp.learn.objects import SHIPPED, read_objects
+from sketchapp.learn.plan import Plan
+from sketchapp.learn.samples import Sample, from_above
+
+if TYPE_CHECKING:
+    from sketchapp.learn.run import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Upright(Model):
+    """A known object, which needs no guess at which way is up."""
+
+    @classmethod
+    def of(cls, solid: Solid) -> Upright:
+        return cls(solid, *triangulate(solid.vertices, solid.faces))
+
+    @cached_property
+    def level(self) -> Floats:
+        return from_above(0, 0)
+
+
+class Exhibit(NamedTuple):
+    name: str
+    model: Model
+    views: Floats  # (k, 3, 3) rotations: those shipped as its training views, if any
+
+
+class Shelf(NamedTuple):
+    folders: tuple[Path, ...]
+    exhibits: list[Exhibit]
+    skipped: list[str]
+
+
+class Comparison(NamedTuple):
+    sample: Sample
+    truth: Model
+    models: list[list[Model]]  # by view, then by settings; in the object's own frame
+    errors: Floats  # (views, settings)
+
+
+def stock(folders: tuple[Path, ...], *, checkpoint: Checkpoint) -> Shelf:
+    from sketchapp.formats.learning_json import read_views
+    from sketchapp.learn.views import file_name
+
+    database, views = read_objects(folders, shipped=True), read_views(SHIPPED / file_name(Plan.selector, Plan.search))
+    exhibits = []
+    for known in database.objects:
+        selected = Sample.at_angles(known, views[known.digest].angles if known.digest in views else [])
+        exhibits.append(Exhibit(known.name, Upright.of(known.solid), selected.rotations))
+    return Shelf(folders, exhibits, database.skipped)
+
+
+def draw(solid: Solid, rotation: Floats, jitter: float, dashes: bool, *, checkpoint: Checkpoint) -> Document:
+    from sketchapp.learn.projection import project
+
+    return project(solid, rotation, jitter, dashes)
+
+
+def learn(plan: Plan, *, checkpoint: Checkpoint) -> Run[Outcome]:
+    from sketchapp.learn import run
+
+    with run.judging("lab", plan) as judge:
+        return (yield from run.learn(plan, judge))
+
+
+def compare(sample: Sample, candidates: Sequence[Settings], *, checkpoint: Checkpoint) -> Comparison:
+    from sketchapp.learn.fitness import reconstructions
+
+    truth = Upright.of(replace(sample.known.solid, status=Status.APPROXIMATE))  # so that it is shown as the others are
+    models, errors = [], []
+    for found, pose, rotation in zip(reconstructions(sample, candidates), sample.poses, sample.rotations, strict=True):
+        checkpoint()
+        models.append([truth.moved_to(np.c_[pose[:, :2], aligned(z, pose[:, 2])] @ rotation) for z in found])
+        errors.append([depth_error(z, pose[:, 2]) for z in found])
+    return Comparison(sample, truth, models, np.array(errors))
