@@ -7,11 +7,10 @@ from numpy.typing import ArrayLike
 from sketchapp.document import methods
 from sketchapp.geometry.arrays import Face
 from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.solid import Solid
 from sketchapp.inflate.settings import STEP_SIZES, Settings, WeightsLike
 from sketchapp.inflate.trace import Step
-
-CAMERAS = ("auto", "orthographic")
 
 
 def reconstruct(
@@ -22,6 +21,7 @@ def reconstruct(
     *,
     camera: str = "auto",
     weights: WeightsLike | None = None,
+    hints: Hints | None = None,
 ) -> Solid:
     """The solid that a line drawing shows.
 
@@ -31,23 +31,21 @@ def reconstruct(
         vertices: (n, 2) points, x right and y up, at any scale.
         edges: (m, 2) indices of the vertices that each line joins.
         hidden: (m,) flags, true where a line is dashed.
-        method: "auto", or the hill climb with "adaptive" or "fixed" weights.
-        camera: The projection that the drawing was made in.
-        weights: For the hill climb: a preset's name, twelve numbers, or some weights by name.
+        method: "auto" for the exact solid, or the hill climb with "adaptive" or "fixed" weights.
+        camera: "orthographic", "oblique" or "perspective", to overrule what "auto" finds.
+        weights: A preset's name, twelve numbers, or some weights by name. They imply the hill climb.
+        hints: Facts to require or veto, such as some of an earlier result's `assumptions`.
     """
-    if camera not in CAMERAS:
-        raise ValueError(f"the camera must be one of {', '.join(CAMERAS)}, not {camera!r}")
-    return methods.reconstruct(Drawing.checked(vertices, edges, hidden), method, weights=weights)
+    drawing = Drawing.checked(vertices, edges, hidden)
+    return methods.reconstruct(drawing, method, weights=weights, hints=(hints or Hints()) | Hints(camera=camera))
 
 
 def find_faces(vertices: ArrayLike, edges: ArrayLike, hidden: ArrayLike | None = None) -> list[Face]:
     """The faces of a drawing, each as a list of loops of vertex indices: its outline, then any holes.
 
-    Neighbouring faces wind the same way, but which side is outside is known only once there is a solid.
+    They are those of the solid that `reconstruct` finds, since only depth can tell which loops are holes.
     """
-    from sketchapp.faces.identify import identify_faces
-
-    return identify_faces(Drawing.checked(vertices, edges, hidden).tidied()).faces
+    return reconstruct(vertices, edges, hidden).faces
 
 
 def climb(

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from sketchapp.geometry.arrays import diagonal, sides
 from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.packed_faces import PackedFaces
 
 
 @dataclass
@@ -104,3 +106,36 @@ ELL = [[0, 0], [3, 0], [3, 0.8], [1.1, 0.8], [1.1, 2.1], [0, 2.1]]
 def outlines(faces):
     """Faces in a form that does not depend on order or direction."""
     return {frozenset(frozenset(side) for loop in face for side in sides(loop)) for face in faces}
+
+
+def shape_error(solid, known):
+    """The root mean square miss after the best shift, turn and scale (but no mirroring), over the diagonal."""
+    found, truth = (points - points.mean(axis=0) for points in (solid.vertices[: len(known.vertices)], known.vertices))
+    turn = Rotation.align_vectors(truth, found)[0].apply(found)
+    scaled = turn * (turn * truth).sum() / (turn**2).sum()
+    return np.sqrt(((scaled - truth) ** 2).sum(axis=1).mean()) / diagonal(truth)
+
+
+def dashed(known, seen):
+    """The drawing of (n, 3) seen points, with its hidden lines flagged."""
+    shares = PackedFaces.of(seen / diagonal(seen), known.faces).hidden_shares(known.edges)
+    return Drawing.checked(seen[:, :2], known.edges, shares > 0.5)
+
+
+def with_pocket():
+    return box().holding(prism(rectangle(0.5, 0.4, 1.4, 1.1), 0.75, 1.3), {1: 1})
+
+
+def with_boss():
+    return box().holding(prism(rectangle(0.5, 0.4, 1.4, 1.1), 1.3, 1.75), {1: 0})
+
+
+def with_hole():
+    return box().holding(prism(polygon(6, 0.4, (1.1, 0.9), 0.2), 0, 1.3), {0: 0, 1: 1})
+
+
+def hip_house():
+    walls = box(4, 2.5, 1.4)
+    roof = [[4, 5, 9, 8], [5, 6, 9], [6, 7, 8, 9], [7, 4, 8]]
+    vertices = np.vstack([walls.vertices, [[1.1, 1.25, 2.3], [2.9, 1.25, 2.3]]])
+    return Known(vertices, [walls.faces[0], *walls.faces[2:], *([loop] for loop in roof)])

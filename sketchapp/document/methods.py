@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from sketchapp.geometry.camera import Projection
 from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.solid import Solid
 from sketchapp.inflate.settings import Settings, WeightsLike
 from sketchapp.jobs.cancel import Checkpoint, keep_going
@@ -16,13 +18,24 @@ METHODS = ("auto", "adaptive", "fixed")
 
 
 def reconstruct(
-    drawing: Drawing, method: str, *, weights: WeightsLike | None = None, checkpoint: Checkpoint = keep_going
+    drawing: Drawing,
+    method: str,
+    *,
+    weights: WeightsLike | None = None,
+    hints: Hints | None = None,
+    checkpoint: Checkpoint = keep_going,
 ) -> Solid:
     if method not in METHODS:
         raise ValueError(f"the method must be one of {', '.join(METHODS)}, not {method!r}")
-    if method == "auto":
-        method = "adaptive"
-    return inflate_drawing(drawing, Settings.checked(method, weights), checkpoint).solid
+    if method == "auto" and weights is None:
+        from sketchapp.solve.solver import solve
+
+        return solve(drawing, hints or Hints(), checkpoint)
+    if hints and hints.camera not in ("auto", Projection.ORTHOGRAPHIC):
+        raise ValueError("the hill climb reads orthographic drawings only")
+    return inflate_drawing(
+        drawing, Settings.checked("fixed" if method == "fixed" else "adaptive", weights), checkpoint
+    ).solid
 
 
 def inflate_drawing(drawing: Drawing, settings: Settings, checkpoint: Checkpoint = keep_going) -> Inflation:

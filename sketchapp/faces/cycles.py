@@ -13,25 +13,35 @@ from sketchapp.jobs.cancel import Checkpoint
 
 MOST_CYCLES = 1500
 MOST_DIRECTIONS = 6
+MOST_NEIGHBOURS = 10
+FURTHEST = 120  # vertices visited in looking for a way round
 
 
 def candidate_cycles(graph: nx.Graph, judge: LoopJudge, checkpoint: Checkpoint) -> list[Loop]:
     """Short cycles, the shortest through each corner, and those that keep to two directions and so are surely flat."""
     budget = max(MOST_CYCLES, 2 * graph.number_of_edges())
+    modest = nx.Graph(edge for edge in graph.edges if max(map(graph.degree, edge)) <= MOST_NEIGHBOURS)
     pool: dict[frozenset[int], Loop] = {}
-    for source in (_through_corners(graph), _in_two_directions(graph, judge), nx.chordless_cycles(graph, 7)):
+    for source in (_through_corners(graph), _in_two_directions(graph, judge), nx.chordless_cycles(modest, 7)):
         for loop in islice(source, budget):
             checkpoint()
             pool.setdefault(frozenset(judge.lines(loop)), loop)
-    return sorted(pool.values(), key=len)[:budget]
+    forced = {frozenset(judge.lines(loop)): loop for loop in judge.forced if loop[0] in graph}
+    return [*forced.values(), *sorted((loop for key, loop in pool.items() if key not in forced), key=len)[:budget]]
 
 
 def _through_corners(graph: nx.Graph) -> Iterator[Loop]:
-    for corner in graph:
-        for a, b in combinations(graph[corner], 2):
-            rest = nx.restricted_view(graph, {corner, *graph[corner]} - {a, b}, [])
-            if nx.has_path(rest, a, b):
-                yield [corner, *nx.bidirectional_shortest_path(rest, a, b)]
+    """For two lines that meet, the shortest way round that keeps clear of the corner's other lines."""
+    neighbours = {vertex: list(graph[vertex])[:MOST_NEIGHBOURS] for vertex in graph}
+    for corner, ends in neighbours.items():
+        for count, start in enumerate(ends[:-1], 1):
+            paths, queue = {corner: [corner], start: [corner, start]}, [start]
+            for vertex in islice(queue, FURTHEST):
+                for step in neighbours[vertex]:
+                    if step not in paths:
+                        paths[step] = [*paths[vertex], step]
+                        queue += [] if step in ends else [step]
+            yield from (paths[end] for end in ends[count:] if end in paths)
 
 
 def _in_two_directions(graph: nx.Graph, judge: LoopJudge) -> Iterator[Loop]:

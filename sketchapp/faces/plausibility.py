@@ -1,5 +1,6 @@
 """How unlikely it is, from the page alone, that a cycle of lines bounds a flat face."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from sketchapp.geometry.drawing import Drawing
 CROSSING_COST = 10.0
 STRAY_DIRECTION_COST = 1.5
 DIRECTION_COST = 1.0
+USERS_WORD = 100.0
 LONGEST_JUDGED = 400  # sides; the tests are quadratic
 
 
@@ -33,13 +35,18 @@ class Doubts:
 class LoopJudge:
     """Judges the cycles of one drawing, remembering its verdicts."""
 
-    def __init__(self, drawing: Drawing, wobble: float) -> None:
+    def __init__(
+        self, drawing: Drawing, wobble: float, forced: Sequence[Loop] = (), forbidden: Sequence[Loop] = ()
+    ) -> None:
         self.drawing = drawing
         self.headings, self.slack = line_headings(drawing), heading_errors(drawing, wobble)
         self._errors = corner_errors(drawing, wobble)
         self._around = lines_at(drawing)
         self._lines = {(a, b): line for line, ends in enumerate(drawing.edges.tolist()) for a, b in (ends, ends[::-1])}
         self._verdicts: dict[frozenset[int], Doubts] = {}
+        self.forced = [loop for loop in forced if all(side in self._lines for side in sides(loop))]
+        self._biases = {frozenset(loop): USERS_WORD for loop in forbidden}
+        self._biases |= {frozenset(loop): -USERS_WORD for loop in self.forced}
 
     def lines(self, loop: Loop) -> list[int]:
         return [self._lines[side] for side in sides(loop)]
@@ -51,7 +58,7 @@ class LoopJudge:
         return self._verdicts[key]
 
     def cost(self, loop: Loop) -> float:
-        return self.doubts(loop).cost
+        return self.doubts(loop).cost + self._biases.get(frozenset(loop), 0.0)
 
     def _judge(self, loop: Loop, lines: list[int]) -> Doubts:
         own = set(lines)

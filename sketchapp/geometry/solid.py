@@ -11,6 +11,7 @@ import numpy as np
 
 from sketchapp.geometry.arrays import Face, Floats, Ints, sides
 from sketchapp.geometry.camera import Camera
+from sketchapp.geometry.facts import Fact, Hints
 from sketchapp.geometry.problem import Problem, Status
 
 
@@ -23,12 +24,21 @@ class Solid:
     problems: tuple[Problem, ...] = ()
     camera: Camera = field(default_factory=Camera)
     find_alternatives: Callable[[], list[Solid]] = field(default=list, repr=False)  # must pickle
+    find_assumptions: Callable[[], list[Fact]] = field(default=list, repr=False)  # must pickle
+    choice: Hints = field(default_factory=Hints, repr=False)  # of an alternative: add these hints to get it again
+    axes: Floats | None = field(default=None, repr=False)  # (3, 3) rows: the solid's own x, y and z (up)
+    precision: float = 0.0  # how far off a drawn corner typically was, in the drawing's units
     unit: str | None = None  # set once it has been placed, and so has left the drawing's frame
 
     @cached_property
     def alternatives(self) -> list[Solid]:
         """Other plausible readings of the same drawing, best first."""
         return self.find_alternatives()
+
+    @cached_property
+    def assumptions(self) -> list[Fact]:
+        """The regularities and joints that were made to hold exactly."""
+        return self.find_assumptions()
 
     @cached_property
     def closed(self) -> bool:

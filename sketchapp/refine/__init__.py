@@ -1,0 +1,1 @@
+"""Least squares over points under exact conditions, and choosing which conditions the measurements support."""

@@ -1,0 +1,204 @@
+"""Scalar conditions on up to four points in space. Each one's residual is a length: how far a point is from obeying."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sketchapp.geometry.arrays import Face, Floats, Ints, unit
+from sketchapp.kernels import kernel, kernel_part
+from sketchapp.refine.linear import Equations
+
+LINEAR, ANGLE, LENGTH, PARALLEL, PLANE = range(5)
+Vector = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """Row k asks something of the points A, B, C, D = corners[k]. The functions below say what."""
+
+    kinds: Ints  # (r,)
+    corners: Ints  # (r, 4)
+    factors: Floats  # (r, 4, 3)
+    targets: Floats  # (r,)
+
+    def __len__(self) -> int:
+        return len(self.kinds)
+
+    def __getitem__(self, rows: ArrayLike) -> Conditions:
+        index = np.asarray(rows)
+        return Conditions(self.kinds[index], self.corners[index], self.factors[index], self.targets[index])
+
+    @staticmethod
+    def joined(parts: Sequence[Conditions]) -> Conditions:
+        columns = zip(*(vars(part).values() for part in parts or [_blank(LINEAR, [])]), strict=True)
+        return Conditions(*map(np.concatenate, columns))
+
+    def at(self, points: Floats) -> Equations:
+        """Linearised about (n, 3) points, whose coordinates are the unknowns."""
+        count = len(self)
+        equations = Equations(np.empty((count, 12), np.int64), np.zeros((count, 12)), np.empty(count))
+        _linearise(points, self.kinds, self.corners, self.factors, self.targets, *vars(equations).values())
+        return equations
+
+
+def linear(corners: ArrayLike, factors: ArrayLike, targets: ArrayLike = 0.0) -> Conditions:
+    """The sum of factor · point is the target. `corners` is (r, k) and `factors` (r, k, 3), with k up to 4."""
+    rows = _blank(LINEAR, corners, targets)
+    rows.factors[:, : np.shape(corners)[-1]] = factors
+    return rows
+
+
+def square_to(lines: Ints, directions: ArrayLike, targets: ArrayLike = 0.0) -> Conditions:
+    """Each (r, 2) line advances by its target, usually nothing, along a fixed unit direction."""
+    return linear(lines, np.asarray(directions)[..., None, :] * [[-1], [1]], targets)
+
+
+def angles(line_pairs: ArrayLike, arms: ArrayLike, cosines: ArrayLike = 0.0) -> Conditions:
+    """AB and CD make a given angle, usually a right one. An arm is the length that turns an angle into a distance."""
+    rows = _blank(ANGLE, line_pairs, cosines)
+    rows.factors[:, 0, 0] = arms
+    return rows
+
+
+def equal_lengths(line_pairs: ArrayLike) -> Conditions:
+    rows = _blank(LENGTH, line_pairs)
+    rows.factors[:, 0, 0] = 1
+    return rows
+
+
+def lengths(lines: ArrayLike, targets: ArrayLike) -> Conditions:
+    return _blank(LENGTH, lines, targets)
+
+
+def parallels(line_pairs: Ints, points: Floats) -> Conditions:
+    """Two rows for each pair AB, CD. They stay valid while the lines turn less than a right angle from `points`."""
+    ends = points[line_pairs]
+    first, second = ends[:, 1] - ends[:, 0], ends[:, 3] - ends[:, 2]
+    along = unit(first)
+    across = unit(np.cross(along, np.eye(3)[np.abs(along).argmin(axis=1)]))
+    arms = np.sqrt(np.minimum((first**2).sum(axis=1), (second**2).sum(axis=1)))
+    rows = _blank(PARALLEL, np.repeat(line_pairs, 2, axis=0))
+    rows.factors[:, 0] = (np.stack([across, np.cross(along, across)], axis=1) * arms[:, None, None]).reshape(-1, 3)
+    return rows
+
+
+def on_planes(corners: ArrayLike, heights: ArrayLike = 0.0) -> Conditions:
+    """D lies at a given height, usually none, over the plane of the anticlockwise triangle ABC."""
+    return _blank(PLANE, corners, heights)
+
+
+def flat_faces(faces: Sequence[Face], points: Floats) -> Conditions:
+    """Every corner of each face lies in the plane of three that are well spread, judging by (n, 3) `points`."""
+    members = [[vertex for loop in face for vertex in loop] for face in faces]
+    starts = np.cumsum([0, *map(len, members)])
+    corners = np.empty((starts[-1] - 3 * len(faces), 4), np.int64)
+    _span_faces(points, np.array([vertex for face in members for vertex in face], np.int64), starts, corners)
+    return on_planes(corners)
+
+
+def _blank(kind: int, corners: ArrayLike, targets: ArrayLike = 0.0) -> Conditions:
+    given = np.asarray(corners, np.int64)
+    count = len(given)
+    padded = np.empty((count, 4), np.int64)
+    if count:
+        padded[:] = given[:, :1]
+        padded[:, : given.shape[1]] = given
+    return Conditions(np.full(count, kind), padded, np.zeros((count, 4, 3)), np.full(count, targets, float))
+
+
+@kernel_part
+def _between(points: Floats, start: int, end: int) -> Vector:
+    return points[end, 0] - points[start, 0], points[end, 1] - points[start, 1], points[end, 2] - points[start, 2]
+
+
+@kernel_part
+def _dot(u: Vector, v: Vector) -> float:
+    return u[0] * v[0] + u[1] * v[1] + u[2] * v[2]
+
+
+@kernel_part
+def _cross(u: Vector, v: Vector) -> Vector:
+    return u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]
+
+
+@kernel_part
+def _mix(a: float, u: Vector, b: float, v: Vector) -> Vector:
+    return a * u[0] + b * v[0], a * u[1] + b * v[1], a * u[2] + b * v[2]
+
+
+@kernel
+def _linearise(
+    points: Floats,
+    kinds: Ints,
+    corners: Ints,
+    factors: Floats,
+    targets: Floats,
+    columns: Ints,
+    slopes: Floats,
+    residuals: Floats,
+) -> None:
+    for row in range(len(kinds)):
+        kind, a, b, c, d = kinds[row], corners[row, 0], corners[row, 1], corners[row, 2], corners[row, 3]
+        for k in range(12):
+            columns[row, k] = 3 * corners[row, k // 3] + k % 3
+        if kind == LINEAR:
+            residuals[row] = -targets[row]
+            for k in range(12):
+                slopes[row, k] = factors[row, k // 3, k % 3]
+                residuals[row] += slopes[row, k] * points[corners[row, k // 3], k % 3]
+        elif kind == PLANE:
+            u, v, w = _between(points, a, b), _between(points, a, c), _between(points, a, d)
+            normal = _cross(u, v)
+            area = np.sqrt(_dot(normal, normal)) + 1e-100
+            residuals[row] = _dot(normal, w) / area - targets[row]
+            # Lifting a corner of the triangle lifts the plane under D by that corner's barycentric share.
+            share_b, share_c = _dot(_cross(w, v), normal) / area**2, _dot(_cross(u, w), normal) / area**2
+            shares = (share_b + share_c - 1, -share_b, -share_c, 1.0)
+            for k in range(12):
+                slopes[row, k] = shares[k // 3] * normal[k % 3] / area
+        else:
+            u, v = _between(points, a, b), _between(points, c, d)
+            over_u, over_v = 1 / (np.sqrt(_dot(u, u)) + 1e-100), 1 / (np.sqrt(_dot(v, v)) + 1e-100)
+            u, v = _mix(over_u, u, 0.0, u), _mix(over_v, v, 0.0, v)
+            factor = factors[row, 0, 0]
+            if kind == LENGTH:
+                residuals[row] = 1 / over_u - factor / over_v - targets[row]
+                by_u, by_v = u, _mix(-factor, v, 0.0, v)
+            elif kind == ANGLE:
+                cosine = _dot(u, v)
+                residuals[row] = factor * (cosine - targets[row])
+                by_u = _mix(factor * over_u, v, -factor * over_u * cosine, u)
+                by_v = _mix(factor * over_v, u, -factor * over_v * cosine, v)
+            else:
+                w = (factor, factors[row, 0, 1], factors[row, 0, 2])
+                residuals[row] = twist = _dot(w, _cross(u, v))
+                by_u = _mix(over_u, _cross(v, w), -over_u * twist, u)
+                by_v = _mix(over_v, _cross(w, u), -over_v * twist, v)
+            for k in range(3):
+                slopes[row, k], slopes[row, 3 + k] = -by_u[k], by_u[k]
+                slopes[row, 6 + k], slopes[row, 9 + k] = -by_v[k], by_v[k]
+
+
+@kernel
+def _span_faces(points: Floats, members: Ints, starts: Ints, corners: Ints) -> None:
+    row = 0
+    for face in range(len(starts) - 1):
+        first, last = starts[face], starts[face + 1]
+        spread = (first, first + 1, first + 2)
+        for _ in range(4):  # replace each corner of the triangle in turn by the one that makes it largest
+            base, best, largest = _between(points, members[spread[1]], members[spread[2]]), spread[0], -1.0
+            for k in range(first, last):
+                normal = _cross(base, _between(points, members[spread[1]], members[k]))
+                if k != spread[1] and k != spread[2] and _dot(normal, normal) > largest * (1 + 1e-9):
+                    best, largest = k, _dot(normal, normal)
+            spread = (spread[1], spread[2], best)
+        for k in range(first, last):
+            if k != spread[0] and k != spread[1] and k != spread[2]:
+                for corner in range(3):
+                    corners[row, corner] = members[spread[corner]]
+                corners[row, 3] = members[k]
+                row += 1

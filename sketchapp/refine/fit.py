@@ -1,0 +1,57 @@
+"""Moving points as little as their measurements allow, until some conditions hold exactly."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Floats
+from sketchapp.jobs.cancel import Checkpoint, keep_going
+from sketchapp.refine.conditions import Conditions
+from sketchapp.refine.linear import Equations, least_squares
+
+Measure = Callable[[Floats], Equations]  # (n, 3) points -> their misfits, in standard errors
+
+# Conditions are stiff springs. Unlike Lagrange multipliers, springs do not mind being redundant, and most are.
+STIFFNESS = 300.0  # relative to a typical measurement
+BALANCING_STEPS, CLOSING_STEPS = 8, 6  # at most
+
+
+@dataclass(frozen=True)
+class Fit:
+    points: Floats  # (n, 3)
+    misfit: float  # the measurements' chi-square
+    violation: float  # the largest residual of a condition
+
+
+def fit(
+    points: Floats,
+    measure: Measure,
+    conditions: Conditions,
+    *,
+    error: float,
+    stride: float,
+    tolerance: float,
+    checkpoint: Checkpoint = keep_going,
+) -> Fit:
+    """Gauss-Newton from `points`, until no condition is off by more than `tolerance`.
+
+    `error` is a typical measurement's standard error. `stride` is how far a point should be allowed to move at once:
+    it holds still whatever nothing else fixes. All three are lengths.
+    """
+    damping = np.full(points.size, 1 / stride)
+    measured, broken = measure(points), conditions.at(points)
+    settled = False
+    for count in range(BALANCING_STEPS + CLOSING_STEPS):
+        checkpoint()
+        # Once the balance is found, let go of the measurements' pull, and the springs close fully.
+        pull = Equations(measured.columns, measured.slopes, measured.residuals * (not settled))
+        step = least_squares([pull, broken.weighted(STIFFNESS / error)], damping)
+        if not np.isfinite(step).all():
+            break
+        points = points + step.reshape(-1, 3)
+        measured, broken = measure(points), conditions.at(points)
+        settled = settled or count + 1 == BALANCING_STEPS or np.abs(step).max() ** 2 < 0.3 * error * stride
+        if settled and np.abs(broken.residuals).max(initial=0) <= tolerance:
+            break
+    return Fit(points, float(measured.residuals @ measured.residuals), float(np.abs(broken.residuals).max(initial=0)))

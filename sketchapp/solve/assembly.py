@@ -1,0 +1,292 @@
+"""Joining a drawing's pieces into one solid: pockets, bosses and through-holes.
+
+A joint lays a face of one piece in the plane of a larger face of another, where it becomes a hole. Pieces are added
+one at a time, largest first, keeping the few partial assemblies that cost least and do not cut themselves.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Face, Floats, Ints
+from sketchapp.geometry.facts import Fact, Kind
+from sketchapp.geometry.packed_faces import PackedFaces
+from sketchapp.solve import lens
+from sketchapp.solve.body import Body
+from sketchapp.solve.depth import depth_along_axes
+from sketchapp.solve.reading import dash_costs
+from sketchapp.solve.regularise import Shape
+from sketchapp.solve.seating import Seating
+from sketchapp.solve.sheet import Sheet
+
+# In nats.
+BOSS = 1.0  # where nothing else decides, a piece is a pocket
+FROM_BEHIND = 0.3  # people turn a part's features towards them
+SECOND_JOINT = -3.5  # a coincidence, so evidence
+CENTRED = 3.0  # the price of assuming that a joint is in the middle of its face
+SEPARATE = 9.0
+GOOD_SEAT = 6.0
+DISOBEYS = 100.0
+MOST_TRIED = 40  # seats examined for one piece, for each assembly kept
+
+
+@dataclass(frozen=True, eq=False)
+class Assembly:
+    """Faces are numbered through all the pieces."""
+
+    nearness: Floats  # (n,)
+    turns: Ints  # (p,) for each piece, 1, or -1 if its faces are reversed, or 0 until it is placed
+    hosts: Ints  # (f,) for each face, itself, or the face that it is a hole in
+    dashes: Floats  # (m,) what each line's dashes cost
+    guess: float = 0.0  # nats that the full score will weigh better
+    prior: float = 0.0  # nats that it will take over
+
+    @property
+    def cost(self) -> float:
+        return self.guess + self.prior + float(self.dashes.sum())
+
+
+class Assembler:
+    def __init__(self, sheet: Sheet, root: Shape, others: list[Body], solve_alone: Callable[[Body], Floats]) -> None:
+        """`root` is the largest piece, solved and facing outwards. `solve_alone` gives a separate solid's nearness."""
+        self.sheet, self.root, self.solve_alone = sheet, root, solve_alone
+        self.pieces = [root.body, *others]
+        faces = [face for piece in self.pieces for face in piece.faces]
+        self.all = Body(faces, np.vstack([piece.edges for piece in self.pieces]))
+        self.piece_of = np.repeat(np.arange(len(self.pieces)), [len(piece.faces) for piece in self.pieces])
+        self.line_piece = np.repeat(np.arange(len(self.pieces)), [len(piece.edges) for piece in self.pieces])
+        self.face_of = np.repeat(np.arange(len(faces)), np.diff(self.all.starts))
+        self.settings, self.seen = lens.settings_of(root.state), lens.seen_in(root.state)
+        for piece in others:
+            self.seen[piece.vertices, :2] = sheet.page[piece.vertices]
+        self.error = max(root.wobble, 2e-4)
+        pairs = self.all.facets(self.seen).enclosures(2 * sheet.errors(self.error))
+        self.nested = np.array(
+            [(a, b) for a, b in pairs.tolist() if set(faces[a][0]).isdisjoint(faces[b][0])], np.int64
+        ).reshape(-1, 2)
+        self._is_nested = set(map(tuple, self.nested.tolist()))
+        along_axes = depth_along_axes(sheet, self.all, self.settings)[0] if others else self.seen[:, 2]
+        self.seatings = [Seating(sheet, piece, self.settings, along_axes) for piece in self.pieces]
+        self._alone: dict[int, Floats] = {}
+
+    def assemblies(self, width: int) -> list[Assembly]:
+        """Up to `width` of them, cheapest first."""
+        turns = np.zeros(len(self.pieces), np.int64)
+        turns[0] = 1
+        first = Assembly(self.seen[:, 2], turns, np.arange(len(self.piece_of)), np.zeros(len(self.all.edges)))
+        first = self._with_coinciding_faces(first, 0, exact=True) or first
+        beam = [replace(first, dashes=self._dashes(first, self._facets(first), np.flatnonzero(self.line_piece == 0)))]
+        for _ in self.pieces[1:]:
+            children: dict[bytes, Assembly] = {}
+            for parent in beam:
+                self.sheet.checkpoint()
+                costs = sorted(child.cost for child in children.values())
+                for child in self._children(parent, width, costs[width - 1] if len(costs) >= width else np.inf):
+                    children.setdefault(child.hosts.tobytes() + child.turns.tobytes(), child)
+            beam = sorted(children.values(), key=lambda child: child.cost)[:width]
+        return beam
+
+    def shape(self, assembly: Assembly) -> Shape:
+        """A rough one, ready to be regularised."""
+        faces: dict[int, Face] = {}
+        for face in np.argsort(assembly.hosts != np.arange(len(assembly.hosts)), kind="stable").tolist():
+            faces.setdefault(assembly.hosts[face], []).append(
+                self.all.loops[face][:: assembly.turns[self.piece_of[face]]]
+            )
+        body = Body(list(faces.values()), self.all.edges, tuple(piece.closed_pieces[0] for piece in self.pieces))
+        return Shape(body, self.root.lens, lens.state_from(self._points(assembly), self.settings), self.root.wobble)
+
+    def joints(self, assembly: Assembly) -> tuple[Fact, ...]:
+        """Each hole, as the mouth of a pocket or the foot of a boss."""
+        holes = np.flatnonzero(assembly.hosts != np.arange(len(assembly.hosts)))
+        return tuple(self._joint(assembly, hole) for hole in holes.tolist())
+
+    def _joint(self, assembly: Assembly, hole: int) -> Fact:
+        piece = self.piece_of[hole]
+        hollow = self.pieces[piece].facets(self._points(assembly)).volume * assembly.turns[piece] < 0
+        loops = tuple(self.all.loops[hole]), tuple(self.all.loops[assembly.hosts[hole]])
+        return Fact(Kind.POCKET if hollow else Kind.BOSS, loops)
+
+    def _children(self, parent: Assembly, width: int, bar: float) -> list[Assembly]:
+        """With one more piece: the largest that has a good seat or, failing that, the best of a bad lot."""
+        waiting, fallback = np.flatnonzero(parent.turns == 0).tolist(), []
+        planes = self.all.facets(self._points(parent)).planes
+        for piece in waiting:
+            children, had_good_seat = self._seated(parent, piece, planes, width, bar)
+            if had_good_seat:
+                return children
+            fallback += children
+        return [*fallback, self._apart(parent, waiting[0])]
+
+    def _seated(
+        self, parent: Assembly, piece: int, planes: Floats, width: int, bar: float
+    ) -> tuple[list[Assembly], bool]:
+        pairs = self._open_pairs(parent, piece, within=False)
+        placed = np.unique(self.all.edges[parent.turns[self.line_piece] != 0])
+        if not len(pairs) or np.isin(self.pieces[piece].vertices, placed).any():
+            return [], False
+        is_mouth = self.piece_of[pairs[:, 0]] == piece
+        own, other = np.where(is_mouth[:, None], pairs, pairs[:, ::-1]).T
+        slopes = (
+            planes[other][:, [0, 1, 3]]
+            * [-1, -1, 1]
+            / np.copysign(np.abs(planes[other, 2:3]) + 1e-9, planes[other, 2:3])
+        )
+        seats = self.seatings[piece].on(own - np.searchsorted(self.piece_of, piece), slopes)
+        children: list[Assembly] = []
+        good = False
+        for seat in np.argsort(seats.costs, kind="stable")[:MOST_TRIED].tolist():
+            costs = sorted([bar, *(child.cost for child in children)])
+            hoped = parent.cost + seats.costs[seat] + 2 * SECOND_JOINT
+            obedient = not self.sheet.hints.required or costs[0] < parent.cost + DISOBEYS / 2
+            if seats.costs[seat] > 2 * SEPARATE or (obedient and hoped > min(bar, costs[min(width, len(costs)) - 1])):
+                good |= seats.costs[seat] < GOOD_SEAT
+                break
+            nearness, turns, hosts = parent.nearness.copy(), parent.turns.copy(), parent.hosts.copy()
+            nearness[self.pieces[piece].vertices] = seats.depths[seat]
+            # A hole runs the opposite way round to the outline that holds it.
+            turns[piece] = (
+                -np.sign(planes[own[seat], 2] * planes[other[seat], 2]) * parent.turns[self.piece_of[other[seat]]] or 1
+            )
+            hosts[pairs[seat, 0]] = pairs[seat, 1]
+            child = Assembly(nearness, turns, hosts, parent.dashes, parent.guess + seats.costs[seat], parent.prior)
+            for variant in filter(None, (self._with_coinciding_faces(child, piece), child)):
+                if checked := self._checked(parent, variant, piece):
+                    children.append(checked)
+                    good |= seats.costs[seat] < GOOD_SEAT
+        return children, good
+
+    def _open_pairs(self, assembly: Assembly, piece: int, within: bool) -> Ints:
+        """(hole, host) pairs that could still be joined, between a piece and those placed or, if `within`, itself."""
+        pieces, hosts = self.piece_of[self.nested], assembly.hosts
+        own = pieces == piece
+        wanted = (own.any(axis=1) if within else own.sum(axis=1) == 1) & (own | (assembly.turns[pieces] != 0)).all(
+            axis=1
+        )
+        pairs = self.nested[wanted & (hosts[self.nested] == self.nested).all(axis=1)]
+        holes = np.flatnonzero(hosts != np.arange(len(hosts)))
+        taken = list(zip(holes.tolist(), hosts[holes].tolist(), strict=True))
+        return pairs[[self._is_clear(hole, host, taken) for hole, host in pairs.tolist()]] if len(pairs) else pairs
+
+    def _is_clear(self, hole: int, host: int, taken: list[tuple[int, int]]) -> bool:
+        """A hole has no holes of its own, and is neither in nor around another of the same face."""
+        return not any(
+            its_host == hole
+            or (its_host == host and ((hole, other) in self._is_nested or (other, hole) in self._is_nested))
+            for other, its_host in taken
+        )
+
+    def _with_coinciding_faces(self, assembly: Assembly, piece: int, exact: bool = False) -> Assembly | None:
+        """With further joints wherever the piece's faces now lie against others, as a through-hole's far end does."""
+        pairs = self._open_pairs(assembly, piece, within=True)
+        if not len(pairs):
+            return None
+        facets = self.all.facets(points := self._points(assembly))
+        planes = facets.planes * assembly.turns[self.piece_of, None]
+        opposed = (planes[pairs[:, 0], :3] * planes[pairs[:, 1], :3]).sum(axis=1) < -0.9
+        gaps = np.abs((facets.centres[pairs[:, 0]] * planes[pairs[:, 1], :3]).sum(axis=1) - planes[pairs[:, 1], 3])
+        sizes = np.ptp(points[self.pieces[piece].vertices], axis=0).max()
+        gaps /= 1.5 * self.error + (0.001 if exact else 0.008 * sizes + 0.001)
+        hosts, nearness, guess = assembly.hosts.copy(), assembly.nearness.copy(), assembly.guess
+        for pair in np.argsort(gaps)[: np.sum(gaps < 3.5)].tolist():
+            hole, host = pairs[pair]
+            if opposed[pair] and hosts[hole] == hole and hosts[host] == host and (hosts == hole).sum() == 1:
+                hosts[hole], guess = host, guess + SECOND_JOINT + gaps[pair] ** 2 / 2
+                moved, kept = (hole, host) if self.piece_of[hole] == piece else (host, hole)
+                if abs(planes[kept, 2]) > 0.1:
+                    loop = self.all.loops[moved]
+                    nearness[loop] = (planes[kept, 3] - points[loop, :2] @ planes[kept, :2]) / planes[kept, 2]
+        return replace(assembly, hosts=hosts, nearness=nearness, guess=guess) if guess != assembly.guess else None
+
+    def _checked(self, parent: Assembly, child: Assembly, piece: int) -> Assembly | None:
+        """With the rest of its costs, unless it cuts itself."""
+        facets, ends = self._facets(child), self.seen[self.all.edges, :2]
+        own = self.seen[self.pieces[piece].vertices, :2]
+        near = (ends.max(axis=1) >= own.min(axis=0)).all(axis=1) & (ends.min(axis=1) <= own.max(axis=0)).all(axis=1)
+        lines = np.flatnonzero(near & (child.turns[self.line_piece] != 0))
+        if (facets.cuts(self.all.edges[lines], 1.5 * self.error + 0.001, lying=False) >= 0).any():
+            return None
+        holes = np.flatnonzero(child.hosts != parent.hosts).tolist()
+        joints = [self._joint(child, hole) for hole in holes]
+        prior = child.prior + self._disobedience(joints, piece)
+        prior += BOSS * all(joint.kind == Kind.BOSS for joint in joints)
+        corners = lens.state_from(facets.points, self.settings)
+        facing = (
+            self.all.facets(facets.points).planes[child.hosts[holes], 2]
+            * child.turns[self.piece_of[child.hosts[holes]]]
+        )
+        prior += FROM_BEHIND * (facing < 0).all()
+        guess = child.guess - max(self._centring(corners, *joint.parts) for joint in joints)
+        return replace(child, dashes=self._dashes(child, facets, lines), guess=guess, prior=prior)
+
+    def _centring(self, corners: Floats, hole: tuple[int, ...], host: tuple[int, ...]) -> float:
+        """Evidence from a hole being in the middle of its face, along either axis."""
+        inner, outer = corners[list(hole)], corners[list(host)]
+        room, spread = np.ptp(outer, axis=0) - np.ptp(inner, axis=0), 1.2 * self.error + 0.001
+        offsets = (inner.max(axis=0) + inner.min(axis=0) - outer.max(axis=0) - outer.min(axis=0)) / 2
+        gains = np.sort(np.log(np.maximum(room, 1e-6) / (2.5 * spread)) - (offsets / spread) ** 2 / 2)
+        return float(max(0, gains[-1] - CENTRED, gains[-1] + gains[-2] - CENTRED))
+
+    def _disobedience(self, joints: list[Fact], piece: int) -> float:
+        vertices = set(self.pieces[piece].vertices.tolist())
+
+        def holds(fact: Fact) -> bool:
+            named = list(map(set, fact.parts))
+            if len(named) == 1:
+                return any(joint.kind == fact.kind for joint in joints)
+            return any(joint.kind == fact.kind and named == list(map(set, joint.parts)) for joint in joints)
+
+        def concerns(fact: Fact) -> bool:
+            return fact.kind in (Kind.POCKET, Kind.BOSS) and fact.parts[0][0] in vertices
+
+        hints = self.sheet.hints
+        broken = [fact for fact in hints.required if concerns(fact) and not holds(fact)]
+        return DISOBEYS * (len(broken) + sum(concerns(fact) and holds(fact) for fact in hints.vetoed))
+
+    def _apart(self, parent: Assembly, piece: int) -> Assembly:
+        """As a solid of its own: through any corner that it shares with the rest, or else on the same ground."""
+        body, seating = self.pieces[piece], self.seatings[piece]
+        if piece not in self._alone:
+            square = seating.unseated_credit > 2 * len(body.edges) or self.root.lens != lens.ORTHOGRAPHIC
+            self._alone[piece] = seating.unseated if square else self.solve_alone(body)[body.vertices]
+        placed = np.unique(self.all.edges[parent.turns[self.line_piece] != 0])
+        points, shared = self._points(parent), np.isin(body.vertices, placed)
+        points[body.vertices, 2] = self._alone[piece]
+        if shared.any():
+            points[body.vertices, 2] += (parent.nearness - points[:, 2])[body.vertices[shared]].mean()
+        for _ in range(0 if shared.any() else 3):
+            heights, raised = (
+                lens.state_from(points + np.array([0, 0, step]), self.settings)[:, 2] for step in (0, 1e-3)
+            )
+            lowest = body.vertices[heights[body.vertices].argmin()]
+            if abs(rate := (raised - heights)[lowest] / 1e-3) > 0.05:
+                points[body.vertices, 2] += (heights[placed].min() - heights[lowest]) / rate
+        turns = parent.turns.copy()
+        turns[piece] = 1 if body.facets(points).volume > 0 else -1
+        child = Assembly(points[:, 2], turns, parent.hosts, parent.dashes, parent.guess, parent.prior + SEPARATE)
+        # Solids that overlap on the page may not pass through each other: move this one in front, if need be.
+        if (
+            not shared.any()
+            and (self._facets(child).cuts(self.all.edges[turns[self.line_piece] != 0], 1e-4) >= 0).any()
+        ):
+            points[body.vertices, 2] += points[placed, 2].max() - points[body.vertices, 2].min() + 0.02
+        return replace(child, dashes=self._dashes(child, self._facets(child), np.flatnonzero(turns[self.line_piece])))
+
+    def _points(self, assembly: Assembly) -> Floats:
+        return np.column_stack([self.seen[:, :2], assembly.nearness])
+
+    def _facets(self, assembly: Assembly) -> PackedFaces:
+        """The placed faces, with their holes."""
+        turns, hosts = assembly.turns[self.piece_of[self.face_of]], assembly.hosts[self.face_of]
+        sides = np.where(turns[:, None] < 0, self.all.sides[:, ::-1], self.all.sides)[turns != 0]
+        counts = np.bincount(hosts[turns != 0])
+        order = np.argsort(hosts[turns != 0], kind="stable")
+        return PackedFaces.packed(self._points(assembly), sides[order], np.append(0, np.cumsum(counts[counts > 0])))
+
+    def _dashes(self, assembly: Assembly, facets: PackedFaces, lines: Ints) -> Floats:
+        dashes = assembly.dashes.copy()
+        dashes[lines] = dash_costs(self.sheet, facets, self.all.edges[lines])
+        return dashes

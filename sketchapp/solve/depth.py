@@ -1,0 +1,145 @@
+"""First guesses at depth. With the page fixed, flat faces and known slopes are linear in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.linalg import eigh
+
+from sketchapp.faces.precision import line_vectors
+from sketchapp.geometry.arrays import Floats, Ints, unit
+from sketchapp.refine.conditions import flat_faces
+from sketchapp.refine.linear import Equations, least_squares, normal_equations
+from sketchapp.solve.body import Body
+from sketchapp.solve.lens import CONVERGENCE, axis_directions
+from sketchapp.solve.sheet import Sheet
+
+CAMERA_DOUBT = 0.012  # radians, in the heading of a guessed axis
+MIRROR_DOUBT = 0.004
+LEAST_WOBBLE = 1e-3  # a first guess should not trust even an exact drawing further
+LARGEST_SPECTRUM = 1500  # vertices
+
+
+@dataclass(frozen=True)
+class AxisMatches:
+    """For each line and each of the solid's axes, what would follow if the line ran along it. All are (m, 3)."""
+
+    offsets: Floats  # between their headings, in standard errors
+    climbs: Floats  # the change in nearness from end to end
+    errors: Floats  # of the climbs
+
+
+def match_axes(sheet: Sheet, edges: Ints, settings: Floats) -> AxisMatches:
+    along, lengths = line_vectors(sheet.page, edges), sheet.drawn_lengths(edges)
+    sway = (np.hypot(sheet.slack(edges, max(sheet.wobble, LEAST_WOBBLE)), CAMERA_DOUBT) * lengths)[:, None]
+    axes = axis_directions(settings, np.column_stack([sheet.page[edges].mean(axis=1), np.zeros(len(edges))]))
+    spans = np.hypot(axes[..., 0], axes[..., 1]) + 1e-9
+    slopes = axes[..., 2] / spans
+    return AxisMatches(
+        (axes[..., 0] * along[:, 1:] - axes[..., 1] * along[:, :1]) / spans / sway,
+        (axes[..., 0] * along[:, :1] + axes[..., 1] * along[:, 1:]) / spans * slopes,
+        sway * (1 + slopes**2),
+    )
+
+
+def depth_along_axes(
+    sheet: Sheet, body: Body, settings: Floats, known: Floats | None = None, mirrors: Sequence[Equations] = ()
+) -> tuple[Floats, float]:
+    """Nearness, if lines that look parallel to an axis are so, and about how many nats those that agree are worth.
+
+    Where `known` is not NaN, it is kept. So are the `mirrors`. What is left free is smooth.
+    """
+    edges, count = body.edges, len(sheet.page)
+    matches, lengths = match_axes(sheet, edges, settings), sheet.drawn_lengths(edges)
+    near = np.abs(matches.offsets) < 3.5
+    lines, offsets, climbs = np.nonzero(near)[0], matches.offsets[near], matches.climbs[near]
+    # In perspective a line's climb grows with its nearness.
+    bend = climbs[:, None] * settings[CONVERGENCE] / 2
+    sloping = Equations(edges[lines], np.array([-1.0, 1.0]) - bend, -climbs).weighted(1 / matches.errors[near])
+    flat = flatness(sheet, body, sheet.errors(max(sheet.wobble, LEAST_WOBBLE)))
+    systems = [flat, differences(edges, 0.3 / lengths), *mirrors]
+    if known is not None:
+        held = np.flatnonzero(~np.isnan(known))
+        systems.append(Equations(held[:, None], np.ones((len(held), 1)), -known[held]).weighted(1e5))
+    depth = _robustly(sloping, offsets, systems, np.full(count, 0.01))
+    worth = np.maximum(3 - (offsets**2 + sloping.after(depth) ** 2) / 4, 0).sum()
+    return depth, float(worth - np.log1p(flat.after(depth) ** 2 / 4).sum())
+
+
+def mirrored(sheet: Sheet, vertices: Ints, mirrors: Ints, settings: Floats) -> list[Equations]:
+    """For each mirror that is square to an axis: pairs lie along it, and their middles level across it."""
+    if not len(mirrors):
+        return []
+    images = vertices[mirrors]
+    pairs = np.stack([np.broadcast_to(vertices, images.shape), images], axis=2)
+    matches = match_axes(sheet, pairs.reshape(-1, 2), settings)
+    unsee = np.linalg.inv(axis_directions(settings, np.zeros((1, 3)))[0].T)
+    systems = []
+    for which, axis in np.argwhere((matches.offsets**2).reshape(len(images), -1, 3).mean(axis=1) < 3):
+        own, climbs = pairs[which], matches.climbs.reshape(len(images), -1, 3)[which, :, axis]
+        middles = sheet.page[own].sum(axis=1) @ unsee[axis, :2]
+        slopes = np.tile(unsee[axis, 2] * np.array([1, 1, -1, -1]), (len(own), 1))
+        systems.append(Equations(np.hstack([own, np.roll(own, 1, axis=0)]), slopes, middles - np.roll(middles, 1)))
+        systems.append(replace(differences(own, np.ones(len(own))), residuals=-climbs))
+    return [system.weighted(1 / MIRROR_DOUBT) for system in systems]
+
+
+def _robustly(doubtful: Equations, offsets: Floats, certain: list[Equations], damping: Floats) -> Floats:
+    """Reweighted least squares. A line may look parallel to an axis by chance, and then disagrees with the rest."""
+    misses = np.zeros(len(offsets))
+    for scale in (np.inf, 8.0, 4.0, 2.0):
+        trust = 1 / (1 + (offsets / 2) ** 2 + (misses / scale) ** 2)
+        solution = np.nan_to_num(least_squares([doubtful.weighted(trust), *certain], damping))
+        misses = doubtful.after(solution)
+    return solution
+
+
+def affine_depth(sheet: Sheet, body: Body) -> Floats:
+    """The smoothest nearness of one piece's vertices that keeps its faces flat, yet is not flat itself.
+
+    The piece's true nearness is this, scaled, plus some plane.
+    """
+    vertices, errors = body.vertices, sheet.errors(max(sheet.wobble, LEAST_WOBBLE))
+    lengths = sheet.drawn_lengths(body.edges)
+    systems = [flatness(sheet, body, errors), differences(body.edges, 3 / np.sqrt(lengths * lengths.mean()))]
+    systems.append(_parallel_slopes(sheet, body, errors))
+    local = [Equations(np.searchsorted(vertices, rows.columns), rows.slopes, rows.residuals) for rows in systems]
+    planes = np.linalg.qr(np.column_stack([sheet.page[vertices], np.ones(len(vertices))]))[0]
+    stiffness = normal_equations(local, len(vertices))[0]
+    # Planes are made the stiffest shapes of all, to keep them out of the answer.
+    mixed = stiffness @ planes
+    stiffness += (
+        planes @ (planes.T @ mixed + np.trace(stiffness) * np.eye(3)) @ planes.T - mixed @ planes.T - planes @ mixed.T
+    )
+    return eigh(stiffness, subset_by_index=(0, 0), check_finite=False)[1][:, 0]
+
+
+def flatness(sheet: Sheet, body: Body, errors: Floats) -> Equations:
+    """Four corners of a face lie in a plane when their depths obey the same affine relation as their page positions."""
+    corners = flat_faces(body.faces, np.column_stack([sheet.page, np.zeros(len(sheet.page))])).corners
+    a, b, c = (sheet.page[corners[:, k]] - sheet.page[corners[:, 3]] for k in range(3))
+    areas = np.column_stack([u[:, 0] * v[:, 1] - u[:, 1] * v[:, 0] for u, v in ((b, c), (c, a), (a, b))])
+    shares = np.column_stack([areas, -areas.sum(axis=1)])
+    # A face seen edge on says little about depth.
+    widths = np.abs(shares[:, 3]) / (np.sqrt((a * a + b * b + c * c).sum(axis=1)) + 1e-9)
+    sliver = np.minimum(1, 3 * widths / (np.hypot(*(a - b).T) + np.hypot(*(a - c).T) + 1e-9) + 0.1) * (widths > 1e-6)
+    shares = unit(shares)
+    weights = 0.7 * sliver / np.sqrt(((shares * errors[corners]) ** 2).sum(axis=1) + 1e-18)
+    return Equations(corners, shares, np.zeros(len(corners))).weighted(weights)
+
+
+def differences(edges: Ints, weights: Floats) -> Equations:
+    """The change in depth along each edge."""
+    return Equations(edges, np.outer(weights, [-1.0, 1.0]), np.zeros(len(edges)))
+
+
+def _parallel_slopes(sheet: Sheet, body: Body, errors: Floats) -> Equations:
+    """Nearly parallel sides of a face, with one between them, climb alike."""
+    pairs = np.hstack([body.sides, body.corners[body.following, 2:]])
+    first, second = line_vectors(sheet.page, pairs[:, :2]), line_vectors(sheet.page, pairs[:, 2:])
+    a, b = sheet.drawn_lengths(pairs[:, :2]), sheet.drawn_lengths(pairs[:, 2:])
+    slack = np.hypot(np.hypot(*errors[pairs[:, :2]].T) / a, np.hypot(*errors[pairs[:, 2:]].T) / b)
+    offsets = (first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0]) / (a * b * slack)
+    b = b * np.sign((first * second).sum(axis=1) + 1e-300)
+    slopes = np.column_stack([-1 / a, 1 / a, 1 / b, -1 / b])
+    return Equations(pairs, slopes, np.zeros(len(pairs))).weighted(0.5 / slack * (np.abs(offsets) < 2.5))

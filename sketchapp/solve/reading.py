@@ -1,0 +1,122 @@
+"""One way of reading a drawing, and the score by which readings are compared.
+
+The score is a log posterior, in nats: the evidence for the shape's regularities, plus the log of how common such a
+camera, such joints and such a viewpoint are, less a price for each dash that the shape does not explain.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sketchapp.faces.precision import line_vectors
+from sketchapp.geometry.arrays import Floats, Ints, diagonal
+from sketchapp.geometry.facts import Fact, Kind
+from sketchapp.geometry.packed_faces import PackedFaces
+from sketchapp.solve import lens
+from sketchapp.solve.body import Body
+from sketchapp.solve.lens import View
+from sketchapp.solve.regularise import Shape
+from sketchapp.solve.regularities import UPRIGHT
+from sketchapp.solve.sheet import Sheet
+
+WRONG_DASH = 2.5
+FORESHORTENING = 6.0  # for each unit of mean log stretch, past what an ordinary view gives
+NEEDLESS_LINE = 4.0  # between two faces in one plane
+ODD_VIEWPOINT = 3.0
+WRONG_DEPTH = 150.0  # for each diagonal by which a depth that the user chose is missed
+SQUARENESS = 3.5  # of two readings with the same evidence, the one with more edges along its axes is commoner
+MIRROR = 0.8  # and so is the more symmetric
+LEVEL_BASE = 1.5
+UNSOUND = 60.0  # more than a sound reading can lose by being less regular
+FLATTEST = 1e-4  # volume, over the diagonal cubed
+TOUCHING = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    shape: Shape
+    prior: float  # nats, of its faces and joints
+    score: float
+    joints: tuple[Fact, ...]
+    faults: Ints  # (k, 2) the lines that keep it from being a solid
+
+    @property
+    def sound(self) -> bool:
+        return not len(self.faults) and np.isfinite(self.score)
+
+
+def appraise(sheet: Sheet, shape: Shape, prior: float, joints: tuple[Fact, ...] = ()) -> Reading:
+    body = shape.body
+    corners = shape.state[body.vertices]
+    stretch = np.linalg.norm(line_vectors(shape.state, body.edges), axis=1) / sheet.drawn_lengths(body.edges)
+    weights = np.sqrt(sheet.drawn_lengths(body.edges))
+    score = shape.evidence + prior - viewpoint_cost(View(shape.lens, lens.settings_of(shape.state)))
+    score -= FORESHORTENING * max(0.0, np.log(stretch + 1e-9) @ weights / weights.sum() - 0.25)
+    upright = abs(lens.settings_of(shape.state)[lens.ROLL]) < TOUCHING
+    score += UPRIGHT * upright + MIRROR * min(shape.mirrors, 2)
+    seen = lens.seen_in(shape.state)
+    for fact in sheet.hints.required:
+        if fact.kind == Kind.NEARER and fact.value:
+            score -= WRONG_DEPTH * min(abs(np.subtract(*seen[list(fact.parts[0]), 2]) - fact.value), 0.2)
+    faults = np.empty((0, 2), np.int64)
+    if body.closed and np.isfinite(score):
+        facets = body.facets(shape.state)
+        bends = (facets.normals[facets.owners] * facets.normals[facets.owners[body.twins]]).sum(axis=1)
+        folded = body.sides[(bends < -1 + 1e-4) & (body.sides[:, 0] < body.sides[:, 1])]
+        faults = np.vstack(
+            [body.edges[(facets.cuts(body.edges, TOUCHING, lying=bool(joints)) >= 0) | (stretch < 0.02)], folded]
+        )
+        if abs(facets.volume) < FLATTEST * diagonal(corners) ** 3:
+            faults = body.edges
+        score -= NEEDLESS_LINE * (bends > 1 - 1e-6).sum() / 2 + UNSOUND * bool(len(faults))
+        score += LEVEL_BASE * (upright and _has_level_base(facets)) + SQUARENESS * aligned_share(shape)
+        score -= dash_costs(sheet, body.facets(seen), body.edges).sum() * (0.5 if not joints else 1)
+    return Reading(shape, prior, float(score), joints, faults)
+
+
+def viewpoint_cost(view: View) -> float:
+    """People look down on a solid, neither skimming it nor from overhead, and draw receding lines well aslant."""
+    if view.lens == lens.OBLIQUE:
+        angle, usual = np.arcsin(abs(np.sin(view.settings[lens.SLANT]))), np.radians(40)
+    elif view.lens.spreads[lens.ELEVATION]:
+        angle, usual = abs(view.settings[lens.ELEVATION]), np.radians(30)
+    else:
+        return view.lens.cost
+    tilted = view.lens != lens.ORTHOGRAPHIC and abs(view.settings[lens.ROLL]) > 0.1
+    return view.lens.cost + ODD_VIEWPOINT * tilted + min(((angle - usual) / np.radians(17)) ** 4, ODD_VIEWPOINT)
+
+
+def facing_the_viewer(sheet: Sheet, shape: Shape) -> Shape:
+    """The shape or its Necker reversal, as the user, the dashes or a view from above says, with its faces outwards."""
+    body, seen, settings = shape.body, lens.seen_in(shape.state), lens.settings_of(shape.state)
+    nearer = [fact.parts[0] for fact in sheet.hints.required if fact.kind == Kind.NEARER]
+    votes = [sum(np.sign(seen[a, 2] - seen[b, 2]) for a, b in nearer), settings[lens.CONVERGENCE]]
+    if sheet.drawing.hidden.any():
+        as_is, flipped = (dash_costs(sheet, body.facets(seen * [1, 1, z]), body.edges).sum() for z in (1, -1))
+        votes.append(round(flipped - as_is, 6))
+    votes += [settings[lens.ELEVATION], np.sin(settings[lens.SLANT])]
+    state = lens.reversed_in_depth(shape.state) if next((vote for vote in votes if vote), 1) < 0 else shape.state
+    return replace(shape, state=state, body=outward(body, state))
+
+
+def outward(body: Body, points: Floats) -> Body:
+    return body if not body.faces or body.facets(points).volume >= 0 else body.inside_out
+
+
+def dash_costs(sheet: Sheet, seen: PackedFaces, lines: Ints) -> Floats:
+    """A line should be dashed when more than about half of it is hidden, if the drawing has dashes at all."""
+    if not sheet.drawing.hidden.any():
+        return np.zeros(len(lines))
+    shares = seen.hidden_shares(lines)
+    return WRONG_DASH * np.clip(np.where(sheet.dashed(lines), 0.5 - shares, shares - 0.5) * 3 + 0.15, 0, 1)
+
+
+def aligned_share(shape: Shape) -> float:
+    vectors = np.abs(line_vectors(shape.state, shape.body.edges))
+    return float(np.mean(vectors.max(axis=1) > 0.999 * vectors.sum(axis=1)))
+
+
+def _has_level_base(facets: PackedFaces) -> bool:
+    return bool((facets.boxes[:, 1, 2] < facets.boxes[:, 0, 2].min() + TOUCHING).any())

@@ -1,0 +1,119 @@
+"""The shape that a piece takes when one of its faces is laid in a given plane.
+
+That fixes all but how far the piece stands out of the plane, which an axis or the plane's own normal then suggests.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Floats, Ints, unit
+from sketchapp.solve import lens
+from sketchapp.solve.body import Body
+from sketchapp.solve.depth import LEAST_WOBBLE, affine_depth, match_axes
+from sketchapp.solve.sheet import Sheet
+
+IRREGULARITY = 25.0  # nats, for a seat that keeps none of the piece's regularities
+
+
+@dataclass(frozen=True)
+class Seats:
+    depths: Floats  # (j, n) the nearness of the piece's vertices
+    costs: Floats  # (j,) rough nats, against the piece at its most regular
+
+
+class Seating:
+    """Seats one piece, seen by one camera."""
+
+    def __init__(self, sheet: Sheet, piece: Body, settings: Floats, along_axes: Floats) -> None:
+        self.sheet, self.piece, self.settings = sheet, piece, settings
+        self.page = np.column_stack([sheet.page[piece.vertices], np.ones(len(piece.vertices))])
+        self.edges, self.corners = (np.searchsorted(piece.vertices, part) for part in (piece.edges, piece.corners))
+        self.unseated = along_axes[piece.vertices]
+        self.wobble = max(sheet.wobble, LEAST_WOBBLE)
+
+    def on(self, faces: Ints, planes: Floats) -> Seats:
+        """With each of its `faces` in the matching one of (j, 3) planes, where nearness = plane · (x, y, 1)."""
+        base, heights = planes @ self.page.T, self._heights[faces]
+        matches = match_axes(self.sheet, self.piece.edges, self.settings)
+        rises, tilts = (values[:, self.edges[:, 1]] - values[:, self.edges[:, 0]] for values in (heights, base))
+        weights = (np.abs(matches.offsets) < 3) / matches.errors**2 * (np.abs(rises) > 0.1)[:, :, None]
+        wanted = (weights * rises[:, :, None] * (matches.climbs - tilts[:, :, None])).sum(axis=1)
+        by_axes = wanted / ((weights * rises[:, :, None] ** 2).sum(axis=1) + 1e-9)
+        by_normal, squareness = self._along_normals(faces, base, heights)
+        scales = np.column_stack([by_axes, by_normal])
+        depths = base[:, None] + scales[:, :, None] * heights[:, None]
+        credits = self._regularity(depths) - 1e3 * (np.abs(scales) < 2e-3)
+        credits += squareness[:, None] * (np.abs(scales / (by_normal[:, None] + 1e-12) - 1) < 0.1) * len(self.edges) / 8
+        best, seats = credits.argmax(axis=1), np.arange(len(faces))
+        most = max(credits.max(), self.unseated_credit, 1.0)
+        return Seats(depths[seats, best], IRREGULARITY * (1 - credits[seats, best] / most))
+
+    @cached_property
+    def unseated_credit(self) -> float:
+        return float(self._regularity(self.unseated))
+
+    @cached_property
+    def _heights(self) -> Floats:
+        """(f, n): each vertex's height over each face, up to a scale."""
+        relief = self.unseated - self.page @ np.linalg.lstsq(self.page, self.unseated)[0]
+        if relief.std() < 0.1 * np.linalg.svd(self.page[:, :2] - self.page[:, :2].mean(axis=0))[1][1] / np.sqrt(
+            len(relief)
+        ):
+            relief = affine_depth(self.sheet, self.piece)
+        members = self._members
+        gram = np.einsum("fn,ni,nj->fij", members, self.page, self.page) + 1e-12 * np.eye(3)
+        fitted = np.linalg.solve(gram, ((members * relief) @ self.page)[:, :, None])[:, :, 0]
+        heights = (relief - fitted @ self.page.T) * (1 - members)
+        return heights / (np.abs(heights).max(axis=1, keepdims=True) + 1e-12)
+
+    @cached_property
+    def _members(self) -> Floats:
+        members = np.zeros((len(self.piece.faces), len(self.page)))
+        members[np.repeat(np.arange(len(members)), np.diff(self.piece.starts)), self.corners[:, 0]] = 1
+        return members
+
+    def _along_normals(self, faces: Ints, base: Floats, heights: Floats) -> tuple[Floats, Floats]:
+        """The scale that puts the far end's middle straight over the face's, and how well the page agrees (0 to 1)."""
+        near, far = (
+            mask / np.maximum(mask.sum(axis=1, keepdims=True), 1)
+            for mask in (self._members[faces], np.abs(heights) > 0.7)
+        )
+        flat = self._lifted(base)
+        flat = flat - flat.mean(axis=1, keepdims=True)
+        normals = np.linalg.eigh(flat.transpose(0, 2, 1) @ flat)[1][:, :, 0]
+        middles = np.column_stack([near @ self.page[:, :2], (near * base).sum(axis=1)])
+        ways = (normals[:, :, None] * lens.axis_directions(self.settings, middles)).sum(axis=1)
+        offsets = (far - near) @ self.page[:, :2]
+        runs = (offsets * ways[:, :2]).sum(axis=1) / ((ways[:, :2] ** 2).sum(axis=1) + 1e-3)
+        misses = np.hypot(*(offsets - runs[:, None] * ways[:, :2]).T) / (1.5 * self.wobble + 0.02 * np.abs(runs))
+        scales = (runs * ways[:, 2] - ((far - near) * base).sum(axis=1)) / ((far * heights).sum(axis=1) + 1e-9)
+        return np.clip(scales, -5, 5), np.exp(-(misses**2) / 2)
+
+    def _lifted(self, depths: Floats) -> Floats:
+        """(..., n) nearness as (..., n, 3) points in the solid's frame."""
+        seen = np.empty((*depths.shape, 3))
+        seen[..., :2], seen[..., 2] = self.page[:, :2], depths
+        return (lens.camera_from(self.settings).lift(seen.reshape(-1, 3)) @ lens.rotation(self.settings)).reshape(
+            seen.shape
+        )
+
+    def _regularity(self, depths: Floats) -> Floats:
+        """A quick count of regularities. It only chooses what is worth weighing properly."""
+        points = self._lifted(depths)
+        give = (2 * self.sheet.slack(self.piece.edges, self.wobble) + 0.03) ** 2
+        squares = unit(points[..., self.edges[:, 1], :] - points[..., self.edges[:, 0], :]) ** 2
+        credit = (np.exp((squares.max(axis=-1) - 1) / give / 2) + 0.4 * np.exp(-squares.min(axis=-1) / give)).sum(
+            axis=-1
+        )
+        sides = points[..., self.corners[:, 1], :] - points[..., self.corners[:, 0], :]
+        lengths = np.sqrt((sides**2).sum(axis=-1)) + 1e-9
+        give = (2 * self.sheet.slack(self.piece.sides, self.wobble) + 0.03) ** 2
+        following = self.piece.following
+        give = give + give[following]
+        cosines = (sides * sides[..., following, :]).sum(axis=-1) / lengths / lengths[..., following]
+        unequal = np.log(lengths / lengths[..., following])
+        credit += (0.5 * np.exp(-(cosines**2) / give) + 0.25 * np.exp(-(unequal**2) / give)).sum(axis=-1)
+        stretch = np.log(lengths / self.sheet.drawn_lengths(self.piece.sides)).mean(axis=-1)
+        return credit * np.clip(1.5 - stretch, 0.1, 1)

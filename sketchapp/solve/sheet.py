@@ -1,0 +1,82 @@
+"""A drawing in the solver's own terms, which are the same at any scale, offset or vertex order."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from sketchapp.faces.precision import ROUGHEST, corner_errors, estimate_wobble
+from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal
+from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.facts import Hints
+from sketchapp.jobs.cancel import Checkpoint
+
+GRID = 2.0**-32  # rounding to it removes the last bits that scaling and shifting leave behind
+SWEEP = np.array([np.cos(1.0), np.sin(1.0)])  # vertices are ordered along a direction that no one draws
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    drawing: Drawing  # only the vertices in use, centred, with a diagonal of 1
+    hints: Hints  # by the sheet's own indices
+    names: Ints  # the caller's index of each vertex
+    origin: Floats  # (2,) in the caller's units
+    size: float
+    checkpoint: Checkpoint
+    _errors: dict[float, Floats] = field(default_factory=dict)
+
+    @staticmethod
+    def of(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> Sheet:
+        """From a tidied drawing with at least one line."""
+        used, edges = np.unique(drawing.edges, return_inverse=True)
+        points, edges = drawing.vertices[used], edges.reshape(-1, 2)
+        origin, size = points.mean(axis=0), diagonal(points)
+        page = np.round((points - origin) / size / GRID) * GRID
+        along = np.round(page @ SWEEP, 7)
+        neighbours = np.bincount(edges.ravel(), along[edges[:, ::-1]].ravel())  # tells coincident corners apart
+        order = np.lexsort([neighbours, along])
+        edges = np.sort(np.argsort(order)[edges], axis=1)
+        lines = np.lexsort(edges.T)
+        own = hints.renamed({name: index for index, name in enumerate(used[order].tolist())})
+        return Sheet(
+            Drawing(page[order], edges[lines], drawing.hidden[lines]), own, used[order], origin, size, checkpoint
+        )
+
+    def seen_by(self, camera: str) -> Sheet:
+        return replace(self, hints=replace(self.hints, camera=camera))
+
+    @property
+    def page(self) -> Floats:
+        return self.drawing.vertices
+
+    @cached_property
+    def wobble(self) -> float:
+        """A first estimate, from the page alone. It errs high, since too low a one would hide regularities."""
+        return min(1.3 * estimate_wobble(self.drawing), ROUGHEST)
+
+    def errors(self, wobble: float) -> Floats:
+        """Each corner's standard error."""
+        if wobble not in self._errors:
+            self._errors[wobble] = corner_errors(self.drawing, wobble)
+        return self._errors[wobble]
+
+    def drawn_lengths(self, lines: Ints) -> Floats:
+        return np.hypot(*(self.page[lines[:, 1]] - self.page[lines[:, 0]]).T) + 1e-4
+
+    def slack(self, lines: Ints, wobble: float) -> Floats:
+        """The standard error of each line's heading."""
+        return np.hypot(*self.errors(wobble)[lines].T) / self.drawn_lengths(lines)
+
+    def dashed(self, lines: Ints) -> Flags:
+        """Whether each of the given lines, with its lower vertex first, is drawn dashed."""
+        return np.isin(lines @ self._radix, self._dashed_keys)
+
+    @cached_property
+    def _dashed_keys(self) -> Ints:
+        return self.drawing.edges[self.drawing.hidden] @ self._radix
+
+    @property
+    def _radix(self) -> Ints:
+        return np.array([len(self.page), 1])

@@ -1,0 +1,134 @@
+"""From a drawing and the user's hints to the solid that was meant."""
+
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from functools import cache, partial
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from sketchapp.faces.cover import DENSEST
+from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.facts import Hints, Kind
+from sketchapp.geometry.problem import Problem, Status
+from sketchapp.geometry.solid import Solid
+from sketchapp.jobs.cancel import Checkpoint, keep_going
+from sketchapp.solve import lens
+from sketchapp.solve.attempt import Attempt
+from sketchapp.solve.choice import choosing
+from sketchapp.solve.reading import Reading
+from sketchapp.solve.search import GUIDED, QUICK, THOROUGH
+
+MOST_VERTICES = 3000
+MOST_ALTERNATIVES = 7
+NO_HINTS = Hints()
+
+
+def solve(drawing: Drawing, hints: Hints = NO_HINTS, checkpoint: Checkpoint = keep_going) -> Solid:
+    tidy = drawing.tidied()
+    if refusal := _refusal(tidy):
+        return refusal
+    with _one_thread():
+        attempt = Attempt(tidy, hints, checkpoint)
+        reading = attempt.readings(GUIDED if hints.required else QUICK)[0]
+        solid = attempt.solid(reading)
+    if hints.required and not attempt.lacks and not (solid.status.solved and _obeys(attempt, reading)):
+        return _without_requirements(tidy, hints, checkpoint) or solid
+    return replace(solid, find_alternatives=partial(alternatives, tidy, hints, solid))
+
+
+def alternatives(drawing: Drawing, hints: Hints, best: Solid, checkpoint: Checkpoint = keep_going) -> list[Solid]:
+    """Other sound readings, best first, each with the `choice` that selects it."""
+    if not best.status.solved:
+        return []
+    with _one_thread():
+        attempt = Attempt(drawing.tidied(), hints, checkpoint)
+        readings = attempt.readings(THOROUGH)
+        solids = [attempt.solid(reading) for reading in readings]
+        same = [reading for reading, solid in zip(readings, solids, strict=True) if _same(solid, best)]
+        found: list[Solid] = []
+        for reading, solid in zip(readings, solids, strict=True):
+            if reading not in same and solid.status.solved and len(found) < MOST_ALTERNATIVES:
+                others = [other for other in readings if other is not reading]
+                found.append(replace(solid, choice=attempt.in_callers_terms(choosing(reading, others))))
+        if same and not drawing.hidden.any() and not best.camera.convergence:
+            found.append(_reversal(attempt, same[0]))
+    return found
+
+
+def _reversal(attempt: Attempt, reading: Reading) -> Solid:
+    """Without dashes, the Necker reversal is always a reading too."""
+    shape = replace(
+        reading.shape, state=lens.reversed_in_depth(reading.shape.state), body=reading.shape.body.inside_out
+    )
+    reading = replace(reading, shape=shape)
+    return replace(attempt.solid(reading), choice=attempt.in_callers_terms(choosing(reading, [])))
+
+
+def _same(first: Solid, second: Solid) -> bool:
+    faces = [
+        {frozenset(vertex for loop in face for vertex in loop) for face in solid.faces} for solid in (first, second)
+    ]
+    if faces[0] != faces[1] or first.camera.projection != second.camera.projection:
+        return False
+    depths = [solid.vertices[np.unique(solid.edges), 2] for solid in (first, second)]
+    return bool(np.std(depths[0] - depths[1]) < 0.01 * np.ptp(first.vertices[np.unique(first.edges)], axis=0).max())
+
+
+def _obeys(attempt: Attempt, reading: Reading) -> bool:
+    from sketchapp.solve.assumptions import holds
+
+    loops = set(map(frozenset, reading.shape.body.loops))
+    for fact in attempt.sheet.hints.required:
+        if fact.kind == Kind.FACE and frozenset(fact.parts[0]) not in loops:
+            return False
+        if fact.kind in (Kind.POCKET, Kind.BOSS):
+            piece = next((piece for piece in attempt.pieces if fact.parts[0][0] in piece.graph), None)
+            if not any(
+                joint.kind == fact.kind and piece and joint.parts[0][0] in piece.graph for joint in reading.joints
+            ):
+                return False
+        if not holds(fact, reading.shape.state):
+            return False
+    return True
+
+
+def _without_requirements(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> Solid | None:
+    """A requirement that cannot be met is set aside, and named. The latest is the likeliest culprit."""
+    *earlier, last = hints.required
+    solid = solve(drawing, replace(hints, required=tuple(earlier) if len(earlier) < 4 else ()), checkpoint)
+    if not solid.status.solved:
+        return None
+    unmet = [last] if len(earlier) < 4 else hints.required
+    vertices = tuple(sorted({vertex for fact in unmet for part in fact.parts for vertex in part}))
+    kinds = ", ".join(dict.fromkeys(fact.kind for fact in unmet))
+    return replace(
+        solid, problems=(*solid.problems, Problem(f"Set aside, as this drawing cannot obey it: {kinds}", vertices))
+    )
+
+
+def _refusal(drawing: Drawing) -> Solid | None:
+    """The drawing left flat, where there is no point in trying."""
+    corners, lines = np.count_nonzero(drawing.degrees), len(drawing.edges)
+    if not lines:
+        status, message = Status.INCOMPLETE, "Nothing is drawn yet"
+    elif lines > DENSEST * corners:
+        status, message = Status.IMPOSSIBLE, f"{lines:,} lines among {corners:,} corners is more than any solid has"
+    elif corners > MOST_VERTICES:
+        status, message = (
+            Status.GAVE_UP,
+            f"The drawing has {corners:,} corners; the solver's limit is {MOST_VERTICES:,}",
+        )
+    else:
+        return None
+    crowded = tuple(np.flatnonzero(drawing.degrees > 2 * DENSEST).tolist())
+    flat = np.column_stack([drawing.vertices, np.zeros(len(drawing.vertices))])
+    return Solid(flat, drawing.edges, [], status, (Problem(message, crowded),))
+
+
+def _one_thread() -> AbstractContextManager[object]:
+    """The matrices are small: waking BLAS's threads for them costs more than it saves."""
+    return _thread_pools().limit(limits=1, user_api="blas")
+
+
+_thread_pools = cache(ThreadpoolController)

@@ -1,0 +1,98 @@
+"""Mirror and rotational symmetries that line up with the solid's axes, which makes them linear conditions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Floats, Ints
+from sketchapp.geometry.facts import Fact, Kind
+from sketchapp.refine.conditions import Conditions, linear
+from sketchapp.solve.body import Body
+
+NEARLY = 0.3  # of a piece's radius: how far its image may be from it, for a symmetry to be worth weighing
+_NORMALS = np.vstack([np.eye(3), np.array([[1, 1, 0], [1, -1, 0]]) / np.sqrt(2)])
+MIRRORS = np.eye(3) - 2 * _NORMALS[:, :, None] * _NORMALS[:, None]
+
+
+@dataclass(frozen=True)
+class Symmetry:
+    kind: Kind
+    matrix: Floats  # (3, 3)
+    vertices: Ints
+    images: Ints
+
+    @property
+    def fact(self) -> Fact:
+        pairs = zip(self.vertices.tolist(), self.images.tolist(), strict=True)
+        return Fact(self.kind, tuple((a, b) for a, b in pairs if self.kind == Kind.ROTATION or a <= b))
+
+    def holds(self, corners: Floats) -> bool:
+        shifts = corners[self.images] - corners[self.vertices] @ self.matrix.T
+        return bool(np.abs(shifts - shifts[0]).max() < 1e-7)
+
+    def conditions(self) -> Conditions:
+        """Image − the first one's image = matrix @ (vertex − the first one)."""
+        needed = self.vertices <= self.images if self.kind == Kind.MIRROR else np.ones(len(self.images), bool)
+        needed[0], needed[self.vertices == self.images[0]] = False, True
+        corners = np.empty((needed.sum(), 4), np.int64)
+        corners[:, 0], corners[:, 1], corners[:, 2:] = (
+            self.images[needed],
+            self.vertices[needed],
+            (self.images[0], self.vertices[0]),
+        )
+        factors = np.stack([np.eye(3), -self.matrix, -np.eye(3), self.matrix], axis=1)
+        return linear(np.repeat(corners, 3, axis=0), np.tile(factors, (len(corners), 1, 1)))
+
+
+def likely_symmetries(body: Body, corners: Floats) -> list[Symmetry]:
+    """Of the whole body, then of each piece."""
+    whole = _mirrors_by_position(body, corners) if len(body.pieces) > 1 else []
+    return whole + [symmetry for piece in body.closed_pieces for symmetry in _of_piece(piece, corners)]
+
+
+def _of_piece(piece: Body, corners: Floats) -> list[Symmetry]:
+    maps, vertices = piece.automorphisms, piece.vertices
+    if not len(maps.orders):
+        return []
+    points = corners[vertices] - corners[vertices].mean(axis=0)
+    overlap = points[maps.images].transpose(0, 2, 1) @ points / (points**2).sum()
+    cosines, sines = np.cos(2 * np.pi / maps.orders), np.sin(2 * np.pi / maps.orders)
+    matrices = np.zeros((len(overlap), 3 + len(MIRRORS), 3, 3))
+    matrices[:, 3:] = MIRRORS
+    for axis in range(3):
+        i, j, turn = axis - 2, axis - 1, matrices[:, axis]
+        turn[:, axis, axis], turn[:, i, i], turn[:, j, j], turn[:, j, i], turn[:, i, j] = (
+            1,
+            cosines,
+            cosines,
+            sines,
+            -sines,
+        )
+    gaps = 2 - 2 * (matrices * overlap[:, None]).sum(axis=(2, 3))
+    gaps[maps.reflects, :3] = gaps[~maps.reflects | (maps.orders != 2), 3:] = np.inf
+    best: dict[tuple[int, int], int] = {}
+    near = np.argwhere(gaps < NEARLY**2)
+    for which, slot in near[np.argsort(gaps[tuple(near.T)], kind="stable")].tolist():
+        best.setdefault((-int(maps.orders[which]), slot), which)
+    # A half turn adds nothing to two mirrors, so it goes last.
+    ranked = sorted(best.items(), key=lambda item: (item[0][0], item[0][1] < 3))
+    return [
+        Symmetry(
+            Kind.ROTATION if slot < 3 else Kind.MIRROR, matrices[which, slot], vertices, vertices[maps.images[which]]
+        )
+        for (_, slot), which in ranked
+    ]
+
+
+def _mirrors_by_position(body: Body, corners: Floats) -> list[Symmetry]:
+    from scipy.spatial import KDTree
+
+    vertices = body.vertices
+    points = corners[vertices] - corners[vertices].mean(axis=0)
+    edges, tree, found = np.searchsorted(vertices, body.edges), KDTree(points), []
+    keys = np.sort(edges @ [len(points), 1])
+    for mirror, images in zip(MIRRORS, tree.query(points @ MIRRORS)[1], strict=True):
+        mirrored = np.sort(np.sort(images[edges], axis=1) @ [len(points), 1])
+        if (mirrored == keys).all() and (images[images] == np.arange(len(images))).all():
+            found.append(Symmetry(Kind.MIRROR, mirror, vertices, vertices[images]))
+    return found

@@ -1,0 +1,55 @@
+"""Whether a reading may be called exact and, if not, what is wrong."""
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Ints
+from sketchapp.geometry.problem import Problem, Status
+from sketchapp.solve import lens
+from sketchapp.solve.reading import Reading
+from sketchapp.solve.sheet import Sheet
+
+# Of the diagonal. A drawing that must be bent further than this to get flat faces is of something else.
+FURTHEST_MOVE, FURTHEST_MEAN_MOVE = 0.07, 0.03
+SLIGHT_EVIDENCE = 5.0  # nats: what one lucky coincidence earns
+
+
+def judge(sheet: Sheet, reading: Reading) -> tuple[Status, list[Problem]]:
+    """Of a reading of closed pieces, by the sheet's indices."""
+    body = reading.shape.body
+    if len(bent := bent_corners(sheet, reading)):
+        lines = body.edges[np.isin(body.edges, bent).any(axis=1)]
+        return Status.IMPOSSIBLE, [
+            _at("No solid with flat faces looks like this: the marked lines disagree", lines, bent)
+        ]
+    if not np.isfinite(reading.score):
+        return Status.GAVE_UP, [_at("No way was found to make these faces flat", body.edges)]
+    if len(reading.faults) == len(body.edges):
+        return Status.IMPOSSIBLE, [_at("These faces can be flat only if the solid has no thickness", body.edges)]
+    if len(reading.faults):
+        return Status.IMPOSSIBLE, [_at("The solid would pass through itself at the marked lines", reading.faults)]
+    if len(solids := body.solids) > 1:
+        message = f"The drawing does not say which of its {len(solids)} solids is nearer; they are shown on one ground"
+        return Status.UNDERDETERMINED, [Problem(message, tuple(np.concatenate(solids[1:]).tolist()))]
+    if reading.shape.evidence < SLIGHT_EVIDENCE:
+        message = "Nothing in the drawing fixes its depth; a likely one is shown"
+        return Status.UNDERDETERMINED, [Problem(message, tuple(body.vertices.tolist()))]
+    if loose := reading.shape.loose:
+        message = (
+            f"The drawing does not fix the depth of {len(loose)} corner{'s' * (len(loose) > 1)}; a likely one is shown"
+        )
+        return Status.UNDERDETERMINED, [Problem(message, loose)]
+    return Status.EXACT, []
+
+
+def bent_corners(sheet: Sheet, reading: Reading) -> Ints:
+    """The corners that were moved furthest, if they were moved too far."""
+    vertices = reading.shape.body.vertices
+    moves = np.hypot(*(lens.seen_in(reading.shape.state)[vertices, :2] - sheet.page[vertices]).T)
+    if moves.max() < FURTHEST_MOVE and np.sqrt(np.mean(moves**2)) < FURTHEST_MEAN_MOVE:
+        return vertices[:0]
+    return vertices[~(moves < 0.6 * moves.max())]
+
+
+def _at(message: str, lines: Ints, vertices: Ints | None = None) -> Problem:
+    corners = np.unique(lines) if vertices is None else vertices
+    return Problem(message, tuple(corners.tolist()), tuple((a, b) for a, b in lines.tolist()))

@@ -1,0 +1,148 @@
+"""Guessing the camera from the directions of the lines: most solids have many along three perpendicular axes."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from sketchapp.faces.precision import line_vectors, turn
+from sketchapp.geometry.arrays import Floats, Ints, unit
+from sketchapp.solve import lens
+from sketchapp.solve.lens import View
+from sketchapp.solve.sheet import Sheet
+
+MOST_BUNDLES = 9
+MOST_LINES = 300  # the most precise ones speak for the rest
+UP = np.pi / 2
+SQUARE = np.radians(4)  # how far from a right angle, or from upright, a careful drawing may be
+
+
+@dataclass(frozen=True)
+class Bundles:
+    """Groups of lines that are parallel on the page. The last is page-up, if no lines are."""
+
+    headings: Floats  # (b,)
+    errors: Floats  # (b,) of the headings
+    support: Floats  # (b,) about the number of lines
+    meetings: Floats  # (b, b) the number of vertices at which two bundles meet
+    extents: Floats  # (b,) the longest line
+
+    def merit(self, triples: Ints) -> Floats:
+        """Of (t, 3) bundles as the solid's axes."""
+        pairs = self.meetings[triples, np.roll(triples, 1, axis=1)]
+        upright = (np.abs(turn(UP, self.headings)) < SQUARE + 2 * self.errors)[triples].any(axis=1)
+        return (self.support[triples].sum(axis=1) + 0.5 * pairs.sum(axis=1) + 2) * np.where(upright, 1.5, 1)
+
+
+def find_bundles(sheet: Sheet, edges: Ints) -> Bundles:
+    slack = sheet.slack(edges, sheet.wobble)
+    lines = np.argsort(slack, kind="stable")[:MOST_LINES]
+    slack, ends = slack[lines], edges[lines]
+    headings, lengths = np.arctan2(*line_vectors(sheet.page, ends).T[::-1]), sheet.drawn_lengths(ends)
+    turns, spread = turn(headings[:, None], headings), np.hypot(slack[:, None], slack)
+    kinship = np.log1p(np.exp(-0.5 * (turns / spread) ** 2) / spread)
+    left = np.ones(len(lines), bool)
+    found: list[tuple[float, float, int, float]] = []
+    touched = np.zeros((MOST_BUNDLES + 1, len(sheet.page)))
+    while left.any() and len(found) < MOST_BUNDLES:
+        leader = int(np.argmax((kinship @ left) * left))
+        offset, members = 0.0, left & (np.abs(turns[leader]) < 2.5 * spread[leader])
+        for _ in range(2):
+            weights = members / slack**2
+            offset = weights @ turns[leader] / weights.sum()
+            members = left & (np.abs(turns[leader] - offset) < 3 * slack)
+            members[leader] = True
+        own = touched[len(found)]
+        for line in np.flatnonzero(members)[
+            np.argsort(np.abs(turns[leader] - offset)[members], kind="stable")
+        ].tolist():
+            a, b = ends[line]
+            members[line] = not (own[a] or own[b])  # lines that meet are not parallel
+            own[a], own[b] = own[a] or members[line], own[b] or members[line]
+        weights = members / slack**2
+        offset = weights @ turns[leader] / weights.sum()
+        found.append((headings[leader] + offset, weights.sum() ** -0.5, members.sum(), lengths[members].max()))
+        left &= ~members
+    if all(abs(turn(UP, heading)) > 3 * error + 0.002 for heading, error, *_ in found):
+        found.append((UP, 0.0, 0, 0.0))
+    headings, errors, support, extents = np.array(found).T
+    return Bundles(headings, errors, support, touched[: len(found)] @ touched[: len(found)].T, extents)
+
+
+def orthographic_views(bundles: Bundles) -> list[View]:
+    """Three perpendicular axes have headings that fix how each is foreshortened. Likeliest first, all from above."""
+    triples = np.array(list(combinations(range(len(bundles.headings)), 3)), np.int64).reshape(-1, 3)
+    headings = bundles.headings[triples]
+    # The page's x and y are perpendicular unit vectors, so Σ s² (cos 2θ, sin 2θ) = 0 and Σ s² = 2.
+    weights = np.sin(2 * (np.roll(headings, 1, axis=1) - np.roll(headings, 2, axis=1)))
+    squares = 2 * weights / (weights.sum(axis=1, keepdims=True) + 1e-300)
+    merits = np.where((squares.min(axis=1) > 0.01) & (squares.max(axis=1) < 1), bundles.merit(triples), 0)
+    views = []
+    for triple in _leading(merits):
+        right, up = np.sqrt(squares[triple]) * [np.cos(headings[triple]), np.sin(headings[triple])]
+        settings = lens.facing(np.array([right, up, np.cross(right, up)]))
+        settings[[lens.AZIMUTH, lens.ELEVATION]] *= np.copysign(1, settings[lens.ELEVATION])
+        views.append(View(lens.ORTHOGRAPHIC, settings))
+    return views
+
+
+def oblique_views(bundles: Bundles, depth_scale: float | None, insist: bool) -> list[View]:
+    """Two axes are square on the page, and the third recedes up it. Either may be one that no line follows."""
+    headings, errors, count = bundles.headings, bundles.errors, len(bundles.headings)
+    skew = np.abs(turn(headings[:, None], headings + UP))
+    square = np.triu(skew < (0.3 if insist else 0.02) + 3 * np.hypot(errors[:, None], errors))
+    triples = np.array([(a, b, c) for a, b in np.argwhere(square) for c in range(count) if c not in (a, b)], np.int64)
+    triples = triples.reshape(-1, 3)
+    views = []
+    for a, b, c in triples[_leading(bundles.merit(triples) * (bundles.support[triples[:, 2]] > 0))][:2]:
+        settings = np.zeros(lens.SETTINGS)
+        settings[lens.ROLL] = turn(0, 2 * headings[a]) / 2
+        settings[lens.SLANT] = headings[c] % np.pi
+        settings[lens.DEPTH_SCALE] = depth_scale or _usual_depth_scale(bundles.extents[c], bundles.extents[[a, b]])
+        views.append(View(lens.OBLIQUE, settings))
+    return views
+
+
+def _usual_depth_scale(receding: float, front: Floats) -> float:
+    """People draw depth at between half and full length, and mean a solid about as deep as it is wide."""
+    return float(np.clip(receding / front.max(), 0.5, 1.0))
+
+
+def _leading(merits: Floats) -> list[int]:
+    order = np.argsort(-merits, kind="stable")[:6]
+    return [int(k) for k in order if merits[k] > 0.6 * merits[order[0]]]
+
+
+# The box that each perspective family is searched over: a middle and a half width for each setting.
+_QUARTER = np.pi / 4
+_SEARCHES = {
+    lens.THREE_POINT: ((_QUARTER, 0.15, 0, 0, 0, 0.5, 0, 0), (_QUARTER, 0.9, 0, 0, 0, 0.45, 0, 0)),
+    lens.TWO_POINT: ((_QUARTER, 0, 0, 0, 0, 0.55, 0, 0.1), (0.65, 0, 0, 0, 0, 0.45, 0, 1.2)),
+    lens.ONE_POINT: ((0, 0, 0, 0, 0, 0.7, 0, 0), (0, 0, 0, 0, 0, 0, 2.0, 2.0)),
+}
+_CLOUD = np.random.default_rng(0).uniform(-1, 1, (600, lens.SETTINGS))
+
+
+def perspective_views(sheet: Sheet, wobble: float, rivals: list[View]) -> list[View]:
+    """Upright cameras whose vanishing points explain the lines better than any of the orthographic `rivals` do."""
+    drawing = sheet.drawing
+    ends, slack = drawing.vertices[drawing.edges], sheet.slack(drawing.edges, wobble)
+    lines = np.column_stack([ends.mean(axis=1), unit(line_vectors(drawing.vertices, drawing.edges)), slack])
+    lines = lines[np.argsort(slack, kind="stable")[:48]]
+
+    def best_of(cameras: Floats, blur: float, count: int) -> tuple[Floats, float]:
+        scores = np.empty(len(cameras))
+        lens.alignments(cameras, lines, blur, scores)
+        return cameras[np.argsort(-scores)[:count]], scores.max(initial=0)
+
+    found = []
+    for family, (middle, reach) in _SEARCHES.items():
+        leaders, score = best_of(middle + _CLOUD * reach, 0.05, 4)
+        for shrink in (0.2, 0.1, 0.05, 0.025, 0.012):
+            steps = np.vstack([np.zeros(lens.SETTINGS), _CLOUD[int(1 / shrink) :][:50]]) * reach * shrink
+            leaders, score = best_of((leaders[:, None] + steps).reshape(-1, lens.SETTINGS), shrink / 5, 3)
+        if leaders[0, lens.CONVERGENCE] > 0.03:
+            found.append((score, View(family, leaders[0])))
+    bar = best_of(np.array([view.settings for view in rivals]).reshape(-1, lens.SETTINGS), shrink / 5, 1)[1]
+    bar = max([bar + 1, *(score - 4 for score, _ in found)])
+    return [view for score, view in found if score > bar]
