@@ -27,6 +27,7 @@ class Solid:
     find_assumptions: Callable[[], list[Fact]] = field(default=list, repr=False)  # must pickle
     choice: Hints = field(default_factory=Hints, repr=False)  # of an alternative: add these hints to get it again
     axes: Floats | None = field(default=None, repr=False)  # (3, 3) rows: the solid's own x, y and z (up)
+    inferred: tuple[tuple[int, int], ...] = ()  # lines that were not drawn, but had to be added at the back
     precision: float = 0.0  # how far off a drawn corner typically was, in the drawing's units
     unit: str | None = None  # set once it has been placed, and so has left the drawing's frame
 
