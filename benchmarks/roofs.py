@@ -137,6 +137,7 @@ def time_window(submission: Path, truth: Path, profile: Path) -> None:
         return drawn, time.perf_counter() - start
 
     def report_steps(title: str) -> None:
+        table.choose(table.scenes.ids[0])
         times = 1e3 * np.array([step() for _ in range(STEPS)])
         middle, most = np.median(times, axis=0), times.max(axis=0)
         print(f"  step {title:26} {middle[0]:.0f} ms median, {most[0]:.0f} worst; with cloud and views {middle[1]:.0f}")

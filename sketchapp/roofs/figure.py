@@ -80,7 +80,7 @@ def _draw_costs(page: _Page, top: int, title: str, account: Account, whole: floa
     page.box(left, top + 18, width, 16, "#e8ebf0")
     start = float(left)
     for number, term in enumerate(account.terms):
-        if length := width * term.total / whole:
+        if (length := width * term.total / whole) > 0:
             page.box(start, top + 18, length, 16, TERM_COLOURS[term.name])
         start += length
         y = top + 56 + 22 * number

@@ -18,6 +18,7 @@ from sketchapp.formats.roofs.wireframes import VERTEX_FIELDS
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.conventions import Conventions, Unit, Up
 from sketchapp.jobs.parallel import Progress, unwatched
+from sketchapp.roofs.metrics.hss import MAX_TUBES
 from sketchapp.roofs.metrics.wed import true_length
 from sketchapp.roofs.results import abridged
 
@@ -126,6 +127,8 @@ def _as_scene(entry: Entry, year: int | None) -> Entry:
 
 def _fault(scene: Entry) -> str:
     if scene.wireframe is not None and len(scene.wireframe.vertices):
+        if len(scene.wireframe.edges) > MAX_TUBES:
+            return f"its edges are over the limit of {MAX_TUBES:,}"
         try:
             true_length(scene.wireframe)
         except ValueError as error:
@@ -135,7 +138,7 @@ def _fault(scene: Entry) -> str:
 
 def _as_submissions(groups: dict[str, list[Entry]], single_scene: bool) -> dict[str, list[Entry]]:
     """Several wireframes for a single scene are rival predictions of it."""
-    if single_scene and len(groups) == 1 and 1 < len(entries := next(iter(groups.values()))) <= 8:
+    if single_scene and len(groups) == 1 and len(entries := next(iter(groups.values()))) > 1:
         return {entry.id: [entry] for entry in entries}
     return groups
 
@@ -181,7 +184,7 @@ def catalogue_of(source: Any, name: str, progress: Progress = unwatched) -> Cata
         entries = [entry for group in inner.groups.values() for entry in group]
         if _is_path(value) and inner.loose and len(entries) == 1:  # one scene's file
             catalogue.groups.setdefault(name, []).append(replace(entries[0], id=str(key)))
-        else:
+        elif value is not None:
             catalogue.groups[str(key)] = entries
             catalogue.loose |= inner.loose
         catalogue.unrecognised += inner.unrecognised

@@ -42,6 +42,7 @@ def test_a_dict_of_submissions():
         (["pred.json"], ["gt.OBJ"], ("pred.json", "gt.OBJ")),
         (["p/1.obj", "p/2.json"], ["t/1.npz", "t/2.obj"], ("p", "t")),
         (["p/1.obj", "p/2.obj"], ["gt/1.obj", "gt/2.obj"], ("p", "gt")),
+        (["p/x/1.obj", "p/y/2.obj"], ["t/1.wireframe.npz", "t/2.wireframe.npz"], ("p", "t")),
         (["p/a/out.obj", "p/b/out.obj"], ["t/a/wireframe.npz", "t/b/wireframe.npz"], ("p", "t")),
         (["é/a/ours.obj", "é/b/ours.obj"], ["é/a/gt.obj", "é/b/gt.obj"], ("é", "é")),
         (["d/ours/a.obj", "d/ours/b.obj"], ["d/ground_truth/a.obj", "d/ground_truth/b.obj"], ("d", None)),
@@ -60,6 +61,15 @@ def test_loose_files_are_paired(tmp_path, predicted, true, given):
     study = open_study(*(name and tmp_path / name for name in given))
     assert len(study.scenes) == len(true)
     assert list(mean_hss(study).values()) == pytest.approx([GUESS_HSS], abs=1e-6)
+
+
+def test_folders_are_matched_by_name_and_kept_apart(tmp_path):
+    for name, wireframe in {"old/out/a": GUESS, "new/out/a": GABLE, "other/out/b": GABLE, "t/a": GABLE}.items():
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / f"{name}.obj").write_text(obj(wireframe))
+    study = open_study([tmp_path / run / "out" for run in ("old", "new", "other")], tmp_path / "t")
+    assert mean_hss(study) == pytest.approx({"old/out": GUESS_HSS, "new/out": 1, "other/out": 0}, abs=1e-6)
+    assert study.unknown_ids("other/out") == ["b"]
 
 
 def test_the_unit_sets_the_threshold_and_a_doubtful_one_is_queried():

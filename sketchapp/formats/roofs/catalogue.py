@@ -1,17 +1,17 @@
 """Making sense of the files and folders that an entrant points at: which are scenes, and whose predictions."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from sketchapp.formats.roofs import clouds, colmap, shards
-from sketchapp.formats.roofs.members import check_size, reading
-from sketchapp.formats.roofs.records import SCENE_FIELDS, Entry, Index, Record
+from sketchapp.formats.roofs.members import check_size, read_npz, reading
+from sketchapp.formats.roofs.records import SCENE_FIELDS, Entry, Index, Record, entry_of, year_of
 from sketchapp.formats.roofs.submissions import index_json
-from sketchapp.formats.roofs.wireframes import read_wireframe
+from sketchapp.formats.roofs.wireframes import FIELDS, read_obj
 from sketchapp.jobs.parallel import Progress, unwatched
 
 TABLE_SUFFIXES = (".parquet", ".arrow", ".feather")
@@ -32,7 +32,7 @@ class Catalogue:
     surroundings: dict[str, Entry] = field(default_factory=dict)  # loose clouds and COLMAP models, by scene
     unrecognised: list[str] = field(default_factory=list)
     damaged: list[str] = field(default_factory=list)
-    loose: bool = False  # whether ids come from file names
+    loose: bool = False  # whether wireframes were given one by one, so that their ids mean little
 
 
 def read_catalogue(paths: Sequence[Path], progress: Progress = unwatched) -> Catalogue:
@@ -63,6 +63,7 @@ def read_catalogue(paths: Sequence[Path], progress: Progress = unwatched) -> Cat
                 catalogue.unrecognised.append(str(file.relative_to(given)))
         if isinstance(found, Entry):
             wireframes[file.absolute()] = found
+            catalogue.loose |= file == given and not found.id
         elif found is not None:
             catalogue.unrecognised += found.unrecognised
             catalogue.damaged += found.damaged
@@ -74,6 +75,10 @@ def read_catalogue(paths: Sequence[Path], progress: Progress = unwatched) -> Cat
         done += size
     progress(total, total)
     _arrange(catalogue, wireframes, [file.absolute() for file in extras])
+    everything = [entry for group in catalogue.groups.values() for entry in group]
+    is_in_parts = len(catalogue.groups) > 1 and len({entry.id for entry in everything}) == len(everything)
+    if is_in_parts and len(paths) == 1 and TRUTH not in catalogue.groups:  # rival methods would share scenes
+        catalogue.groups = {paths[0].resolve().name: everything}
     if paths and not catalogue.groups and not catalogue.surroundings:
         raise ValueError(catalogue.damaged[0] if catalogue.damaged else f"{paths[0]}: found no scenes or wireframes")
     return catalogue
@@ -128,9 +133,13 @@ def natural_order(name: str) -> list[str]:
 
 def _index_file(file: Path, progress: Progress) -> Index | Entry | None:
     name = file.name.lower()
-    if name.endswith((".obj", ".npz")):
-        return Entry("", read_wireframe(file))
     with reading(file.name):
+        if name.endswith(".obj"):
+            return Entry("", read_obj(file))
+        if name.endswith(".npz"):
+            check_size(file.stat().st_size)
+            entry = entry_of(fields := read_npz(file.read_bytes(), FIELDS), "", year_of(fields))
+            return entry if entry.wireframe or entry.fault else None
         if name.endswith(shards.SUFFIXES):
             return shards.index_shard(file, progress)
         if name.endswith(TABLE_SUFFIXES):
@@ -146,11 +155,20 @@ def _arrange(catalogue: Catalogue, wireframes: dict[Path, Entry], extras: list[P
     by_folder = any(map(_ROLE_NAME.fullmatch, stems)) or (
         len(stems) == 1 and len(folders) > 1 and not any(_TRUTH_NAME.fullmatch(folder.name) for folder in folders)
     )
+    groups = defaultdict(list)
     for file, entry in wireframes.items():
-        scene, group = (file.parent.name, file.stem) if by_folder else (file.stem, file.parent.name)
-        group = TRUTH if _TRUTH_NAME.fullmatch(group) else group
-        catalogue.groups.setdefault(group, []).append(replace(entry, id=entry.id or scene))
-        catalogue.loose |= not entry.id
+        stem = file.stem.removesuffix(".wireframe")
+        scene, group = (file.parent.name, stem) if by_folder else (stem, file.parent.name)
+        groups[group, file.parent.parent].append(replace(entry, id=entry.id or scene))
+    namesakes = Counter(group for group, _ in groups)
+    for (group, above), entries in groups.items():
+        if _TRUTH_NAME.fullmatch(group):
+            group = TRUTH
+        elif namesakes[group] > 1:
+            group = f"{above.name}/{group}"
+        elif catalogue.loose and len(entries) == 1 and not by_folder:
+            group = _unused(entries[0].id, group, catalogue.groups)
+        catalogue.groups.setdefault(group, []).extend(entries)
 
     by_scene = defaultdict(list)
     for file in extras:

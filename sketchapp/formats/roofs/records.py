@@ -91,7 +91,7 @@ def year_of(fields: Collection[str], with_order_id: int = 2025) -> int | None:
         return 2025
     if names & {"order_id", "wf_classifications", "ade"}:
         return with_order_id
-    return 2024 if names & {"__key__", "edge_semantics"} else None
+    return 2024 if names & {"__key__", "edge_semantics", "wireframe"} else None
 
 
 def read_scene(

@@ -22,17 +22,17 @@ from sketchapp.jobs.parallel import Progress
 
 SUFFIXES = (".tar", ".tar.gz", ".tgz")
 
-_BUNDLE = "wireframe"  # a member that holds several fields by name
+_BUNDLES = ("wireframe", "fields")  # members that hold several fields by name
 _KEYWORDS = {name: name for name in (*LAYER_FIELDS, *FIELDS, "order_id", "image_ids", "pose_only_in_colmap", "mesh")}
 _KEYWORDS |= {name: name for name in ("colmap", "colmap_binary", "cameras", "images", "points3d", "t")}
 _KEYWORDS |= {"k": "K", "r": "R", "classifications": "wf_classifications", "mesh_vertices": "mesh"}
-_KEYWORDS |= {"mesh_faces": "mesh", "wireframe": _BUNDLE, "wf": _BUNDLE, "json": _BUNDLE, "npz": _BUNDLE}
+_KEYWORDS |= {"mesh_faces": "mesh", "wireframe": "wireframe", "wf": "fields", "json": "fields", "npz": "fields"}
 _FIELD = re.compile(
     rf"(?:^|[._/-])({'|'.join(sorted(_KEYWORDS, key=len, reverse=True))})(?:[._/-](.*?))??(?:\.[a-z]{{3,4}})?$",
     re.IGNORECASE,
 )
 _RAW_FIELDS = {*LAYER_FIELDS, "colmap", "colmap_binary", "cameras", "images", "points3d"}
-_EAGER_FIELDS = {*FIELDS, *ID_FIELDS, _BUNDLE}
+_EAGER_FIELDS = {*FIELDS, *ID_FIELDS, *_BUNDLES}
 _PICKLES = (".pyd", ".pkl", ".pickle", ".pt", ".pth")
 
 
@@ -144,7 +144,7 @@ def _decode(member: _Member, data: bytes) -> Record:
         return {name: read_npy(data)}
     if data.startswith(b"PK"):
         arrays = read_npz(data, ("mesh_vertices", "mesh_faces") if member.field == "mesh" else ("",))
-        return arrays if name in (_BUNDLE, "mesh") or len(arrays) != 1 else {name: arrays.popitem()[1]}
+        return arrays if name in (*_BUNDLES, "mesh") or len(arrays) != 1 else {name: arrays.popitem()[1]}
     if data.startswith(b"\x80"):
         raise ValueError("it is a pickle, which is never loaded")
     if name == "order_id":
@@ -152,11 +152,11 @@ def _decode(member: _Member, data: bytes) -> Record:
     if name == "image_ids" and not data.lstrip().startswith(b"["):
         return {name: data.decode("utf-8-sig").split()}
     value = json.loads(data)
-    return dict(value) if name == _BUNDLE else {name: value}
+    return dict(value) if name in _BUNDLES else {name: value}
 
 
 def _fetch(path: Path, bookmarks: list[Bookmark], members: list[_Member], fields: Collection[str]) -> Record:
-    wanted = {*fields, _BUNDLE, *(["mesh"] if "mesh_vertices" in fields else [])}
+    wanted = {*fields, *_BUNDLES, *(["mesh"] if "mesh_vertices" in fields else [])}
     record: Record = {}
     per_view: dict[str, list[tuple[str, Any]]] = {}
     with _opened(path, bookmarks) as (_, stream):

@@ -1,11 +1,10 @@
-"""One wireframe in an `.obj`, `.npz` or `.json` file."""
+"""One wireframe: as an `.obj` file, or among the named fields of a record."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from sketchapp.formats.roofs.members import check_size, lines, read_npz, reading
+from sketchapp.formats.roofs.members import check_size, lines
 from sketchapp.geometry.arrays import sides
 from sketchapp.geometry.wireframe import Wireframe
 
@@ -15,16 +14,9 @@ CLASS_FIELDS = ("wf_classifications", "edge_semantics")
 FIELDS = (*VERTEX_FIELDS, *EDGE_FIELDS, *CLASS_FIELDS)
 
 
-def read_wireframe(path: Path) -> Wireframe:
-    with reading(path.name):
-        check_size(path.stat().st_size)
-        data, suffix = path.read_bytes(), path.suffix.lower()
-        if suffix == ".obj":
-            return _parse_obj(data)
-        fields = read_npz(data, FIELDS) if suffix == ".npz" else json.loads(data)
-        if not isinstance(fields, dict) or (wireframe := wireframe_in(fields)) is None:
-            raise ValueError("it has no `vertices` or `wf_vertices`")
-        return wireframe
+def read_obj(path: Path) -> Wireframe:
+    check_size(path.stat().st_size)
+    return _parse_obj(path.read_bytes())
 
 
 def wireframe_in(fields: Mapping[str, Any]) -> Wireframe | None:

@@ -166,7 +166,7 @@ class SceneTable(QTableView):
     def __init__(self, state: Inspection) -> None:
         super().__init__()
         self._state, self._search = state, ""
-        self._chosen = False  # until the user picks a scene, the worst is shown
+        self._chosen: str | None = None  # until the user picks a scene, the worst is shown
         self.scenes = SceneModel(state)
         self.setModel(self.scenes)
         set_role(self, "dense")
@@ -198,7 +198,7 @@ class SceneTable(QTableView):
 
     def choose(self, name: str, section: int = 0) -> None:
         """Show a scene, and the submission whose column `section` is."""
-        self._chosen = True
+        self._chosen = name
         if 0 < section <= len(self.scenes.columns) and (column := self.scenes.columns[section - 1]).less is None:
             self._state.show_submission(self._state.contents.submissions[column.submission])
         self._state.step_to(name)
@@ -252,7 +252,10 @@ class SceneTable(QTableView):
         self.scrollToTop()
 
     def _reset(self) -> None:
-        self._chosen = False
+        if self._chosen and self._chosen in self._state.contents.ids:
+            self._state.step_to(self._chosen)
+        else:
+            self._chosen = None
         self._show_measures(list(self._state.contents.columns))
 
     def _show_measures(self, measures: list[str]) -> None:

@@ -98,7 +98,7 @@ class Stage(QWidget):
             pane.setVisible(number < len(plans))
             name, sides, caption = plans[number] if number < len(plans) else ("", (), "")
             if not sides or (explanation := state.explanations.get(name)) is None:
-                pane.show_exhibit(None, {}, caption)
+                pane.show_exhibit(None, {}, "Scoring…" if state.explanation is None and state.scene_id else caption)
                 continue
             exhibit = self._exhibit(explanation, sides)
             pane.show_exhibit(exhibit, self._layers(pane, exhibit), caption)

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -61,7 +62,7 @@ class Picture:
     problem: str = ""
 
 
-_foreground = threading.Lock()  # held by work that the user is waiting for
+_awaited: set[int] = set()  # the threads whose work the user is waiting for
 _keys = itertools.count(1)
 _studies: dict[int, Study] = {}
 _scores: dict[str, list[Row]] = {}  # of the latest study, by scene
@@ -126,7 +127,7 @@ def score_all(key: int, checkpoint: Checkpoint) -> Iterator[list[Row] | dict[str
     _scores.clear()
     study, due = _studies[key], time.monotonic() + 1
     for scene in study.scenes.values():
-        while _foreground.locked():
+        while _awaited:
             time.sleep(0.005)
         rows = score_task(task_for(study, scene))
         checkpoint()
@@ -157,7 +158,7 @@ def explain_scene(
         task, predictions={**task.predictions, **offers}, cameras=_scene(key, name).cameras if with_views else ()
     )
     for submission in edits:
-        with _foreground:
+        with _in_foreground():
             checkpoint()
             explanation = explain(task, submission)
         yield explanation
@@ -165,8 +166,10 @@ def explain_scene(
 
 def load_surroundings(key: int, name: str, checkpoint: Checkpoint) -> Scene:
     """The scene with its cloud thinned, and with its images named but left behind."""
-    time.sleep(0.04)  # so that holding an arrow key loads none of the scenes that it passes
-    with _foreground:
+    time.sleep(0.03)  # the explanation comes first, and holding an arrow key loads none of the scenes that it passes
+    while _awaited:
+        time.sleep(0.005)
+    with _in_foreground():
         checkpoint()
         scene = _scene(key, name)
     step = len(scene.cloud.points) // MOST_POINTS + 1
@@ -184,13 +187,23 @@ def load_pictures(
         view, pixels, problem = views[number], None, ""
         try:
             if layer in view.images:
-                pixels = view.pixels(layer)
+                with _in_foreground():
+                    pixels = view.pixels(layer)
                 step = max(len(pixels) // height, 1)
                 pixels = pixels[::step, ::step]
                 pixels = np.ascontiguousarray(_shaded(pixels) if layer is Layer.DEPTH else _calmed(pixels))
         except ValueError as error:
             problem = str(error)
         yield number, Picture(View(view.id, view.camera), pixels, problem)
+
+
+@contextmanager
+def _in_foreground() -> Iterator[None]:
+    _awaited.add(threading.get_ident())
+    try:
+        yield
+    finally:
+        _awaited.discard(threading.get_ident())
 
 
 @lru_cache(maxsize=2)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sketchapp.geometry.arrays import Floats, Ints
+from sketchapp.geometry.arrays import Flags, Floats, Ints
 from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.kernels import kernel
 
@@ -20,6 +20,7 @@ SWELLING = 2e-7
 FACES = np.array(
     [[k, (k + 1) % 6, (k + 1) % 6 + 6, k + 6, -1, -1] for k in range(6)] + [[5, 4, 3, 2, 1, 0], [6, 7, 8, 9, 10, 11]]
 )
+_THINNEST = 3**1.5 / 4  # the least cross-section, over the radius squared
 _MOST_CORNERS = 64  # of a piece of a face
 
 
@@ -81,25 +82,31 @@ def tube_triangles(wireframe: Wireframe, radius: float) -> Floats:
 def volumes(predicted: Floats, true: Floats, radius: float) -> Volumes:
     """Of the tubes around two sets of (k, 2, 3) segments."""
     axes = np.concatenate([predicted, true])
-    starts, split = np.ascontiguousarray(axes[:, 0]), len(predicted)
+    starts, split = axes[:, 0], len(predicted)
     corners = tube_corners(axes, radius, np.linspace(0, SWELLING, len(axes) + 1)[1:])
     first, second, third = (corners[:, FACES[:, k]] for k in range(3))
     normals = np.cross(second - first, third - second)
     normals /= np.linalg.norm(normals, axis=2, keepdims=True)
     heights = (normals * first).sum(axis=2)
-    exposed, outside = _exposed_areas(starts, corners, np.dstack([normals, heights]), split)
+    planes = np.dstack([normals, heights])
+    # numba would compile afresh for each memory layout.
+    exposed, outside = _exposed_areas(*map(np.ascontiguousarray, (starts, corners, planes)), split)
 
     def enclosed(areas: Floats, origin: Floats) -> float:
         # An origin near the faces keeps map coordinates from swamping the sum.
         arms = heights + (normals * (starts - origin)[:, None]).sum(axis=2)
         return float((areas * arms).sum() / 3)
 
-    is_true = (np.arange(len(axes)) >= split)[:, None]
-    return Volumes(
-        enclosed(exposed * ~is_true, starts[0]) if len(predicted) else 0.0,
-        enclosed(exposed * is_true, starts[-1]) if len(true) else 0.0,
-        enclosed(exposed - outside, starts[-1]) if len(predicted) and len(true) else 0.0,
-    )
+    def united(side: Flags) -> float:
+        if not side.any():
+            return 0.0
+        # Rounding spoils the sum if a vertex is astronomically far, but no union is smaller than its longest tube.
+        longest = np.linalg.norm(axes[side, 1] - axes[side, 0], axis=1).max()
+        return max(enclosed(exposed * side[:, None], starts[side][0]), float(_THINNEST * radius**2 * longest))
+
+    is_true = np.arange(len(axes)) >= split
+    shared = enclosed(exposed - outside, starts[-1]) if len(predicted) and len(true) else 0.0
+    return Volumes(united(~is_true), united(is_true), max(shared, 0.0))
 
 
 def volumes_outside(these: Floats, those: Floats, radius: float) -> Floats:
@@ -123,8 +130,8 @@ def _exposed_areas(starts: Floats, corners: Floats, planes: Floats, split: int) 
     count = len(starts)
     exposed, outside = np.zeros((count, 8)), np.zeros((count, 8))
     cutters = np.empty((count, 8, 4))
-    # Depth first: a cutter leaves at most eight pieces of the one that it cuts.
-    pieces = np.empty((8 * count + 2, _MOST_CORNERS, 3))
+    # Depth first: a cutter leaves at most eight pieces, above the one that it cuts.
+    pieces = np.empty((9 * count + 2, _MOST_CORNERS, 3))
     sizes, next_cutters = np.empty(len(pieces), np.int64), np.empty(len(pieces), np.int64)
     piece, spare, heights = np.empty((_MOST_CORNERS, 3)), np.empty((_MOST_CORNERS, 3)), np.empty(_MOST_CORNERS)
 
@@ -138,6 +145,8 @@ def _exposed_areas(starts: Floats, corners: Floats, planes: Floats, split: int) 
             while top:
                 top -= 1
                 size, first = sizes[top], next_cutters[top]
+                if not size:
+                    continue
                 cutter = first
                 while cutter < total and _separated(pieces[top], size, cutters[cutter]):
                     cutter += 1
@@ -149,6 +158,7 @@ def _exposed_areas(starts: Floats, corners: Floats, planes: Floats, split: int) 
                 for corner in range(size):
                     for axis in range(3):
                         piece[corner, axis] = pieces[top, corner, axis]
+                whole, top = top, top + 1
                 for side in range(8):
                     size, beyond = _split(piece, size, cutters[cutter, side], heights, spare, pieces[top])
                     if beyond:
@@ -157,6 +167,10 @@ def _exposed_areas(starts: Floats, corners: Floats, planes: Floats, split: int) 
                         piece, spare = spare, piece
                     if not size:
                         break
+                if size:
+                    sizes[whole] = 0
+                else:  # the cutter passed by after all, and fragments would only make more work
+                    next_cutters[whole], top = cutter + 1, whole + 1
     return exposed, outside
 
 

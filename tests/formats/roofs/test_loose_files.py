@@ -3,7 +3,7 @@ import pytest
 
 from sketchapp.formats.roofs.clouds import read_cloud
 from sketchapp.formats.roofs.colmap import read_model
-from sketchapp.formats.roofs.wireframes import read_wireframe
+from sketchapp.formats.roofs.wireframes import read_obj
 from sketchapp.roofs.study import open_study
 
 
@@ -53,8 +53,8 @@ def test_faces_are_welded_and_lines_are_left_alone(tmp_path):
     vertices = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 1 0 0\nv 0 1 0\nv 1 1 0\n"
     (tmp_path / "faces.obj").write_text(vertices + "f 1//1 2//1 3//1\nf -3 -2 -1 # second\n")
     (tmp_path / "lines.obj").write_text(vertices + "l 3 2 1\nl 4 5\n")
-    assert read_wireframe(tmp_path / "faces.obj").edges.tolist() == [[0, 1], [0, 2], [1, 2], [1, 3], [2, 3]]
-    assert read_wireframe(tmp_path / "lines.obj").edges.tolist() == [[2, 1], [1, 0], [3, 4]]
+    assert read_obj(tmp_path / "faces.obj").edges.tolist() == [[0, 1], [0, 2], [1, 2], [1, 3], [2, 3]]
+    assert read_obj(tmp_path / "lines.obj").edges.tolist() == [[2, 1], [1, 0], [3, 4]]
 
 
 @pytest.mark.parametrize(
@@ -63,4 +63,4 @@ def test_faces_are_welded_and_lines_are_left_alone(tmp_path):
 def test_a_bad_obj_names_its_fault(tmp_path, text, message):
     (tmp_path / "a.obj").write_text(text)
     with pytest.raises(ValueError, match=f"a.obj: .*{message}"):
-        read_wireframe(tmp_path / "a.obj")
+        open_study(tmp_path / "a.obj")

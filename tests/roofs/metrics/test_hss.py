@@ -33,6 +33,13 @@ def test_units_and_map_coordinates_change_nothing():
     assert sketchapp.hss(GABLE.vertices + 6.6e6, GABLE.edges, *arrays(GABLE)).edge_iou == 0
 
 
+def test_wild_vertices_swamp_the_overlap():
+    wild = GABLE.with_vertex([1e11, 3e10, -2e11]).with_vertex([-4e11, 1e11, 5e9]).with_edge(0, 6).with_edge(6, 7)
+    result = structure_score(wild, GABLE, 0.5)
+    assert 0 <= result.edge_iou < 1e-9
+    assert sum(term.total for term in result.terms) == pytest.approx(1)
+
+
 def solid(wireframe):
     axes = tube_axes(wireframe)[0]
     tubes = [Manifold.hull_points(corners) for corners in tube_corners(axes, 0.5) + axes[:, :1]]
