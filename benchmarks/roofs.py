@@ -23,7 +23,7 @@ from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.roofs.study import open_study
 
 SCENES = 5_000
-STEPS = 60
+STEPS = 30
 
 # Both sides run this, each in its own interpreter.
 TIMER = """
@@ -119,41 +119,47 @@ def time_window(submission: Path, truth: Path, profile: Path) -> None:
     sampler.timeout.connect(lambda: memory.append([p.memory_info().rss for p in [family, *family.children(True)]]))
     sampler.start()
 
-    def until(done) -> float:
-        start = time.perf_counter()
+    def until(done) -> None:
         while not done():
             before = time.thread_time()
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
             pauses.append(time.thread_time() - before)
         application.processEvents()  # to paint
-        return time.perf_counter() - start
 
-    def step() -> tuple[float, float]:
-        start = time.perf_counter()
+    def clocks() -> np.ndarray:
+        """The time on the wall, and the processor time of the window and its workers."""
+        return np.array([time.perf_counter(), sum(sum(p.cpu_times()[:2]) for p in [family, *family.children(True)])])
+
+    def step() -> np.ndarray:
+        start = clocks()
         table.step(1)
         until(lambda: state.is_current)
-        drawn = time.perf_counter() - start
+        drawn = clocks()
         until(lambda: state.scene and all(view.picture for view in inspector.pictures.thumbnails if view.isVisible()))
-        return drawn, time.perf_counter() - start
+        return np.array([drawn, clocks()]) - start
 
     def report_steps(title: str) -> None:
         table.choose(table.scenes.ids[0])
         times = 1e3 * np.array([step() for _ in range(STEPS)])
-        middle, most = np.median(times, axis=0), times.max(axis=0)
-        print(f"  step {title:26} {middle[0]:.0f} ms median, {most[0]:.0f} worst; with cloud and views {middle[1]:.0f}")
+        for stage, (wall, cpu) in zip(("roofs and costs", "cloud and views"), times.transpose(1, 2, 0), strict=True):
+            print(f"  {title}, {stage}: {np.median(wall):.0f} ms median, {wall.max():.0f} worst, {cpu.mean():.0f} CPU")
 
-    start = time.perf_counter()
+    start = clocks()
+
+    def report(title: str) -> None:
+        print("  {:31} {:.1f} s, {:.1f} CPU".format(title, *(clocks() - start)))
+
     state.open(Request((submission,), (truth,)))
     until(lambda: state.contents.ids)
     print(f"Window, {len(state.contents.ids):,} scenes in {truth.stat().st_size / 1e6:,.0f} MB")
-    print(f"  listed after                    {time.perf_counter() - start:.1f} s")
+    report("listed after")
     until(lambda: state.is_current and state.scene)
-    print(f"  first scene after               {time.perf_counter() - start:.1f} s")
+    report("first scene after")
     pauses.clear()
-    report_steps("while scoring")
+    report_steps("step while scoring")
     until(lambda: not state.scoring.busy)
-    print(f"  all scored after                {time.perf_counter() - start:.1f} s")
-    report_steps("afterwards")
+    report("all scored after")
+    report_steps("step afterwards")
     print(f"  longest GUI turn, CPU time      {1e3 * max(pauses):.0f} ms")
     print(f"  peak memory of all processes    {max(map(sum, memory)) / 1e6:.0f} MB resident")
     window.close()

@@ -30,7 +30,8 @@ class Measure:
     def text(self, value: float | None) -> str:
         if value is None:
             return "–"
-        return f"{value:.0f}" if self.higher_is_better is None else f"{value:.3f}"
+        whole_digits = len(f"{abs(value):.0f}")
+        return f"{value:.{0 if self.higher_is_better is None else max(4 - whole_digits, 0)}f}"
 
 
 MEASURES = {

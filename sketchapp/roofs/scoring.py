@@ -7,7 +7,7 @@ import numpy as np
 
 from sketchapp.formats.roofs.records import Entry
 from sketchapp.geometry.conventions import Conventions
-from sketchapp.geometry.scene import Pinhole
+from sketchapp.geometry.scene import Pinhole, Scene
 from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.jobs.parallel import Progress, parallel_map, unwatched
 from sketchapp.roofs.diagnosis import diagnose
@@ -65,13 +65,14 @@ class Task:
     predictions: Mapping[str, Entry | None]  # by submission
     conventions: Conventions
     cameras: Sequence[Pinhole] = ()
+    problems: tuple[str, ...] = ()  # of the scene's own files
 
 
 def task_for(study: Study, scene: Entry, *, with_cameras: bool = True) -> Task:
     offers = {name: submission.get(scene.id) for name, submission in study.submissions.items()} or {"": None}
     bare = {name: offer and Entry(offer.id, offer.wireframe, fault=offer.fault) for name, offer in offers.items()}
-    cameras = scene.cameras() if with_cameras and scene.wireframe is not None else []
-    return Task(scene.id, scene.wireframe, bare, study.conventions_of(scene), cameras)
+    posed = scene.load_poses() if with_cameras and scene.wireframe is not None else Scene(scene.id)
+    return Task(scene.id, scene.wireframe, bare, study.conventions_of(scene), posed.cameras, posed.problems)
 
 
 def score_study(
@@ -95,7 +96,7 @@ def score_task(task: Task) -> list[Row]:
             row = _score_offer(task, name, offer)
         except ValueError as error:
             row = _score_offer(task, name, Entry(task.id, fault=str(error)))
-        rows.append(replace(row, values={**row.values, **reference}))
+        rows.append(replace(row, values={**row.values, **reference}, problems=row.problems + task.problems))
     return rows
 
 

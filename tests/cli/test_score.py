@@ -15,7 +15,7 @@ def files(tmp_path):
     """Five 2024 scenes: one good, one missing, one invalid, one empty and one corrupt."""
     truth = npz(**fields(GABLE, 100), edge_semantics=np.zeros(7, int))
     members = {f"{key}.wireframe.npz": truth for key in ("=1+1", "missing", "nan", "empty")}
-    write_tar(tmp_path / "shard.tar.gz", members | {"corrupt.wireframe.npz": b"junk"})
+    write_tar(tmp_path / "shard.tar.gz", members | {"corrupt.wireframe.npz": b"junk", "empty.cameras.bin": b"junk"})
     predictions = {"=1+1": fields(GUESS, 100), "nan": fields(GUESS, np.nan), "stranger": fields(GUESS)}
     predictions["empty"] = {"wf_vertices": [], "wf_edges": []}
     (tmp_path / "mine.json").write_text(json.dumps([{"__key__": key} | value for key, value in predictions.items()]))
@@ -45,7 +45,15 @@ def test_no_scene_drops_out_of_the_mean(files, capsys):
 def test_the_table_and_its_csv(files, capsys, tmp_path):
     assert run(["score", *files, "--csv", str(tmp_path / "out.csv")]) == 0
     printed = capsys.readouterr().out
-    for expected in "0.850", "WED2", "Skipped scene corrupt", "invalid; vertex 0 is NaN", "stranger", "S23DR 2024":
+    for expected in (
+        "0.850",
+        "WED2",
+        "Skipped scene corrupt",
+        "invalid; vertex 0 is NaN",
+        "stranger",
+        "S23DR 2024",
+        "empty; COLMAP model",
+    ):
         assert expected in printed
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
     assert (rows[1]["id"], float(rows[1]["wed"])) == ("'=1+1", pytest.approx(GUESS_WED, abs=1e-6))

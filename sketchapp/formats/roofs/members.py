@@ -1,6 +1,7 @@
 """Reading the small files that sit inside shards and records, with no unpickling and no unbounded inflating."""
 
 import io
+import json
 import struct
 import zipfile
 import zlib
@@ -20,6 +21,8 @@ def reading(name: object) -> Iterator[None]:
     """Turns whatever a parser raises at a damaged file into a ValueError that names it."""
     try:
         yield
+    except json.JSONDecodeError as error:
+        raise ValueError(f"{name}: not valid JSON at line {error.lineno}, column {error.colno}") from error
     except (*_DAMAGE, struct.error, zipfile.BadZipFile, zlib.error) as error:
         reason = error.strerror if isinstance(error, OSError) and error.strerror else str(error).partition("\n")[0]
         raise ValueError(f"{name}: {reason or 'damaged'}") from error

@@ -59,9 +59,9 @@ class Entry:
     def load(self, conventions: Conventions | None = None) -> Scene:
         return read_scene(self.id, self.record(), conventions or self.conventions, self.wireframe)
 
-    def cameras(self) -> list[Pinhole]:
-        """Far quicker than `load`."""
-        return read_scene(self.id, self.record(POSE_FIELDS), self.conventions, with_cloud=False).cameras
+    def load_poses(self) -> Scene:
+        """With neither cloud nor images, which is far quicker."""
+        return read_scene(self.id, self.record(POSE_FIELDS), self.conventions, self.wireframe, with_cloud=False)
 
 
 @dataclass

@@ -3,6 +3,7 @@
 The organisers have not published the members' names, so fields are told by keyword and contents by magic bytes.
 """
 
+import codecs
 import json
 import re
 import tarfile
@@ -151,6 +152,8 @@ def _decode(member: _Member, data: bytes) -> Record:
         return {name: data.decode("utf-8-sig").strip().strip('"')}
     if name == "image_ids" and not data.lstrip().startswith(b"["):
         return {name: data.decode("utf-8-sig").split()}
+    if not data.removeprefix(codecs.BOM_UTF8).lstrip().startswith((b"[", b"{", b"true", b"false")):
+        raise ValueError("it is neither NumPy data nor JSON")
     value = json.loads(data)
     return dict(value) if name in _BUNDLES else {name: value}
 

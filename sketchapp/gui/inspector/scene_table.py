@@ -264,7 +264,8 @@ class SceneTable(QTableView):
         widest = max(map(metrics.horizontalAdvance, ["Scene", *contents.ids[:50]]))
         header.resizeSection(0, min(widest + 32, 170))
         for section in range(1, len(self.scenes.columns) + 1):
-            lines = ["+0.000", *self.scenes.headerData(section, Qt.Orientation.Horizontal).split("\n")]
+            widest_value = "0.000" if self.scenes.columns[section - 1].less is None else "+0.000"
+            lines = [f"{widest_value}  ", *self.scenes.headerData(section, Qt.Orientation.Horizontal).split("\n")]
             header.resizeSection(section, max(map(metrics.horizontalAdvance, lines)) + 10)
         header.resizeSection(len(self.scenes.columns) + 1, 60)
         worst_is_highest = bool(measures) and MEASURES[measures[0]].higher_is_better is False

@@ -90,7 +90,8 @@ def volumes(predicted: Floats, true: Floats, radius: float) -> Volumes:
     heights = (normals * first).sum(axis=2)
     planes = np.dstack([normals, heights])
     # numba would compile afresh for each memory layout.
-    exposed, outside = _exposed_areas(*map(np.ascontiguousarray, (starts, corners, planes)), split)
+    starts, corners, planes = map(np.ascontiguousarray, (starts, corners, planes))
+    exposed, outside = _exposed_areas(starts, corners, planes, split)
 
     def enclosed(areas: Floats, origin: Floats) -> float:
         # An origin near the faces keeps map coordinates from swamping the sum.

@@ -13,7 +13,7 @@ def test_real_colmap_models_open_and_see_their_points(shared, name):
     scene = entry.load()
     assert not scene.problems
     assert len(scene.cloud.points) > 1000
-    assert len(entry.cameras()) == len(scene.views) > 1
+    assert len(entry.load_poses().cameras) == len(scene.views) > 1
     for view in scene.views:
         pixels, depths = view.camera.project(scene.cloud.points[view.observed])
         assert depths.min() > 0
