@@ -168,6 +168,8 @@ def test_files_arrive_one_by_one_and_some_are_bad(window, settle, tmp_path):
     unit = inspector.overview.assumptions.boxes["unit"]
     unit.setCurrentText("cm")
     unit.activated.emit(unit.currentIndex())
+    assert settle().state.scene_id == "b"
+    inspector.overview.table.choose("<b>a")
     assert settle().panel.cards[Metric.HSS].score == pytest.approx(GUESS_HSS, abs=1e-5)
 
     window.open_files([tmp_path / "bad.parquet"])
