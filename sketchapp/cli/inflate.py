@@ -24,6 +24,7 @@ def inflate(
     output: Annotated[str, Parameter(alias="-o")],
     format: str | None = None,
     method: Literal["auto", "adaptive", "fixed"] = "auto",
+    camera: Literal["auto", "orthographic", "oblique", "perspective"] | None = None,
     weights: str | None = None,
     trace: Path | None = None,
 ) -> int:
@@ -36,28 +37,34 @@ def inflate(
         output: The file to write, whose extension picks the format; or a folder, with --format.
         format: The extension of the files to write into the folder, such as obj or json.
         method: The hill climb of Du (2010) has adaptive or fixed weights.
+        camera: How the drawings were projected. By default, as each file says, or else found from its lines.
         weights: For the hill climb: a preset, twelve numbers with commas between, or a JSON file.
         trace: Write the hill climb's steps to this CSV file, or into this folder if the output is one.
     """
+    if camera in ("oblique", "perspective") and (method != "auto" or weights or trace):
+        raise ValueError(f"the hill climb reads orthographic drawings only, so it cannot take --camera {camera}")
     chosen = None if weights is None else _weights(weights)
     jobs = _plan(drawings, output, format, trace)
     _check_clashes(jobs, also_read=[Path(weights)] if weights else [])
     status = 0
     for job in jobs:
         try:
-            status = max(status, _run(job, method, chosen, make_folders=_is_folder(output, format)))
+            status = max(status, _run(job, method, camera, chosen, make_folders=_is_folder(output, format)))
         except (ValueError, OSError) as error:
             complain(error)
             status = BAD_INPUT
     return status
 
 
-def _run(job: Job, method: str, weights: Weights | None, make_folders: bool) -> int:
+def _run(job: Job, method: str, camera: str | None, weights: Weights | None, make_folders: bool) -> int:
+    from sketchapp.document.hinting import with_camera
     from sketchapp.document.methods import inflate_drawing
     from sketchapp.formats.registry import SOLID_WRITERS, format_of, load, save
     from sketchapp.formats.trace_csv import write_trace
 
     document, climbed = load(job.source), None
+    if camera:
+        document = with_camera(document, camera)
     try:
         if job.trace:
             settings = Settings.checked("adaptive" if method == "auto" else method, weights)
@@ -72,8 +79,9 @@ def _run(job: Job, method: str, weights: Weights | None, make_folders: bool) -> 
         write_trace(climbed.trace, job.trace)
     if solid.status.solved or format_of(job.target, SOLID_WRITERS).holds_status:
         save(solid, job.target)
-    if not solid.status.solved:
+    if solid.problems or not solid.status.solved:
         complain(f"{job.source}: {solid.status}: {'; '.join(problem.message for problem in solid.problems)}")
+    if not solid.status.solved:
         return UNSOLVED
     print(f"{job.target}: {solid.status}, {len(solid.faces)} faces")
     return 0

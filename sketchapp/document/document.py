@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.facts import Hints
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
 if TYPE_CHECKING:
@@ -38,6 +39,8 @@ class Document:
     vertices: Mapping[int, Point] = field(default_factory=dict)
     lines: Mapping[int, Line] = field(default_factory=dict)
     next_id: int = field(default=0, compare=False)
+    hints: Hints = field(default_factory=Hints)  # the user's own, by vertex id
+    choice: Hints = field(default_factory=Hints)  # what selects the chosen one of the readings that those allow
     # If it was projected from a known solid: where each vertex really is, with z towards the viewer.
     truth: Mapping[int, tuple[float, float, float]] = field(default_factory=dict)
 
@@ -70,10 +73,11 @@ class Document:
         return self._drawing
 
     def solve(self, method: str = "auto", *, weights: Any = None, checkpoint: Checkpoint = keep_going) -> Solid:
-        """The solid that this is a drawing of."""
+        """The solid that this is a drawing of. The hill climb takes no hints."""
         from sketchapp.document.methods import reconstruct
 
-        return reconstruct(self.drawing(), method, weights=weights, checkpoint=checkpoint)
+        hints = (self.hints | self.choice).renamed(self.vertex_index) if method == "auto" and weights is None else None
+        return reconstruct(self.drawing(), method, weights=weights, hints=hints, checkpoint=checkpoint)
 
     @cached_property
     def _drawing(self) -> Drawing:

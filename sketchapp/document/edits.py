@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+from sketchapp.document import hinting
 from sketchapp.document.document import Document, Line, Point
 
 
@@ -33,6 +34,7 @@ def split_line(document: Document, line: int, point: Point) -> tuple[Document, i
     whole = document.lines[line]
     document, vertex = add_vertex(document, point)
     document = replace(document, lines={**document.lines, line: whole._replace(end=vertex)})
+    document = hinting.after_split(document, whole.ends, vertex)
     return add_line(document, vertex, whole.end, whole.hidden), vertex
 
 
@@ -52,7 +54,7 @@ def merge_vertices(document: Document, vertices: Collection[int], into: int) -> 
             first = first_between.setdefault(line.ends, key)
             kept = lines.get(first, line)
             lines[first] = kept._replace(hidden=kept.hidden and hidden)
-    return _without_unused(replace(document, lines=lines), {*vertices, into})
+    return _without_unused(hinting.after_merge(replace(document, lines=lines), names), {*vertices, into})
 
 
 def erase(document: Document, vertices: Collection[int] = (), lines: Collection[int] = ()) -> Document:
@@ -60,7 +62,8 @@ def erase(document: Document, vertices: Collection[int] = (), lines: Collection[
     vertices, lines = set(vertices), set(lines)
     lines |= {key for key, line in document.lines.items() if line.start in vertices or line.end in vertices}
     kept = {key: line for key, line in document.lines.items() if key not in lines}
-    return _without_unused(replace(document, lines=kept), vertices | ends_of(document, lines))
+    erased = {document.lines[key].ends for key in lines}
+    return _without_unused(replace(document, lines=kept), vertices | ends_of(document, lines), erased)
 
 
 def set_hidden(document: Document, lines: Collection[int], hidden: bool) -> Document:
@@ -72,7 +75,8 @@ def ends_of(document: Document, lines: Collection[int]) -> set[int]:
     return {end for key in lines for end in document.lines[key][:2]}
 
 
-def _without_unused(document: Document, candidates: set[int]) -> Document:
+def _without_unused(document: Document, candidates: set[int], erased: Collection[frozenset[int]] = ()) -> Document:
     """Other strays stay: they came with a file, whose indices they keep in step."""
     unused = candidates - ends_of(document, document.lines.keys())
-    return replace(document, vertices={key: point for key, point in document.vertices.items() if key not in unused})
+    vertices = {key: point for key, point in document.vertices.items() if key not in unused}
+    return hinting.after_erasing(replace(document, vertices=vertices), erased)

@@ -7,6 +7,7 @@ from typing import Any
 
 from sketchapp.document.document import Document
 from sketchapp.formats.atomic import write_bytes
+from sketchapp.formats.hints_json import decode_hints, encode_hints
 from sketchapp.geometry.drawing import MAX_COORDINATE, Drawing
 
 FORMAT = "sketchapp-drawing"
@@ -35,19 +36,24 @@ def decode(content: bytes) -> Document:
         if not isinstance(fields.get(name), list):
             raise ValueError(f'not a drawing: it has no "{name}" list')
     document = Document.from_drawing(Drawing.checked(fields["vertices"], fields["edges"], fields.get("hidden")))
+    hints, choice = (decode_hints(fields.get(name), name, len(document.vertices)) for name in ("hints", "choice"))
+    document = replace(document, hints=hints, choice=choice)
     return replace(document, truth=_truth(fields.get("truth"), len(document.vertices)))
 
 
 def encode(document: Document) -> bytes:
     drawing = document.drawing()
     Drawing.checked(drawing.vertices, drawing.edges)  # never write what would not open
-    fields = {
+    fields: dict[str, object] = {
         "format": FORMAT,
         "version": VERSION,
         "vertices": drawing.vertices.tolist(),
         "edges": drawing.edges.tolist(),
         "hidden": drawing.hidden.tolist(),
     }
+    for name, hints in (("hints", document.hints), ("choice", document.choice)):
+        if said := encode_hints(hints.renamed(document.vertex_index)):
+            fields[name] = said
     if document.truth:
         fields["truth"] = [document.truth.get(vertex) for vertex in document.vertices]
     rows = ",\n".join(f'  "{name}": {json.dumps(value)}' for name, value in fields.items())

@@ -118,3 +118,18 @@ def test_inflating_onto_another_drawing_does_not_destroy_it(capsys):
     assert "is a drawing" in capsys.readouterr().err
     assert Path("box.json").read_bytes() == before
     assert run(["inflate", "box.json", "-o", "out.json"]) == run(["inflate", "box.json", "-o", "out.json"]) == 0
+
+
+def test_the_camera_can_be_overruled(capsys):
+    for camera, name in (("auto", "orthographic"), ("oblique", "oblique")):
+        run(["inflate", "box.json", "-o", "solid.json", "--camera", camera])
+        assert read("solid.json")["camera"]["name"].endswith(name)
+    assert run(["inflate", "box.json", "-o", "solid.json", "--camera", "oblique", "--method", "fixed"]) == 2
+    assert "orthographic drawings only" in capsys.readouterr().err
+
+
+def test_an_underdetermined_solid_is_written_and_its_problem_said(capsys):
+    lidless = {"vetoed": [{"kind": "face", "parts": [[4, 5, 6, 7]]}]}
+    Path("tray.json").write_text(json.dumps(read("box.json") | {"hints": lidless}))
+    assert run(["inflate", "tray.json", "-o", "solid.json"]) == 0
+    assert f"tray.json: underdetermined: {read('solid.json')['problems'][0]['message']}" in capsys.readouterr().err

@@ -1,0 +1,70 @@
+"""The hints and the chosen reading in a drawing file. Facts here name vertices by index."""
+
+from typing import Any
+
+from sketchapp.document.hinting import SYMMETRIES
+from sketchapp.geometry.facts import Fact, Hints, Kind
+
+MAX_FACTS = 10_000
+MAX_VALUE = 1e6
+
+
+def encode_hints(hints: Hints) -> dict[str, Any]:
+    """Only what differs from the defaults."""
+    fields = {
+        "camera": None if hints.camera == "auto" else hints.camera,
+        "depth_scale": hints.depth_scale,
+        "required": [_encode_fact(fact) for fact in hints.required],
+        "vetoed": [_encode_fact(fact) for fact in hints.vetoed],
+    }
+    return {name: value for name, value in fields.items() if value}
+
+
+def decode_hints(fields: object, name: str, vertex_count: int) -> Hints:
+    """Raises ValueError, starting with the field's `name`, if it is malformed."""
+    try:
+        return Hints() if fields is None else _decode(fields, vertex_count)
+    except ValueError as error:
+        raise ValueError(f"{name}: {error!s:.160}") from None
+
+
+def _encode_fact(fact: Fact) -> dict[str, Any]:
+    return {"kind": fact.kind, "parts": fact.parts} | ({"value": fact.value} if fact.value else {})
+
+
+def _decode(fields: object, vertex_count: int) -> Hints:
+    if not isinstance(fields, dict):
+        raise ValueError("expected an object")
+    required, vetoed, scale = fields.get("required", []), fields.get("vetoed", []), fields.get("depth_scale")
+    if not isinstance(required, list) or not isinstance(vetoed, list):
+        raise ValueError('"required" and "vetoed" must be lists')
+    if len(required) + len(vetoed) > MAX_FACTS:
+        raise ValueError(f"there are {len(required) + len(vetoed):,} facts; the limit is {MAX_FACTS:,}")
+    if scale is not None and type(scale) not in (int, float):
+        raise ValueError("the depth scale must be a number")
+    return Hints(
+        tuple(_decode_fact(fact, vertex_count) for fact in required),
+        tuple(_decode_fact(fact, vertex_count) for fact in vetoed),
+        fields.get("camera", "auto"),
+        scale,
+    )
+
+
+def _decode_fact(fields: object, vertex_count: int) -> Fact:
+    if not isinstance(fields, dict) or fields.get("kind") not in list(Kind):
+        raise ValueError(f'each fact needs a "kind", one of {", ".join(Kind)}')
+    kind, parts, value = Kind(fields["kind"]), fields.get("parts", []), fields.get("value", 0)
+    if not isinstance(parts, list) or not all(isinstance(part, list) for part in parts):
+        raise ValueError(f'the parts of a "{kind}" fact must be lists of vertex indices')
+    for part in parts:
+        for vertex in part:
+            if type(vertex) is not int or not 0 <= vertex < vertex_count:
+                raise ValueError(
+                    f'a "{kind}" fact refers to vertex {vertex!r:.30}, '
+                    f"but there are {vertex_count} vertices, numbered from 0"
+                )
+        if kind not in SYMMETRIES and len(set(part)) < len(part):
+            raise ValueError(f'a part of a "{kind}" fact names one vertex twice')
+    if type(value) not in (int, float) or not abs(value) <= MAX_VALUE:
+        raise ValueError(f'the value of a "{kind}" fact must be a number, at most {MAX_VALUE:,.0f} in size')
+    return Fact(kind, tuple(map(tuple, parts)), float(value))
