@@ -69,6 +69,7 @@ class Hints:
     vetoed: tuple[Fact, ...] = ()
     camera: str = "auto"  # or one of Projection's values
     depth_scale: float | None = None  # of an oblique drawing: 0.5 is cabinet and 1 cavalier
+    pinned: tuple[tuple[int, float], ...] = ()  # vertices that keep their drawn x and y, each with its z
 
     def __post_init__(self) -> None:
         if self.camera not in CAMERAS:
@@ -80,7 +81,11 @@ class Hints:
         """Both sets of hints; where they differ on the camera, the second's."""
         camera = self.camera if other.camera == "auto" else other.camera
         return Hints(
-            self.required + other.required, self.vetoed + other.vetoed, camera, other.depth_scale or self.depth_scale
+            self.required + other.required,
+            self.vetoed + other.vetoed,
+            camera,
+            other.depth_scale or self.depth_scale,
+            self.pinned + other.pinned,
         )
 
     def renamed(self, names: dict[int, int]) -> Hints:
@@ -90,4 +95,5 @@ class Hints:
             known = (fact for fact in facts if all(vertex in names for part in fact.parts for vertex in part))
             return tuple(fact.renamed(names.__getitem__) for fact in known)
 
-        return replace(self, required=kept(self.required), vetoed=kept(self.vetoed))
+        pinned = tuple((names[vertex], depth) for vertex, depth in self.pinned if vertex in names)
+        return replace(self, required=kept(self.required), vetoed=kept(self.vetoed), pinned=pinned)

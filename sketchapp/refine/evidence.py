@@ -30,6 +30,7 @@ INFORMED, IGNORANT = range(2)
 # already hold, whose slopes are exact. That leaves little freedom for a chance coincidence to spend.
 BARS = (0.0, 2.0, 0.7, 0.0, 0.0)
 COMMON = -1.0  # log odds
+FAR = 0.15  # of its scale: an uncommon kind that is further from holding is not weighed
 
 
 @dataclass(frozen=True)
@@ -87,9 +88,10 @@ def weigh(candidates: Candidates, points: Floats, beliefs: Beliefs, error: float
     # Redundant conditions look slightly independent when linearised where they do not hold: the more, the further off.
     astray = np.maximum.reduceat(np.abs(equations.residuals) / candidates.scales, starts[:-1])
     early = (astray < 1e-3 * error) & (candidates.odds > COMMON) & (not rough) | (candidates.odds == REQUIRED)
+    states = np.where((astray > FAR) & (candidates.odds <= COMMON) & np.isfinite(candidates.odds), REFUTED, OPEN)
     astray = np.repeat(np.minimum(astray + 0.02 * rough, 0.04), candidates.sizes)
     floors, slacks = candidates.scales * (astray + 1e-5), 0.3 * error + 2 * astray**2 * candidates.scales
-    states, (_, freedom, width) = np.full(len(early), OPEN), beliefs.modes.shape
+    _, freedom, width = beliefs.modes.shape
     deepest = min(int(candidates.sizes.max()), freedom) + 1
     scratch = np.empty((2, deepest, freedom)), np.zeros((2, deepest)), np.empty(width)
     table = (equations.columns, equations.slopes, equations.residuals, floors, slacks, starts)

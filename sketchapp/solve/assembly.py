@@ -17,7 +17,7 @@ from sketchapp.geometry.packed_faces import PackedFaces
 from sketchapp.solve import lens
 from sketchapp.solve.body import Body
 from sketchapp.solve.depth import depth_along_axes
-from sketchapp.solve.reading import dash_costs
+from sketchapp.solve.reading import dash_costs, pin_cost
 from sketchapp.solve.regularise import Shape
 from sketchapp.solve.seating import Seating
 from sketchapp.solve.sheet import Sheet
@@ -125,7 +125,7 @@ class Assembler:
         self, parent: Assembly, piece: int, planes: Floats, width: int, bar: float
     ) -> tuple[list[Assembly], bool]:
         pairs = self._open_pairs(parent, piece, within=False)
-        placed = np.unique(self.all.edges[parent.turns[self.line_piece] != 0])
+        placed = self._placed(parent)
         if not len(pairs) or np.isin(self.pieces[piece].vertices, placed).any():
             return [], False
         is_mouth = self.piece_of[pairs[:, 0]] == piece
@@ -220,7 +220,14 @@ class Assembler:
         )
         prior += FROM_BEHIND * (facing < 0).all()
         guess = child.guess - max(self._centring(corners, *joint.parts) for joint in joints)
+        guess += self._pin_cost(child) - self._pin_cost(parent)
         return replace(child, dashes=self._dashes(child, facets, lines), guess=guess, prior=prior)
+
+    def _pin_cost(self, assembly: Assembly) -> float:
+        return pin_cost(self.sheet, assembly.nearness, self._placed(assembly)) if self.sheet.hints.pinned else 0.0
+
+    def _placed(self, assembly: Assembly) -> Ints:
+        return np.unique(self.all.edges[assembly.turns[self.line_piece] != 0])
 
     def _centring(self, corners: Floats, hole: tuple[int, ...], host: tuple[int, ...]) -> float:
         """Evidence from a hole being in the middle of its face, along either axis."""
@@ -252,10 +259,13 @@ class Assembler:
         if piece not in self._alone:
             square = seating.unseated_credit > 2 * len(body.edges) or self.root.lens != lens.ORTHOGRAPHIC
             self._alone[piece] = seating.unseated if square else self.solve_alone(body)[body.vertices]
-        placed = np.unique(self.all.edges[parent.turns[self.line_piece] != 0])
+        placed = self._placed(parent)
         points, shared = self._points(parent), np.isin(body.vertices, placed)
         points[body.vertices, 2] = self._alone[piece]
-        if shared.any():
+        if self.sheet.hints.pinned and not np.isnan(pins := self.sheet.pins[body.vertices]).all():
+            shared, offset = ~np.isnan(pins), np.nanmean([*(parent.nearness - self.sheet.pins)[placed], 0])
+            points[body.vertices, 2] += (pins + offset - self._alone[piece])[shared].mean()
+        elif shared.any():
             points[body.vertices, 2] += (parent.nearness - points[:, 2])[body.vertices[shared]].mean()
         for _ in range(0 if shared.any() else 3):
             heights, raised = (

@@ -11,7 +11,7 @@ from sketchapp.faces.precision import line_vectors
 from sketchapp.geometry.arrays import Floats, Ints, unit
 from sketchapp.geometry.facts import Fact, Kind
 from sketchapp.solve.reading import Reading
-from sketchapp.solve.regularities import conditions_for
+from sketchapp.solve.regularities import asked_by
 from sketchapp.solve.symmetries import likely_symmetries
 
 HOLDS = 1e-7
@@ -45,7 +45,7 @@ def assumptions_of(reading: Reading) -> Iterator[Fact]:
 
 
 def holds(fact: Fact, state: Floats) -> bool:
-    return bool(np.abs(conditions_for(fact, state).at(state).residuals).max(initial=0) < HOLDS)
+    return bool(np.abs(asked_by(fact, state).at(state).residuals).max(initial=0) < HOLDS)
 
 
 def _undirected(vectors: Floats) -> Floats:

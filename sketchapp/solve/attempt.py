@@ -13,7 +13,6 @@ from sketchapp.faces.plausibility import LoopJudge
 from sketchapp.faces.skeleton import Skeleton
 from sketchapp.geometry.arrays import Floats, Loop
 from sketchapp.geometry.camera import Camera
-from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Fact, Hints, Kind
 from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.solid import Solid
@@ -21,6 +20,7 @@ from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.solve import lens
 from sketchapp.solve.body import Body
 from sketchapp.solve.depth import depth_along_axes
+from sketchapp.solve.drafts.draft import Draft
 from sketchapp.solve.reading import Reading
 from sketchapp.solve.search import Effort, glimpse, read_bodies, read_pieces
 from sketchapp.solve.sheet import Sheet
@@ -30,10 +30,11 @@ LARGEST_UNFINISHED = 60  # lines; more are shown only roughly until they close
 
 
 class Attempt:
-    def __init__(self, drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> None:
-        """`drawing` is tidied, and has at least one line."""
-        self.drawing, self.skeleton = drawing, Skeleton.of(drawing)
-        self.sheet = sheet = Sheet.of(self.skeleton.drawing, _along_whole_lines(hints, self.skeleton), checkpoint)
+    def __init__(self, draft: Draft, hints: Hints, checkpoint: Checkpoint) -> None:
+        """The draft has at least one line."""
+        self.draft, self.skeleton = draft, draft.skeleton
+        hints = _along_whole_lines(hints, self.skeleton)
+        self.sheet = sheet = Sheet.of(self.skeleton.drawing, draft.inferred_corners, hints, checkpoint)
         self.forbidden = _loops(sheet.hints.vetoed)
         self.judge = LoopJudge(sheet.drawing, sheet.wobble, _loops(sheet.hints.required), self.forbidden)
         self.pieces = find_pieces(self.judge, checkpoint)
@@ -66,7 +67,9 @@ class Attempt:
             status, problems = Status.UNDERDETERMINED, (Problem("Without the forbidden face this is an open surface"),)
 
         camera = self._camera(settings, lens.name_of(shape.lens, settings))
-        if not camera.convergence:
+        if sheet.hints.pinned:
+            seen[:, 2] -= np.nanmedian(seen[:, 2] - sheet.pins)
+        elif not camera.convergence:
             seen[:, 2] -= seen[:, 2].mean()
         names = sheet.names.tolist()
         return Solid(
@@ -78,6 +81,7 @@ class Attempt:
             camera,
             find_assumptions=partial(_assumptions, reading, names),
             axes=lens.rotation(settings).T,
+            inferred=self.draft.inferred_lines,
             precision=shape.wobble * sheet.size,
         )
 
@@ -98,9 +102,13 @@ class Attempt:
 
     def _all_vertices(self, seen: Floats) -> Floats:
         """In the caller's order and units. Strays lie on the page, and a vertex that splits a line lies on it."""
-        page = self.drawing.vertices
+        page = self.skeleton.drawing.vertices
         points = np.column_stack([page, np.zeros(len(page))])
         points[self.sheet.names] = seen * self.sheet.size + [*self.sheet.origin, 0]
+        for vertex, depth in self.sheet.hints.pinned:
+            pin = [*page[self.sheet.names[vertex]], depth]
+            if np.abs(points[self.sheet.names[vertex]] - pin).max() < 3e-7 * self.sheet.size:  # only rounding
+                points[self.sheet.names[vertex]] = pin
         for (a, b), stops in self.skeleton.stops.items():
             along = page[b] - page[a]
             points[stops] = points[a] + np.outer(

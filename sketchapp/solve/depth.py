@@ -47,7 +47,7 @@ def depth_along_axes(
 ) -> tuple[Floats, float]:
     """Nearness, if lines that look parallel to an axis are so, and about how many nats those that agree are worth.
 
-    Where `known` is not NaN, it is kept. So are the `mirrors`. What is left free is smooth.
+    The `known` depths (NaN where not; by default the pinned ones) and the `mirrors` are kept. The rest is smooth.
     """
     edges, count = body.edges, len(sheet.page)
     matches, lengths = match_axes(sheet, edges, settings), sheet.drawn_lengths(edges)
@@ -58,8 +58,8 @@ def depth_along_axes(
     sloping = Equations(edges[lines], np.array([-1.0, 1.0]) - bend, -climbs).weighted(1 / matches.errors[near])
     flat = flatness(sheet, body, sheet.errors(max(sheet.wobble, LEAST_WOBBLE)))
     systems = [flat, differences(edges, 0.3 / lengths), *mirrors]
-    if known is not None:
-        held = np.flatnonzero(~np.isnan(known))
+    known = sheet.pins if known is None else known
+    if len(held := np.flatnonzero(~np.isnan(known))):
         systems.append(Equations(held[:, None], np.ones((len(held), 1)), -known[held]).weighted(1e5))
     depth = _robustly(sloping, offsets, systems, np.full(count, 0.01))
     worth = np.maximum(3 - (offsets**2 + sloping.after(depth) ** 2) / 4, 0).sum()

@@ -60,6 +60,7 @@ def appraise(sheet: Sheet, shape: Shape, prior: float, joints: tuple[Fact, ...] 
     for fact in sheet.hints.required:
         if fact.kind == Kind.NEARER and fact.value:
             score -= WRONG_DEPTH * min(abs(np.subtract(*seen[list(fact.parts[0]), 2]) - fact.value), 0.2)
+    score -= pin_cost(sheet, seen[:, 2], body.vertices)
     faults = np.empty((0, 2), np.int64)
     if body.closed and np.isfinite(score):
         facets = body.facets(shape.state)
@@ -92,7 +93,12 @@ def facing_the_viewer(sheet: Sheet, shape: Shape) -> Shape:
     """The shape or its Necker reversal, as the user, the dashes or a view from above says, with its faces outwards."""
     body, seen, settings = shape.body, lens.seen_in(shape.state), lens.settings_of(shape.state)
     nearer = [fact.parts[0] for fact in sheet.hints.required if fact.kind == Kind.NEARER]
-    votes = [sum(np.sign(seen[a, 2] - seen[b, 2]) for a, b in nearer), settings[lens.CONVERGENCE]]
+    pin_costs = [pin_cost(sheet, sign * seen[:, 2], body.vertices) for sign in (1, -1)]
+    votes = [
+        pin_costs[1] - pin_costs[0],
+        sum(np.sign(seen[a, 2] - seen[b, 2]) for a, b in nearer),
+        settings[lens.CONVERGENCE],
+    ]
     if sheet.drawing.hidden.any():
         as_is, flipped = (dash_costs(sheet, body.facets(seen * [1, 1, z]), body.edges).sum() for z in (1, -1))
         votes.append(round(flipped - as_is, 6))
@@ -103,6 +109,13 @@ def facing_the_viewer(sheet: Sheet, shape: Shape) -> Shape:
 
 def outward(body: Body, points: Floats) -> Body:
     return body if not body.faces or body.facets(points).volume >= 0 else body.inside_out
+
+
+def pin_cost(sheet: Sheet, nearness: Floats, vertices: Ints) -> float:
+    """For missing the pinned depths among `vertices`, other than all by the same amount."""
+    if not sheet.hints.pinned or np.isnan(misses := (nearness - sheet.pins)[vertices]).all():
+        return 0.0
+    return float(WRONG_DEPTH * np.nansum(np.abs(misses - np.nanmedian(misses))))
 
 
 def dash_costs(sheet: Sheet, seen: PackedFaces, lines: Ints) -> Floats:

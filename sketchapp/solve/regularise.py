@@ -42,17 +42,17 @@ class Shape:
     evidence: float = -np.inf  # nats, over a drawing with no flat faces or regularities at all
     loose: tuple[int, ...] = ()  # vertices whose depth nothing fixes
     mirrors: int = 0  # planes of symmetry of the whole body
-    rank: int = 0  # of the accepted regularities; when it stops changing, they have settled
+    settled: bool = False  # whether the last pass changed so little that another would change nothing
 
 
-def polish(sheet: Sheet, shape: Shape, passes: int = 4) -> Shape:
+def polish(sheet: Sheet, shape: Shape, passes: int = 3) -> Shape:
     """Regularise until nothing changes. The first pass may have been made already."""
     for _ in range(passes):
+        if shape.settled:
+            break
         earlier, shape = shape, regularise(sheet, shape)
         if not np.isfinite(shape.evidence):
             return flattened(sheet, earlier)
-        if shape.rank == earlier.rank and 0.75 < shape.wobble / earlier.wobble < 1.33:
-            break
     return shape
 
 
@@ -67,7 +67,7 @@ def regularise(sheet: Sheet, shape: Shape, rough: bool = False) -> Shape:
     sheet.checkpoint()
     body, state, errors = shape.body, shape.state, sheet.errors(shape.wobble)
     symmetries = likely_symmetries(body, state)
-    candidates = Proposals(sheet, body, state, symmetries).all()
+    candidates = Proposals(sheet, body, state, symmetries).all(coincidences=not rough)
     accepted, credit, tests = candidates.odds == REQUIRED, 0.0, 0.0
     whole = len(body.vertices) <= LARGEST_WHOLE
     for vertices, chosen in [(body.vertices, None)] if whole else _patches(sheet, body, candidates):
@@ -78,22 +78,27 @@ def regularise(sheet: Sheet, shape: Shape, rough: bool = False) -> Shape:
         accepted[slice(None) if chosen is None else chosen] |= verdict.states == ACCEPTED
         # The measurements' degrees of freedom that the regularities have taken away could each have refuted them.
         credit += verdict.credit
-        tests += 2 * len(vertices) - float(((seen_modes[:, :, :2] / errors[vertices, None]) ** 2).sum())
+        tests += float(
+            (2 - ((seen_modes[:, :, :2] / errors[vertices, None]) ** 2).sum(axis=(0, 2))) @ sheet.by_hand[vertices]
+        )
     if whole:
         state = state.copy()
         state[np.r_[body.vertices, -CAMERA_ROWS:0]] += verdict.shift.reshape(-1, 3)
     loose = _loose(sheet, shape, seen_modes[:, :, 2]) if whole else ()
     result = _fit(sheet, shape, state, candidates.conditions[candidates.rows(accepted)])
     if not result.violation <= 1e-9:
-        return replace(shape, evidence=-np.inf)
+        return replace(shape, evidence=-np.inf, settled=False)
     # The fit's residuals say how precise the drawing really is; the first estimate counts as one more test.
     change = (result.misfit + min(1.0, (sheet.wobble / shape.wobble) ** 2) / (1 + tests)) / (tests + 1 / (1 + tests))
     wobble = float(np.clip(shape.wobble * np.sqrt(change) * (1 + 0.5 / (1 + tests)), FINEST, ROUGHEST))
-    change = float(np.mean((sheet.errors(wobble) / errors)[body.vertices] ** 2))
+    growth = (sheet.errors(wobble) / errors)[body.vertices[sheet.by_hand[body.vertices]]]
+    change = float(np.mean(growth**2)) if len(growth) else 1.0
     evidence = credit - tests * np.log(change) / 2 - result.misfit / change / 2
     whole_mirrors = (s for s in symmetries if s.kind == Kind.MIRROR and len(s.vertices) == len(body.vertices))
     mirrors = sum(symmetry.holds(result.points) for symmetry in whole_mirrors)
-    return Shape(body, shape.lens, result.points, wobble, evidence, loose, mirrors, len(state) * 3 - len(verdict.modes))
+    moved = np.abs(result.points - shape.state)[body.vertices].max()
+    settled = not rough and 0.7 < wobble / shape.wobble < 1.3 and moved < 3 * wobble
+    return Shape(body, shape.lens, result.points, wobble, evidence, loose, mirrors, settled)
 
 
 def flattened(sheet: Sheet, shape: Shape) -> Shape:
@@ -124,7 +129,7 @@ def _fit(sheet: Sheet, shape: Shape, state: Floats, conditions: Conditions) -> F
         )
 
     local = replace(conditions, corners=np.searchsorted(rows, conditions.corners))
-    error = float(errors.mean())
+    error = _typical(sheet, shape)
     result = fit(state[rows], measure, local, error=error, stride=STRIDE, tolerance=EXACT, checkpoint=sheet.checkpoint)
     state = state.copy()
     state[rows] = result.points
@@ -161,10 +166,15 @@ def _weigh_among(
 
     local = replace(candidates.conditions, corners=np.searchsorted(rows, candidates.conditions.corners))
     beliefs = Beliefs(np.stack([shift, shift]), modes.reshape(2, modes.shape[1], -1))
-    verdict = weigh(replace(candidates, conditions=local), state, beliefs, float(errors.mean()), rough)
+    verdict = weigh(replace(candidates, conditions=local), state, beliefs, _typical(sheet, shape), rough)
     left = verdict.modes
     own_part = (slopes[:, :, :3] @ left[:, : 3 * count].reshape(-1, count, 3).transpose(1, 2, 0)).transpose(2, 0, 1)
     return verdict, own_part + np.tensordot(left[:, 3 * count : 3 * count + SETTINGS], slopes[:, :, 3:], (1, 2))
+
+
+def _typical(sheet: Sheet, shape: Shape) -> float:
+    """A drawn corner's standard error."""
+    return float(sheet.errors(shape.wobble)[~sheet.inferred].mean())
 
 
 def _unknown_coordinate(sheet: Sheet, body: Body, vertices: Ints) -> Floats:

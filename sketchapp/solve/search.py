@@ -32,13 +32,14 @@ class Effort:
     starts: int  # regularised once
     finalists: int  # polished
     beam: int  # partial assemblies kept
+    assemblies: int  # finished ones weighed in full
     margin: float  # nats behind the best, past which a rival is dropped
 
 
-QUICK = Effort(starts=3, finalists=2, beam=3, margin=4.0)
-THOROUGH = Effort(starts=6, finalists=6, beam=10, margin=25.0)
-GUIDED = Effort(starts=6, finalists=2, beam=3, margin=25.0)  # a required fact may favour any start
-LEAST = Effort(starts=1, finalists=1, beam=1, margin=0.0)
+QUICK = Effort(starts=3, finalists=2, beam=3, assemblies=2, margin=4.0)
+THOROUGH = Effort(starts=6, finalists=6, beam=10, assemblies=9, margin=25.0)
+GUIDED = Effort(starts=6, finalists=2, beam=3, assemblies=2, margin=25.0)  # a required fact may favour any start
+LEAST = Effort(starts=1, finalists=1, beam=1, assemblies=1, margin=0.0)
 
 
 def read_pieces(sheet: Sheet, pieces: list[Piece], effort: Effort) -> list[Reading]:
@@ -48,18 +49,18 @@ def read_pieces(sheet: Sheet, pieces: list[Piece], effort: Effort) -> list[Readi
     if sum(len(piece.graph) for piece in pieces) > LARGEST_WHOLE and effort != THOROUGH:
         effort = LEAST
     bodies = [(Body.of(shell.loops), -shell.extra_cost) for shell in largest.shells]
-    roots = read_bodies(sheet, bodies, effort, passes=0 if others else 4)
+    roots = read_bodies(sheet, bodies, effort, passes=0 if others else 3)
     rough = []
     for root in roots[: 1 + (effort.finalists > 1) + (not others) * effort.finalists]:
         assembler = Assembler(sheet, root.shape, others, partial(_nearness_alone, sheet))
         for assembly in assembler.assemblies(effort.beam):
             rough.append((assembly.cost - root.score, root, assembler, assembly))
     rough.sort(key=lambda entry: entry[0])
+    # Without dashes, ties between assemblies are common, and weighing them in full rarely breaks one.
+    margin = effort.margin if effort != QUICK else effort.margin * sheet.drawing.hidden.any() / 2
     readings: list[Reading] = []
     for cost, root, assembler, assembly in rough:
-        enough = (
-            len(readings) >= effort.finalists * (1 + (effort == THOROUGH) / 2) or cost > rough[0][0] + effort.margin
-        )
+        enough = len(readings) >= effort.assemblies or cost >= rough[0][0] + margin
         if enough and any(reading.sound for reading in readings):
             break
         if (joints := assembler.joints(assembly)) or others:
@@ -69,7 +70,7 @@ def read_pieces(sheet: Sheet, pieces: list[Piece], effort: Effort) -> list[Readi
     return _distinct(readings)
 
 
-def read_bodies(sheet: Sheet, bodies: list[tuple[Body, float]], effort: Effort, passes: int = 4) -> list[Reading]:
+def read_bodies(sheet: Sheet, bodies: list[tuple[Body, float]], effort: Effort, passes: int = 3) -> list[Reading]:
     """Distinct readings of one set of lines, best first. Each body is a way of giving them faces, with its prior."""
     views = _parallel_views(sheet, bodies[0][0])
     found: list[Reading] = []
@@ -77,6 +78,8 @@ def read_bodies(sheet: Sheet, bodies: list[tuple[Body, float]], effort: Effort, 
     def consider(shapes: Iterator[Shape], prior: float) -> None:
         for shape in shapes:
             found.append(appraise(sheet, facing_the_viewer(sheet, settle(sheet, shape)), prior))
+            if effort == QUICK and convinced(0.9):
+                break
 
     def convinced(share: float) -> bool:
         best = max(found, key=lambda reading: reading.score, default=None)

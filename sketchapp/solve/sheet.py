@@ -7,13 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
-from sketchapp.faces.precision import ROUGHEST, corner_errors, estimate_wobble
+from sketchapp.faces.precision import FINEST, ROUGHEST, corner_errors, estimate_wobble
 from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal
+from sketchapp.geometry.camera import Projection
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
 from sketchapp.jobs.cancel import Checkpoint
 
 GRID = 2.0**-32  # rounding to it removes the last bits that scaling and shifting leave behind
+GUESSED = 0.03  # the standard error of an inferred corner
 SWEEP = np.array([np.cos(1.0), np.sin(1.0)])  # vertices are ordered along a direction that no one draws
 
 
@@ -22,13 +24,14 @@ class Sheet:
     drawing: Drawing  # only the vertices in use, centred, with a diagonal of 1
     hints: Hints  # by the sheet's own indices
     names: Ints  # the caller's index of each vertex
+    inferred: Flags  # the vertices that were not drawn
     origin: Floats  # (2,) in the caller's units
     size: float
     checkpoint: Checkpoint
     _errors: dict[float, Floats] = field(default_factory=dict)
 
     @staticmethod
-    def of(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> Sheet:
+    def of(drawing: Drawing, inferred: Flags, hints: Hints, checkpoint: Checkpoint) -> Sheet:
         """From a tidied drawing with at least one line."""
         used, edges = np.unique(drawing.edges, return_inverse=True)
         points, edges = drawing.vertices[used], edges.reshape(-1, 2)
@@ -40,8 +43,15 @@ class Sheet:
         edges = np.sort(np.argsort(order)[edges], axis=1)
         lines = np.lexsort(edges.T)
         own = hints.renamed({name: index for index, name in enumerate(used[order].tolist())})
+        own = replace(own, camera=Projection.ORTHOGRAPHIC) if own.pinned else own
         return Sheet(
-            Drawing(page[order], edges[lines], drawing.hidden[lines]), own, used[order], origin, size, checkpoint
+            Drawing(page[order], edges[lines], drawing.hidden[lines]),
+            own,
+            used[order],
+            inferred[used[order]],
+            origin,
+            size,
+            checkpoint,
         )
 
     def seen_by(self, camera: str) -> Sheet:
@@ -54,12 +64,29 @@ class Sheet:
     @cached_property
     def wobble(self) -> float:
         """A first estimate, from the page alone. It errs high, since too low a one would hide regularities."""
-        return min(1.3 * estimate_wobble(self.drawing), ROUGHEST)
+        lines = self.drawing.edges
+        lines = lines[self.by_hand[lines].any(axis=1) & ~self.inferred[lines].any(axis=1)]
+        return min(1.3 * estimate_wobble(Drawing(self.page, lines, np.zeros(len(lines), bool))), ROUGHEST)
+
+    @cached_property
+    def by_hand(self) -> Flags:
+        """The vertices whose error is the drawing's own."""
+        return np.isnan(self.pins) & ~self.inferred
+
+    @cached_property
+    def pins(self) -> Floats:
+        """Each vertex's pinned depth, or NaN."""
+        depths = np.full(len(self.page), np.nan)
+        for vertex, depth in self.hints.pinned:
+            depths[vertex] = depth / self.size
+        return depths
 
     def errors(self, wobble: float) -> Floats:
         """Each corner's standard error."""
         if wobble not in self._errors:
-            self._errors[wobble] = corner_errors(self.drawing, wobble)
+            self._errors[wobble] = np.where(
+                self.by_hand, corner_errors(self.drawing, wobble), np.where(self.inferred, GUESSED, FINEST)
+            )
         return self._errors[wobble]
 
     def drawn_lengths(self, lines: Ints) -> Floats:

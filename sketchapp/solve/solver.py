@@ -8,6 +8,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from sketchapp.faces.cover import DENSEST
+from sketchapp.faces.skeleton import Skeleton
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints, Kind
 from sketchapp.geometry.problem import Problem, Status
@@ -16,6 +17,7 @@ from sketchapp.jobs.cancel import Checkpoint, keep_going
 from sketchapp.solve import lens
 from sketchapp.solve.attempt import Attempt
 from sketchapp.solve.choice import choosing
+from sketchapp.solve.drafts.draft import Draft
 from sketchapp.solve.reading import Reading
 from sketchapp.solve.search import GUIDED, QUICK, THOROUGH
 
@@ -29,9 +31,13 @@ def solve(drawing: Drawing, hints: Hints = NO_HINTS, checkpoint: Checkpoint = ke
     if refusal := _refusal(tidy):
         return refusal
     with _one_thread():
-        attempt = Attempt(tidy, hints, checkpoint)
+        attempt = Attempt(Draft(Skeleton.of(tidy)), hints, checkpoint)
         reading = attempt.readings(GUIDED if hints.required else QUICK)[0]
         solid = attempt.solid(reading)
+    if hints.pinned and not attempt.lacks and not solid.status.solved:
+        unpinned = solve(tidy, replace(hints, pinned=()), checkpoint)
+        problem = Problem("The earlier corners could not all stay where they were", tuple(v for v, _ in hints.pinned))
+        return replace(unpinned, problems=(*unpinned.problems, problem)) if unpinned.status.solved else unpinned
     if hints.required and not attempt.lacks and not (solid.status.solved and _obeys(attempt, reading)):
         return _without_requirements(tidy, hints, checkpoint) or solid
     return replace(solid, find_alternatives=partial(alternatives, tidy, hints, solid))
@@ -42,7 +48,7 @@ def alternatives(drawing: Drawing, hints: Hints, best: Solid, checkpoint: Checkp
     if not best.status.solved:
         return []
     with _one_thread():
-        attempt = Attempt(drawing.tidied(), hints, checkpoint)
+        attempt = Attempt(Draft(Skeleton.of(drawing.tidied())), hints, checkpoint)
         readings = attempt.readings(THOROUGH)
         solids = [attempt.solid(reading) for reading in readings]
         same = [reading for reading, solid in zip(readings, solids, strict=True) if _same(solid, best)]

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sketchapp.geometry.arrays import Floats, Ints
+from sketchapp.faces.precision import line_vectors
+from sketchapp.geometry.arrays import Floats, Ints, unit
 from sketchapp.geometry.facts import Fact, Kind
 from sketchapp.refine.conditions import Conditions, linear
 from sketchapp.solve.body import Body
@@ -25,6 +26,11 @@ class Symmetry:
     def fact(self) -> Fact:
         pairs = zip(self.vertices.tolist(), self.images.tolist(), strict=True)
         return Fact(self.kind, tuple((a, b) for a, b in pairs if self.kind == Kind.ROTATION or a <= b))
+
+    @property
+    def is_a_boxs(self) -> bool:
+        """Whether every box along the axes has it."""
+        return bool(abs(self.matrix.diagonal().prod()) > 1 - 1e-9)
 
     def holds(self, corners: Floats) -> bool:
         shifts = corners[self.images] - corners[self.vertices] @ self.matrix.T
@@ -47,7 +53,13 @@ class Symmetry:
 def likely_symmetries(body: Body, corners: Floats) -> list[Symmetry]:
     """Of the whole body, then of each piece."""
     whole = _mirrors_by_position(body, corners) if len(body.pieces) > 1 else []
-    return whole + [symmetry for piece in body.closed_pieces for symmetry in _of_piece(piece, corners)]
+    # What symmetry would say of a part that is a box, its edges say already.
+    pieces = [piece for piece in body.closed_pieces if len(body.pieces) < 2 or not _is_box(piece, corners)]
+    return whole + [symmetry for piece in pieces for symmetry in _of_piece(piece, corners)]
+
+
+def _is_box(piece: Body, corners: Floats) -> bool:
+    return len(piece.edges) == 12 and np.abs(unit(line_vectors(corners, piece.edges))).max(axis=1).min() > 0.99
 
 
 def _of_piece(piece: Body, corners: Floats) -> list[Symmetry]:

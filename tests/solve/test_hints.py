@@ -81,3 +81,16 @@ def test_each_alternatives_choice_brings_it_back(part):
         again = solve(drawing, other.choice)
         assert outlines(again.faces) == outlines(other.faces)
         assert again.vertices == pytest.approx(other.vertices, abs=0.06)
+
+
+@pytest.mark.parametrize("elevation", [35, -35])
+def test_pinned_corners_stay_where_they_were_while_a_rough_boss_is_added(elevation):
+    part = known.with_boss()
+    seen = part.seen(azimuth=200, elevation=elevation) + np.array([0, 0, 7])
+    page = seen[:, :2] + np.random.default_rng(0).normal(0, 0.01, (16, 2)) * (np.arange(16) >= 8)[:, None]
+    pinned = tuple(enumerate(seen[:8, 2].tolist()))
+    boss = Fact(Kind.BOSS, ((8, 9, 10, 11), (4, 5, 6, 7)))
+    solid = solve(Drawing.checked(page, part.edges), Hints(required=(boss,), pinned=pinned))
+    assert (solid.status, solid.problems) == ("exact", ())
+    assert solid.vertices[:8] == pytest.approx(seen[:8], abs=1e-12)
+    assert solid.vertices[8:] == pytest.approx(seen[8:], abs=0.06)
