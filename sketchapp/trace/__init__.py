@@ -1,0 +1,1 @@
+"""From strokes, vector art and pictures to a clean drawing."""

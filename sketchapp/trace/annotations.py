@@ -1,0 +1,124 @@
+"""Telling the figure from what is written on it and around it: labels, arrows, dimensions and marks on faces."""
+
+from dataclasses import replace
+
+import numpy as np
+import shapely
+from scipy.spatial import KDTree
+
+from sketchapp.geometry.arrays import Floats, diagonal, unit
+from sketchapp.trace.network import Network
+from sketchapp.trace.stroke import Stroke, cross, ends_of
+
+BARB_ANGLES = np.cos(np.radians([50, 8]))  # to the shaft
+BARB_SHARE = 0.5  # of the shaft's length, at most
+LETTER_PENS = 7  # the lines of a letter are shorter than this many widths of the pen
+SECOND_FIGURE = 0.3  # of the main figure's size: anything smaller beside it is a label
+
+
+def with_arrows_marked(strokes: list[Stroke], tolerance: float) -> list[Stroke]:
+    """An arrow has two like barbs, one on each side of its tip, which lead nowhere."""
+    points = ends_of(strokes).reshape(-1, 2)
+    lengths = np.repeat([stroke.length for stroke in strokes], 2)
+    inwards = unit(points[np.arange(len(points)) ^ 1] - points)
+    tree, lines = KDTree(points), shapely.STRtree(shapely.linestrings(ends_of(strokes)))
+
+    def leads_nowhere(barb: int, other: int) -> bool:
+        tail = shapely.Point(points[barb ^ 1])
+        met = set(lines.query(tail, "dwithin", min(tolerance, 0.15 * lengths[barb])).tolist()) - {barb // 2, other // 2}
+        return all(strokes[line].length < 1.2 * lengths[barb] for line in met) and len(met) < 2
+
+    def is_tip(end: int) -> bool:
+        near = np.array(tree.query_ball_point(points[end], min(3 * tolerance, 0.2 * lengths[end])))
+        cosines = inwards[near] @ inwards[end]
+        barbs = near[(lengths[near] < BARB_SHARE * lengths[end]) & (np.digitize(cosines, BARB_ANGLES) == 1)]
+        sides = cross(inwards[end], inwards[barbs])
+        return any(
+            0.7 < lengths[left] / lengths[right] < 1.4 and leads_nowhere(left, right) and leads_nowhere(right, left)
+            for left in barbs[sides > 0]
+            for right in barbs[sides < 0]
+        )
+
+    return [
+        replace(stroke, arrow=True) if is_tip(2 * index) or is_tip(2 * index + 1) else stroke
+        for index, stroke in enumerate(strokes)
+    ]
+
+
+def keep_figure(network: Network, pen: float) -> None:
+    """Remove every line that is not an edge of what is drawn."""
+    network.prune()
+    complete = _complete_part(network)
+    for line in [line for line in network.stops if network.strokes[line].arrow]:
+        # What looks like an arrow is an edge after all if a complete figure needs it.
+        if line not in complete or all(len(network.ending[node] & complete) > 3 for node in network.ends(line)):
+            network.remove([line])
+    network.prune()
+    network.remove(_marks(network))
+    network.prune()
+    network.remove(_bystanders(network, pen))
+
+
+def _complete_part(network: Network) -> set[int]:
+    """The most lines that leave three or more at every corner, as in a solid with all its edges drawn."""
+    lines, waiting = set(network.stops), set(network.ending)
+    while waiting:
+        node = waiting.pop()
+        here = network.ending[node] & lines
+        if len(here) < 3 and not network.runs_on(node, here):
+            lines -= here
+            waiting.update(*map(network.ends, here))
+    return lines
+
+
+def _marks(network: Network) -> set[int]:
+    """Lines with no corner of their own that end on others, as a right-angle mark, a door or a water level does.
+
+    Outside the rest of an incomplete figure, such lines are an edge that shows from behind it.
+    """
+    complete = _complete_part(network)
+    anchors = {node for line in complete for node in network.ends(line)}
+    suspects = []
+    for piece in network.pieces(network.stops.keys() - complete, by_ends_only=True):
+        nodes = {node for line in piece for node in network.ends(line)}
+        attached = nodes & anchors or any(network.passing[node] - piece for node in nodes)
+        if attached and all(len(network.ending[node]) < 3 for node in nodes - anchors):
+            suspects.append((piece, bool(nodes & anchors)))
+    rest = network.stops.keys() - set().union(*(piece for piece, _ in suspects))
+    if not suspects or not rest:
+        return set()
+    outline = network.silhouette(rest)
+    return {
+        line
+        for piece, anchored in suspects
+        if anchored or outline.covers(shapely.multilinestrings(network.segments(piece)))
+        for line in piece
+    }
+
+
+def _bystanders(network: Network, pen: float) -> set[int]:
+    """Separate pieces that are letters, a frame or a key, rather than a pocket or a second solid."""
+    pieces = network.pieces(network.stops)
+    if len(pieces) < 2:
+        return set()
+
+    def has_corner(piece: set[int]) -> bool:
+        return any(len(network.ending[node]) > 2 for line in piece for node in network.ends(line))
+
+    def lengths(piece: set[int]) -> Floats:
+        return np.linalg.norm(np.diff(network.segments(piece), axis=1)[:, 0], axis=1)
+
+    solids = [piece for piece in pieces if has_corner(piece) and np.median(lengths(piece)) > LETTER_PENS * pen]
+    main = max(solids or pieces, key=lambda piece: lengths(piece).sum())
+    size = diagonal(network.segments(main).reshape(-1, 2))
+    large = [piece for piece in solids if diagonal(network.segments(piece).reshape(-1, 2)) > SECOND_FIGURE * size]
+    kept = main.union(*large)
+    outline = network.silhouette(kept)
+    for piece in pieces:
+        points = network.segments(piece).reshape(-1, 2)
+        detail = piece in solids or (
+            len(piece) > 3 and np.median(lengths(piece)) > max(2 * LETTER_PENS * pen, size / 20)
+        )
+        if detail and shapely.intersects_xy(outline, points).any():
+            kept |= piece
+    return network.stops.keys() - kept

@@ -1,0 +1,107 @@
+"""From loose strokes to a drawing: doubles merged, ends joined, overshoots trimmed and annotations left out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from scipy.spatial import KDTree
+
+from sketchapp.geometry.arrays import Floats, diagonal
+from sketchapp.geometry.drawing import Drawing
+from sketchapp.trace.annotations import keep_figure, with_arrows_marked
+from sketchapp.trace.corners import Corners, sloppiness
+from sketchapp.trace.doubles import merge_doubles
+from sketchapp.trace.network import Network
+from sketchapp.trace.stroke import Stroke, ends_of, weighted_median
+
+MAX_STROKES = 10_000
+# Shares of the drawing's size:
+FINEST = 0.0005  # the least tolerance
+DOUBLED = 0.006  # how far a second stroke with a loose end may lie from the first
+STRETCH = 0.025  # how far an end that met nothing may be moved sideways
+NOTABLE = 0.05  # a smaller curve is a letter or a dot
+
+
+class Cleaned(NamedTuple):
+    drawing: Drawing
+    curves: int  # that were left out of the figure
+    others: int  # straight lines of notable length that were left out
+    straightened: int = 0  # strokes that were visibly bent
+
+
+def clean(strokes: Sequence[Stroke], curves: Sequence[Floats] = (), *, pen: float = 0.0) -> Cleaned:
+    """The figure that the strokes show. It has no lines if they enclose nothing.
+
+    Args:
+        strokes: In any unit.
+        curves: The (n, 2) points of each true curve.
+        pen: The width of a line, if the strokes were measured from ink and are that much in doubt.
+    """
+    least = NOTABLE * diagonal(ends_of(strokes).reshape(-1, 2))
+    curves = [curve for curve in curves if diagonal(curve) > least]
+    chords = [Stroke(curve[[0, -1]], curved=True) for curve in curves]
+    if (network := connect([*strokes, *chords], pen)) is None:
+        return Cleaned(Drawing.checked([], []), len(curves), 0)
+    keep_figure(network, pen)
+    drawing = network.drawing()
+    if not len(drawing.edges):
+        return Cleaned(drawing, len(curves), 0)
+    drawing = _with_hubs(drawing)
+    outline = shapely.multipoints(network.segments(network.stops).reshape(-1, 2)).convex_hull.buffer(least / 5)
+    notable = [curve for curve in curves if shapely.intersects_xy(outline, curve).any()]
+    dropped = [stroke for line, stroke in enumerate(network.strokes) if line not in network.stops]
+    return Cleaned(drawing, len(notable), sum(not stroke.curved and stroke.length > 2 * least for stroke in dropped))
+
+
+def check_count(strokes: int) -> None:
+    if strokes > MAX_STROKES:
+        raise ValueError(f"it has more than {MAX_STROKES:,} lines, the limit")
+
+
+def connect(strokes: Sequence[Stroke], pen: float = 0.0) -> Network | None:
+    """Merge doubles and join ends, leaving nothing out. None if no stroke has any length."""
+    check_count(len(strokes))
+    longest = max((stroke.length for stroke in strokes), default=0.0)
+    strokes = [stroke for stroke in strokes if stroke.length > 1e-6 * longest]
+    if not strokes:
+        return None
+    lengths = [stroke.length for stroke in strokes]
+    # A frame or a stray mark far away must not loosen the tolerances.
+    size = min(diagonal(ends_of(strokes).reshape(-1, 2)), 4 * weighted_median(lengths, lengths))
+    gap = max(sloppiness(strokes, 2 * STRETCH * size) - pen, 0.0)
+    tolerance = max(min(2.2 * gap, STRETCH * size), 0.7 * pen, FINEST * size)
+    strokes = with_arrows_marked(strokes, tolerance)
+    points = ends_of(strokes).reshape(-1, 2)
+    loose = (KDTree(points).query_ball_point(points, tolerance, return_length=True) < 2).reshape(-1, 2).any(axis=1)
+    strokes = merge_doubles(strokes, np.maximum(tolerance, DOUBLED * size * (loose & (pen == 0))))
+    return Network(Corners(strokes, tolerance, max(STRETCH * size, 1.6 * tolerance)))
+
+
+def _with_hubs(drawing: Drawing) -> Drawing:
+    """Three lines that cross at one point, at 60° to each other, are two corners of an isometric view."""
+    strokes = [Stroke(ends) for ends in drawing.vertices[drawing.edges]]
+    lines = shapely.linestrings(ends_of(strokes))
+    pairs = shapely.STRtree(lines).query(lines, "crosses").T
+    directions = np.array([stroke.direction for stroke in strokes])
+    pairs = pairs[np.abs(np.abs(directions[pairs].prod(axis=1).sum(axis=1)) - 0.5) < 0.08]
+    crossed = set(map(tuple, pairs.tolist()))
+    for first in np.unique(pairs[:, 0]).tolist():
+        for second, third in combinations(pairs[(pairs[:, 0] == first) & (pairs[:, 1] > first), 1].tolist(), 2):
+            three = [first, second, third]
+            if (second, third) not in crossed:
+                continue
+            meetings = shapely.get_coordinates(shapely.intersection(lines[three], lines[np.roll(three, 1)]))
+            hub = meetings.mean(axis=0)
+            off_centre = np.linalg.norm(drawing.vertices[drawing.edges[three]].mean(axis=1) - hub, axis=1)
+            if max(diagonal(meetings), off_centre.max()) < 0.04 * strokes[first].length:
+                spokes = np.column_stack([drawing.edges[three].ravel(), np.full(6, len(drawing.vertices))])
+                return replace(
+                    drawing,
+                    vertices=np.vstack([drawing.vertices, hub]),
+                    edges=np.vstack([np.delete(drawing.edges, three, axis=0), spokes]),
+                    hidden=np.append(np.delete(drawing.hidden, three), np.repeat(drawing.hidden[three], 2)),
+                )
+    return drawing

@@ -1,0 +1,143 @@
+"""Finding the ink: whatever is narrow, and darker than what lies on both sides of it.
+
+That leaves out shaded faces and uneven light. The picture is resampled so that the pen has about the same width in all.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from skimage.morphology import skeletonize
+
+from sketchapp.geometry.arrays import Flags, Floats
+
+Grey = NDArray[np.uint8]
+Levels = NDArray[np.float32]
+
+PEN = 4.0  # pixels, after resampling
+SURVEY_SIDE = 1400  # pixels, for the first look
+WORK_PIXELS = 3_000_000
+FAINTEST = 0.06  # the least share of the light that ink takes away
+MARGIN = 8  # pixels of paper added all round, since figures are often cropped to the line
+
+
+@dataclass(frozen=True, eq=False)
+class Ink:
+    mask: Flags
+    darkness: Levels  # the share of the light that is taken away
+    pen: float  # the usual width of a line
+    scale: Floats  # pixels of the mask to one of the picture, in x and y
+    origin: Floats  # the mask's top left corner, in the picture
+
+    def covers(self, points: Floats) -> Flags:
+        """Whether each of (..., 2) points is inked. The mask's border is blank, so nothing outside it is."""
+        columns, rows = np.moveaxis(np.rint(points).astype(int), -1, 0)
+        return self.mask[rows.clip(0, self.mask.shape[0] - 1), columns.clip(0, self.mask.shape[1] - 1)]
+
+    def to_picture(self, points: Floats) -> Floats:
+        """From the centres of the mask's pixels to a frame with the picture's corner at zero."""
+        return (points + 0.5) / self.scale + self.origin
+
+
+def find_ink(grey: Grey) -> Ink | None:
+    """None if the picture is blank."""
+    shrink = min(1.0, SURVEY_SIDE / max(grey.shape))
+    if (survey := _survey(_resized(grey, shrink))) is None:
+        return None
+    pen, box = survey[0] / shrink, survey[1] / shrink
+    first = np.maximum(box[0] - 8 * pen, 0).astype(int)
+    last = np.ceil(box[1] + 8 * pen).astype(int)
+    part = grey[first[1] : last[1], first[0] : last[0]]
+    zoom = min(PEN / pen, (WORK_PIXELS / part.size) ** 0.5)
+    resized = _resized(part, zoom)
+    scale = np.divide(resized.shape, part.shape)[::-1]
+    pen = max(pen * zoom, 2.0)
+    mask, darkness = _separate(_framed(resized), pen)
+    if not mask.any():
+        return None
+    return Ink(mask, darkness, _width(mask), scale, first - MARGIN / scale)
+
+
+def _resized(grey: Grey, zoom: float) -> Grey:
+    size = [max(1, round(side * zoom)) for side in grey.shape[::-1]]
+    return np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC), np.uint8)
+
+
+def _framed(grey: Grey) -> Grey:
+    """The margin takes the colour of the paper nearby."""
+    paper = cv2.dilate(grey, np.ones((2 * MARGIN + 1,) * 2, np.uint8))
+    framed = np.pad(paper, MARGIN, mode="edge")
+    framed[MARGIN:-MARGIN, MARGIN:-MARGIN] = grey
+    return framed
+
+
+def _darkness(grey: Grey, width: float) -> Levels:
+    """How much darker than its surroundings each pixel is, among marks narrower than `width`."""
+    shape = cv2.MORPH_ELLIPSE if width < 20 else cv2.MORPH_RECT  # a large disc is slow
+    element = cv2.getStructuringElement(shape, (int(width) | 1,) * 2)
+    paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, element).astype(np.float32)
+    return np.asarray((paper - grey) / np.maximum(paper, 0.4 * paper.max() + 1), np.float32)
+
+
+def _grain(darkness: Levels, pen: float) -> Levels:
+    """The usual darkness of bare paper around each pixel. Noise is stronger in shade, and absent where white burns out."""
+    step = max(1, round(pen))
+    coarse = cv2.medianBlur((255 * darkness[::step, ::step]).astype(np.uint8), 21)
+    coarse = cv2.blur(cv2.dilate(coarse, np.ones((15, 15), np.uint8)).astype(np.float32), (9, 9))
+    return np.asarray(cv2.resize((coarse + 0.5) / 255, darkness.shape[::-1]), np.float32)
+
+
+def _survey(grey: Grey) -> tuple[float, Floats] | None:
+    """The pen's width, and two corners of the box that holds the long marks."""
+    smooth = np.asarray(cv2.GaussianBlur(_framed(grey), (0, 0), 0.6), np.uint8)
+    darkness = _darkness(smooth, max(9, max(grey.shape) / 45))
+    grain = _grain(darkness, PEN)
+    darkness -= grain
+    peaks = cv2.dilate(darkness, np.ones((9, 9), np.uint8))
+    mask = darkness > np.maximum(0.55 * peaks, np.maximum(FAINTEST, 1.5 * grain))
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
+    spans = np.hypot(boxes[:, 2], boxes[:, 3]) * (np.arange(count) > 0)
+    if spans.max() < 16:
+        return None
+    long = spans > 0.3 * spans.max()
+    strong = long[labels] & (peaks > 0.6 * np.quantile(darkness[long[labels]], 0.95))
+    marks = boxes[spans > 0.1 * spans.max()]
+    box = np.array([marks[:, :2].min(axis=0), (marks[:, :2] + marks[:, 2:4]).max(axis=0)], float) - MARGIN
+    room = 0.25 * np.ptp(box, axis=0).max()  # for dashed lines, whose marks are all short
+    width = _width(strong)
+    return max(width**2 - 1.0, 1.0) ** 0.5, box + np.array([[-room], [room]])  # less the blur's share
+
+
+def _width(mask: Flags) -> float:
+    """The usual width of the marks: area over length, taken around each point of their middle lines."""
+    middle = skeletonize(mask)
+    depth = cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, 5)[middle]
+    window = (int(4 * np.median(depth)) + 5 | 1,) * 2
+    area, length = (cv2.blur(image.astype(np.float32), window)[middle] for image in (mask, middle))
+    return float(np.median(area / length)) / 1.08  # a slanting line is longer than its count of pixels
+
+
+def _separate(grey: Grey, pen: float) -> tuple[Flags, Levels]:
+    """Each mark is cut at half its own darkness, so that faint lines are as wide as they look."""
+    smooth = np.asarray(cv2.GaussianBlur(grey, (0, 0), 0.2 * pen), np.uint8)
+    darkness = _darkness(smooth, 3 * pen)
+    grain = _grain(darkness, pen)
+    darkness -= grain
+    floor = np.maximum(FAINTEST, 2.8 * grain)
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(2 * pen) | 1,) * 2)
+    peaks = cv2.dilate(darkness, disc)
+    lines = (darkness > 0.55 * peaks) & (peaks > floor)
+    if not lines.any():
+        return lines, darkness
+    full = float(np.quantile(darkness[lines], 0.9))
+    lines &= peaks > 0.1 * full
+    # Arrowheads, dots at corners and the wedges between lines are wider than the pen, but as dark.
+    wide = _darkness(smooth, 14 * pen) - 1.5 * grain
+    cores = cv2.erode((wide > 0.85 * full).astype(np.uint8), np.ones((int(1.4 * pen),) * 2, np.uint8))
+    mask = lines | ((cv2.dilate(cores, disc) > 0) & (wide > 0.55 * full))
+    count, labels = cv2.connectedComponents(mask.astype(np.uint8))
+    weights = np.bincount(labels[mask], (darkness / floor)[mask] ** 2, count)
+    mask &= (weights > 2 * pen**2)[np.asarray(labels, np.int32)]  # a speck barely stands out, and is small too
+    mask[[0, -1]] = mask[:, [0, -1]] = False
+    return mask, darkness
