@@ -33,7 +33,7 @@ def inflate(
     Exits with 1 if a drawing could not be solved, and with 2 if one could not be read.
 
     Args:
-        drawings: The files to read.
+        drawings: The files to read: JSON, SVG, DXF, PNG or JPEG.
         output: The file to write, whose extension picks the format; or a folder, with --format.
         format: The extension of the files to write into the folder, such as obj or json.
         method: The hill climb of Du (2010) has adaptive or fixed weights.
@@ -65,6 +65,8 @@ def _run(job: Job, method: str, camera: str | None, weights: Weights | None, mak
     document, climbed = load(job.source), None
     if camera:
         document = with_camera(document, camera)
+    if document.notes:
+        print(f"{job.source}: {' '.join(document.notes)}")
     try:
         if job.trace:
             settings = Settings.checked("adaptive" if method == "auto" else method, weights)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from sketchapp.document.underlay import Underlay
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
 from sketchapp.jobs.cancel import Checkpoint, keep_going
@@ -43,6 +44,8 @@ class Document:
     choice: Hints = field(default_factory=Hints)  # what selects the chosen one of the readings that those allow
     # If it was projected from a known solid: where each vertex really is, with z towards the viewer.
     truth: Mapping[int, tuple[float, float, float]] = field(default_factory=dict)
+    underlay: Underlay | None = None
+    notes: tuple[str, ...] = field(default=(), compare=False)  # on what an import left out; they are not saved
 
     @classmethod
     def from_drawing(cls, drawing: Drawing) -> Document:

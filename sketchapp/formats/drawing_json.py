@@ -8,6 +8,7 @@ from typing import Any
 from sketchapp.document.document import Document
 from sketchapp.formats.atomic import write_bytes
 from sketchapp.formats.hints_json import decode_hints, encode_hints
+from sketchapp.formats.underlay_json import decode_underlay, encode_underlay
 from sketchapp.geometry.drawing import MAX_COORDINATE, Drawing
 
 FORMAT = "sketchapp-drawing"
@@ -38,7 +39,8 @@ def decode(content: bytes) -> Document:
     document = Document.from_drawing(Drawing.checked(fields["vertices"], fields["edges"], fields.get("hidden")))
     hints, choice = (decode_hints(fields.get(name), name, len(document.vertices)) for name in ("hints", "choice"))
     document = replace(document, hints=hints, choice=choice)
-    return replace(document, truth=_truth(fields.get("truth"), len(document.vertices)))
+    truth = _truth(fields.get("truth"), len(document.vertices))
+    return replace(document, truth=truth, underlay=decode_underlay(fields.get("underlay")))
 
 
 def encode(document: Document) -> bytes:
@@ -56,6 +58,8 @@ def encode(document: Document) -> bytes:
             fields[name] = said
     if document.truth:
         fields["truth"] = [document.truth.get(vertex) for vertex in document.vertices]
+    if document.underlay:
+        fields["underlay"] = encode_underlay(document.underlay)
     rows = ",\n".join(f'  "{name}": {json.dumps(value)}' for name, value in fields.items())
     return f"{{\n{rows}\n}}\n".encode()
 

@@ -1,0 +1,63 @@
+"""What the readers of other programs' files share: limits, refusals, and the account of what was left out."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from sketchapp.document.document import Document
+from sketchapp.document.underlay import Underlay
+from sketchapp.trace.clean import Cleaned
+
+MAX_VECTOR_BYTES = 32 * 2**20
+MAX_PARTS = 100_000  # elements and segments of a vector file, counting each use of a block
+MAX_DEPTH = 100  # of groups or blocks within one another
+
+
+@contextmanager
+def importing(path: Path, max_bytes: int) -> Iterator[None]:
+    """Check the file's size, and put its name before any refusal."""
+    try:
+        if (size := path.stat().st_size) > max_bytes:
+            raise ValueError(f"the file is larger than {max_bytes // 2**20} MiB, the limit for its kind")
+        if not size:
+            raise ValueError("the file is empty")
+        yield
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+class Excess(ValueError):
+    """A limit was passed. Readers tell this from the ValueError that a parser raises for damage."""
+
+
+class Budget:
+    """A few lines that use one another can stand for billions, so the parts are counted as they are visited."""
+
+    def __init__(self) -> None:
+        self._spent = 0
+
+    def spend(self, parts: int, depth: int = 0) -> None:
+        self._spent += parts
+        if self._spent > MAX_PARTS:
+            raise Excess(f"it has more than {MAX_PARTS:,} parts, the limit, counting each use of a repeated one")
+        if depth > MAX_DEPTH:
+            raise Excess(f"its parts are nested more than {MAX_DEPTH} deep, or one of them contains itself")
+
+
+def document_of(cleaned: Cleaned, underlay: Underlay | None = None) -> Document:
+    """Raises ValueError if there is no figure."""
+    if not len(cleaned.drawing.edges):
+        curves = f", and has {_some(cleaned.curves, 'curve')}, which cannot be edges" if cleaned.curves else ""
+        raise ValueError(f"no line drawing was found: it has no straight lines that enclose a face{curves}")
+    counts = {
+        "Left out {}: only straight lines can be edges.": (cleaned.curves, "curve"),
+        "Read {} as straight.": (cleaned.straightened, "slightly bent stroke"),
+        "Left out {} taken for dimensions, arrows or loose marks.": (cleaned.others, "line"),
+    }
+    notes = tuple(note.format(_some(count, noun)) for note, (count, noun) in counts.items() if count)
+    return replace(Document.from_drawing(cleaned.drawing), underlay=underlay, notes=notes)
+
+
+def _some(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,79 @@
+"""PNG and JPEG pictures, traced into a drawing that keeps the picture underneath."""
+
+import io
+import warnings
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from sketchapp.document.document import Document
+from sketchapp.document.underlay import MAX_SIDE, Underlay
+from sketchapp.formats.importing import document_of, importing
+from sketchapp.trace.picture.tracer import trace_picture
+
+MAX_BYTES = 128 * 2**20
+MAX_PIXELS = 64_000_000
+ENOUGH_SIDE = 2000  # a JPEG with at least twice this on its longer side is decoded at a half or less
+KINDS = ("PNG", "JPEG", "WEBP", "BMP", "GIF")  # a picture saved from the web often has the wrong extension
+
+
+def read_picture(path: Path) -> Document:
+    """Raises ValueError, naming the file and the cause, if it is damaged, too large or shows no drawing."""
+    with importing(path, MAX_BYTES):
+        return decode_picture(path.read_bytes())
+
+
+def decode_picture(content: bytes) -> Document:
+    """The page is the picture's pixels, from its bottom left corner."""
+    image = _on_paper(_decoded(content))
+    return document_of(trace_picture(np.asarray(image)), _underlay(image))
+
+
+def _check_size(image: Image.Image) -> None:
+    if image.width * image.height > MAX_PIXELS:
+        raise ValueError(
+            f"the picture is {image.width:,} × {image.height:,}; the limit is {MAX_PIXELS // 10**6} megapixels"
+        )
+
+
+def _decoded(content: bytes) -> Image.Image:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of size, which is checked here, and of odd metadata
+            image = Image.open(io.BytesIO(content), formats=KINDS)
+            _check_size(image)
+            shrink = max(1, max(image.size) // ENOUGH_SIDE)
+            image.draft(None, (max(1, image.width // shrink), max(1, image.height // shrink)))
+            ImageOps.exif_transpose(image, in_place=True)
+            image.load()
+    except Image.DecompressionBombError:
+        raise ValueError(f"the picture is far over the limit of {MAX_PIXELS // 10**6} megapixels") from None
+    except UnidentifiedImageError:
+        raise ValueError("not a PNG or JPEG picture, or its start is damaged") from None
+    except (OSError, SyntaxError):
+        raise ValueError("the picture is cut short or damaged") from None
+    return image
+
+
+def _on_paper(image: Image.Image) -> Image.Image:
+    """As RGB. What is transparent becomes white, or black if the lines themselves are white."""
+    if image.mode.startswith("I"):
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if not image.has_transparency_data:
+        return image if image.mode == "RGB" else image.convert("RGB")
+    image = image.convert("RGBA")
+    shades = image.convert("L").histogram(image.getchannel("A").point(lambda alpha: 255 * (alpha > 127)))
+    paper = Image.new("RGB", image.size, "white" if sum(shades[:200]) else "black")
+    paper.paste(image, mask=image)
+    return paper
+
+
+def _underlay(image: Image.Image) -> Underlay:
+    """A fresh, smaller copy, so that a photograph's place and date do not travel with the drawing."""
+    small = (
+        ImageOps.contain(image, (MAX_SIDE,) * 2, Image.Resampling.BOX) if max(image.size) > MAX_SIDE else image.copy()
+    )
+    small.info.clear()
+    stored = io.BytesIO()
+    small.save(stored, "PNG" if small.getcolors(4096) else "JPEG", quality=85, compress_level=3)
+    return Underlay(stored.getvalue(), (0.0, 0.0, float(image.width), float(image.height)))

@@ -1,0 +1,184 @@
+"""SVG drawings. Only the file itself is read: links, pictures, fonts and scripts in it are never followed."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+from xml.parsers import expat
+
+import numpy as np
+import svgelements
+from svgelements import Matrix
+
+from sketchapp.document.document import Document
+from sketchapp.formats.importing import MAX_VECTOR_BYTES, Budget, Excess, document_of, importing
+from sketchapp.formats.svg_styles import Style, inherit, own_styles
+from sketchapp.geometry.arrays import Floats
+from sketchapp.trace import vectors
+
+GROUPS = {"svg", "g", "a", "switch"}
+SHAPES = {
+    "line": svgelements.SimpleLine,
+    "rect": svgelements.Rect,
+    "circle": svgelements.Circle,
+    "ellipse": svgelements.Ellipse,
+    "polyline": svgelements.Polyline,
+    "polygon": svgelements.Polygon,
+}
+ACROSS, DOWN = ("x", "x1", "x2", "cx", "rx", "r", "width"), ("y", "y1", "y2", "cy", "ry", "height")
+NUMBER = re.compile(r"[-+]?(?:\d*\.\d+|\d+)(?:[eE][-+]?\d+)?")
+
+
+def read_svg(path: Path) -> Document:
+    """Raises ValueError, naming the file and the cause, if it is damaged, too large or shows no drawing."""
+    with importing(path, MAX_VECTOR_BYTES):
+        return decode_svg(path.read_bytes())
+
+
+def decode_svg(content: bytes) -> Document:
+    root = _parse(content.lstrip(b" \t\r\n"))
+    try:
+        with np.errstate(invalid="ignore", over="ignore"):  # wild numbers are refused below
+            paths = list(_Reader(root).paths(root, {}, Matrix("scale(1, -1)"), 0))
+    except Excess:
+        raise
+    except (ValueError, IndexError, TypeError, AttributeError, ArithmeticError, RecursionError):
+        raise ValueError("the SVG has a damaged path, transform or style") from None
+    if not paths and root.find(".//{*}image") is not None:
+        raise ValueError("it holds a picture, not lines: open the picture itself")
+    return document_of(vectors.trace_paths(paths))
+
+
+def _parse(content: bytes) -> Element:
+    """A first pass builds nothing. Illustrator declares short plain entities, so only those are let through."""
+    budget, depth, references = Budget(), [0], content.count(b"&")
+
+    def declare(name: str, is_parameter: bool, value: str | None, *_: object) -> None:
+        if value is None or is_parameter or "&" in value or "<" in value or len(value) * references > MAX_VECTOR_BYTES:
+            raise ValueError(f"its entity {name!r:.40} refers to other text or is too long, and is not expanded")
+
+    def nest(step: int) -> None:
+        depth[0] += step
+        budget.spend(step > 0, depth[0])
+
+    survey = expat.ParserCreate()
+    survey.EntityDeclHandler = declare
+    survey.StartElementHandler, survey.EndElementHandler = lambda *_: nest(1), lambda _: nest(-1)
+    try:
+        survey.Parse(content, True)
+        root = ElementTree.fromstring(content)
+    except (expat.ExpatError, ElementTree.ParseError, LookupError) as error:
+        raise ValueError(f"the SVG is cut short or damaged ({error})") from None
+    if _tag(root) != "svg":
+        raise ValueError(f"not an SVG: it starts with <{_tag(root):.40}>")
+    return root
+
+
+def _tag(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def _numbers(text: str) -> list[float]:
+    return [float(number) for number in NUMBER.findall(text)]
+
+
+def _is_zero(style: Style, *names: str) -> bool:
+    return any(_numbers(style.get(name, ""))[:1] == [0] for name in names)
+
+
+def _paints(style: Style, paint: str, default: str) -> bool:
+    colour = style.get(paint, default).lower()
+    clear = colour in {"none", "transparent"} or re.fullmatch(r"#\w{6}00|rgba\(.*,\s*0\s*\)", colour)
+    return not clear and not _is_zero(style, f"{paint}-opacity", f"{paint}-width")
+
+
+class _Reader:
+    def __init__(self, root: Element) -> None:
+        self._styles, self._budget = own_styles(root), Budget()
+        self._by_id = {element.get("id"): element for element in root.iter()}
+        self._page = [300.0, 150.0]  # what percentages are of
+        self._page = _numbers(root.get("viewBox", ""))[2:] or [self._length(root, side) for side in ("width", "height")]
+
+    def paths(self, element: Element, outer: Style, matrix: Matrix, depth: int) -> Iterator[vectors.Path]:
+        """In the page's frame, with y up."""
+        self._budget.spend(1, depth)
+        tag, style = _tag(element), inherit(outer, self._styles[element])
+        if style.get("display") == "none" or _is_zero(style, "opacity"):
+            return
+        matrix = Matrix(style.get("transform", "").removeprefix("none"), ppi=96) * matrix
+        if tag == "use":
+            yield from self._used(element, style, matrix, depth + 1)
+        elif tag in GROUPS:
+            matrix = self._viewport(element, element) * matrix if tag == "svg" and depth else matrix
+            for child in element:
+                yield from self.paths(child, style, matrix, depth + 1)
+        elif (tag == "path" or tag in SHAPES) and style.get("visibility", "visible") == "visible":
+            yield from self._shape(element, style, matrix)
+
+    def _used(self, use: Element, style: Style, matrix: Matrix, depth: int) -> Iterator[vectors.Path]:
+        link = use.get("href") or use.get("{http://www.w3.org/1999/xlink}href", "")
+        if not link.startswith("#") or (target := self._by_id.get(link[1:])) is None:
+            return
+        if _tag(target) == "symbol":
+            style, matrix = inherit(style, self._styles[target]), self._viewport(use, target) * matrix
+            for child in target:
+                yield from self.paths(child, style, matrix, depth)
+        else:
+            shift = Matrix.translate(self._length(use, "x"), self._length(use, "y"))
+            yield from self.paths(target, style, shift * matrix, depth)
+
+    def _viewport(self, frame: Element, content: Element) -> Matrix:
+        """What fits the content's view box into the frame's rectangle."""
+        x, y = self._length(frame, "x"), self._length(frame, "y")
+        if len(box := _numbers(content.get("viewBox", ""))) != 4:
+            return Matrix.translate(x, y)
+        sides = zip(("width", "height"), self._page, strict=True)
+        size = [self._length(frame, side) or self._length(content, side) or whole for side, whole in sides]
+        return Matrix(svgelements.Viewbox.viewbox_transform(x, y, *size, *box, content.get("preserveAspectRatio")))
+
+    def _length(self, element: Element, name: str) -> float:
+        length = svgelements.Length(element.get(name, "0"))
+        return float(length.value(ppi=96, relative_length=self._page[name in DOWN], font_size=16, font_height=8))
+
+    def _shape(self, element: Element, style: Style, matrix: Matrix) -> list[vectors.Path]:
+        stroked, filled = _paints(style, "stroke", "none"), _paints(style, "fill", "black")
+        if not stroked and not filled:
+            return []
+        pattern = _numbers(style.get("stroke-dasharray", "")) * 2  # an odd list swaps dashes and gaps as it repeats
+        hidden = any(gap > 0 for gap in pattern[1::2])
+        arrow = "marker-mid" not in style and any(
+            self._is_head(style.get(f"marker-{end}", "")) for end in ("start", "end")
+        )
+        linear, shift = (
+            np.array([(matrix.a, matrix.b), (matrix.c, matrix.d)], float),
+            np.array([matrix.e, matrix.f], float),
+        )
+        paths = [
+            vectors.Path([segment @ linear + shift for segment in segments], hidden, stroked, filled, arrow)
+            for segments in self._subpaths(element)
+        ]
+        return [] if vectors.is_hatching(paths) else paths
+
+    def _is_head(self, link: str) -> bool:
+        marker = self._by_id.get(link.partition("#")[2].rstrip("\"') "))
+        return marker is not None and marker.find(".//{*}circle") is None
+
+    def _subpaths(self, element: Element) -> list[list[Floats]]:
+        data = element.get("d", "") + element.get("points", "")
+        self._budget.spend(len(data) // 40)  # before the slow work of parsing it
+        if _tag(element) == "path":
+            outline = svgelements.Path(data)
+        else:
+            values = {name: self._length(element, name) for name in (*ACROSS, *DOWN) if name in element.attrib}
+            outline = SHAPES[_tag(element)]({**values, "points": data}).segments()
+        self._budget.spend(len(outline))
+        subpaths: list[list[Floats]] = [[]]
+        for segment in outline:
+            if isinstance(segment, svgelements.Move):
+                subpaths.append([])
+            elif not isinstance(segment, svgelements.Linear):
+                subpaths[-1].append(np.array(segment.npoint(vectors.CURVE_STEPS), float))
+            elif segment.start != segment.end:
+                subpaths[-1].append(np.array([tuple(segment.start), tuple(segment.end)], float))
+        return [segments for segments in subpaths if segments]

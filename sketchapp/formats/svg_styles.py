@@ -1,0 +1,57 @@
+"""The cascade of an SVG's styles: attributes, then its style sheets, then each element's own `style`."""
+
+from xml.etree.ElementTree import Element
+
+import cssselect2
+import tinycss2
+
+from sketchapp.formats.importing import Excess
+
+Style = dict[str, str]
+
+INHERITED = {"stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "fill", "fill-opacity", "visibility"}
+INHERITED |= {"marker-start", "marker-mid", "marker-end"}
+PROPERTIES = INHERITED | {"display", "opacity", "transform"}
+MAX_RULES = 5000
+
+
+def own_styles(root: Element) -> dict[Element, Style]:
+    """What is set on each element itself. `@import` and other at-rules are passed over, so nothing is fetched."""
+    matcher, styles = _matcher(root), {}
+    for wrapper in cssselect2.ElementWrapper.from_xml_root(root).iter_subtree():
+        element = wrapper.etree_element
+        declared = [each for *_, pseudo, declarations in matcher.match(wrapper) if not pseudo for each in declarations]
+        declared += _declarations(element.get("style", ""))
+        style = {name: value.strip() for name, value in element.items() if name in PROPERTIES}
+        style |= {name: value for name, value, _ in sorted(declared, key=lambda declaration: declaration[2])}
+        styles[element] = {name: value for name, value in style.items() if value != "inherit"}
+    return styles
+
+
+def inherit(parent: Style, own: Style) -> Style:
+    return {name: value for name, value in parent.items() if name in INHERITED} | own
+
+
+def _matcher(root: Element) -> cssselect2.Matcher:
+    sheets = " ".join("".join(element.itertext()) for element in root.iterfind(".//{*}style"))
+    rules = [rule for rule in tinycss2.parse_stylesheet(sheets) if rule.type == "qualified-rule"]
+    if len(rules) > MAX_RULES:
+        raise Excess(f"its style sheets have more than {MAX_RULES:,} rules, the limit")
+    matcher = cssselect2.Matcher()
+    for rule in rules:
+        try:
+            selectors = cssselect2.compile_selector_list(rule.prelude)
+        except cssselect2.SelectorError:
+            continue  # as a browser does
+        for selector in selectors:
+            matcher.add_selector(selector, _declarations(rule.content))
+    return matcher
+
+
+def _declarations(block: str | list[object]) -> list[tuple[str, str, bool]]:
+    """Each with its name, its value and whether it is `!important`."""
+    return [
+        (each.lower_name, tinycss2.serialize(each.value).strip(), each.important)
+        for each in tinycss2.parse_blocks_contents(block, skip_comments=True)
+        if each.type == "declaration" and each.lower_name in PROPERTIES
+    ]

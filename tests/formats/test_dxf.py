@@ -1,0 +1,82 @@
+import ezdxf
+import pytest
+
+import sketchapp
+from tests.trace.figures import CABINET, same_graph
+
+LINES = CABINET.vertices[CABINET.edges].tolist()
+
+
+@pytest.fixture
+def source():
+    source = ezdxf.new(setup=["linetypes", "styles", "dimstyles"])
+    source.modelspace().add_lwpolyline(CABINET.vertices[:4].tolist(), close=True)
+    source.modelspace().add_polyline2d(CABINET.vertices[[1, 4, 5, 6, 3]].tolist())
+    source.modelspace().add_line(*LINES[7])
+    return source
+
+
+@pytest.fixture
+def read(source, tmp_path):
+    def read(change=lambda content: content, **options):
+        source.saveas(path := tmp_path / "Box.DXF", **options)
+        path.write_bytes(change(path.read_bytes()))
+        return sketchapp.load(path)
+
+    return read
+
+
+def add_hidden(layout, **attributes):
+    for line in LINES[9:]:
+        layout.add_line(*line, dxfattribs=attributes)
+
+
+@pytest.mark.parametrize("attributes", [{"linetype": "DASHED"}, {"layer": "Behind"}, {"layer": "A-HIDDEN"}])
+def test_hidden_lines_by_entity_or_layer(source, read, attributes):
+    source.linetypes.add("Verdeckt", [3, 2, -1])
+    source.layers.add("Behind", linetype="Verdeckt")
+    add_hidden(source.modelspace(), **attributes)
+    assert same_graph(read().drawing(), CABINET, within=1e-9)
+
+
+def test_blocks_within_blocks_pass_on_their_place_and_line_type(source, read):
+    add_hidden(source.blocks.new("inner", base_point=(5, 5)), linetype="BYBLOCK")
+    placed = {"rotation": 90, "xscale": 2, "yscale": 2, "linetype": "DASHED"}
+    source.blocks.new("outer").add_blockref("inner", (0, 0), placed)
+    source.modelspace().add_blockref("outer", (5, 5), {"rotation": -90, "xscale": 0.5, "yscale": 0.5})
+    assert same_graph(read().drawing(), CABINET, within=1e-9)
+
+
+def test_annotations_are_left_out_and_curves_reported(source, read):
+    space = source.modelspace()
+    add_hidden(space, linetype="DASHED")
+    source.layers.add("Off").off()
+    space.add_line((0, 0), (200, 120), dxfattribs={"layer": "Off"})
+    space.add_line((200, 0), (0, 120), dxfattribs={"linetype": "CENTER"})
+    space.add_linear_dim((0, -20), (0, 0), (200, 0)).render()
+    space.add_text("Box")
+    space.add_circle((100, 80), 20)
+    document = read()
+    assert same_graph(document.drawing(), CABINET)
+    assert document.notes == ("Left out 1 curve: only straight lines can be edges.",)
+
+
+def test_binary_files_and_windows_line_ends(read):
+    assert len(read(fmt="bin").lines) == len(read(lambda content: content.replace(b"\n", b"\r\n")).lines) == 9
+
+
+@pytest.mark.parametrize("fmt", ["asc", "bin"])
+@pytest.mark.parametrize("share", [0.01, 0.3, 0.7, 0.99])
+def test_a_truncated_file_is_refused(read, share, fmt):
+    with pytest.raises(ValueError, match=r"Box\.DXF: .*cut short"):
+        read(lambda content: content[: int(share * len(content))], fmt=fmt)
+
+
+def test_blocks_that_multiply_without_bound_are_refused(source, read):
+    source.blocks.new("loop").add_blockref("loop", (0, 0))
+    reference = source.modelspace().add_blockref("loop", (0, 0))
+    with pytest.raises(ValueError, match="contains itself"):
+        read()
+    reference.grid((30000, 30000), (1, 1))
+    with pytest.raises(ValueError, match="100,000 parts"):
+        read()

@@ -1,0 +1,165 @@
+import re
+
+import numpy as np
+import pytest
+
+import sketchapp
+from sketchapp.geometry.drawing import Drawing
+from tests.trace.figures import CABINET, same_graph
+
+# The box, as it lies on a page whose y runs down from zero.
+SOLID = "M0 0h200v-120H0zM200 0l60-45v-120H60L0-120M200-120l60-45"
+DASHED = "M0 0l60-45h200M60-45v-120"
+BOX = f'<g fill="none" stroke="#000"><path d="{SOLID}"/><path d="{DASHED}" stroke-dasharray="4 3"/></g>'
+
+
+def svg(body, head=""):
+    names = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
+    return f'{head}<svg {names} width="210mm" height="297mm" viewBox="0 0 400 400">{body}</svg>'
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, encoding="utf-8"):
+        (tmp_path / "Dessin é.SVG").write_text(text, encoding)
+        return sketchapp.load(tmp_path / "Dessin é.SVG")
+
+    return read
+
+
+INKSCAPE = f"""
+<defs><marker id="Arrow"><path d="M0 0l5-2v4z"/></marker></defs>
+<g transform="translate(30,40)"><g transform="matrix(2,0,0,2,-30,-40) scale(.5)">
+  <rect style="fill:#ccc;stroke:#000;stroke-dasharray:none" x="0" y="-120" width="50%" height="120"/>
+  <path style="fill:none;stroke:#000" d="m 200,0 c 0,0 60,-45 60,-45 v -120 C 200,-165 100,-165 60,-165 L 0,-120"/>
+  <line style="stroke:#000" x1="200" y1="-120" x2="260" y2="-165"/>
+  <path style="fill:none;stroke:#000;stroke-dasharray:0.8, 0.4" d="{DASHED}"/>
+  <path style="stroke:#000;marker-end:url(#Arrow)" d="M0 0L200-120"/>
+  <text x="90" y="30"><tspan>20 cm</tspan></text>
+</g></g>
+<g style="display:none"><path stroke="red" d="M0-120L200 0"/></g>"""
+
+ILLUSTRATOR = f"""
+<style type="text/css"><![CDATA[
+  .st0,.st1{{fill:none;stroke:#231F20}} /* ink */ g > .st1{{stroke-dasharray:12,12;}} .st2{{display:none}}
+]]></style>
+<switch><foreignObject/><g id="&layer;">
+  <polygon class="st0" points="0,0 200,0 200,-120 0,-120 "/>
+  <polyline class="st0" points="200,0 260,-45 260,-165 60,-165 0,-120 "/>
+  <polygon class="st0" points="200,0 260,-45 260,-165 200,-120"/>
+  <path class="st1" stroke-dasharray="none" d="{DASHED}"/>
+  <path class="st0 st2" d="M0 0L200-120"/>
+  <path d="M90 20h12v3h-9v9h-3z"/>
+</g></switch>"""
+
+REUSED = """
+<defs><path id="rise" d="M0 0l60-45"/><symbol id="front" viewBox="0 0 20 12"><rect width="20" height="12"/></symbol></defs>
+<g fill="none" stroke="black">
+  <use href="#front" y="-120" width="200" height="120"/>
+  <use xlink:href="#rise" x="200"/><use href="#rise" y="-120"/><use href="#rise" transform="translate(200 -120)"/>
+  <path d="M260-45v-120H60"/>
+  <g stroke-dasharray="3"><use href="#rise"/><path d="M260-45H60v-120"/></g>
+</g>"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        svg(BOX),
+        svg(INKSCAPE, '<?xml version="1.0"?>\r\n'),
+        svg(ILLUSTRATOR, '<!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "svg11.dtd" [<!ENTITY layer "One">]>'),
+        svg(REUSED),
+    ],
+    ids=["plain", "inkscape", "illustrator", "use"],
+)
+def test_the_box_as_each_program_writes_it(read, text):
+    assert same_graph(read(text).drawing(), CABINET, within=1e-6)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_byte_order_marks(read, encoding):
+    assert same_graph(read(svg(BOX), encoding).drawing(), CABINET)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_excalidraw_draws_each_line_twice_and_hatches_its_fills(read, seed):
+    rng = np.random.default_rng(seed)
+
+    def rough(start, end):
+        points = np.linspace(start, end, 4) * [1, -1] + rng.uniform(-2, 2, (4, 2))
+        return "M{} {} C{} {}, {} {}, {} {}".format(*points.ravel())
+
+    def group(lines, copies, more=""):
+        return (
+            f'<g><path d="{" ".join(rough(*ends) for ends in lines * copies)}" stroke="#111" fill="none" {more}/></g>'
+        )
+
+    body = '<rect x="-20" y="-200" width="400" height="300" fill="#fff"/>'
+    body += group([((x, 0), (x + 60, 120)) for x in range(0, 141, 10)], 2)
+    for ends, hidden in zip(CABINET.vertices[CABINET.edges], CABINET.hidden, strict=True):
+        body += group([ends], 1, 'stroke-dasharray="8 10"') if hidden else group([ends], 2)
+    body += "".join(group([(start, (200, 0))], 2) for start in [(200, -90), (191, -25), (209, -25)])
+    assert same_graph(read(svg(body)).drawing(), CABINET)
+
+
+def test_dashes_written_one_by_one(read):
+    hidden = CABINET.vertices[CABINET.edges[9:]] * [1, -1]
+    dashes = [dash for ends in hidden for dash in np.linspace(*ends, 13)[:12].reshape(-1, 4)]
+    body = "".join('<line x1="{}" y1="{}" x2="{}" y2="{}"/>'.format(*dash) for dash in dashes)
+    assert same_graph(read(svg(f'<g stroke="black" fill="none"><path d="{SOLID}"/>{body}</g>')).drawing(), CABINET)
+
+
+def test_faces_with_no_outlines(read):
+    faces = ["0,0 200,0 200,-120 0,-120", "200,0 260,-45 260,-165 200,-120", "0,-120 200,-120 260,-165 60,-165"]
+    drawing = read(svg("".join(f'<polygon points="{face}"/>' for face in faces))).drawing()
+    assert same_graph(drawing, Drawing.checked(CABINET.vertices[:7], CABINET.edges[:9]))
+
+
+def test_a_dimension_with_filled_heads_is_left_out(read):
+    dimension = '<path d="M0 0v30M200 0v30M8 28H192" stroke="black"/><path d="M0 28l10-3v6zM200 28l-10-3v6z"/>'
+    document = read(svg(f'<path d="{SOLID}" stroke="black" fill="none"/>{dimension}'))
+    assert len(document.lines) == 9
+
+
+def test_true_curves_are_reported(read):
+    document = read(
+        svg(BOX.replace("M0 0h200", "M0 0q100 60 200 0") + '<circle cx="99" cy="-80" r="20" stroke="red"/>')
+    )
+    assert len(document.lines) == 11
+    assert "Left out 2 curves" in document.notes[0]
+
+
+def test_links_to_other_files_are_not_followed(read, tmp_path):
+    (tmp_path / "other.svg").write_text(svg(f'<g id="box">{BOX}</g>'))
+    (tmp_path / "other.css").write_text("path {display: none}")
+    with pytest.raises(ValueError, match="no line drawing"):
+        read(svg('<use href="other.svg#box"/>'))
+    assert len(read(svg(f'<style>@import "other.css";</style>{BOX}')).lines) == 12
+
+
+DOUBLING = "".join(f'<g id="g{k + 1}"><use href="#g{k}"/><use href="#g{k}"/></g>' for k in range(40))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        (svg(BOX)[:-40], "cut short"),
+        ("<html/>", "not an SVG"),
+        (svg("<text>Hello</text>"), "no line drawing"),
+        (svg('<circle r="9" stroke="black"/>'), "1 curve"),
+        (svg('<image href="box.png"/>'), "holds a picture"),
+        (svg('<path stroke="black" d="M0 0L1e999 1L4 4"/>'), "not usable numbers"),
+        (svg('<path stroke="black" d="M0 0C1"/>'), "damaged path"),
+        (svg("&b;", '<!DOCTYPE svg [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]>'), "entity 'b'"),
+        (svg("&a;", '<!DOCTYPE svg [<!ENTITY a SYSTEM "other.txt">]>'), "entity 'a'"),
+        (svg("&a;" * 9000, f'<!DOCTYPE svg [<!ENTITY a "{"x" * 9000}">]>'), "entity 'a'"),
+        (svg('<g id="loop"><use href="#loop"/></g>'), "contains itself"),
+        (svg("<g>" * 5000 + "</g>" * 5000), "nested"),
+        (svg(f'<g id="g0"/>{DOUBLING}'), "100,000 parts"),
+    ],
+    ids=lambda value: value if len(value) < 20 else "",
+)
+def test_refusals_name_the_file_and_the_cause(read, text, cause):
+    with pytest.raises(ValueError, match=f"Dessin é.SVG: .*{re.escape(cause)}"):
+        read(text)
