@@ -42,6 +42,8 @@ class Command(Enum):
 
     UNDO = Spec("&Undo", "ph.arrow-u-up-left", (Key.Undo,))
     REDO = Spec("&Redo", "ph.arrow-u-up-right", ("Ctrl+Shift+Z", "Ctrl+Y"))
+    PASTE = Spec("&Paste as New Drawing", "ph.clipboard", (Key.Paste,), "Trace the picture or SVG on the clipboard")
+    REMOVE_PICTURE = Spec("Remove Pi&cture", tip="Remove the picture from under the drawing")
     SELECT_ALL = Spec("Select &All", "ph.selection-all", ("Ctrl+A",))
     DELETE = Spec("&Delete", "ph.trash", ("Del", "Backspace"))
     MERGE = Spec("&Merge Corners", "ph.arrows-in-simple", ("M",))
@@ -73,6 +75,14 @@ class Command(Enum):
     VIEW_BOTTOM = Spec("Bottom", keys=("6",))
     VIEW_ISOMETRIC = Spec("Isometric", keys=("7",))
     PERSPECTIVE = Spec("&Perspective", "perspective", ("P",), "Perspective or orthographic view", toggle=True)
+    SHOW_PICTURE = Spec("Show Pi&cture", "ph.image", ("U",), "Show the picture under the drawing", toggle=True)
+    GUIDES = Spec("&Guides", "ph.grid-four", tip="Guides to draw along", submenu=True)
+    NO_GUIDE = Spec("&None", keys=("Alt+0",), group="guide")
+    ONE_POINT_GUIDE = Spec("&One-Point Perspective", keys=("Alt+1",), group="guide")
+    TWO_POINT_GUIDE = Spec("&Two-Point Perspective", keys=("Alt+2",), group="guide")
+    THREE_POINT_GUIDE = Spec("T&hree-Point Perspective", keys=("Alt+3",), group="guide")
+    SQUARE_GUIDE = Spec("&Square", keys=("Alt+4",), group="guide")
+    ISOMETRIC_GUIDE = Spec("&Isometric", keys=("Alt+6",), group="guide")
     THEME_SYSTEM = Spec("As the &System", group="theme")
     THEME_LIGHT = Spec("&Light", group="theme")
     THEME_DARK = Spec("&Dark", group="theme")
@@ -102,12 +112,13 @@ MENUS: dict[str, list[Entry]] = {
         None,
         C.QUIT,
     ],
-    "&Edit": [C.UNDO, C.REDO, None, C.SELECT_ALL, None, C.TOGGLE_HIDDEN, C.MERGE, C.DELETE],
+    "&Edit": [C.UNDO, C.REDO, None, C.PASTE, C.SELECT_ALL, None, C.TOGGLE_HIDDEN, C.MERGE, C.DELETE, C.REMOVE_PICTURE],
     "&Tools": [command for command in Command if command.value.group in ("tool", "what if")],
     "&Solid": [C.EXACT, C.CLIMB, None, C.FLIP],
     "&View": [
         *(C.ZOOM_IN, C.ZOOM_OUT, C.FIT, None),
         *(("&Look From", STANDARD_VIEWS), C.PERSPECTIVE, None),
+        *(C.GUIDES, C.SHOW_PICTURE, None),
         ("&Theme", [C.THEME_SYSTEM, C.THEME_LIGHT, C.THEME_DARK]),
     ],
     "&Help": [C.ABOUT],

@@ -17,11 +17,13 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from sketchapp.geometry.arrays import Floats
+from sketchapp.gui.canvas.guides import Guide
 from sketchapp.gui.canvas.page import Page, Pointer
 from sketchapp.gui.canvas.painting import PagePainter
 from sketchapp.gui.canvas.tools.line import LineTool
 from sketchapp.gui.canvas.tools.pan import Panning
 from sketchapp.gui.canvas.tools.state import Idle, State
+from sketchapp.gui.canvas.tools.vanishing import grab_vanishing_point
 from sketchapp.gui.canvas.viewport import Viewport
 from sketchapp.gui.picking import NOTHING
 from sketchapp.gui.session import Selection, Session
@@ -68,6 +70,14 @@ class Canvas(QWidget):
     def set_tool(self, tool: type[Idle]) -> None:
         self._tool = tool
         self.cancel()
+
+    def set_guide(self, guide: Guide | None) -> None:
+        self.page.guide = guide
+        self._repaint_all()
+
+    def show_underlay(self, shown: bool) -> None:
+        self.page.shows_underlay = shown
+        self._repaint_all()
 
     def cancel(self) -> None:
         """Drop any gesture, leaving the document as it was."""
@@ -138,7 +148,7 @@ class Canvas(QWidget):
                 self._enter(Panning(self.state, pointer.pixel))
             elif button == Qt.MouseButton.LeftButton:
                 self._button = button
-                self._enter(self.state.press(pointer))
+                self._enter(grab_vanishing_point(self.state, pointer, self.set_guide) or self.state.press(pointer))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if isinstance(self.state, Panning):

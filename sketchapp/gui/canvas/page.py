@@ -9,6 +9,7 @@ from sketchapp.document import edits
 from sketchapp.document.document import Document, Point
 from sketchapp.geometry.arrays import Floats
 from sketchapp.gui import picking
+from sketchapp.gui.canvas.guides import Guide
 from sketchapp.gui.canvas.viewport import Viewport
 from sketchapp.gui.picking import NOTHING, Highlight
 from sketchapp.gui.session import Selection, Session
@@ -32,6 +33,8 @@ class Page:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.viewport = Viewport()
+        self.guide: Guide | None = None
+        self.shows_underlay = True
 
     @property
     def document(self) -> Document:
@@ -43,7 +46,21 @@ class Page:
     def vertex_pixels(self) -> Floats:
         return self.viewport.to_pixels(self.document.drawing().vertices)
 
-    def snap(self, pointer: Pointer, ignoring: Collection[int] = ()) -> Snap:
+    def snap(self, pointer: Pointer, ignoring: Collection[int] = (), origin: Point | None = None) -> Snap:
+        """To the drawing first, and then to the guide. `origin` is the other end of a line that is being drawn."""
+        drawn = self._snap_to_drawing(pointer, ignoring)
+        if self.guide is None or pointer.free or drawn.vertex is not None:
+            return drawn
+        drawing, ignored = self.document.drawing(), [self.document.vertex_index[vertex] for vertex in ignoring]
+        corners = drawing.vertices[np.setdiff1d(drawing.edges, ignored)]
+        start = None if origin is None else np.array(origin)
+        x, y = self.guide.nearest(self.viewport, self.viewport.to_page(pointer.pixel), start, corners).tolist()
+        guided = self._snap_to_drawing(Pointer(self.pixel_of((x, y))), ignoring)
+        if np.linalg.norm(self.pixel_of(guided.point) - self.pixel_of((x, y))) > 0.5:
+            guided = Snap((x, y))
+        return drawn if drawn.line is not None and guided == Snap(guided.point) else guided
+
+    def _snap_to_drawing(self, pointer: Pointer, ignoring: Collection[int] = ()) -> Snap:
         """A near vertex, else a near line, else the pointer. Ignored vertices take their lines along."""
         document, drawing, pixels = self.document, self.document.drawing(), self.vertex_pixels()
         point = self.viewport.to_page(pointer.pixel)
@@ -60,7 +77,7 @@ class Page:
 
     def item_at(self, pixel: Floats) -> Selection:
         """The one vertex or line under a pixel, or nothing."""
-        snap = self.snap(Pointer(pixel))
+        snap = self._snap_to_drawing(Pointer(pixel))
         if snap.vertex is not None:
             return Selection(vertices=frozenset([snap.vertex]))
         return Selection() if snap.line is None else Selection(lines=frozenset([snap.line]))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from sketchapp.geometry.arrays import Flags, Floats
-from sketchapp.gui.canvas import strokes
+from sketchapp.gui.canvas import backdrop, strokes
 from sketchapp.gui.canvas.page import Page
 from sketchapp.gui.canvas.viewport import Viewport
 from sketchapp.gui.picking import Highlight
@@ -63,12 +63,21 @@ class PagePainter:
             strokes.on_screen(pixels[self._page.document.drawing().edges], viewport.size).sum() > CROWD
         )
         with QPainter(self._picture) as painter:
-            _draw_grid(painter, viewport)
+            self._draw_backdrop(painter)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._draw_lines(painter, pixels, ~moving)
             if not moving.any():
                 self._draw_problems(painter, pixels)
         self._viewport, self._moving, self._seconds = viewport, moving, time.perf_counter() - start
+
+    def _draw_backdrop(self, painter: QPainter) -> None:
+        page = self._page
+        if underlay := page.shows_underlay and page.document.underlay:
+            backdrop.draw_underlay(painter, page.viewport, underlay)
+        if page.guide:
+            backdrop.draw_guide(painter, page.viewport, page.guide)
+        elif not underlay:
+            _draw_grid(painter, page.viewport)
 
     def _draw_lines(self, painter: QPainter, pixels: Floats, which: Flags) -> None:
         """With their corners, and their part of the selection."""

@@ -13,6 +13,7 @@ from sketchapp.gui.canvas.tools.registry import TOOLS
 from sketchapp.gui.commands import Actions, Command, Handlers
 from sketchapp.gui.session import Selection, Session
 from sketchapp.gui.sketch.notice import Notice
+from sketchapp.gui.sketch.paper import Paper
 from sketchapp.gui.widgets import button_bar, float_over, label, set_role
 
 Align = Qt.AlignmentFlag
@@ -23,6 +24,7 @@ class Editor(QWidget):
         super().__init__()
         self._session, self._actions = session, actions
         self.canvas = Canvas(session)
+        self._paper = Paper(self.canvas, actions)
         self.setFocusProxy(self.canvas)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -40,6 +42,7 @@ class Editor(QWidget):
         self._zoom.setAlignment(Align.AlignCenter)
         self._zoom.setFixedWidth(self._zoom.fontMetrics().horizontalAdvance("20000%"))
         zoom_bar = [actions[Command.ZOOM_OUT], self._zoom, actions[Command.ZOOM_IN], None, actions[Command.FIT]]
+        zoom_bar += [None, actions[Command.GUIDES]]
         float_over(self, self.welcome, Align.AlignCenter)
         float_over(self, self._browse, Align.AlignBottom | Align.AlignRight)
         float_over(self, button_bar(actions[tool] for tool in TOOLS), Align.AlignTop | Align.AlignHCenter)
@@ -62,6 +65,7 @@ class Editor(QWidget):
 
     def handlers(self) -> Handlers:
         return {
+            **self._paper.handlers(),
             Command.UNDO: self._undo,
             Command.REDO: self._session.redo,
             Command.SELECT_ALL: self._select_all,

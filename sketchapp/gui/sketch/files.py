@@ -3,7 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QMimeData, QObject, Qt, QTimer
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from sketchapp.document.document import Document
@@ -13,10 +14,11 @@ from sketchapp.gui.commands import Command, Handlers
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.session import UNTITLED, Session
 from sketchapp.gui.shell.workspace import Shell
-from sketchapp.gui.sketch import tasks
+from sketchapp.gui.sketch import pasting, tasks
 from sketchapp.gui.sketch.recovery import Recovery, Slot
 
 Button = QMessageBox.StandardButton
+READING = "Reading the drawing…"
 
 
 class Files(QObject):
@@ -27,6 +29,10 @@ class Files(QObject):
         self.recovery.failed.connect(self._warn_of_recovery)
         self._loading = Job(self, refused=partial(shell.banner.refuse, "Could not open the file"))
         self._loading.finished.connect(self._opened)
+        self._pasting = Job(self, refused=partial(shell.banner.refuse, "Could not paste"))
+        self._pasting.finished.connect(self._pasted)
+        for job in (self._loading, self._pasting):
+            job.busy_changed.connect(self._show_busy)
         self._exporting = Job(self, refused=partial(shell.banner.refuse, "Could not export"))
         self._exporting.finished.connect(lambda path: shell.banner.tell(f"Exported {path}"))
         self._unopened = 0
@@ -35,17 +41,23 @@ class Files(QObject):
         return {
             Command.NEW: partial(self.replace, Document()),
             Command.OPEN: self._ask_to_open,
+            Command.PASTE: self.paste,
             Command.SAVE: self.save,
             Command.SAVE_AS: self._save_as,
             Command.EXPORT: self._ask_to_export,
         }
 
-    def replace(self, document: Document, name: str = UNTITLED, path: Path | None = None) -> bool:
+    def replace(
+        self, document: Document, name: str = UNTITLED, path: Path | None = None, *, saved: bool = True
+    ) -> bool:
         if not self.may_discard():
             return False
         self._loading.cancel()
+        self._pasting.cancel()
         self._shell.banner.hide()
-        self._session.open(document, name, path)
+        self._session.open(document, name, path, saved=saved)
+        if document.notes:
+            self._shell.banner.tell(" ".join(document.notes))
         return True
 
     def may_discard(self) -> bool:
@@ -64,6 +76,7 @@ class Files(QObject):
 
     def shut(self) -> None:
         self._loading.cancel()
+        self._pasting.cancel()
         self._exporting.wait()
         self.recovery.close()
 
@@ -72,6 +85,29 @@ class Files(QObject):
     def open(self, paths: list[Path]) -> None:
         self._unopened = len(paths) - 1
         self._loading.start(tasks.load, paths[0].absolute())
+
+    def paste(self) -> None:
+        data = QGuiApplication.clipboard().mimeData() or QMimeData()
+        if paths := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]:
+            self.open(paths)
+        elif reader := pasting.reader_of(data):
+            self._pasting.start(reader)
+        else:
+            self._shell.banner.tell("There is nothing to paste: copy a picture, an SVG drawing or a file first.")
+
+    def _pasted(self, document: Document) -> None:
+        self.replace(document, saved=False)
+
+    def _show_busy(self, busy: bool) -> None:
+        """Tracing a photograph takes a second or two."""
+        if busy:
+            QTimer.singleShot(300, self, self._tell_if_reading)
+        elif self._shell.banner.message.text() == READING:
+            self._shell.banner.hide()
+
+    def _tell_if_reading(self) -> None:
+        if self._loading.busy or self._pasting.busy:
+            self._shell.banner.tell(READING)
 
     def _ask_to_open(self) -> None:
         types = f"Drawings ({' '.join(f'*{suffix}' for suffix in DRAWING_READERS)});;All files (*)"
@@ -85,8 +121,9 @@ class Files(QObject):
         if self.replace(document, path.name, path if path.suffix.lower() == ".json" else None):
             self._shell.profile.remember(path)
             if self._unopened:
-                self._shell.banner.tell(f"A window holds one drawing, so only {path.name} was opened.")
-            else:
+                only = f"A window holds one drawing, so only {path.name} was opened."
+                self._shell.banner.tell(" ".join([only, *document.notes]))
+            elif not document.notes:
                 self.offer_recovery()
 
     # Saving

@@ -32,8 +32,8 @@ class LineTool(Idle):
         return stretching
 
     def paint(self, painter: QPainter) -> None:
-        if self._snap and _attached(self._snap):
-            strokes.draw_snap(painter, self.page.pixel_of(self._snap.point), attached=True)
+        if self._snap and (_attached(self._snap) or self.page.guide):
+            strokes.draw_snap(painter, self.page.pixel_of(self._snap.point), attached=_attached(self._snap))
 
 
 class HiddenLineTool(LineTool):
@@ -58,14 +58,14 @@ class Stretching(State):
         self._first_press: Pointer | None = pointer
 
     def move(self, pointer: Pointer) -> State:
-        self._end = self.page.snap(pointer)
+        self._end = self.page.snap(pointer, origin=self.start.point)
         return self
 
     def release(self, pointer: Pointer) -> State:
         press, self._first_press = self._first_press, None
         if press and not is_drag(press.pixel, pointer.pixel):
             return self._tool.clicked(self)
-        end = self.page.snap(pointer)
+        end = self.page.snap(pointer, origin=self.start.point)
         if is_drag(self.page.pixel_of(self.start.point), self.page.pixel_of(end.point)):
             document, (first, last) = place(self.page.document, self.start, end)
             self.session.commit(edits.add_line(document, first, last, self._tool.hidden), "Draw Line")
