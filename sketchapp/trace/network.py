@@ -123,6 +123,7 @@ def _smooth(graph: nx.Graph, points: Floats, node: int, tolerance: float) -> Non
     near, far = sorted(graph[node], key=lambda other: diagonal(points[[node, other]]))
     ways, style = unit(points[[near, far]] - points[node]), graph.edges[node, far]
     straight = ways[0] @ ways[1] < -STRAIGHT_ON and graph.edges[node, near] == style
-    if (straight or diagonal(points[[node, near]]) < 4 * tolerance) and not graph.has_edge(near, far):
+    if straight or diagonal(points[[node, near]]) < 4 * tolerance:
         graph.remove_node(node)
-        graph.add_edge(near, far, **style)
+        if not graph.has_edge(near, far):
+            graph.add_edge(near, far, **style)

@@ -53,7 +53,8 @@ ILLUSTRATOR = f"""
 </g></switch>"""
 
 REUSED = """
-<defs><path id="rise" d="M0 0l60-45"/><symbol id="front" viewBox="0 0 20 12"><rect width="20" height="12"/></symbol></defs>
+<defs><path id="rise" d="M0 0l60-45"/>
+<symbol id="front" viewBox="0 0 20 12"><rect width="20" height="12"/></symbol></defs>
 <g fill="none" stroke="black">
   <use href="#front" y="-120" width="200" height="120"/>
   <use xlink:href="#rise" x="200"/><use href="#rise" y="-120"/><use href="#rise" transform="translate(200 -120)"/>

@@ -19,6 +19,7 @@ PEN = 4.0  # pixels, after resampling
 SURVEY_SIDE = 1400  # pixels, for the first look
 WORK_PIXELS = 3_000_000
 FAINTEST = 0.06  # the least share of the light that ink takes away
+GRAIN_STEPS = 1000  # to a unit of darkness, since the quick median filter takes bytes
 MARGIN = 8  # pixels of paper added all round, since figures are often cropped to the line
 
 
@@ -61,13 +62,13 @@ def find_ink(grey: Grey) -> Ink | None:
 
 def _resized(grey: Grey, zoom: float) -> Grey:
     size = [max(1, round(side * zoom)) for side in grey.shape[::-1]]
-    return np.asarray(cv2.resize(grey, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC), np.uint8)
+    return cv2.resize(grey, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC).astype(np.uint8)
 
 
 def _framed(grey: Grey) -> Grey:
     """The margin takes the colour of the paper nearby."""
     paper = cv2.dilate(grey, np.ones((2 * MARGIN + 1,) * 2, np.uint8))
-    framed = np.pad(paper, MARGIN, mode="edge")
+    framed = np.pad(paper, MARGIN, mode="edge").astype(np.uint8)
     framed[MARGIN:-MARGIN, MARGIN:-MARGIN] = grey
     return framed
 
@@ -80,22 +81,25 @@ def _darkness(grey: Grey, width: float) -> Levels:
     return np.asarray((paper - grey) / np.maximum(paper, 0.4 * paper.max() + 1), np.float32)
 
 
-def _grain(darkness: Levels, pen: float) -> Levels:
-    """The usual darkness of bare paper around each pixel. Noise is stronger in shade, and absent where white burns out."""
+def _above_grain(darkness: Levels, pen: float) -> tuple[Levels, Levels]:
+    """Darkness beyond the paper's own, and the paper's standard deviation, which is greater in shade."""
     step = max(1, round(pen))
-    coarse = cv2.medianBlur((255 * darkness[::step, ::step]).astype(np.uint8), 21)
-    coarse = cv2.blur(cv2.dilate(coarse, np.ones((15, 15), np.uint8)).astype(np.float32), (9, 9))
-    return np.asarray(cv2.resize((coarse + 0.5) / 255, darkness.shape[::-1]), np.float32)
+    coarse = (GRAIN_STEPS * darkness[::step, ::step]).clip(0, 255).astype(np.uint8)
+    usual = cv2.medianBlur(coarse, 21)
+    spread = cv2.dilate(cv2.medianBlur(cv2.absdiff(coarse, usual), 21), np.ones((11, 11), np.uint8))
+    usual, spread = (
+        cv2.resize(cv2.blur(each.astype(np.float32), (9, 9)), darkness.shape[::-1]) / GRAIN_STEPS
+        for each in (usual, spread)
+    )
+    return np.asarray(darkness - usual, np.float32), np.asarray(1.48 * spread, np.float32)
 
 
 def _survey(grey: Grey) -> tuple[float, Floats] | None:
     """The pen's width, and two corners of the box that holds the long marks."""
     smooth = np.asarray(cv2.GaussianBlur(_framed(grey), (0, 0), 0.6), np.uint8)
-    darkness = _darkness(smooth, max(9, max(grey.shape) / 45))
-    grain = _grain(darkness, PEN)
-    darkness -= grain
+    darkness, grain = _above_grain(_darkness(smooth, max(9, max(grey.shape) / 45)), PEN)
     peaks = cv2.dilate(darkness, np.ones((9, 9), np.uint8))
-    mask = darkness > np.maximum(0.55 * peaks, np.maximum(FAINTEST, 1.5 * grain))
+    mask = darkness > np.maximum(0.55 * peaks, np.maximum(FAINTEST, 3.5 * grain))
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
     spans = np.hypot(boxes[:, 2], boxes[:, 3]) * (np.arange(count) > 0)
     if spans.max() < 16:
@@ -121,10 +125,8 @@ def _width(mask: Flags) -> float:
 def _separate(grey: Grey, pen: float) -> tuple[Flags, Levels]:
     """Each mark is cut at half its own darkness, so that faint lines are as wide as they look."""
     smooth = np.asarray(cv2.GaussianBlur(grey, (0, 0), 0.2 * pen), np.uint8)
-    darkness = _darkness(smooth, 3 * pen)
-    grain = _grain(darkness, pen)
-    darkness -= grain
-    floor = np.maximum(FAINTEST, 2.8 * grain)
+    darkness, grain = _above_grain(_darkness(smooth, 3 * pen), pen)
+    floor = np.maximum(FAINTEST, 3.6 * grain)
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(2 * pen) | 1,) * 2)
     peaks = cv2.dilate(darkness, disc)
     lines = (darkness > 0.55 * peaks) & (peaks > floor)
@@ -133,11 +135,11 @@ def _separate(grey: Grey, pen: float) -> tuple[Flags, Levels]:
     full = float(np.quantile(darkness[lines], 0.9))
     lines &= peaks > 0.1 * full
     # Arrowheads, dots at corners and the wedges between lines are wider than the pen, but as dark.
-    wide = _darkness(smooth, 14 * pen) - 1.5 * grain
+    wide = _darkness(smooth, 14 * pen) - 3 * grain
     cores = cv2.erode((wide > 0.85 * full).astype(np.uint8), np.ones((int(1.4 * pen),) * 2, np.uint8))
     mask = lines | ((cv2.dilate(cores, disc) > 0) & (wide > 0.55 * full))
     count, labels = cv2.connectedComponents(mask.astype(np.uint8))
     weights = np.bincount(labels[mask], (darkness / floor)[mask] ** 2, count)
-    mask &= (weights > 2 * pen**2)[np.asarray(labels, np.int32)]  # a speck barely stands out, and is small too
+    mask &= (weights > 3 * pen**2)[np.asarray(labels, np.int32)]  # a speck barely stands out, and is small too
     mask[[0, -1]] = mask[:, [0, -1]] = False
     return mask, darkness

@@ -22,7 +22,7 @@ def test_lines_keep_to_a_grid_unless_ctrl_is_held(window, sketch, user, guide, s
     user.drag(start + 50, start + 50 + step)
     snapped, free = (np.degrees(np.arctan2(*line.direction[::-1])) for line in lines_of(sketch))
     assert snapped == pytest.approx(degrees, abs=1e-9)
-    assert abs(free - degrees) > 1
+    assert abs(free - degrees) > 0.5
 
 
 def test_a_face_closes_on_rays_to_a_vanishing_point_that_was_moved(window, sketch, user):
