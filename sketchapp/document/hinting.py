@@ -35,6 +35,8 @@ def veto(document: Document, fact: Fact) -> Document:
 
 def withdraw(document: Document, fact: Fact) -> Document:
     """Leave it to the solver again."""
+    if fact.kind == Kind.NEARER:
+        return unflip(document)
     return replace(document, hints=_each(document.hints, lambda own: None if subject(own) == subject(fact) else own))
 
 
@@ -53,17 +55,19 @@ def is_flipped(document: Document) -> bool:
     return any(fact.kind == Kind.NEARER for fact in document.hints.required)
 
 
-def flip(document: Document, nearest: int, furthest: int) -> Document:
-    """The Necker reversal of the solid in which those two vertices are so. A second flip takes back the first."""
+def flip(document: Document, near: int, far: int) -> Document:
+    """The Necker reversal of the solid in which one vertex is nearer than another."""
+    hints = Hints((Fact(Kind.NEARER, ((far, near),)),)) | document.hints
+    return replace(document, hints=hints, choice=_each(document.choice, _reversed))
 
-    def reverse(fact: Fact) -> Fact:
-        return replace(fact, parts=(fact.parts[0][::-1],)) if fact.kind == Kind.NEARER else fact
 
-    if is_flipped(document):
-        hints = _each(document.hints, lambda fact: None if fact.kind == Kind.NEARER else fact)
-    else:
-        hints = Hints((Fact(Kind.NEARER, ((furthest, nearest),)),)) | document.hints
-    return replace(document, hints=hints, choice=_each(document.choice, reverse))
+def unflip(document: Document) -> Document:
+    hints = _each(document.hints, lambda fact: None if fact.kind == Kind.NEARER else fact)
+    return replace(document, hints=hints, choice=_each(document.choice, _reversed))
+
+
+def _reversed(fact: Fact) -> Fact:
+    return replace(fact, parts=(fact.parts[0][::-1],)) if fact.kind == Kind.NEARER else fact
 
 
 # Following edits to the lines

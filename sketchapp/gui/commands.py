@@ -62,6 +62,10 @@ class Command(Enum):
     EXACT = Spec("E&xact", "ph.cube", ("X",), "Solve for the exact solid", group="mode")
     CLIMB = Spec("Hill &Climb", "ph.chart-line-up", ("C",), "Watch the drawing inflate step by step", group="mode")
     FLIP = Spec("&Necker Flip", "necker", ("N",), "Necker flip: swap near and far", toggle=True)
+    NEXT_READING = Spec("Next &Reading", "ph.swap", ("R",), "Go to the next alternative")
+    HINTS = Spec("&Hints", "ph.lightbulb", submenu=True)
+    ACCEPT_INFERRED = Spec("&Accept Inferred Lines", "ph.check", ("Shift+A",), "Add the faint lines to the drawing")
+    SHOW_MARKS = Spec("Show &Marks", "mdi6.angle-right", ("Shift+M",), "Mark what was assumed", toggle=True)
 
     ZOOM_IN = Spec("Zoom &In", "ph.plus", ("Ctrl++", "Ctrl+="))
     ZOOM_OUT = Spec("Zoom &Out", "ph.minus", ("Ctrl+-",))
@@ -114,7 +118,7 @@ MENUS: dict[str, list[Entry]] = {
     ],
     "&Edit": [C.UNDO, C.REDO, None, C.PASTE, C.SELECT_ALL, None, C.TOGGLE_HIDDEN, C.MERGE, C.DELETE, C.REMOVE_PICTURE],
     "&Tools": [command for command in Command if command.value.group in ("tool", "what if")],
-    "&Solid": [C.EXACT, C.CLIMB, None, C.FLIP],
+    "&Solid": [C.EXACT, C.CLIMB, None, C.NEXT_READING, C.FLIP, None, C.HINTS, C.ACCEPT_INFERRED, C.SHOW_MARKS],
     "&View": [
         *(C.ZOOM_IN, C.ZOOM_OUT, C.FIT, None),
         *(("&Look From", STANDARD_VIEWS), C.PERSPECTIVE, None),

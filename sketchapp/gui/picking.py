@@ -17,6 +17,8 @@ class Highlight:
     vertices: tuple[int, ...] = ()
     edges: tuple[tuple[int, int], ...] = ()
     faces: tuple[Face, ...] = ()
+    figures: tuple[tuple[tuple[float, ...], ...], ...] = ()  # lines and flat convex outlines, in the solid's frame
+    notes: tuple[tuple[int, str], ...] = ()  # words beside vertices, on the page
 
     @property
     def outline(self) -> list[tuple[int, int]]:
@@ -25,7 +27,7 @@ class Highlight:
 
     def fits(self, vertex_count: int) -> bool:
         """Whether its indices exist; for a moment after an edit, a solid lags behind its drawing."""
-        return max([*self.vertices, *map(max, self.outline)], default=-1) < vertex_count
+        return max([*self.vertices, *dict(self.notes), *map(max, self.outline)], default=-1) < vertex_count
 
 
 NOTHING = Highlight()

@@ -53,7 +53,7 @@ class Session(QObject):
     selection_changed = Signal()
     lights_changed = Signal()
     model_changed = Signal()
-    problems_changed = Signal()
+    marks_toggled = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -64,7 +64,7 @@ class Session(QObject):
         self.lights: dict[str, Highlight] = {}
         self.model: Model | None = None  # what the 3D view shows
         self.model_is_stale = False  # from an edit until its solid arrives; the indices may not agree meanwhile
-        self.lacks: tuple[Problem, ...] = ()
+        self.shows_marks = True
         self._saved: Document | None = self.document
         self._preview: Document | None = None
 
@@ -87,13 +87,17 @@ class Session(QObject):
 
     @property
     def problems(self) -> tuple[Problem, ...]:
-        """What the drawing lacks or, if nothing, what the solver found wrong."""
-        return self.lacks or (self.model.solid.problems if self.model and not self.model_is_stale else ())
+        return self.model.solid.problems if self.model else ()
+
+    @property
+    def current_model(self) -> Model | None:
+        """The model, while its indices are the document's."""
+        return None if self.model_is_stale else self.model
 
     def open(self, document: Document, name: str = UNTITLED, path: Path | None = None, *, saved: bool = True) -> None:
         self.history, self.name, self.path = History(document), name, path
         self._saved = document if saved else None
-        self.selection, self.lacks = Selection(), ()
+        self.selection = Selection()
         self.set_model(None)
         self.replaced.emit()
         self._announce_edit()
@@ -135,15 +139,12 @@ class Session(QObject):
             self.lights_changed.emit()
 
     def set_model(self, model: Model | None) -> None:
-        before = self.problems
         self.model, self.model_is_stale = model, False
         self.model_changed.emit()
-        if self.problems != before:
-            self.problems_changed.emit()
 
-    def set_lacks(self, lacks: tuple[Problem, ...]) -> None:
-        self.lacks = lacks
-        self.problems_changed.emit()
+    def show_marks(self, shown: bool) -> None:
+        self.shows_marks = shown
+        self.marks_toggled.emit()
 
     def _announce_edit(self) -> None:
         self._preview, self.lights, self.model_is_stale = None, {}, True

@@ -26,6 +26,7 @@ class Theme:
     on_accent: str
     highlight: str  # whatever is pointed at, in 2D and 3D alike
     highlight_soft: str
+    on_highlight: str  # text on highlight_soft
     good: str
     warning: str
     danger: str
@@ -49,6 +50,7 @@ LIGHT = Theme(
     on_accent="#ffffff",
     highlight="#f2700f",
     highlight_soft="#ffe2c2",
+    on_highlight="#5c2a00",
     good="#15834f",
     warning="#b26a00",
     danger="#d3303c",
@@ -71,6 +73,7 @@ DARK = Theme(
     on_accent="#0e1424",
     highlight="#ffa24d",
     highlight_soft="#d9975c",
+    on_highlight="#1f1000",
     good="#4fcf8f",
     warning="#f0b64a",
     danger="#ff6f78",

@@ -59,4 +59,4 @@ def test_a_flip_reverses_a_chosen_reading_too():
     depths = chosen.solve().vertices[:, 2]
     flipped = hinting.flip(chosen, int(depths.argmax()), int(depths.argmin()))
     assert flipped.solve().vertices[:, 2] == pytest.approx(-depths, abs=1e-6)
-    assert hinting.flip(flipped, 0, 1) == chosen
+    assert hinting.unflip(flipped) == chosen

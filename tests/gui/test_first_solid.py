@@ -32,10 +32,10 @@ def test_a_box_drawn_with_the_mouse_becomes_a_shaded_solid(opengl, qtbot, sketch
 
     solid = solved()
     assert (len(solid.vertices), len(solid.edges), len(solid.faces)) == (8, 12, 6)
-    assert solid.closed and solid.volume > 0
+    assert solid.status == "exact" and solid.closed and solid.volume > 0
     directions = unit(np.diff(solid.vertices[solid.edges], axis=1)[:, 0])
     cosines = np.abs(directions @ directions.T)
-    assert np.minimum(cosines, 1 - cosines).max() < 0.2
+    assert np.minimum(cosines, 1 - cosines).max() < 1e-8
     assert len(sketch.faces.faces.rows) == 6
 
     view, model = sketch.stage.view, sketch.session.model

@@ -58,7 +58,8 @@ class Canvas(QWidget):
         self.setCursor(self.state.cursor)
         session.replaced.connect(self.fit)
         session.edited.connect(self._on_edit)
-        for signal in (session.selection_changed, session.problems_changed, themes.changed):
+        session.model_changed.connect(self._on_model)
+        for signal in (session.selection_changed, session.marks_toggled, themes.changed):
             signal.connect(self._repaint_all)
         for signal in (session.shown_changed, session.lights_changed):
             signal.connect(self.update)
@@ -119,6 +120,11 @@ class Canvas(QWidget):
         self._painter.invalidate()
         self.cancel()
 
+    def _on_model(self) -> None:
+        if not self.session.dragging:  # the picture has no marks meanwhile
+            self._painter.invalidate()
+        self.update()
+
     def _repaint_all(self) -> None:
         self._painter.invalidate()
         self.update()
@@ -147,8 +153,8 @@ class Canvas(QWidget):
                 self._button = button
                 self._enter(Panning(self.state, pointer.pixel))
             elif button == Qt.MouseButton.LeftButton:
-                self._button = button
                 self._enter(grab_vanishing_point(self.state, pointer, self.set_guide) or self.state.press(pointer))
+                self._button = button  # only now, as a press that edits the document cancels the last gesture
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if isinstance(self.state, Panning):

@@ -7,6 +7,7 @@ import numpy as np
 
 from sketchapp.document import edits
 from sketchapp.document.document import Document, Point
+from sketchapp.document.inferred import accept_inferred
 from sketchapp.geometry.arrays import Floats
 from sketchapp.gui import picking
 from sketchapp.gui.canvas.guides import Guide
@@ -81,6 +82,17 @@ class Page:
         if snap.vertex is not None:
             return Selection(vertices=frozenset([snap.vertex]))
         return Selection() if snap.line is None else Selection(lines=frozenset([snap.line]))
+
+    def accept_inferred(self) -> None:
+        if (model := self.session.current_model) and model.solid.inferred:
+            self.session.commit(accept_inferred(self.document, model.solid), "Accept Inferred Lines")
+
+    def take_hold(self, pixel: Floats) -> None:
+        """Taking hold of an inferred line accepts them all, so that it can be edited like any other."""
+        if (model := self.session.current_model) and model.solid.inferred and not self.item_at(pixel):
+            pixels = self.viewport.to_pixels(model.solid.camera.project(model.solid.vertices)[:, :2])
+            if picking.nearest_edge(pixels, np.array(model.solid.inferred), pixel) is not None:
+                self.accept_inferred()
 
     def part_at(self, pixel: Floats) -> Highlight:
         """The vertex, line or frontmost face under a pixel."""

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
-from sketchapp.geometry.arrays import Flags, Floats
-from sketchapp.gui.canvas import backdrop, strokes
+from sketchapp.geometry.arrays import Flags, Floats, sides
+from sketchapp.gui.canvas import backdrop, marks, strokes
 from sketchapp.gui.canvas.page import Page
 from sketchapp.gui.canvas.viewport import Viewport
 from sketchapp.gui.picking import Highlight
@@ -42,6 +42,8 @@ class PagePainter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if moving.any():
             self._draw_lines(painter, pixels, moving)
+        if (model := session.current_model) and model.solid.inferred:
+            marks.draw_inferred(painter, self._with_inferred(pixels), np.array(model.solid.inferred), len(pixels))
         for light in session.lights.values():
             self._draw_light(painter, pixels, light)
 
@@ -67,7 +69,7 @@ class PagePainter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self._draw_lines(painter, pixels, ~moving)
             if not moving.any():
-                self._draw_problems(painter, pixels)
+                self._draw_marks(painter, pixels)
         self._viewport, self._moving, self._seconds = viewport, moving, time.perf_counter() - start
 
     def _draw_backdrop(self, painter: QPainter) -> None:
@@ -100,30 +102,40 @@ class PagePainter:
             strokes.draw_dots(painter, pixels[corners], strokes.CORNER_SIZE, theme().ink)
             strokes.draw_dots(painter, pixels[chosen], 9, theme().paper, theme().accent)
 
-    def _draw_problems(self, painter: QPainter, pixels: Floats) -> None:
-        """Lines that are merely unfinished are not at fault, so only their corners are marked."""
+    def _draw_marks(self, painter: QPainter, drawn: Floats) -> None:
         session = self._page.session
-        problems, colour = session.problems, theme().warning
-        marks = Highlight(
-            tuple({vertex for problem in problems for vertex in problem.vertices}),
-            tuple({edge for problem in problems if problem not in session.lacks for edge in problem.edges}),
-        )
-        if marks.fits(len(pixels)):
-            style = strokes.pen(colour, 1) if len(marks.edges) > CROWD else strokes.pen(translucent(colour, 0.35), 7)
-            strokes.draw_lines(painter, pixels[np.array(marks.edges, int)], style)
-            size = 6 if self._crowded else 17
-            strokes.draw_dots(painter, pixels[list(marks.vertices)], size, translucent(colour, 0.14), colour)
+        if (model := session.current_model) is None:
+            return
+        solid, pixels = model.solid, self._with_inferred(drawn)
+        if solid.problems:
+            marks.draw_problems(painter, pixels, solid.problems, solid.status, session.document.drawing().degrees)
+        if model.assumed and solid.status.solved and session.shows_marks and not self._crowded:
+            marks.draw_assumed(painter, pixels, model.assumed)
+            corners = np.unique(solid.edges[solid.edges < len(drawn)])
+            marks.draw_moves(painter, drawn[corners], self._seen(solid.vertices[corners]))
+
+    def _with_inferred(self, pixels: Floats) -> Floats:
+        """Corners that the solver inferred follow the drawing's."""
+        model = self._page.session.model
+        return np.concatenate([pixels, self._seen(model.solid.vertices[len(pixels) :])]) if model else pixels
+
+    def _seen(self, points: Floats) -> Floats:
+        """From the solid's frame to pixels."""
+        model = self._page.session.model
+        return self._page.viewport.to_pixels((model.solid.camera.project(points) if model else points)[:, :2])
 
     def _draw_light(self, painter: QPainter, pixels: Floats, light: Highlight) -> None:
-        session, colour = self._page.session, theme().highlight
-        if session.model and not light.fits(len(pixels)):  # corners that the solver inferred follow the drawing's
-            seen = session.model.solid.camera.project(session.model.solid.vertices[len(pixels) :])
-            pixels = np.concatenate([pixels, self._page.viewport.to_pixels(seen[:, :2])])
+        colour, pixels = theme().highlight, self._with_inferred(pixels)
+        for figure in (self._seen(np.array(figure)) for figure in light.figures):
+            strokes.draw_region(painter, [figure], translucent(colour, 0.1))
+            strokes.draw_lines(painter, figure[sides(list(range(len(figure))))], strokes.pen(colour, 1.5))
         if light.fits(len(pixels)):
             for face in light.faces:
                 strokes.draw_region(painter, [pixels[loop] for loop in face], translucent(colour, 0.13))
             strokes.draw_lines(painter, pixels[np.array(light.outline, int)], strokes.pen(translucent(colour, 0.6), 4))
             strokes.draw_dots(painter, pixels[list(light.vertices)], 11, colour)
+            for vertex, text in light.notes:
+                marks.draw_note(painter, pixels[vertex], text)
 
 
 def _draw_grid(painter: QPainter, viewport: Viewport) -> None:

@@ -54,6 +54,7 @@ class ClimbMode(Mode):
         """The last picture stays up until the next arrives, but its steps no longer belong to the drawing."""
         self.climbs = None
         self.player.load(0)
+        self.stage.make_exact.hide()
         for channel in (MOVED, PICKED):
             self.session.light(NOTHING, channel)
 
@@ -79,6 +80,8 @@ class ClimbMode(Mode):
         steps = [run.step(self.player.step) for run in runs]
         self.stage.show_pose(*map(Run.model_at, runs, steps))
         self.stage.set_captions(*(map(_caption, runs, steps) if len(runs) > 1 else ()))
+        ended = self.player.step == self.player.last and not self.player.playing
+        self.stage.make_exact.setVisible(ended and runs[0].model.solid.closed)
         self.panel.plot.show_step(self.player.step)
         self.panel.table.show_steps(steps)
         self.panel.say(_story(runs[0], steps[0]))

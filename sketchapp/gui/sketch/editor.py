@@ -1,16 +1,18 @@
 """The left half of the workspace: the canvas, its floating bars, and the commands that edit the drawing."""
 
 from functools import partial
+from typing import cast
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget
 
 from sketchapp.document import edits
 from sketchapp.gui.canvas.canvas import Canvas
 from sketchapp.gui.canvas.tools.registry import TOOLS
 from sketchapp.gui.commands import Actions, Command, Handlers
+from sketchapp.gui.hints.menu import add_hints, pop_up_hints
 from sketchapp.gui.session import Selection, Session
 from sketchapp.gui.sketch.notice import Notice
 from sketchapp.gui.sketch.paper import Paper
@@ -51,7 +53,9 @@ class Editor(QWidget):
             "", [Command.TOGGLE_HIDDEN, Command.MERGE, Command.DELETE, None, Command.SELECT_ALL, Command.FIT]
         )
         session.replaced.connect(self.canvas.setFocus)
-        self.canvas.menu_requested.connect(menu.popup)
+        self.canvas.menu_requested.connect(lambda place: pop_up_hints(self, session, place, menu))
+        self._hints = cast(QMenu, actions[Command.HINTS].menu())
+        self._hints.aboutToShow.connect(self._list_hints)
         self.canvas.zoom_changed.connect(self._show_zoom)
         for signal in (session.edited, session.selection_changed, self.canvas.state_changed):
             signal.connect(self._refresh)
@@ -72,6 +76,8 @@ class Editor(QWidget):
             Command.DELETE: self._delete,
             Command.MERGE: self._merge,
             Command.TOGGLE_HIDDEN: self._toggle_hidden,
+            Command.HINTS: self._list_hints,
+            Command.ACCEPT_INFERRED: self.canvas.page.accept_inferred,
             Command.ZOOM_IN: partial(self.canvas.zoom, 1),
             Command.ZOOM_OUT: partial(self.canvas.zoom, -1),
             **{command: partial(self.canvas.set_tool, tool) for command, tool in TOOLS.items()},
@@ -105,6 +111,12 @@ class Editor(QWidget):
         document, lines = self._session.document, self._session.selection.lines
         hidden = not all(document.lines[line].hidden for line in lines)
         self._session.commit(edits.set_hidden(document, lines, hidden), "Mark Hidden" if hidden else "Mark Visible")
+
+    def _list_hints(self) -> None:
+        self._hints.clear()
+        add_hints(self._hints, self._session)
+        if not self._session.selection:
+            self._hints.addAction("Select lines, or right-click a face, for more").setEnabled(False)
 
     def _show_zoom(self, zoom: float) -> None:
         self._zoom.setText(f"{zoom:.0%}")

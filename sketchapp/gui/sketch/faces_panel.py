@@ -1,29 +1,17 @@
-"""The side panel: how far the drawing was solved, its faces, and on request the cycles that are not faces."""
+"""The solid's faces, and on request the cycles that are not faces."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from sketchapp.faces.report import Rejection
 from sketchapp.geometry.arrays import Face
-from sketchapp.geometry.problem import Status
-from sketchapp.gui.icons import icon
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.session import HOVER, Session
 from sketchapp.gui.sketch import tasks
 from sketchapp.gui.sketch.outline_list import OutlineList, Row
-from sketchapp.gui.widgets import IconLabel, counted, label
+from sketchapp.gui.widgets import counted, label
 
-VERDICTS = {  # title, icon and its colour
-    None: ("Nothing drawn yet", "ph.circle-dashed", "muted"),
-    Status.EXACT: ("Exact solid", "ph.check-circle-fill", "good"),
-    Status.APPROXIMATE: ("A likeness", "ph.cube-fill", "accent"),
-    Status.UNDERDETERMINED: ("Depth partly guessed", "ph.question-fill", "warning"),
-    Status.INCOMPLETE: ("Not closed yet", "ph.circle-dashed", "warning"),
-    Status.IMPOSSIBLE: ("Impossible figure", "ph.x-circle-fill", "danger"),
-    Status.GAVE_UP: ("No solid found", "ph.warning-circle-fill", "danger"),
-}
 POLYGONS = {3: "Triangle", 4: "Quadrilateral", 5: "Pentagon", 6: "Hexagon", 7: "Heptagon", 8: "Octagon"}
-PROBLEMS_SHOWN = 4
 
 
 class FacesPanel(QWidget):
@@ -31,10 +19,7 @@ class FacesPanel(QWidget):
         super().__init__()
         self._session = session
         self._faces: list[Face] | None = None
-        self._sign = IconLabel(icon("ph.circle-dashed", "muted"))
-        self.verdict, self._counts = label("", "heading"), label("", "muted", wrap=True)
-        self._problems = label("", "warning", wrap=True)
-        self._heading, self._rejected_heading = label("", "heading"), label("", "heading")
+        self._heading, self._rejected_heading = label("", "muted"), label("", "heading")
         self._none_yet = label("Each closed outline that bounds the solid is listed here.", "muted", wrap=True)
         self.faces, self.rejected = OutlineList(session, uniform=True), OutlineList(session, uniform=False)
         self.ask_rejected = QPushButton("Show Rejected Cycles")
@@ -46,7 +31,6 @@ class FacesPanel(QWidget):
         self._job.finished.connect(self._list_rejected)
         self.ask_rejected.toggled.connect(self._find_rejected)
         session.model_changed.connect(self._refresh)
-        session.problems_changed.connect(self._refresh)
         session.edited.connect(self._forget)
         session.lights_changed.connect(self._follow_light)
         self._refresh()
@@ -55,16 +39,8 @@ class FacesPanel(QWidget):
         self._job.cancel()
 
     def _lay_out(self) -> None:
-        self.setMinimumWidth(210)
-        title = QHBoxLayout()
-        title.addWidget(self._sign)
-        title.addWidget(self.verdict, 1)
         column = QVBoxLayout(self)
-        column.setContentsMargins(14, 16, 12, 12)
-        column.addLayout(title)
-        column.addWidget(self._counts)
-        column.addWidget(self._problems)
-        column.addSpacing(12)
+        column.setContentsMargins(0, 4, 0, 0)
         column.addWidget(self._heading)
         column.addWidget(self._none_yet)
         column.addWidget(self.faces, 1)
@@ -75,18 +51,11 @@ class FacesPanel(QWidget):
     def _refresh(self) -> None:
         session = self._session
         solid = session.model.solid if session.model else None
-        title, sign, colour = VERDICTS[solid.status if solid else None]
-        self.verdict.setText("Solving…" if session.document.lines and not solid else title)
-        self._sign.set_icon(icon(sign, colour))
-        corners = len(set(solid.edges.ravel().tolist())) if solid else 0
-        self._counts.setText(f"{counted(corners, 'corner')}, {counted(len(solid.edges), 'edge')}" if solid else "")
-        self._counts.setVisible(solid is not None)
-        self._problems.setText("\n".join(problem.message for problem in session.problems[:PROBLEMS_SHOWN]))
-        self._problems.setVisible(bool(session.problems))
         faces = solid.faces if solid else []
         if faces != self._faces and not session.model_is_stale:
             self._faces = faces
-            self._heading.setText(counted(len(faces), "face") if faces else "Faces")
+            self._heading.setText(counted(len(faces), "face"))
+            self._heading.setVisible(bool(faces))
             self._none_yet.setVisible(not faces)
             points = solid.camera.project(solid.vertices)[:, :2] if solid else session.shown.drawing().vertices
             self.faces.show_rows([Row(_name(face), face) for face in faces], points)

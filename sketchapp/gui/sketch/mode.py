@@ -1,8 +1,10 @@
 """A way of getting from the drawing to what the stage shows."""
 
+import numpy as np
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from sketchapp.document import hinting
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.session import Session
 from sketchapp.gui.shell.profile import Profile
@@ -22,6 +24,14 @@ class Mode(QObject):
     def recall(self, profile: Profile) -> None:
         """The mode is being turned on: take up whatever the user has saved for it."""
 
+    @property
+    def flipped(self) -> bool:
+        return self.stage.flipped
+
+    def flip(self) -> None:
+        """Swap near and far."""
+        self.stage.set_flipped(not self.flipped)
+
     def solve(self) -> None:
         """The mode was turned on, or `session.shown` has changed; `session.dragging` says if more is to come."""
         raise NotImplementedError
@@ -34,17 +44,32 @@ class Mode(QObject):
 class ExactMode(Mode):
     """Solves after each edit, and as often as it can during a drag."""
 
-    method = "auto"
-
     def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__(session, stage)
         self.job = Job(self, refused=stage.show_refusal)
         self.job.finished.connect(stage.show_model)
         self.job.busy_changed.connect(lambda busy: stage.set_work("Solving…" if busy else None))
 
+    @property
+    def flipped(self) -> bool:
+        return hinting.is_flipped(self.session.document)
+
+    def flip(self) -> None:
+        """As an edit, so that it is saved. It names the ends of the line that recedes furthest."""
+        document, model = self.session.document, self.session.current_model
+        if self.flipped:
+            self.session.commit(hinting.unflip(document), "Necker Flip")
+        elif model and not model.flat:
+            solid = model.solid
+            nearness, lines = solid.camera.project(solid.vertices)[:, 2], document.drawing().edges
+            ends = lines[np.ptp(nearness[lines], axis=1).argmax()]
+            far, near = (document.vertex_ids[end] for end in sorted(ends.tolist(), key=nearness.__getitem__))
+            self.session.commit(hinting.flip(document, near, far), "Necker Flip")
+
     def solve(self) -> None:
+        self.stage.flipped = False
         start = self.job.start_next if self.session.dragging else self.job.start
-        start(tasks.solve, self.session.shown, self.method)
+        start(tasks.solve_exactly, self.session.shown, with_assumptions=not self.session.dragging)
 
     def stop(self) -> None:
         self.job.cancel()

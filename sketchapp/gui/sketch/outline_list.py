@@ -4,11 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QIcon, QMouseEvent, QPainter, QPixmap
+from PySide6.QtGui import QContextMenuEvent, QIcon, QMouseEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QListView, QWidget
 
 from sketchapp.geometry.arrays import Face, Floats, sides
 from sketchapp.gui.canvas import strokes
+from sketchapp.gui.hints.menu import pop_up_hints
 from sketchapp.gui.picking import NOTHING, Highlight
 from sketchapp.gui.session import Session
 from sketchapp.gui.theme import theme, translucent
@@ -62,6 +63,10 @@ class OutlineList(QListView):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._light(self.indexAt(event.position().toPoint()))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._light(self.indexAt(event.pos()))
+        pop_up_hints(self, self._session, event.globalPos())
 
     def leaveEvent(self, event: QEvent) -> None:
         self._session.light(NOTHING)

@@ -1,5 +1,6 @@
 """What the sketch workspace runs in the background process. Heavy modules are imported there, and only there."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from sketchapp.document.document import Document
@@ -7,8 +8,8 @@ from sketchapp.faces.report import Rejection
 from sketchapp.formats import registry
 from sketchapp.geometry.arrays import Face
 from sketchapp.geometry.drawing import Drawing
-from sketchapp.geometry.problem import Problem
 from sketchapp.geometry.solid import Solid
+from sketchapp.gui.hints.assumed import Assumed
 from sketchapp.gui.viewer.model import Model
 from sketchapp.jobs.cancel import Checkpoint
 
@@ -17,10 +18,10 @@ def solve(document: Document, method: str, *, checkpoint: Checkpoint) -> Model:
     return Model.of(document.solve(method, checkpoint=checkpoint))
 
 
-def find_lacks(drawing: Drawing, *, checkpoint: Checkpoint) -> tuple[Problem, ...]:
-    from sketchapp.faces.lacks import what_is_lacking
-
-    return what_is_lacking(drawing.tidied())
+def solve_exactly(document: Document, *, with_assumptions: bool, checkpoint: Checkpoint) -> Model:
+    solid = document.solve(checkpoint=checkpoint)
+    model = replace(Model.of(solid), exactly_read=True)
+    return replace(model, assumed=Assumed.of(solid, model.triangles)) if with_assumptions else model
 
 
 def find_rejections(drawing: Drawing, faces: list[Face], *, checkpoint: Checkpoint) -> list[Rejection]:

@@ -17,10 +17,10 @@ from sketchapp.gui.shell.workspace import Shell, Workspace
 from sketchapp.gui.sketch import tasks
 from sketchapp.gui.sketch.editor import Editor
 from sketchapp.gui.sketch.examples import Example, examples
-from sketchapp.gui.sketch.faces_panel import FacesPanel
 from sketchapp.gui.sketch.files import Files
 from sketchapp.gui.sketch.gallery import Gallery
 from sketchapp.gui.sketch.mode import Mode
+from sketchapp.gui.sketch.side_panel import SidePanel
 from sketchapp.gui.sketch.stage import Stage
 from sketchapp.gui.widgets import counted, label, set_role
 from sketchapp.inflate.settings import Settings
@@ -32,6 +32,8 @@ MODES = {  # "module:class" of a Mode, imported when it is first turned on
     Command.EXACT: "sketchapp.gui.sketch.mode:ExactMode",
     Command.CLIMB: "sketchapp.gui.climb.mode:ClimbMode",
 }
+SLOW_START_MILLISECONDS = 3000  # longer than loading the solver takes, once it has been compiled
+MARKS = "sketch/marks"
 
 
 class SketchWorkspace(Workspace):
@@ -41,25 +43,29 @@ class SketchWorkspace(Workspace):
         self.editor = Editor(self.session, shell.actions)
         self.canvas = self.editor.canvas
         self.stage = Stage(self.session, shell.actions)
-        self.faces = FacesPanel(self.session)
+        self.side = SidePanel(self.session, shell.actions)
+        self.faces = self.side.faces
         self.files = Files(self, self.session, shell)
         self.hint, self.lacks = label("", "muted"), label()
         self._panels = QStackedWidget()
         self._modes: dict[Command, Mode] = {}
         self._chosen_mode = Command.EXACT  # by the user, as against the climb that the first example shows
-        self._finding_lacks, self._warming = Job(self), Job(self)
+        self._warming = Job(self)
+        self._slow_start = QTimer(self, singleShot=True, interval=SLOW_START_MILLISECONDS)
         self._splitters: dict[str, QSplitter] = {}
         self._lay_out()
         self.mode = self._mode(Command.EXACT)
         self.set_mode(Command.EXACT)
-        self._finding_lacks.finished.connect(self.session.set_lacks)
+        self._slow_start.timeout.connect(partial(self.stage.set_preparing, True))
+        self._warming.finished.connect(self._warmed)
         self.session.replaced.connect(self._resume_chosen_mode)
         self.session.shown_changed.connect(self._solve)
         self.session.edited.connect(self._on_edit)
         self.session.saved.connect(self.caption_changed)
-        self.session.problems_changed.connect(self._show_status)
         self.session.model_changed.connect(self._show_status)
         self.canvas.state_changed.connect(self._show_status)
+        shell.actions[Command.SHOW_MARKS].setChecked(bool(shell.profile.settings.value(MARKS, True, bool)))
+        self._show_marks()
         self._show_status()
 
     def handlers(self) -> Handlers:
@@ -68,6 +74,8 @@ class SketchWorkspace(Workspace):
             **self.stage.handlers(),
             **self.files.handlers(),
             **{command: partial(self._choose_mode, command) for command in MODES},
+            Command.FLIP: self._flip,
+            Command.SHOW_MARKS: self._show_marks,
             Command.EXAMPLES: self._show_gallery,
             Command.FIT: self._fit,
         }
@@ -97,7 +105,8 @@ class SketchWorkspace(Workspace):
 
     def shut(self) -> None:
         self.mode.stop()
-        self._finding_lacks.cancel()
+        self.stage.alternatives.shut()
+        self._slow_start.stop()
         self._warming.cancel()
         self.faces.shut()
         self.files.shut()
@@ -150,16 +159,16 @@ class SketchWorkspace(Workspace):
 
     def _warm_up(self) -> None:
         """Load the solvers, and on a first run compile them, while the user is still drawing."""
+        self._slow_start.start()
         self._warming.start(tasks.solve, examples()[0].document, "auto")
         self._warming.start_next(tasks.solve, examples()[0].document, "adaptive")
         Thread(target=import_module, args=["pyqtgraph"]).start()  # or the first plot would stall the window
 
+    def _warmed(self) -> None:
+        self._slow_start.stop()
+        self.stage.set_preparing(False)
+
     def _on_edit(self) -> None:
-        if self.session.document.lines:
-            self._finding_lacks.start(tasks.find_lacks, self.session.document.drawing())
-        else:
-            self._finding_lacks.cancel()
-            self.session.set_lacks(())
         self._show_status()
         self.caption_changed.emit()
 
@@ -168,6 +177,15 @@ class SketchWorkspace(Workspace):
     def _fit(self) -> None:
         self.canvas.fit()
         self.stage.view.fit()
+
+    def _flip(self) -> None:
+        self.mode.flip()
+        self._show_status()
+
+    def _show_marks(self) -> None:
+        shown = self.shell.actions[Command.SHOW_MARKS].isChecked()
+        self.shell.profile.settings.setValue(MARKS, shown)
+        self.session.show_marks(shown)
 
     def _show_gallery(self) -> None:
         gallery = Gallery(self)
@@ -181,6 +199,7 @@ class SketchWorkspace(Workspace):
         self.hint.setText(self.canvas.state.hint)
         self.lacks.setText(problems[0].message + more if problems else counted(lines, "line") if lines else "")
         set_role(self.lacks, "warning" if problems else "muted")
+        self.shell.actions[Command.FLIP].setChecked(self.mode.flipped)
         solved = session.model is not None and session.model.solid.status.solved and not session.model_is_stale
         self.shell.actions[Command.EXPORT].setEnabled(solved)
 
@@ -188,7 +207,7 @@ class SketchWorkspace(Workspace):
         horizontal, vertical = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         panes = self._split("panes", horizontal, {self.editor: 1000, self.stage: 1000})
         above = self._split("panel", vertical, {panes: 500, self._panels: 260})
-        whole = self._split("side", horizontal, {above: 1120, self.faces: 236})
+        whole = self._split("side", horizontal, {above: 1120, self.side: 250})
         for splitter in (above, whole):
             splitter.setStretchFactor(0, 1)
         whole.setCollapsible(1, True)

@@ -7,9 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from sketchapp.geometry.arrays import Floats, Ints, diagonal
+from sketchapp.geometry.arrays import Floats, Ints, diagonal, unit
 from sketchapp.geometry.solid import Solid
 from sketchapp.geometry.triangulate import triangulate
+from sketchapp.gui.hints.assumed import Assumed
 
 SEEN_FROM_ABOVE = np.array([[1, 0, 0], [0, 12 / 13, 5 / 13], [0, -5 / 13, 12 / 13]])  # by about 23 degrees
 
@@ -19,11 +20,15 @@ class Model:
     solid: Solid
     triangles: Ints  # (t, 3)
     owners: Ints  # (t,), the face of each triangle
+    exactly_read: bool = False  # by the exact solver, which takes hints, rather than the hill climb
+    assumed: Assumed | None = None  # left out during a drag
 
     @classmethod
     def of(cls, solid: Solid) -> Model:
-        # Unpickling the search for alternatives would import the solver into the window's process.
-        model = cls(replace(solid, find_alternatives=list), *triangulate(solid.vertices, solid.faces))
+        # Unpickling the search for alternatives or assumptions would import the solver into the window's process.
+        model = cls(
+            replace(solid, find_alternatives=list, find_assumptions=list), *triangulate(solid.vertices, solid.faces)
+        )
         _ = model.level  # worked out now, it travels with the pickle
         return model
 
@@ -32,7 +37,7 @@ class Model:
         return replace(self, solid=replace(self.solid, vertices=vertices))
 
     def flipped(self) -> Model:
-        """The Necker reversal: what was near is far."""
+        """The Necker reversal: what was near is far. It is for the hill climb, whose camera is orthographic."""
         faces = [[loop[::-1] for loop in face] for face in self.solid.faces]
         solid = replace(self.solid, vertices=self.solid.vertices * [1, 1, -1], faces=faces)
         return Model(solid, self.triangles[:, ::-1], self.owners)
@@ -40,11 +45,36 @@ class Model:
     @cached_property
     def points(self) -> Floats:
         """The vertices, centred and scaled to fit in the unit ball."""
+        return self.shrunk(self.solid.vertices)
+
+    def shrunk(self, points: Floats) -> Floats:
+        """From the solid's frame to that of `points`."""
+        centre, radius = self._ball
+        return (points - centre) / radius
+
+    @property
+    def lens(self) -> tuple[Floats, float]:
+        """The shear and convergence that make `points` look as they were drawn, from an eye over their centre."""
+        camera, (centre, radius) = self.solid.camera, self._ball
+        convergence = camera.convergence / (1 - camera.convergence * centre[2])
+        off_axis = centre[:2] + centre[2] * np.array(camera.shear) - camera.centre
+        return camera.shear + convergence * off_axis, float(convergence and convergence * radius)
+
+    def aside(self, degrees: float) -> Floats:
+        """Right, up and out, as rows, for an eye that has left the drawing's direction, away from the front."""
+        out, up = unit(np.append(-self.lens[0], 1)), self.level[1]
+        right = unit(np.cross([0, 1, 0], out))
+        rows = np.array([right, np.cross(out, right), out])
+        angle, along_up = np.radians(degrees if self.level[0] @ out >= 0 else -degrees), np.outer(rows @ up, up)
+        return along_up + np.cos(angle) * (rows - along_up) + np.sin(angle) * np.cross(up, rows)
+
+    @cached_property
+    def _ball(self) -> tuple[Floats, float]:
         used = self.solid.vertices[self.solid.edges.ravel()]
         if not diagonal(used):
-            return np.zeros_like(self.solid.vertices)
+            return np.zeros(3), np.inf
         centre = (used.min(axis=0) + used.max(axis=0)) / 2
-        return (self.solid.vertices - centre) / np.linalg.norm(used - centre, axis=1).max()
+        return centre, float(np.linalg.norm(used - centre, axis=1).max())
 
     @property
     def flat(self) -> bool:

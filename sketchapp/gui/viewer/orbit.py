@@ -12,6 +12,7 @@ from PySide6.QtGui import QMatrix3x3, QQuaternion
 from sketchapp.geometry.arrays import Floats
 
 EYE_DISTANCE = 3.6  # in perspective, in units of `reach`
+LENS_FADE = 8.0  # degrees of orbiting, over which a drawing's own projection gives way to the view's
 
 
 class Standpoint(Enum):
@@ -32,14 +33,19 @@ class Orbit:
     target: Floats = field(default_factory=lambda: np.zeros(3))
     reach: float = 1.0  # world units from the middle of the view to its nearer side
     perspective: bool = False
+    # To look as an oblique or perspective drawing does. They mean what a `Camera`'s do, about the target.
+    shear: Floats = field(default_factory=lambda: np.zeros(2))
+    convergence: float = 0.0
 
     def turned(self, up: Floats, around: float, above: float) -> Orbit:
         """The eye moved by these angles in degrees, as round a turntable whose axis is `up`."""
-        return replace(self, rotation=_turn(np.array([1.0, 0, 0]), above) @ self.rotation @ _turn(up, -around))
+        rotation = _turn(np.array([1.0, 0, 0]), above) @ self.rotation @ _turn(up, -around)
+        kept = math.exp(-math.hypot(around, above) / LENS_FADE)
+        return replace(self, rotation=rotation, shear=self.shear * kept, convergence=self.convergence * kept)
 
     def from_standpoint(self, level: Floats, standpoint: Standpoint) -> Orbit:
         """`level` has the model's right, up and front as its rows."""
-        return replace(self, rotation=level).turned(level[1], *standpoint.value)
+        return Orbit(level, self.target, self.reach, self.perspective).turned(level[1], *standpoint.value)
 
     def panned(self, offset: Floats) -> Orbit:
         """The scene moved right and up by `offset`, in units of `reach`."""
@@ -56,6 +62,8 @@ class Orbit:
             self.target + (other.target - self.target) * fraction,
             self.reach * (other.reach / self.reach) ** fraction,
             other.perspective,
+            self.shear + (other.shear - self.shear) * fraction,
+            self.convergence + (other.convergence - self.convergence) * fraction,
         )
 
     def matrix(self, width: float, height: float, depth: float) -> Floats:
@@ -64,10 +72,13 @@ class Orbit:
         view[:3] = np.c_[self.rotation, -self.rotation @ self.target] / self.reach
         depth = max(depth / self.reach, 1.0)
         projection = np.diag([min(width, height) / width, min(width, height) / height, -1 / depth, 1.0])
-        if self.perspective:
-            near, far = max(EYE_DISTANCE - depth, 0.05) / EYE_DISTANCE, 1 + depth / EYE_DISTANCE  # as values of w
-            projection[3, 2] = -1 / EYE_DISTANCE
+        projection[:2, 2] = projection[:2, :2] @ self.shear
+        convergence = self.convergence * self.reach + self.perspective / EYE_DISTANCE
+        if (spread := abs(convergence) * depth) > 1e-6:
+            near, far = max(1 - spread, 0.015), 1 + spread  # as values of w
+            projection[3, 2] = -convergence
             projection[2] = (projection[3] * (far + near) - [0, 0, 0, 2 * far * near]) / (far - near)
+            projection[2] *= np.sign(convergence)
         return projection @ view
 
 

@@ -23,7 +23,7 @@ TRIANGLES = (
         tint = colour;
         if (length(other) > 0.0) {
             vec3 normal = normalize(mat3(to_eye) * other);
-            if (normal.z < 0.0) normal = -normal;
+            if (normal.z < -0.001) normal = -normal;  // an oblique view shows faces that are edge on
             float light = 0.5 + 0.5 * dot(normal, normalize(vec3(-0.45, 0.75, 0.5)));
             tint.rgb *= mix(vec3(0.36, 0.41, 0.56), vec3(1.06), light);
         }

@@ -6,14 +6,14 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 
-from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.arrays import Floats, sides
 from sketchapp.geometry.problem import Status
 from sketchapp.gui import picking
 from sketchapp.gui.picking import NOTHING, Highlight
 from sketchapp.gui.theme import theme, translucent
 from sketchapp.gui.viewer.layers import Dots, Lines, Triangles
 from sketchapp.gui.viewer.model import Model
-from sketchapp.gui.viewer.orbit import Orbit
+from sketchapp.gui.viewer.orbit import EYE_DISTANCE, Orbit
 from sketchapp.gui.viewer.view import View3D
 
 REVEAL_DEGREES = 26.0
@@ -28,6 +28,7 @@ class SolidView(View3D):
         super().__init__()
         self.model: Model | None = None
         self._lights: list[Highlight] = []
+        self.shows_marks = True
         self.face_page()
         self.pointed.connect(self._hover)
 
@@ -43,15 +44,21 @@ class SolidView(View3D):
         self._lights = list(highlights)
         self._draw_lights()
 
-    def face_page(self) -> None:
-        """Look from where the drawing was made."""
-        self.set_orbit(self.framed(Orbit(perspective=self.orbit.perspective)))
+    @property
+    def as_drawn(self) -> Orbit:
+        """From where the drawing was made, and through its own kind of camera."""
+        shear, convergence = self.model.lens if self.model else (np.zeros(2), 0.0)
+        perspective = self.orbit.perspective
+        convergence -= (perspective and bool(convergence)) / EYE_DISTANCE / self.framed(self.orbit).reach
+        return self.framed(Orbit(perspective=perspective, shear=shear, convergence=convergence))
 
-    def reveal(self) -> None:
+    def face_page(self) -> None:
+        self.set_orbit(self.as_drawn)
+
+    def reveal(self, milliseconds: int = REVEAL_MILLISECONDS) -> None:
         """Ease to a little way round from the drawing's direction, so that depth is seen."""
-        away_from_front = 1 if self.level[0, 2] >= 0 else -1
-        aside = Orbit(perspective=self.orbit.perspective).turned(self.level[1], away_from_front * REVEAL_DEGREES, 2)
-        self.fly_to(self.framed(aside), REVEAL_MILLISECONDS)
+        aside = Orbit(self.model.aside(REVEAL_DEGREES) if self.model else np.eye(3), perspective=self.orbit.perspective)
+        self.fly_to(self.framed(aside.turned(self.level[1], 0, 2)), milliseconds)
 
     def restyle(self) -> None:
         self.layers.clear()
@@ -61,6 +68,9 @@ class SolidView(View3D):
             normals = model.face_vectors[model.owners]
             self.set_layer("faces", Triangles(model.points[model.triangles], theme().solid, normals))
             self.set_layer("edges", Lines(model.points[model.solid.edges], theme().solid_edge, 1.6, hidden_opacity=0.3))
+            if model.assumed and self.shows_marks:
+                centre_lines = model.shrunk(model.assumed.centre_lines)
+                self.set_layer("centre lines", Lines(centre_lines, translucent(theme().solid_edge, 0.22), 1))
         self._draw_lights()
         self.surface.update()
 
@@ -103,6 +113,11 @@ class SolidView(View3D):
         self.set_layer("lit behind", Triangles(model.points[triangles], translucent(colour, 0.25), on_top=True))
         self.set_layer("lit edges", Lines(model.points[edges], colour, 3, on_top=True))
         self.set_layer("lit vertices", Dots(model.points[vertices], colour, 11, on_top=True))
+        figures = [model.shrunk(np.array(figure)) for light in lights for figure in light.figures]
+        rims = [figure[sides(list(range(len(figure))))] for figure in figures]
+        fans = [figure[[0, k - 1, k]] for figure in figures for k in range(2, len(figure))]
+        self.set_layer("lit sheets", Triangles(np.reshape(fans, (-1, 3, 3)), translucent(colour, 0.18)))
+        self.set_layer("lit rims", Lines(np.concatenate([np.empty((0, 2, 3)), *rims]), colour, 2, hidden_opacity=0.8))
 
 
 def _ground(model: Model) -> Lines:

@@ -135,3 +135,20 @@ def test_the_drawing_stays_in_sight_when_the_canvas_shrinks(qtbot, window, sketc
     window.resize(900, 500)
     qtbot.waitUntil(lambda: sketch.canvas.height() < 500)
     assert (sketch.canvas.page.vertex_pixels() < [sketch.canvas.width(), sketch.canvas.height()]).all()
+
+
+def test_clicks_chain_from_corner_to_corner_until_they_meet_the_drawing(sketch, user):
+    for pixel in (A, B, C, A):
+        user.click(pixel)
+    assert set(lines(sketch)) == {(A, B), (B, C), (A, C)}
+    assert not sketch.canvas.in_gesture
+
+
+def test_a_chain_ends_at_a_second_click_or_gives_way_to_a_drag(sketch, user):
+    for pixel in (A, B, B):
+        user.click(pixel)
+    assert not sketch.canvas.in_gesture
+    user.click(B)
+    user.click(C)
+    user.drag(A, D)
+    assert set(lines(sketch)) == {(A, B), (B, C), (A, D)}

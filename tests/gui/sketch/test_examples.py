@@ -1,10 +1,9 @@
-from sketchapp.faces.identify import identify_faces
-
-
-def test_every_example_is_a_finished_drawing(example):
+def test_every_example_solves_exactly_with_no_corner_moved(example):
     assert len(example) >= 12
     for title, document in example.items():
-        assert not identify_faces(document.drawing()).problems, title
+        solid, page = document.solve(), document.drawing().vertices
+        assert (solid.status, solid.problems, solid.closed) == ("exact", (), True), title
+        assert abs(solid.camera.project(solid.vertices)[:, :2] - page).max() < 0.1, title
 
 
 def test_a_box_hides_the_three_edges_at_its_far_corner(example):

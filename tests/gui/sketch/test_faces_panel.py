@@ -24,12 +24,3 @@ def test_rejected_cycles_are_listed_on_request_with_reasons(qtbot, sketch, examp
     qtbot.waitUntil(lambda: bool(sketch.faces.rejected.rows), timeout=20_000)
     faces = [set(face[0]) for face in solid.faces]
     assert all(row.text and set(row.face[0]) not in faces for row in sketch.faces.rejected.rows)
-
-
-def test_the_necker_flip_swaps_near_and_far_and_stays_outward(sketch, user, example, solved):
-    sketch.session.open(example["Box"])
-    before = solved()
-    user.type("N")
-    after = sketch.session.model.solid
-    assert np.array_equal(after.vertices, before.vertices * [1, 1, -1])
-    assert after.closed and after.volume > 0

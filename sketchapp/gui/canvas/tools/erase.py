@@ -23,6 +23,7 @@ class EraseTool(Idle):
 
     def press(self, pointer: Pointer) -> State:
         self.session.light(picking.NOTHING)
+        self.page.take_hold(pointer.pixel)
         return Sweeping(self, pointer.pixel)
 
 

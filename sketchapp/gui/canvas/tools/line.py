@@ -1,4 +1,4 @@
-"""Drawing a line, by dragging or by clicking at each end."""
+"""Drawing a line, by dragging or by clicking at each corner in turn."""
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -13,7 +13,7 @@ from sketchapp.gui.theme import theme
 
 
 class LineTool(Idle):
-    hint = "Drag to draw a line, or click at each end. Ends snap to corners and lines; hold Ctrl to place freely."
+    hint = "Drag to draw a line, or click from corner to corner. Ends snap to what is drawn; Ctrl places freely."
     cursor = Qt.CursorShape.CrossCursor
     hidden = False
     _snap: Snap | None = None
@@ -52,10 +52,10 @@ class Stretching(State):
     hint = "Place the other end. Esc cancels."
     cursor = Qt.CursorShape.CrossCursor
 
-    def __init__(self, tool: LineTool, start: Snap, pointer: Pointer) -> None:
+    def __init__(self, tool: LineTool, start: Snap, pointer: Pointer | None) -> None:
         super().__init__(tool.page)
         self._tool, self.start, self._end = tool, start, start
-        self._first_press: Pointer | None = pointer
+        self._first_press = pointer
 
     def move(self, pointer: Pointer) -> State:
         self._end = self.page.snap(pointer, origin=self.start.point)
@@ -69,6 +69,8 @@ class Stretching(State):
         if is_drag(self.page.pixel_of(self.start.point), self.page.pixel_of(end.point)):
             document, (first, last) = place(self.page.document, self.start, end)
             self.session.commit(edits.add_line(document, first, last, self._tool.hidden), "Draw Line")
+            if press is None and not _attached(end):
+                return Chaining(self._tool, Snap(end.point, vertex=last), None)
         return self._tool
 
     def paint(self, painter: QPainter) -> None:
@@ -76,6 +78,22 @@ class Stretching(State):
         strokes.draw_lines(painter, ends[None], strokes.pen(theme().accent, 2, dashed=self._tool.hidden))
         strokes.draw_snap(painter, ends[0], attached=False)
         strokes.draw_snap(painter, ends[1], attached=_attached(self._end))
+
+
+class Chaining(Stretching):
+    """A line from where the last click ended one. Reaching something already drawn ends the chain."""
+
+    hint = "Click the next corner. To stop, click the same place again, or press Esc."
+    _press: Pointer | None = None
+
+    def press(self, pointer: Pointer) -> State:
+        self._press = pointer
+        return self
+
+    def move(self, pointer: Pointer) -> State:
+        if self._press and is_drag(self._press.pixel, pointer.pixel):  # a drag is a line of its own
+            return self._tool.press(self._press).move(pointer)
+        return super().move(pointer)
 
 
 def _attached(snap: Snap) -> bool:

@@ -20,6 +20,7 @@ class SelectTool(Idle):
 
     def press(self, pointer: Pointer) -> State:
         self.session.light(NOTHING)
+        self.page.take_hold(pointer.pixel)
         item = self.page.item_at(pointer.pixel)
         return Pointing(self, item, pointer.pixel) if item else Boxing(self, pointer.pixel)
 

@@ -1,0 +1,84 @@
+"""What the solver has to say, drawn on the page. `pixels` places each of the solid's vertices."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from sketchapp.geometry.arrays import Floats, Ints, unit
+from sketchapp.geometry.problem import Problem, Status
+from sketchapp.gui.canvas import strokes
+from sketchapp.gui.hints.assumed import Assumed
+from sketchapp.gui.theme import theme, translucent
+
+SQUARE = 11.0  # pixels along each line
+SHORTEST = 44.0  # pixels: a shorter line has no room for a mark
+SPACING = 5.0
+LEAST_MOVE = 3.0
+MOST_RINGS = 150  # with more, they are small
+
+
+def draw_assumed(painter: QPainter, pixels: Floats, assumed: Assumed) -> None:
+    """As a geometer would: a square in a right angle, arrows on parallel lines and ticks on equal ones."""
+    arms = pixels[assumed.squares[:, 1:]] - pixels[assumed.squares[:, :1]]
+    roomy = np.linalg.norm(arms, axis=2).min(axis=1) > 2.5 * SQUARE
+    corners, arms = pixels[assumed.squares[roomy, :1]], SQUARE * unit(arms[roomy])
+    far = np.broadcast_to(corners + arms.sum(axis=1, keepdims=True), arms.shape)
+    segments = [np.stack([corners + arms, far], axis=2).reshape(-1, 2, 2)]
+    tips, along, across = _stations(pixels, assumed.parallels, 0.42)
+    segments += [np.stack([tips, tips - 4.5 * along + side * across], axis=1) for side in (-4, 4)]
+    middles, _, across = _stations(pixels, assumed.equals, 0.62)
+    segments.append(np.stack([middles - 5 * across, middles + 5 * across], axis=1))
+    strokes.draw_lines(painter, np.concatenate(segments), strokes.pen(translucent(theme().accent, 0.85), 1.3))
+
+
+def draw_moves(painter: QPainter, drawn: Floats, corrected: Floats) -> None:
+    """A short tail from each corner to where the exact solid has it."""
+    moved = np.linalg.norm(corrected - drawn, axis=1) > LEAST_MOVE
+    strokes.draw_lines(painter, np.stack([drawn, corrected], axis=1)[moved], strokes.pen(theme().accent, 1))
+    strokes.draw_dots(painter, corrected[moved], 4.5, theme().paper, theme().accent)
+
+
+def draw_inferred(painter: QPainter, pixels: Floats, lines: Ints, drawn: int) -> None:
+    """Vertices from `drawn` on were inferred too."""
+    colour = translucent(theme().accent, 0.5)
+    strokes.draw_lines(painter, pixels[lines], strokes.pen(colour, 1.3, dashed=True))
+    strokes.draw_dots(painter, pixels[np.unique(lines[lines >= drawn])], strokes.CORNER_SIZE, colour)
+
+
+def draw_problems(
+    painter: QPainter, pixels: Floats, problems: tuple[Problem, ...], status: Status, degrees: Ints
+) -> None:
+    """Lines that are merely unfinished are not at fault, so only their corners are marked."""
+    colour = theme().danger if status in (Status.IMPOSSIBLE, Status.GAVE_UP) else theme().warning
+    unfinished = set(np.flatnonzero(degrees < 3).tolist()) if status == Status.INCOMPLETE else set()
+    faults = (problem for problem in problems if not (problem.vertices and unfinished.issuperset(problem.vertices)))
+    lines = list({line for problem in faults for line in problem.edges})
+    corners = list({vertex for problem in problems for vertex in problem.vertices})
+    style = strokes.pen(colour, 1) if len(lines) > 4 * MOST_RINGS else strokes.pen(translucent(colour, 0.35), 7)
+    strokes.draw_lines(painter, pixels[np.array(lines, int)], style)
+    strokes.draw_dots(
+        painter, pixels[corners], 6 if len(corners) > MOST_RINGS else 17, translucent(colour, 0.14), colour
+    )
+
+
+def draw_note(painter: QPainter, pixel: Floats, text: str) -> None:
+    """A few words beside a corner."""
+    box = QRectF(painter.fontMetrics().boundingRect(text)).adjusted(-4, -1, 4, 1)
+    box.moveBottomLeft(QPointF(pixel[0] + 6, pixel[1] - 6))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(theme().highlight_soft))
+    painter.drawRoundedRect(box, 4, 4)
+    painter.setPen(QColor(theme().on_highlight))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _stations(pixels: Floats, lines: Ints, share: float) -> tuple[Floats, Floats, Floats]:
+    """As many points on each line as its group's number, each with the way along the line and the way across it."""
+    ends = pixels[lines[:, :2]]
+    ends = np.where(((ends[:, 1] - ends[:, 0]) @ [1, -0.3] < 0)[:, None, None], ends[:, ::-1], ends)  # all one way
+    runs = ends[:, 1] - ends[:, 0]
+    counts = lines[:, 2] * (np.linalg.norm(runs, axis=1) > SHORTEST)
+    line, nth = np.nonzero(np.arange(counts.max(initial=0)) < counts[:, None])
+    along = unit(runs[line])
+    offsets = SPACING * (nth - (counts[line] - 1) / 2)
+    return ends[line, 0] + share * runs[line] + offsets[:, None] * along, along, along[:, ::-1] * [1, -1]

@@ -1,0 +1,78 @@
+"""The readings that a drawing allows, each with a small picture. There is no Qt here: this runs in the background."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sketchapp.document import hinting
+from sketchapp.document.document import Document
+from sketchapp.geometry.arrays import Floats, Ints, diagonal, unit
+from sketchapp.geometry.facts import Hints
+from sketchapp.geometry.solid import Solid
+from sketchapp.gui.viewer.model import Model
+from sketchapp.jobs.cancel import Checkpoint
+
+SIDE = 168  # pixels, to be shown smaller
+LIGHT = unit(np.array([-0.45, 0.75, 0.5]))
+EMPTY, EDGE = -1.0, -2.0  # in a picture, in place of a brightness
+
+
+@dataclass(frozen=True, eq=False)
+class Option:
+    choice: Hints  # by vertex id; none for the likeliest reading
+    model: Model
+    picture: Floats  # (SIDE, SIDE) brightness from 0 to 1
+
+    def distance(self, solid: Solid) -> float:
+        """From another reading of the same drawing; 0 if it is the same."""
+        own = self.model.solid
+        shared = np.intersect1d(own.edges, solid.edges)
+        faces = [{frozenset(face[0]) for face in each.faces} for each in (own, solid)]
+        shifts = own.vertices[shared, 2] - solid.vertices[shared, 2]
+        return float(shifts.std()) / diagonal(own.vertices[shared]) + len(faces[0] ^ faces[1])
+
+
+def find_options(document: Document, *, checkpoint: Checkpoint) -> list[Option]:
+    """Those that the user's own hints allow, best first."""
+    from sketchapp.solve.solver import alternatives
+
+    best = replace(document, choice=Hints()).solve(checkpoint=checkpoint)
+    others = alternatives(document.drawing(), document.hints.renamed(document.vertex_index), best, checkpoint)
+    options = []
+    for solid in (best, *others):
+        checkpoint()
+        model = Model.of(solid)
+        required = tuple(filter(None, (hinting.by_id(document, fact) for fact in solid.choice.required)))
+        options.append(Option(replace(solid.choice, required=required), model, _picture(model)))
+    return options
+
+
+def _picture(model: Model) -> Floats:
+    """From a little way round, since from the drawing's direction all readings look alike."""
+    rotation = model.aside(40)
+    points = model.points @ rotation.T
+    used = points[np.unique(model.solid.edges)]
+    points = (points - (used.min(axis=0) + used.max(axis=0)) / 2) / np.ptp(used[:, :2], axis=0).max()
+    owners = _nearest_faces(points * [1, -1, 1] * (SIDE - 8) + SIDE / 2, model)
+    normals = unit(model.face_vectors @ rotation.T)
+    brightness = 0.5 + 0.5 * (normals * np.sign(normals[:, 2:])) @ LIGHT
+    picture = np.append(brightness, EMPTY)[owners]
+    for shift in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
+        picture[owners != np.roll(owners, shift, axis=(0, 1))] = EDGE
+    return picture
+
+
+def _nearest_faces(points: Floats, model: Model) -> Ints:
+    """The face at each pixel, or -1, by a depth buffer. `points` are in pixels."""
+    owners, nearness = np.full((SIDE, SIDE), -1), np.full((SIDE, SIDE), -np.inf)
+    for corners, face in zip(points[model.triangles], model.owners.tolist(), strict=True):
+        frame = np.c_[corners[:, :2], np.ones(3)]
+        if abs(np.linalg.det(frame)) > 1e-6:
+            (left, top), (right, bottom) = corners[:, :2].min(axis=0), corners[:, :2].max(axis=0)
+            box = np.s_[int(top) : int(bottom) + 1, int(left) : int(right) + 1]
+            y, x = np.mgrid[box]
+            weights = np.stack([x, y, np.ones_like(x)], axis=2) @ np.linalg.inv(frame)
+            near = weights @ corners[:, 2]
+            covered = (weights.min(axis=2) >= -1e-9) & (near > nearness[box])
+            owners[box][covered], nearness[box][covered] = face, near[covered]
+    return owners

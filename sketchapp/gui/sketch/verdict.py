@@ -1,0 +1,68 @@
+"""How far the drawing was solved, what stands in the way, and what had to be inferred."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from sketchapp.geometry.problem import Status
+from sketchapp.geometry.solid import Solid
+from sketchapp.gui.icons import icon
+from sketchapp.gui.session import Session
+from sketchapp.gui.widgets import IconLabel, counted, label, set_role
+
+VERDICTS = {  # title, icon and its colour
+    None: ("Nothing drawn yet", "ph.circle-dashed", "muted"),
+    Status.EXACT: ("Exact solid", "ph.check-circle-fill", "good"),
+    Status.APPROXIMATE: ("A likeness", "ph.cube-fill", "accent"),
+    Status.UNDERDETERMINED: ("Depth partly guessed", "ph.question-fill", "warning"),
+    Status.INCOMPLETE: ("Not closed yet", "ph.circle-dashed", "warning"),
+    Status.IMPOSSIBLE: ("Impossible figure", "ph.x-circle-fill", "danger"),
+    Status.GAVE_UP: ("No solid found", "ph.warning-circle-fill", "danger"),
+}
+PROBLEMS_SHOWN = 4
+
+
+class Verdict(QWidget):
+    def __init__(self, session: Session, accept: QAction) -> None:
+        super().__init__()
+        self._session, self._accept = session, accept
+        self._sign = IconLabel(icon("ph.circle-dashed", "muted"))
+        self.title, self._counts = label("", "heading"), label("", "muted", wrap=True)
+        self.problems = label("", "warning", wrap=True)
+        self.accept = QPushButton()
+        self.accept.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.accept.setToolTip(accept.toolTip())
+        self.accept.clicked.connect(accept.trigger)
+        title, column = QHBoxLayout(), QVBoxLayout(self)
+        title.addWidget(self._sign)
+        title.addWidget(self.title, 1)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.addLayout(title)
+        for widget in (self._counts, self.problems, self.accept):
+            column.addWidget(widget)
+        session.model_changed.connect(self._refresh)
+        session.edited.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        session = self._session
+        solid = session.model.solid if session.model else None
+        title, sign, colour = VERDICTS[solid.status if solid else None]
+        if solid and solid.status.solved and not solid.closed:
+            title = "Exact surface" if solid.status == Status.EXACT else "Open surface"
+        self.title.setText("Solving…" if session.document.lines and not solid else title)
+        self._sign.set_icon(icon(sign, colour))
+        self._counts.setText(_counts(solid) if solid else "")
+        self._counts.setVisible(solid is not None)
+        problems = solid.problems if solid else ()
+        self.problems.setText("\n".join(problem.message for problem in problems[:PROBLEMS_SHOWN]))
+        self.problems.setVisible(bool(problems))
+        set_role(self.problems, "danger" if colour == "danger" else "warning")
+        inferred = len(solid.inferred) if solid else 0
+        self.accept.setText(f"Accept {counted(inferred, 'Inferred Line')}")
+        self.accept.setVisible(inferred > 0)
+        self._accept.setEnabled(inferred > 0 and not session.model_is_stale)
+
+
+def _counts(solid: Solid) -> str:
+    return f"{counted(len(set(solid.edges.ravel().tolist())), 'corner')}, {counted(len(solid.edges), 'edge')}"
