@@ -104,16 +104,16 @@ def button_bar(items: Iterable[QAction | QWidget | None], *, text: bool = False)
     return bar
 
 
-def float_over(host: QWidget, widget: QWidget, alignment: Qt.AlignmentFlag) -> None:
-    """Keep `widget` at its natural size over one edge or corner of `host`."""
+def float_over(host: QWidget, widget: QWidget, alignment: Qt.AlignmentFlag, *, clear: int = 0) -> None:
+    """Keep `widget` at its natural size over an edge or corner of `host`, `clear` pixels further from top or bottom."""
     widget.setParent(host)
-    _Anchor(host, widget, alignment)
+    _Anchor(host, widget, alignment, clear)
 
 
 class _Anchor(QObject):
-    def __init__(self, host: QWidget, widget: QWidget, alignment: Qt.AlignmentFlag) -> None:
+    def __init__(self, host: QWidget, widget: QWidget, alignment: Qt.AlignmentFlag, clear: int) -> None:
         super().__init__(widget)
-        self._alignment = alignment
+        self._alignment, self._clear = alignment, clear
         host.installEventFilter(self)
         widget.installEventFilter(self)
 
@@ -123,7 +123,7 @@ class _Anchor(QObject):
         if event.type() in cues or (event.type() == QEvent.Type.Resize and watched is not self.parent()):
             widget = self.parent()
             if isinstance(widget, QWidget) and (host := widget.parentWidget()):
-                room = host.rect().adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
+                room = host.rect().adjusted(MARGIN, MARGIN + self._clear, -MARGIN, -MARGIN - self._clear)
                 size = widget.sizeHint().boundedTo(room.size())
                 widget.setGeometry(QStyle.alignedRect(Qt.LayoutDirection.LeftToRight, self._alignment, size, room))
         return False

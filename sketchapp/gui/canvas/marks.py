@@ -12,7 +12,7 @@ from sketchapp.gui.theme import theme, translucent
 
 SQUARE = 11.0  # pixels along each line
 SHORTEST = 44.0  # pixels: a shorter line has no room for a mark
-SPACING = 5.0
+SPACING = 6.0
 LEAST_MOVE = 3.0
 MOST_RINGS = 150  # with more, they are small
 
@@ -25,7 +25,7 @@ def draw_assumed(painter: QPainter, pixels: Floats, assumed: Assumed) -> None:
     far = np.broadcast_to(corners + arms.sum(axis=1, keepdims=True), arms.shape)
     segments = [np.stack([corners + arms, far], axis=2).reshape(-1, 2, 2)]
     tips, along, across = _stations(pixels, assumed.parallels, 0.42)
-    segments += [np.stack([tips, tips - 4.5 * along + side * across], axis=1) for side in (-4, 4)]
+    segments += [np.stack([tips, tips - 5 * along + side * across], axis=1) for side in (-4.5, 4.5)]
     middles, _, across = _stations(pixels, assumed.equals, 0.62)
     segments.append(np.stack([middles - 5 * across, middles + 5 * across], axis=1))
     strokes.draw_lines(painter, np.concatenate(segments), strokes.pen(translucent(theme().accent, 0.85), 1.3))

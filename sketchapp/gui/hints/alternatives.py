@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QColor, QIcon, QImage, QPixmap
-from PySide6.QtWidgets import QButtonGroup, QFrame, QToolButton, QVBoxLayout
+from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QToolButton
 
 from sketchapp.document.document import Document
 from sketchapp.geometry.arrays import Floats
@@ -35,9 +35,9 @@ class Alternatives(QFrame):
         self.buttons = QButtonGroup(self)
         set_role(self, "floating")
         self.setAccessibleName("Readings")
-        self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(4, 4, 4, 4)
-        self._column.setSpacing(2)
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(4, 4, 4, 4)
+        self._row.setSpacing(2)
         self._pause.timeout.connect(self._search)
         self._job.finished.connect(self._list)
         self.buttons.idClicked.connect(self._choose)
@@ -109,7 +109,7 @@ class Alternatives(QFrame):
             button.setCheckable(True)
             button.setIcon(_thumbnail(option.picture))
             button.setIconSize(QSize(THUMBNAIL, THUMBNAIL))
-            button.setMinimumHeight(THUMBNAIL // 3)
+            button.setMinimumWidth(THUMBNAIL // 3)
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             button.setAccessibleName(f"Reading {number + 1} of {len(self.options)}")
             button.setToolTip(
@@ -117,7 +117,7 @@ class Alternatives(QFrame):
                 f"\n{key} goes to the next"
             )
             self.buttons.addButton(button, number)
-            self._column.addWidget(button)
+            self._row.addWidget(button)
         self._refresh()
 
     def _choose(self, number: int) -> None:
@@ -131,4 +131,4 @@ def _thumbnail(picture: Floats) -> QIcon:
     pixels = np.empty((*picture.shape, 4), np.uint8)
     pixels[..., :3], pixels[..., 3] = solid[:3] * (0.45 + 0.55 * np.abs(picture[..., None]).clip(0, 1)), 255
     pixels[picture == EDGE], pixels[picture == EMPTY] = edge, 0
-    return QIcon(QPixmap.fromImage(QImage(pixels.tobytes(), SIDE, SIDE, QImage.Format.Format_RGBA8888)))
+    return QIcon(QPixmap.fromImage(QImage(pixels.tobytes(), SIDE, SIDE, QImage.Format.Format_RGBA8888).copy()))

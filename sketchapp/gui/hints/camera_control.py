@@ -67,11 +67,9 @@ class CameraControl(QWidget):
 
     def _refresh(self) -> None:
         model, hints = self._session.model, self._session.shown.hints
-        self.setVisible(model is not None and model.exactly_read)
-        if model is None:
-            return
-        camera = model.solid.camera
-        found = model.solid.status.solved and hints.camera in ("auto", camera.projection)
+        self.setEnabled(model is None or model.exactly_read)
+        camera = model.solid.camera if model else Camera()
+        found = model is not None and model.solid.status.solved and hints.camera in ("auto", camera.projection)
         for index, choice in enumerate(CAMERAS):
             plain = "Automatic" if choice == "auto" else choice.capitalize()
             named = found and choice == hints.camera

@@ -20,7 +20,7 @@ def add_hints(menu: QMenu, session: Session) -> None:
 
 def pop_up_hints(parent: QWidget, session: Session, place: QPoint, rest: QMenu | None = None) -> None:
     """A context menu at a place on the screen: the hints, and then the items of `rest`."""
-    menu = QMenu(parent)
+    menu = QMenu(parent.window())
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     add_hints(menu, session)
     if rest:

@@ -24,6 +24,7 @@ from sketchapp.gui.widgets import button_bar, float_over, label, set_role
 
 Align = Qt.AlignmentFlag
 PATIENCE_MILLISECONDS = 400  # work that ends sooner is not announced
+BAR_HEIGHT = 50
 TURN_MILLISECONDS = 450
 MOST_LIT_AT_ONCE = (
     300  # edges; a larger solid is slow to redraw in software, so its lights wait for the pointer to rest
@@ -69,7 +70,7 @@ class Stage(QWidget):
         set_role(self.make_exact, "primary")
         self._resting = QTimer(self, singleShot=True, interval=REST_MILLISECONDS)
         self._resting.timeout.connect(self._light)
-        float_over(self, self.alternatives, Align.AlignVCenter | Align.AlignRight)
+        float_over(self, self.alternatives, Align.AlignBottom | Align.AlignHCenter, clear=BAR_HEIGHT)
         float_over(self, self.make_exact, Align.AlignBottom | Align.AlignLeft)
         self.make_exact.hide()
         float_over(self, self.truth, Align.AlignBottom | Align.AlignHCenter)

@@ -2,9 +2,7 @@
 
 import pkgutil
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from threading import Thread
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, Qt, QTimer
@@ -162,7 +160,6 @@ class SketchWorkspace(Workspace):
         self._slow_start.start()
         self._warming.start(tasks.solve, examples()[0].document, "auto")
         self._warming.start_next(tasks.solve, examples()[0].document, "adaptive")
-        Thread(target=import_module, args=["pyqtgraph"]).start()  # or the first plot would stall the window
 
     def _warmed(self) -> None:
         self._slow_start.stop()
