@@ -28,7 +28,6 @@ class Row(QTreeWidgetItem):
     def __init__(self, text: str, light: Callable[[], Highlight], button: "Button | None" = None) -> None:
         super().__init__([text])
         self.light, self.button = light, button
-        self.setToolTip(TEXT, text)
         if button:
             self.setIcon(BUTTON, icon(button.icon, "muted"))
             self.setToolTip(BUTTON, button.tip)

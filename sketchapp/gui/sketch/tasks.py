@@ -1,6 +1,5 @@
 """What the sketch workspace runs in the background process. Heavy modules are imported there, and only there."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from sketchapp.document.document import Document
@@ -9,7 +8,6 @@ from sketchapp.formats import registry
 from sketchapp.geometry.arrays import Face
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.solid import Solid
-from sketchapp.gui.hints.assumed import Assumed
 from sketchapp.gui.viewer.model import Model
 from sketchapp.jobs.cancel import Checkpoint
 
@@ -20,8 +18,7 @@ def solve(document: Document, method: str, *, checkpoint: Checkpoint) -> Model:
 
 def solve_exactly(document: Document, *, with_assumptions: bool, checkpoint: Checkpoint) -> Model:
     solid = document.solve(checkpoint=checkpoint)
-    model = replace(Model.of(solid), exactly_read=True)
-    return replace(model, assumed=Assumed.of(solid, model.triangles)) if with_assumptions else model
+    return Model.read_exactly(solid, document.drawing() if with_assumptions else None)
 
 
 def find_rejections(drawing: Drawing, faces: list[Face], *, checkpoint: Checkpoint) -> list[Rejection]:

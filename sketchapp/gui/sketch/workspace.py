@@ -195,7 +195,7 @@ class SketchWorkspace(Workspace):
         more = f"  (and {len(problems) - 1} more)" if len(problems) > 1 else ""
         self.hint.setText(self.canvas.state.hint)
         self.lacks.setText(problems[0].message + more if problems else counted(lines, "line") if lines else "")
-        set_role(self.lacks, "warning" if problems else "muted")
+        set_role(self.lacks, self.side.verdict.problems.property("role") if problems else "muted")
         self.shell.actions[Command.FLIP].setChecked(self.mode.flipped)
         solved = session.model is not None and session.model.solid.status.solved and not session.model_is_stale
         self.shell.actions[Command.EXPORT].setEnabled(solved)

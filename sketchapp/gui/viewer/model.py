@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from sketchapp.geometry.arrays import Floats, Ints, diagonal, unit
+from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.solid import Solid
 from sketchapp.geometry.triangulate import triangulate
 from sketchapp.gui.hints.assumed import Assumed
@@ -25,12 +26,18 @@ class Model:
 
     @classmethod
     def of(cls, solid: Solid) -> Model:
-        # Unpickling the search for alternatives or assumptions would import the solver into the window's process.
-        model = cls(
-            replace(solid, find_alternatives=list, find_assumptions=list), *triangulate(solid.vertices, solid.faces)
-        )
-        _ = model.level  # worked out now, it travels with the pickle
-        return model
+        return cls(_light(solid), *triangulate(solid.vertices, solid.faces))._levelled()
+
+    @staticmethod
+    def read_exactly(solid: Solid, marked_on: Drawing | None) -> Model:
+        """Of the exact solver's result, with its assumptions if there is a drawing to mark them on."""
+        triangles, owners = triangulate(solid.vertices, solid.faces)
+        assumed = Assumed.of(solid, triangles, marked_on) if marked_on else None
+        return Model(_light(solid), triangles, owners, True, assumed)._levelled()
+
+    def _levelled(self) -> Model:
+        _ = self.level  # worked out now, it travels with the pickle
+        return self
 
     def moved_to(self, vertices: Floats) -> Model:
         """The same faces on other vertices, as in one step of a climb. This is cheap."""
@@ -100,3 +107,8 @@ class Model:
         left, _, right = np.linalg.svd((placed - placed.mean(axis=0)).T @ self.points[used])
         x, _, z = left @ right
         return np.array([x, z, np.cross(x, z)])
+
+
+def _light(solid: Solid) -> Solid:
+    """Unpickling its searches would import the solver into the window's process."""
+    return replace(solid, find_alternatives=list, find_assumptions=list)
