@@ -89,7 +89,7 @@ def weigh(candidates: Candidates, points: Floats, beliefs: Beliefs, error: float
     astray = np.maximum.reduceat(np.abs(equations.residuals) / candidates.scales, starts[:-1])
     early = (astray < 1e-3 * error) & (candidates.odds > COMMON) & (not rough) | (candidates.odds == REQUIRED)
     states = np.where((astray > FAR) & (candidates.odds <= COMMON) & np.isfinite(candidates.odds), REFUTED, OPEN)
-    astray = np.repeat(np.minimum(astray + 0.02 * rough, 0.04), candidates.sizes)
+    astray = np.repeat(np.minimum(astray, 0.04) + 0.02 * rough, candidates.sizes)
     floors, slacks = candidates.scales * (astray + 1e-5), 0.3 * error + 2 * astray**2 * candidates.scales
     _, freedom, width = beliefs.modes.shape
     deepest = min(int(candidates.sizes.max()), freedom) + 1

@@ -12,6 +12,8 @@ from sketchapp.geometry.arrays import Face, Floats, Ints, Loop, sides
 from sketchapp.geometry.packed_faces import PackedFaces
 from sketchapp.solve.automorphisms import Automorphisms, find_automorphisms
 
+MOST_MIRRORS = 32
+
 
 @dataclass(frozen=True, eq=False)
 class Body:
@@ -69,6 +71,14 @@ class Body:
     def automorphisms(self) -> Automorphisms:
         """Of one closed piece."""
         return find_automorphisms(np.searchsorted(self.vertices, self.sides[:, 0]), self.following, self.twins)
+
+    @cached_property
+    def mirrors(self) -> Ints:
+        """(k, n): the first few automorphisms that could be reflections."""
+        if not self.closed:
+            return np.empty((0, len(self.vertices)), np.int64)
+        maps = self.automorphisms
+        return maps.images[maps.reflects & (maps.orders == 2)][:MOST_MIRRORS]
 
     @cached_property
     def inside_out(self) -> Body:

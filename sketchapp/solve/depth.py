@@ -11,7 +11,7 @@ from sketchapp.geometry.arrays import Floats, Ints, unit
 from sketchapp.refine.conditions import flat_faces
 from sketchapp.refine.linear import Equations, least_squares, normal_equations
 from sketchapp.solve.body import Body
-from sketchapp.solve.lens import CONVERGENCE, axis_directions
+from sketchapp.solve.lens import CONVERGENCE, axis_directions, corners_of, state_from
 from sketchapp.solve.sheet import Sheet
 
 CAMERA_DOUBT = 0.012  # radians, in the heading of a guessed axis
@@ -53,35 +53,49 @@ def depth_along_axes(
     matches, lengths = match_axes(sheet, edges, settings), sheet.drawn_lengths(edges)
     near = np.abs(matches.offsets) < 3.5
     lines, offsets, climbs = np.nonzero(near)[0], matches.offsets[near], matches.climbs[near]
-    # In perspective a line's climb grows with its nearness.
-    bend = climbs[:, None] * settings[CONVERGENCE] / 2
-    sloping = Equations(edges[lines], np.array([-1.0, 1.0]) - bend, -climbs).weighted(1 / matches.errors[near])
+    sloping = replace(differences(edges[lines], np.ones(len(lines))), residuals=-climbs).weighted(
+        1 / matches.errors[near]
+    )
     flat = flatness(sheet, body, sheet.errors(max(sheet.wobble, LEAST_WOBBLE)))
     systems = [flat, differences(edges, 0.3 / lengths), *mirrors]
     known = sheet.pins if known is None else known
     if len(held := np.flatnonzero(~np.isnan(known))):
         systems.append(Equations(held[:, None], np.ones((len(held), 1)), -known[held]).weighted(1e5))
     depth = _robustly(sloping, offsets, systems, np.full(count, 0.01))
+    if settings[CONVERGENCE]:  # in perspective a line's climb grows with its nearness
+        growth = np.clip(1 + settings[CONVERGENCE] * depth[edges[lines]].mean(axis=1), 0.3, 3)
+        sloping = replace(sloping, residuals=sloping.residuals * growth)
+        depth = _robustly(sloping, offsets, systems, np.full(count, 0.01))
     worth = np.maximum(3 - (offsets**2 + sloping.after(depth) ** 2) / 4, 0).sum()
     return depth, float(worth - np.log1p(flat.after(depth) ** 2 / 4).sum())
 
 
-def mirrored(sheet: Sheet, vertices: Ints, mirrors: Ints, settings: Floats) -> list[Equations]:
-    """For each mirror that is square to an axis: pairs lie along it, and their middles level across it."""
-    if not len(mirrors):
-        return []
+def mirrored(sheet: Sheet, vertices: Ints, mirrors: Ints, settings: Floats, rough: Floats) -> list[Equations]:
+    """For each mirror that is square to an axis: pairs lie along it, and their middles level across it.
+
+    In perspective these are not quite linear, so they are taken about a `rough` nearness.
+    """
     images = vertices[mirrors]
     pairs = np.stack([np.broadcast_to(vertices, images.shape), images], axis=2)
-    matches = match_axes(sheet, pairs.reshape(-1, 2), settings)
-    unsee = np.linalg.inv(axis_directions(settings, np.zeros((1, 3)))[0].T)
+    offsets = match_axes(sheet, pairs.reshape(-1, 2), settings).offsets.reshape(len(images), len(vertices), 3)
+    suited = np.argwhere((offsets**2).mean(axis=1) < 3)
+    if not len(suited):
+        return []
+    corners, nudged = (
+        corners_of(state_from(np.column_stack([sheet.page, rough + step]), settings)) for step in (0, 1e-4)
+    )
+    rates = (nudged - corners) / 1e-4
+    at_zero = corners - rates * rough[:, None]
+
+    def balanced(points: Ints, signs: list[int], axis: int) -> Equations:
+        return Equations(points, rates[points, axis] * signs, at_zero[points, axis] @ signs).weighted(1 / MIRROR_DOUBT)
+
     systems = []
-    for which, axis in np.argwhere((matches.offsets**2).reshape(len(images), -1, 3).mean(axis=1) < 3):
-        own, climbs = pairs[which], matches.climbs.reshape(len(images), -1, 3)[which, :, axis]
-        middles = sheet.page[own].sum(axis=1) @ unsee[axis, :2]
-        slopes = np.tile(unsee[axis, 2] * np.array([1, 1, -1, -1]), (len(own), 1))
-        systems.append(Equations(np.hstack([own, np.roll(own, 1, axis=0)]), slopes, middles - np.roll(middles, 1)))
-        systems.append(replace(differences(own, np.ones(len(own))), residuals=-climbs))
-    return [system.weighted(1 / MIRROR_DOUBT) for system in systems]
+    for which, axis in suited:
+        own = pairs[which]
+        systems.append(balanced(np.hstack([own, np.roll(own, 1, axis=0)]), [1, 1, -1, -1], axis))
+        systems += [balanced(own, [1, -1], axis - 1), balanced(own, [1, -1], axis - 2)]
+    return systems
 
 
 def _robustly(doubtful: Equations, offsets: Floats, certain: list[Equations], damping: Floats) -> Floats:

@@ -21,7 +21,6 @@ WOBBLES = (1e-3, 1e-2)  # the test is no sharper, and no blunter, than these
 @dataclass(frozen=True)
 class SymmetryHunch:
     images: Ints  # (a, n): the automorphisms that pass, by the piece's own vertex numbers
-    mirrors: Ints  # (b, n): those of them that are reflections
     highest_order: int = 1
     relief: Floats | None = None  # (n,) of unit length: the true nearness is this, scaled, plus some plane
 
@@ -29,7 +28,7 @@ class SymmetryHunch:
     def of(sheet: Sheet, piece: Body) -> SymmetryHunch:
         page = sheet.page[piece.vertices] - sheet.page[piece.vertices].mean(axis=0)
         if not piece.closed:
-            return SymmetryHunch(*np.empty((2, 0, len(page)), np.int64))
+            return SymmetryHunch(np.empty((0, len(page)), np.int64))
         maps = piece.automorphisms
         images = maps.images
         variance = np.mean(sheet.errors(float(np.clip(sheet.wobble, *WOBBLES)))[piece.vertices] ** 2)
@@ -38,9 +37,8 @@ class SymmetryHunch:
         passed = scatter < 7 * variance
         images = images[passed][:: passed.sum() // MOST_SYMMETRIES + 1]
         if not len(images):
-            return SymmetryHunch(images, images)
+            return SymmetryHunch(images)
         second_views = np.hstack(page[images])
         reliefs, strengths, _ = np.linalg.svd(second_views - page @ np.linalg.lstsq(page, second_views)[0], False)
         relief = reliefs[:, 0] if strengths[0] ** 2 > 20 * variance * len(page) else None
-        mirrors = maps.images[passed & maps.reflects & (maps.orders == 2)][:MOST_SYMMETRIES]
-        return SymmetryHunch(images, mirrors, int(maps.orders[passed].max()), relief)
+        return SymmetryHunch(images, int(maps.orders[passed].max()), relief)

@@ -32,9 +32,10 @@ class Lens:
 
 
 ORTHOGRAPHIC = Lens("orthographic", Projection.ORTHOGRAPHIC, (0.5, 0.4, 0.4, 0, 0, 0, 0, 0), 0.0)
-OBLIQUE = Lens("oblique", Projection.OBLIQUE, (0, 0, 0.4, 0.5, 0.15, 0, 0, 0), 0.5)
-ONE_POINT = Lens("one-point perspective", Projection.PERSPECTIVE, (0, 0, 0.4, 0, 0, 0.1, 0.7, 0.7), 2.0)
-TWO_POINT = Lens("two-point perspective", Projection.PERSPECTIVE, (0.5, 0, 0.4, 0, 0, 0.3, 0.1, 0.7), 3.0, (1, 0))
+# No oblique or one-point drawing fixes its scale of depth, so that is chosen beforehand, and held.
+OBLIQUE = Lens("oblique", Projection.OBLIQUE, (0, 0, 0.4, 0.5, 0, 0, 0, 0), 1.5)
+ONE_POINT = Lens("one-point perspective", Projection.PERSPECTIVE, (0, 0, 0.4, 0, 0, 0, 0.7, 0.7), 2.0)
+TWO_POINT = Lens("two-point perspective", Projection.PERSPECTIVE, (0.5, 0, 0.4, 0, 0, 0.3, 0.03, 0.7), 3.0, (1, 0))
 THREE_POINT = Lens(
     "three-point perspective", Projection.PERSPECTIVE, (0.5, 0.4, 0.4, 0, 0, 0.3, 0.04, 0.04), 2.0, (1, 1)
 )

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
 
 from sketchapp.faces.precision import FINEST, ROUGHEST
-from sketchapp.geometry.arrays import Flags, Floats, Ints
+from sketchapp.geometry.arrays import Flags, Floats, Ints, unit
 from sketchapp.geometry.facts import Kind
 from sketchapp.refine.conditions import Conditions, flat_faces
 from sketchapp.refine.evidence import ACCEPTED, FORBIDDEN, REQUIRED, Beliefs, Candidates, Verdict, weigh
@@ -81,7 +81,7 @@ def regularise(sheet: Sheet, shape: Shape, rough: bool = False) -> Shape:
         tests += float(
             (2 - ((seen_modes[:, :, :2] / errors[vertices, None]) ** 2).sum(axis=(0, 2))) @ sheet.by_hand[vertices]
         )
-    if whole:
+    if whole and not rough:
         state = state.copy()
         state[np.r_[body.vertices, -CAMERA_ROWS:0]] += verdict.shift.reshape(-1, 3)
     loose = _loose(sheet, shape, seen_modes[:, :, 2]) if whole else ()
@@ -195,10 +195,9 @@ def _firmness(sheet: Sheet, edges: Ints) -> Floats:
 def _loose(sheet: Sheet, shape: Shape, nearness: Floats) -> tuple[int, ...]:
     """A way of moving that the drawing does not measure keeps its prior variance."""
     body = shape.body
-    if shape.lens in (lens.OBLIQUE, lens.ONE_POINT):  # these never fix the scale of depth, and say so themselves
-        depth = lens.seen_in(shape.state)[body.vertices, 2]
-        basis = np.linalg.qr(np.column_stack([np.ones(len(depth)), depth]))[0]
-        nearness = nearness - nearness @ basis @ basis.T
+    # Sliding the whole solid towards the eye, and shrinking it to suit, changes nothing.
+    slide = unit(1 + lens.settings_of(shape.state)[lens.CONVERGENCE] * lens.seen_in(shape.state)[body.vertices, 2])
+    nearness = nearness - np.outer(nearness @ slide, slide)
     ends = np.searchsorted(body.vertices, body.edges)
     if (((nearness[:, ends[:, 1]] - nearness[:, ends[:, 0]]) * _firmness(sheet, body.edges)) ** 2).sum() < 0.5:
         return ()

@@ -1,13 +1,14 @@
 """Looking for the best readings of a drawing: faces, then camera and rough depth, then regularities, then joints."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from sketchapp.faces.identify import Piece, Shell
-from sketchapp.geometry.arrays import Floats, Ints, diagonal
+from sketchapp.faces.precision import line_vectors
+from sketchapp.geometry.arrays import Floats, diagonal, unit
 from sketchapp.geometry.camera import Projection
 from sketchapp.solve import lens
 from sketchapp.solve.assembly import Assembler
@@ -16,13 +17,20 @@ from sketchapp.solve.depth import depth_along_axes, mirrored
 from sketchapp.solve.hunch import SymmetryHunch
 from sketchapp.solve.lens import View
 from sketchapp.solve.reading import Reading, aligned_share, appraise, facing_the_viewer, viewpoint_cost
-from sketchapp.solve.regularise import LARGEST_WHOLE, Shape, polish, settle
+from sketchapp.solve.regularise import LARGEST_WHOLE, Shape, polish, regularise, settle
 from sketchapp.solve.sheet import Sheet
 from sketchapp.solve.symmetric_start import symmetric_starts
-from sketchapp.solve.views import SQUARE, find_bundles, oblique_views, orthographic_views, perspective_views
+from sketchapp.solve.views import (
+    SQUARE,
+    find_bundles,
+    oblique_view_by_polygon,
+    oblique_views,
+    orthographic_views,
+    perspective_views,
+)
 
 FIRST_WOBBLE = 3e-4  # a rough start is further than this from even an exact drawing's solid
-PERSPECTIVE_WOBBLE = 3e-3
+PERSPECTIVE_WOBBLES = (2e-3, 4e-3)  # converging lines spoil the first estimate
 UPRIGHT_START = 7.0  # nats: about what the full score gives for being upright
 SAME_DEPTH = 0.008
 
@@ -74,31 +82,39 @@ def read_bodies(sheet: Sheet, bodies: list[tuple[Body, float]], effort: Effort, 
     """Distinct readings of one set of lines, best first. Each body is a way of giving them faces, with its prior."""
     views = _parallel_views(sheet, bodies[0][0])
     found: list[Reading] = []
+    hurried = effort in (QUICK, LEAST)
 
     def consider(shapes: Iterator[Shape], prior: float) -> None:
         for shape in shapes:
             found.append(appraise(sheet, facing_the_viewer(sheet, settle(sheet, shape)), prior))
-            if effort == QUICK and convinced(0.9):
+            if hurried and convinced(0.9):
                 break
 
     def convinced(share: float) -> bool:
         best = max(found, key=lambda reading: reading.score, default=None)
         return best is not None and best.sound and aligned_share(best.shape) >= share and not best.shape.loose
 
-    hunches = [SymmetryHunch.of(sheet, body) for body, _ in bodies]
-    for (body, prior), hunch in zip(bodies, hunches, strict=True):
-        consider(_axis_starts(sheet, body, views, effort, sheet.wobble, hunch.mirrors), prior)
-    settled = effort not in (GUIDED, THOROUGH) and convinced(1 if hunches[0].highest_order > 2 else 0.55)
-    if sheet.hints.camera in ("auto", Projection.ORTHOGRAPHIC) and not settled:
-        consider(_symmetric_starts(sheet, bodies[0][0], hunches[0]), bodies[0][1])
+    for body, prior in bodies:
+        consider(_axis_starts(sheet, body, views, effort), prior)
+    if sheet.hints.camera in ("auto", Projection.ORTHOGRAPHIC) and not (hurried and convinced(1)):
+        hunch = SymmetryHunch.of(sheet, bodies[0][0])
+        if hunch.highest_order > 2 or not (hurried and convinced(0.55)):
+            consider(_symmetric_starts(sheet, bodies[0][0], hunch), bodies[0][1])
+    if sheet.hints.camera in ("auto", Projection.OBLIQUE):
+        consider(_polygon_starts(sheet, bodies[0][0]), bodies[0][1])
     if sheet.hints.camera in ("auto", Projection.PERSPECTIVE):
         best = max(found, key=lambda reading: reading.score, default=None)
-        if best is None or best.shape.wobble > 0.003 or not convinced(0.7):
-            wobble = min(sheet.wobble, PERSPECTIVE_WOBBLE)
-            rivals = [reading.shape for reading in found if reading.shape.lens == lens.ORTHOGRAPHIC]
-            views = perspective_views(sheet, wobble, [View(s.lens, lens.settings_of(s.state)) for s in rivals])
+        if best is None or best.shape.wobble > 0.003 or not convinced(0.5) or _least_aligned(best.shape) < 3:
+            rivals = [reading for reading in _distinct(found) if reading.shape.lens == lens.ORTHOGRAPHIC]
+            for rival in rivals[: effort.finalists]:
+                if rival.shape.wobble > PERSPECTIVE_WOBBLES[0] and np.isfinite(rival.score):
+                    shape = regularise(sheet, replace(rival.shape, lens=lens.THREE_POINT))
+                    if shape.evidence > rival.shape.evidence:
+                        found.append(appraise(sheet, facing_the_viewer(sheet, polish(sheet, shape, 1)), rival.prior))
+            finer = sheet.as_precise_as(float(np.clip(sheet.wobble, *PERSPECTIVE_WOBBLES)))
+            views = perspective_views(finer, [lens.settings_of(rival.shape.state) for rival in rivals])
             for body, prior in bodies[:2]:
-                consider(_axis_starts(sheet, body, views, effort, wobble), prior)
+                consider(_axis_starts(finer, body, views, effort), prior)
     if not found:
         consider(iter([_flat(sheet, bodies[0][0])]), 0.0)
 
@@ -117,7 +133,7 @@ def read_bodies(sheet: Sheet, bodies: list[tuple[Body, float]], effort: Effort, 
 
 def glimpse(sheet: Sheet, body: Body) -> Reading:
     """The likeliest rough depth, with nothing weighed."""
-    starts = _axis_starts(sheet, body, _parallel_views(sheet, body)[:2], LEAST, sheet.wobble)
+    starts = _axis_starts(sheet, body, _parallel_views(sheet, body)[:2], LEAST)
     return appraise(sheet, facing_the_viewer(sheet, next(starts, _flat(sheet, body))), 0.0)
 
 
@@ -134,9 +150,7 @@ def _parallel_views(sheet: Sheet, body: Body) -> list[View]:
     return views
 
 
-def _axis_starts(
-    sheet: Sheet, body: Body, views: list[View], effort: Effort, wobble: float, mirrors: Ints | None = None
-) -> Iterator[Shape]:
+def _axis_starts(sheet: Sheet, body: Body, views: list[View], effort: Effort) -> Iterator[Shape]:
     guesses = []
     for view in views:
         bonus = UPRIGHT_START * (abs(view.settings[lens.ROLL]) < SQUARE) - viewpoint_cost(view)
@@ -145,17 +159,17 @@ def _axis_starts(
         # Where the axes leave depth open, or fix it by a chance alignment, symmetry makes another guess.
         if (
             worth < 2.6 * len(body.edges)
-            and mirrors is not None
-            and (rows := mirrored(sheet, body.vertices, mirrors, view.settings))
+            and len(body.mirrors)
+            and (rows := mirrored(sheet, body.vertices, body.mirrors, view.settings, depth))
         ):
             symmetric, worth = depth_along_axes(sheet, body, view.settings, mirrors=rows)
             if np.std((symmetric - depth)[body.vertices]) > 2 * SAME_DEPTH:
-                guesses.append((symmetric, worth + bonus + len(rows), view))
+                guesses.append((symmetric, worth + bonus + len(rows) * 4 / 3, view))
     guesses.sort(key=lambda guess: -guess[1])
     for depth, worth, view in guesses[: effort.starts]:
         if worth >= guesses[0][1] - 0.2 * abs(guesses[0][1]) - effort.margin:
             state = lens.state_from(np.column_stack([sheet.page, depth]), view.settings)
-            yield Shape(body, view.lens, state, max(wobble, FIRST_WOBBLE))
+            yield Shape(body, view.lens, state, max(sheet.wobble, FIRST_WOBBLE))
 
 
 def _symmetric_starts(sheet: Sheet, body: Body, hunch: SymmetryHunch) -> Iterator[Shape]:
@@ -164,8 +178,20 @@ def _symmetric_starts(sheet: Sheet, body: Body, hunch: SymmetryHunch) -> Iterato
         yield Shape(body, lens.ORTHOGRAPHIC, state, float(np.clip(sheet.wobble, 1e-3, 0.01)))
 
 
+def _polygon_starts(sheet: Sheet, body: Body) -> Iterator[Shape]:
+    for view, known in oblique_view_by_polygon(sheet, body):
+        depth = depth_along_axes(sheet, body, view.settings, known)[0]
+        state = lens.state_from(np.column_stack([sheet.page, depth]), view.settings)
+        yield Shape(body, view.lens, state, max(sheet.wobble, 1e-3))
+
+
 def _nearness_alone(sheet: Sheet, body: Body) -> Floats:
     return lens.seen_in(read_bodies(sheet.seen_by(Projection.ORTHOGRAPHIC), [(body, 0.0)], QUICK)[0].shape.state)[:, 2]
+
+
+def _least_aligned(shape: Shape) -> int:
+    """The number of edges along the axis that has fewest. Perspective leaves one axis, at least, without parallels."""
+    return int((np.abs(unit(line_vectors(shape.state, shape.body.edges))) > 0.9999).sum(axis=0).min())
 
 
 def _extent(sheet: Sheet, shell: Shell) -> float:

@@ -54,6 +54,11 @@ class Sheet:
             checkpoint,
         )
 
+    def as_precise_as(self, wobble: float) -> Sheet:
+        other = replace(self)
+        vars(other)["wobble"] = wobble
+        return other
+
     def seen_by(self, camera: str) -> Sheet:
         return replace(self, hints=replace(self.hints, camera=camera))
 

@@ -8,7 +8,6 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from sketchapp.faces.cover import DENSEST
-from sketchapp.faces.skeleton import Skeleton
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints, Kind
 from sketchapp.geometry.problem import Problem, Status
@@ -17,7 +16,7 @@ from sketchapp.jobs.cancel import Checkpoint, keep_going
 from sketchapp.solve import lens
 from sketchapp.solve.attempt import Attempt
 from sketchapp.solve.choice import choosing
-from sketchapp.solve.drafts.draft import Draft
+from sketchapp.solve.interpret import interpretations
 from sketchapp.solve.reading import Reading
 from sketchapp.solve.search import GUIDED, QUICK, THOROUGH
 
@@ -31,9 +30,8 @@ def solve(drawing: Drawing, hints: Hints = NO_HINTS, checkpoint: Checkpoint = ke
     if refusal := _refusal(tidy):
         return refusal
     with _one_thread():
-        attempt = Attempt(Draft(Skeleton.of(tidy)), hints, checkpoint)
-        reading = attempt.readings(GUIDED if hints.required else QUICK)[0]
-        solid = attempt.solid(reading)
+        best = interpretations(tidy, hints, GUIDED if hints.required else QUICK, checkpoint)[0]
+    attempt, reading, solid = best.attempt, best.readings[0], best.solid
     if hints.pinned and not attempt.lacks and not solid.status.solved:
         unpinned = solve(tidy, replace(hints, pinned=()), checkpoint)
         problem = Problem("The earlier corners could not all stay where they were", tuple(v for v, _ in hints.pinned))
@@ -47,18 +45,20 @@ def alternatives(drawing: Drawing, hints: Hints, best: Solid, checkpoint: Checkp
     """Other sound readings, best first, each with the `choice` that selects it."""
     if not best.status.solved:
         return []
+    found: list[Solid] = []
     with _one_thread():
-        attempt = Attempt(Draft(Skeleton.of(drawing.tidied())), hints, checkpoint)
-        readings = attempt.readings(THOROUGH)
-        solids = [attempt.solid(reading) for reading in readings]
-        same = [reading for reading, solid in zip(readings, solids, strict=True) if _same(solid, best)]
-        found: list[Solid] = []
-        for reading, solid in zip(readings, solids, strict=True):
-            if reading not in same and solid.status.solved and len(found) < MOST_ALTERNATIVES:
-                others = [other for other in readings if other is not reading]
-                found.append(replace(solid, choice=attempt.in_callers_terms(choosing(reading, others))))
-        if same and not drawing.hidden.any() and not best.camera.convergence:
-            found.append(_reversal(attempt, same[0]))
+        first = interpretations(drawing.tidied(), hints, THOROUGH, checkpoint)[0]
+    attempt, readings = first.attempt, first.readings
+    if attempt.lacks:
+        return []
+    solids = [first.solid, *map(attempt.solid, readings[1:])]
+    same = [reading for reading, solid in zip(readings, solids, strict=True) if _same(solid, best)]
+    for reading, solid in zip(readings, solids, strict=True):
+        if reading not in same and solid.status.solved and len(found) < MOST_ALTERNATIVES:
+            rivals = [other for other in readings if other is not reading]
+            found.append(replace(solid, choice=attempt.in_callers_terms(choosing(reading, rivals))))
+    if same and not attempt.sheet.drawing.hidden.any() and not best.camera.convergence and not hints.pinned:
+        found.append(_reversal(attempt, same[0]))
     return found
 
 
@@ -75,7 +75,11 @@ def _same(first: Solid, second: Solid) -> bool:
     faces = [
         {frozenset(vertex for loop in face for vertex in loop) for face in solid.faces} for solid in (first, second)
     ]
-    if faces[0] != faces[1] or first.camera.projection != second.camera.projection:
+    if (
+        faces[0] != faces[1]
+        or len(first.vertices) != len(second.vertices)
+        or first.camera.projection != second.camera.projection
+    ):
         return False
     depths = [solid.vertices[np.unique(solid.edges), 2] for solid in (first, second)]
     return bool(np.std(depths[0] - depths[1]) < 0.01 * np.ptp(first.vertices[np.unique(first.edges)], axis=0).max())

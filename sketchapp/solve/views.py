@@ -8,6 +8,7 @@ import numpy as np
 from sketchapp.faces.precision import line_vectors, turn
 from sketchapp.geometry.arrays import Floats, Ints, unit
 from sketchapp.solve import lens
+from sketchapp.solve.body import Body
 from sketchapp.solve.lens import View
 from sketchapp.solve.sheet import Sheet
 
@@ -94,13 +95,40 @@ def oblique_views(bundles: Bundles, depth_scale: float | None, insist: bool) -> 
     triples = np.array([(a, b, c) for a, b in np.argwhere(square) for c in range(count) if c not in (a, b)], np.int64)
     triples = triples.reshape(-1, 3)
     views = []
-    for a, b, c in triples[_leading(bundles.merit(triples) * (bundles.support[triples[:, 2]] > 0))][:2]:
+    for a, b, c in triples[_leading(bundles.merit(triples) * (bundles.support[triples[:, 2]] > 0))][:4]:
         settings = np.zeros(lens.SETTINGS)
         settings[lens.ROLL] = turn(0, 2 * headings[a]) / 2
         settings[lens.SLANT] = headings[c] % np.pi
         settings[lens.DEPTH_SCALE] = depth_scale or _usual_depth_scale(bundles.extents[c], bundles.extents[[a, b]])
         views.append(View(lens.OBLIQUE, settings))
     return views
+
+
+def oblique_view_by_polygon(sheet: Sheet, body: Body) -> list[tuple[View, Floats]]:
+    """No edge of a hexagonal prism need recede, but its base is squashed in a way that shows how it would.
+
+    Each view comes with the depths of that polygon's corners, and NaN elsewhere.
+    """
+    loop = max(body.loops, key=len, default=[])
+    if len(loop) < 5:
+        return []
+    page = sheet.page[loop] - sheet.page[loop].mean(axis=0)
+    harmonics = np.fft.fft(page @ [1, 1j])[2:-1] / len(loop)
+    if np.abs(harmonics).max() > 2.5 * max(sheet.wobble, 1e-3):  # it is no regular polygon, however seen
+        return []
+    found, spread = [], page.T @ page
+    for true, squashed in ((0, 1), (1, 0)):  # it lies level, or stands as a side wall
+        if spread[squashed, squashed] < 1e-6 * spread[true, true] or np.linalg.det(spread) < 1e-12:
+            continue
+        receding = spread[squashed] / np.sqrt(np.linalg.det(spread))
+        if 0.3 < (scale := float(np.hypot(*receding))) < 1.1 and np.abs(receding).min() > 0.2 * scale:
+            usual = next((usual for usual in (0.5, 1.0) if abs(scale / usual - 1) < 0.08), scale)
+            settings, depths = np.zeros(lens.SETTINGS), np.full(len(sheet.page), np.nan)
+            settings[lens.SLANT] = np.arctan2(receding[1], receding[0]) % np.pi
+            settings[lens.DEPTH_SCALE] = sheet.hints.depth_scale or usual
+            depths[loop] = page[:, squashed] / lens.camera_from(settings).shear[squashed]
+            found.append((View(lens.OBLIQUE, settings), depths))
+    return found
 
 
 def _usual_depth_scale(receding: float, front: Floats) -> float:
@@ -118,15 +146,15 @@ _QUARTER = np.pi / 4
 _SEARCHES = {
     lens.THREE_POINT: ((_QUARTER, 0.15, 0, 0, 0, 0.5, 0, 0), (_QUARTER, 0.9, 0, 0, 0, 0.45, 0, 0)),
     lens.TWO_POINT: ((_QUARTER, 0, 0, 0, 0, 0.55, 0, 0.1), (0.65, 0, 0, 0, 0, 0.45, 0, 1.2)),
-    lens.ONE_POINT: ((0, 0, 0, 0, 0, 0.7, 0, 0), (0, 0, 0, 0, 0, 0, 2.0, 2.0)),
+    lens.ONE_POINT: ((0, 0, 0, 0, 0, 0.5, 0, 0), (0, 0, 0, 0, 0, 0, 2.0, 2.0)),
 }
 _CLOUD = np.random.default_rng(0).uniform(-1, 1, (600, lens.SETTINGS))
 
 
-def perspective_views(sheet: Sheet, wobble: float, rivals: list[View]) -> list[View]:
+def perspective_views(sheet: Sheet, rivals: list[Floats]) -> list[View]:
     """Upright cameras whose vanishing points explain the lines better than any of the orthographic `rivals` do."""
     drawing = sheet.drawing
-    ends, slack = drawing.vertices[drawing.edges], sheet.slack(drawing.edges, wobble)
+    ends, slack = drawing.vertices[drawing.edges], sheet.slack(drawing.edges, sheet.wobble)
     lines = np.column_stack([ends.mean(axis=1), unit(line_vectors(drawing.vertices, drawing.edges)), slack])
     lines = lines[np.argsort(slack, kind="stable")[:48]]
 
@@ -143,6 +171,6 @@ def perspective_views(sheet: Sheet, wobble: float, rivals: list[View]) -> list[V
             leaders, score = best_of((leaders[:, None] + steps).reshape(-1, lens.SETTINGS), shrink / 5, 3)
         if leaders[0, lens.CONVERGENCE] > 0.03:
             found.append((score, View(family, leaders[0])))
-    bar = best_of(np.array([view.settings for view in rivals]).reshape(-1, lens.SETTINGS), shrink / 5, 1)[1]
+    bar = best_of(np.array(rivals).reshape(-1, lens.SETTINGS), shrink / 5, 1)[1]
     bar = max([bar + 1, *(score - 4 for score, _ in found)])
     return [view for score, view in found if score > bar]

@@ -1,0 +1,43 @@
+"""Completing a drawing as a sweep: the back is a copy of a face in sight, moved along and perhaps scaled."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Loop, sides
+from sketchapp.solve.drafts.outline import Completion, Outline
+
+
+def swept(outline: Outline) -> Iterator[Completion]:
+    """Each prism or frustum, over a face in sight, that accounts for every drawn line."""
+    for face in outline.whole_faces:
+        if all(outline.graph.degree[vertex] <= 3 for vertex in face):
+            leaving = {v: other for v in face for other in outline.graph[v] if other not in face}
+            partners = {vertex: other for vertex, other in leaving.items() if other not in outline.stems}
+            if partners and len(set(partners.values())) == len(partners):
+                yield from next(filter(None, (_sweep(outline, face, partners, taper) for taper in (False, True))), [])
+
+
+def _sweep(outline: Outline, face: Loop, partners: dict[int, int], taper: bool) -> list[Completion]:
+    points, count = np.array(outline.points), len(outline.points)
+    near, far = points[list(partners)], points[list(partners.values())]
+    if taper and len(near) < 2:
+        return []
+    spread = near - near.mean()
+    scale = ((far - far.mean()) * spread.conj()).real.sum() / (np.abs(spread) ** 2).sum() if taper else 1.0
+    copies = far.mean() + scale * (points[face] - near.mean())
+    reach = (6 + 2 * taper) * outline.error
+    if scale < 0.05 or np.abs(far.mean() + scale * spread - far).max() > reach:
+        return []
+
+    ring = [partners.get(vertex, -1) for vertex in face]
+    for corner in set(outline.graph) - {*face, *ring, *outline.stems}:
+        gaps = np.where(np.array(ring) < 0, np.abs(copies - points[corner]), np.inf)
+        if gaps.min() > reach:
+            return []
+        ring[gaps.argmin()] = corner
+    new = [place for place, vertex in enumerate(ring) if vertex < 0]
+    for number, place in enumerate(new):
+        ring[place] = count + number
+    wanted = [*sides(face), *zip(face, ring, strict=True), *sides(ring)]
+    return outline.completed_by(copies[new].tolist(), wanted, reach, 0.5 * taper)

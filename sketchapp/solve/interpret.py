@@ -1,0 +1,116 @@
+"""Choosing how to join up a drawing's lines: as drawn, with accidents undone, or with its hidden lines added."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sketchapp.faces.skeleton import Skeleton
+from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.facts import Hints
+from sketchapp.geometry.problem import Problem, Status
+from sketchapp.geometry.solid import Solid
+from sketchapp.jobs.cancel import Checkpoint
+from sketchapp.solve import lens
+from sketchapp.solve.attempt import Attempt
+from sketchapp.solve.drafts.coincidences import untangled
+from sketchapp.solve.drafts.draft import Draft
+from sketchapp.solve.reading import WRONG_DASH, Reading, aligned_share, dash_costs
+from sketchapp.solve.search import Effort
+from sketchapp.solve.unfinished import contradiction, is_a_sheet
+
+INFERRED_CORNER = 6.0  # nats: what its guessed position earns by agreeing with itself, and a little for simplicity
+
+
+@dataclass(frozen=True)
+class Interpretation:
+    attempt: Attempt
+    readings: list[Reading]
+    solid: Solid  # of the best reading
+    wobble: float  # of the drawing, the same for all its interpretations
+
+    @staticmethod
+    def of(attempt: Attempt, effort: Effort, as_drawn: Attempt) -> "Interpretation":
+        readings = attempt.readings(effort)
+        return Interpretation(attempt, readings, attempt.solid(readings[0]), as_drawn.sheet.wobble)
+
+    @property
+    def merit(self) -> tuple[bool, float]:
+        """Drafts differ in their corners, and each corner is two more coordinates to earn credit with: take that off.
+
+        A twin pays half, which favours the draft that undoes an accident over one that explains as much without.
+        """
+        draft, reading = self.attempt.draft, self.readings[0]
+        drawn = len(self.attempt.sheet.page) - draft.inferred - draft.twins / 2
+        surplus = drawn * 2 * np.log(0.15 / self.wobble)
+        return self.solid.status.solved, reading.score - surplus - draft.inferred * INFERRED_CORNER
+
+
+def interpretations(drawing: Drawing, hints: Hints, effort: Effort, checkpoint: Checkpoint) -> list[Interpretation]:
+    """Of a tidied drawing, best first."""
+    as_drawn = Attempt(Draft(Skeleton.of(drawing)), hints, checkpoint)
+    found = [] if as_drawn.lacks else [Interpretation.of(as_drawn, effort, as_drawn)]
+    if not (found and found[0].solid.status == Status.EXACT and _is_beyond_doubt(found[0])):
+        attempts = (Attempt(draft, hints, checkpoint) for draft in untangled(drawing, checkpoint))
+        found += [
+            other
+            for attempt in attempts
+            if not attempt.lacks and (other := Interpretation.of(attempt, effort, as_drawn)).solid.status.solved
+        ]
+    if found:
+        return sorted(found, key=lambda interpretation: interpretation.merit, reverse=True)
+    return _completed(as_drawn, hints, effort, checkpoint) or [
+        _unfinished(Interpretation.of(as_drawn, effort, as_drawn))
+    ]
+
+
+def _is_beyond_doubt(interpretation: Interpretation) -> bool:
+    """Accidents garble a drawing, so one that reads as a large and regular solid has none."""
+    corners = len(interpretation.readings[0].shape.body.vertices)
+    return (
+        corners > 8
+        and interpretation.readings[0].shape.wobble < 0.01
+        and interpretation.readings[0].score > 3 * corners
+    )
+
+
+def _completed(as_drawn: Attempt, hints: Hints, effort: Effort, checkpoint: Checkpoint) -> list[Interpretation]:
+    from sketchapp.solve.drafts.completion import completed
+    from sketchapp.solve.drafts.outline import Outline
+
+    found: list[Interpretation] = []
+    if outline := Outline.of(as_drawn.skeleton):
+        for drafts in completed(outline, checkpoint):
+            for draft in drafts:
+                if not (attempt := Attempt(draft, hints, checkpoint)).lacks and _hides_its_guesses(
+                    other := Interpretation.of(attempt, effort, as_drawn)
+                ):
+                    found.append(other)
+                    if other.solid.status == Status.EXACT and aligned_share(other.readings[0].shape) == 1:
+                        break
+            if any(other.solid.status == Status.EXACT for other in found):
+                break
+    return sorted(found, key=lambda interpretation: interpretation.merit, reverse=True)
+
+
+def _hides_its_guesses(interpretation: Interpretation) -> bool:
+    """A completed solid must look like the drawing: what was added is out of sight, and what was drawn is not."""
+    if not interpretation.solid.status.solved:
+        return False
+    shape = interpretation.readings[0].shape
+    costs = dash_costs(interpretation.attempt.sheet, shape.body.facets(lens.seen_in(shape.state)), shape.body.edges)
+    return bool(costs.max() < WRONG_DASH and interpretation.attempt.sheet.drawing.hidden.any())
+
+
+def _unfinished(interpretation: Interpretation) -> Interpretation:
+    attempt, solid = interpretation.attempt, interpretation.solid
+    if len(lines := contradiction(attempt, interpretation.readings[0])):
+        edges = tuple((a, b) for a, b in lines.tolist())
+        message = "No solid looks like this: going round the marked lines leads to two depths for one corner"
+        solid = replace(
+            solid, status=Status.IMPOSSIBLE, problems=(Problem(message, tuple(np.unique(edges).tolist()), edges),)
+        )
+    elif is_a_sheet(attempt, interpretation.readings[0]):
+        solid = replace(
+            solid, status=Status.UNDERDETERMINED, problems=(Problem("This is an open surface, with nothing behind it"),)
+        )
+    return replace(interpretation, solid=solid)
