@@ -40,6 +40,8 @@ def split_line(document: Document, line: int, point: Point) -> tuple[Document, i
 
 def move_vertices(document: Document, places: Mapping[int, Point]) -> Document:
     moved = {vertex: (float(x), float(y)) for vertex, (x, y) in places.items()}
+    if any(vertex in moved for vertex, _ in document.hints.pinned):  # the other pins would hold the old shape
+        document = replace(document, hints=replace(document.hints, pinned=()))
     return replace(document, vertices={**document.vertices, **moved})
 
 

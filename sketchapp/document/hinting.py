@@ -44,7 +44,7 @@ def with_camera(document: Document, camera: str) -> Document:
     """The chosen reading goes, as it was one of another camera's."""
     if camera == document.hints.camera:
         return document
-    return replace(document, hints=replace(document.hints, camera=camera), choice=Hints())
+    return replace(document, hints=replace(document.hints, camera=camera, pinned=()), choice=Hints())
 
 
 def with_depth_scale(document: Document, scale: float | None) -> Document:
@@ -58,12 +58,17 @@ def is_flipped(document: Document) -> bool:
 def flip(document: Document, near: int, far: int) -> Document:
     """The Necker reversal of the solid in which one vertex is nearer than another."""
     hints = Hints((Fact(Kind.NEARER, ((far, near),)),)) | document.hints
-    return replace(document, hints=hints, choice=_each(document.choice, _reversed))
+    return _turned_over(document, hints)
 
 
 def unflip(document: Document) -> Document:
     hints = _each(document.hints, lambda fact: None if fact.kind == Kind.NEARER else fact)
-    return replace(document, hints=hints, choice=_each(document.choice, _reversed))
+    return _turned_over(document, hints)
+
+
+def _turned_over(document: Document, hints: Hints) -> Document:
+    pinned = tuple((vertex, -depth) for vertex, depth in hints.pinned)
+    return replace(document, hints=replace(hints, pinned=pinned), choice=_each(document.choice, _reversed))
 
 
 def _reversed(fact: Fact) -> Fact:

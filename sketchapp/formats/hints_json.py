@@ -3,6 +3,7 @@
 from typing import Any
 
 from sketchapp.document.hinting import SYMMETRIES
+from sketchapp.geometry.drawing import MAX_COORDINATE
 from sketchapp.geometry.facts import Fact, Hints, Kind
 
 MAX_FACTS = 10_000
@@ -16,6 +17,7 @@ def encode_hints(hints: Hints) -> dict[str, Any]:
         "depth_scale": hints.depth_scale,
         "required": [_encode_fact(fact) for fact in hints.required],
         "vetoed": [_encode_fact(fact) for fact in hints.vetoed],
+        "pinned": hints.pinned,
     }
     return {name: value for name, value in fields.items() if value}
 
@@ -47,7 +49,20 @@ def _decode(fields: object, vertex_count: int) -> Hints:
         tuple(_decode_fact(fact, vertex_count) for fact in vetoed),
         fields.get("camera", "auto"),
         scale,
+        _decode_pins(fields.get("pinned", []), vertex_count),
     )
+
+
+def _decode_pins(rows: object, vertex_count: int) -> tuple[tuple[int, float], ...]:
+    def is_pin(row: object) -> bool:
+        match row:
+            case [int(vertex), int(depth) | float(depth)]:
+                return 0 <= vertex < vertex_count and abs(depth) <= MAX_COORDINATE
+        return False
+
+    if not isinstance(rows, list) or len(rows) > vertex_count or not all(map(is_pin, rows)):
+        raise ValueError('"pinned" must list pairs of a vertex index and its z')
+    return tuple((int(vertex), float(depth)) for vertex, depth in rows)
 
 
 def _decode_fact(fields: object, vertex_count: int) -> Fact:

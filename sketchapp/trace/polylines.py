@@ -20,7 +20,7 @@ class Piece(NamedTuple):
 
 def pieces_of(points: Floats, tolerance: float) -> list[Piece]:
     """The parts of an (n, 2) path, in order. Bends smaller than `tolerance` are noise."""
-    breaks = _breaks(points, tolerance)
+    breaks = breaks_of(points, tolerance)
     steps = np.diff(points[breaks], axis=0)
     turns = np.arctan2(cross(steps[:-1], steps[1:]), (steps[:-1] * steps[1:]).sum(axis=1))
     corners = [0, *(np.flatnonzero(np.abs(turns) > SHARP) + 1), len(breaks) - 1]
@@ -53,7 +53,7 @@ def _strays(points: Floats) -> Floats:
     return np.hypot(*(points - nearest).T)
 
 
-def _breaks(points: Floats, tolerance: float) -> list[int]:
+def breaks_of(points: Floats, tolerance: float) -> list[int]:
     """Douglas and Peucker's simplification, as indices, less any break that later ones made needless."""
     breaks, waiting = [0], [len(points) - 1]
     while waiting:
@@ -71,11 +71,11 @@ def _is_curve(parts: list[Floats], turns: Floats) -> bool:
     """A curve bends within its parts as much as between them; a polygon bends only between."""
     if len(parts) >= FACETS:
         return True
-    within = np.average([_bend(part) for part in parts], weights=[len(part) for part in parts]) * len(turns)
+    within = np.average([bend(part) for part in parts], weights=[len(part) for part in parts]) * len(turns)
     return bool(within * turns.sum() > 0.5 * turns.sum() ** 2 > 0.5 * 0.3**2)
 
 
-def _bend(points: Floats) -> float:
+def bend(points: Floats) -> float:
     """The angle that the best parabola turns through, anticlockwise."""
     chord = Stroke(points[[0, -1]])
     along, across = chord.local(points).T

@@ -1,0 +1,87 @@
+"""Drawing an outline out into a prism, and where a push or pull on a face should stop. These keep up with a drag."""
+
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from sketchapp.document import edits
+from sketchapp.document.document import Document, Point
+from sketchapp.drafting.outlines import Outline
+from sketchapp.geometry.arrays import Flags, Floats, unit
+from sketchapp.geometry.segments import around, distances_to
+
+STEEP = np.cos(np.radians(20))  # a prism drawn out this nearly straight up or down is standing on its end
+HEAD_ON = 0.15  # a normal that is foreshortened to less cannot be dragged along
+
+
+class Height(NamedTuple):
+    value: float  # along the face's normal; negative into the solid
+    label: str
+
+
+def prism_lines(rings: list[Floats], offset: Floats) -> tuple[Floats, Flags]:
+    """(3n, 2, 2) lines, and which are hidden: the outline's sides, then their copies, then the lines between."""
+    sides = np.concatenate([around(ring) for ring in rings])
+    corners = sides[:, 0]
+    lines = np.concatenate([sides, sides + offset, np.stack([corners, corners + offset], axis=1)])
+    # Seen from above, the near end of a standing prism is the higher, and that of a lying one the lower.
+    rise = unit(offset)[1]
+    towards_us = rise > STEEP or -STEEP < rise < -0.05
+    depths = np.repeat([1.0, 0.0, 0.5] if towards_us else [0.0, 1.0, 0.5], len(sides))
+    near_end = shapely.Polygon(rings[0] + offset * towards_us, [hole + offset * towards_us for hole in rings[1:]])
+    # A point is hidden if, followed along the prism to the near end's plane, its line of sight enters that end.
+    middles = lines.mean(axis=1)
+    sights = np.stack([middles, middles + np.outer(depths, offset if towards_us else -offset)], axis=1)
+    inside = near_end.buffer(-1e-6 * near_end.length)
+    return lines, shapely.intersects(shapely.linestrings(sights), inside) & (depths > 0)
+
+
+def with_prism(document: Document, outline: Outline, rings: list[Floats], offset: Floats) -> Document:
+    """`rings` are the outline's, as drawn or steadied."""
+    lines, hidden = prism_lines(rings, offset)
+    sides = np.concatenate([around(ring) for ring in outline.rings])
+    count = len(sides)
+    places: dict[int, Point] = {}
+    for line in outline.lines:
+        ends = np.array([document.vertices[end] for end in document.lines[line][:2]])
+        side = int(distances_to(sides, ends.mean(axis=0)).argmin())
+        document = edits.set_hidden(document, [line], bool(hidden[side]))
+        shares = np.hypot(*(ends - sides[side, 0]).T) / np.hypot(*(sides[side, 1] - sides[side, 0]))
+        places |= dict(zip(document.lines[line][:2], (np.c_[1 - shares, shares] @ lines[side]).tolist(), strict=True))
+    document = edits.move_vertices(document, places)
+    names = {document.vertices[vertex]: vertex for vertex in places}
+    for ends, dashed in zip(lines[count:].tolist(), hidden[count:].tolist(), strict=True):
+        for x, y in ends:
+            if (x, y) not in names:
+                document, names[x, y] = edits.add_vertex(document, (x, y))
+        start, end = (names[x, y] for x, y in ends)
+        document = edits.add_line(document, start, end, dashed)
+    return document
+
+
+def height_at(outline: Outline, grip: Floats, pointer: Floats, reach: float) -> Height:
+    """How far the face has been dragged from `grip`. Within `reach` on the page, it stops level with other corners."""
+    plane = outline.plane
+    assert plane
+    step, held = 0.01 * plane.base.size, plane.from_page(grip[None])
+    way = (plane.to_page(held, step) - plane.to_page(held))[0] / step
+    if np.linalg.norm(way) < HEAD_ON:
+        way = np.array([0.0, 1.0])
+    height = float((pointer - grip) @ way / (way @ way))
+    solid, slack = plane.base.solid, reach / float(np.linalg.norm(way))
+    levels = plane.local(solid.vertices[np.unique(solid.edges)])[:, 2]
+    if levels.min() < -step and height < levels.min() + slack:
+        return Height(float(levels.min()), "Through")
+    nearest = float(levels[np.abs(levels - height).argmin()])
+    if abs(nearest) > step / 10 and abs(nearest - height) < slack:
+        return Height(nearest, "Level with a corner")
+    names = ("Pocket", "Boss") if outline.lines else ("Push", "Pull")
+    return Height(height, names[height > 0])
+
+
+def pulled_lines(outline: Outline, height: float) -> Floats:
+    """(2n, 2, 2) lines on the page: the moved outline, and those that lead to it."""
+    assert outline.plane
+    moved = [outline.plane.to_page(ring, height) for ring in outline.in_plane]
+    return np.concatenate([*map(around, moved), np.stack([np.vstack(outline.rings), np.vstack(moved)], axis=1)])
