@@ -42,7 +42,14 @@ class Command(Enum):
 
     UNDO = Spec("&Undo", "ph.arrow-u-up-left", (Key.Undo,))
     REDO = Spec("&Redo", "ph.arrow-u-up-right", ("Ctrl+Shift+Z", "Ctrl+Y"))
-    PASTE = Spec("&Paste as New Drawing", "ph.clipboard", (Key.Paste,), "Trace the picture or SVG on the clipboard")
+    CUT = Spec("Cu&t", "ph.scissors", ("Ctrl+X",))
+    COPY = Spec("C&opy", "ph.copy", ("Ctrl+C",))
+    PASTE = Spec("&Paste", "ph.clipboard", (Key.Paste,), "Paste copied lines, or trace a picture or an SVG drawing")
+    DUPLICATE = Spec("Dup&licate", keys=("Ctrl+D",))
+    MIRROR_SIDEWAYS = Spec("Mirror &Left to Right", "mdi6.flip-horizontal", ("Shift+H",))
+    MIRROR_UPSIDE_DOWN = Spec("Mirror &Top to Bottom", "mdi6.flip-vertical", ("Shift+V",))
+    ROTATE_LEFT = Spec("Rotate &Anticlockwise", "ph.arrow-counter-clockwise", ("Shift+L",))
+    ROTATE_RIGHT = Spec("Rotate &Clockwise", "ph.arrow-clockwise", ("Shift+R",))
     REMOVE_PICTURE = Spec("Remove Pi&cture", tip="Remove the picture from under the drawing")
     SELECT_ALL = Spec("Select &All", "ph.selection-all", ("Ctrl+A",))
     DELETE = Spec("&Delete", "ph.trash", ("Del", "Backspace"))
@@ -50,8 +57,12 @@ class Command(Enum):
     TOGGLE_HIDDEN = Spec("Mark &Hidden or Visible", "hidden-line", ("Shift+D",))
 
     SELECT_TOOL = Spec("&Select", "ph.cursor", ("V",), "Select and move", group="tool")
+    PEN_TOOL = Spec("Pe&n", "ph.scribble-loop", ("B",), "Sketch freehand", group="tool")
     LINE_TOOL = Spec("&Line", "line", ("L",), "Draw a line", group="tool")
     HIDDEN_LINE_TOOL = Spec("Hi&dden Line", "hidden-line", ("D",), "Draw or mark a hidden line", group="tool")
+    PARALLELOGRAM_TOOL = Spec("Pa&rallelogram", "parallelogram", ("T",), "Draw a parallelogram", group="tool")
+    POLYGON_TOOL = Spec("Poly&gon", "ph.hexagon", ("G",), "Draw a regular polygon", group="tool")
+    EXTRUDE_TOOL = Spec("Ex&trude", "extrude", ("Q",), "Extrude: push or pull an outline or a face", group="tool")
     ERASE_TOOL = Spec("&Eraser", "ph.eraser", ("E",), "Erase", group="tool")
     PAN_TOOL = Spec("&Pan", "ph.hand", ("H",), "Move the page", group="tool")
 
@@ -66,6 +77,7 @@ class Command(Enum):
     HINTS = Spec("&Hints", "ph.lightbulb", submenu=True)
     ACCEPT_INFERRED = Spec("&Accept Inferred Lines", "ph.check", ("Shift+A",), "Add the faint lines to the drawing")
     SHOW_MARKS = Spec("Show &Marks", "mdi6.angle-right", ("Shift+M",), "Mark what was assumed", toggle=True)
+    DRAW_FROM_HERE = Spec("Draw from This &Side", "ph.pencil-line", ("S",), "Make this view the drawing")
 
     ZOOM_IN = Spec("Zoom &In", "ph.plus", ("Ctrl++", "Ctrl+="))
     ZOOM_OUT = Spec("Zoom &Out", "ph.minus", ("Ctrl+-",))
@@ -91,6 +103,8 @@ class Command(Enum):
     THEME_LIGHT = Spec("&Light", group="theme")
     THEME_DARK = Spec("&Dark", group="theme")
 
+    SHORTCUTS = Spec("&Keyboard Shortcuts", "ph.keyboard", ("F1", "?"))
+    TOUR = Spec("Take the &Tour", "ph.compass")
     ABOUT = Spec("&About Sketchapp", "ph.info")
 
 
@@ -100,6 +114,7 @@ Entry = Command | None | tuple[str, list["Entry"]]  # a command, a divider or a 
 C = Command
 STANDARD_VIEWS: list[Entry] = [C.VIEW_AS_DRAWN, None, C.VIEW_FRONT, C.VIEW_BACK, C.VIEW_LEFT, C.VIEW_RIGHT]
 STANDARD_VIEWS += [C.VIEW_TOP, C.VIEW_BOTTOM, C.VIEW_ISOMETRIC]
+ARRANGE: Entry = ("Arran&ge", [C.MIRROR_SIDEWAYS, C.MIRROR_UPSIDE_DOWN, C.ROTATE_LEFT, C.ROTATE_RIGHT])
 MENUS: dict[str, list[Entry]] = {
     "&File": [
         C.NEW,
@@ -116,16 +131,30 @@ MENUS: dict[str, list[Entry]] = {
         None,
         C.QUIT,
     ],
-    "&Edit": [C.UNDO, C.REDO, None, C.PASTE, C.SELECT_ALL, None, C.TOGGLE_HIDDEN, C.MERGE, C.DELETE, C.REMOVE_PICTURE],
+    "&Edit": [
+        *(C.UNDO, C.REDO, None, C.CUT, C.COPY, C.PASTE, C.DUPLICATE, C.SELECT_ALL, None),
+        *(ARRANGE, C.TOGGLE_HIDDEN, C.MERGE, C.DELETE, C.REMOVE_PICTURE),
+    ],
     "&Tools": [command for command in Command if command.value.group in ("tool", "what if")],
-    "&Solid": [C.EXACT, C.CLIMB, None, C.NEXT_READING, C.FLIP, None, C.HINTS, C.ACCEPT_INFERRED, C.SHOW_MARKS],
+    "&Solid": [
+        C.EXACT,
+        C.CLIMB,
+        None,
+        C.NEXT_READING,
+        C.FLIP,
+        C.DRAW_FROM_HERE,
+        None,
+        C.HINTS,
+        C.ACCEPT_INFERRED,
+        C.SHOW_MARKS,
+    ],
     "&View": [
         *(C.ZOOM_IN, C.ZOOM_OUT, C.FIT, None),
         *(("&Look From", STANDARD_VIEWS), C.PERSPECTIVE, None),
         *(C.GUIDES, C.SHOW_PICTURE, None),
         ("&Theme", [C.THEME_SYSTEM, C.THEME_LIGHT, C.THEME_DARK]),
     ],
-    "&Help": [C.ABOUT],
+    "&Help": [C.TOUR, C.SHORTCUTS, None, C.ABOUT],
 }
 HEADER_LEFT = [C.NEW, C.OPEN, C.SAVE, None, C.UNDO, C.REDO]  # as icons
 HEADER_RIGHT = [C.EXAMPLES, C.EXPORT, C.EXPORT_FIGURE, C.EXPORT_TABLE]  # with their names

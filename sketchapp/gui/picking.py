@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sketchapp.geometry.arrays import Face, Floats, Ints, sides
+from sketchapp.geometry.segments import cross, distances_to
 
 VERTEX_REACH = 10.0
 LINE_REACH = 6.0
@@ -41,37 +42,19 @@ def nearest_vertex(points: Floats, edges: Ints, at: Floats, reach: float = VERTE
 
 
 def nearest_edge(points: Floats, edges: Ints, at: Floats, reach: float = LINE_REACH) -> int | None:
-    return _least(np.hypot(*(closest_points(points[edges], at) - at).T), reach)
-
-
-def closest_points(segments: Floats, at: Floats) -> Floats:
-    """The point of each of (m, 2, 2) segments that is closest to `at`."""
-    start, run = segments[:, 0], segments[:, 1] - segments[:, 0]
-    along = ((at - start) * run).sum(axis=1) / np.maximum((run * run).sum(axis=1), 1e-300)
-    return start + np.clip(along, 0, 1)[:, None] * run
-
-
-def crossing(segments: Floats, start: Floats, end: Floats) -> Ints:
-    """Which of (m, 2, 2) segments the stroke from `start` to `end` cuts."""
-    a, b = segments[:, 0], segments[:, 1]
-    parts_ends = _cross(end - start, a - start) * _cross(end - start, b - start) < 0
-    return np.flatnonzero(parts_ends & (_cross(b - a, start - a) * _cross(b - a, end - a) <= 0))
+    return _least(distances_to(points[edges], at), reach)
 
 
 def front_triangle(points: Floats, nearness: Floats, triangles: Ints, at: Floats) -> tuple[int, float] | None:
     """The nearest triangle that covers `at`, and its nearness there."""
     corners = points[triangles] - at
-    weights = _cross(np.roll(corners, -1, axis=1), np.roll(corners, -2, axis=1))
+    weights = cross(np.roll(corners, -1, axis=1), np.roll(corners, -2, axis=1))
     total = weights.sum(axis=1)
     covering = np.flatnonzero((weights * total[:, None] >= 0).all(axis=1) & (total != 0))
     if not len(covering):
         return None
     near = (weights[covering] * nearness[triangles[covering]]).sum(axis=1) / total[covering]
     return int(covering[near.argmax()]), float(near.max())
-
-
-def _cross(u: Floats, v: Floats) -> Floats:
-    return u[..., 0] * v[..., 1] - u[..., 1] * v[..., 0]
 
 
 def _least(distances: Floats, reach: float) -> int | None:

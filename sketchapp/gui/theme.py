@@ -27,6 +27,7 @@ class Theme:
     highlight: str  # whatever is pointed at, in 2D and 3D alike
     highlight_soft: str
     on_highlight: str  # text on highlight_soft
+    inferred: str  # a guide that is parallel to a drawn line
     good: str
     warning: str
     danger: str
@@ -51,6 +52,7 @@ LIGHT = Theme(
     highlight="#f2700f",
     highlight_soft="#ffe2c2",
     on_highlight="#5c2a00",
+    inferred="#b02fc2",
     good="#15834f",
     warning="#b26a00",
     danger="#d3303c",
@@ -74,6 +76,7 @@ DARK = Theme(
     highlight="#ffa24d",
     highlight_soft="#d9975c",
     on_highlight="#1f1000",
+    inferred="#e08cf0",
     good="#4fcf8f",
     warning="#f0b64a",
     danger="#ff6f78",

@@ -93,6 +93,18 @@ def solved(qtbot, sketch):
     return solved
 
 
+@pytest.fixture
+def edited(qtbot, sketch, solved):
+    """Does something whose edit is worked out in the background, and returns the solid that follows."""
+
+    def edited(act):
+        with qtbot.waitSignal(sketch.session.edited, timeout=PATIENCE):
+            act()
+        return solved()
+
+    return edited
+
+
 class User:
     """Sends input through the window, as the system would, at pixels of one widget."""
 
@@ -122,6 +134,12 @@ class User:
         self.press(start, button)
         self.move(np.add(start, end) / 2)
         self.release(end, button)
+
+    def trace(self, path):
+        self.press(path[0])
+        for pixel in path[1:]:
+            self.move(pixel)
+        self.release(path[-1])
 
     def type(self, keys):
         QTest.keySequence(self.window, keys)

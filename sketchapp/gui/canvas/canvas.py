@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from sketchapp.geometry.arrays import Floats
+from sketchapp.gui.canvas import strokes
 from sketchapp.gui.canvas.guides import Guide
 from sketchapp.gui.canvas.page import Page, Pointer
 from sketchapp.gui.canvas.painting import PagePainter
@@ -27,10 +28,12 @@ from sketchapp.gui.canvas.tools.vanishing import grab_vanishing_point
 from sketchapp.gui.canvas.viewport import Viewport
 from sketchapp.gui.picking import NOTHING
 from sketchapp.gui.session import Selection, Session
-from sketchapp.gui.theme import themes
+from sketchapp.gui.theme import theme, themes, translucent
 
 ZOOM_PER_NOTCH = 1.2
 SETTLE_MILLISECONDS = 120
+NOTE_PIXELS = 120  # a note goes once the pointer has moved on this far
+MODIFIERS = (Qt.Key.Key_Shift, Qt.Key.Key_Control)
 
 
 class Canvas(QWidget):
@@ -56,6 +59,10 @@ class Canvas(QWidget):
         self.setAccessibleName("Drawing")
         self.setMinimumSize(300, 240)
         self.setCursor(self.state.cursor)
+        self.pointer = Pointer(np.zeros(2))  # the latest
+        self._released = np.zeros(2)  # where the last gesture ended
+        self.page.drafter.busy_changed.connect(self._on_busy)
+        self.page.drafter.refused.connect(self.tell)
         session.replaced.connect(self.fit)
         session.edited.connect(self._on_edit)
         session.model_changed.connect(self._on_model)
@@ -69,7 +76,7 @@ class Canvas(QWidget):
         return not isinstance(self.state, Idle)
 
     def set_tool(self, tool: type[Idle]) -> None:
-        self._tool = tool
+        self._tool, self.page.note = tool, ""
         self.cancel()
 
     def set_guide(self, guide: Guide | None) -> None:
@@ -79,6 +86,11 @@ class Canvas(QWidget):
     def show_underlay(self, shown: bool) -> None:
         self.page.shows_underlay = shown
         self._repaint_all()
+
+    def tell(self, note: str) -> None:
+        """Say, beside the pointer, why nothing happened."""
+        self.page.note = note
+        self.update()
 
     def cancel(self) -> None:
         """Drop any gesture, leaving the document as it was."""
@@ -112,12 +124,18 @@ class Canvas(QWidget):
 
     def _show_cursor(self) -> None:
         grabbing = self._space_held and not isinstance(self.state, Panning)
-        self.setCursor(Qt.CursorShape.OpenHandCursor if grabbing else self.state.cursor)
+        cursor = Qt.CursorShape.BusyCursor if self.page.drafter.busy else self.state.cursor
+        self.setCursor(Qt.CursorShape.OpenHandCursor if grabbing else cursor)
+
+    def _on_busy(self) -> None:
+        self._show_cursor()
+        self.update()
 
     def _on_edit(self) -> None:
         if self.session.history.undo_label or not self.session.document.lines:
             self._fitted = None  # the page must not move under someone who is drawing
         self._painter.invalidate()
+        self.page.note = ""
         self.cancel()
 
     def _on_model(self) -> None:
@@ -134,7 +152,18 @@ class Canvas(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self._painter.paint(painter, hurry=self._settling.isActive())
+            self._paint_passing(painter)
+
+    def _paint_passing(self, painter: QPainter) -> None:
+        page, to_pixels = self.page, self.page.viewport.to_pixels
+        if page.template is not None:
+            strokes.draw_path(painter, to_pixels(page.template), strokes.pen(translucent(theme().accent, 0.22), 9))
+        if not page.drafter.busy:
             self.state.paint(painter)
+        elif page.drafter.promised is not None:
+            strokes.draw_lines(painter, to_pixels(page.drafter.promised), strokes.pen(theme().accent, 2))
+        if page.note:
+            strokes.draw_tag(painter, self.pointer.pixel, page.note, theme().warning)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         before = self.page.viewport
@@ -146,24 +175,28 @@ class Canvas(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         button, pointer = event.button(), _pointer(event)
+        self.pointer, self.page.note = pointer, ""
         if button == Qt.MouseButton.RightButton:
             self._right_click(event)
         elif not event.buttons() & self._button & ~button:
             if button == Qt.MouseButton.MiddleButton or self._space_held:
                 self._button = button
                 self._enter(Panning(self.state, pointer.pixel))
-            elif button == Qt.MouseButton.LeftButton:
+            elif button == Qt.MouseButton.LeftButton and not self.page.drafter.busy:
                 self._enter(grab_vanishing_point(self.state, pointer, self.set_guide) or self.state.press(pointer))
                 self._button = button  # only now, as a press that edits the document cancels the last gesture
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if isinstance(self.state, Panning):
             self._settling.start()
-        self._enter(self.state.move(_pointer(event)))
+        self.pointer = _pointer(event)
+        if np.hypot(*(self.pointer.pixel - self._released)) > NOTE_PIXELS and not event.buttons():
+            self.page.note = ""
+        self._enter(self.state.move(self.pointer))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == self._button:
-            self._button = Qt.MouseButton.NoButton
+            self._button, self._released = Qt.MouseButton.NoButton, _pointer(event).pixel
             self._enter(self.state.release(_pointer(event)))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -173,6 +206,7 @@ class Canvas(QWidget):
 
     def leaveEvent(self, event: QEvent) -> None:
         self.session.light(NOTHING)
+        self.page.note = ""
         if not self.in_gesture:
             self.cancel()
 
@@ -183,12 +217,18 @@ class Canvas(QWidget):
             self.cancel()
         elif event.key() == Qt.Key.Key_Space:
             self._hold_space(True)
+        elif event.key() in MODIFIERS:
+            self._hold_modifier(event.key(), True)
+        elif self.state.key(event.key()):
+            self._enter(self.state.move(self.pointer))
         else:
             event.ignore()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
             self._hold_space(False)
+        elif event.key() in MODIFIERS:
+            self._hold_modifier(event.key(), False)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._hold_space(False)
@@ -197,6 +237,13 @@ class Canvas(QWidget):
     def _hold_space(self, held: bool) -> None:
         self._space_held = held
         self._show_cursor()
+
+    def _hold_modifier(self, key: int, held: bool) -> None:
+        """It takes effect at once, not when the pointer next moves."""
+        if self.in_gesture:
+            pointer = self.pointer
+            self.pointer = pointer._replace(shift=held) if key == Qt.Key.Key_Shift else pointer._replace(free=held)
+            self._enter(self.state.move(self.pointer))
 
     def _right_click(self, event: QMouseEvent) -> None:
         if self.in_gesture:

@@ -1,7 +1,9 @@
 """The document as it lies on the screen: what tools ask about the pointer, and where it snaps."""
 
+from __future__ import annotations
+
 from collections.abc import Collection
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -9,11 +11,16 @@ from sketchapp.document import edits
 from sketchapp.document.document import Document, Point
 from sketchapp.document.inferred import accept_inferred
 from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.segments import closest_points
 from sketchapp.gui import picking
+from sketchapp.gui.canvas.drafter import Drafter
 from sketchapp.gui.canvas.guides import Guide
 from sketchapp.gui.canvas.viewport import Viewport
 from sketchapp.gui.picking import NOTHING, Highlight
 from sketchapp.gui.session import Selection, Session
+
+if TYPE_CHECKING:
+    from sketchapp.gui.canvas.tools.pen import DashRow
 
 
 class Pointer(NamedTuple):
@@ -29,6 +36,10 @@ class Snap(NamedTuple):
     vertex: int | None = None
     line: int | None = None
 
+    @property
+    def attached(self) -> bool:
+        return self.vertex is not None or self.line is not None
+
 
 class Page:
     def __init__(self, session: Session) -> None:
@@ -36,6 +47,11 @@ class Page:
         self.viewport = Viewport()
         self.guide: Guide | None = None
         self.shows_underlay = True
+        self.drafter = Drafter(session)
+        self.polygon_sides = 6
+        self.dash_row: DashRow | None = None
+        self.note = ""  # why the last gesture did nothing; it shows until the next
+        self.template: Floats | None = None  # an (n, 2) path for a beginner to follow
 
     @property
     def document(self) -> Document:
@@ -61,6 +77,17 @@ class Page:
             guided = Snap((x, y))
         return drawn if drawn.line is not None and guided == Snap(guided.point) else guided
 
+    def exactly_at(self, point: Floats, pixels: float = 1.0, *, visible: bool = False) -> Snap:
+        """A computed point, with whatever it falls on. With `visible`, hidden lines do not count."""
+        document, drawing = self.document, self.document.drawing()
+        lines, reach = np.flatnonzero(~(drawing.hidden & visible)), pixels / self.viewport.scale
+        if (index := picking.nearest_vertex(drawing.vertices, drawing.edges[lines], point, 3 * reach)) is not None:
+            return Snap(document.vertices[document.vertex_ids[index]], vertex=document.vertex_ids[index])
+        line = picking.nearest_edge(drawing.vertices, drawing.edges[lines], point, reach)
+        if line is not None:
+            point = closest_points(drawing.vertices[drawing.edges[lines[[line]]]], point)[0]
+        return Snap((float(point[0]), float(point[1])), line=None if line is None else document.line_ids[lines[line]])
+
     def _snap_to_drawing(self, pointer: Pointer, ignoring: Collection[int] = ()) -> Snap:
         """A near vertex, else a near line, else the pointer. Ignored vertices take their lines along."""
         document, drawing, pixels = self.document, self.document.drawing(), self.vertex_pixels()
@@ -72,7 +99,7 @@ class Page:
                 return Snap(document.vertices[vertex], vertex=vertex)
             others = np.flatnonzero(~ignored.any(axis=1))
             if (index := picking.nearest_edge(pixels, drawing.edges[others], pointer.pixel)) is not None:
-                point = picking.closest_points(drawing.vertices[drawing.edges[others[[index]]]], point)[0]
+                point = closest_points(drawing.vertices[drawing.edges[others[[index]]]], point)[0]
                 return Snap((point[0], point[1]), line=document.line_ids[others[index]])
         return Snap((point[0], point[1]))
 

@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from sketchapp.geometry.arrays import Flags, Floats
@@ -52,6 +52,25 @@ def draw_region(painter: QPainter, loops: list[Floats], colour: str | QColor) ->
     for loop in loops:
         path.addPolygon(QPolygonF([QPointF(x, y) for x, y in loop.tolist()]))
     painter.fillPath(path, QColor(colour))
+
+
+def draw_path(painter: QPainter, points: Floats, style: QPen) -> None:
+    painter.setPen(style)
+    painter.drawPolyline([QPointF(x, y) for x, y in points.tolist()])
+
+
+def draw_tag(painter: QPainter, pixel: Floats, text: str, colour: str) -> None:
+    """A few words below the pointer, kept within the canvas."""
+    room = QRectF(painter.window()).adjusted(12, 12, -12, -12)
+    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+    box = painter.boundingRect(room, flags, text).adjusted(-7, -3, 7, 3)
+    left, top = pixel + np.array([16, 18])
+    box.moveTo(max(min(left, room.right() - box.width()), 4), top if top < room.bottom() - 12 else top - 56)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour))
+    painter.drawRoundedRect(box, 6, 6)
+    painter.setPen(QColor(theme().on_accent))
+    painter.drawText(box, flags, text)
 
 
 def draw_snap(painter: QPainter, pixel: Floats, *, attached: bool) -> None:

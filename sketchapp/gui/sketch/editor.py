@@ -9,9 +9,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget
 
 from sketchapp.document import edits
+from sketchapp.gui.canvas.arranger import Arranger
 from sketchapp.gui.canvas.canvas import Canvas
 from sketchapp.gui.canvas.tools.registry import TOOLS
-from sketchapp.gui.commands import Actions, Command, Handlers
+from sketchapp.gui.commands import ARRANGE, Actions, Command, Handlers
 from sketchapp.gui.hints.menu import add_hints, pop_up_hints
 from sketchapp.gui.session import Selection, Session
 from sketchapp.gui.sketch.notice import Notice
@@ -27,6 +28,7 @@ class Editor(QWidget):
         self._session, self._actions = session, actions
         self.canvas = Canvas(session)
         self._paper = Paper(self.canvas, actions)
+        self.arranger = Arranger(self.canvas, actions)
         self.setFocusProxy(self.canvas)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -49,8 +51,10 @@ class Editor(QWidget):
         float_over(self, self._browse, Align.AlignBottom | Align.AlignRight)
         float_over(self, button_bar(actions[tool] for tool in TOOLS), Align.AlignTop | Align.AlignHCenter)
         float_over(self, button_bar(zoom_bar), Align.AlignBottom | Align.AlignLeft)
+        clipboard = [Command.CUT, Command.COPY, Command.PASTE, Command.DUPLICATE, None, ARRANGE]
         menu = actions.menu(
-            "", [Command.TOGGLE_HIDDEN, Command.MERGE, Command.DELETE, None, Command.SELECT_ALL, Command.FIT]
+            "",
+            [*clipboard, Command.TOGGLE_HIDDEN, Command.MERGE, Command.DELETE, None, Command.SELECT_ALL, Command.FIT],
         )
         session.replaced.connect(self.canvas.setFocus)
         self.canvas.menu_requested.connect(lambda place: pop_up_hints(self, session, place, menu))
@@ -70,6 +74,7 @@ class Editor(QWidget):
     def handlers(self) -> Handlers:
         return {
             **self._paper.handlers(),
+            **self.arranger.handlers(),
             Command.UNDO: self._undo,
             Command.REDO: self._session.redo,
             Command.SELECT_ALL: self._select_all,

@@ -61,6 +61,7 @@ class Stage(QWidget):
         views.setMenu(actions.menu("", STANDARD_VIEWS))
         modes = [actions[command] for command in Command if command.value.group == "mode"]
         camera = [views, actions[Command.PERSPECTIVE], None, actions[Command.FLIP], actions[Command.SHOW_MARKS]]
+        camera += [None, actions[Command.DRAW_FROM_HERE]]
         self.truth = TruthBadge()
         self.alternatives = Alternatives(session, actions[Command.NEXT_READING], self.set_work)
         self.make_exact = QPushButton("Make Exact")
@@ -151,6 +152,10 @@ class Stage(QWidget):
         self._camera_placed = True
         self.view.face_page()
         self.view.reveal()
+
+    def look_afresh(self) -> None:
+        """Place the camera for the next solid as for a first one."""
+        self._camera_placed = False
 
     def handlers(self) -> Handlers:
         return {

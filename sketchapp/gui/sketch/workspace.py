@@ -18,6 +18,7 @@ from sketchapp.gui.sketch.examples import Example, examples
 from sketchapp.gui.sketch.files import Files
 from sketchapp.gui.sketch.gallery import Gallery
 from sketchapp.gui.sketch.mode import Mode
+from sketchapp.gui.sketch.other_side import OtherSide
 from sketchapp.gui.sketch.side_panel import SidePanel
 from sketchapp.gui.sketch.stage import Stage
 from sketchapp.gui.widgets import counted, label, set_role
@@ -44,6 +45,7 @@ class SketchWorkspace(Workspace):
         self.side = SidePanel(self.session, shell.actions)
         self.faces = self.side.faces
         self.files = Files(self, self.session, shell)
+        self._other_side = OtherSide(self.canvas, self.stage, shell.actions)
         self.hint, self.lacks = label("", "muted"), label()
         self._panels = QStackedWidget()
         self._modes: dict[Command, Mode] = {}
@@ -76,6 +78,8 @@ class SketchWorkspace(Workspace):
             Command.SHOW_MARKS: self._show_marks,
             Command.EXAMPLES: self._show_gallery,
             Command.FIT: self._fit,
+            Command.PASTE: self._paste,
+            Command.DRAW_FROM_HERE: self._other_side.draw_from_here,
         }
 
     def caption(self) -> str:
@@ -106,6 +110,7 @@ class SketchWorkspace(Workspace):
         self.stage.alternatives.shut()
         self._slow_start.stop()
         self._warming.cancel()
+        self.canvas.page.drafter.shut()
         self.faces.shut()
         self.files.shut()
         for name, splitter in self._splitters.items():
@@ -170,6 +175,10 @@ class SketchWorkspace(Workspace):
         self.caption_changed.emit()
 
     # Appearance
+
+    def _paste(self) -> None:
+        if not self.editor.arranger.paste():
+            self.files.paste()
 
     def _fit(self) -> None:
         self.canvas.fit()

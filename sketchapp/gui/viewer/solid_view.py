@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 
 from sketchapp.geometry.arrays import Floats, sides
 from sketchapp.geometry.problem import Status
+from sketchapp.geometry.segments import closest_points
 from sketchapp.gui import picking
 from sketchapp.gui.picking import NOTHING, Highlight
 from sketchapp.gui.theme import theme, translucent
@@ -90,7 +91,7 @@ class SolidView(View3D):
             return Highlight(vertices=(vertex,))
         if (edge := picking.nearest_edge(pixels, edges, pixel)) is not None:
             a, b = edges[edge].tolist()
-            point = picking.closest_points(pixels[None, [a, b]], pixel)[0]
+            point = closest_points(pixels[None, [a, b]], pixel)[0]
             along = np.linalg.norm(point - pixels[a]) / max(float(np.linalg.norm(pixels[b] - pixels[a])), 1e-9)
             if seen(point, nearness[a] + along * (nearness[b] - nearness[a])):
                 return Highlight(edges=((a, b),))

@@ -6,6 +6,7 @@ from PySide6.QtGui import QPainter
 
 from sketchapp.document import edits
 from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.segments import crossing
 from sketchapp.gui import picking
 from sketchapp.gui.canvas import strokes
 from sketchapp.gui.canvas.page import Pointer
@@ -40,7 +41,7 @@ class Sweeping(State):
 
     def move(self, pointer: Pointer) -> State:
         last = self.page.viewport.to_pixels(self._last)
-        self._doomed[picking.crossing(self._segments(), last, pointer.pixel)] = True
+        self._doomed[crossing(self._segments(), last, pointer.pixel)] = True
         self._last = self.page.viewport.to_page(pointer.pixel)
         return self
 

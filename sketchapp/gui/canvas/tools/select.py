@@ -6,13 +6,17 @@ from PySide6.QtGui import QPainter
 
 from sketchapp.document import edits
 from sketchapp.document.document import Document
+from sketchapp.drafting import transform
 from sketchapp.geometry.arrays import Floats
 from sketchapp.gui.canvas import strokes
 from sketchapp.gui.canvas.page import Pointer, Snap, place
+from sketchapp.gui.canvas.tools.frame import Frame
 from sketchapp.gui.canvas.tools.state import Idle, State, is_drag
 from sketchapp.gui.picking import NOTHING
 from sketchapp.gui.session import Selection
 from sketchapp.gui.theme import theme, translucent
+
+WELD_PIXELS = 3.0  # a moved corner that lands this near another joins it
 
 
 class SelectTool(Idle):
@@ -21,8 +25,16 @@ class SelectTool(Idle):
     def press(self, pointer: Pointer) -> State:
         self.session.light(NOTHING)
         self.page.take_hold(pointer.pixel)
-        item = self.page.item_at(pointer.pixel)
-        return Pointing(self, item, pointer.pixel) if item else Boxing(self, pointer.pixel)
+        item, frame = self.page.item_at(pointer.pixel), Frame.of(self.page)
+        if frame and (transforming := frame.grab(self, pointer.pixel)):
+            return transforming
+        if item or (frame and frame.holds(pointer.pixel) and not pointer.shift):
+            return Pointing(self, item, pointer.pixel)
+        return Boxing(self, pointer.pixel)
+
+    def paint(self, painter: QPainter) -> None:
+        if frame := Frame.of(self.page):
+            frame.paint(painter)
 
 
 class Pointing(State):
@@ -66,7 +78,8 @@ class Dragging(State):
             document, (target,) = place(document, self._target)
             self.session.commit(edits.merge_vertices(document, self._vertices, target), "Merge")
         else:
-            self.session.commit(document, "Move")
+            reach = 0.0 if pointer.free else WELD_PIXELS / self.page.viewport.scale
+            self.session.commit(transform.welded(document, self._vertices, reach), "Move")
         return self._tool
 
     def paint(self, painter: QPainter) -> None:
@@ -74,12 +87,15 @@ class Dragging(State):
             strokes.draw_snap(painter, self.page.pixel_of(self._target.point), attached=True)
 
     def _moved(self, pointer: Pointer) -> Document:
-        places = self._places + (self.page.viewport.to_page(pointer.pixel) - self._grip)
+        shift = self.page.viewport.to_page(pointer.pixel) - self._grip
+        held = self._places[np.hypot(*(self._places - self._grip).T).argmin()]  # the corner that snaps
+        snap = self.page.snap(pointer._replace(pixel=self.page.viewport.to_pixels(held + shift)), self._vertices)
         if len(self._vertices) == 1:
-            snap = self.page.snap(pointer._replace(pixel=self.page.viewport.to_pixels(places[0])), self._vertices)
-            self._target = None if snap.vertex is None and snap.line is None else snap
-            places = np.array([snap.point])
-        return edits.move_vertices(self.page.document, dict(zip(self._vertices, places.tolist(), strict=True)))
+            self._target = snap if snap.attached else None
+            return edits.move_vertices(self.page.document, {self._vertices[0]: snap.point})
+        if snap.line is None:
+            shift = snap.point - held
+        return transform.transformed(self.page.document, self._vertices, np.eye(2), np.zeros(2), shift)
 
 
 class Boxing(State):

@@ -31,6 +31,10 @@ class State:
     def release(self, pointer: Pointer) -> State:
         return self
 
+    def key(self, key: int) -> bool:
+        """Whether it had a use for this key."""
+        return False
+
     def paint(self, painter: QPainter) -> None:
         """Feedback over the drawing, in pixels."""
 

@@ -1,0 +1,96 @@
+"""Where a tool's next point goes, by snapping and inference, and the guides and label that say why."""
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from sketchapp.document.document import Point
+from sketchapp.drafting.inference import PAGE_AXES, Direction, Inference, infer
+from sketchapp.geometry.arrays import Floats, unit
+from sketchapp.geometry.segments import cross
+from sketchapp.gui.canvas import strokes
+from sketchapp.gui.canvas.page import Page, Pointer, Snap
+from sketchapp.gui.theme import theme, translucent
+
+REACH = 7.0  # pixels
+GUIDE_LENGTH = 3000.0  # pixels, each way
+
+
+class Aim:
+    def __init__(self, page: Page, origin: Point | None = None, *, snaps: bool = True, guesses: bool = True) -> None:
+        """`origin` is the other end of the line that is being drawn. Snapping and inference can each be left out."""
+        self._page, self._origin, self._snaps, self._guesses = page, origin, snaps, guesses
+        self._locked: Direction | None = None
+        self._inference: Inference | None = None
+        self.snap: Snap | None = None
+
+    @property
+    def colour(self) -> str:
+        direction = self._inference.direction if self._inference else None
+        if direction is None:
+            return theme().accent
+        return (
+            theme().inferred
+            if direction.axis is None
+            else (theme().danger, theme().good, theme().accent)[direction.axis]
+        )
+
+    def follow(self, pointer: Pointer) -> Snap:
+        page = self._page
+        self._locked = (self._locked or self._present_direction()) if pointer.shift else None
+        self.snap, self._inference = (
+            page.snap(pointer if self._snaps else pointer._replace(free=True), origin=self._origin),
+            None,
+        )
+        if (
+            self._guesses
+            and not (pointer.free or (page.guide and self._snaps))
+            and (self.snap.vertex is None or self._locked)
+        ):
+            self._inference = self._infer(page.viewport.to_page(pointer.pixel), self.snap.line)
+        if self._inference:
+            self.snap = page.exactly_at(self._inference.point, float(self._snaps))
+        return self.snap
+
+    def paint(self, painter: QPainter) -> None:
+        if self.snap is None:
+            return
+        pixel = self._page.pixel_of(self.snap.point)
+        if self._inference:
+            self._paint_evidence(painter, self._inference)
+            strokes.draw_tag(painter, pixel, self._inference.label + " (locked)" * bool(self._locked), self.colour)
+        if self._origin or self.snap.attached or self._page.guide:
+            strokes.draw_snap(painter, pixel, attached=self.snap.attached)
+
+    def _infer(self, point: Floats, line: int | None) -> Inference | None:
+        document, base = self._page.document, self._page.drafter.base
+        origin = None if self._origin is None else np.array(self._origin)
+        over = None if line is None else np.array([document.vertices[end] for end in document.lines[line][:2]])
+        axes = (base and origin is not None and base.axes_at(origin)) or PAGE_AXES
+        reach = REACH / self._page.viewport.scale
+        return infer(document.drawing(), point, reach, origin, over=over, axes=axes, locked=self._locked)
+
+    def _present_direction(self) -> Direction | None:
+        if self._inference and self._inference.direction:
+            return self._inference.direction
+        if self.snap and self._origin and self.snap.point != self._origin:
+            return Direction(unit(np.subtract(self.snap.point, self._origin)), "Straight on")
+        return None
+
+    def _paint_evidence(self, painter: QPainter, inference: Inference) -> None:
+        to_pixels, colour = self._page.viewport.to_pixels, self.colour
+        guides = [to_pixels(guide) for guide in inference.guides]
+        if direction := inference.direction:
+            guides.append(to_pixels(inference.point) + np.outer([-1, 1], direction.way * [1, -1] * GUIDE_LENGTH))
+            if (model := direction.line if inference.equal is None else inference.equal) is not None:
+                strokes.draw_lines(painter, to_pixels(model[None]), strokes.pen(translucent(colour, 0.35), 7))
+        strokes.draw_lines(painter, np.array(guides), strokes.pen(translucent(colour, 0.7), 1, dashed=True))
+        if inference.equal is not None and self._origin:
+            for line in (inference.equal, np.array([self._origin, inference.point])):
+                strokes.draw_lines(painter, _ticks(to_pixels(line)), strokes.pen(colour, 1.6))
+
+
+def _ticks(line: Floats) -> Floats:
+    """The two strokes by which a geometer marks equal lengths."""
+    along = unit(line[1] - line[0])
+    across = cross(along, np.eye(2))
+    return line.mean(axis=0) + np.array([[side * along + tip * across for tip in (-7, 7)] for side in (-2.5, 2.5)])

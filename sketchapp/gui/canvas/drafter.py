@@ -1,0 +1,81 @@
+"""What the tools know of the solid, and the edits to it that are worked out in the background."""
+
+from collections import deque
+
+from PySide6.QtCore import QObject, Signal
+
+from sketchapp.document.document import Document
+from sketchapp.drafting.base import Base
+from sketchapp.drafting.extrude import pulled_lines
+from sketchapp.drafting.outlines import Outline, Outlines
+from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.problem import Status
+from sketchapp.gui.canvas import tasks
+from sketchapp.gui.jobs import Job
+from sketchapp.gui.session import Session
+
+TURN = "Draw from This Side"
+REMEMBERED = 24  # solids, so that undoing to a half-drawn addition finds the one that it was drawn on
+
+
+class Drafter(QObject):
+    busy_changed = Signal(bool)
+    refused = Signal(str)
+    base_changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._bases: deque[Base] = deque(maxlen=REMEMBERED)
+        self._outlines: Outlines | None = None
+        self._label = ""
+        self.base: Base | None = None
+        self.promised: Floats | None = None  # (n, 2, 2) lines to show until the edit arrives
+        self._job = Job(self, refused=lambda error: self.refused.emit(str(error)))
+        self._job.finished.connect(self._commit)
+        self._job.busy_changed.connect(self.busy_changed)
+        session.replaced.connect(self._bases.clear)
+        session.edited.connect(self._job.cancel)
+        session.edited.connect(self._choose_base)
+        session.model_changed.connect(self._remember_solid)
+
+    @property
+    def busy(self) -> bool:
+        return self._job.busy
+
+    @property
+    def outlines(self) -> Outlines:
+        self._outlines = self._outlines or Outlines(self._session.document, self.base)
+        return self._outlines
+
+    def push_or_pull(self, outline: Outline, height: float) -> None:
+        self._label, self.promised = "Extrude", pulled_lines(outline, height)
+        self._job.start(tasks.push_or_pull, self._session.document, outline, height)
+
+    def turn(self, rotation: Floats) -> None:
+        self._label, self.promised = TURN, None
+        self._job.start(tasks.turn, self.base, rotation)
+
+    def shut(self) -> None:
+        self._job.cancel()
+
+    def _commit(self, result: tuple[Document, Base]) -> None:
+        document, base = result
+        self._bases.appendleft(base)
+        self._session.commit(document, self._label)
+
+    def _remember_solid(self) -> None:
+        session = self._session
+        if session.model is None or session.dragging:
+            return
+        solid = session.model.solid
+        # An outline that awaits its extrusion is not a feature with its back left out.
+        guessed = solid.inferred and self.base and not self.base.solid.inferred
+        if solid.status in (Status.EXACT, Status.UNDERDETERMINED) and solid.closed and not guessed:
+            self._bases.appendleft(Base(session.document, solid))
+            self._choose_base()
+
+    def _choose_base(self) -> None:
+        fitting = (base for base in self._bases if base.underlies(self._session.document))
+        self.base, self._outlines = max(fitting, key=lambda base: len(base.document.lines), default=None), None
+        self.base_changed.emit()
