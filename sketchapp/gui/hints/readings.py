@@ -7,11 +7,12 @@ import numpy as np
 from sketchapp.document import hinting
 from sketchapp.document.document import Document
 from sketchapp.geometry.arrays import Floats, Ints, diagonal, unit
-from sketchapp.geometry.facts import Hints
+from sketchapp.geometry.facts import Fact, Hints, Kind
 from sketchapp.geometry.solid import Solid
 from sketchapp.gui.viewer.model import Model
 from sketchapp.jobs.cancel import Checkpoint
 
+SAME = 0.01  # readings that differ in depth by less than this share of their size are one
 SIDE = 168  # pixels, to be shown smaller
 LIGHT = unit(np.array([-0.45, 0.75, 0.5]))
 EMPTY, EDGE = -1.0, -2.0  # in a picture, in place of a brightness
@@ -22,6 +23,11 @@ class Option:
     choice: Hints  # by vertex id; none for the likeliest reading
     model: Model
     picture: Floats  # (SIDE, SIDE) brightness from 0 to 1
+
+    @staticmethod
+    def of(choice: Hints, solid: Solid) -> "Option":
+        model = Model.of(solid)
+        return Option(choice, model, _picture(model))
 
     def distance(self, solid: Solid) -> float:
         """From another reading of the same drawing; 0 if it is the same."""
@@ -38,13 +44,24 @@ def find_options(document: Document, *, checkpoint: Checkpoint) -> list[Option]:
 
     best = replace(document, choice=Hints()).solve(checkpoint=checkpoint)
     others = alternatives(document.drawing(), document.hints.renamed(document.vertex_index), best, checkpoint)
-    options = []
-    for solid in (best, *others):
-        checkpoint()
-        model = Model.of(solid)
-        required = tuple(filter(None, (hinting.by_id(document, fact) for fact in solid.choice.required)))
-        options.append(Option(replace(solid.choice, required=required), model, _picture(model)))
+    options = [Option.of(Hints(), best)]
+    for other in others:
+        # A thumbnail must show what choosing it gives, so each choice is tried.
+        choice = _by_id(document, other.choice)
+        solid = replace(document, choice=choice).solve(checkpoint=checkpoint)
+        if solid.status.solved and all(option.distance(solid) > SAME for option in options):
+            options.append(Option.of(choice, solid))
     return options
+
+
+def _by_id(document: Document, choice: Hints) -> Hints:
+    """Inferred corners have no ids, so depths that were measured from one are measured from the furthest drawn one."""
+    depths = {fact.parts[0][0]: fact.value for fact in choice.required if fact.kind == Kind.NEARER}
+    depths |= {fact.parts[0][1]: 0.0 for fact in choice.required if fact.kind == Kind.NEARER}
+    drawn = sorted((vertex for vertex in depths if vertex < len(document.vertices)), key=depths.__getitem__)
+    facts = [fact for fact in choice.required if fact.kind != Kind.NEARER]
+    facts += [Fact(Kind.NEARER, ((v, drawn[0]),), round(depths[v] - depths[drawn[0]], 4)) for v in drawn[:0:-1]]
+    return replace(choice, required=tuple(filter(None, (hinting.by_id(document, fact) for fact in facts))))
 
 
 def _picture(model: Model) -> Floats:
