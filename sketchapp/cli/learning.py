@@ -34,7 +34,7 @@ class Options:
         only: Leave out the objects that come with Sketchapp.
         judge_on: Solids that are never learned from, to compare the weights on afterwards. May be repeated.
         selector: The climb that picks each object's ten best views.
-        search: For those views: full climbs all 18³, and coarse about 400.
+        search: For those views: full climbs every different drawing of the 18³, and coarse about 150.
         checkpoint: The file to resume from and keep. Without it, one is kept in the cache until the run ends.
         workers: How many processes to use. The default is one for each core.
         cluster: Climb on the Dask cluster whose scheduler has this address.

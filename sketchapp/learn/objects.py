@@ -19,7 +19,7 @@ from sketchapp.geometry.solid import Solid, area_vector
 
 SHIPPED = Path(str(files("sketchapp.resources") / "objects"))
 SIZE = 100.0  # every object's diagonal, so that errors are per cent of it
-MAX_CORNERS = 150  # one climb of so many takes seconds, and a run climbs each object thousands of times
+MAX_CORNERS = 200  # one climb of so many takes seconds, and a run climbs each object thousands of times
 SHALLOW_DEGREES, MOST_SHALLOW_EDGES = 16.0, 11  # with more creases this slight, the faces stand for a curved surface
 
 
@@ -29,8 +29,8 @@ class KnownObject:
     solid: Solid  # closed and flat-faced, centred, with z up and a diagonal of SIZE
 
     @classmethod
-    def checked(cls, name: str, solid: Solid) -> KnownObject:
-        """Raises ValueError, naming the cause, if the solid is open, curved or too large."""
+    def checked(cls, name: str, solid: Solid, *, meshed: bool) -> KnownObject:
+        """Raises ValueError, naming the cause, if it is open, curved or too large. A mesh's facets may be a curve."""
         if not solid.closed:
             raise ValueError("it is open: not every edge lies between exactly two faces")
         middle = (solid.vertices.min(axis=0) + solid.vertices.max(axis=0)) / 2
@@ -38,7 +38,7 @@ class KnownObject:
         if solid.volume < 0:
             solid = replace(solid, faces=[[loop[::-1] for loop in face] for face in solid.faces])
         known = cls(name, solid)
-        if known._shallow_edges() > MOST_SHALLOW_EDGES:
+        if meshed and known._shallow_edges() > MOST_SHALLOW_EDGES:
             raise ValueError("it is curved: many of its faces meet almost flat")
         if len(solid.vertices) > MAX_CORNERS:
             raise ValueError(f"it is too large: {len(solid.vertices):,} corners, and the limit is {MAX_CORNERS}")
@@ -79,7 +79,7 @@ def read_objects(sources: Iterable[Path], *, shipped: bool = False) -> Database:
     for path in [*([SHIPPED / "objects.jsonl"] if shipped else []), *_files(sources)]:
         for name, label, read in _entries(path):
             try:
-                known = KnownObject.checked(name, read())
+                known = KnownObject.checked(name, read(), meshed=path.suffix.lower() in mesh.SUFFIXES)
                 if (first := objects.setdefault(known.digest, known)) is not known:
                     raise ValueError(f"it is the same as {first.name}")
             except (ValueError, OSError) as error:

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from sketchapp.geometry.arrays import Floats, Ints
-from sketchapp.inflate.settings import Regularity
+from sketchapp.inflate.settings import PRESETS, Regularity
 
 HIGHEST, PINNED = 100.0, 80.0  # weights run from 0 to the first; a pinned one stays at the second
 DECIMALS = 2  # so that weights as they are printed are the weights that were judged
@@ -75,14 +75,16 @@ class Evolution:
 
 
 class CovarianceAdaptation:
-    """CMA-ES, over the same range, from its middle. It varies square roots, since a small weight needs small steps."""
+    """CMA-ES, in the same range, from the manual weights. It varies square roots: small weights need small steps."""
 
     def __init__(self, recipe: Recipe, seed: int) -> None:
         from cmaes import CMA
 
         count = len(recipe.free)
         self._recipe, self._roots = recipe, np.empty((0, count))
-        self._strategy = CMA(np.full(count, 0.5**0.5), 0.25, np.tile([0.0, 1.0], (count, 1)), seed=seed)
+        manual = np.array(PRESETS["manual"])
+        manual = manual * (0.5 if recipe.pinned is None else PINNED / manual[recipe.pinned])  # with room to grow
+        self._strategy = CMA(np.sqrt(manual[recipe.free] / HIGHEST), 0.2, np.tile([0.0, 1.0], (count, 1)), seed=seed)
 
     def ask(self) -> Floats:
         self._roots = np.array([self._strategy.ask() for _ in range(self._strategy.population_size)])

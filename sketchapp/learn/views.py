@@ -16,25 +16,46 @@ from sketchapp.learn.plan import VIEWS, Search, Selector
 from sketchapp.learn.samples import Angles, Sample
 
 STEPS = range(0, 180, 10)
-FINALISTS = 6  # directions that the coarse search tries at every turn of the page
+COARSENESS = 3  # the coarse search turns the page only for the best directions, and by so many steps at a time
 EDGE_ON = 1e-3  # the sine of a face's angle to the line of sight, or a distance on the page over the object's size
 
 
 def select_views(known: KnownObject, selector: Selector, search: Search) -> Selection:
-    """The last angle only turns the page, which changes a climb little, so the coarse search leaves it till last."""
-    errors: dict[Angles, float] = {}
+    """The best ten different drawings, each at its best turn of the page.
 
-    def ranked(views: list[Angles]) -> list[Angles]:
-        fresh = [view for view in views if view not in errors]
-        found = view_errors(Sample.at_angles(known, fresh), [Settings.checked(selector)])
-        errors.update(zip(fresh, found[:, 0].round(6), strict=True))
-        return sorted(views, key=errors.__getitem__)
+    Left to itself a search keeps turned and mirrored copies of one or two drawings, and they all fail together.
+    """
+
+    def errors(views: list[Angles]) -> dict[Angles, float]:
+        found = view_errors(Sample.at_angles(known, views), [Settings.checked(selector)])
+        return dict(zip(views, found[:, 0].round(6), strict=True))
+
+    def best(judged: dict[Angles, float]) -> list[Angles]:
+        by_direction: dict[tuple[int, int], Angles] = {}
+        for view in sorted(judged, key=judged.__getitem__):
+            by_direction.setdefault(view[:2], view)
+        return list(by_direction.values())[:VIEWS]
+
+    judged = errors(directions(known))
+    finalists, turns = (list(judged), STEPS) if search == "full" else (best(judged), STEPS[::COARSENESS])
+    return Selection(known.name, best(judged | errors([(x, y, z) for x, y, _ in finalists for z in turns[1:]])))
+
+
+def directions(known: KnownObject) -> list[Angles]:
+    """One for each different drawing in which no face is edge on and no corner hides another.
+
+    The thesis weeds out bad views by eye.
+    """
+    from scipy.spatial.distance import pdist
 
     grid: list[Angles] = [(x, y, 0) for x, y in product(STEPS, STEPS)]
-    directions = [view for view in grid if _is_legible(Sample.at_angles(known, [view]))] or grid
-    if search == "coarse":
-        directions = ranked(directions)[:FINALISTS]
-    return Selection(known.name, ranked([(x, y, z) for x, y, _ in directions for z in STEPS])[:VIEWS])
+    sample = Sample.at_angles(known, grid)
+    drawings: dict[bytes, Angles] = {}
+    for view, pose, rotation in zip(grid, sample.poses, sample.rotations, strict=True):
+        gaps = np.sort(pdist(pose[:, :2]))  # which neither a turn nor a mirror changes
+        if gaps[0] > EDGE_ON * SIZE and np.abs(known.normals @ rotation[2]).min() > EDGE_ON:
+            drawings.setdefault(gaps.round(3).tobytes(), view)
+    return list(drawings.values()) or grid
 
 
 def selected_samples(
@@ -63,10 +84,3 @@ def selected_samples(
 
 def file_name(selector: Selector, search: Search) -> str:
     return f"views-{selector}-{search}.json"
-
-
-def _is_legible(view: Sample) -> bool:
-    """No face is edge on and no corner hides another. The thesis weeds such views out by eye."""
-    page = view.poses[0, :, :2]
-    gaps = np.linalg.norm(page[:, None] - page, axis=2)[np.triu_indices(len(page), 1)]
-    return bool(np.abs(view.known.normals @ view.rotations[0, 2]).min() > EDGE_ON and gaps.min() > EDGE_ON * SIZE)

@@ -53,7 +53,7 @@ def test_unusable_objects_are_named_and_skipped(tmp_path):
     trimesh.Trimesh(box.vertices, box.faces[2:]).export(tmp_path / "lidless.obj")
     trimesh.creation.cylinder(1, 2).export(tmp_path / "can.off")
     trimesh.creation.icosphere(6).export(tmp_path / "fine.stl")
-    trimesh.util.concatenate([box.copy().apply_translation([4 * k, 0, 0]) for k in range(20)]).export(
+    trimesh.util.concatenate([box.copy().apply_translation([4 * k, 0, 0]) for k in range(26)]).export(
         tmp_path / "row.obj"
     )
     (tmp_path / "notes.obj").write_text("shopping list")
@@ -61,7 +61,7 @@ def test_unusable_objects_are_named_and_skipped(tmp_path):
     objects, skipped = read_objects([tmp_path])
     assert [known.name for known in objects] == ["box"]
     reasons = {"can.off": "curved", "copy.stl": "same as box", "fine.stl": "too large", "lidless.obj": "open"}
-    reasons |= {"notes.obj": "no faces", "row.obj": "too large: 160 corners"}
+    reasons |= {"notes.obj": "no faces", "row.obj": "too large: 208 corners"}
     for message, (name, reason) in zip(skipped, reasons.items(), strict=True):
         assert name in message and reason in message
 

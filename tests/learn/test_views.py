@@ -22,11 +22,18 @@ def test_angles_turn_about_x_then_y_then_z(objects):
     assert Sample.at_angles(objects[0], [(10, 50, 120)]).rotations[0] == pytest.approx(expected)
 
 
-def test_the_full_search_keeps_the_best_ten_in_which_no_face_is_edge_on(objects):
-    grid = [view for view in product(views.STEPS, repeat=3) if view[0] and view[1]]
-    errors = view_errors(Sample.at_angles(objects[0], grid), [Settings()])[:, 0]
-    kept = views.select_views(objects[0], "adaptive", "full").angles
-    assert [errors[grid.index(view)] for view in kept] == pytest.approx(np.sort(errors)[:10], abs=1e-5)
+def test_a_cube_has_fewer_different_drawings_than_a_wedge_and_none_is_edge_on(objects):
+    cube, wedge = (views.directions(known) for known in objects[:2])
+    assert len(cube) < len(wedge)
+    assert all(x and y for x, y, _ in cube + wedge)
+
+
+def test_the_full_search_keeps_the_best_ten_directions_each_at_its_best_turn(objects):
+    grid = [(x, y, z) for (x, y, _), z in product(views.directions(objects[1]), views.STEPS)]
+    errors = view_errors(Sample.at_angles(objects[1], grid), [Settings()])[:, 0]
+    expected = np.sort(errors.reshape(-1, len(views.STEPS)).min(axis=1))[:10]
+    kept = views.select_views(objects[1], "adaptive", "full").angles
+    assert [errors[grid.index(view)] for view in kept] == pytest.approx(expected, abs=1e-5)
 
 
 def test_a_selection_carries_on_where_it_stopped(objects, tmp_path):
