@@ -36,7 +36,7 @@ def _triangles(path: Path) -> tuple[Floats, Ints]:
         raise ValueError(f"it is too large: over {MAX_BYTES // 2**20} MiB")
     kind = path.suffix.lower()[1:]
     if kind != "stl" or content.isascii() or b"endsolid" in content[-1024:]:
-        content = content.decode("utf-8-sig", "replace").encode()  # names and comments may be in any encoding
+        content = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "replace").read().encode()  # comments vary
     try:
         mesh = trimesh.load_mesh(io.BytesIO(content), kind, process=False, skip_materials=True)
         corners = np.array(mesh.vertices, float)[mesh.faces].reshape(-1, 3)

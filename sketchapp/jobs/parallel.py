@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
@@ -49,6 +50,7 @@ def _spread(
 ) -> Iterator[Result]:
     from joblib import Parallel, delayed, effective_n_jobs
 
+    warnings.filterwarnings("ignore", r"\d+ tasks ", UserWarning, "joblib")  # stopping early is not a mistake
     with _backend(cluster):
         count = workers or effective_n_jobs(-1)
         # Left to itself joblib would copy each large array to a temporary file, and keep it until the end.

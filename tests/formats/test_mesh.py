@@ -50,12 +50,13 @@ def test_mixed_winding_is_mended(tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["obj", "off", "stl_ascii"])
-def test_files_as_people_save_them(tmp_path, kind):
+@pytest.mark.parametrize("end", [b"\r\n", b"\r"])
+def test_files_as_people_save_them(tmp_path, kind, end):
     path = tmp_path / f"box.{kind[:3]}"
     mesh_of(box()).export(path, kind)
     first, *rest = path.read_bytes().splitlines()
     remark = b"" if kind == "stl_ascii" else b"# caf\xe9"
-    path.write_bytes(b"\xef\xbb\xbf" + b"\r\n".join([first, remark, b"", *rest]))
+    path.write_bytes(b"\xef\xbb\xbf" + end.join([first, remark, b"", *rest]))
     assert read_mesh(path).volume == pytest.approx(3 * 2 * 1.3)
 
 

@@ -15,7 +15,7 @@ from sketchapp.gui.lab.plots import FitnessPlot, PopulationPlot
 from sketchapp.gui.lab.results import Results
 from sketchapp.gui.shell.workspace import Shell
 from sketchapp.gui.sketch.notice import Notice
-from sketchapp.gui.widgets import float_over, label
+from sketchapp.gui.widgets import counted, float_over, label
 from sketchapp.inflate.settings import Settings
 from sketchapp.learn.events import OPTIMISERS, Baseline, Event, Generation, Outcome, Pace, Progress
 from sketchapp.learn.plan import Plan
@@ -34,6 +34,7 @@ class Learner(QWidget):
         self.folders: tuple[Path, ...] = ()  # of objects that the user added
         self.controls, self.fitness, self.population = Controls(), FitnessPlot(), PopulationPlot()
         self.results, self._below = Results(), QStackedWidget()
+        self._measure = label("Training error", "heading")
         self._worker = Worker(self)
         self.job = Job(self, refused=self._refuse, worker=self._worker)
         self._lay_out()
@@ -54,6 +55,7 @@ class Learner(QWidget):
 
     def run(self, plan: Plan) -> None:
         self._plan, self._pace, self._baseline, self._generations = plan, Pace(), None, []
+        self._measure.setText(f"Training error on {counted(plan.training_views, 'view')}")
         self._below.setCurrentIndex(0)
         self.controls.show_outcome(None)
         self.controls.show_progress(0, "Starting")
@@ -146,10 +148,10 @@ class Learner(QWidget):
             self.load(Path(name))
 
     def _lay_out(self) -> None:
-        def titled(title: str, key: str, plot: QWidget) -> QWidget:
+        def titled(title: QWidget, key: str, plot: QWidget) -> QWidget:
             legend = label(key, "muted")
             legend.setMinimumWidth(1)
-            return column(row(label(title, "heading"), legend, None), (plot, 1), margin=12)
+            return column(row(title, legend, None), (plot, 1), margin=12)
 
         waiting = QWidget()
         words = (
@@ -158,7 +160,7 @@ class Learner(QWidget):
         float_over(waiting, Notice("hint-solid", "Learn the hill climb’s weights", words), Qt.AlignmentFlag.AlignCenter)
         self._below.addWidget(waiting)
         self._below.addWidget(self.results)
-        fitness = titled("Training error", "bold: best so far;  thin: median", self.fitness)
-        population = titled("Population", "ring: best;  bar: manual", self.population)
+        fitness = titled(self._measure, "bold: best so far;  thin: median", self.fitness)
+        population = titled(label("Population", "heading"), "ring: best;  bar: manual", self.population)
         run = split({split({fitness: 1000, population: 1000}): 340, self._below: 380}, down=True)
         fill(self, split({self.controls: 1, run: 1000}))

@@ -56,6 +56,7 @@ class FitnessPlot(_Plot):
     def redraw(self) -> None:
         super().redraw()
         heights = [] if self._baseline is None else [self._baseline]
+        most = max([40, *(generation.evaluations for generation in self.generations)])
         for name in OPTIMISERS:
             rows = [(g.evaluations, g.best_error, np.median(g.errors)) for g in self.generations if g.optimiser == name]
             spent, best, median = np.reshape(rows, (-1, 3)).T
@@ -64,15 +65,14 @@ class FitnessPlot(_Plot):
             self._names[name].setVisible(bool(rows))
             self._names[name].setColor(colour_of(name))
             if rows:
-                self._names[name].setPos(spent[-1], best[-1])
+                self._names[name].setPos(max(spent[-1], most / 5), best[-1])
                 heights += [best[-1], best[0], median[-1]]  # the first medians would flatten all the rest
         self._manual.setVisible(self._baseline is not None)
         self._manual.setValue(self._baseline or 0)
         self._manual.setPen(theme().muted, style=Qt.PenStyle.DashLine)
         self._manual.label.setColor(theme().muted)
-        spent = max([40, *(generation.evaluations for generation in self.generations)])
         low, high = (0.88 * min(heights), 1.08 * max(heights)) if heights else (0, 1080)
-        self.setRange(xRange=(0, 1.03 * spent), yRange=(low, high), padding=0)
+        self.setRange(xRange=(0, 1.03 * most), yRange=(low, high), padding=0)
 
 
 class PopulationPlot(_Plot):

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from sketchapp.gui.jobs import Job
@@ -13,7 +12,7 @@ from sketchapp.gui.lab.pictures import USUAL_VIEW, title_of
 from sketchapp.gui.theme import theme, themes
 from sketchapp.gui.viewer.orbit import Orbit
 from sketchapp.gui.viewer.solid_view import SolidView
-from sketchapp.gui.widgets import chooser, label, set_role
+from sketchapp.gui.widgets import chooser, label, set_role, swatch
 from sketchapp.inflate.settings import Settings
 from sketchapp.learn.events import Group, Outcome
 
@@ -28,7 +27,7 @@ class ObjectRow(QTreeWidgetItem):
         self.index, self.keys = index, (name.casefold(), manual, learned, learned - manual)
         for section in range(1, len(COLUMNS)):
             self.setTextAlignment(section, RIGHT)
-        self.setForeground(len(COLUMNS) - 1, QColor(theme().danger if learned > manual else theme().good))
+        self.setIcon(0, swatch(theme().danger if learned > manual else theme().good))
 
 
 class Results(QWidget):
@@ -79,6 +78,8 @@ class Results(QWidget):
         header, current = self.table.header(), self.table.currentItem()
         descending = header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
         self._rows.sort(key=lambda item: item.keys[header.sortIndicatorSection()], reverse=descending)
+        arrows = {header.sortIndicatorSection(): "▴▾"[descending]}
+        self.table.setHeaderLabels([arrows.get(section, "") + title for section, title in enumerate(COLUMNS)])
         with QSignalBlocker(self.table):
             self.table.invisibleRootItem().takeChildren()
             self.table.addTopLevelItems(self._rows)
@@ -117,14 +118,14 @@ class Results(QWidget):
         set_role(table, "dense")
         table.setAccessibleName("Errors by object")
         table.setHeaderLabels(COLUMNS)
+        table.setIconSize(QSize(12, 12))
         table.setRootIsDecorated(False)
         table.setUniformRowHeights(True)
         header.setStretchLastSection(False)
         header.setSectionsMovable(False)
         header.setSectionsClickable(True)
-        header.setSortIndicatorShown(True)
         header.setSortIndicator(len(COLUMNS) - 1, Qt.SortOrder.AscendingOrder)
-        header.setDefaultSectionSize(self.fontMetrics().horizontalAdvance("Learned") + 22)
+        header.setDefaultSectionSize(self.fontMetrics().horizontalAdvance("Learned") + 14)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for section in range(1, len(COLUMNS)):
             table.headerItem().setTextAlignment(section, RIGHT)

@@ -4,6 +4,7 @@ import pkgutil
 import sys
 from functools import partial
 from importlib.metadata import version
+from itertools import pairwise
 from pathlib import Path
 from types import TracebackType
 
@@ -113,6 +114,9 @@ class MainWindow(QMainWindow):
         self._handlers = handlers
         for command in Command:
             self.shell.actions[command].setVisible(command in handlers)
+        for divider, following in pairwise(self._header.actions()):
+            if divider.isSeparator():
+                divider.setVisible(following.isVisible())
         for menu in self._menus:
             menu.menuAction().setVisible(not menu.isEmpty())
 
@@ -170,7 +174,7 @@ class MainWindow(QMainWindow):
         self.statusBar().addPermanentWidget(self._statuses, 1)
 
     def _lay_out_header(self) -> None:
-        header = self.addToolBar("Header")
+        header = self._header = self.addToolBar("Header")
         header.setMovable(False)
         header.setIconSize(QSize(20, 20))
         header.toggleViewAction().setVisible(False)
