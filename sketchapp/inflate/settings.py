@@ -52,6 +52,8 @@ PRESETS: dict[str, Weights] = {
     "learning-3a": (7, 90, 10, 38, 37, 99, 36, 79, 41, 36, 47, 55),
     "learning-3b": (100, 80, 82, 37, 61, 98, 70, 79, 98, 35, 24, 53),
     "learning-3c": (7, 79, 9, 38, 37, 70, 36, 81, 41, 45, 46, 56),
+    # Ours, learned on views that were not selected: see docs/learning.md
+    "everyday": (85.7, 47.52, 33.75, 22.72, 55.65, 33.04, 69.1, 12.5, 21.6, 0.96, 5.83, 35.15),
 }
 MAX_WEIGHT = 1e12
 

@@ -1,89 +1,78 @@
 """The objective and its twelve terms against the step, on a logarithmic scale."""
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from sketchapp.geometry.arrays import Floats
+from sketchapp.gui.canvas.strokes import draw_path, pen
+from sketchapp.gui.chart import Align, Chart
 from sketchapp.gui.climb.colours import colour_of
-from sketchapp.gui.climb.runs import Climbs
-from sketchapp.gui.theme import theme, themes, translucent
+from sketchapp.gui.climb.runs import Climbs, Run
+from sketchapp.gui.theme import theme, translucent
 from sketchapp.inflate.settings import Regularity
 
 LOWEST_POWER = -3  # of ten; smaller values run along the bottom
 MOST_POINTS = 400  # on a curve: about one to a pixel
 
 
-class TermsPlot(pg.PlotWidget):
+class TermsPlot(Chart):
     scrubbed = Signal(int)
 
     def __init__(self) -> None:
-        super().__init__(enableMenu=False)
-        self.setAccessibleName("Objective and terms")
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setMinimumSize(200, 90)
-        self.setMouseEnabled(False, False)
-        self.hideButtons()
+        super().__init__("Objective and terms")
+        self.setCursor(Qt.CursorShape.SizeHorCursor)
         self._picked: Regularity | None = None
-        self.terms = [pg.PlotCurveItem(antialias=True) for _ in Regularity]
-        self.objectives = [pg.PlotCurveItem(antialias=True) for _ in range(2)]
-        self._title = pg.TextItem(anchor=(0, 1))
-        self._veil = pg.LinearRegionItem(movable=False, pen=pg.mkPen(None))  # over the steps still to come
-        self._cursor = pg.InfiniteLine(movable=True)
-        for curve in (*self.terms, *self.objectives):
-            curve.setCacheMode(curve.CacheMode.DeviceCoordinateCache)  # playing moves only the veil and the cursor
-        for item in (*self.terms, *self.objectives, self._veil, self._cursor, self._title):
-            self.addItem(item, ignoreBounds=True)
-        self.getAxis("left").setWidth(48)
-        self.getAxis("bottom").setStyle(maxTickLevel=0)
-        self._cursor.sigDragged.connect(lambda cursor: self.scrubbed.emit(round(cursor.value())))
-        themes.changed.connect(self._restyle)
-        self._restyle()
+        self._runs: list[Run] = []
+        self._step, self._top = 0, 0.0
         self.show_climbs(None)
 
     def show_climbs(self, climbs: Climbs | None) -> None:
-        for curve in (*self.terms, *self.objectives):
-            curve.setData([], [])
-        runs, last = (climbs.runs, max(climbs.last_step, 1)) if climbs else ([], 100)
-        for curve, run in zip(self.objectives, runs, strict=False):
-            _draw(curve, run.trace.objectives)
-        for curve, values in zip(self.terms, runs[0].trace.terms.T if runs else [], strict=False):
-            _draw(curve, values)
-        top = max((max(run.trace.objectives.max(), run.trace.terms.max(), 1) for run in runs), default=1e4)
-        powers = range(LOWEST_POWER + 1, int(np.log10(top)) + 2, 2)
-        self.getAxis("left").setTicks([[(power, f"{10.0**power:g}") for power in powers]])
-        self.setRange(xRange=(0, last), yRange=(LOWEST_POWER, np.log10(top) + 1.1), padding=0.015)
-        self._title.setText("Objective (fixed: dashed)" if len(runs) > 1 else "Objective" if runs else "")
-        self._title.setPos(0, np.log10(top))
-        self._cursor.setBounds((0, last))
+        self._runs, last = (climbs.runs, max(climbs.last_step, 1)) if climbs else ([], 100)
+        peaks = (max(run.trace.objectives.max(), run.trace.terms.max(), 1) for run in self._runs)
+        self._top = np.log10(max(peaks, default=1e4))
+        powers = {float(power): f"{10.0**power:g}" for power in range(LOWEST_POWER + 1, int(self._top) + 2, 2)}
+        self.set_axes((-0.01 * last, 1.01 * last), (LOWEST_POWER - 0.1, self._top + 1.2), y_ticks=powers)
 
     def show_step(self, step: int) -> None:
-        self._cursor.setValue(step)
-        self._veil.setRegion((step, self.viewRange()[0][1]))
+        self._step = step
+        self.update()
 
     def pick(self, regularity: Regularity | None) -> None:
         self._picked = regularity
-        self._restyle()
+        self.redraw()
 
-    def _restyle(self) -> None:
-        colours = theme()
-        self.setBackground(colours.chrome)
-        for side in ("left", "bottom"):
-            self.getAxis(side).setPen(colours.border)
-            self.getAxis(side).setTextPen(colours.muted)
-        for regularity, curve in zip(Regularity, self.terms, strict=True):
+    def paint_data(self, painter: QPainter) -> None:
+        if not self._runs:
+            return
+        for regularity, values in zip(Regularity, self._runs[0].trace.terms.T, strict=True):
             colour = colour_of(regularity)
             colour.setAlphaF(1 if self._picked in (None, regularity) else 0.2)
-            curve.setPen(colour, width=2.5 if regularity is self._picked else 1)
-        self.objectives[0].setPen(colours.text, width=2)
-        self.objectives[1].setPen(colours.muted, width=1, style=Qt.PenStyle.DashLine)
-        self._title.setColor(colours.text)
-        self._veil.setBrush(translucent(colours.chrome, 0.82))
-        self._cursor.setPen(colours.accent)
-        self._cursor.setHoverPen(colours.accent, width=3)
+            self._curve(painter, values, pen(colour, 2.5 if regularity is self._picked else 1))
+        for run, style in zip(self._runs, (pen(theme().text, 2), pen(theme().muted, 1, dashed=True)), strict=False):
+            self._curve(painter, run.trace.objectives, style)
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The steps still to come are veiled."""
+        super().paintEvent(event)
+        if self._runs:
+            veil = self.area
+            veil.setLeft(self.pixels(self._step, 0)[0])
+            title = "Objective (fixed: dashed)" if len(self._runs) > 1 else "Objective"
+            with QPainter(self) as painter:
+                painter.fillRect(veil, translucent(theme().chrome, 0.82))
+                painter.setPen(QColor(theme().accent))
+                painter.drawLine(veil.topLeft(), veil.bottomLeft())
+                self.write(
+                    painter, self.pixels(0, self._top), f" {title}", theme().text, Align.AlignLeft | Align.AlignBottom
+                )
 
-def _draw(curve: pg.PlotCurveItem, values: Floats) -> None:
-    if values.any():  # a regularity that the drawing does not show has no curve
-        steps = np.linspace(0, len(values) - 1, min(len(values), MOST_POINTS)).round().astype(int)
-        curve.setData(steps, np.log10(np.maximum(values[steps], 10.0**LOWEST_POWER)))
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.scrubbed.emit(round(self.x_at(event.position().x())))
+
+    mousePressEvent = mouseMoveEvent
+
+    def _curve(self, painter: QPainter, values: Floats, style: QPen) -> None:
+        if values.any():  # a regularity that the drawing does not show has no curve
+            steps = np.linspace(0, len(values) - 1, min(len(values), MOST_POINTS)).round().astype(int)
+            draw_path(painter, self.pixels(steps, np.log10(np.maximum(values[steps], 10.0**LOWEST_POWER))), style)

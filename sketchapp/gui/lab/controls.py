@@ -80,11 +80,10 @@ class Controls(QWidget):
         self.save.setToolTip("Write the weights to a file, and list it among the climb's presets")
         self.load.setToolTip("Add a file of weights to the climb's presets, and apply it")
         for group, (errors, gain) in self.totals.items():
+            errors.setToolTip("On all ten views of each object")
             gain.setToolTip("The gain, as the thesis gives it: manual error / learned error − 1")
             self._lines[group] = column(label(group.label, "muted"), row((errors, 1), gain), spacing=0)
-        fill(
-            self._summary, column(label("Manual → learned, on ten views", "heading", wrap=True), *self._lines.values())
-        )
+        fill(self._summary, column(label("Error: manual → learned", "heading"), *self._lines.values()))
         weights = column(self.apply, row(self.save, self.load))
         fill(self, column(self._form, 4, self.start, self.bar, self.doing, 8, self._summary, None, weights, margin=14))
         self.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 30)

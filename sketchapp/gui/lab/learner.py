@@ -160,7 +160,7 @@ class Learner(QWidget):
         float_over(waiting, Notice("hint-solid", "Learn the hill climb’s weights", words), Qt.AlignmentFlag.AlignCenter)
         self._below.addWidget(waiting)
         self._below.addWidget(self.results)
-        fitness = titled(self._measure, "bold: best so far;  thin: median", self.fitness)
+        fitness = titled(self._measure, "by weights tried;  bold: best;  thin: median", self.fitness)
         population = titled(label("Population", "heading"), "ring: best;  bar: manual", self.population)
         run = split({split({fitness: 1000, population: 1000}): 340, self._below: 380}, down=True)
         fill(self, split({self.controls: 1, run: 1000}))

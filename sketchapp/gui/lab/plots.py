@@ -1,10 +1,12 @@
-"""A run as it goes: its errors against the evaluations spent, and its population's weights."""
+"""A run as it goes: its errors against the weights tried, and its population."""
 
 import numpy as np
-import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter
 
-from sketchapp.gui.theme import theme, themes, translucent
+from sketchapp.geometry.arrays import Floats
+from sketchapp.gui.canvas.strokes import draw_dots, draw_lines, draw_path, pen
+from sketchapp.gui.chart import Align, Chart
+from sketchapp.gui.theme import theme, translucent
 from sketchapp.inflate.settings import PRESETS, Regularity
 from sketchapp.learn.events import OPTIMISERS, Generation
 from sketchapp.learn.plan import OptimiserName
@@ -14,94 +16,59 @@ def colour_of(optimiser: OptimiserName) -> str:
     return theme().accent if optimiser == "evolution" else theme().highlight
 
 
-class _Plot(pg.PlotWidget):
-    def __init__(self, name: str) -> None:
-        super().__init__(enableMenu=False)
-        self.setAccessibleName(name)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setMinimumSize(220, 150)
-        self.setMouseEnabled(False, False)
-        self.hideButtons()
-        themes.changed.connect(self.redraw)
-
-    def redraw(self) -> None:
-        self.setBackground(theme().chrome)
-        for side in ("left", "bottom"):
-            self.getAxis(side).setPen(theme().border)
-            self.getAxis(side).setTextPen(theme().muted)
-
-
-class FitnessPlot(_Plot):
+class FitnessPlot(Chart):
     def __init__(self) -> None:
         super().__init__("Training error")
-        self.generations: list[Generation] = []
-        self._baseline: float | None = None
-        self._manual = pg.InfiniteLine(angle=0, label="Manual", labelOpts={"position": 0.94, "anchors": [(0.5, 1)] * 2})
-        self.best = {name: pg.PlotCurveItem(antialias=True) for name in OPTIMISERS}
-        self._medians = {name: pg.PlotCurveItem(antialias=True) for name in OPTIMISERS}
-        self._names = {name: pg.TextItem(title, anchor=(1, 0)) for name, title in OPTIMISERS.items()}
-        for item in (self._manual, *self._medians.values(), *self.best.values(), *self._names.values()):
-            self.addItem(item, ignoreBounds=True)
-        self.setLabel("bottom", "Weights tried")
-        self.getAxis("left").setWidth(48)
-        for side in ("left", "bottom"):
-            self.getAxis(side).enableAutoSIPrefix(False)
-            self.getAxis(side).setStyle(maxTickLevel=1)
-        self.redraw()
+        self.show_run(None, [])
 
     def show_run(self, baseline: float | None, generations: list[Generation]) -> None:
-        self._baseline, self.generations = baseline, generations
-        self.redraw()
+        self._baseline = baseline
+        self.curves: dict[OptimiserName, Floats] = {  # rows: weights tried, best error and median error
+            name: np.transpose(rows)
+            for name in OPTIMISERS
+            if (
+                rows := [(g.evaluations, g.best_error, np.median(g.errors)) for g in generations if g.optimiser == name]
+            )
+        }
+        heights = [] if baseline is None else [baseline]
+        for _, best, median in self.curves.values():
+            heights += [best[0], best[-1], median[-1]]  # the first medians would flatten all the rest
+        self._most = max([40, *(generation.evaluations for generation in generations)])
+        self.set_axes((0, 1.03 * self._most), (0.88 * min(heights), 1.08 * max(heights) + 1) if heights else (0, 1000))
 
-    def redraw(self) -> None:
-        super().redraw()
-        heights = [] if self._baseline is None else [self._baseline]
-        most = max([40, *(generation.evaluations for generation in self.generations)])
-        for name in OPTIMISERS:
-            rows = [(g.evaluations, g.best_error, np.median(g.errors)) for g in self.generations if g.optimiser == name]
-            spent, best, median = np.reshape(rows, (-1, 3)).T
-            self.best[name].setData(spent, best, pen=pg.mkPen(colour_of(name), width=2.2))
-            self._medians[name].setData(spent, median, pen=pg.mkPen(translucent(colour_of(name), 0.55), width=1))
-            self._names[name].setVisible(bool(rows))
-            self._names[name].setColor(colour_of(name))
-            if rows:
-                self._names[name].setPos(max(spent[-1], most / 5), best[-1])
-                heights += [best[-1], best[0], median[-1]]  # the first medians would flatten all the rest
-        self._manual.setVisible(self._baseline is not None)
-        self._manual.setValue(self._baseline or 0)
-        self._manual.setPen(theme().muted, style=Qt.PenStyle.DashLine)
-        self._manual.label.setColor(theme().muted)
-        low, high = (0.88 * min(heights), 1.08 * max(heights)) if heights else (0, 1080)
-        self.setRange(xRange=(0, 1.03 * most), yRange=(low, high), padding=0)
+    def paint_data(self, painter: QPainter) -> None:
+        if self._baseline is not None:
+            line = self.pixels([0, self._most], self._baseline)
+            draw_path(painter, line, pen(theme().muted, 1, dashed=True))
+            self.write(painter, line[-1], "Manual", theme().muted, Align.AlignRight | Align.AlignBottom)
+        lowest = min((best[-1] for _, best, _ in self.curves.values()), default=0)
+        for name, (tried, best, median) in self.curves.items():
+            draw_path(painter, self.pixels(tried, median), pen(translucent(colour_of(name), 0.55), 1))
+            draw_path(painter, self.pixels(tried, best), pen(colour_of(name), 2.2))
+            end, leads = self.pixels(tried[-1], best[-1]), best[-1] == lowest
+            draw_dots(painter, end[None], 7, colour_of(name))
+            side = Align.AlignRight if tried[-1] > self._most / 5 else Align.AlignLeft
+            side |= Align.AlignTop if leads else Align.AlignBottom
+            self.write(painter, end + np.array([0, 5 if leads else -5]), OPTIMISERS[name], colour_of(name), side)
 
 
-class PopulationPlot(_Plot):
+class PopulationPlot(Chart):
     def __init__(self) -> None:
         super().__init__("Population")
-        self._generation: Generation | None = None
-        self.members, self._best = pg.ScatterPlotItem(size=7, pen=None), pg.ScatterPlotItem(size=11, brush=None)
-        self._manual = pg.PlotCurveItem(connect="pairs")
-        for item in (self._manual, self.members, self._best):
-            self.addItem(item, ignoreBounds=True)
-        self.getAxis("left").setTicks([[(int(regularity), regularity.label) for regularity in Regularity]])
-        self.getAxis("left").setStyle(tickLength=0, hideOverlappingLabels=False)
-        self.getAxis("bottom").setTicks([[(weight, str(weight)) for weight in range(0, 101, 25)]])
-        self.getPlotItem().invertY()
-        self.setRange(xRange=(-4, 105), yRange=(-0.6, len(Regularity) - 0.4), padding=0)
-        self.redraw()
+        self.generation: Generation | None = None
+        self.setMinimumSize(300, self.fontMetrics().height() * (len(Regularity) + 1))
+        names = {float(regularity): regularity.label for regularity in Regularity}
+        self.set_axes((-4, 104), (len(Regularity) - 0.4, -0.6), y_ticks=names)
 
     def show_generation(self, generation: Generation | None) -> None:
-        self._generation = generation
+        self.generation = generation
         self.redraw()
 
-    def redraw(self) -> None:
-        super().redraw()
+    def paint_data(self, painter: QPainter) -> None:
         rows = np.arange(len(Regularity))
-        ends = (rows[:, None] + [-0.36, 0.36]).ravel()
-        self._manual.setData(np.repeat(PRESETS["manual"], 2), ends, pen=pg.mkPen(theme().muted, width=2))
-        self.members.clear()
-        self._best.clear()
-        if generation := self._generation:
-            tint = translucent(colour_of(generation.optimiser), 0.25)
-            self.members.setData(generation.population.ravel(), np.tile(rows, len(generation.population)), brush=tint)
-            self._best.setData(generation.best, rows, pen=pg.mkPen(colour_of(generation.optimiser), width=1.8))
+        bars = self.pixels(np.array(PRESETS["manual"])[:, None], rows[:, None] + [-0.36, 0.36])
+        draw_lines(painter, bars, pen(theme().muted, 2))
+        if generation := self.generation:
+            colour = colour_of(generation.optimiser)
+            draw_dots(painter, self.pixels(generation.population, rows).reshape(-1, 2), 7, translucent(colour, 0.25))
+            draw_dots(painter, self.pixels(generation.best, rows), 12, translucent(colour, 0), colour)

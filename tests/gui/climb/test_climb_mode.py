@@ -100,3 +100,10 @@ def test_a_drawing_past_the_limit_is_refused_without_a_dialog(mode, sketch, clim
     sketch.session.commit(Document.from_drawing(zigzag), "Draw")
     assert climbed() is None
     assert "limit is 1,000" in mode.panel.story.text()
+
+
+def test_dragging_across_the_plot_goes_to_that_step(mode, user):
+    plot, last = mode.panel.plot, mode.player.last
+    user.on(plot).drag(plot.pixels(last - 1, 0), plot.pixels(last // 2, 0))
+    assert not mode.player.playing
+    assert mode.player.step == pytest.approx(last // 2, abs=1)

@@ -65,8 +65,8 @@ def test_a_run_is_shown_compared_and_applied(window, sketch, learner, qtbot, cli
     assert learner.controls.start.text() == "Stop"
     results = learner.results
     qtbot.waitUntil(lambda: results.comparison is not None, timeout=PATIENCE)
-    assert len(learner.fitness.best["evolution"].getData()[0]) == 3
-    assert len(learner.population.members.points()) == 20 * 12
+    assert learner.fitness.curves["evolution"].shape == (3, 3)
+    assert learner.population.generation.population.shape == (20, 12)
     row = results.table.currentItem()
     assert [caption.text() for caption in results.captions[1:]] == [
         f"Manual: error {row.text(1)}",
