@@ -22,10 +22,9 @@ def test_angles_turn_about_x_then_y_then_z(objects):
     assert Sample.at_angles(objects[0], [(10, 50, 120)]).rotations[0] == pytest.approx(expected)
 
 
-def test_a_cube_has_fewer_different_drawings_than_a_wedge_and_none_is_edge_on(objects):
-    cube, wedge = (views.directions(known) for known in objects[:2])
-    assert len(cube) < len(wedge)
-    assert all(x and y for x, y, _ in cube + wedge)
+def test_mirrored_and_edge_on_views_are_left_out(objects, monkeypatch):
+    monkeypatch.setattr(views, "STEPS", [0, 20, 70, 110, 160])
+    assert views.directions(objects[0]) == [(20, 20, 0), (20, 70, 0)]  # on a cube, 70° about x also mirrors 20°
 
 
 def test_the_full_search_keeps_the_best_ten_directions_each_at_its_best_turn(objects):
