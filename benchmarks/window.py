@@ -110,6 +110,7 @@ def gestures(application, window):
         actions[tool].trigger()
         QTest.mousePress(handle, button, pos=at(start))
         times = moving()
+        assert sketch.canvas.in_gesture, f"{tool.name} took no hold"
         sketch.canvas.cancel()
         QTest.mouseRelease(handle, button, pos=at(start))
         return times
@@ -121,6 +122,14 @@ def gestures(application, window):
     corner = QPoint(*sketch.canvas.page.vertex_pixels()[300].astype(int).tolist())
     yield "hover", moving()
     yield "stretch a line", dragging(Command.LINE_TOOL, corner)
+    yield "sketch", dragging(Command.PEN_TOOL, path[0])
+    yield "parallelogram", dragging(Command.PARALLELOGRAM_TOOL, path[0])
+    yield "polygon", dragging(Command.POLYGON_TOOL, path[0])
+    actions[Command.EXTRUDE_TOOL].trigger()
+    yield "find a face", moving()
+    face = sketch.session.model.solid.faces[200][0]
+    middle = QPoint(*sketch.canvas.page.vertex_pixels()[face].mean(axis=0).round().astype(int).tolist())
+    yield "pull a face", dragging(Command.EXTRUDE_TOOL, middle)
     yield "drag a corner", dragging(Command.SELECT_TOOL, corner)
     yield "box-select", dragging(Command.SELECT_TOOL, QPoint(10, 100))
     yield "pan", dragging(Command.PAN_TOOL, path[0])

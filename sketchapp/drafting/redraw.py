@@ -1,6 +1,6 @@
 """Edits that are made to the solid and then drawn: pushing or pulling a face, and turning to another side.
 
-Each returns the new document with its base. Corners that stay keep their ids, and so whatever was said of them.
+Each returns the new document with its stock. Corners that stay keep their ids, and so whatever was said of them.
 """
 
 import math
@@ -14,9 +14,9 @@ from scipy.spatial.transform import Rotation
 
 from sketchapp.document import edits, hinting
 from sketchapp.document.document import Document
-from sketchapp.drafting.base import Base
 from sketchapp.drafting.boolean import SAME_CORNER, Polyhedron, combine, prism
 from sketchapp.drafting.outlines import Outline
+from sketchapp.drafting.stock import Stock
 from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal, unit
 from sketchapp.geometry.camera import Camera
 from sketchapp.geometry.facts import Fact, Hints, Kind
@@ -32,42 +32,42 @@ NUDGES = sorted(product(range(-32, 33, 4), repeat=2), key=lambda angles: math.hy
 
 def push_or_pull(
     document: Document, outline: Outline, height: float, *, checkpoint: Checkpoint = keep_going
-) -> tuple[Document, Base]:
+) -> tuple[Document, Stock]:
     """Raises ValueError if what is left would not be a solid."""
     plane = outline.plane
     assert plane
-    base, solid = plane.base, plane.base.solid
+    stock, solid = plane.stock, plane.stock.solid
     mouth, offset = [plane.in_space(ring) for ring in outline.in_plane], height * plane.frame[2]
     body = combine(Polyhedron(solid.vertices, solid.faces), prism(mouth, offset), add=height > 0, checkpoint=checkpoint)
     if not body.faces:
         raise ValueError("That would leave nothing of the solid.")
     if not Solid(body.vertices, body.edges, body.faces).closed:
         raise ValueError("That would leave parts that touch only along an edge.")
-    corners = [vertex for vertex in np.unique(solid.edges).tolist() if vertex < len(base.document.vertices)]
-    ids, places = [base.document.vertex_ids[vertex] for vertex in corners], solid.vertices[corners]
-    known = _inherited(body.vertices, ids * 2, np.vstack([places, places + offset]), SAME_CORNER * base.size)
-    others = set(base.additions(document)) - set(outline.lines)
+    corners = [vertex for vertex in np.unique(solid.edges).tolist() if vertex < len(stock.document.vertices)]
+    ids, places = [stock.document.vertex_ids[vertex] for vertex in corners], solid.vertices[corners]
+    known = _inherited(body.vertices, ids * 2, np.vstack([places, places + offset]), SAME_CORNER * stock.size)
+    others = set(stock.additions(document)) - set(outline.lines)
     document, names = _drawn(document, body, solid.camera, known, others)
     if document.hints.pinned:
         document = _pinned(document, names, body.vertices)
-    on_mouth = KDTree(mouth[0]).query(body.vertices)[0] < SAME_CORNER * base.size
+    on_mouth = KDTree(mouth[0]).query(body.vertices)[0] < SAME_CORNER * stock.size
     for face in body.faces:
         for hole in (hole for hole in face[1:] if on_mouth[hole].all() and outline.lines):
             joint = Fact(Kind.BOSS if height > 0 else Kind.POCKET, (tuple(hole), tuple(face[0])))
             document = hinting.require(document, joint.renamed(names.__getitem__))
-    result = _base(edits.erase(document, lines=others), body, names, solid)
-    return _reattached(document, base, others, result), result
+    result = _stock(edits.erase(document, lines=others), body, names, solid)
+    return _reattached(document, stock, others, result), result
 
 
-def turn(base: Base, rotation: Floats, *, checkpoint: Checkpoint = keep_going) -> tuple[Document, Base]:
+def turn(stock: Stock, rotation: Floats, *, checkpoint: Checkpoint = keep_going) -> tuple[Document, Stock]:
     """The solid as seen from about the direction whose right, up and out are the rows of `rotation`, pinned there."""
-    solid, document = base.solid, base.document
+    solid, document = stock.solid, stock.document
     used = np.unique(solid.edges)
     compact = dict(zip(used.tolist(), range(len(used)), strict=True))
     faces = [[[compact[vertex] for vertex in loop] for loop in face] for face in solid.faces]
     points = solid.vertices[used] - solid.vertices[used].mean(axis=0)
     rotation = _clear_view(Polyhedron(points, faces), rotation, checkpoint)
-    body = Polyhedron(points @ rotation.T + [*base.drawn[used].mean(axis=0), 0], faces)
+    body = Polyhedron(points @ rotation.T + [*stock.drawn[used].mean(axis=0), 0], faces)
     known = [document.vertex_ids[vertex] if vertex < len(document.vertices) else None for vertex in used.tolist()]
     document, names = _drawn(document, body, Camera(), known, set())
     said = (
@@ -76,7 +76,7 @@ def turn(base: Base, rotation: Floats, *, checkpoint: Checkpoint = keep_going) -
     hints = Hints(tuple(dict.fromkeys(said)), document.hints.vetoed)
     document = _pinned(replace(document, hints=hints, choice=Hints(), truth={}, underlay=None), names, body.vertices)
     axes = None if solid.axes is None else solid.axes @ rotation.T
-    return document, _base(document, body, names, replace(solid, camera=Camera(), axes=axes))
+    return document, _stock(document, body, names, replace(solid, camera=Camera(), axes=axes))
 
 
 def _clear_view(body: Polyhedron, rotation: Floats, checkpoint: Checkpoint) -> Floats:
@@ -134,15 +134,15 @@ def _pinned(document: Document, names: list[int], points: Floats) -> Document:
     return replace(document, hints=replace(document.hints, pinned=pins))
 
 
-def _base(document: Document, body: Polyhedron, names: list[int], like: Solid) -> Base:
+def _stock(document: Document, body: Polyhedron, names: list[int], like: Solid) -> Stock:
     indices = np.array([document.vertex_index[name] for name in names])
     vertices = np.insert(document.drawing().vertices, 2, 0.0, axis=1)
     vertices[indices] = body.vertices
     faces = [[indices[loop].tolist() for loop in face] for face in body.faces]
-    return Base(document, Solid(vertices, indices[body.edges], faces, camera=like.camera, axes=like.axes))
+    return Stock(document, Solid(vertices, indices[body.edges], faces, camera=like.camera, axes=like.axes))
 
 
-def _reattached(document: Document, before: Base, others: set[int], after: Base) -> Document:
+def _reattached(document: Document, before: Stock, others: set[int], after: Stock) -> Document:
     """Lines that are waiting their turn, and ended on the old solid's edges, end on the new one's."""
     for vertex in edits.ends_of(document, others) - after.document.vertices.keys():
         point = np.array(document.vertices[vertex])

@@ -11,9 +11,9 @@ BOX = 3 * 2 * 1.3
 
 
 def pushed(bench, point, height):
-    outline = Outlines(bench.document, bench.base).at(point)
-    bench.document, bench.base = redraw.push_or_pull(bench.document, outline, height)
-    return bench.base.solid
+    outline = Outlines(bench.document, bench.stock).at(point)
+    bench.document, bench.stock = redraw.push_or_pull(bench.document, outline, height)
+    return bench.stock.solid
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_a_wobbly_outline_on_a_wobbly_box_comes_out_square(bench):
 @pytest.mark.parametrize("height", [0.7, -0.7])
 def test_a_whole_face_moves_with_its_corners(bench, part, height):
     prism = bench(part)
-    before, volume = prism.document, prism.base.solid.volume
+    before, volume = prism.document, prism.stock.solid.volume
     solid = pushed(prism, prism.page((1.5, 1, 1.3))[0], height)
     assert (prism.document.vertices.keys(), prism.document.lines.keys()) == (
         before.vertices.keys(),
@@ -76,7 +76,7 @@ def test_a_second_outline_waits_its_turn(bench):
 def test_a_push_stops_at_the_far_side(bench):
     box = bench(known.box())
     grip = box.outline(*known.level(known.rectangle(0.5, 0.4, 1.5, 1.1), 1.3))
-    height = extrude.height_at(Outlines(box.document, box.base).at(grip), grip, grip - [0.1, 3], 0.05)
+    height = extrude.height_at(Outlines(box.document, box.stock).at(grip), grip, grip - [0.1, 3], 0.05)
     assert height == (pytest.approx(-1.3), "Through")
 
 
@@ -96,9 +96,9 @@ def test_a_flat_outline_becomes_a_prism_seen_from_above(bench, offset):
 @pytest.mark.parametrize("from_behind", [np.diag([-1.0, 1, -1]), None], ids=["askew", "square on"])
 def test_turning_keeps_the_solid_and_parts_its_corners(bench, from_behind):
     part = bench(known.with_boss(), wobble=0.002)
-    before = part.base.solid
+    before = part.stock.solid
     x, y, z = before.axes
-    document, _ = redraw.turn(part.base, np.array([-x, z, y]) if from_behind is None else from_behind)
+    document, _ = redraw.turn(part.stock, np.array([-x, z, y]) if from_behind is None else from_behind)
     after = drawing_json.decode(drawing_json.encode(document)).solve()
     lengths = [np.linalg.norm(solid.vertices[:, None] - solid.vertices, axis=2) for solid in (before, after)]
     assert lengths[1] == pytest.approx(lengths[0], abs=1e-6)

@@ -62,10 +62,10 @@ class Aim:
             strokes.draw_snap(painter, pixel, attached=self.snap.attached)
 
     def _infer(self, point: Floats, line: int | None) -> Inference | None:
-        document, base = self._page.document, self._page.drafter.base
+        document, stock = self._page.document, self._page.drafter.stock
         origin = None if self._origin is None else np.array(self._origin)
         over = None if line is None else np.array([document.vertices[end] for end in document.lines[line][:2]])
-        axes = (base and origin is not None and base.axes_at(origin)) or PAGE_AXES
+        axes = (stock and origin is not None and stock.axes_at(origin)) or PAGE_AXES
         reach = REACH / self._page.viewport.scale
         return infer(document.drawing(), point, reach, origin, over=over, axes=axes, locked=self._locked)
 

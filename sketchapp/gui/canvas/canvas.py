@@ -87,6 +87,11 @@ class Canvas(QWidget):
         self.page.shows_underlay = shown
         self._repaint_all()
 
+    def show_template(self, path: Floats | None) -> None:
+        self.page.template = path
+        self.state_changed.emit()
+        self.update()
+
     def tell(self, note: str) -> None:
         """Say, beside the pointer, why nothing happened."""
         self.page.note = note

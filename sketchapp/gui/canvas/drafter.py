@@ -5,9 +5,9 @@ from collections import deque
 from PySide6.QtCore import QObject, Signal
 
 from sketchapp.document.document import Document
-from sketchapp.drafting.base import Base
 from sketchapp.drafting.extrude import pulled_lines
 from sketchapp.drafting.outlines import Outline, Outlines
+from sketchapp.drafting.stock import Stock
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.problem import Status
 from sketchapp.gui.canvas import tasks
@@ -21,22 +21,22 @@ REMEMBERED = 24  # solids, so that undoing to a half-drawn addition finds the on
 class Drafter(QObject):
     busy_changed = Signal(bool)
     refused = Signal(str)
-    base_changed = Signal()
+    stock_changed = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self._bases: deque[Base] = deque(maxlen=REMEMBERED)
+        self._stocks: deque[Stock] = deque(maxlen=REMEMBERED)
         self._outlines: Outlines | None = None
         self._label = ""
-        self.base: Base | None = None
+        self.stock: Stock | None = None
         self.promised: Floats | None = None  # (n, 2, 2) lines to show until the edit arrives
         self._job = Job(self, refused=lambda error: self.refused.emit(str(error)))
         self._job.finished.connect(self._commit)
         self._job.busy_changed.connect(self.busy_changed)
-        session.replaced.connect(self._bases.clear)
+        session.replaced.connect(self._stocks.clear)
         session.edited.connect(self._job.cancel)
-        session.edited.connect(self._choose_base)
+        session.edited.connect(self._choose_stock)
         session.model_changed.connect(self._remember_solid)
 
     @property
@@ -45,7 +45,7 @@ class Drafter(QObject):
 
     @property
     def outlines(self) -> Outlines:
-        self._outlines = self._outlines or Outlines(self._session.document, self.base)
+        self._outlines = self._outlines or Outlines(self._session.document, self.stock)
         return self._outlines
 
     def push_or_pull(self, outline: Outline, height: float) -> None:
@@ -54,14 +54,14 @@ class Drafter(QObject):
 
     def turn(self, rotation: Floats) -> None:
         self._label, self.promised = TURN, None
-        self._job.start(tasks.turn, self.base, rotation)
+        self._job.start(tasks.turn, self.stock, rotation)
 
     def shut(self) -> None:
         self._job.cancel()
 
-    def _commit(self, result: tuple[Document, Base]) -> None:
-        document, base = result
-        self._bases.appendleft(base)
+    def _commit(self, result: tuple[Document, Stock]) -> None:
+        document, stock = result
+        self._stocks.appendleft(stock)
         self._session.commit(document, self._label)
 
     def _remember_solid(self) -> None:
@@ -70,12 +70,12 @@ class Drafter(QObject):
             return
         solid = session.model.solid
         # An outline that awaits its extrusion is not a feature with its back left out.
-        guessed = solid.inferred and self.base and not self.base.solid.inferred
+        guessed = solid.inferred and self.stock and not self.stock.solid.inferred
         if solid.status in (Status.EXACT, Status.UNDERDETERMINED) and solid.closed and not guessed:
-            self._bases.appendleft(Base(session.document, solid))
-            self._choose_base()
+            self._stocks.appendleft(Stock(session.document, solid))
+            self._choose_stock()
 
-    def _choose_base(self) -> None:
-        fitting = (base for base in self._bases if base.underlies(self._session.document))
-        self.base, self._outlines = max(fitting, key=lambda base: len(base.document.lines), default=None), None
-        self.base_changed.emit()
+    def _choose_stock(self) -> None:
+        fitting = (stock for stock in self._stocks if stock.underlies(self._session.document))
+        self.stock, self._outlines = max(fitting, key=lambda stock: len(stock.document.lines), default=None), None
+        self.stock_changed.emit()

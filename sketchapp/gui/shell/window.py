@@ -26,6 +26,7 @@ from sketchapp.gui.icons import icon
 from sketchapp.gui.shell.banner import Banner
 from sketchapp.gui.shell.error_report import ErrorReport, describe
 from sketchapp.gui.shell.profile import Profile
+from sketchapp.gui.shell.shortcuts import ShortcutSheet
 from sketchapp.gui.shell.workspace import Shell, Workspace
 from sketchapp.gui.shell.workspaces import WORKSPACES, WorkspaceEntry
 from sketchapp.gui.theme import themes
@@ -106,6 +107,7 @@ class MainWindow(QMainWindow):
         return {
             Command.RECENT: self._list_recent,
             Command.QUIT: self.close,
+            Command.SHORTCUTS: lambda: ShortcutSheet(self, self._menus, self.workspace.held_keys).show(),
             Command.ABOUT: self._about,
             **{command: partial(self._choose_theme, name) for command, name in THEMES.items()},
         }

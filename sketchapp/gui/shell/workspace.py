@@ -1,6 +1,6 @@
 """What the window asks of each workspace, and what it offers in return."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +23,7 @@ class Shell:
 
 class Workspace(QWidget):
     caption_changed = Signal()
+    held_keys: Sequence[tuple[str, str]] = ()  # for the shortcut sheet: those that are in no menu, by what they do
 
     def __init__(self, shell: Shell) -> None:
         super().__init__()

@@ -36,7 +36,7 @@ class Editor(QWidget):
         self.welcome = Notice(
             "hint-box",
             "Draw a solid",
-            "Drag to draw each edge, the hidden ones too.\nIt takes shape in 3D as you go.",
+            "Drag to draw each edge, or sketch an outline\nand extrude it. It takes shape in 3D as you go.",
         )
         self._browse = QPushButton("Browse Examples")
         set_role(self._browse, "primary")
@@ -129,7 +129,9 @@ class Editor(QWidget):
     def _refresh(self) -> None:
         session, actions = self._session, self._actions
         for widget in (self.welcome, self._browse):
-            widget.setVisible(not session.document.lines and not self.canvas.in_gesture)
+            widget.setVisible(
+                not (session.document.lines or self.canvas.in_gesture or self.canvas.page.template is not None)
+            )
         for command, edit in ((Command.UNDO, session.history.undo_label), (Command.REDO, session.history.redo_label)):
             actions[command].setEnabled(edit is not None)
             actions[command].setText(f"{command.value.text} {edit or ''}".strip())

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSplitter, QStackedWidget, QWidget
 
+from sketchapp.document.document import Document
 from sketchapp.gui.commands import Command, Handlers
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.session import Session
 from sketchapp.gui.shell.workspace import Shell, Workspace
-from sketchapp.gui.sketch import tasks
+from sketchapp.gui.sketch import preferences, tasks
 from sketchapp.gui.sketch.editor import Editor
 from sketchapp.gui.sketch.examples import Example, examples
 from sketchapp.gui.sketch.files import Files
@@ -20,8 +21,9 @@ from sketchapp.gui.sketch.gallery import Gallery
 from sketchapp.gui.sketch.mode import Mode
 from sketchapp.gui.sketch.other_side import OtherSide
 from sketchapp.gui.sketch.side_panel import SidePanel
-from sketchapp.gui.sketch.stage import Stage
-from sketchapp.gui.widgets import counted, label, set_role
+from sketchapp.gui.sketch.stage import BAR_HEIGHT, Stage
+from sketchapp.gui.sketch.tour import Tour
+from sketchapp.gui.widgets import counted, float_over, label, set_role
 from sketchapp.inflate.settings import Settings
 
 if TYPE_CHECKING:
@@ -36,6 +38,14 @@ MARKS = "sketch/marks"
 
 
 class SketchWorkspace(Workspace):
+    held_keys = (
+        ("Lock the direction", "Shift"),
+        ("No snapping or guides", "Ctrl"),
+        ("Move the page", "Space"),
+        ("Polygon's sides", "↑ ↓"),
+        ("Cancel", "Esc"),
+    )
+
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.session = Session(self)
@@ -46,6 +56,9 @@ class SketchWorkspace(Workspace):
         self.faces = self.side.faces
         self.files = Files(self, self.session, shell)
         self._other_side = OtherSide(self.canvas, self.stage, shell.actions)
+        self.tour = Tour(self.canvas, shell.actions, partial(self.files.replace, Document()))
+        float_over(self.stage, self.tour, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter, clear=BAR_HEIGHT)
+        self.tour.hide()
         self.hint, self.lacks = label("", "muted"), label()
         self._panels = QStackedWidget()
         self._modes: dict[Command, Mode] = {}
@@ -78,6 +91,7 @@ class SketchWorkspace(Workspace):
             Command.SHOW_MARKS: self._show_marks,
             Command.EXAMPLES: self._show_gallery,
             Command.FIT: self._fit,
+            Command.TOUR: self.tour.start,
             Command.PASTE: self._paste,
             Command.DRAW_FROM_HERE: self._other_side.draw_from_here,
         }
@@ -93,6 +107,9 @@ class SketchWorkspace(Workspace):
             self.open_files(files)
         else:
             self.files.recover()
+            if not self.session.document.lines and self.shell.profile.first_time("tour"):
+                self.tour.offer()
+        preferences.recall(self.shell.profile.settings, self.shell.actions, self.canvas.page)
         QTimer.singleShot(0, self, self._warm_up)
 
     def open_files(self, paths: list[Path]) -> None:
@@ -113,6 +130,7 @@ class SketchWorkspace(Workspace):
         self.canvas.page.drafter.shut()
         self.faces.shut()
         self.files.shut()
+        preferences.remember(self.shell.profile.settings, self.shell.actions, self.canvas.page)
         for name, splitter in self._splitters.items():
             self.shell.profile.settings.setValue(f"sketch/{name}", splitter.saveState())
 
@@ -174,11 +192,11 @@ class SketchWorkspace(Workspace):
         self._show_status()
         self.caption_changed.emit()
 
-    # Appearance
-
     def _paste(self) -> None:
         if not self.editor.arranger.paste():
             self.files.paste()
+
+    # Appearance
 
     def _fit(self) -> None:
         self.canvas.fit()

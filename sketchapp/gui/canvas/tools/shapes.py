@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 
 from sketchapp.document import edits
 from sketchapp.drafting import shapes
-from sketchapp.drafting.base import Plane
+from sketchapp.drafting.stock import Plane
 from sketchapp.geometry.arrays import Floats, sides
 from sketchapp.geometry.segments import around
 from sketchapp.gui.canvas import strokes
@@ -24,8 +24,8 @@ TOUCHING = 3.0  # pixels: a corner that falls this near a line or a corner joins
 
 class ShapeTool(PointTool):
     def plane_at(self, point: Floats) -> Plane | None:
-        base = self.page.drafter.base
-        return base.face_at(point) if base else None
+        stock = self.page.drafter.stock
+        return stock.face_at(point) if stock else None
 
 
 class ParallelogramTool(ShapeTool):

@@ -19,7 +19,7 @@ ON_LINE = 1e-6  # of the drawing's size
 
 
 @dataclass(frozen=True, eq=False)
-class Base:
+class Stock:
     document: Document
     solid: Solid  # closed, and of that document
 
@@ -85,14 +85,14 @@ class Base:
 class Plane:
     """One face's own coordinates: x along its longest side, y across, and height outwards."""
 
-    def __init__(self, base: Base, face: int) -> None:
-        self.base, self.loops, self.outline = base, base.solid.faces[face], base._outlines[face]
+    def __init__(self, stock: Stock, face: int) -> None:
+        self.stock, self.loops, self.outline = stock, stock.solid.faces[face], stock._outlines[face]
         self.sides = np.array([side for loop in self.loops for side in sides(loop)])
-        vertices, corners = base.solid.vertices, self.sides[:, 0]
+        vertices, corners = stock.solid.vertices, self.sides[:, 0]
         runs = np.diff(vertices[self.sides], axis=1)[:, 0]
         normal, along = unit(area_vector(vertices, self.loops)), unit(runs[np.linalg.norm(runs, axis=1).argmax()])
         self.origin, self.frame = vertices[corners[0]], np.array([along, np.cross(normal, along), normal])
-        self._to_exact = _affine(base.drawn[corners], base.seen[corners])
+        self._to_exact = _affine(stock.drawn[corners], stock.seen[corners])
         self._to_drawn = np.linalg.pinv(np.column_stack([self._to_exact[:, :2], [0, 0, 1]]))[:, :2]
 
     def nearness(self, point: Floats) -> float:
@@ -104,13 +104,13 @@ class Plane:
 
     def from_page(self, points: Floats) -> Floats:
         """(n, 2) points of the page, taken to lie in the face."""
-        return self.local(self.base.solid.camera.lift(_padded(points) @ self._to_exact))[:, :2]
+        return self.local(self.stock.solid.camera.lift(_padded(points) @ self._to_exact))[:, :2]
 
     def in_space(self, points: Floats, height: float = 0.0) -> Floats:
         return self.origin + points @ self.frame[:2] + height * self.frame[2]
 
     def to_page(self, points: Floats, height: float = 0.0) -> Floats:
-        return _padded(self.base.solid.camera.project(self.in_space(points, height))[:, :2]) @ self._to_drawn
+        return _padded(self.stock.solid.camera.project(self.in_space(points, height))[:, :2]) @ self._to_drawn
 
 
 def _padded(points: Floats) -> Floats:

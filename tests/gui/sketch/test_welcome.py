@@ -1,0 +1,57 @@
+"""The tour, the shortcut sheet and what is remembered."""
+
+from collections import Counter
+
+import numpy as np
+from PySide6.QtWidgets import QLabel
+
+from sketchapp.gui.canvas.tools.pen import PenTool
+from sketchapp.gui.commands import Command
+from sketchapp.gui.shell.shortcuts import ShortcutSheet
+from sketchapp.gui.sketch.tour import PROFILE, PULL
+from tests.hand import Hand
+
+
+def test_following_the_tour_makes_a_part(qtbot, sketch, user, solved, edited):
+    hand, tour, middle = Hand(), sketch.tour, sketch.canvas.page.viewport.middle
+    sketch.begin([])
+    tour.next.click()
+    gestures = [PROFILE, PULL[:2], [(-25, 45), (100, 45)], [(38, 45), (40, 140)]]
+    for number, corners in enumerate(gestures, 1):
+        solid = edited(lambda corners=corners: user.trace(hand.stroke(*np.add(corners, middle))))
+        qtbot.waitUntil(lambda number=number: tour.step == number)
+    assert (solid.status, len(solid.faces)) == ("exact", 12)
+    tour.next.click()
+    assert tour.isHidden()
+
+
+def test_the_tour_is_offered_once_and_gives_way_to_drawing(qtbot, sketch, user, open_window):
+    sketch.begin([])
+    assert sketch.tour.isVisible()
+    user.drag((100, 200), (300, 260))
+    qtbot.waitUntil(sketch.tour.isHidden)
+    user.type("Ctrl+Z")
+    again = open_window()
+    again.begin([])
+    assert again.workspace.tour.isHidden()
+
+
+def test_the_sheet_lists_the_keys_and_no_key_has_two_uses(window, user):
+    user.type("F1")
+    texts = [label.text() for label in window.findChild(ShortcutSheet).findChildren(QLabel)]
+    assert texts[texts.index("Extrude") + 1] == "Q"
+    actions = (window.shell.actions[command] for command in window.workspace.handlers())
+    keys = Counter(key.toString() for action in actions for key in action.shortcuts())
+    assert max(keys.values()) == 1, keys.most_common(3)
+
+
+def test_the_pen_the_guide_and_the_polygon_are_remembered(window, sketch, open_window):
+    for command in (Command.PEN_TOOL, Command.ISOMETRIC_GUIDE):
+        window.shell.actions[command].trigger()
+    sketch.canvas.page.polygon_sides = 8
+    window.close()
+    again = open_window()
+    again.begin([])
+    canvas = again.workspace.canvas
+    assert isinstance(canvas.state, PenTool)
+    assert (canvas.page.guide, canvas.page.polygon_sides) == (sketch.canvas.page.guide, 8)
