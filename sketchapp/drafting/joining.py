@@ -28,7 +28,7 @@ def with_strokes(document: Document, strokes: Sequence[Stroke], pixel: float) ->
         for (x, y), reach in zip(stroke.ends.tolist(), stroke.reach, strict=True):
             if corners.get((x, y)) not in document.vertices:
                 near = min(reach * pixel, CARE * stroke.length)
-                document, corners[x, y] = _corner(document, np.array([x, y]), stroke.direction, near, pixel, ends)
+                document, corners[x, y] = _corner(document, np.array([x, y]), stroke, near, pixel, ends)
             ends.append(corners[x, y])
         for start, end in _through_loose_ends(document, ends, pixel):
             document = edits.add_line(document, start, end, stroke.hidden)
@@ -36,9 +36,9 @@ def with_strokes(document: Document, strokes: Sequence[Stroke], pixel: float) ->
 
 
 def _corner(
-    document: Document, point: Floats, way: Floats, reach: float, pixel: float, taken: list[int]
+    document: Document, point: Floats, stroke: Stroke, reach: float, pixel: float, taken: list[int]
 ) -> tuple[Document, int]:
-    drawing = document.drawing()
+    drawing, way = document.drawing(), stroke.direction
     lines, degrees = drawing.vertices[drawing.edges], drawing.degrees
     free = (degrees > 0) & ~np.isin(document.vertex_ids, taken)
     gaps = np.where(free, np.hypot(*(drawing.vertices - point).T), np.inf)
@@ -52,7 +52,8 @@ def _corner(
             if meeting is not None and np.hypot(*(meeting - drawing.vertices[index])) < reach:
                 document = edits.move_vertices(document, {vertex: _point(meeting)})
         return document, vertex
-    distances = distances_to(lines, point)
+    # A hidden line and a visible one are at different depths, however near they pass.
+    distances = np.where(drawing.hidden == stroke.hidden, distances_to(lines, point), np.inf)
     if len(lines) and distances.min() < min(LANDING * pixel, reach):
         index = int(distances.argmin())
         meeting = _meeting(point, way, lines[index], reach)
@@ -84,7 +85,7 @@ def _retraced(document: Document, stroke: Stroke, pixel: float) -> Document | No
         vertex, loose = document.vertex_ids[index], drawing.degrees[index] == 1
         if beyond > (OVERTRACE if loose else stroke.reach[side]) * pixel:
             reach = stroke.reach[side] * pixel
-            document, tip = _corner(document, stroke.ends[side], stroke.direction, reach, pixel, [vertex])
+            document, tip = _corner(document, stroke.ends[side], stroke, reach, pixel, [vertex])
             if loose:
                 document = edits.merge_vertices(document, [vertex], tip)
             else:

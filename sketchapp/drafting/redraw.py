@@ -3,7 +3,6 @@
 Each returns the new document with its stock. Corners that stay keep their ids, and so whatever was said of them.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
@@ -27,7 +26,8 @@ from sketchapp.jobs.cancel import Checkpoint, keep_going
 
 CLEAR = 0.035  # of the diagonal: the gap between corners at which each can be picked without care
 FACING = 0.25  # the cosine at which a face is open enough to draw on
-NUDGES = sorted(product(range(-32, 33, 4), repeat=2), key=lambda angles: math.hypot(*angles))  # degrees left and down
+NUDGES = range(-32, 33, 4)  # degrees
+NUDGE_COST = 0.012  # in clarity, for each degree; twice that for looking from lower down
 
 
 def push_or_pull(
@@ -93,9 +93,10 @@ def _clear_view(body: Polyhedron, rotation: Floats, checkpoint: Checkpoint) -> F
         apart = (KDTree(page).query(page, [2])[0][:, 0] / gaps).min()
         return float(min(apart, np.abs(normals @ view[2]).min() / FACING, 1.0))
 
-    # Of equal nudges, the first looks from above and from the right.
-    views = (Rotation.from_euler("yx", [left, -down], degrees=True).as_matrix() @ rotation for left, down in NUDGES)
-    return max(views, key=clarity)
+    nudges = np.array(list(product(NUDGES, repeat=2)), float)  # round, and up
+    views = Rotation.from_euler("yx", nudges, degrees=True).as_matrix() @ rotation
+    costs = NUDGE_COST * np.hypot(nudges[:, 0], np.maximum(nudges[:, 1], -2 * nudges[:, 1]))
+    return views[np.argmax([clarity(view) for view in views] - costs)]
 
 
 def _inherited(points: Floats, ids: Sequence[int], places: Floats, tolerance: float) -> list[int | None]:
