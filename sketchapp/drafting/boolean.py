@@ -42,7 +42,8 @@ def combine(first: Polyhedron, second: Polyhedron, *, add: bool, checkpoint: Che
     size = diagonal(first.vertices[first.edges.ravel()])
     thinnest, operation = THINNEST * size, shapely.union if add else shapely.difference
     cutters, faces = (_Cutter(first), _Cutter(second)), []
-    for origin, frame in _planes([first, second], thinnest):
+    planes = _planes([first, second], thinnest)
+    for origin, frame in planes:
         checkpoint()
         below, above = (
             _tidy(operation(*(cutter.section(origin, frame, lift, thinnest) for cutter in cutters)), thinnest)
@@ -51,11 +52,12 @@ def combine(first: Polyhedron, second: Polyhedron, *, add: bool, checkpoint: Che
         for region, clockwise in ((below - above, False), (above - below, True)):
             for part in shapely.get_parts(shapely.orient_polygons(_tidy(region, thinnest), exterior_cw=clockwise)):
                 if not part.is_empty:
-                    faces.append([origin + ring @ frame[:2] for ring in rings_of(part)])
-    return _welded(faces, SAME_CORNER * size)
+                    faces.append([origin + ring @ frame[:2] for ring in _rings(part)])
+    result = _welded(faces, SAME_CORNER * size)
+    return result._replace(vertices=_seated(result.vertices, planes, thinnest))
 
 
-def rings_of(polygon: shapely.Polygon) -> list[Floats]:
+def _rings(polygon: shapely.Polygon) -> list[Floats]:
     return [shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(polygon)]
 
 
@@ -69,6 +71,17 @@ def _planes(bodies: list[Polyhedron], thinnest: float) -> list[tuple[Floats, Flo
                 normal, along = unit(area_vector(vertices, face[:1])), unit(corners[1] - corners[0])
                 planes.append((corners[0], np.array([along, np.cross(normal, along), normal])))
     return planes
+
+
+def _seated(points: Floats, planes: list[tuple[Floats, Floats]], thinnest: float) -> Floats:
+    """Exactly on the planes that each is all but on, which takes out the rounding of the sections."""
+    normals = np.array([frame[2] for _, frame in planes])
+    offsets = np.array([origin @ frame[2] for origin, frame in planes])
+    seated = points.copy()
+    for point in seated:
+        on = np.abs(misses := offsets - normals @ point) < thinnest
+        point += np.linalg.lstsq(normals[on], misses[on], rcond=1e-3)[0]
+    return seated
 
 
 class _Cutter:

@@ -50,11 +50,13 @@ def push_or_pull(
     document, names = _drawn(document, body, solid.camera, known, others)
     if document.hints.pinned:
         document = _pinned(document, names, body.vertices)
-    on_mouth = KDTree(mouth[0]).query(body.vertices)[0] < SAME_CORNER * stock.size
-    for face in body.faces:
-        for hole in (hole for hole in face[1:] if on_mouth[hole].all() and outline.lines):
-            joint = Fact(Kind.BOSS if height > 0 else Kind.POCKET, (tuple(hole), tuple(face[0])))
-            document = hinting.require(document, joint.renamed(names.__getitem__))
+    if outline.lines:
+        on_mouth = KDTree(mouth[0]).query(body.vertices)[0] < SAME_CORNER * stock.size
+        for face in body.faces:
+            for hole in (hole for hole in face[1:] if on_mouth[hole].all()):
+                joint = Fact(Kind.BOSS if height > 0 else Kind.POCKET, (tuple(hole), tuple(face[0])))
+                document = hinting.require(document, joint.renamed(names.__getitem__))
+    document = _without_spent_joints(document, body, names)
     result = _stock(edits.erase(document, lines=others), body, names, solid)
     return _reattached(document, stock, others, result), result
 
@@ -124,6 +126,15 @@ def _drawn(
     wanted = {frozenset((names[start], names[end])) for start, end in edges.tolist()}
     spent = [key for key, line in document.lines.items() if line.ends not in wanted and key not in others]
     return edits.erase(document, lines=spent), names
+
+
+def _without_spent_joints(document: Document, body: Polyhedron, names: list[int]) -> Document:
+    """A boss or a pocket that now reaches an edge of its face is no longer a piece of its own."""
+    holes = [{names[vertex] for vertex in hole} for face in body.faces for hole in face[1:]]
+    for fact in document.hints.required:
+        if fact.kind in hinting.JOINTS and not any(hole.issuperset(fact.parts[0]) for hole in holes):
+            document = hinting.withdraw(document, fact)
+    return document
 
 
 def _hidden(seen: Floats, body: Polyhedron, edges: Ints) -> Flags:
