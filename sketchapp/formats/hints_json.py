@@ -47,7 +47,7 @@ def _decode(fields: object, vertex_count: int) -> Hints:
     return Hints(
         tuple(_decode_fact(fact, vertex_count) for fact in required),
         tuple(_decode_fact(fact, vertex_count) for fact in vetoed),
-        fields.get("camera", "auto"),
+        fields.get("camera") or "auto",
         scale,
         _decode_pins(fields.get("pinned", []), vertex_count),
     )
@@ -73,7 +73,7 @@ def _decode_fact(fields: object, vertex_count: int) -> Fact:
         raise ValueError(f'the parts of a "{kind}" fact must be lists of vertex indices')
     for part in parts:
         for vertex in part:
-            if type(vertex) is not int or not 0 <= vertex < vertex_count:
+            if type(vertex) not in (int, float) or not 0 <= vertex < vertex_count or vertex % 1:
                 raise ValueError(
                     f'a "{kind}" fact refers to vertex {vertex!r:.30}, '
                     f"but there are {vertex_count} vertices, numbered from 0"
@@ -82,4 +82,4 @@ def _decode_fact(fields: object, vertex_count: int) -> Fact:
             raise ValueError(f'a part of a "{kind}" fact names one vertex twice')
     if type(value) not in (int, float) or not abs(value) <= MAX_VALUE:
         raise ValueError(f'the value of a "{kind}" fact must be a number, at most {MAX_VALUE:,.0f} in size')
-    return Fact(kind, tuple(map(tuple, parts)), float(value))
+    return Fact(kind, tuple(tuple(map(int, part)) for part in parts), float(value))

@@ -63,7 +63,7 @@ class FactList(QTreeWidget):
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(TEXT, QHeaderView.ResizeMode.Stretch)
         self.setColumnWidth(BUTTON, 30)
-        self.setIconSize(QSize(18, 22))
+        self.setIconSize(QSize(16, 16))
         self.setIndentation(14)
         self.setMouseTracking(True)
         self.setExpandsOnDoubleClick(False)
@@ -125,7 +125,7 @@ class FactList(QTreeWidget):
 
     def _rows(self, model: Model) -> list[Row]:
         if model.assumed is None:
-            return [Row("The climb assumes nothing", Highlight)]
+            return [Row("Choose Exact to see these", Highlight)]
         rows: list[Row] = []
         hints = self._session.document.hints
         if yours := [(fact, vetoed) for vetoed, facts in enumerate((hints.required, hints.vetoed)) for fact in facts]:

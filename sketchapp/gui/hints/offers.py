@@ -7,15 +7,16 @@ import numpy as np
 
 from sketchapp.document import hinting
 from sketchapp.document.document import Document
-from sketchapp.geometry.arrays import Face, Loop, diagonal, unit
+from sketchapp.geometry.arrays import Face, Loop, sides, unit
 from sketchapp.geometry.facts import Fact, Kind
 from sketchapp.geometry.solid import Solid
 from sketchapp.gui.picking import Highlight
 from sketchapp.gui.viewer.model import Model
 
+Side = tuple[int, int]
+
 HOLDS = 1e-6
 MOST_LINES = 200
-NEAR_MIRROR = 0.12  # of the solid's diagonal: how far a corner's image may be from a corner
 EDITS = {  # to make it hold, and to stop it holding
     Kind.POCKET: ("Make a Pocket", "Flip Pocket to Boss"),
     Kind.BOSS: ("Make a Boss", "Flip Boss to Pocket"),
@@ -134,16 +135,31 @@ def _piece(solid: Solid, vertex: int) -> set[int]:
 
 
 def _mirror_between(solid: Solid, first: int, second: int) -> Fact | None:
-    """The symmetry of their piece that swaps two corners, if it nearly has one."""
-    corners = np.array(sorted(_piece(solid, first)))
-    if second not in corners or len(corners) > MOST_LINES:
+    """The symmetry that swaps two corners. It goes by the faces, as the present shape may be far from the one meant."""
+    if not solid.closed:
         return None
-    points, (start, end) = solid.vertices[corners], solid.vertices[[first, second]]
-    normal = unit(end - start)
-    reflected = points - 2 * np.outer((points - (start + end) / 2) @ normal, normal)
-    gaps = np.linalg.norm(reflected[:, None] - points, axis=2)
-    images = gaps.argmin(axis=1)
-    if gaps.min(axis=1).max() > NEAR_MIRROR * diagonal(points) or (corners[images[images]] != corners).any():
-        return None
-    pairs = np.column_stack([corners, corners[images]]).tolist()
-    return Fact(Kind.MIRROR, tuple((a, b) for a, b in pairs if a <= b)) if len(pairs) > 3 else None
+    loops = [loop for face in solid.faces for loop in face]
+    after = {(a, b): c for loop in loops for (a, b), c in zip(sides(loop), loop[2:] + loop[:2], strict=True)}
+    before = {(b, c): a for (a, b), c in after.items()}
+    starts, ends = ([side for side in after if side[0] == corner] for corner in (first, second))
+    found = [images for start in starts[:1] for end in ends if (images := _reflection(after, before, start, end))]
+
+    def crookedness(images: dict[int, int]) -> float:
+        across = solid.vertices[list(images.values())] - solid.vertices[list(images)]
+        return float(np.linalg.norm(np.cross(across, unit(solid.vertices[second] - solid.vertices[first]))))
+
+    best = min(found, key=crookedness, default=None)
+    return Fact(Kind.MIRROR, tuple((a, b) for a, b in sorted(best.items()) if a <= b)) if best else None
+
+
+def _reflection(after: dict[Side, int], before: dict[Side, int], start: Side, end: Side) -> dict[int, int] | None:
+    """Each vertex's image, if taking one side to another turns every face over onto a face, and back again."""
+    images, waiting, walked = dict(zip(start, end, strict=True)), [start], {start}
+    while waiting:
+        a, b = waiting.pop()
+        c, image = after[a, b], before.get((images[b], images[a]))
+        if image is None or images.setdefault(c, image) != image:
+            return None
+        waiting += {(b, c), (b, a)} - walked
+        walked |= {(b, c), (b, a)}
+    return images if all(images.get(image) == vertex for vertex, image in images.items()) else None
