@@ -6,6 +6,8 @@ from enum import StrEnum
 
 from sketchapp.geometry.wireframe import Wireframe
 
+SIMULATED = "simulated"  # how the id of every simulated scene begins, so that figures from them can say so
+
 
 class Blunder(StrEnum):
     ONE_BASED = "one-based edges"

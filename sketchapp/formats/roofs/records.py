@@ -120,9 +120,12 @@ def read_scene(
     return Scene(name, conventions, truth, record.get("cloud", model.cloud), views, mesh, tuple(problems))
 
 
-def record_of(scene: Scene) -> Record:
-    """In the form of 2025 if that is the scene's year, and otherwise of 2026."""
-    cameras = [view.camera for view in scene.views]
+def record_of(scene: Scene, poses: Sequence[Pinhole | None] | None = None) -> Record:
+    """In the form of 2025 if that is the scene's year, and otherwise of 2026.
+
+    `poses` are the record's own K, R and t, where they differ from the COLMAP model's. None is written as zeros.
+    """
+    cameras = poses or [view.camera for view in scene.views]
     record: Record = {"order_id": scene.id, "image_ids": [view.id for view in scene.views]}
     for layer in Layer:
         record[layer.value] = [{"bytes": view.images.get(layer), "path": view.id} for view in scene.views]
