@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from sketchapp.notebook import inspect as inspect
     from sketchapp.roofs.metrics.hss import hss as hss
     from sketchapp.roofs.metrics.wed import wed as wed
+    from sketchapp.roofs.predictors.batch import predict_roofs as predict_roofs
 
 # Each name's module is imported on first use, so that importing the package costs nothing.
 _HOMES = {
@@ -32,6 +33,7 @@ _HOMES = {
     "hss": "roofs.metrics.hss",
     "inspect": "notebook",
     "load": "formats.registry",
+    "predict_roofs": "roofs.predictors.batch",
     "reconstruct": "api",
     "save": "formats.registry",
     "wed": "roofs.metrics.wed",

@@ -15,6 +15,9 @@ COMMANDS = {
     "learn": "Learn the hill climb's weights from known solids.",
     "tables": "Reproduce the tables of the thesis that the hill climb comes from.",
     "score": "Score roof predictions against the truth, with no window.",
+    "predict": "Predict roof wireframes, and write a submission.",
+    "simulate": "Write simulated roof scenes.",
+    "ablate": "Compare roof predictors, as Tables 1 and 2 of Rozumnyi's paper do.",
 }
 
 

@@ -1,12 +1,12 @@
 """What scoring hands back. These import no solver, so that the window can receive them without a pause."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from sketchapp.geometry.wireframe import Wireframe
 
-SIMULATED = "simulated"  # how the id of every simulated scene begins, so that figures from them can say so
+SIMULATED = "simulated"  # how the id of every simulated scene begins
 
 
 class Blunder(StrEnum):
@@ -52,6 +52,11 @@ class Row:
     def notes(self) -> str:
         standing = [] if self.standing is Standing.SCORED or not self.submission else [self.standing.value]
         return "; ".join([*standing, *(mend.blunder.value for mend in self.mends), *self.problems])
+
+
+def are_simulated(ids: Iterable[str]) -> bool:
+    """Whether any of these scenes is, so that figures from them must say so."""
+    return any(name.startswith(f"{SIMULATED}-") for name in ids)
 
 
 def abridged(names: Sequence[str], most: int = 8) -> str:

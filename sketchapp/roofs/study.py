@@ -20,7 +20,7 @@ from sketchapp.geometry.conventions import Conventions, Unit, Up
 from sketchapp.jobs.parallel import Progress, unwatched
 from sketchapp.roofs.metrics.hss import MAX_TUBES
 from sketchapp.roofs.metrics.wed import true_length
-from sketchapp.roofs.results import abridged
+from sketchapp.roofs.results import abridged, are_simulated
 
 Submission = Mapping[str, Entry]  # by scene id
 
@@ -50,6 +50,8 @@ class Study:
     def notices(self, most: int = 8) -> list[str]:
         """All that the user should be told about the files, a sentence each, with at most `most` names in a list."""
         notices = [*self.warnings, *(f"Skipped scene {name}: {fault}" for name, fault in self.skipped.items())]
+        if are_simulated(self.scenes):
+            notices.append("These scenes are simulated: their scores cannot be compared with a leaderboard's.")
         truths = [scene.wireframe for scene in self.scenes.values() if scene.wireframe is not None][:50]
         if truths:
             size = np.median([diagonal(truth.vertices) for truth in truths]) / self.conventions.metre

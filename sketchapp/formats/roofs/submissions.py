@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from sketchapp.formats.atomic import atomic_path
 from sketchapp.formats.roofs.members import check_size
 from sketchapp.formats.roofs.records import Entry, Index, entry_of, year_of
 from sketchapp.formats.roofs.wireframes import VERTEX_FIELDS
+from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.wireframe import Wireframe
 
 
@@ -37,22 +39,37 @@ def index_json(path: Path) -> Index | Entry | None:
     return index if index.entries or content == [] else None
 
 
-def write_submission(predictions: Mapping[str, Wireframe], path: Path, year: int | None = None) -> None:
-    """In the format that the extension names, with the id column of `year`."""
-    key, suffix = "__key__" if year == 2024 else "order_id", path.suffix.lower()
-    if suffix not in (".json", ".parquet"):
+def check_submission_name(path: Path) -> None:
+    if path.suffix.lower() not in (".json", ".parquet"):
         raise ValueError(f"{path.name}: a submission is a .json or .parquet file")
-    rows = [
+
+
+def write_submission(
+    predictions: Mapping[str, Wireframe],
+    path: Path,
+    year: int | None = None,
+    extras: Mapping[str, Mapping[str, Floats]] | None = None,
+) -> None:
+    """In the format that the extension names, with the id column of `year`. `extras` are more columns, by scene."""
+    check_submission_name(path)
+    key, extras = "__key__" if year == 2024 else "order_id", extras or {}
+    rows = (
         {key: name, "wf_vertices": wireframe.vertices.tolist(), "wf_edges": wireframe.edges.tolist()}
+        | {title: column[name].tolist() for title, column in extras.items()}
         for name, wireframe in predictions.items()
-    ]
+    )
     with atomic_path(path) as temporary:
-        if suffix == ".json":
-            temporary.write_text(json.dumps(rows), encoding="utf-8")
+        if path.suffix.lower() == ".json":
+            with temporary.open("w", encoding="utf-8") as file:
+                file.write("[")
+                file.writelines(", " * (number > 0) + json.dumps(row) for number, row in enumerate(rows))
+                file.write("]")
             return
         import pyarrow as pa
         import pyarrow.parquet as pq
 
-        vertices, edges = pa.list_(pa.list_(pa.float64())), pa.list_(pa.list_(pa.int64()))
-        schema = pa.schema({key: pa.string(), "wf_vertices": vertices, "wf_edges": edges})
-        pq.write_table(pa.Table.from_pylist(rows, schema), temporary)
+        numbers, edges = pa.list_(pa.float64()), pa.list_(pa.list_(pa.int64()))
+        columns = {key: pa.string(), "wf_vertices": pa.list_(numbers), "wf_edges": edges}
+        with pq.ParquetWriter(temporary, pa.schema(columns | dict.fromkeys(extras, numbers))) as writer:
+            while group := list(islice(rows, 500)):
+                writer.write_table(pa.Table.from_pylist(group, writer.schema))

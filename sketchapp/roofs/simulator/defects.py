@@ -1,7 +1,8 @@
 """How bad the simulated data is.
 
 The defaults are calibrated so that the organisers' baseline scores as it does on the real data, and then frozen:
-changing one invalidates every figure. Pixels are those of a picture 768 wide, and a lone number is a standard deviation.
+changing one invalidates every figure. Pixels are those of a picture 768 wide, and an error is a
+standard deviation.
 """
 
 from dataclasses import dataclass

@@ -92,6 +92,7 @@ class Simulation:
         write, suffix = (write_shard, "tar.gz") if self.year == 2024 else (write_records, "parquet")
         folder.mkdir(parents=True, exist_ok=True)
         path = folder / f"{SIMULATED}-{self.year}-seed-{self.seed}.{suffix}"
+        workers = 1 if workers is None and count < 6 else workers  # starting others would take longer
         write(parallel_map(self.record, range(count), count, workers=workers, progress=progress), path)
         return path
 

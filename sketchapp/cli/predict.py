@@ -1,0 +1,96 @@
+"""`sketchapp predict SCENES... --method M -o SUBMISSION`"""
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from sketchapp.cli.errors import UNSOLVED, complain
+from sketchapp.cli.progress import progress_bar
+from sketchapp.geometry.conventions import Unit, Up
+
+
+def predict(
+    *scenes: Path,
+    output: Annotated[Path, Parameter(name=["--output", "-o"])],
+    method: Literal["fused", "colmap", "one-line"] = "fused",
+    settings: Annotated[list[str] | None, Parameter(name="--set")] = None,
+    confidence: bool = False,
+    year: Literal[2024, 2025, 2026] | None = None,
+    unit: Unit | None = None,
+    up: Annotated[Up | None, Parameter(allow_leading_hyphen=True)] = None,
+    workers: int | None = None,
+    cluster: str | None = None,
+) -> int:
+    """Predict each scene's roof, and write a submission. After an interruption, the same command resumes.
+
+    Args:
+        scenes: Shards, records, clouds or folders of them.
+        output: The submission, a .json or .parquet file.
+        method: Ours, or one of the two in Rozumnyi's paper.
+        settings: A parameter of the method, such as `padding=repeat`, `edges=false` or `n=predicted`. May be repeated.
+        confidence: Add the columns `vertex_confidence` and `edge_confidence`, which only `fused` fills.
+        year: The challenge's year, if the files' own hints mislead.
+        unit: The unit of the coordinates.
+        up: The up direction.
+        workers: How many processes to use. The default is one for each core.
+        cluster: Predict on the Dask cluster whose scheduler has this address.
+    """
+    from sketchapp.formats.roofs.catalogue import files_in
+    from sketchapp.roofs.predictors.batch import check_output, predict_study, read_scenes, write_predictions
+    from sketchapp.roofs.predictors.journal import Journal
+    from sketchapp.roofs.predictors.methods import Prediction, method_named
+    from sketchapp.roofs.study import open_study
+
+    chosen = method_named(method, dict(map(_setting, settings or [])))
+    if not scenes:
+        raise ValueError("name the scenes to predict")
+    check_output(output, scenes)
+
+    with progress_bar("Reading") as progress:
+        catalogue = read_scenes(scenes, progress, with_truth=chosen.is_oracle)
+    study = open_study(None, catalogue, year=year, unit=unit, up=up)
+    for notice in study.notices():
+        complain(notice)
+
+    files = [file for path in scenes for file in files_in(path) if file.resolve() != output.resolve()]
+    journal = Journal(output, files, (chosen, year, unit, up))
+    finished, failed = journal.resume(), len(study.skipped)
+    if finished:
+        complain(f"resuming after {len(finished):,} of {len(study.scenes):,} scenes")
+    waiting = [name for name in study.scenes if name not in finished]
+    try:
+        with progress_bar("Predicting") as progress:
+            for outcome in predict_study(study, chosen, waiting, workers=workers, cluster=cluster, progress=progress):
+                for problem in outcome.prediction.problems:
+                    complain(f"scene {outcome.id}: {problem}")
+                if outcome.failure:
+                    complain(f"scene {outcome.id} failed: {outcome.failure}")
+                    failed += 1
+                else:
+                    journal.add(outcome)
+                    finished[outcome.id] = outcome.prediction
+    finally:
+        if not finished:
+            journal.discard()
+    if not finished:
+        raise ValueError("no scene could be predicted, so nothing was written")
+
+    predictions = {name: finished.get(name, Prediction()) for name in (*study.scenes, *study.skipped)}
+    write_predictions(predictions, output, study.conventions.year, with_confidence=confidence)
+    journal.discard()
+    note = f"; {failed:,} failed, and have the customary empty answer" if failed else ""
+    print(f"Wrote {len(predictions):,} prediction{'s' * (len(predictions) > 1)} by {chosen} to {output}{note}")
+    return UNSOLVED if failed else 0
+
+
+def _setting(text: str) -> tuple[str, object]:
+    name, equals, value = (part.strip() for part in text.lower().partition("="))
+    if not equals:
+        raise ValueError(f"--set takes NAME=VALUE, not {text}")
+    try:
+        # The true count is a word here, where every other "true" is a switch.
+        return name.replace("-", "_"), value if (name, value) == ("n", "true") else json.loads(value)
+    except ValueError:
+        return name.replace("-", "_"), value

@@ -1,0 +1,1 @@
+"""The default predictor, which fuses all views, their depth and the cloud. `pipeline.py` tells the story."""

@@ -1,0 +1,111 @@
+"""From a scene's inputs to a roof: corners, edges, refinement and completion."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.spatial import KDTree
+from scipy.special import expit
+
+from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.wireframe import Wireframe
+from sketchapp.roofs.predictors.fused.completion import INFERRED, completed
+from sketchapp.roofs.predictors.fused.corners import LIFTED, Corners, lifted, triangulate
+from sketchapp.roofs.predictors.fused.edges import Roof, bearing_of, candidates, connect, follow_strokes, points_along
+from sketchapp.roofs.predictors.fused.measurements import measurements
+from sketchapp.roofs.predictors.fused.partition import roof_from
+from sketchapp.roofs.predictors.fused.planes import patches_in
+from sketchapp.roofs.predictors.fused.regularities import near_to, refined
+from sketchapp.roofs.predictors.fused.survey import Survey, sightings_of
+from sketchapp.roofs.predictors.fused.tidying import straightened, subject_of, without_strays
+from sketchapp.roofs.predictors.inputs import Inputs
+from sketchapp.roofs.predictors.methods import Fused, Prediction, Stage
+
+Steps = Iterator[tuple[str, Roof | Wireframe]]  # a roof so far, or something else that is worth a look
+
+_TEMPERATURE = 2.0  # views err alike, so summed log odds overstate what they prove
+_CLOUD_ERROR = 0.12  # metres, of a corner found in the cloud alone
+_FEWEST_EDGES = 3
+_GROWTH_ROUNDS = 2
+
+
+def predict_fused(inputs: Inputs, settings: Fused) -> Prediction:
+    roof, stages = None, []
+    for steps in _from_views(inputs, settings), _from_cloud(inputs.points, settings):
+        for name, found in steps:
+            stages.append(Stage(name, found.wireframe if isinstance(found, Roof) else found))
+            roof = found if isinstance(found, Roof) else roof
+        if roof is not None and len(roof.edges) >= _FEWEST_EDGES:
+            break
+    if roof is None:
+        return Prediction(stages=tuple(stages))
+
+    sure = confidence(roof.scores) >= settings.confidence
+    roof = without_strays(Roof(roof.corners, roof.edges[sure], roof.scores[sure]))
+    # A corner is as good as the rays to it, or as its two best edges.
+    meeting = np.where((roof.edges == np.arange(len(roof.corners))[:, None, None]).any(axis=2), roof.scores, 0)
+    odds = np.maximum(roof.corners.scores, np.sort(meeting, axis=1)[:, -2:].sum(axis=1) / 2)
+    return Prediction(roof.wireframe, confidence(odds), confidence(roof.scores), tuple(stages))
+
+
+def confidence(odds: Floats) -> Floats:
+    return expit(odds / _TEMPERATURE)
+
+
+def _from_views(inputs: Inputs, settings: Fused) -> Steps:
+    if not (sightings := sightings_of(inputs)):
+        return
+    anchors = [inputs.points[each.observed] for each in sightings]
+    survey = Survey.of(sightings, anchors, settings)
+    if not all(map(len, anchors)):  # with no cloud to scale the depth to, the corners serve
+        corners = triangulate(survey)
+        seen = (corners.rays >= 0).T & (corners.scores > 3)
+        anchors = [points if len(points) else corners.points[own] for points, own in zip(anchors, seen, strict=True)]
+        survey = Survey.of(sightings, anchors, settings)
+    cloud = inputs.points[np.unique(np.concatenate([each.on_roof for each in sightings]))]
+    yield "Points on roofs", Wireframe(cloud)
+    yield from _from_survey(survey, cloud, settings)
+
+
+def _from_survey(survey: Survey, cloud: Floats, settings: Fused) -> Steps:
+    """`cloud` holds the points that lie on roofs."""
+
+    def fitted(roof: Roof) -> Roof:
+        return refined(roof, measurements(survey, roof, cloud), settings.regularise)
+
+    yield "Corners by depth alone", Wireframe(lifted(survey).points)
+    corners = triangulate(survey)
+    yield "Triangulated corners", Wireframe(corners.points)
+    bearing = bearing_of(connect(survey, corners, None).lines)
+    yield "Candidate edges", Wireframe(corners.points, candidates(survey, corners, bearing)[0])
+    roof = connect(survey, corners, bearing)
+    yield "Chosen edges", without_strays(roof)
+    for _ in range(_GROWTH_ROUNDS):
+        roof = fitted(roof)
+        survey = survey.aimed_at(roof.points, np.where(roof.degrees[:, None] > 1, roof.corners.rays, -1))
+        bearing = bearing_of(roof.lines)
+        corners = follow_strokes(survey, roof, bearing)
+        roof = connect(survey, corners + lifted(survey, besides=corners), bearing)
+        roof = roof.keeping((roof.degrees > 0) | (roof.corners.scores > LIFTED))
+    roof = subject_of(without_strays(straightened(roof)))
+    yield "Triangulated lines", roof
+    yield "Regularised" if settings.regularise else "Fitted", (roof := fitted(roof))
+    if settings.complete and len(roof.edges):
+        roof = completed(survey, roof)
+        yield "Completed", fitted(roof)
+
+
+def _from_cloud(cloud: Floats, settings: Fused) -> Steps:
+    if (patches := patches_in(cloud)) is None:
+        return
+    yield "Points on planes", Wireframe(patches.points)
+    found = roof_from(patches)
+    if not len(found.edges):
+        return
+    count = len(found.vertices)
+    # An edge is as sure as the points beside it are many.
+    gaps = KDTree(patches.points).query(points_along(found.segments, 5))[0]
+    scores = INFERRED + 4 * (gaps < 0.5).mean(axis=1)
+    roof = straightened(Roof(Corners(found.vertices, np.full((count, 0), -1), np.zeros(count)), found.edges, scores))
+    yield "Planes cut to fit", roof
+    if settings.regularise:
+        yield "Regularised", refined(roof, near_to(roof.points, _CLOUD_ERROR), regularise=True)
