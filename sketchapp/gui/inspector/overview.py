@@ -22,6 +22,7 @@ from sketchapp.geometry.conventions import METRES, UPS, YEARS
 from sketchapp.gui.icons import icon
 from sketchapp.gui.inspector.charts import Histogram, Scatter
 from sketchapp.gui.inspector.colours import submission_colour
+from sketchapp.gui.inspector.predict.one_line import OneLinePlot
 from sketchapp.gui.inspector.scene_table import SceneTable
 from sketchapp.gui.inspector.state import Inspection
 from sketchapp.gui.widgets import chooser, label, plain_tip, set_role, swatch, tool_button
@@ -101,6 +102,7 @@ class Overview(QSplitter):
         self.assumptions, self.table, self.totals = Assumptions(state), SceneTable(state), Totals()
         self.search = QLineEdit(placeholderText="Filter: a name, a note, or hss < 0.3", clearButtonEnabled=True)
         self.histogram, self.scatter = Histogram(state, self.table), Scatter(state, self.table)
+        self.one_line = OneLinePlot(state, self.table)
         self.notices = QPlainTextEdit(readOnly=True, placeholderText="Nothing needs attention.")
         self.notices.setFrameShape(QPlainTextEdit.Shape.NoFrame)
         self.tabs = QTabWidget(documentMode=True)
@@ -144,7 +146,8 @@ class Overview(QSplitter):
         inset = QVBoxLayout(totals)
         inset.setContentsMargins(8, 2, 0, 0)
         inset.addWidget(self.totals)
-        pages = {"Totals": totals, "Histogram": self.histogram, "Scatter": self.scatter, "Notices": self.notices}
+        pages = {"Totals": totals, "Histogram": self.histogram, "Scatter": self.scatter}
+        pages |= {"One-line": self.one_line, "Notices": self.notices}
         for title, page in pages.items():
             self.tabs.addTab(page, title)
         self.addWidget(upper)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QP
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from sketchapp.geometry.scene import Layer
+from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.gui.inspector import tasks
 from sketchapp.gui.inspector.state import Inspection
 from sketchapp.gui.inspector.tasks import Picture
@@ -18,6 +19,7 @@ from sketchapp.roofs.explanation import PREDICTED_COLOUR, TRUE_COLOUR
 THUMBNAIL = QSize(128, 96)
 MOST_VIEWS = 48  # a general COLMAP model may have thousands
 LAYERS = {"Gestalt": Layer.GESTALT, "ADE20K": Layer.ADE, "Depth": Layer.DEPTH}
+MOST_PREVIEWED = 2000  # points and edges; painting more in every view would stall the window
 
 
 class PictureView(QWidget):
@@ -75,7 +77,10 @@ class PictureView(QWidget):
         if self.picture is None or self.picture.view.camera is None or not explanation or not self._state.is_current:
             return
         camera = self.picture.view.camera.resized(size.width(), size.height())
-        sides = (camera.frame(explanation.truth), TRUE_COLOUR), (camera.frame(explanation.prediction), PREDICTED_COLOUR)
+        predicted = self._state.preview.wireframe if self._state.preview else explanation.prediction
+        if self._state.preview and len(predicted.vertices) + len(predicted.edges) > MOST_PREVIEWED:
+            predicted = Wireframe()
+        sides = (camera.frame(explanation.truth), TRUE_COLOUR), (camera.frame(predicted), PREDICTED_COLOUR)
         lines = [[QLineF(*ends) for ends in segments.reshape(-1, 4).tolist()] for (_, segments), _ in sides]
         painter.setPen(QPen(translucent("white", 0.85), 2 * width))
         painter.drawLines([line for side in lines for line in side])
@@ -86,8 +91,8 @@ class PictureView(QWidget):
             painter.drawPoints([QPointF(*corner) for corner in corners.tolist()])
 
     def _follow(self) -> None:
-        if self._state.explanation is not self._drawn:
-            self._drawn = self._state.explanation
+        if (shown := self._state.preview or self._state.explanation) is not self._drawn:
+            self._drawn = shown
             self.update()
 
 

@@ -36,7 +36,7 @@ class Registration(QWidget):
 
     def _show(self) -> None:
         state = self._state
-        stages = state.explanation.stages if state.explanation else ()
+        stages = state.explanation.stages if state.explanation and not state.preview else ()
         stage = state.stage if state.metric is Metric.WED else 0
         with QSignalBlocker(self.slider):
             self.slider.setValue(stage)

@@ -64,7 +64,7 @@ class Sources(QWidget):
             self._replace(side, (*present, *paths) if add and isinstance(present, tuple) else paths)
 
     def _replace(self, side: str, paths: tuple[Path, ...]) -> None:
-        change: dict[str, Any] = {side: paths}
+        change: dict[str, Any] = {side: paths} if paths else {side: paths, "made": ()}
         request = replace(self.own, **change)
         self._state.open(request if request.predictions or request.truth else SAMPLES)
 

@@ -19,6 +19,7 @@ from sketchapp.gui.inspector.colours import CLASS_COLOURS, side_colour
 from sketchapp.gui.inspector.layers import Exhibit, Frame, Layers, Show
 from sketchapp.gui.inspector.legend import Key, Legend
 from sketchapp.gui.inspector.pane import Pane, Tool
+from sketchapp.gui.inspector.predict.preview import preview_keys, preview_layers
 from sketchapp.gui.inspector.state import Inspection, Metric
 from sketchapp.gui.theme import theme, themes
 from sketchapp.gui.viewer.orbit import Orbit
@@ -109,6 +110,8 @@ class Stage(QWidget):
     def _plans(self) -> list[tuple[str, tuple[bool, ...], str]]:
         """For each pane: whose explanation, which sides of it, and a caption."""
         state, names = self._state, self._state.contents.submissions
+        if state.preview is not None:
+            return [(state.submission, (False,), "")]
         if self.arrangement is Layout.APART:
             return [(state.submission, (True,), state.submission), (state.submission, (False,), "truth")]
         if self.arrangement is Layout.OVERLAID or len(names) == 1:
@@ -123,6 +126,7 @@ class Stage(QWidget):
 
     def _exhibit(self, explanation: Explanation, sides: tuple[bool, ...]) -> Exhibit:
         account, prediction, truth = self._state.account(explanation), explanation.prediction, explanation.truth
+        account = None if self._state.preview else account
         placed = account.placed if account and self.tool is Tool.INSPECT else prediction.vertices
         if self.tool is Tool.MOVE and explanation is self._state.explanation and self._state.dragged:
             placed = self._state.dragged.vertices  # the vertex follows the pointer, and the scores follow it
@@ -160,6 +164,7 @@ class Stage(QWidget):
                 exhibit, self._hovered[1] if self._hovered and self._hovered[0] is pane else None, "hovered", 0.2
             ),
             **layers.wireframe_layers(exhibit, self.shown, dimmed=state.lit is not None),
+            **(preview_layers(state.preview, self._frame) if state.preview else {}),
         }
 
     def _fit(self, explanation: Explanation) -> None:
@@ -185,7 +190,9 @@ class Stage(QWidget):
     def _annotate(self) -> None:
         state, exhibit = self._state, self.pane.exhibit
         keys = []
-        if exhibit is not None:
+        if exhibit is not None and state.preview:
+            keys = preview_keys(state.preview, has_truth=bool(len(exhibit.truth.vertices)))
+        elif exhibit is not None:
             lacking, extra = ("missed", "spurious") if state.metric is Metric.HSS else ("inserted", "deleted")
             classes = sorted(set(layers.class_names(exhibit, False))) if Show.CLASSES in self.shown else []
             keys += [Key(name.replace("_", " "), CLASS_COLOURS.get(name, theme().muted), thin=True) for name in classes]
@@ -204,7 +211,7 @@ class Stage(QWidget):
             explanation, part = self._hovered[0].exhibit.explanation, self._hovered[1]
         text = _costs(state, explanation, part) if explanation and part and explanation.has(part) else ""
         self.readout.setText(text)
-        self._readout_bar.setVisible(bool(text))
+        self._readout_bar.setVisible(bool(text) and not state.preview)
 
     def _hover(self, pane: Pane, part: Part | None) -> None:
         if (hovered := part and (pane, part)) != self._hovered:

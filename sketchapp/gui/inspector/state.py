@@ -14,6 +14,7 @@ from sketchapp.gui.inspector.tasks import Contents, Request
 from sketchapp.gui.jobs import Job, Worker
 from sketchapp.roofs.explanation import STAGES, Account, Explanation
 from sketchapp.roofs.metrics.costs import Part
+from sketchapp.roofs.predictors.methods import Prediction
 from sketchapp.roofs.report import Summary
 from sketchapp.roofs.results import Row
 
@@ -55,6 +56,8 @@ class Inspection(QObject):
         self.lit: str | None = None  # a term's name
         self.selected: Part | None = None
         self.dragged: Wireframe | None = None
+        self.preview: Prediction | None = None  # a predictor's work, which the 3D view shows instead of a submission
+        self._wanted = ""  # the submission to show once the files have been read
         self._edits: dict[tuple[str | None, str], Edits] = {}
 
         self.worker = Worker(self)
@@ -73,9 +76,9 @@ class Inspection(QObject):
         for job in self.opening, self.scoring:
             job.busy_changed.connect(self.progressed)
 
-    def open(self, request: Request) -> None:
+    def open(self, request: Request, showing: str = "") -> None:
         """What is open stays so until the new files have been read."""
-        self.share_read = 0.0
+        self.share_read, self._wanted = 0.0, showing
         self.opening.start(tasks.open_request, request)
 
     def step_to(self, scene_id: str) -> None:
@@ -111,6 +114,11 @@ class Inspection(QObject):
     def show_submission(self, name: str) -> None:
         if name != self.submission and not self.dragged:
             self.submission, self.selected = name, None
+            self.changed.emit()
+
+    def show_preview(self, preview: Prediction | None) -> None:
+        if preview is not self.preview:
+            self.preview, self.selected = preview, None
             self.changed.emit()
 
     def focus(
@@ -199,6 +207,8 @@ class Inspection(QObject):
         self.contents, self.rows, self.totals, self.explanations, self._edits = contents, {}, {}, {}, {}
         self.scene_id = self.scene = self.selected = self.dragged = self.lit = None
         self.metric, self.stage, self.corrected = Metric(contents.conventions.ranking), STAGES, False
+        if self._wanted:
+            self.submission = self._wanted
         if self.submission not in contents.submissions:
             self.submission = contents.submissions[0]
         self.scoring.start(tasks.score_all, contents.key)

@@ -23,6 +23,7 @@ from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.jobs.parallel import Progress
 from sketchapp.roofs import report
 from sketchapp.roofs.explanation import Explanation, explain
+from sketchapp.roofs.predictors.methods import Prediction
 from sketchapp.roofs.results import Row
 
 if TYPE_CHECKING:
@@ -40,6 +41,7 @@ class Request:
     unit: Unit | None = None
     up: Up | None = None
     unsorted: tuple[Path, ...] = ()  # scenes among these replace the truth, and predictions join the others
+    made: tuple[str, ...] = ()  # submissions that were predicted here, and are only in the worker's memory
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ _awaited: set[int] = set()  # the threads whose work the user is waiting for
 _keys = itertools.count(1)
 _studies: dict[int, Study] = {}
 _scores: dict[str, list[Row]] = {}  # of the latest study, by scene
+_made: dict[int, tuple[object, dict[str, dict[str, Prediction]]]] = {}  # by study: from what, and see `made_for`
 _catalogues: dict[str, tuple[object, Catalogue]] = {}  # each side's latest, and the state of its files
 
 
@@ -97,9 +100,36 @@ def _open(request: Request, progress: Progress) -> Contents:
     request = replace(request, truth=scenes or request.truth, unsorted=())
     sides = (_catalogue(side, getattr(request, side), progress) for side in ("predictions", "truth"))
     study = open_study(*sides, year=request.year, unit=request.unit, up=request.up)
-    _studies[key := next(_keys)] = study
+    key = next(_keys)
+    study, request = _with_made(study, request, key)
+    _studies[key] = study
     names, columns = list(study.submissions) or [""], report.columns_for(study)
     return Contents(key, request, list(study.scenes), names, study.conventions, columns, study.notices(most=200))
+
+
+def _with_made(study: Study, request: Request, key: int) -> tuple[Study, Request]:
+    """Predictions made here last as long as the scenes and the conventions that they were made from."""
+    from sketchapp.formats.roofs.records import Entry
+
+    source = request.truth or request.predictions
+    basis = source if isinstance(source, tuple) else None, request.year, request.unit, request.up, list(study.scenes)
+    earlier = {name: each for other, made in list(_made.values()) if other == basis for name, each in made.items()}
+    made = {name: earlier[name] for name in request.made if name in earlier}
+    _made[key] = basis, made
+    added = {
+        name: {scene: Entry(scene, prediction.wireframe) for scene, prediction in list(predictions.items())}
+        for name, predictions in made.items()
+    }
+    return replace(study, submissions={**study.submissions, **added}), replace(request, made=tuple(made))
+
+
+def study_of(key: int) -> Study:
+    return _studies[key]
+
+
+def made_for(key: int) -> dict[str, dict[str, Prediction]]:
+    """By method, then by scene."""
+    return _made[key][1]
 
 
 def _catalogue(side: str, source: tuple[Path, ...] | Catalogue, progress: Progress) -> Catalogue:
@@ -122,8 +152,8 @@ def score_all(key: int, checkpoint: Checkpoint) -> Iterator[list[Row] | dict[str
     from sketchapp.roofs.scoring import score_task, task_for
 
     for older in [other for other in _studies if other < key]:
-        del _studies[older]
-    _scene.cache_clear()
+        del _studies[older], _made[older]
+    scene_of.cache_clear()
     _scores.clear()
     study, due = _studies[key], time.monotonic() + 1
     for scene in study.scenes.values():
@@ -155,7 +185,7 @@ def explain_scene(
     task = task_for(study, study.scenes[name], with_cameras=False)
     offers = {submission: Entry(name, edit) for submission, edit in edits.items() if edit is not None}
     task = replace(
-        task, predictions={**task.predictions, **offers}, cameras=_scene(key, name).cameras if with_views else ()
+        task, predictions={**task.predictions, **offers}, cameras=scene_of(key, name).cameras if with_views else ()
     )
     for submission in edits:
         with _in_foreground():
@@ -171,7 +201,7 @@ def load_surroundings(key: int, name: str, checkpoint: Checkpoint) -> Scene:
         time.sleep(0.005)
     with _in_foreground():
         checkpoint()
-        scene = _scene(key, name)
+        scene = scene_of(key, name)
     step = len(scene.cloud.points) // MOST_POINTS + 1
     cloud = Cloud(scene.cloud.points[::step], None if scene.cloud.colours is None else scene.cloud.colours[::step])
     views = tuple(View(view.id, view.camera, dict.fromkeys(view.images, b"")) for view in scene.views)
@@ -182,7 +212,7 @@ def load_pictures(
     key: int, name: str, layer: Layer, numbers: Sequence[int], height: int, checkpoint: Checkpoint
 ) -> Generator[tuple[int, Picture]]:
     """Some of a scene's views, at no more than twice `height`."""
-    views = _scene(key, name).views
+    views = scene_of(key, name).views
     for number in numbers:
         view, pixels, problem = views[number], None, ""
         try:
@@ -207,7 +237,7 @@ def _in_foreground() -> Iterator[None]:
 
 
 @lru_cache(maxsize=2)
-def _scene(key: int, name: str) -> Scene:
+def scene_of(key: int, name: str) -> Scene:
     entry = _studies[key].scenes[name]
     return entry.load(_studies[key].conventions_of(entry))
 

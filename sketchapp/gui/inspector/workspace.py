@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QSplitter,
     QStackedWidget,
+    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -23,6 +24,7 @@ from sketchapp.gui.inspector import tasks
 from sketchapp.gui.inspector.overview import Overview
 from sketchapp.gui.inspector.pane import Tool
 from sketchapp.gui.inspector.pictures import PictureStrip
+from sketchapp.gui.inspector.predict.panel import PredictPanel
 from sketchapp.gui.inspector.registration import Registration
 from sketchapp.gui.inspector.scene_panel import ScenePanel
 from sketchapp.gui.inspector.sources import SAMPLES, Sources
@@ -50,6 +52,7 @@ class InspectorWorkspace(Workspace):
         self.sources = Sources(state, shell.profile)
         self.overview, self.stage = Overview(state, self.sources), Stage(state, shell.actions)
         self.registration, self.pictures, self.panel = Registration(state), PictureStrip(state), ScenePanel(state)
+        self.predicting, self.tabs = PredictPanel(state, shell.banner, self._ask_where), QTabWidget(documentMode=True)
         self.hint, self.work, self.progress = label("", "muted"), label("", "muted"), QProgressBar(textVisible=False)
         self._exporting = Job(self, refused=partial(shell.banner.refuse, "Could not export"), worker=state.worker)
         self._lent: dict[Command, tuple[str, bool]] = {}
@@ -61,6 +64,7 @@ class InspectorWorkspace(Workspace):
         state.changed.connect(self._enable_commands)
         state.opening.busy_changed.connect(lambda: QTimer.singleShot(0, self, self._fill_if_empty))
         self.registration.slider.valueChanged.connect(lambda: self._use(Command.INSPECT_TOOL))
+        self.tabs.tabBarClicked.connect(lambda: self._use(Command.INSPECT_TOOL))
         self._use(Command.INSPECT_TOOL)
         self._sampled = False
         QTimer.singleShot(0, self, self._fill_if_empty)
@@ -103,6 +107,8 @@ class InspectorWorkspace(Workspace):
     def _use(self, command: Command) -> None:
         self.shell.actions[command].setChecked(True)
         self.hint.setText(HINTS[TOOLS[command]])
+        if TOOLS[command] is not Tool.INSPECT:  # only a submission can be edited
+            self.tabs.setCurrentWidget(self.panel)
         if TOOLS[command] is not self.stage.tool:
             self.pictures.enlarge(None)
             self.stage.set_tool(TOOLS[command])
@@ -125,7 +131,7 @@ class InspectorWorkspace(Workspace):
     def export_figure(self, path: Path) -> None:
         """The roofs, the views and the costs, as they are on screen."""
         with self.stage.without_controls():
-            picture = self._splitter.grab(self._middle.geometry().united(self.panel.geometry()))
+            picture = self._splitter.grab(self._middle.geometry().united(self.tabs.geometry()))
         buffer = QBuffer()
         picture.save(buffer, "PNG")
         try:
@@ -191,7 +197,11 @@ class InspectorWorkspace(Workspace):
         column.addWidget(self.registration)
         column.addWidget(self.pictures)
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
-        for widget in self.overview, self._middle, self.panel:
+        self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tabs.tabBar().setDrawBase(False)
+        self.tabs.addTab(self.panel, "Costs")
+        self.tabs.addTab(self.predicting, "Predict")
+        for widget in self.overview, self._middle, self.tabs:
             self._splitter.addWidget(widget)
         self._splitter.setStretchFactor(1, 1)
         self._splitter.setSizes([450, 610, 300])

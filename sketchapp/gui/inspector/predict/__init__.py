@@ -1,0 +1,1 @@
+"""Running the roof predictors from the inspector."""

@@ -1,0 +1,72 @@
+import json
+
+import numpy as np
+import pytest
+
+from sketchapp.gui.inspector.predict.tasks import COUNTS
+from sketchapp.gui.inspector.tasks import Request
+from sketchapp.gui.shell.workspaces import INSPECTOR
+from sketchapp.roofs.predictors.methods import Colmap, OneLine
+from sketchapp.roofs.simulator.scenes import Simulation
+from tests.gui.conftest import PATIENCE, User
+from tests.roofs.simulated import SMALL
+
+
+def click(widget, place=None):
+    User(widget).click((place or widget.rect()).center().toTuple())
+
+
+def test_predicting_one_scene_and_then_all(window, qtbot, tmp_path, monkeypatch):
+    def wait(condition):
+        qtbot.waitUntil(lambda: bool(condition()), timeout=3 * PATIENCE)
+
+    inspector = window.show_workspace(INSPECTOR)
+    state, panel, pane = inspector.state, inspector.predicting, inspector.stage.pane
+    state.open(Request(truth=(Simulation(seed=4, **SMALL).write(tmp_path, 2),)))
+    wait(lambda: state.is_settled and state.scene and not state.scoring.busy)
+    click(inspector.tabs.tabBar(), inspector.tabs.tabBar().tabRect(1))
+    wait(panel.run_one.isVisible)
+    click(panel.run_one)
+    wait(lambda: panel.trial)
+    fused, first = panel.trial.scores["hss"], state.scene_id
+    assert fused > 0.5
+    assert f"{fused:.3f}" in panel.scores.text()
+    assert len(pane.layers["preview points"].points) == len(panel.trial.prediction.wireframe.vertices)
+
+    panel.chooser.setCurrentText("colmap")
+    wait(lambda: not panel.trying.busy)
+    qtbot.wait(20)
+    click(panel.stages.viewport(), panel.stages.visualItemRect(panel.stages.topLevelItem(0)))
+    selected = len(pane.layers["preview points"].points)
+    panel.form.numbers["label_distance"].setValue(100)
+    assert panel.method == Colmap(label_distance=100)
+    wait(lambda: not panel.trying.busy)
+    assert panel.stages.currentItem().text(0) == "Selected points"
+    assert len(pane.layers["preview points"].points) > selected
+
+    panel.chooser.setCurrentText("one-line")
+    panel.form.words["n"].setCurrentText("true count (oracle)")
+    assert panel.method == OneLine("true")
+    wait(lambda: "oracle" in panel.scores.text())
+    oracle = panel.trial.scores["wed"]
+    plot = inspector.overview.one_line
+    inspector.overview.tabs.setCurrentWidget(plot)
+    wait(lambda: plot.own is not None and plot.mean)
+    assert (COUNTS[np.argmin(plot.own)], plot.own.min()) == (len(state.scene.truth.vertices), pytest.approx(oracle))
+
+    panel.chooser.setCurrentText("fused")
+    wait(lambda: not panel.trying.busy)
+    qtbot.wait(20)
+    click(panel.run_all)
+    wait(lambda: state.submission == "fused*" and len(state.rows) == 2 and state.is_settled)
+    assert state.rows[first][0].values["hss"] == pytest.approx(fused)
+    assert "preview" not in pane.layers
+
+    monkeypatch.setattr(panel, "_ask_where", lambda name, kind, suffix: tmp_path / f"{name}.{suffix}")
+    click(panel.save)
+    wait((tmp_path / "submission.json").exists)
+    assert [row["order_id"] for row in json.loads((tmp_path / "submission.json").read_text())] == state.contents.ids
+
+    state.open(Request(truth=state.contents.request.truth, unit="cm", made=("fused*",)))
+    wait(lambda: state.contents.conventions.unit == "cm")
+    assert state.contents.submissions == [""]  # they were made for another unit
