@@ -101,8 +101,8 @@ def main() -> None:
     parser.add_argument("--peer", help="the interpreter of an environment with the organisers' hoho2025, and pyarrow")
     parser.add_argument("--point2roof", type=Path, help="a folder for each roof, with its cloud, truth and predictions")
     parser.add_argument("--scenes", type=int, default=100)
-    parser.add_argument("--seed", type=int, default=2027)
-    parser.add_argument("--parts", type=int, default=20, help="scenes on which to try fused with less to go on")
+    parser.add_argument("--seed", type=int, default=1227)
+    parser.add_argument("--parts", type=int, default=12, help="scenes on which to try fused with less to go on")
     options = parser.parse_args()
 
     with TemporaryDirectory() as folder:

@@ -17,6 +17,7 @@ from sketchapp.roofs.predictors.fused.edges import Roof
 from sketchapp.roofs.predictors.fused.marks import JUNCTION, LOOSE_END, marks_in
 from sketchapp.roofs.predictors.fused.regularities import near_to, refined
 from sketchapp.roofs.predictors.fused.survey import Survey, sightings_of
+from sketchapp.roofs.predictors.fused.tidying import subject_of
 from sketchapp.roofs.predictors.inputs import CLASS, Inputs
 from sketchapp.roofs.predictors.methods import Colmap, Fused
 from sketchapp.roofs.predictors.run import predict
@@ -115,6 +116,20 @@ def test_strokes_are_split_at_bends_and_meet_at_junctions():
     marks = marks_in(np.asarray(image))
     assert (len(marks.strokes), marks.kinds.tolist(), marks.arms.tolist()) == (2, [1, JUNCTION, LOOSE_END], [1, 2, 1])
     assert marks.corners == pytest.approx(np.array([[100, 300], [250, 150], [400, 300]]), abs=2.5)
+
+
+def test_a_porch_is_kept_and_a_neighbour_is_not():
+    points, edges = T_PLAN.roof.vertices, T_PLAN.roof.edges
+    porch, neighbour = [[-2, 8.5, 2], [2, 8.5, 2]], [[30, 0, 3], [40, 0, 3]]
+    roof = roof_of(np.vstack([points, porch, neighbour]), np.vstack([edges, len(points) + np.array([[0, 1], [2, 3]])]))
+    eyes = 18 * np.array([[1, 1, 0], [-1, 1, 0], [-1, -1, 0], [1, -1, 0.0]])
+    assert subject_of(replace(roof, scores=5 * roof.scores), eyes).points[len(points) :].tolist() == porch
+
+
+def test_thin_strokes_count_in_a_small_picture():
+    image = Image.new("L", (384, 288))
+    ImageDraw.Draw(image).line([50, 100, 300, 100], CLASS["eave"], 1)
+    assert np.sort(marks_in(np.asarray(image)).strokes[0, :, 0]) == pytest.approx([100, 602], abs=2)
 
 
 def test_regularities_become_exact_and_bring_corners_nearer_the_truth():

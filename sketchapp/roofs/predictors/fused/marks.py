@@ -40,7 +40,7 @@ def marks_in(labels: Labels) -> Marks:
     found, places = labels.take(marked), np.column_stack(np.divmod(marked, labels.shape[1])[::-1])
 
     blobs = [(_blobs(places[found == CLASS[name]]) + 0.5) * scale for name in CORNER_CLASSES]
-    runs = [_strokes((places[found == CLASS[name]] + 0.5) * scale) for name in STROKE_CLASSES]
+    runs = [_strokes((places[found == CLASS[name]] + 0.5) * scale, scale) for name in STROKE_CLASSES]
     strokes, corners = np.concatenate(runs), np.vstack(blobs)
     kinds = np.repeat(np.arange(len(blobs)), list(map(len, blobs)))
     ends = strokes.reshape(-1, 2)
@@ -65,10 +65,10 @@ def _blobs(places: Ints) -> Floats:
     return np.column_stack([np.bincount(pieces, axis)[kept] / areas[kept] for axis in places.T])
 
 
-def _strokes(pixels: Floats) -> Floats:
+def _strokes(pixels: Floats, pixel_size: float) -> Floats:
     pixels = pixels[:: 1 + len(pixels) // _MOST_PIXELS].copy()
     strokes = np.empty((_MOST_STROKES, 2, 2))
-    return strokes[: _trace(pixels, np.ones(len(pixels), bool), np.empty(4 * SIDE, bool), strokes)]
+    return strokes[: _trace(pixels, 0.8 / pixel_size, np.ones(len(pixels), bool), np.empty(4 * SIDE, bool), strokes)]
 
 
 def _junctions(strokes: Floats) -> Floats:
@@ -89,7 +89,7 @@ Run = tuple[float, float, float, float, float, float, int]  # centre, direction,
 
 
 @kernel
-def _trace(pixels: Floats, free: Flags, filled: Flags, strokes: Floats) -> int:
+def _trace(pixels: Floats, least_density: float, free: Flags, filled: Flags, strokes: Floats) -> int:
     """Takes the largest straight run from a few seeds, again and again. Returns how many strokes it found."""
     found, left = 0, len(pixels)
     for _ in range(3 * len(strokes)):
@@ -107,7 +107,7 @@ def _trace(pixels: Floats, free: Flags, filled: Flags, strokes: Floats) -> int:
             along, across = _offsets(pixels, k, x, y, dx, dy)
             if free[k] and low - 1 <= along <= high + 1 and abs(across) <= _HALF_WIDTH + 1:
                 free[k], left = False, left - 1
-        if high - low >= _SHORTEST and count >= 0.8 * (high - low):
+        if high - low >= _SHORTEST and count >= least_density * (high - low):
             strokes[found, 0, 0], strokes[found, 0, 1] = x + low * dx, y + low * dy
             strokes[found, 1, 0], strokes[found, 1, 1] = x + high * dx, y + high * dy
             found += 1

@@ -86,7 +86,7 @@ def _from_survey(survey: Survey, cloud: Floats, settings: Fused) -> Steps:
         corners = follow_strokes(survey, roof, bearing)
         roof = connect(survey, corners + lifted(survey, besides=corners), bearing)
         roof = roof.keeping((roof.degrees > 0) | (roof.corners.scores > LIFTED))
-    roof = subject_of(without_strays(straightened(roof)))
+    roof = subject_of(without_strays(straightened(roof)), survey.rays.origins)
     yield "Triangulated lines", roof
     yield "Regularised" if settings.regularise else "Fitted", (roof := fitted(roof))
     if settings.complete and len(roof.edges):

@@ -5,10 +5,12 @@ import shapely
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
+from sketchapp.geometry.arrays import Floats
 from sketchapp.roofs.predictors.fused.edges import Roof, passes_through, points_along
 from sketchapp.roofs.predictors.fused.faces import OVERHANG, depth_under, faces_of
 
 CERTAIN = 9.0  # the score of a corner that stands even with no edge
+_WEIGHTY = 3.0  # the summed score of edges that are worth keeping on their own
 _SAMPLES = 60
 _APART = 3.5  # metres in plan, between one building and the next
 
@@ -43,8 +45,8 @@ def unburied(roof: Roof) -> Roof:
     return roof
 
 
-def subject_of(roof: Roof) -> Roof:
-    """The building that the pictures are of. A neighbour is apart from it, and shows in few of them."""
+def subject_of(roof: Roof, eyes: Floats) -> Roof:
+    """The building that the pictures are of. A neighbour stands apart, outside the ring of `eyes`."""
     if not len(roof.edges):
         return roof
     links = coo_array((np.ones(len(roof.edges)), tuple(roof.edges.T)), shape=(len(roof.corners),) * 2)
@@ -52,4 +54,6 @@ def subject_of(roof: Roof) -> Roof:
     plans = [shapely.MultiPoint(roof.points[pieces == piece, :2]).convex_hull for piece in range(count)]
     count, groups = connected_components(shapely.distance(np.array(plans)[:, None], plans) < _APART)
     weights = np.bincount(groups[pieces[roof.edges[:, 0]]], np.maximum(roof.scores, 0), count)
-    return roof.keeping((weights >= 0.7 * weights.max())[groups[pieces]])
+    surrounded = shapely.MultiPoint(eyes[:, :2]).convex_hull.buffer(-_APART).contains(plans)
+    kept = (weights >= 0.7 * weights.max()) | ((np.bincount(groups, surrounded) > 0) & (weights > _WEIGHTY))
+    return roof.keeping(kept[groups[pieces]])
