@@ -10,19 +10,35 @@ if TYPE_CHECKING:
     from sketchapp.document.document import Document as Document
     from sketchapp.formats.registry import load as load
     from sketchapp.formats.registry import save as save
+    from sketchapp.geometry.design import Angle as Angle
+    from sketchapp.geometry.design import Base as Base
+    from sketchapp.geometry.design import Boss as Boss
+    from sketchapp.geometry.design import Distance as Distance
+    from sketchapp.geometry.design import Hole as Hole
+    from sketchapp.geometry.design import Hollow as Hollow
+    from sketchapp.geometry.design import Length as Length
     from sketchapp.geometry.problem import Problem as Problem
     from sketchapp.geometry.problem import Status as Status
     from sketchapp.geometry.solid import Solid as Solid
     from sketchapp.inflate.settings import Regularity as Regularity
     from sketchapp.inflate.trace import Step as Step
     from sketchapp.notebook import inspect as inspect
+    from sketchapp.part.part import Part as Part
     from sketchapp.roofs.metrics.hss import hss as hss
     from sketchapp.roofs.metrics.wed import wed as wed
     from sketchapp.roofs.predictors.batch import predict_roofs as predict_roofs
 
 # Each name's module is imported on first use, so that importing the package costs nothing.
 _HOMES = {
+    "Angle": "geometry.design",
+    "Base": "geometry.design",
+    "Boss": "geometry.design",
+    "Distance": "geometry.design",
     "Document": "document.document",
+    "Hole": "geometry.design",
+    "Hollow": "geometry.design",
+    "Length": "geometry.design",
+    "Part": "part.part",
     "Problem": "geometry.problem",
     "Regularity": "inflate.settings",
     "Solid": "geometry.solid",

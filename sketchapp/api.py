@@ -6,11 +6,13 @@ from numpy.typing import ArrayLike
 
 from sketchapp.document import methods
 from sketchapp.geometry.arrays import Face
+from sketchapp.geometry.design import Design, Item
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.solid import Solid
 from sketchapp.inflate.settings import STEP_SIZES, Settings, WeightsLike
 from sketchapp.inflate.trace import Step
+from sketchapp.part.sizing import sized
 
 
 def reconstruct(
@@ -22,6 +24,7 @@ def reconstruct(
     camera: str = "auto",
     weights: WeightsLike | None = None,
     hints: Hints | None = None,
+    design: Iterable[Item] = (),
 ) -> Solid:
     """The solid that a line drawing shows.
 
@@ -35,9 +38,15 @@ def reconstruct(
         camera: "orthographic", "oblique" or "perspective", to overrule what "auto" finds.
         weights: A preset's name, twelve numbers, or some weights by name. They imply the hill climb.
         hints: Facts to require or veto, such as some of an earlier result's `assumptions`.
+        design: Dimensions and features, such as a `Length` or a `Hole`. Any that conflict raise ValueError.
     """
     drawing = Drawing.checked(vertices, edges, hidden)
-    return methods.reconstruct(drawing, method, weights=weights, hints=(hints or Hints()) | Hints(camera=camera))
+    wanted = Design().adding(*design)
+    wanted.check_corners(len(drawing.vertices))
+    solid = methods.reconstruct(drawing, method, weights=weights, hints=(hints or Hints()) | Hints(camera=camera))
+    if (solid := sized(solid, wanted)).unmet:
+        raise ValueError("; ".join(solid.unmet.values()))
+    return solid
 
 
 def find_faces(vertices: ArrayLike, edges: ArrayLike, hidden: ArrayLike | None = None) -> list[Face]:

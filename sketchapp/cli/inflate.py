@@ -4,19 +4,42 @@ from __future__ import annotations
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from cyclopts import Parameter
 
+from sketchapp.cli.design import items_from
 from sketchapp.cli.errors import BAD_INPUT, UNSOLVED, complain
+from sketchapp.geometry.design import Design, Item
 from sketchapp.inflate.settings import PRESETS, Settings, Weights, checked_weights
+
+if TYPE_CHECKING:
+    from sketchapp.document.document import Document
+    from sketchapp.geometry.solid import Solid
+    from sketchapp.inflate.trace import Trace
+
+Sizes = Annotated[list[str] | None, Parameter(group="Size and features")]
 
 
 class Job(NamedTuple):
     source: Path
     target: Path
     trace: Path | None
+
+
+class Wishes(NamedTuple):
+    """What applies to every drawing."""
+
+    method: str
+    camera: str | None
+    weights: Weights | None
+    items: list[Item]
+    unit: str | None
+    mirror: bool
+    tidy: bool
+    make_folders: bool
 
 
 def inflate(
@@ -27,6 +50,16 @@ def inflate(
     camera: Literal["auto", "orthographic", "oblique", "perspective"] | None = None,
     weights: str | None = None,
     trace: Path | None = None,
+    tidy: bool = False,
+    mirror: bool = False,
+    unit: Literal["mm", "cm", "m", "in"] | None = None,
+    length: Sizes = None,
+    angle: Sizes = None,
+    distance: Sizes = None,
+    hole: Sizes = None,
+    boss: Sizes = None,
+    hollow: Sizes = None,
+    base: Sizes = None,
 ) -> int:
     """Turn drawings into solids, with no window.
 
@@ -35,58 +68,108 @@ def inflate(
     Args:
         drawings: The files to read: JSON, SVG, DXF, PNG or JPEG.
         output: The file to write, whose extension picks the format; or a folder, with --format.
-        format: The extension of the files to write into the folder, such as obj or json.
+        format: The extension of the files to write into the folder, such as step or stl.
         method: The hill climb of Du (2010) has adaptive or fixed weights.
         camera: How the drawings were projected. By default, as each file says, or else found from its lines.
         weights: For the hill climb: a preset, twelve numbers with commas between, or a JSON file.
         trace: Write the hill climb's steps to this CSV file, or into this folder if the output is one.
+        tidy: Write the tidied drawing, as SVG, DXF, PDF or PNG, and not the part.
+        mirror: Write the other reading, with near and far swapped: the mirror image.
+        unit: Of bare numbers in these options (else mm), and of the figures on a sheet.
+        length: Between two corners, by index, such as 0-1=40mm. Give any of these options as often as you like.
+        angle: Between two edges, such as 1-0:1-2=60.
+        distance: Between two parallel faces, each named by three of its corners, such as 0-1-2:4-5-6=25.
+        hole: FACE=DIAMETER, then xDEPTH unless it goes through, then up to two @EDGE=DISTANCE, such as 4-5-6=3@4-5=10.
+        boss: As for a hole, with its height, such as 4-5-6=8x5.
+        hollow: The open face and the walls' thickness, such as 4-5-6=2.
+        base: The face that the part stands on, such as 0-1-2.
     """
     if camera in ("oblique", "perspective") and (method != "auto" or weights or trace):
         raise ValueError(f"the hill climb reads orthographic drawings only, so it cannot take --camera {camera}")
     chosen = None if weights is None else _weights(weights)
+    sizes = {"length": length, "angle": angle, "distance": distance, "base": base}
+    items = items_from(sizes | {"hole": hole, "boss": boss, "hollow": hollow}, unit or "mm")
+    wishes = Wishes(method, camera, chosen, items, unit, mirror, tidy, _is_folder(output, format))
     jobs = _plan(drawings, output, format, trace)
+    if tidy:
+        _check_tidy(jobs[0].target, wishes)
     _check_clashes(jobs, also_read=[Path(weights)] if weights else [])
     status = 0
     for job in jobs:
         try:
-            status = max(status, _run(job, method, camera, chosen, make_folders=_is_folder(output, format)))
+            status = max(status, _run(job, wishes))
         except (ValueError, OSError) as error:
             complain(error)
             status = BAD_INPUT
     return status
 
 
-def _run(job: Job, method: str, camera: str | None, weights: Weights | None, make_folders: bool) -> int:
-    from sketchapp.document.hinting import with_camera
-    from sketchapp.document.methods import inflate_drawing
-    from sketchapp.formats.registry import SOLID_WRITERS, format_of, load, save
+def _run(job: Job, wishes: Wishes) -> int:
+    from sketchapp.formats.registry import SOLID_WRITERS, format_of, save
     from sketchapp.formats.trace_csv import write_trace
+    from sketchapp.part.handedness import is_a_guess
+    from sketchapp.part.part import Part
 
-    document, climbed = load(job.source), None
-    if camera:
-        document = with_camera(document, camera)
-    if document.notes:
-        print(f"{job.source}: {' '.join(document.notes)}")
+    document = _read(job.source, wishes)
+    writer = format_of(job.target, SOLID_WRITERS)
     try:
-        if job.trace:
-            settings = Settings.checked("adaptive" if method == "auto" else method, weights)
-            climbed = inflate_drawing(document.drawing(), settings)
-        solid = climbed.solid if climbed else document.solve(method, weights=weights)
+        solid, trace = _solve(document, wishes, traced=job.trace is not None)
+        makeable = solid.status.solved and solid.closed
+        part = Part.of(solid) if makeable and not (writer.holds_status or wishes.tidy) else None
+        if solid.unmet:
+            raise ValueError("; ".join(solid.unmet.values()))
     except ValueError as error:
         raise ValueError(f"{job.source}: {error}") from None
     for path in (job.target, job.trace):
-        if path and make_folders:
+        if path and wishes.make_folders:
             path.parent.mkdir(parents=True, exist_ok=True)
-    if climbed and job.trace:
-        write_trace(climbed.trace, job.trace)
-    if solid.status.solved or format_of(job.target, SOLID_WRITERS).holds_status:
-        save(solid, job.target)
-    if solid.problems or not solid.status.solved:
-        complain(f"{job.source}: {solid.status}: {'; '.join(problem.message for problem in solid.problems)}")
-    if not solid.status.solved:
+    if trace and job.trace:
+        write_trace(trace, job.trace)
+    if wishes.tidy:
+        save(document, job.target)
+    elif part and trace and job.target.suffix.lower() == ".gif":
+        writer.resolve()(solid, job.target, trace)
+    elif part or writer.holds_status:
+        save(part or solid, job.target)
+    if solid.problems or not makeable:
+        causes = "; ".join(problem.message for problem in solid.problems) or "its faces do not close"
+        complain(f"{job.source}: {solid.status}: {causes}")
+    if not (makeable or (solid.status.solved and writer.holds_status)):
         return UNSOLVED
-    print(f"{job.target}: {solid.status}, {len(solid.faces)} faces")
+    print(f"{job.target}: {solid.status}, {len(solid.faces)} faces" + (f", {part.size_statement}" if part else ""))
+    if part and not wishes.mirror and is_a_guess(document.drawing(), part):
+        print(f"{job.target}: with no dashed lines, its mirror image fits too; --mirror writes that")
     return 0
+
+
+def _read(source: Path, wishes: Wishes) -> Document:
+    from sketchapp.document.hinting import with_camera
+    from sketchapp.formats.registry import load
+
+    document = load(source)
+    if document.notes:
+        print(f"{source}: {' '.join(document.notes)}")
+    if wishes.camera:
+        document = with_camera(document, wishes.camera)
+    if wishes.unit:
+        document = replace(document, design=Design(document.design.items, wishes.unit))
+    try:
+        return document.adding(*wishes.items)
+    except ValueError as error:
+        raise ValueError(f"{source}: {error}") from None
+
+
+def _solve(document: Document, wishes: Wishes, traced: bool) -> tuple[Solid, Trace | None]:
+    from sketchapp.document.methods import inflate_drawing
+    from sketchapp.geometry.placement import mirrored
+
+    if traced or wishes.method != "auto":
+        settings = Settings.checked("adaptive" if wishes.method == "auto" else wishes.method, wishes.weights)
+        climbed = inflate_drawing(document.drawing(), settings)
+        solid, trace = document.sized(climbed.solid), climbed.trace
+    else:
+        solid, trace = document.solve(weights=wishes.weights), None
+    return mirrored(solid) if wishes.mirror else solid, trace
 
 
 def _plan(drawings: tuple[Path, ...], output: str, format: str | None, trace: Path | None) -> list[Job]:
@@ -109,6 +192,14 @@ def _plan(drawings: tuple[Path, ...], output: str, format: str | None, trace: Pa
         Job(source, Path(output, source.stem + _extension(format)), trace / f"{source.stem}.csv" if trace else None)
         for source in drawings
     ]
+
+
+def _check_tidy(target: Path, wishes: Wishes) -> None:
+    from sketchapp.formats.registry import PAGE_WRITERS, format_of
+
+    format_of(target, PAGE_WRITERS)
+    if wishes.mirror or wishes.weights is not None or wishes.method != "auto":
+        raise ValueError("--tidy draws the exact solid as it was seen, so it takes no --mirror, --method or --weights")
 
 
 def _is_folder(output: str, format: str | None) -> bool:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from sketchapp.document.underlay import Underlay
+from sketchapp.geometry.design import Design, Item
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
 from sketchapp.jobs.cancel import Checkpoint, keep_going
@@ -42,6 +43,7 @@ class Document:
     next_id: int = field(default=0, compare=False)
     hints: Hints = field(default_factory=Hints)  # the user's own, by vertex id
     choice: Hints = field(default_factory=Hints)  # what selects the chosen one of the readings that those allow
+    design: Design = field(default_factory=Design)  # dimensions and features, by vertex id
     # If it was projected from a known solid: where each vertex really is, with z towards the viewer.
     truth: Mapping[int, tuple[float, float, float]] = field(default_factory=dict)
     underlay: Underlay | None = None
@@ -75,12 +77,26 @@ class Document:
         """As arrays, by index. They are shared between calls: copy before changing them."""
         return self._drawing
 
+    def adding(self, *items: Item) -> Document:
+        """With more dimensions and features. They name vertices by id, which in an opened file is the index."""
+        design = self.design.adding(*items)
+        if unknown := {corner for item in items for corner in item.corners} - self.vertices.keys():
+            raise ValueError(f"the drawing has no vertex {min(unknown)}")
+        return replace(self, design=design)
+
+    def sized(self, solid: Solid, checkpoint: Checkpoint = keep_going) -> Solid:
+        """A reading of this drawing, given its dimensions and features."""
+        from sketchapp.part.sizing import sized
+
+        return sized(solid, self.design.renamed(self.vertex_index), checkpoint)
+
     def solve(self, method: str = "auto", *, weights: Any = None, checkpoint: Checkpoint = keep_going) -> Solid:
         """The solid that this is a drawing of. The hill climb takes no hints."""
         from sketchapp.document.methods import reconstruct
 
         hints = (self.hints | self.choice).renamed(self.vertex_index) if method == "auto" and weights is None else None
-        return reconstruct(self.drawing(), method, weights=weights, hints=hints, checkpoint=checkpoint)
+        solid = reconstruct(self.drawing(), method, weights=weights, hints=hints, checkpoint=checkpoint)
+        return self.sized(solid, checkpoint)
 
     @cached_property
     def _drawing(self) -> Drawing:

@@ -56,6 +56,7 @@ def merge_vertices(document: Document, vertices: Collection[int], into: int) -> 
             first = first_between.setdefault(line.ends, key)
             kept = lines.get(first, line)
             lines[first] = kept._replace(hidden=kept.hidden and hidden)
+    document = replace(document, design=document.design.renamed({key: key for key in document.vertices} | names))
     return _without_unused(hinting.after_merge(replace(document, lines=lines), names), {*vertices, into})
 
 
@@ -81,4 +82,5 @@ def _without_unused(document: Document, candidates: set[int], erased: Collection
     """Other strays stay: they came with a file, whose indices they keep in step."""
     unused = candidates - ends_of(document, document.lines.keys())
     vertices = {key: point for key, point in document.vertices.items() if key not in unused}
-    return hinting.after_erasing(replace(document, vertices=vertices), erased)
+    design = document.design.renamed({key: key for key in vertices})
+    return hinting.after_erasing(replace(document, vertices=vertices, design=design), erased)

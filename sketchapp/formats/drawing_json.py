@@ -7,6 +7,7 @@ from typing import Any
 
 from sketchapp.document.document import Document
 from sketchapp.formats.atomic import write_bytes
+from sketchapp.formats.design_json import decode_design, encode_design
 from sketchapp.formats.hints_json import decode_hints, encode_hints
 from sketchapp.formats.underlay_json import decode_underlay, encode_underlay
 from sketchapp.geometry.drawing import MAX_COORDINATE, Drawing
@@ -39,6 +40,7 @@ def decode(content: bytes) -> Document:
     document = Document.from_drawing(Drawing.checked(fields["vertices"], fields["edges"], fields.get("hidden")))
     hints, choice = (decode_hints(fields.get(name), name, len(document.vertices)) for name in ("hints", "choice"))
     document = replace(document, hints=hints, choice=choice)
+    document = replace(document, design=decode_design(fields.get("design"), len(document.vertices)))
     truth = _truth(fields.get("truth"), len(document.vertices))
     return replace(document, truth=truth, underlay=decode_underlay(fields.get("underlay")))
 
@@ -56,6 +58,8 @@ def encode(document: Document) -> bytes:
     for name, hints in (("hints", document.hints), ("choice", document.choice)):
         if said := encode_hints(hints.renamed(document.vertex_index)):
             fields[name] = said
+    if design := encode_design(document.design.renamed(document.vertex_index)):
+        fields["design"] = design
     if document.truth:
         fields["truth"] = [document.truth.get(vertex) for vertex in document.vertices]
     if document.underlay:

@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 
 from sketchapp.document.document import Document
 from sketchapp.geometry.solid import Solid
+from sketchapp.part.part import Part
 
 
 class Format(NamedTuple):
     name: str  # for a file dialog
     function: str  # as module:name, within this package
     holds_status: bool = False  # so a solid that was not solved cannot pass for one that was
+    of_part: bool = True  # a solid's writer is given the finished Part, rather than the Solid
 
     def resolve(self) -> Callable[..., Any]:
         return pkgutil.resolve_name(f"{__package__}.{self.function}")
@@ -31,11 +33,33 @@ DRAWING_READERS = {
 # function(document, path)
 DRAWING_WRITERS = {
     ".json": Format("Sketchapp drawing", "drawing_json:write_drawing"),
+    ".svg": Format("Tidied drawing, SVG", "export.pages:write_tidied"),
+    ".dxf": Format("Tidied drawing, DXF", "export.pages:write_tidied"),
+    ".pdf": Format("Tidied drawing, PDF", "export.pages:write_tidied"),
+    ".png": Format("Tidied drawing, PNG", "export.pages:write_tidied"),
 }
-# function(solid, path)
+# function(part or solid, path)
 SOLID_WRITERS = {
-    ".obj": Format("Wavefront OBJ", "obj:write_obj"),
-    ".json": Format("Solid as JSON", "solid_json:write_solid", holds_status=True),
+    ".step": Format("STEP", "export.step:write_step"),
+    ".stp": Format("STEP", "export.step:write_step"),
+    ".3mf": Format("3MF", "export.three_mf:write_3mf"),
+    ".stl": Format("STL", "export.stl:write_stl"),
+    ".obj": Format("Wavefront OBJ", "export.obj:write_obj"),
+    ".glb": Format("Binary glTF", "export.glb:write_glb"),
+    ".ply": Format("PLY", "export.ply:write_ply"),
+    ".pdf": Format("Three-view sheet, PDF", "export.pages:write_sheet"),
+    ".svg": Format("Three-view sheet, SVG", "export.pages:write_sheet"),
+    ".dxf": Format("Three-view sheet, DXF", "export.pages:write_sheet"),
+    ".png": Format("Picture, PNG", "export.png:write_picture"),
+    ".gif": Format("Animation, GIF", "export.gif:write_gif", of_part=False),
+    ".json": Format("Solid as JSON", "solid_json:write_solid", holds_status=True, of_part=False),
+}
+# function(page, path)
+PAGE_WRITERS = {
+    ".svg": Format("SVG", "export.svg:write_svg"),
+    ".dxf": Format("DXF", "export.dxf:write_dxf"),
+    ".pdf": Format("PDF", "export.pdf:write_pdf"),
+    ".png": Format("PNG", "export.png:write_page"),
 }
 
 
@@ -44,11 +68,16 @@ def load(path: str | os.PathLike[str]) -> Document:
     return format_of(path, DRAWING_READERS).resolve()(Path(path))
 
 
-def save(value: Document | Solid, path: str | os.PathLike[str]) -> None:
+def save(value: Document | Solid | Part, path: str | os.PathLike[str]) -> None:
     """Write a drawing or a solid in the format of the path's extension. A failure leaves any existing file whole."""
-    if not isinstance(value, Document | Solid):
+    if not isinstance(value, Document | Solid | Part):
         raise ValueError(f"only a Document or a Solid can be saved, not {type(value).__name__}")
-    format_of(path, DRAWING_WRITERS if isinstance(value, Document) else SOLID_WRITERS).resolve()(value, Path(path))
+    writer = format_of(path, DRAWING_WRITERS if isinstance(value, Document) else SOLID_WRITERS)
+    if isinstance(value, Solid) and writer.of_part:
+        value = Part.of(value)
+    elif isinstance(value, Part) and not writer.of_part:
+        value = value.source
+    writer.resolve()(value, Path(path))
 
 
 def format_of(path: str | os.PathLike[str], formats: dict[str, Format]) -> Format:

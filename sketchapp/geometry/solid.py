@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from sketchapp.geometry.arrays import Face, Floats, Ints, sides
 from sketchapp.geometry.camera import Camera
+from sketchapp.geometry.design import Design, Item
 from sketchapp.geometry.facts import Fact, Hints
 from sketchapp.geometry.problem import Problem, Status
 
@@ -29,6 +30,10 @@ class Solid:
     axes: Floats | None = field(default=None, repr=False)  # (3, 3) rows: the solid's own x, y and z (up)
     inferred: tuple[tuple[int, int], ...] = ()  # lines that were not drawn, but had to be added at the back
     precision: float = 0.0  # how far off a drawn corner typically was, in the drawing's units
+    design: Design = field(default_factory=Design, repr=False)  # its dimensions hold; its features are not yet cut
+    unmet: Mapping[Item, str] = field(default_factory=dict, repr=False)  # why each of those items could not be had
+    undriven: Floats | None = field(default=None, repr=False)  # the vertices before dimensions moved them, if they did
+    scale: float | None = None  # millimetres for each of the drawing's units, once a length has been typed
     unit: str | None = None  # set once it has been placed, and so has left the drawing's frame
 
     @cached_property
@@ -51,6 +56,19 @@ class Solid:
     def volume(self) -> float:
         """Of a closed solid; negative if its faces point inwards."""
         return signed_volume(self.vertices, self.faces)
+
+    @property
+    def as_drawn(self) -> Solid:
+        """In the proportions that its camera takes back to the drawing, whatever has been typed since."""
+        return self if self.undriven is None else replace(self, vertices=self.undriven, undriven=None)
+
+    def face_at(self, corners: Collection[int]) -> int:
+        """The index of the one face that has the most of these corners, and at least three."""
+        wanted = set(corners)
+        shared = [sum(corner in wanted for loop in face for corner in loop) for face in self.faces]
+        if (most := max(shared, default=0)) < 3 or shared.count(most) > 1:
+            raise ValueError(f"corners {', '.join(map(str, corners))} are not those of one face")
+        return shared.index(most)
 
     def placed(self, unit: str = "mm") -> Solid:
         """As it is exported: standing on the plane z = 0, with z up, at a real size in mm, cm, m or in."""

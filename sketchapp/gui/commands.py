@@ -79,6 +79,15 @@ class Command(Enum):
     SHOW_MARKS = Spec("Show &Marks", "mdi6.angle-right", ("Shift+M",), "Mark what was assumed", toggle=True)
     DRAW_FROM_HERE = Spec("Draw from This &Side", "ph.pencil-line", ("S",), "Make this view the drawing")
 
+    DIMENSION = Spec("&Dimension", "ph.ruler", ("K",), "Type a length, an angle or a distance", toggle=True)
+    MEASURE = Spec("Meas&ure", "mdi6.tape-measure", ("J",), "Measure lengths, angles and areas", toggle=True)
+    HOLE = Spec("Round H&ole", "mdi6.circle-double", ("O",), "Drill a round hole", toggle=True)
+    BOSS = Spec("Round &Boss", "mdi6.cylinder", ("Shift+O",), "Add a round boss", toggle=True)
+    HOLLOW = Spec("Ho&llow", "ph.tray", ("Y",), "Hollow the solid, with one face open", toggle=True)
+    STAND = Spec(
+        "Stand on &Face", "mdi6.format-vertical-align-bottom", ("Z",), "Choose the face that it stands on", toggle=True
+    )
+
     ZOOM_IN = Spec("Zoom &In", "ph.plus", ("Ctrl++", "Ctrl+="))
     ZOOM_OUT = Spec("Zoom &Out", "ph.minus", ("Ctrl+-",))
     FIT = Spec("&Fit", "ph.corners-out", ("F", "Ctrl+0"), "Fit to the window")
@@ -115,6 +124,7 @@ C = Command
 STANDARD_VIEWS: list[Entry] = [C.VIEW_AS_DRAWN, None, C.VIEW_FRONT, C.VIEW_BACK, C.VIEW_LEFT, C.VIEW_RIGHT]
 STANDARD_VIEWS += [C.VIEW_TOP, C.VIEW_BOTTOM, C.VIEW_ISOMETRIC]
 ARRANGE: Entry = ("Arran&ge", [C.MIRROR_SIDEWAYS, C.MIRROR_UPSIDE_DOWN, C.ROTATE_LEFT, C.ROTATE_RIGHT])
+PART_TOOLS = [C.DIMENSION, C.MEASURE, C.HOLE, C.BOSS, C.HOLLOW, C.STAND]
 MENUS: dict[str, list[Entry]] = {
     "&File": [
         C.NEW,
@@ -148,6 +158,7 @@ MENUS: dict[str, list[Entry]] = {
         C.ACCEPT_INFERRED,
         C.SHOW_MARKS,
     ],
+    "&Part": [*PART_TOOLS],
     "&View": [
         *(C.ZOOM_IN, C.ZOOM_OUT, C.FIT, None),
         *(("&Look From", STANDARD_VIEWS), C.PERSPECTIVE, None),

@@ -7,6 +7,7 @@ import numpy as np
 from sketchapp.document import hinting
 from sketchapp.document.document import Document
 from sketchapp.geometry.arrays import Floats, Ints, diagonal, unit
+from sketchapp.geometry.design import Design
 from sketchapp.geometry.facts import Fact, Hints, Kind
 from sketchapp.geometry.solid import Solid
 from sketchapp.gui.viewer.model import Model
@@ -32,6 +33,7 @@ class Option:
     def distance(self, solid: Solid) -> float:
         """From another reading of the same drawing; 0 if it is the same."""
         own = self.model.solid
+        solid = solid.as_drawn
         shared = np.intersect1d(own.edges, solid.edges)
         faces = [{frozenset(face[0]) for face in each.faces} for each in (own, solid)]
         shifts = own.vertices[shared, 2] - solid.vertices[shared, 2]
@@ -42,6 +44,7 @@ def find_options(document: Document, *, checkpoint: Checkpoint) -> list[Option]:
     """Those that the user's own hints allow, best first."""
     from sketchapp.solve.solver import alternatives
 
+    document = replace(document, design=Design())  # readings differ in shape as drawn, whatever their sizes
     best = replace(document, choice=Hints()).solve(checkpoint=checkpoint)
     others = alternatives(document.drawing(), document.hints.renamed(document.vertex_index), best, checkpoint)
     options = [Option.of(Hints(), best)]

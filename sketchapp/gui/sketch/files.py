@@ -12,12 +12,15 @@ from sketchapp.formats.drawing_json import write_drawing
 from sketchapp.formats.registry import DRAWING_READERS, DRAWING_WRITERS, SOLID_WRITERS, Format
 from sketchapp.gui.commands import Command, Handlers
 from sketchapp.gui.jobs import Job
+from sketchapp.gui.part.export_dialog import TIDIED, Choice, ExportDialog
+from sketchapp.gui.part.tasks import export
 from sketchapp.gui.session import UNTITLED, Session
 from sketchapp.gui.shell.workspace import Shell
 from sketchapp.gui.sketch import pasting, tasks
 from sketchapp.gui.sketch.recovery import Recovery, Slot
 
 Button = QMessageBox.StandardButton
+LAST_EXPORT = "sketch/export"
 READING = "Reading the drawing…"
 
 
@@ -141,19 +144,29 @@ class Files(QObject):
         self._shell.profile.remember(path)
         return True
 
-    def export_to(self, path: Path) -> None:
+    def export_to(self, path: Path, *, mirror: bool = False, tidy: bool = False) -> None:
         if self._session.path and path.resolve() == self._session.path.resolve():
             self._shell.banner.refuse("Could not export", ValueError(f"{path.name} is the drawing itself."))
         elif self._session.model:
-            self._exporting.start_next(tasks.export, self._session.model.solid, path)
+            self._exporting.start_next(export, self._session.document, self._session.model.solid, path, mirror, tidy)
 
     def _save_as(self) -> bool:
         path = self._ask_where("Save As", {".json": DRAWING_WRITERS[".json"]})
         return path is not None and self.save_to(path)
 
     def _ask_to_export(self) -> None:
-        if path := self._ask_where("Export Solid", SOLID_WRITERS):
-            self.export_to(path)
+        session, last = self._session, str(self._shell.profile.settings.value(LAST_EXPORT, ""))
+        if session.model:
+            dialog = ExportDialog(self._parent, session.document, session.model.solid, Path(session.name).stem, last)
+            dialog.chosen.connect(self._ask_where_to_export)
+            dialog.open()
+
+    def _ask_where_to_export(self, choice: Choice, mirror: bool) -> None:
+        self._shell.profile.settings.setValue(LAST_EXPORT, choice.key)
+        tidy = choice.group == TIDIED
+        writers = DRAWING_WRITERS if tidy else SOLID_WRITERS
+        if path := self._ask_where("Export", {choice.suffix: writers[choice.suffix]}):
+            self.export_to(path, mirror=mirror, tidy=tidy)
 
     def _ask_where(self, title: str, types: dict[str, Format]) -> Path | None:
         """The dialog adds the extension itself, so that its question about overwriting is of the real name."""

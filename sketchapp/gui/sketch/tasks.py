@@ -7,7 +7,6 @@ from sketchapp.faces.report import Rejection
 from sketchapp.formats import registry
 from sketchapp.geometry.arrays import Face
 from sketchapp.geometry.drawing import Drawing
-from sketchapp.geometry.solid import Solid
 from sketchapp.gui.viewer.model import Model
 from sketchapp.jobs.cancel import Checkpoint
 
@@ -30,8 +29,3 @@ def find_rejections(drawing: Drawing, faces: list[Face], *, checkpoint: Checkpoi
 
 def load(path: Path, *, checkpoint: Checkpoint) -> tuple[Path, Document]:
     return path, registry.load(path)
-
-
-def export(solid: Solid, path: Path, *, checkpoint: Checkpoint) -> Path:
-    registry.save(solid, path)
-    return path

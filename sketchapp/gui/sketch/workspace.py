@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QSplitter, QStackedWidge
 from sketchapp.document.document import Document
 from sketchapp.gui.commands import Command, Handlers
 from sketchapp.gui.jobs import Job
+from sketchapp.gui.part.panel import PartPanel
+from sketchapp.gui.part.tools import PartTools
 from sketchapp.gui.session import Session
 from sketchapp.gui.shell.workspace import Shell, Workspace
 from sketchapp.gui.sketch import preferences, tasks
@@ -54,6 +56,8 @@ class SketchWorkspace(Workspace):
         self.stage = Stage(self.session, shell.actions)
         self.side = SidePanel(self.session, shell.actions)
         self.faces = self.side.faces
+        self.part = PartTools(self.session, shell.actions, self.stage)
+        self.side.add_tab("Part", PartPanel(self.part))
         self.files = Files(self, self.session, shell)
         self._other_side = OtherSide(self.canvas, self.stage, shell.actions)
         self.tour = Tour(self.canvas, shell.actions, partial(self.files.replace, Document()))
@@ -77,6 +81,7 @@ class SketchWorkspace(Workspace):
         self.session.saved.connect(self.caption_changed)
         self.session.model_changed.connect(self._show_status)
         self.canvas.state_changed.connect(self._show_status)
+        self.part.hint_changed.connect(self._show_status)
         shell.actions[Command.SHOW_MARKS].setChecked(bool(shell.profile.settings.value(MARKS, True, bool)))
         self._show_marks()
         self._show_status()
@@ -86,6 +91,7 @@ class SketchWorkspace(Workspace):
             **self.editor.handlers(),
             **self.stage.handlers(),
             **self.files.handlers(),
+            **self.part.handlers(),
             **{command: partial(self._choose_mode, command) for command in MODES},
             Command.FLIP: self._flip,
             Command.SHOW_MARKS: self._show_marks,
@@ -131,6 +137,7 @@ class SketchWorkspace(Workspace):
         self.faces.shut()
         self.files.shut()
         preferences.remember(self.shell.profile.settings, self.shell.actions, self.canvas.page)
+        self.part.workshop.shut()
         for name, splitter in self._splitters.items():
             self.shell.profile.settings.setValue(f"sketch/{name}", splitter.saveState())
 
@@ -220,7 +227,7 @@ class SketchWorkspace(Workspace):
         session = self.session
         problems, lines = session.problems, len(session.document.lines)
         more = f"  (and {len(problems) - 1} more)" if len(problems) > 1 else ""
-        self.hint.setText(self.canvas.state.hint)
+        self.hint.setText(self.part.hint or self.canvas.state.hint)
         self.lacks.setText(problems[0].message + more if problems else counted(lines, "line") if lines else "")
         set_role(self.lacks, self.side.verdict.problems.property("role") if problems else "muted")
         self.shell.actions[Command.FLIP].setChecked(self.mode.flipped)

@@ -15,6 +15,7 @@ from sketchapp.gui.theme import theme, translucent
 from sketchapp.gui.viewer.layers import Dots, Lines, Triangles
 from sketchapp.gui.viewer.model import Model
 from sketchapp.gui.viewer.orbit import EYE_DISTANCE, Orbit
+from sketchapp.gui.viewer.skin import Skin
 from sketchapp.gui.viewer.view import View3D
 
 REVEAL_DEGREES = 26.0
@@ -24,10 +25,12 @@ DEPTH_SLACK = 0.02  # an edge this little behind the face under the pointer stil
 
 class SolidView(View3D):
     hovered = Signal(object)  # a Highlight
+    restyled = Signal()  # the layers were cleared, and the solid's own set again
 
     def __init__(self) -> None:
         super().__init__()
         self.model: Model | None = None
+        self.skin: Skin | None = None
         self._lights: list[Highlight] = []
         self.shows_marks = True
         self.face_page()
@@ -38,8 +41,14 @@ class SolidView(View3D):
         return self.model.level if self.model else np.eye(3)
 
     def show_model(self, model: Model | None) -> None:
-        self.model = model
+        self.model, self.skin = model, None
         self.restyle()
+
+    def set_skin(self, skin: Skin | None) -> None:
+        """Show the model with its holes, bosses and hollow."""
+        if skin is not self.skin:
+            self.skin = skin
+            self.restyle()
 
     def light(self, highlights: Iterable[Highlight]) -> None:
         self._lights = list(highlights)
@@ -67,12 +76,17 @@ class SolidView(View3D):
             if model.solid.status is Status.EXACT and len(model.triangles):
                 self.set_layer("ground", _ground(model))
             normals = model.face_vectors[model.owners]
-            self.set_layer("faces", Triangles(model.points[model.triangles], theme().solid, normals))
-            self.set_layer("edges", Lines(model.points[model.solid.edges], theme().solid_edge, 1.6, hidden_opacity=0.3))
+            corners, edges = model.points[model.triangles], model.points[model.solid.edges]
+            if skin := self.skin:
+                corners, edges = skin.points[skin.triangles], skin.points[skin.edges]
+                normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+            self.set_layer("faces", Triangles(corners, theme().solid, normals))
+            self.set_layer("edges", Lines(edges, theme().solid_edge, 1.6, hidden_opacity=0.3))
             if model.assumed and self.shows_marks:
                 centre_lines = model.shrunk(model.assumed.centre_lines)
                 self.set_layer("centre lines", Lines(centre_lines, translucent(theme().solid_edge, 0.22), 1))
         self._draw_lights()
+        self.restyled.emit()
         self.surface.update()
 
     def part_at(self, pixel: Floats) -> Highlight:
@@ -95,8 +109,15 @@ class SolidView(View3D):
             along = np.linalg.norm(point - pixels[a]) / max(float(np.linalg.norm(pixels[b] - pixels[a])), 1e-9)
             if seen(point, nearness[a] + along * (nearness[b] - nearness[a])):
                 return Highlight(edges=((a, b),))
-        cover = picking.front_triangle(pixels, nearness, model.triangles, pixel)
-        return Highlight(faces=(model.solid.faces[model.owners[cover[0]]],)) if cover else NOTHING
+        triangle = self.triangle_at(pixel)
+        face = -1 if triangle is None else (self.skin or model).owners[triangle]
+        return Highlight(faces=(model.solid.faces[face],)) if face >= 0 else NOTHING
+
+    def triangle_at(self, pixel: Floats) -> int | None:
+        """Of the skin if there is one, and otherwise of the model."""
+        shown = self.skin or self.model
+        cover = shown and picking.front_triangle(*self.project(shown.points), shown.triangles, pixel)
+        return cover[0] if cover else None
 
     def _hover(self, pixel: Floats | None) -> None:
         self.hovered.emit(NOTHING if pixel is None else self.part_at(pixel))
@@ -106,12 +127,13 @@ class SolidView(View3D):
             return
         lights = [light for light in self._lights if light.fits(len(model.points))]
         faces = [model.solid.faces.index(face) for light in lights for face in light.faces if face in model.solid.faces]
-        triangles = model.triangles[np.isin(model.owners, faces)]
+        shown = self.skin or model
+        triangles = shown.points[shown.triangles[np.isin(shown.owners, faces)]]
         edges = np.array([edge for light in lights for edge in light.outline], int).reshape(-1, 2)
         vertices = [vertex for light in lights for vertex in light.vertices]
         colour = theme().highlight
-        self.set_layer("lit faces", Triangles(model.points[triangles], theme().highlight_soft))
-        self.set_layer("lit behind", Triangles(model.points[triangles], translucent(colour, 0.25), on_top=True))
+        self.set_layer("lit faces", Triangles(triangles, theme().highlight_soft))
+        self.set_layer("lit behind", Triangles(triangles, translucent(colour, 0.25), on_top=True))
         self.set_layer("lit edges", Lines(model.points[edges], colour, 3, on_top=True))
         self.set_layer("lit vertices", Dots(model.points[vertices], colour, 11, on_top=True))
         figures = [model.shrunk(np.array(figure)) for light in lights for figure in light.figures]

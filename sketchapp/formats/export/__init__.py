@@ -1,0 +1,1 @@
+"""Writing parts, sheets and pictures: one file for each format."""

@@ -1,0 +1,47 @@
+"""A page as DXF, with a layer for each style of line. The part is at its true size, in millimetres."""
+
+from pathlib import Path
+
+import numpy as np
+from ezdxf import units
+from ezdxf.enums import TextEntityAlignment
+from ezdxf.filemanagement import new
+
+from sketchapp.formats.atomic import atomic_path
+from sketchapp.part.page import Arc, Page, Style, Text
+
+CAPITAL_HEIGHT = 0.72  # of the em: DXF sizes text by its capitals
+LINE_WEIGHTS = 100  # to the millimetre
+
+
+def write_dxf(page: Page, path: Path) -> None:
+    document, true = new("R2010", units=units.MM), 1 / page.scale
+    for style in Style:
+        layer = document.layers.add(style.name, lineweight=round(style.value.width * LINE_WEIGHTS))
+        if dashes := [true * dash * (-1) ** k for k, dash in enumerate(style.value.dashes)]:
+            document.linetypes.add(style.name, [sum(map(abs, dashes)), *dashes])
+            layer.dxf.linetype = style.name
+    space = document.modelspace()
+    for mark in page.marks:
+        on = {"layer": mark.style.name}
+        if isinstance(mark, Text):
+            text = space.add_text(
+                mark.text, height=true * mark.size * CAPITAL_HEIGHT, rotation=mark.angle, dxfattribs=on
+            )
+            align = TextEntityAlignment.CENTER if mark.centred else TextEntityAlignment.LEFT
+            text.set_placement((true * mark.at).tolist(), align=align)
+        elif isinstance(mark, Arc) and mark.sweep > 359.99:
+            space.add_circle((true * mark.centre).tolist(), true * mark.radius, on)
+        elif isinstance(mark, Arc):
+            centre = (true * mark.centre).tolist()
+            space.add_arc(centre, true * mark.radius, mark.start, mark.start + mark.sweep, dxfattribs=on)
+        elif mark.filled:
+            space.add_solid((true * mark.points).tolist(), on)
+        elif len(mark.points) == 2:
+            start, end = (true * mark.points).tolist()
+            space.add_line(start, end, on)
+        else:
+            space.add_lwpolyline((true * mark.points).tolist(), dxfattribs=on)
+    document.set_modelspace_vport(true * page.height, (true * np.array([page.width, page.height]) / 2).tolist())
+    with atomic_path(path) as draft:
+        document.saveas(draft)

@@ -1,0 +1,1 @@
+"""Dimensions, measuring, features and export, in the window."""

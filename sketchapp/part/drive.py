@@ -1,0 +1,221 @@
+"""Making typed dimensions hold exactly, while keeping each inferred regularity that they leave room for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import combinations, pairwise
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Floats, Ints, diagonal, unit
+from sketchapp.geometry.design import Angle, Dimension, Length
+from sketchapp.geometry.facts import Fact, Kind
+from sketchapp.geometry.packed_faces import PackedFaces
+from sketchapp.geometry.placement import ground_axes
+from sketchapp.geometry.solid import Solid
+from sketchapp.jobs.cancel import Checkpoint
+from sketchapp.part import measure
+from sketchapp.refine import conditions
+from sketchapp.refine.conditions import Conditions
+from sketchapp.refine.evidence import ACCEPTED, IMPLIED, REQUIRED, Beliefs, Candidates, weigh
+from sketchapp.refine.facts import conditions_for
+from sketchapp.refine.fit import fit
+from sketchapp.refine.linear import Equations
+
+# Lengths here are shares of the solid's diagonal.
+EXACT = 1e-10
+COLLAPSED = 1e-6
+SPRING = 0.01
+NUDGE = 0.05
+MOST_CORNERS = 600
+KEPT_FIRST = (Kind.PARALLEL, Kind.RIGHT_ANGLE, Kind.COPLANAR, Kind.MIRROR, Kind.ROTATION, Kind.REGULAR, Kind.EQUAL)
+
+
+class Driver:
+    def __init__(self, solid: Solid, scale: float, checkpoint: Checkpoint) -> None:
+        """`solid` is closed, and `scale` is millimetres for each of its units."""
+        self.solid, self.checkpoint = solid, checkpoint
+        self.corners = np.unique(solid.edges)
+        self.middle, self.size = solid.vertices[self.corners].mean(axis=0), diagonal(solid.vertices[self.corners])
+        self.start = (solid.vertices - self.middle) / self.size
+        self.millimetre = 1 / (scale * self.size)
+        self.flat = conditions.flat_faces(solid.faces, self.start)
+
+    def vertices(self, dimensions: list[Dimension]) -> Floats | None:
+        """Of the solid with these dimensions. None if they contradict each other, or would make it cut itself."""
+        required = self._required(dimensions)
+        if np.abs(required.at(self.start).residuals).max(initial=0) <= EXACT:
+            return self.solid.vertices
+        if len(self.corners) > MOST_CORNERS:
+            raise ValueError(f"a solid of over {MOST_CORNERS} corners takes only one length, which sets its scale")
+        regularities = self._consistent(required, dimensions)
+        for start in self._starts(dimensions):
+            if (points := self._settled(start, start, [required, *regularities])) is not None:
+                return self._finished(points)
+        # To first order they agreed, but not over the whole move.
+        for start in self._starts(dimensions):
+            if (points := self._settled(start, start, [required], sound=False)) is not None:
+                points = self._keeping_most(start, points, [required], regularities)
+                if self._is_sound(points):
+                    return self._finished(points)
+        return None
+
+    def agree(self, dimensions: list[Dimension]) -> bool:
+        """Whether flat faces can have these dimensions at all."""
+        return self._settled(self.start, self.start, [self._required(dimensions)], sound=False) is not None
+
+    def still_true(self, vertices: Floats) -> list[Fact]:
+        """Those of the solid's assumptions that no dimension has overridden."""
+        points = (vertices - self.middle) / self.size
+        misses = [conditions_for(fact, points).at(points).residuals for fact in self.solid.assumptions]
+        return [fact for fact, miss in zip(self.solid.assumptions, misses, strict=True) if (abs(miss) < 1e-7).all()]
+
+    def _required(self, dimensions: list[Dimension], as_now: bool = False) -> Conditions:
+        return Conditions.joined([self.flat, *(self._conditions(dimension, as_now) for dimension in dimensions)])
+
+    def _conditions(self, dimension: Dimension, as_now: bool) -> Conditions:
+        now = replace(self.solid, vertices=self.start)
+        if isinstance(dimension, Angle):
+            angle = measure.value_of(dimension, now) if as_now else dimension.value
+            arm = min(measure.length(now, edge) for edge in (dimension.first, dimension.second))
+            return conditions.angles([dimension.corners], arm, np.cos(np.radians(angle)))
+        span = measure.value_of(dimension, now) if as_now else dimension.value * self.millimetre
+        if isinstance(dimension, Length):
+            return conditions.lengths([dimension.edge], span)
+        near, far = (
+            _spanning(self.start, now.faces[now.face_at(face)][0]) for face in (dimension.first, dimension.second)
+        )
+        rows = [[*near, corner] for corner in far]
+        return conditions.on_planes(rows, span * np.sign(conditions.on_planes(rows).at(self.start).residuals.sum()))
+
+    def _consistent(self, required: Conditions, dimensions: list[Dimension]) -> list[Conditions]:
+        """The regularities that survive a small step towards the dimensions.
+
+        They all hold where the solid is now, so there it is exactly clear which of them depend on which.
+        """
+        if not (groups := list(_regularities(self.solid.assumptions, self.start))):
+            return []
+        now = self._required(dimensions, as_now=True).targets
+        change = required.targets - now
+        step = replace(required, targets=now + change * NUDGE / max(np.abs(change).max(), 1e-6))
+        parts = [Candidates.of(rows, 0.01, 100.0, len(rows)) for rows in groups]
+        freedom = np.eye(self.start.size)[(3 * self.corners[:, None] + np.arange(3)).ravel()]
+        beliefs = Beliefs(np.zeros((2, self.start.size)), np.stack([freedom, freedom]))
+        candidates = Candidates.joined([Candidates.of(step, 0.01, REQUIRED), *parts])
+        states = weigh(candidates, self.start, beliefs, 1e-6, rough=True).states[len(step) :]
+        return [rows for rows, state in zip(groups, states, strict=True) if state in (ACCEPTED, IMPLIED)]
+
+    def _starts(self, dimensions: list[Dimension]) -> Iterator[Floats]:
+        """The solid stretched along its axes. An overall size takes the details with it; a detail moves alone."""
+        axes, now = ground_axes(self.solid), replace(self.solid, vertices=self.start)
+        extents = np.ptp(self.start[self.corners] @ axes.T, axis=0)
+        spans = [
+            (axes @ np.subtract(*measure.ends_of(item, now)), item.value * self.millimetre)
+            for item in dimensions
+            if not isinstance(item, Angle)
+        ]
+        for overall in (0.6, 0.0):
+            stretch = np.ones(3)
+            for span, wanted in sorted(spans, key=lambda pair: np.linalg.norm(pair[0])):
+                axis = np.abs(span).argmax()
+                if abs(span[axis]) > max(overall * extents[axis], 0.999 * np.linalg.norm(span)):
+                    stretch[axis] = wanted / np.linalg.norm(span)
+            yield self.start @ (axes.T * stretch) @ axes
+
+    def _keeping_most(self, start: Floats, points: Floats, kept: list[Conditions], trial: list[Conditions]) -> Floats:
+        """Adds to `kept` as many of `trial` as can hold, halving the list wherever it fails."""
+        if (settled := self._settled(start, points, kept + trial, sound=False)) is not None:
+            kept += trial
+            return settled
+        if len(trial) > 1:
+            for half in (trial[: len(trial) // 2], trial[len(trial) // 2 :]):
+                points = self._keeping_most(start, points, kept, half)
+        return points
+
+    def _settled(self, start: Floats, points: Floats, parts: list[Conditions], sound: bool = True) -> Floats | None:
+        rows, springs, violation = Conditions.joined(parts), self._springs(start), np.inf
+        for _ in range(4):
+            result = fit(
+                points, springs, rows, error=SPRING, stride=1.0, tolerance=EXACT / 1000, checkpoint=self.checkpoint
+            )
+            points = result.points
+            if result.violation <= EXACT:
+                whole = np.linalg.norm(np.diff(points[self.solid.edges], axis=1), axis=2).min() > COLLAPSED
+                return points if whole and (not sound or self._is_sound(points)) else None
+            if not result.violation < violation / 2:
+                break
+            violation = result.violation
+        return None
+
+    def _springs(self, start: Floats) -> Callable[[Floats], Equations]:
+        """Each edge would keep its length and direction, a short one the more. So would a tie to each face's holes."""
+        ties = [
+            (corner, face[0][np.linalg.norm(start[face[0]] - start[corner], axis=1).argmin()])
+            for face in self.solid.faces
+            for loop in face[1:]
+            for corner in loop
+        ]
+        lines = np.vstack([self.solid.edges, np.array(ties, np.int64).reshape(-1, 2)])
+        vectors = np.diff(start[lines], axis=1)[:, 0]
+        rows = conditions.square_to(np.repeat(lines, 3, axis=0), np.tile(np.eye(3), (len(lines), 1)), vectors.ravel())
+        weights = np.repeat(1 / SPRING / np.sqrt(np.linalg.norm(vectors, axis=1) + 0.02), 3)
+        return lambda points: rows.at(points).weighted(weights)
+
+    def _is_sound(self, points: Floats) -> bool:
+        """No edge has turned round or passed through a face, and no face's hole has left it."""
+        before, after = (PackedFaces.of(each / diagonal(each), self.solid.faces) for each in (self.start, points))
+        edges = self.solid.edges
+        turned = (np.diff(points[edges], axis=1) * np.diff(self.start[edges], axis=1)).sum(axis=2) <= 0
+        if turned.any() or ((before.normals * after.normals).sum(axis=1) <= 0).any() or after.volume <= 0:
+            return False
+        if ((after.cuts(edges, 1e-7) >= 0) & (before.cuts(edges, 1e-7) < 0)).any():
+            return False
+        return all(
+            measure.lies_within(points, face[:1], points[loop].mean(axis=0))
+            or not measure.lies_within(self.start, face[:1], self.start[loop].mean(axis=0))
+            for face in self.solid.faces
+            for loop in face[1:]
+        )
+
+    def _finished(self, points: Floats) -> Floats:
+        """In the drawing's units. A vertex that only splits an edge stays as far along it."""
+        vertices = points.copy()
+        ends = self.start[self.solid.edges]
+        runs = ends[:, 1] - ends[:, 0]
+        for vertex in np.setdiff1d(np.arange(len(points)), self.corners):
+            shares = np.clip(((self.start[vertex] - ends[:, 0]) * runs).sum(axis=1) / (runs**2).sum(axis=1), 0, 1)
+            misses = np.linalg.norm(ends[:, 0] + shares[:, None] * runs - self.start[vertex], axis=1)
+            if misses[edge := misses.argmin()] < COLLAPSED:
+                vertices[vertex] = [1 - shares[edge], shares[edge]] @ points[self.solid.edges[edge]]
+        return vertices * self.size + self.middle
+
+
+def _regularities(facts: list[Fact], points: Floats) -> Iterator[Conditions]:
+    """Most worth keeping first. A group goes pair by pair, so that one member can leave it; a symmetry goes whole."""
+    for kind in KEPT_FIRST:
+        for fact in (fact for fact in facts if fact.kind == kind):
+            if kind in (Kind.PARALLEL, Kind.EQUAL, Kind.COPLANAR):
+                parts = _like_with_like(fact.parts, points)
+                pairs = [*pairwise(parts), *combinations(parts[:8], 2), *((parts[0], part) for part in parts[8:])]
+                yield from (conditions_for(Fact(kind, pair), points) for pair in dict.fromkeys(pairs))
+            else:
+                yield conditions_for(fact, points)
+
+
+def _like_with_like(parts: tuple[tuple[int, ...], ...], points: Floats) -> list[tuple[int, ...]]:
+    """Parallel lines next to each other, and then those that are level with each other."""
+
+    def traits(part: tuple[int, ...]) -> list[float]:
+        along = unit(points[part[1]] - points[part[0]])
+        along = along * np.sign(along @ [3.1, 1.7, 1.0])
+        return np.round([*along, along @ points[list(part)].mean(axis=0)], 6).tolist()
+
+    return sorted(parts, key=traits)
+
+
+def _spanning(points: Floats, loop: list[int]) -> Ints:
+    """Three well-spread corners."""
+    offsets = points[loop] - points[loop[0]]
+    far = np.linalg.norm(offsets, axis=1).argmax()
+    return np.array(loop)[[0, far, np.linalg.norm(np.cross(offsets, offsets[far]), axis=1).argmax()]]

@@ -1,0 +1,75 @@
+"""Lengths, angles and areas on a solid, in its own units."""
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Face, Floats, sides, unit
+from sketchapp.geometry.design import Angle, Corners, Dimension, Distance, Length
+from sketchapp.geometry.solid import Solid, area_vector
+
+ROUGHLY_PARALLEL = 15.0  # degrees; a typed distance makes such faces parallel
+
+
+def length(solid: Solid, edge: Corners) -> float:
+    return float(np.linalg.norm(vector(solid, edge)))
+
+
+def vector(solid: Solid, edge: Corners) -> Floats:
+    return solid.vertices[edge[1]] - solid.vertices[edge[0]]
+
+
+def area(solid: Solid, face: int) -> float:
+    return float(np.linalg.norm(area_vector(solid.vertices, solid.faces[face])))
+
+
+def normal(solid: Solid, face: int) -> Floats:
+    return unit(area_vector(solid.vertices, solid.faces[face]))
+
+
+def centroid(solid: Solid, face: int) -> Floats:
+    """Of a face's outline, taken as filled."""
+    loop = solid.faces[face][0]
+    fan = solid.vertices[[(loop[0], a, b) for a, b in sides(loop)]]
+    areas = np.cross(fan[:, 1] - fan[:, 0], fan[:, 2] - fan[:, 0]) @ normal(solid, face)
+    return areas @ fan.mean(axis=1) / areas.sum()
+
+
+def degrees_between(first: Floats, second: Floats) -> float:
+    return float(np.degrees(np.arctan2(np.linalg.norm(np.cross(first, second)), first @ second)))
+
+
+def are_parallel(first: Floats, second: Floats, within: float = 1e-4) -> bool:
+    """Either way round, and `within` so many degrees."""
+    return abs(degrees_between(first, second) - 90) > 90 - within
+
+
+def ends_of(dimension: Length | Distance, solid: Solid) -> tuple[Floats, Floats]:
+    """Two points that are as far apart as it measures."""
+    if isinstance(dimension, Length):
+        return solid.vertices[dimension.edge[0]], solid.vertices[dimension.edge[1]]
+    small, large = sorted(map(solid.face_at, (dimension.first, dimension.second)), key=lambda face: area(solid, face))
+    if not are_parallel(normal(solid, small), way := normal(solid, large), ROUGHLY_PARALLEL):
+        raise ValueError("its faces are not parallel")
+    start = centroid(solid, small)
+    return start, start + way * (way @ (centroid(solid, large) - start))
+
+
+def value_of(dimension: Dimension, solid: Solid) -> float:
+    """What it measures now. Raises ValueError if the solid has no such parts."""
+    if not isinstance(dimension, Distance) and not np.isin(dimension.corners, solid.edges).all():
+        raise ValueError("it does not end at corners of the solid")
+    if isinstance(dimension, Angle):
+        return degrees_between(vector(solid, dimension.first), vector(solid, dimension.second))
+    return float(np.linalg.norm(np.subtract(*ends_of(dimension, solid))))
+
+
+def plane_axes(normal: Floats) -> Floats:
+    """(2, 3): a right and an up for a plane that is seen against its unit normal."""
+    right = unit(np.cross(np.eye(3)[np.abs(normal).argmin()], normal))
+    return np.array([right, np.cross(normal, right)])
+
+
+def lies_within(vertices: Floats, face: Face, point: Floats) -> bool:
+    """Whether a point is over a face, and not over one of its holes."""
+    axes = plane_axes(unit(area_vector(vertices, face)))
+    ends = (vertices[[side for loop in face for side in sides(loop)]] - point) @ axes.T @ np.array([1, 1j])
+    return bool(abs(np.angle(ends[:, 1] * ends[:, 0].conj()).sum()) > 3)

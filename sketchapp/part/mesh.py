@@ -1,0 +1,69 @@
+"""A finished part as triangles."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Floats, Ints
+from sketchapp.geometry.solid import Solid
+from sketchapp.geometry.triangulate import triangulate
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    vertices: Floats  # (n, 3), all of them used
+    triangles: Ints  # (t, 3), anticlockwise from outside
+    patches: Ints  # (t,) the face of the part, flat or round, that each belongs to
+
+    @classmethod
+    def of(cls, solid: Solid) -> Mesh:
+        triangles, owners = triangulate(solid.vertices, solid.faces)
+        used, renumbered = np.unique(triangles, return_inverse=True)
+        return cls(solid.vertices[used], renumbered.reshape(-1, 3), owners)
+
+    @cached_property
+    def corners(self) -> Floats:
+        """(t, 3, 3)"""
+        return self.vertices[self.triangles]
+
+    @property
+    def with_y_up(self) -> Floats:
+        """The vertices, turned so that y is up and the front faces +z. What began at the origin still does."""
+        x, y, z = self.vertices.T
+        return np.column_stack([x, z, y.max() - y]).round(9)
+
+    @property
+    def area_vectors(self) -> Floats:
+        return np.cross(self.corners[:, 1] - self.corners[:, 0], self.corners[:, 2] - self.corners[:, 0]) / 2
+
+    @property
+    def volume(self) -> float:
+        return float(np.linalg.det(self.corners).sum()) / 6
+
+    @property
+    def size(self) -> Floats:
+        return np.ptp(self.vertices, axis=0)
+
+    @property
+    def closed(self) -> bool:
+        forth, back = (np.sort(runs @ [len(self.vertices), 1]) for runs in (self._runs, self._runs[:, ::-1]))
+        return np.array_equal(forth, back)
+
+    @cached_property
+    def seams(self) -> tuple[Ints, Ints]:
+        """Of a closed mesh: each (s, 2) side, and the (s, 2) triangles that share it."""
+        pairs = np.argsort(np.sort(self._runs, axis=1) @ [len(self.vertices), 1], kind="stable").reshape(-1, 2)
+        return self._runs[pairs[:, 0]], pairs // 3
+
+    @property
+    def edges(self) -> Ints:
+        """(m, 2): where two of the part's faces meet."""
+        ends, beside = self.seams
+        return ends[self.patches[beside[:, 0]] != self.patches[beside[:, 1]]]
+
+    @property
+    def _runs(self) -> Ints:
+        return self.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
