@@ -11,7 +11,7 @@ from sketchapp.geometry.solid import Solid
 def accept_inferred(document: Document, solid: Solid) -> Document:
     """They become dashed lines. `solid` is the document's own."""
     ids = dict(enumerate(document.vertex_ids))
-    page = solid.camera.project(solid.vertices)[:, :2].tolist()
+    page = solid.camera.project(solid.as_drawn.vertices)[:, :2].tolist()
     for vertex in np.unique(solid.inferred).tolist():
         if vertex not in ids:
             document, ids[vertex] = edits.add_vertex(document, page[vertex])

@@ -17,7 +17,7 @@ def truth_error(document: Document, solid: Solid) -> float | None:
     corners = {k: document.truth[key] for k, key in enumerate(document.vertices) if key in document.truth and k in used}
     if len(corners) < FEWEST:
         return None
-    truth, found = np.array(list(corners.values())), solid.vertices[list(corners)]
+    truth, found = np.array(list(corners.values())), solid.as_drawn.vertices[list(corners)]
     moved, size = document.drawing().vertices[list(corners)] - truth[:, :2], diagonal(truth)
     kept = np.linalg.norm(moved - np.median(moved, axis=0), axis=1) < STRAYED * size
     if kept.sum() < max(FEWEST, len(corners) / 2):

@@ -117,7 +117,7 @@ class Page:
     def take_hold(self, pixel: Floats) -> None:
         """Taking hold of an inferred line accepts them all, so that it can be edited like any other."""
         if (model := self.session.current_model) and model.solid.inferred and not self.item_at(pixel):
-            pixels = self.viewport.to_pixels(model.solid.camera.project(model.solid.vertices)[:, :2])
+            pixels = self.viewport.to_pixels(model.solid.camera.project(model.solid.as_drawn.vertices)[:, :2])
             if picking.nearest_edge(pixels, np.array(model.solid.inferred), pixel) is not None:
                 self.accept_inferred()
 
@@ -127,7 +127,7 @@ class Page:
             return item.highlight(self.document)
         if (model := self.session.model) is None or self.session.model_is_stale:
             return NOTHING
-        seen = model.solid.camera.project(model.solid.vertices)
+        seen = model.solid.camera.project(model.solid.as_drawn.vertices)
         cover = picking.front_triangle(self.viewport.to_pixels(seen[:, :2]), seen[:, 2], model.triangles, pixel)
         return Highlight(faces=(model.solid.faces[model.owners[cover[0]]],)) if cover else NOTHING
 

@@ -106,7 +106,7 @@ class PagePainter:
         session = self._page.session
         if (model := session.current_model) is None:
             return
-        solid, pixels = model.solid, self._with_inferred(drawn)
+        solid, pixels = model.solid.as_drawn, self._with_inferred(drawn)
         if solid.problems:
             marks.draw_problems(painter, pixels, solid.problems, solid.status, session.document.drawing().degrees)
         if model.assumed and solid.status.solved and session.shows_marks and not self._crowded:
@@ -117,7 +117,7 @@ class PagePainter:
     def _with_inferred(self, pixels: Floats) -> Floats:
         """Corners that the solver inferred follow the drawing's."""
         model = self._page.session.model
-        return np.concatenate([pixels, self._seen(model.solid.vertices[len(pixels) :])]) if model else pixels
+        return np.concatenate([pixels, self._seen(model.solid.as_drawn.vertices[len(pixels) :])]) if model else pixels
 
     def _seen(self, points: Floats) -> Floats:
         """From the solid's frame to pixels."""

@@ -29,7 +29,7 @@ class Assumed:
 
     @classmethod
     def of(cls, solid: Solid, triangles: Ints, drawing: Drawing) -> Assumed:
-        facts, seen = solid.assumptions, solid.camera.project(solid.vertices)
+        facts, seen = solid.assumptions, solid.camera.project(solid.as_drawn.vertices)
         of_kind = {kind: [fact for fact in facts if fact.kind == kind] for kind in Kind}
         front = [face for face in solid.faces if not solid.closed or area_vector(seen, face)[2] > 0]
         shown = {frozenset(side) for face in front for loop in face for side in sides(loop)}

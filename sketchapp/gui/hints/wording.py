@@ -85,7 +85,7 @@ def highlight(fact: Fact, model: Model, *, holds: bool = True) -> Highlight:
 
 def corner_moves(model: Model, page: Floats) -> dict[int, float]:
     """How far each of the drawn corners at `page` was moved, as a share of the drawing's diagonal."""
-    solid, used = model.solid, np.unique(model.solid.edges)
+    solid, used = model.solid.as_drawn, np.unique(model.solid.edges)
     used = used[used < len(page)]
     moves = np.hypot(*(solid.camera.project(solid.vertices[used])[:, :2] - page[used]).T) / diagonal(page[used])
     return dict(zip(used.tolist(), moves.tolist(), strict=True))

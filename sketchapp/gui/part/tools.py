@@ -53,7 +53,7 @@ class PartTools(QObject):
         self._bar = button_bar(actions[command] for command in PART_TOOLS)
         if isinstance(row := self._bar.layout(), QBoxLayout):
             row.setDirection(QBoxLayout.Direction.TopToBottom)
-        float_over(stage, self._bar, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft)
+        float_over(stage, self._bar, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
         self._view.installEventFilter(self)
         self._view.pointed.connect(self._hover)
         self.tags.chosen.connect(self.edit)

@@ -57,7 +57,7 @@ class FacesPanel(QWidget):
             self._heading.setText(counted(len(faces), "face"))
             self._heading.setVisible(bool(faces))
             self._none_yet.setVisible(not faces)
-            points = solid.camera.project(solid.vertices)[:, :2] if solid else session.shown.drawing().vertices
+            points = solid.camera.project(solid.as_drawn.vertices)[:, :2] if solid else session.shown.drawing().vertices
             self.faces.show_rows([Row(_name(face), face) for face in faces], points)
             self._find_rejected()
 
