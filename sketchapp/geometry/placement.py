@@ -25,14 +25,18 @@ def place(solid: Solid, unit_name: str) -> Solid:
         vertices = vertices @ ground_axes(solid).T
         scale = solid.scale or DEFAULT_SIZE / np.ptp(vertices[used], axis=0).max()
         vertices = (vertices - vertices[used].min(axis=0)) * scale
-    return replace(solid, vertices=vertices / MILLIMETRES[unit_name], unit=unit_name, undriven=None, find_alternatives=list)
+    return replace(
+        solid, vertices=vertices / MILLIMETRES[unit_name], unit=unit_name, undriven=None, find_alternatives=list
+    )
 
 
 def mirrored(solid: Solid) -> Solid:
     """The other reading of the same lines, with near and far swapped. It is the mirror image."""
     faces = [[loop[::-1] for loop in face] for face in solid.faces]
     axes = None if solid.axes is None else solid.axes * [1, 1, -1] * [[1], [-1], [1]]
-    return replace(solid, vertices=solid.vertices * [1, 1, -1], faces=faces, axes=axes, undriven=None, find_alternatives=list)
+    return replace(
+        solid, vertices=solid.vertices * [1, 1, -1], faces=faces, axes=axes, undriven=None, find_alternatives=list
+    )
 
 
 def ground_axes(solid: Solid) -> Floats:

@@ -68,7 +68,7 @@ class Drafter(QObject):
         session = self._session
         if session.model is None or session.dragging:
             return
-        solid = session.model.solid
+        solid = session.model.solid.as_drawn
         # An outline that awaits its extrusion is not a feature with its back left out.
         guessed = solid.inferred and self.stock and not self.stock.solid.inferred
         if solid.status in (Status.EXACT, Status.UNDERDETERMINED) and solid.closed and not guessed:
