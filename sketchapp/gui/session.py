@@ -52,6 +52,7 @@ class Session(QObject):
     saved = Signal()
     selection_changed = Signal()
     lights_changed = Signal()
+    pointed = Signal()  # the pointer has moved, whether or not it lights anything new
     model_changed = Signal()
     marks_toggled = Signal()
 
@@ -134,6 +135,8 @@ class Session(QObject):
 
     def light(self, highlight: Highlight, channel: str = HOVER) -> None:
         """Light parts in 2D and 3D, in place of what the same channel lit before. An edit puts all lights out."""
+        if channel == HOVER:
+            self.pointed.emit()
         if highlight != self.lights.get(channel, NOTHING):
             self.lights[channel] = highlight
             self.lights_changed.emit()

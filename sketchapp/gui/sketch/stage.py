@@ -29,7 +29,7 @@ TURN_MILLISECONDS = 450
 MOST_LIT_AT_ONCE = (
     300  # edges; a larger solid is slow to redraw in software, so its lights wait for the pointer to rest
 )
-REST_MILLISECONDS = 60
+REST_MILLISECONDS = 80
 PREPARING = "Preparing the solver, which is slow only after\ninstalling or updating. You can draw meanwhile."
 
 
@@ -80,6 +80,7 @@ class Stage(QWidget):
         float_over(self, button_bar(camera), Align.AlignBottom | Align.AlignRight)
         float_over(self, self._work_bar, Align.AlignBottom | Align.AlignLeft)
         session.lights_changed.connect(self._on_lights)
+        session.pointed.connect(self._keep_waiting)
         session.marks_toggled.connect(self._show_marks)
         session.replaced.connect(self._reset)
         self._reset()
@@ -197,6 +198,10 @@ class Stage(QWidget):
             self._resting.start()
         else:
             self._light()
+
+    def _keep_waiting(self) -> None:
+        if self._resting.isActive():
+            self._resting.start()
 
     def _light(self) -> None:
         for view in (self.view, self.other_view):
