@@ -151,10 +151,11 @@ def main():
         window = MainWindow(Profile(Path(folder)))
         window.show()
         QTest.qWaitForWindowExposed(window)
-        print(f"\n{'996 lines, ms':<16}{'median':>8}{'95%':>8}{'worst':>8}{'median CPU':>12}{'95% CPU':>9}{'worst CPU':>12}")
+        headings = ("median", "95%", "worst", "median CPU", "95% CPU", "worst CPU")
+        print(f"\n{'996 lines, ms':<16}" + "".join(f"{heading:>12}" for heading in headings))
         for name, times in gestures(application, window):
-            clock = "".join(f"{value:8.1f}" for value in np.percentile(times[:, 0], [50, 95, 100]))
-            print(f"{name:<16}{clock}{np.median(times[:, 1]):12.1f}{np.percentile(times[:, 1], 95):9.1f}{times[:, 1].max():12.1f}")
+            figures = np.percentile(times, [50, 95, 100], axis=0).T.ravel()
+            print(f"{name:<16}" + "".join(f"{figure:12.1f}" for figure in figures))
         window.workspace.shut()
         shared_worker().stop()
 
