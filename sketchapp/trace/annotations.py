@@ -7,6 +7,7 @@ import shapely
 from scipy.spatial import KDTree
 
 from sketchapp.geometry.arrays import Floats, diagonal, unit
+from sketchapp.trace.corners import OVERSHOOT
 from sketchapp.trace.network import Network
 from sketchapp.trace.stroke import Stroke, cross, ends_of
 
@@ -48,15 +49,28 @@ def with_arrows_marked(strokes: list[Stroke], tolerance: float) -> list[Stroke]:
 def keep_figure(network: Network, pen: float) -> None:
     """Remove every line that is not an edge of what is drawn."""
     network.prune()
-    complete = _complete_part(network)
-    for line in [line for line in network.stops if network.strokes[line].arrow]:
-        # What looks like an arrow is an edge after all if a complete figure needs it.
-        if line not in complete or all(len(network.ending[node] & complete) > 3 for node in network.ends(line)):
-            network.remove([line])
+    arrows = {line for line in network.stops if network.strokes[line].arrow or _spans_extensions(network, line)}
+    # What looks like an arrow is an edge after all if it runs between two corners, and one of them needs it.
+    network.remove(line for line in arrows if min(len(network.ending[end] - arrows) for end in network.ends(line)) != 2)
     network.prune()
+    network.cut_bridges()
     network.remove(_marks(network))
     network.prune()
     network.remove(_bystanders(network, pen))
+
+
+def _spans_extensions(network: Network, line: int) -> bool:
+    """Whether it is a dimension line: each end meets only one line, and those two run on past it, side by side."""
+    tails = []
+    for node in network.ends(line):
+        others = [network.strokes[other] for other in network.ending[node] - {line}]
+        if len(others) != 1 or network.passing[node]:
+            return False
+        if not 0 < others[0].local(network.points[node])[0] < others[0].length:
+            return False
+        tails.append(min(others[0].ends - network.points[node], key=np.linalg.norm))
+    long = np.linalg.norm(tails, axis=1).min() > OVERSHOOT * network.tolerance
+    return bool(long and unit(tails[0]) @ unit(tails[1]) > 0.98)
 
 
 def _complete_part(network: Network) -> set[int]:

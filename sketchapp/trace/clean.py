@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
+import networkx as nx
 import numpy as np
 import shapely
 from scipy.spatial import KDTree
@@ -18,6 +19,7 @@ from sketchapp.trace.network import Network
 from sketchapp.trace.stroke import Stroke, ends_of, weighted_median
 
 MAX_STROKES = 10_000
+MAX_RETRIED = 500  # strokes; nobody draws more by hand
 # Shares of the drawing's size:
 FINEST = 0.0005  # the least tolerance
 DOUBLED = 0.006  # how far a second stroke with a loose end may lie from the first
@@ -32,28 +34,27 @@ class Cleaned(NamedTuple):
     straightened: int = 0  # strokes that were visibly bent
 
 
-def clean(strokes: Sequence[Stroke], curves: Sequence[Floats] = (), *, pen: float = 0.0) -> Cleaned:
+def clean(strokes: Sequence[Stroke], curves: Sequence[Floats] = (), *, pen: float = 0.0, wobble: float = 0.0) -> Cleaned:
     """The figure that the strokes show. It has no lines if they enclose nothing.
 
     Args:
         strokes: In any unit.
         curves: The (n, 2) points of each true curve.
         pen: The width of a line, if the strokes were measured from ink and are that much in doubt.
+        wobble: How far the lines strayed from the strokes that stand for them, as a share of their length.
     """
-    least = NOTABLE * diagonal(ends_of(strokes).reshape(-1, 2))
+    check_count(len(strokes) + len(curves))
+    least = NOTABLE * diagonal(np.concatenate([ends_of(strokes).reshape(-1, 2), *curves]))
     curves = [curve for curve in curves if diagonal(curve) > least]
-    chords = [Stroke(curve[[0, -1]], curved=True) for curve in curves]
-    if (network := connect([*strokes, *chords], pen)) is None:
+    strokes = [*strokes, *(Stroke(curve[[0, -1]], curved=True) for curve in curves)]
+    strokes = [stroke for stroke in strokes if stroke.length > 1e-5 * least]
+    network = _best_figure(strokes, pen, wobble) if strokes else None
+    if network is None or not nx.cycle_basis(nx.Graph((drawing := network.drawing()).edges.tolist())):
         return Cleaned(Drawing.checked([], []), len(curves), 0)
-    keep_figure(network, pen)
-    drawing = network.drawing()
-    if not len(drawing.edges):
-        return Cleaned(drawing, len(curves), 0)
-    drawing = _with_hubs(drawing)
     outline = shapely.multipoints(network.segments(network.stops).reshape(-1, 2)).convex_hull.buffer(least / 5)
-    notable = [curve for curve in curves if shapely.intersects_xy(outline, curve).any()]
+    touching = sum(shapely.intersects_xy(outline, curve).any().item() for curve in curves)
     dropped = [stroke for line, stroke in enumerate(network.strokes) if line not in network.stops]
-    return Cleaned(drawing, len(notable), sum(not stroke.curved and stroke.length > 2 * least for stroke in dropped))
+    return Cleaned(_with_hubs(drawing), touching, sum(not each.curved and each.length > 2 * least for each in dropped))
 
 
 def check_count(strokes: int) -> None:
@@ -61,23 +62,33 @@ def check_count(strokes: int) -> None:
         raise ValueError(f"it has more than {MAX_STROKES:,} lines, the limit")
 
 
-def connect(strokes: Sequence[Stroke], pen: float = 0.0) -> Network | None:
-    """Merge doubles and join ends, leaving nothing out. None if no stroke has any length."""
-    check_count(len(strokes))
-    longest = max((stroke.length for stroke in strokes), default=0.0)
-    strokes = [stroke for stroke in strokes if stroke.length > 1e-6 * longest]
-    if not strokes:
-        return None
+def _best_figure(strokes: list[Stroke], pen: float, wobble: float) -> Network:
+    """At the tolerance that the drawing's own corners suggest, unless a looser one makes every corner whole."""
     lengths = [stroke.length for stroke in strokes]
     # A frame or a stray mark far away must not loosen the tolerances.
     size = min(diagonal(ends_of(strokes).reshape(-1, 2)), 4 * weighted_median(lengths, lengths))
-    gap = max(sloppiness(strokes, 2 * STRETCH * size) - pen, 0.0)
+    gap = max(sloppiness(strokes, 2 * STRETCH * size) - pen, 0.0) + 0.3 * wobble * size
     tolerance = max(min(2.2 * gap, STRETCH * size), 0.7 * pen, FINEST * size)
     strokes = with_arrows_marked(strokes, tolerance)
+    # A second stroke with a loose end may lie further from the first. A wobbly line's parts may, too.
     points = ends_of(strokes).reshape(-1, 2)
     loose = (KDTree(points).query_ball_point(points, tolerance, return_length=True) < 2).reshape(-1, 2).any(axis=1)
-    strokes = merge_doubles(strokes, np.maximum(tolerance, DOUBLED * size * (loose & (pen == 0))))
-    return Network(Corners(strokes, tolerance, max(STRETCH * size, 1.6 * tolerance)))
+    apart = np.multiply(lengths, 3 * wobble) if pen else DOUBLED * size * loose
+
+    def figure(tolerance: float) -> Network:
+        merged = merge_doubles(strokes, np.maximum(tolerance, apart))
+        network = Network(Corners(merged, tolerance, max(STRETCH * size, 1.6 * tolerance)))
+        keep_figure(network, pen)
+        return network
+
+    first = figure(tolerance)
+    if first.is_complete() or not pen + gap > FINEST * size or len(strokes) > MAX_RETRIED:
+        return first
+    for looseness in (1.7, 2.8):
+        other = figure(looseness * tolerance)
+        if other.is_complete() and other.total_length() > 0.97 * first.total_length():
+            return other
+    return first
 
 
 def _with_hubs(drawing: Drawing) -> Drawing:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import networkx as nx
 import numpy as np
@@ -20,6 +20,7 @@ class Network:
 
     def __init__(self, corners: Corners) -> None:
         self._corners, self.strokes = corners, corners.strokes
+        self.tolerance = corners.tolerance
         self._groups = corners.groups()
         self.points = np.array([corners.place(group) for group in self._groups])
         node_of = {end: node for node, group in enumerate(self._groups) for end in group}
@@ -61,6 +62,16 @@ class Network:
                     self._put(line, stops[held[0] : held[-1] + 1])
                 waiting.update(*(self.ending[node] | self.passing[node] for node in stops))
 
+    def cut_bridges(self) -> None:
+        """Every edge of a solid is on a cycle. A line that is not may hold a scribble to the figure."""
+        links = {line: list(pairwise(n for n in stops if self.ending[n])) for line, stops in self.stops.items()}
+        bridges = set(map(frozenset, nx.bridges(nx.Graph(link for line in links.values() for link in line))))
+        for line, pairs in links.items():
+            cyclic, stops = [pair for pair in pairs if frozenset(pair) not in bridges], self.stops[line]
+            self.remove([line])
+            if cyclic:
+                self._put(line, stops[stops.index(cyclic[0][0]) : stops.index(cyclic[-1][1]) + 1])
+
     def runs_on(self, node: int, lines: Iterable[int]) -> bool:
         """Whether the lines that end here are two, and one continues the other."""
         far = [sum(self.ends(line)) - node for line in lines]
@@ -77,8 +88,15 @@ class Network:
     def silhouette(self, lines: Iterable[int]) -> shapely.Geometry:
         """All that the lines enclose, and a narrow margin."""
         paths = shapely.MultiLineString([self.points[self.stops[line]] for line in lines])
-        inked = shapely.get_parts(paths.buffer(2 * self._corners.tolerance, quad_segs=2))
+        inked = shapely.get_parts(paths.buffer(2 * self.tolerance, quad_segs=2))
         return shapely.union_all(shapely.polygons(shapely.get_exterior_ring(inked)))
+
+    def total_length(self) -> float:
+        return float(np.linalg.norm(np.diff(self.segments(self.stops), axis=1), axis=2).sum())
+
+    def is_complete(self) -> bool:
+        """Whether three or more lines end in every corner."""
+        return all(len(lines) > 2 or not lines or self.runs_on(node, lines) for node, lines in self.ending.items())
 
     def drawing(self) -> Drawing:
         """A line is split where one or two others end on it. A whole corner lies on a line only by chance."""
@@ -90,7 +108,9 @@ class Network:
                 if not self.strokes[line].curved and (not graph.has_edge(*pair) or graph.edges[pair]["hidden"]):
                     graph.add_edge(*pair, hidden=self.strokes[line].hidden)
         for node in list(graph):
-            _smooth(graph, points, node, self._corners.tolerance)
+            _uncross(graph, points, node)
+        for node in list(graph):
+            _smooth(graph, points, node, self.tolerance)
         index = {node: rank for rank, node in enumerate(sorted(graph))}
         edges = [(index[start], index[end]) for start, end in graph.edges]
         return Drawing.checked(points[list(index)], edges, [hidden for *_, hidden in graph.edges(data="hidden")])
@@ -114,6 +134,21 @@ class Network:
             if 1 < len(left) < len(group):
                 points[node] = self._corners.place(left)
         return points
+
+
+def _uncross(graph: nx.Graph, points: Floats, node: int) -> None:
+    """Remove a node at which two lines only cross."""
+    if graph.degree[node] != 4:
+        return
+    pairs = [
+        (first, second)
+        for first, second in combinations(graph[node], 2)
+        if np.prod(unit(points[[first, second]] - points[node]), axis=0).sum() < -STRAIGHT_ON
+        and graph.edges[node, first] == graph.edges[node, second]
+    ]
+    if len({end for pair in pairs for end in pair}) == 4:
+        graph.add_edges_from((first, second, graph.edges[node, first]) for first, second in pairs)
+        graph.remove_node(node)
 
 
 def _smooth(graph: nx.Graph, points: Floats, node: int, tolerance: float) -> None:

@@ -22,9 +22,10 @@ def _is_head(shaft: Stroke, ink: Ink) -> bool:
     for base in np.flatnonzero((half[:-1] > half[1:]) & (half[:-1] >= max(2 * thin, thin + 2.5))):
         wide = half[base]
         behind = base + int(1.2 * wide) + 1
-        if not 1.5 * wide <= base <= 9 * wide or behind >= len(half):
+        if not max(1.5 * wide, 2.5 * ink.pen) <= base <= 9 * wide or behind >= len(half):
             continue
         tapers = np.quantile(np.abs(half[: base + 1] - np.linspace(1, wide, base + 1)), 0.75) < 0.2 * wide + 0.5
-        if tapers and not inked[behind, :, int(thin) + 2 : 2 * wide].any():
+        beside = inked[base // 2 : behind, :, wide + 3 : 2 * wide + 3].any()
+        if tapers and not beside and not inked[behind, :, int(thin) + 2 : 2 * wide].any():
             return True
     return False

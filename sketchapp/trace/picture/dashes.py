@@ -8,8 +8,10 @@ from scipy.spatial import KDTree
 
 from sketchapp.geometry.arrays import Flags, Floats, diagonal
 from sketchapp.trace.picture.ink import Ink
+from sketchapp.trace.picture.runs import check_busyness
 from sketchapp.trace.stroke import Stroke, cross, ends_of, fitted, weighted_median
 
+MAX_DASHES = 1500
 LONGEST_DASH = 0.1  # of the drawing's size
 
 
@@ -17,10 +19,7 @@ LONGEST_DASH = 0.1  # of the drawing's size
 class Pattern:
     dash: float
     gap: float
-
-    @property
-    def period(self) -> float:
-        return self.dash + self.gap
+    inked: float = 0.0  # the share of a line's length
 
 
 def blanks(ink: Ink, line: Stroke) -> Floats:
@@ -30,22 +29,23 @@ def blanks(ink: Ink, line: Stroke) -> Floats:
     return np.flatnonzero(np.diff(np.concatenate([[True], inked, [True]]))).reshape(-1, 2).astype(float)
 
 
-def string_dashes(strokes: list[Stroke], dots: Floats, ink: Ink) -> tuple[list[Stroke], Pattern | None]:
-    """The strokes, with each row of dashes or dots as one hidden stroke; and the usual pattern, if there is one."""
+def string_dashes(strokes: list[Stroke], dots: Floats, ink: Ink) -> list[Stroke]:
+    """The strokes, with each row of dashes or dots as one hidden stroke."""
     size = diagonal(ends_of(strokes).reshape(-1, 2))
     longest = max(LONGEST_DASH * size, 6 * ink.pen)
     short = [stroke for stroke in strokes if stroke.length - sum(stroke.back) < longest]
+    check_busyness(len(short) + len(dots) // 2, MAX_DASHES)
     marks = _Marks(short, dots, ink)
     rows = marks.rows(Pattern(longest, max(0.04 * size, 4 * ink.pen)), least=3)
     if (pattern := _usual_pattern([line for line, _ in rows], ink)) is None:
-        return strokes, None
+        return strokes
     rows = marks.rows(Pattern(1.5 * pattern.dash + 1.5 * ink.pen, 1.5 * pattern.gap + 0.8 * ink.pen), least=2)
-    rows = [(line, row) for line, row in rows if _inked_share(ink, line) > 0.6 * pattern.dash / pattern.period]
+    rows = [(line, row) for line, row in rows if _inked_share(ink, line) > 0.6 * pattern.inked]
     used = {short[mark] for _, row in rows for mark in row if mark < len(short)}
     rest = [stroke for stroke in strokes if stroke not in used]
     lone = [stroke for stroke in rest if _is_lone_dash(stroke, pattern, ink)]
     dashed = [_hidden(line, pattern, ink) for line in [*(line for line, _ in rows), *lone]]
-    return [stroke for stroke in rest if stroke not in lone] + dashed, pattern
+    return [stroke for stroke in rest if stroke not in lone] + dashed
 
 
 def _inked_share(ink: Ink, line: Stroke) -> float:
@@ -85,10 +85,10 @@ def _usual_pattern(lines: list[Stroke], ink: Ink) -> Pattern | None:
         if len(gaps) < 2:
             continue
         widths, dashes = gaps[:, 1] - gaps[:, 0], gaps[1:, 0] - gaps[:-1, 1]
-        gap, dash = np.median(widths), np.median(dashes)
-        even = (np.abs(widths - gap) < 0.25 * gap + 1).sum() + (np.abs(dashes - dash) < 0.25 * dash + 1).sum()
+        turns = [dashes[::2], dashes[1::2]] if len(dashes) > 5 else [dashes]  # dashes may alternate with dots
+        even = sum((np.abs(each - np.median(each)) < 0.25 * np.median(each) + 1).sum() for each in (widths, *turns))
         if even >= max(3, 0.6 * (len(widths) + len(dashes))):
-            patterns.append((dash, gap))
+            patterns.append((max(map(np.median, turns)), np.median(widths), 1 - widths.sum() / line.length))
             weights.append(even)
     if sum(weights) < 5:
         return None

@@ -4,13 +4,15 @@ That leaves out shaded faces and uneven light. The picture is resampled so that 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 from skimage.morphology import skeletonize
 
-from sketchapp.geometry.arrays import Flags, Floats
+from sketchapp.geometry.arrays import Flags, Floats, Ints
 
 Grey = NDArray[np.uint8]
 Levels = NDArray[np.float32]
@@ -20,16 +22,37 @@ SURVEY_SIDE = 1400  # pixels, for the first look
 WORK_PIXELS = 3_000_000
 FAINTEST = 0.06  # the least share of the light that ink takes away
 GRAIN_STEPS = 1000  # to a unit of darkness, since the quick median filter takes bytes
+RULINGS = 7  # this many faint lines across the picture belong to the paper
+LETTER = 0.16  # of the largest mark's size, at most
 MARGIN = 8  # pixels of paper added all round, since figures are often cropped to the line
+
+
+class Marks(NamedTuple):
+    """The connected patches of ink. Mark 0 is the paper."""
+
+    labels: NDArray[np.int32]  # of each pixel
+    boxes: Ints  # (n, 5): left, top, width, height and inked area
+    centres: Floats
+    sizes: Floats  # the diagonal of each box
+
+    @property
+    def large(self) -> Flags:
+        """Too large for a letter or a dash."""
+        return self.sizes > LETTER * self.sizes.max()
 
 
 @dataclass(frozen=True, eq=False)
 class Ink:
     mask: Flags
-    darkness: Levels  # the share of the light that is taken away
     pen: float  # the usual width of a line
     scale: Floats  # pixels of the mask to one of the picture, in x and y
     origin: Floats  # the mask's top left corner, in the picture
+
+    @cached_property
+    def marks(self) -> Marks:
+        _, labels, boxes, centres = cv2.connectedComponentsWithStats(self.mask.astype(np.uint8))
+        sizes = np.hypot(boxes[:, 2], boxes[:, 3]) * (np.arange(len(boxes)) > 0)
+        return Marks(np.asarray(labels, np.int32), np.asarray(boxes, np.int64), np.asarray(centres, float), sizes)
 
     def covers(self, points: Floats) -> Flags:
         """Whether each of (..., 2) points is inked. The mask's border is blank, so nothing outside it is."""
@@ -54,10 +77,10 @@ def find_ink(grey: Grey) -> Ink | None:
     resized = _resized(part, zoom)
     scale = np.divide(resized.shape, part.shape)[::-1]
     pen = max(pen * zoom, 2.0)
-    mask, darkness = _separate(_framed(resized), pen)
+    mask = _separate(_framed(resized), pen)
     if not mask.any():
         return None
-    return Ink(mask, darkness, _width(mask), scale, first - MARGIN / scale)
+    return Ink(mask, _width(mask), scale, first - MARGIN / scale)
 
 
 def _resized(grey: Grey, zoom: float) -> Grey:
@@ -100,6 +123,7 @@ def _survey(grey: Grey) -> tuple[float, Floats] | None:
     darkness, grain = _above_grain(_darkness(smooth, max(9, max(grey.shape) / 45)), PEN)
     peaks = cv2.dilate(darkness, np.ones((9, 9), np.uint8))
     mask = darkness > np.maximum(0.55 * peaks, np.maximum(FAINTEST, 3.5 * grain))
+    mask = _without_ruling(mask, peaks)
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
     spans = np.hypot(boxes[:, 2], boxes[:, 3]) * (np.arange(count) > 0)
     if spans.max() < 16:
@@ -113,6 +137,22 @@ def _survey(grey: Grey) -> tuple[float, Floats] | None:
     return max(width**2 - 1.0, 1.0) ** 0.5, box + np.array([[-room], [room]])  # less the blur's share
 
 
+def _without_ruling(mask: Flags, peaks: Levels) -> Flags:
+    """Ruled or squared paper has far more faint lines than a figure has, and they run from side to side."""
+    if not mask.any():
+        return mask
+    darkest = np.quantile(peaks[mask], 0.97)
+    faint = mask & (peaks < 0.65 * darkest)
+    if faint.sum() < 0.3 * mask.sum():
+        return mask
+    side = min(mask.shape)
+    thin = skeletonize(faint).astype(np.uint8)
+    found = cv2.HoughLines(cv2.dilate(thin, np.ones((2, 2), np.uint8)), 2, np.radians(0.25), int(1.1 * side))
+    if found is None or len(np.unique(found.reshape(-1, 2)[:, 0] // (side / 30))) < RULINGS:
+        return mask
+    return mask & (peaks > (np.median(peaks[faint]) + darkest) / 2)
+
+
 def _width(mask: Flags) -> float:
     """The usual width of the marks: area over length, taken around each point of their middle lines."""
     middle = skeletonize(mask)
@@ -122,7 +162,7 @@ def _width(mask: Flags) -> float:
     return float(np.median(area / length)) / 1.08  # a slanting line is longer than its count of pixels
 
 
-def _separate(grey: Grey, pen: float) -> tuple[Flags, Levels]:
+def _separate(grey: Grey, pen: float) -> Flags:
     """Each mark is cut at half its own darkness, so that faint lines are as wide as they look."""
     smooth = np.asarray(cv2.GaussianBlur(grey, (0, 0), 0.2 * pen), np.uint8)
     darkness, grain = _above_grain(_darkness(smooth, 3 * pen), pen)
@@ -130,8 +170,8 @@ def _separate(grey: Grey, pen: float) -> tuple[Flags, Levels]:
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(2 * pen) | 1,) * 2)
     peaks = cv2.dilate(darkness, disc)
     lines = (darkness > 0.55 * peaks) & (peaks > floor)
-    if not lines.any():
-        return lines, darkness
+    if not (lines := _without_ruling(lines, peaks)).any():
+        return lines
     full = float(np.quantile(darkness[lines], 0.9))
     lines &= peaks > 0.1 * full
     # Arrowheads, dots at corners and the wedges between lines are wider than the pen, but as dark.
@@ -142,4 +182,4 @@ def _separate(grey: Grey, pen: float) -> tuple[Flags, Levels]:
     weights = np.bincount(labels[mask], (darkness / floor)[mask] ** 2, count)
     mask &= (weights > 3 * pen**2)[np.asarray(labels, np.int32)]  # a speck barely stands out, and is small too
     mask[[0, -1]] = mask[:, [0, -1]] = False
-    return mask, darkness
+    return mask

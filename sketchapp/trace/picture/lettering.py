@@ -1,42 +1,75 @@
 """Setting aside labels before their strokes can be taken for dashes."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import shapely
 
-from sketchapp.geometry.arrays import diagonal
+from sketchapp.geometry.arrays import Flags, Floats, diagonal
 from sketchapp.trace.picture.ink import Ink
 from sketchapp.trace.picture.runs import Runs
 from sketchapp.trace.stroke import Stroke, ends_of
 
-LETTER = 0.16  # of the largest mark's size, at most
+FIGURE_PENS = 25  # no figure is smaller
 EDGE_PENS = 14  # a mark with several lines this long is a small part of the figure
+
+
+def around_figure(ink: Ink) -> Ink | None:
+    """Without the small marks that are far from any large one, such as a page's text. None if all are small."""
+    labels, boxes, centres, sizes = ink.marks
+    if sizes.max() < max(FIGURE_PENS * ink.pen, 0.1 * max(ink.mask.shape)):
+        return None
+    large = np.flatnonzero(ink.marks.large)
+    outlines = shapely.box(*boxes[large, :2].T, *(boxes[large, :2] + boxes[large, 2:4]).T)
+    frames = shapely.contains_properly(outlines[:, None], outlines).any(axis=1)
+    frames[frames] = [_is_ring(labels == label) for label in large[frames]]
+    figure = shapely.GeometryCollection(list(outlines[~frames])).convex_hull
+    kept = shapely.intersects_xy(figure.buffer(0.015 * figure.length), centres) & (sizes > 0)
+    kept[large[frames]] = False
+    return replace(ink, mask=kept[labels])
+
+
+def _is_ring(mark: Flags) -> bool:
+    """Whether it has a hole that nearly fills it, with no line reaching in."""
+    outlines, _ = cv2.findContours(mark.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    *holes, outer = sorted(outlines, key=cv2.contourArea)
+    if not holes or cv2.contourArea(holes[-1]) < 0.85 * cv2.contourArea(outer):
+        return False
+    return cv2.arcLength(holes[-1], closed=True) < 1.15 * cv2.arcLength(cv2.convexHull(outer), closed=True)
 
 
 def without_lettering(runs: Runs, ink: Ink) -> Runs:
     """A small mark is kept only if it is within the figure, and either a detail of it or the meeting of some dashes."""
-    _, labels, boxes, _ = cv2.connectedComponentsWithStats(ink.mask.astype(np.uint8))
-    sizes = np.hypot(boxes[:, 2], boxes[:, 3])
+    (labels, _, centres, sizes), large = ink.marks, ink.marks.large
     marks = defaultdict(list)
     for stroke in runs.strokes:
         columns, rows = np.rint(stroke.at(np.array([0.3, 0.5, 0.7]) * stroke.length)).astype(int).T
         marks[labels[rows, columns].max()].append(stroke)
-    limit = LETTER * sizes[1:].max()
-    long = [stroke for label in marks if sizes[label] > limit for stroke in marks[label] if not stroke.arrow]
+    long = [stroke for label in marks if large[label] for stroke in marks[label] if not stroke.arrow]
     if len(long) < 3:
         return runs
     points = ends_of(long).reshape(-1, 2)
     figure = shapely.multipoints(points).convex_hull.buffer(ink.pen)
     fringe = figure.buffer(0.05 * diagonal(points))  # for a short line of the outline that touches no other
-    kept = []
+    letters = [label for label, strokes in marks.items() if label and len(strokes) > 1 and not large[label]]
+    words, kept = _words(centres[letters], sizes[letters]), []
     for label, strokes in marks.items():
         within = shapely.intersects_xy(figure if len(strokes) > 1 else fringe, *ends_of(strokes).mean(axis=(0, 1)))
+        within &= not shapely.intersects_xy(words, *centres[label])
         detail = sum(stroke.length > EDGE_PENS * ink.pen for stroke in strokes) > 3
-        if sizes[label] > limit or detail or (within and (len(strokes) < 5 or _is_star(strokes, ink.pen))):
+        if large[label] or detail or (within and (len(strokes) < 5 or _is_star(strokes, ink.pen))):
             kept += strokes
-    return runs._replace(strokes=kept, dots=runs.dots[shapely.intersects_xy(figure, runs.dots)])
+    return runs._replace(strokes=kept, dots=runs.dots[shapely.intersects_xy(figure.difference(words), runs.dots)])
+
+
+def _words(centres: Floats, sizes: Floats) -> shapely.Geometry:
+    """Where three or more letters stand close together on a level."""
+    dx, dy = np.abs(centres.T[:, None] - centres.T[..., None]) / np.minimum.outer(sizes, sizes)
+    close = ((dx < 2.2) & (dy < 0.3)).sum(axis=1) > 2
+    room = np.outer(sizes[close], [1.5, 0.5])
+    return shapely.union_all(shapely.box(*(centres[close] - room).T, *(centres[close] + room).T))
 
 
 def _is_star(strokes: list[Stroke], pen: float) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from skimage.morphology import skeletonize
 
 from sketchapp.geometry.arrays import Flags, Floats
@@ -12,28 +13,31 @@ from sketchapp.trace.picture.ink import Ink
 from sketchapp.trace.polylines import Piece, pieces_of
 from sketchapp.trace.stroke import Stroke, fitted, weighted_median
 
-MAX_BRANCHES = 6000
+MAX_BRANCHES = 3000
 
 
 class Runs(NamedTuple):
     strokes: list[Stroke]
     dots: Floats  # (n, 2) centres of marks too short to have a direction
     curves: list[Floats]
+    wobble: float
 
 
 def find_runs(ink: Ink) -> Runs:
     dots, dashes, rest = _small_marks(ink)
     pieces = _pieces(rest, ink.pen)
     straight = [piece.points for piece in pieces if not piece.curved]
-    return Runs(_follow(straight, ink) + dashes, dots, [piece.points for piece in pieces if piece.curved])
+    wobble = _wobble(straight) if straight else 0.0
+    curves = [piece.points for piece in pieces if piece.curved]
+    return Runs(_follow(straight, ink, wobble) + dashes, dots, curves, wobble)
 
 
 def _small_marks(ink: Ink) -> tuple[Floats, list[Stroke], Flags]:
     """Dots and short dashes, which thinning would distort, and the mask without them."""
-    count, labels, boxes, centres = cv2.connectedComponentsWithStats(ink.mask.astype(np.uint8))
-    _check_count(count)
-    dots, dashes, taken = [], [], np.zeros(count, bool)
-    for label in np.flatnonzero(np.hypot(boxes[:, 2], boxes[:, 3]) < 8 * ink.pen):
+    labels, boxes, centres, sizes = ink.marks
+    check_busyness(len(sizes))
+    dots, dashes, taken = [], [], np.zeros(len(sizes), bool)
+    for label in np.flatnonzero((sizes > 0) & (sizes < 8 * ink.pen)):
         left, top, width, height, area = boxes[label]
         points = np.argwhere(labels[top : top + height, left : left + width] == label)[:, ::-1] + [left, top]
         axis = fitted(points.astype(float))
@@ -43,22 +47,35 @@ def _small_marks(ink: Ink) -> tuple[Floats, list[Stroke], Flags]:
             dashes.append(axis)
         elif taken[label] and area > 0.08 * ink.pen**2:
             dots.append(centres[label])
-    return np.array(dots).reshape(-1, 2), dashes, ink.mask & ~taken[np.asarray(labels, np.int32)]
+    return np.array(dots).reshape(-1, 2), dashes, ink.mask & ~taken[labels]
 
 
-def _check_count(marks: int) -> None:
-    if marks > MAX_BRANCHES:
-        raise ValueError(f"no line drawing was found: the picture is too busy, with over {MAX_BRANCHES:,} marks")
+def check_busyness(marks: int, limit: int = MAX_BRANCHES) -> None:
+    if marks > limit:
+        raise ValueError(f"no line drawing was found: the picture is too busy, with over {limit:,} marks")
+
+
+def is_tangle(ink: Ink) -> bool:
+    """Whether the large marks fork at every turn, as in a photograph of anything but a drawing."""
+    _, _, boxes, _ = cv2.connectedComponentsWithStats(_branches(ink.marks.large[ink.marks.labels]))
+    lengths = boxes[1:, 4]
+    return len(lengths) > 100 and bool(lengths[lengths > 10 * ink.pen].sum() < 0.6 * lengths.sum())
+
+
+def _branches(mask: Flags) -> NDArray[np.uint8]:
+    """The middle line of the ink, broken where it forks."""
+    middle = skeletonize(mask).astype(np.uint8)
+    forks = (cv2.boxFilter(middle, -1, (3, 3), normalize=False) > 3) & (middle > 0)
+    middle[cv2.dilate(forks.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0] = 0
+    return middle
 
 
 def _pieces(mask: Flags, pen: float) -> list[Piece]:
     """The middle line of the ink, away from junctions and blots, cut at its corners."""
-    middle = skeletonize(mask).astype(np.uint8)
-    forks = (cv2.boxFilter(middle, -1, (3, 3), normalize=False) > 3) & (middle > 0)
-    middle[cv2.dilate(forks.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0] = 0
+    middle = _branches(mask)
     depth = cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, 5)
     outlines, nesting = cv2.findContours(middle, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
-    _check_count(len(outlines))
+    check_busyness(len(outlines))
     pieces = []
     for index, outline in enumerate(outlines):
         if len(outline) < 6 or nesting[0, index, 3] >= 0:
@@ -66,7 +83,7 @@ def _pieces(mask: Flags, pen: float) -> list[Piece]:
         path = _one_way(outline[:, 0])
         for points, curved in pieces_of(path.astype(float), max(1.3, 0.35 * pen)):
             depths = depth[points[:, 1].astype(int), points[:, 0].astype(int)]
-            usual = min(np.quantile(depths, 0.4), pen)
+            usual = min(np.quantile(depths, 0.4), pen if len(points) > 12 * pen else 0.6 * pen)  # else it is a blot's
             points = points if curved else points[depths < 1.2 * usual + 0.5]
             if len(points) > 3:
                 pieces.append(Piece(points, curved))
@@ -82,14 +99,13 @@ def _one_way(outline: Floats) -> Floats:
     return np.roll(outline, -start, axis=0)
 
 
-def _follow(pieces: list[Floats], ink: Ink) -> list[Stroke]:
+def _follow(pieces: list[Floats], ink: Ink, wobble: float) -> list[Stroke]:
     """Longest first, each piece takes in those that continue it with no break in the ink."""
     if not pieces:
         return []
     pieces = sorted(pieces, key=len, reverse=True)
     chords = [fitted(points) for points in pieces]
     ends, lengths = np.array([chord.ends for chord in chords]), np.array([chord.length for chord in chords])
-    wobble = _wobble(pieces, chords)
     free, strokes = np.ones(len(pieces), bool), []
     for seed, line in enumerate(chords):
         if not free[seed]:
@@ -116,8 +132,9 @@ def _follow(pieces: list[Floats], ink: Ink) -> list[Stroke]:
     return _without_shadows(strokes, ink.pen)
 
 
-def _wobble(pieces: list[Floats], chords: list[Stroke]) -> float:
+def _wobble(pieces: list[Floats]) -> float:
     """How far the lines stray, as a share of their length: nothing for a ruler, a hundredth or so by hand."""
+    chords = [fitted(points) for points in pieces]
     strays = [np.abs(chord.local(points)[:, 1]).max() for points, chord in zip(pieces, chords, strict=True)]
     lengths = np.array([chord.length for chord in chords]) + 1
     return max(weighted_median((np.array(strays) - 1.1) / lengths, lengths**2), 0.0)

@@ -1,41 +1,83 @@
 """Tracing a picture."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.trace.clean import Cleaned, clean
 from sketchapp.trace.picture.arrowheads import has_arrowhead
 from sketchapp.trace.picture.dashes import string_dashes
 from sketchapp.trace.picture.ink import Grey, Ink, find_ink
-from sketchapp.trace.picture.lettering import without_lettering
-from sketchapp.trace.picture.runs import find_runs
+from sketchapp.trace.picture.lettering import around_figure, without_lettering
+from sketchapp.trace.picture.runs import find_runs, is_tangle
+
+Colours = NDArray[np.uint8]  # (height, width, 3), red first
+
+EDGE_PENS = 12  # a figure has several solid lines this long
+DENSEST = 0.25  # the share of the picture that a drawing inks, at most
+OUTLINE_SIDE = 1000  # pixels, at which the borders between colours are found
 
 
-def trace_picture(rgb: NDArray[np.uint8]) -> Cleaned:
-    """The figure in a (height, width, 3) picture, in pixels from its bottom left corner. It may have no lines."""
-    ink = find_ink(_grey(rgb))
-    if ink is None:
-        return Cleaned(Drawing.checked([], []), 0, 0)
-    cleaned = _trace(ink)
-    points = ink.to_picture(cleaned.drawing.vertices) * [1, -1] + [0, len(rgb)]
-    return cleaned._replace(drawing=replace(cleaned.drawing, vertices=points))
+def trace_picture(rgb: Colours) -> Cleaned:
+    """The figure in a picture, in pixels from its bottom left corner. It may have no lines."""
+    for grey, fallback in _readings(rgb):
+        if not (ink := find_ink(grey)) or not (ink := around_figure(ink)):
+            continue
+        if ink.mask.mean() > (DENSEST / 2 if fallback else DENSEST) or is_tangle(ink):
+            continue
+        cleaned = _trace(ink)
+        if _is_figure(cleaned.drawing, ink, needs_corner=fallback):
+            points = ink.to_picture(cleaned.drawing.vertices) * np.divide(rgb.shape[:2], grey.shape)[::-1]
+            return cleaned._replace(drawing=replace(cleaned.drawing, vertices=points * [1, -1] + [0, len(rgb)]))
+        if cleaned.curves and not fallback:
+            return cleaned._replace(drawing=Drawing.checked([], []))
+    return Cleaned(Drawing.checked([], []), 0, 0)
 
 
-def _grey(rgb: NDArray[np.uint8]) -> Grey:
-    """Halfway between brightness and the darkest channel, so that a yellow or cyan line counts as ink too."""
+def _readings(rgb: Colours) -> Iterator[tuple[Grey, bool]]:
+    """The picture with its lines dark, if they are dark, or light as chalk is, or only the borders of faces.
+
+    Each comes with whether it is a fallback, of which more is asked.
+    """
+    grey = _grey(rgb)
+    chalk = np.median(grey[::8, ::8]) < 0.4 * np.quantile(grey[::3, ::3], 0.998)
+    for light in (chalk, not chalk):
+        yield (_grey(~rgb) if light else grey), light != chalk
+    zoom = OUTLINE_SIDE / max(grey.shape)
+    size = [max(1, round(side * zoom)) for side in grey.shape[::-1]]
+    smooth = cv2.GaussianBlur(cv2.resize(rgb, size, interpolation=cv2.INTER_AREA), (0, 0), max(1.2, 0.8 * zoom))
+    steps = np.hypot(*(cv2.Sobel(smooth, cv2.CV_32F, *way) for way in ((1, 0), (0, 1)))).max(axis=2)
+    yield (255 - 1.5 * steps).clip(0, 255).astype(np.uint8), True
+
+
+def _grey(rgb: Colours) -> Grey:
+    """Between brightness and the darkest channel, so that a yellow or cyan line counts as ink too."""
     red, green, blue = cv2.split(rgb)
-    return np.asarray(
-        cv2.addWeighted(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), 0.6, cv2.min(cv2.min(red, green), blue), 0.4, 0)
-    )
+    darkest = cv2.min(cv2.min(red, green), blue)
+    return cv2.addWeighted(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), 0.6, darkest, 0.4, 0).astype(np.uint8)
 
 
 def _trace(ink: Ink) -> Cleaned:
     runs = find_runs(ink)
     runs = runs._replace(strokes=[replace(stroke, arrow=has_arrowhead(stroke, ink)) for stroke in runs.strokes])
     runs = without_lettering(runs, ink)
-    strokes, _ = string_dashes(runs.strokes, runs.dots, ink)
-    return clean(strokes, runs.curves, pen=ink.pen)
+    worthwhile = _accounts_for(ink, np.array([stroke.length for stroke in runs.strokes]))
+    strokes = string_dashes(runs.strokes, runs.dots, ink) if worthwhile else []
+    return clean(strokes, runs.curves, pen=ink.pen, wobble=runs.wobble)
+
+
+def _accounts_for(ink: Ink, lengths: Floats) -> bool:
+    """Whether long lines take up a fair part of the ink. Letters and textures enclose faces too, with short ones."""
+    long = lengths[lengths > EDGE_PENS * ink.pen]
+    return len(long) > 2 and bool(long.sum() * ink.pen > 0.2 * ink.marks.boxes[ink.marks.large, 4].sum())
+
+
+def _is_figure(drawing: Drawing, ink: Ink, *, needs_corner: bool) -> bool:
+    """Any sheet of paper has a border, but that has no corner where three lines meet."""
+    lengths = np.linalg.norm(np.diff(drawing.vertices[drawing.edges[~drawing.hidden]], axis=1)[:, 0], axis=1)
+    return _accounts_for(ink, lengths) and (drawing.degrees.max() > 2 or not needs_corner)
