@@ -1,5 +1,6 @@
 """Telling the figure from what is written on it and around it: labels, arrows, dimensions and marks on faces."""
 
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +15,7 @@ from sketchapp.trace.stroke import Stroke, cross, ends_of
 BARB_ANGLES = np.cos(np.radians([50, 8]))  # to the shaft
 BARB_SHARE = 0.5  # of the shaft's length, at most
 LETTER_PENS = 7  # the lines of a letter are shorter than this many widths of the pen
+UNFINISHED = 0.12  # of the drawing's size: a shorter line with a loose end is a tick
 SECOND_FIGURE = 0.3  # of the main figure's size: anything smaller beside it is a label
 
 
@@ -31,6 +33,8 @@ def with_arrows_marked(strokes: list[Stroke], tolerance: float) -> list[Stroke]:
 
     def is_tip(end: int) -> bool:
         near = np.array(tree.query_ball_point(points[end], min(3 * tolerance, 0.2 * lengths[end])))
+        if (lengths[near] < BARB_SHARE * lengths[end]).sum() < 2:
+            return False
         cosines = inwards[near] @ inwards[end]
         barbs = near[(lengths[near] < BARB_SHARE * lengths[end]) & (np.digitize(cosines, BARB_ANGLES) == 1)]
         sides = cross(inwards[end], inwards[barbs])
@@ -46,8 +50,9 @@ def with_arrows_marked(strokes: list[Stroke], tolerance: float) -> list[Stroke]:
     ]
 
 
-def keep_figure(network: Network, pen: float) -> None:
+def keep_figure(network: Network, pen: float, size: float) -> None:
     """Remove every line that is not an edge of what is drawn."""
+    drawn = dict(network.stops)
     network.prune()
     arrows = {line for line in network.stops if network.strokes[line].arrow or _spans_extensions(network, line)}
     # What looks like an arrow is an edge after all if it runs between two corners, and one of them needs it.
@@ -57,6 +62,27 @@ def keep_figure(network: Network, pen: float) -> None:
     network.remove(_marks(network))
     network.prune()
     network.remove(_bystanders(network, pen))
+    if not pen:  # a picture stays under its drawing, but a vector file's lines would be gone
+        arrows |= {line for line in drawn if network.strokes[line].arrow}
+        _restore_unfinished(network, drawn, arrows, UNFINISHED * size)
+
+
+def _restore_unfinished(network: Network, drawn: dict[int, list[int]], arrows: set[int], shortest: float) -> None:
+    """Put back long loose lines that start at a corner which lacks one, unless an arrow or dimension is on them."""
+    visits = Counter(node for stops in drawn.values() for node in stops)
+    tips = {node for line in arrows for node in drawn[line]}
+    starting = defaultdict(list)
+    for line, stops in drawn.items():
+        bare = tips.isdisjoint(stops) and all(visits[node] == 1 for node in stops[1:-1])
+        if line not in network.stops and bare and network.strokes[line].length > shortest:
+            for node in (stops[0], stops[-1]):
+                starting[node].append(line)
+    waiting = [node for node, lines in network.ending.items() if len(lines) == 2 and not network.passing[node]]
+    for node in waiting:
+        for line in starting.pop(node, []):
+            if line not in network.stops:
+                network.put(line, drawn[line])
+                waiting.append(drawn[line][0] + drawn[line][-1] - node)
 
 
 def _spans_extensions(network: Network, line: int) -> bool:
@@ -88,7 +114,7 @@ def _complete_part(network: Network) -> set[int]:
 def _marks(network: Network) -> set[int]:
     """Lines with no corner of their own that end on others, as a right-angle mark, a door or a water level does.
 
-    Outside the rest of an incomplete figure, such lines are an edge that shows from behind it.
+    Outside the rest of an opaque figure, such lines are an edge that shows from behind it.
     """
     complete = _complete_part(network)
     anchors = {node for line in complete for node in network.ends(line)}
@@ -102,10 +128,12 @@ def _marks(network: Network) -> set[int]:
     if not suspects or not rest:
         return set()
     outline = network.silhouette(rest)
+    see_through = not shapely.multilinestrings(network.segments(complete)).is_simple if complete else False
+    see_through |= any(network.strokes[line].hidden for line in complete)
     return {
         line
         for piece, anchored in suspects
-        if anchored or outline.covers(shapely.multilinestrings(network.segments(piece)))
+        if (anchored and see_through) or outline.covers(shapely.multilinestrings(network.segments(piece)))
         for line in piece
     }
 
@@ -131,7 +159,7 @@ def _bystanders(network: Network, pen: float) -> set[int]:
     for piece in pieces:
         points = network.segments(piece).reshape(-1, 2)
         detail = piece in solids or (
-            len(piece) > 3 and np.median(lengths(piece)) > max(2 * LETTER_PENS * pen, size / 20)
+            len(piece) > 2 and np.median(lengths(piece)) > max(2 * LETTER_PENS * pen, size / 20)
         )
         if detail and shapely.intersects_xy(outline, points).any():
             kept |= piece

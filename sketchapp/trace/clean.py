@@ -34,7 +34,9 @@ class Cleaned(NamedTuple):
     straightened: int = 0  # strokes that were visibly bent
 
 
-def clean(strokes: Sequence[Stroke], curves: Sequence[Floats] = (), *, pen: float = 0.0, wobble: float = 0.0) -> Cleaned:
+def clean(
+    strokes: Sequence[Stroke], curves: Sequence[Floats] = (), *, pen: float = 0.0, wobble: float = 0.0
+) -> Cleaned:
     """The figure that the strokes show. It has no lines if they enclose nothing.
 
     Args:
@@ -69,6 +71,7 @@ def _best_figure(strokes: list[Stroke], pen: float, wobble: float) -> Network:
     size = min(diagonal(ends_of(strokes).reshape(-1, 2)), 4 * weighted_median(lengths, lengths))
     gap = max(sloppiness(strokes, 2 * STRETCH * size) - pen, 0.0) + 0.3 * wobble * size
     tolerance = max(min(2.2 * gap, STRETCH * size), 0.7 * pen, FINEST * size)
+    exact = pen + gap < FINEST * size
     strokes = with_arrows_marked(strokes, tolerance)
     # A second stroke with a loose end may lie further from the first. A wobbly line's parts may, too.
     points = ends_of(strokes).reshape(-1, 2)
@@ -76,13 +79,13 @@ def _best_figure(strokes: list[Stroke], pen: float, wobble: float) -> Network:
     apart = np.multiply(lengths, 3 * wobble) if pen else DOUBLED * size * loose
 
     def figure(tolerance: float) -> Network:
-        merged = merge_doubles(strokes, np.maximum(tolerance, apart))
+        merged = merge_doubles(strokes, np.maximum(tolerance, apart), abutting=not exact)
         network = Network(Corners(merged, tolerance, max(STRETCH * size, 1.6 * tolerance)))
-        keep_figure(network, pen)
+        keep_figure(network, pen, size)
         return network
 
     first = figure(tolerance)
-    if first.is_complete() or not pen + gap > FINEST * size or len(strokes) > MAX_RETRIED:
+    if first.is_complete() or exact or len(strokes) > MAX_RETRIED:
         return first
     for looseness in (1.7, 2.8):
         other = figure(looseness * tolerance)

@@ -79,10 +79,13 @@ class Corners:
         self.ends = [End.of(stroke, side) for stroke in strokes for side in (0, 1)]
         self.group = [[end] for end in range(len(self.ends))]  # for each end, all the ends at its corner
         self._tree = shapely.STRtree(shapely.linestrings(ends_of(strokes)))
+        self._tips = KDTree(ends_of(strokes).reshape(-1, 2))
         near = self._neighbours(tolerance)
         self._gather(near)
         self._merge(near, tolerance, set(range(len(self.ends))))
-        self._landings = {end: self._landing(end, tolerance) for end in self._alone()}
+        self._landings = {
+            end: self._landing(end, tolerance) or self._clear_landing(end, stretch / 3) for end in self._alone()
+        }
         loose = {end for end, landing in self._landings.items() if landing is None or strokes[end // 2].hidden}
         self._strays = set(self._alone())
         self._merge(self._neighbours(stretch), stretch, loose)
@@ -110,7 +113,7 @@ class Corners:
         """For each end, those whose windows may overlap its own."""
         table = np.array(self.ends)
         radii = table[:, 4:6].max(axis=1) + OVERSHOOT * np.minimum(tolerance, CARE * (table[:, 6] + table[:, 5]))
-        distances, others = KDTree(table[:, :2]).query(table[:, :2], min(NEIGHBOURS + 1, len(table)))
+        distances, others = self._tips.query(table[:, :2], min(NEIGHBOURS + 1, len(table)))
         near: list[set[int]] = [set() for _ in table]
         for end, column in np.argwhere(distances <= radii[:, None] + radii[others]).tolist():
             if (other := int(others[end, column])) // 2 != end // 2:
@@ -166,6 +169,11 @@ class Corners:
         group = sorted(group)
         for end in group:
             self.group[end] = group
+
+    def _clear_landing(self, index: int, tolerance: float) -> Point | None:
+        """One that is much nearer than any corner."""
+        landing, tip = self._landing(index, tolerance), self.ends[index][:2]
+        return landing if landing and 4 * math.dist(tip, landing) < self._tips.query(landing, 2)[0][1] else None
 
     def _landing(self, index: int, tolerance: float) -> Point | None:
         """Where an end meets the side of another stroke."""

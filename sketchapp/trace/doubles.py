@@ -11,8 +11,11 @@ from sketchapp.trace.stroke import Stroke, ends_of, fitted
 PARALLEL = np.cos(np.radians(14))
 
 
-def merge_doubles(strokes: list[Stroke], tolerances: Floats) -> list[Stroke]:
-    """Strokes that overlap or abut, each within its tolerance, become one. A solid stroke covers a dashed one."""
+def merge_doubles(strokes: list[Stroke], tolerances: Floats, *, abutting: bool) -> list[Stroke]:
+    """Strokes that overlap, each within its tolerance, become one. A solid stroke covers a dashed one.
+
+    `abutting` also merges those that meet end to end. That suits ink, which breaks by chance, but not exact lines.
+    """
     lines = shapely.linestrings(ends_of(strokes))
     tree, waiting, merged = shapely.STRtree(lines), set(range(len(strokes))), []
     for seed in sorted(waiting, key=lambda index: -strokes[index].length):
@@ -23,7 +26,7 @@ def merge_doubles(strokes: list[Stroke], tolerances: Floats) -> list[Stroke]:
         for member in members:
             for other in tree.query(lines[member], "dwithin", tolerances.max()).tolist():
                 tolerance = max(tolerances[member], tolerances[other])
-                if other in waiting and (both := _joined(whole, strokes[other], tolerance)):
+                if other in waiting and (both := _joined(whole, strokes[other], tolerance, abutting)):
                     whole = both
                     waiting.remove(other)
                     members.append(other)
@@ -31,7 +34,7 @@ def merge_doubles(strokes: list[Stroke], tolerances: Floats) -> list[Stroke]:
     return _uncovered(merged, float(tolerances.min()))
 
 
-def _joined(long: Stroke, short: Stroke, tolerance: float) -> Stroke | None:
+def _joined(long: Stroke, short: Stroke, tolerance: float, abutting: bool) -> Stroke | None:
     if long.hidden != short.hidden or long.curved or short.curved or abs(long.direction @ short.direction) < PARALLEL:
         return None
     if long.direction @ short.direction < 0:
@@ -41,7 +44,7 @@ def _joined(long: Stroke, short: Stroke, tolerance: float) -> Stroke | None:
     whole = whole if whole.direction @ long.direction > 0 else Stroke(whole.ends[::-1])
     along, across = whole.local(points).T
     gap = max(along[0], along[2]) - min(along[1], along[3])
-    if np.ptp(across) > min(tolerance, 0.25 * short.length) or gap > tolerance:
+    if np.ptp(across) > min(tolerance, 0.25 * short.length) or gap > (tolerance if abutting else -tolerance):
         return None
     if long.arrow != short.arrow and gap > -tolerance:
         return None

@@ -11,6 +11,7 @@ import shapely
 from sketchapp.geometry.arrays import Floats, diagonal, unit
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.trace.corners import Corners
+from sketchapp.trace.stroke import Stroke
 
 STRAIGHT_ON = np.cos(np.radians(9))
 
@@ -35,7 +36,7 @@ class Network:
             first, last = node_of[2 * line], node_of[2 * line + 1]
             along = {node: stroke.local(self.points[node])[0] for node in (first, last, *passed[line])}
             between = [node for node in passed[line] if along[first] < along[node] < along[last]]
-            self._put(line, [first, *sorted(between, key=along.__getitem__), last])
+            self.put(line, [first, *sorted(between, key=along.__getitem__), last])
 
     def ends(self, line: int) -> tuple[int, int]:
         return self.stops[line][0], self.stops[line][-1]
@@ -59,7 +60,7 @@ class Network:
             if stops and (len(held) < 2 or held[-1] - held[0] + 1 < len(stops)):
                 self.remove([line])
                 if len(held) > 1:
-                    self._put(line, stops[held[0] : held[-1] + 1])
+                    self.put(line, stops[held[0] : held[-1] + 1])
                 waiting.update(*(self.ending[node] | self.passing[node] for node in stops))
 
     def cut_bridges(self) -> None:
@@ -70,12 +71,12 @@ class Network:
             cyclic, stops = [pair for pair in pairs if frozenset(pair) not in bridges], self.stops[line]
             self.remove([line])
             if cyclic:
-                self._put(line, stops[stops.index(cyclic[0][0]) : stops.index(cyclic[-1][1]) + 1])
+                self.put(line, stops[stops.index(cyclic[0][0]) : stops.index(cyclic[-1][1]) + 1])
 
     def runs_on(self, node: int, lines: Iterable[int]) -> bool:
         """Whether the lines that end here are two, and one continues the other."""
         far = [sum(self.ends(line)) - node for line in lines]
-        return len(far) == 2 and bool(np.prod(unit(self.points[far] - self.points[node]), axis=0).sum() < -STRAIGHT_ON)
+        return len(far) == 2 and _is_straight(self.points[[far[0], node, far[1]]], self.tolerance)
 
     def pieces(self, lines: Iterable[int], *, by_ends_only: bool = False) -> list[set[int]]:
         """The lines, in connected sets."""
@@ -88,8 +89,8 @@ class Network:
     def silhouette(self, lines: Iterable[int]) -> shapely.Geometry:
         """All that the lines enclose, and a narrow margin."""
         paths = shapely.MultiLineString([self.points[self.stops[line]] for line in lines])
-        inked = shapely.get_parts(paths.buffer(2 * self.tolerance, quad_segs=2))
-        return shapely.union_all(shapely.polygons(shapely.get_exterior_ring(inked)))
+        regions = shapely.get_parts(shapely.polygonize([shapely.union_all(paths)]))
+        return shapely.union_all(regions).buffer(2 * self.tolerance, quad_segs=2)
 
     def total_length(self) -> float:
         return float(np.linalg.norm(np.diff(self.segments(self.stops), axis=1), axis=2).sum())
@@ -108,14 +109,14 @@ class Network:
                 if not self.strokes[line].curved and (not graph.has_edge(*pair) or graph.edges[pair]["hidden"]):
                     graph.add_edge(*pair, hidden=self.strokes[line].hidden)
         for node in list(graph):
-            _uncross(graph, points, node)
+            _uncross(graph, points, node, self.tolerance)
         for node in list(graph):
             _smooth(graph, points, node, self.tolerance)
         index = {node: rank for rank, node in enumerate(sorted(graph))}
         edges = [(index[start], index[end]) for start, end in graph.edges]
         return Drawing.checked(points[list(index)], edges, [hidden for *_, hidden in graph.edges(data="hidden")])
 
-    def _put(self, line: int, stops: list[int]) -> None:
+    def put(self, line: int, stops: list[int]) -> None:
         self.stops[line] = stops
         for index, node in enumerate(stops):
             (self.passing if 0 < index < len(stops) - 1 else self.ending)[node].add(line)
@@ -136,15 +137,21 @@ class Network:
         return points
 
 
-def _uncross(graph: nx.Graph, points: Floats, node: int) -> None:
+def _is_straight(three: Floats, tolerance: float) -> bool:
+    """Whether a line from the first point to the last may as well pass through the second."""
+    ways, chord = unit(three[::2] - three[1]), Stroke(three[::2])
+    return bool(ways[0] @ ways[1] < -STRAIGHT_ON and abs(chord.local(three[1])[1]) < 3 * tolerance)
+
+
+def _uncross(graph: nx.Graph, points: Floats, node: int, tolerance: float) -> None:
     """Remove a node at which two lines only cross."""
     if graph.degree[node] != 4:
         return
     pairs = [
         (first, second)
         for first, second in combinations(graph[node], 2)
-        if np.prod(unit(points[[first, second]] - points[node]), axis=0).sum() < -STRAIGHT_ON
-        and graph.edges[node, first] == graph.edges[node, second]
+        if graph.edges[node, first] == graph.edges[node, second]
+        and _is_straight(points[[first, node, second]], tolerance)
     ]
     if len({end for pair in pairs for end in pair}) == 4:
         graph.add_edges_from((first, second, graph.edges[node, first]) for first, second in pairs)
@@ -152,12 +159,12 @@ def _uncross(graph: nx.Graph, points: Floats, node: int) -> None:
 
 
 def _smooth(graph: nx.Graph, points: Floats, node: int, tolerance: float) -> None:
-    """Remove a node that only joins two parts of one line."""
+    """Remove a node that only joins two parts of one line, or one of whose two lines is a mere speck."""
     if graph.degree[node] != 2:
         return
     near, far = sorted(graph[node], key=lambda other: diagonal(points[[node, other]]))
-    ways, style = unit(points[[near, far]] - points[node]), graph.edges[node, far]
-    straight = ways[0] @ ways[1] < -STRAIGHT_ON and graph.edges[node, near] == style
+    style = graph.edges[node, far]
+    straight = graph.edges[node, near] == style and _is_straight(points[[near, node, far]], tolerance)
     if straight or diagonal(points[[node, near]]) < 4 * tolerance:
         graph.remove_node(node)
         if not graph.has_edge(near, far):

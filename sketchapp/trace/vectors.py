@@ -110,7 +110,7 @@ def _with_heads(strokes: list[Stroke], fills: list[Path], size: float) -> list[S
     """A stroke is an arrow if it ends at a small filled shape that comes to a point straight ahead."""
     ends, arrows = ends_of(strokes).reshape(-1, 2), set()
     tree = KDTree(ends)
-    for head in (path.points for path in fills if 0 < diagonal(path.points) < SMALL * size):
+    for head in (path.points for path in fills if len(path.segments) > 1 and diagonal(path.points) < SMALL * size):
         hull, span = shapely.multipoints(head).convex_hull, diagonal(head)
         centre = shapely.get_coordinates(hull.centroid)[0]
         for end in tree.query_ball_point(centre, span):

@@ -99,7 +99,7 @@ def render(drawing, style, rng, faces=()):
     for ends in points[drawing.edges[~hidden]]:
         sheet.line(_by_hand(ends, style, rng), style.ink, style.pen)
     _annotate(sheet, points, drawing.edges, style, rng)
-    return _aged(sheet.finished(), style, rng), Drawing(points, drawing.edges, hidden)
+    return aged(sheet.finished(), style, rng), Drawing(points, drawing.edges, hidden)
 
 
 def _by_hand(ends, style, rng):
@@ -133,7 +133,7 @@ def _annotate(sheet, points, edges, style, rng):
         sheet.text(ends.mean(axis=0) + 1.7 * out, f"{rng.integers(2, 99)} cm", text)
 
 
-def _aged(picture, style, rng):
+def aged(picture, style, rng):
     if style.medium == "clean":
         return picture
     levels = cv2.GaussianBlur(np.asarray(picture), (0, 0), rng.uniform(0.4, 0.4 + 0.25 * style.pen)).astype(np.float32)

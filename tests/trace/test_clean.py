@@ -83,13 +83,24 @@ def test_a_half_dashed_line_does_not_split_the_line_that_hides_it():
         path((0, 0), (0, -30), (200, -30), (200, 0))
         + path((12, -26), (0, -30), (12, -34))
         + path((188, -26), (200, -30), (188, -34)),
+        path((0, -4), (0, -44)) + path((200, -4), (200, -44)) + path((0, -34), (200, -34)),
         path((300, 0), (290, 10), (300, 25), (310, 10), (300, 0)),
         path((-200, -200), (500, -200), (500, 400), (-200, 400), (-200, -200)),
     ],
-    ids=["leader", "right angle", "door", "water", "dimension", "barbs", "letter", "frame"],
+    ids=["leader", "right angle", "door", "water", "dimension", "barbs", "no heads", "letter", "frame"],
 )
 def test_annotations_are_left_out(figure, extra):
     assert same_graph(clean(strokes_of(figure) + extra).drawing, figure, within=1e-3)
+
+
+def test_an_unfinished_line_is_kept():
+    assert len(clean(strokes_of(OPAQUE) + path((0, 0), (60, 45), (160, 45), hidden=True)).drawing.edges) == 11
+
+
+def test_corners_on_a_straight_line_are_kept_if_they_were_drawn():
+    ridge = path((0, 120), (100, 120), (200, 120)) + path((0, 0), (100, 0), (200, 0)) + path((100, 0), (100, 120))
+    strokes = strokes_of(CABINET)
+    assert len(clean([strokes[1], *strokes[3:], *ridge]).drawing.edges) == 15
 
 
 def test_a_pocket_is_not_an_annotation():

@@ -49,7 +49,7 @@ class Perspective:
     @classmethod
     def within(cls, viewport: Viewport, count: int) -> Perspective:
         """With every point in sight, and room below the horizon to draw a solid from above."""
-        places = [(0.8, 0.2)] if count == 1 else [(0.03, 0.2), (0.97, 0.2), (0.5, 0.97)][:count]
+        places = [(0.8, 0.3)] if count == 1 else [(0.03, 0.3), (0.97, 0.3), (0.5, 0.97)][:count]
         return cls(tuple((x, y) for x, y in viewport.to_page(np.multiply(places, viewport.size)).tolist()))
 
     def moved(self, index: int, point: Floats) -> Perspective:

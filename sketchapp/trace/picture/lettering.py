@@ -45,8 +45,9 @@ def without_lettering(runs: Runs, ink: Ink) -> Runs:
     (labels, _, centres, sizes), large = ink.marks, ink.marks.large
     marks = defaultdict(list)
     for stroke in runs.strokes:
-        columns, rows = np.rint(stroke.at(np.array([0.3, 0.5, 0.7]) * stroke.length)).astype(int).T
-        marks[labels[rows, columns].max()].append(stroke)
+        columns, rows = np.rint(stroke.at(np.linspace(0, stroke.length, 21))).astype(int).T
+        met = labels[rows, columns]
+        marks[met[sizes[met].argmax()]].append(stroke)
     long = [stroke for label in marks if large[label] for stroke in marks[label] if not stroke.arrow]
     if len(long) < 3:
         return runs
