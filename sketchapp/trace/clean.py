@@ -31,6 +31,7 @@ class Cleaned(NamedTuple):
     drawing: Drawing
     curves: int  # that were left out of the figure
     others: int  # straight lines of notable length that were left out
+    complete: bool = False  # three or more lines meet at every corner
     straightened: int = 0  # strokes that were visibly bent
 
 
@@ -56,7 +57,8 @@ def clean(
     outline = shapely.multipoints(network.segments(network.stops).reshape(-1, 2)).convex_hull.buffer(least / 5)
     touching = sum(shapely.intersects_xy(outline, curve).any().item() for curve in curves)
     dropped = [stroke for line, stroke in enumerate(network.strokes) if line not in network.stops]
-    return Cleaned(_with_hubs(drawing), touching, sum(not each.curved and each.length > 2 * least for each in dropped))
+    others = sum(not each.curved and each.length > 2 * least for each in dropped)
+    return Cleaned(_with_hubs(drawing), touching, others, network.is_complete())
 
 
 def check_count(strokes: int) -> None:

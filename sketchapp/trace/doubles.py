@@ -11,7 +11,7 @@ from sketchapp.trace.stroke import Stroke, ends_of, fitted
 PARALLEL = np.cos(np.radians(14))
 
 
-def merge_doubles(strokes: list[Stroke], tolerances: Floats, *, abutting: bool) -> list[Stroke]:
+def merge_doubles(strokes: list[Stroke], tolerances: Floats, *, abutting: bool = True) -> list[Stroke]:
     """Strokes that overlap, each within its tolerance, become one. A solid stroke covers a dashed one.
 
     `abutting` also merges those that meet end to end. That suits ink, which breaks by chance, but not exact lines.

@@ -3,6 +3,7 @@
 That leaves out shaded faces and uneven light. The picture is resampled so that the pen has about the same width in all.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -24,6 +25,7 @@ FAINTEST = 0.06  # the least share of the light that ink takes away
 GRAIN_STEPS = 1000  # to a unit of darkness, since the quick median filter takes bytes
 RULINGS = 7  # this many faint lines across the picture belong to the paper
 LETTER = 0.16  # of the largest mark's size, at most
+DEVIATIONS = (3.6, 2.5)  # of the paper's noise: how far ink stands out, at the first look and the second
 MARGIN = 8  # pixels of paper added all round, since figures are often cropped to the line
 
 
@@ -64,11 +66,11 @@ class Ink:
         return (points + 0.5) / self.scale + self.origin
 
 
-def find_ink(grey: Grey) -> Ink | None:
-    """None if the picture is blank."""
+def find_ink(grey: Grey) -> Iterator[Ink]:
+    """Nothing if the picture is blank. In a noisy one, a second look takes in fainter marks, and more specks."""
     shrink = min(1.0, SURVEY_SIDE / max(grey.shape))
     if (survey := _survey(_resized(grey, shrink))) is None:
-        return None
+        return
     pen, box = survey[0] / shrink, survey[1] / shrink
     first = np.maximum(box[0] - 8 * pen, 0).astype(int)
     last = np.ceil(box[1] + 8 * pen).astype(int)
@@ -77,10 +79,9 @@ def find_ink(grey: Grey) -> Ink | None:
     resized = _resized(part, zoom)
     scale = np.divide(resized.shape, part.shape)[::-1]
     pen = max(pen * zoom, 2.0)
-    mask = _separate(_framed(resized), pen)
-    if not mask.any():
-        return None
-    return Ink(mask, _width(mask), scale, first - MARGIN / scale)
+    for mask in _separate(_framed(resized), pen):
+        if mask.any():
+            yield Ink(mask, _width(mask), scale, first - MARGIN / scale)
 
 
 def _resized(grey: Grey, zoom: float) -> Grey:
@@ -121,7 +122,7 @@ def _survey(grey: Grey) -> tuple[float, Floats] | None:
     """The pen's width, and two corners of the box that holds the long marks."""
     smooth = np.asarray(cv2.GaussianBlur(_framed(grey), (0, 0), 0.6), np.uint8)
     darkness, grain = _above_grain(_darkness(smooth, max(9, max(grey.shape) / 45)), PEN)
-    peaks = cv2.dilate(darkness, np.ones((9, 9), np.uint8))
+    peaks = np.asarray(cv2.dilate(darkness, np.ones((9, 9), np.uint8)), np.float32)
     mask = darkness > np.maximum(0.55 * peaks, np.maximum(FAINTEST, 3.5 * grain))
     mask = _without_ruling(mask, peaks)
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(mask.astype(np.uint8))
@@ -162,24 +163,27 @@ def _width(mask: Flags) -> float:
     return float(np.median(area / length)) / 1.08  # a slanting line is longer than its count of pixels
 
 
-def _separate(grey: Grey, pen: float) -> Flags:
+def _separate(grey: Grey, pen: float) -> Iterator[Flags]:
     """Each mark is cut at half its own darkness, so that faint lines are as wide as they look."""
     smooth = np.asarray(cv2.GaussianBlur(grey, (0, 0), 0.2 * pen), np.uint8)
     darkness, grain = _above_grain(_darkness(smooth, 3 * pen), pen)
-    floor = np.maximum(FAINTEST, 3.6 * grain)
+    wide = _darkness(smooth, 14 * pen) - 2 * grain
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (int(2 * pen) | 1,) * 2)
-    peaks = cv2.dilate(darkness, disc)
-    lines = (darkness > 0.55 * peaks) & (peaks > floor)
-    if not (lines := _without_ruling(lines, peaks)).any():
-        return lines
-    full = float(np.quantile(darkness[lines], 0.9))
-    lines &= peaks > 0.1 * full
-    # Arrowheads, dots at corners and the wedges between lines are wider than the pen, but as dark.
-    wide = _darkness(smooth, 14 * pen) - 3 * grain
-    cores = cv2.erode((wide > 0.85 * full).astype(np.uint8), np.ones((int(1.4 * pen),) * 2, np.uint8))
-    mask = lines | ((cv2.dilate(cores, disc) > 0) & (wide > 0.55 * full))
-    count, labels = cv2.connectedComponents(mask.astype(np.uint8))
-    weights = np.bincount(labels[mask], (darkness / floor)[mask] ** 2, count)
-    mask &= (weights > 3 * pen**2)[np.asarray(labels, np.int32)]  # a speck barely stands out, and is small too
-    mask[[0, -1]] = mask[:, [0, -1]] = False
-    return mask
+    peaks = np.asarray(cv2.dilate(darkness, disc), np.float32)
+    for deviations in DEVIATIONS:
+        floor = np.maximum(FAINTEST, deviations * grain)
+        lines = _without_ruling((darkness > 0.55 * peaks) & (peaks > floor), peaks)
+        if not lines.any():
+            return
+        full = float(np.quantile(darkness[lines], 0.9))
+        lines &= peaks > 0.1 * full
+        # Arrowheads, dots at corners and the wedges between lines are wider than the pen, but as dark.
+        cores = cv2.erode((wide > 0.8 * full).astype(np.uint8), np.ones((int(1.4 * pen),) * 2, np.uint8))
+        mask = lines | ((cv2.dilate(cores, disc) > 0) & (wide > 0.55 * full))
+        count, labels = cv2.connectedComponents(mask.astype(np.uint8))
+        weights = np.bincount(labels[mask], (darkness[mask] / floor[mask]) ** 2, count)
+        mask &= (weights > 3 * pen**2)[np.asarray(labels, np.int32)]  # a speck barely stands out, and is small too
+        mask[[0, -1]] = mask[:, [0, -1]] = False
+        yield mask
+        if np.median(floor[::8, ::8]) <= FAINTEST:
+            return

@@ -80,8 +80,8 @@ def _pieces(mask: Flags, pen: float) -> list[Piece]:
     for index, outline in enumerate(outlines):
         if len(outline) < 6 or nesting[0, index, 3] >= 0:
             continue
-        path = _one_way(outline[:, 0])
-        for points, curved in pieces_of(path.astype(float), max(1.3, 0.35 * pen)):
+        path = _one_way(outline[:, 0].astype(float))
+        for points, curved in pieces_of(path, max(1.3, 0.35 * pen)):
             depths = depth[points[:, 1].astype(int), points[:, 0].astype(int)]
             usual = min(np.quantile(depths, 0.4), pen if len(points) > 12 * pen else 0.6 * pen)  # else it is a blot's
             points = points if curved else points[depths < 1.2 * usual + 0.5]

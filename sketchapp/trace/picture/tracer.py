@@ -20,23 +20,37 @@ Colours = NDArray[np.uint8]  # (height, width, 3), red first
 
 EDGE_PENS = 12  # a figure has several solid lines this long
 DENSEST = 0.25  # the share of the picture that a drawing inks, at most
+SECOND_LOOK_MARKS = 500  # any more are specks, and slow to sort out
 OUTLINE_SIDE = 1000  # pixels, at which the borders between colours are found
 
 
 def trace_picture(rgb: Colours) -> Cleaned:
     """The figure in a picture, in pixels from its bottom left corner. It may have no lines."""
     for grey, fallback in _readings(rgb):
-        if not (ink := find_ink(grey)) or not (ink := around_figure(ink)):
-            continue
-        if ink.mask.mean() > (DENSEST / 2 if fallback else DENSEST) or is_tangle(ink):
-            continue
+        cleaned = _read(grey, fallback)
+        if len(cleaned.drawing.edges) or (cleaned.curves and not fallback):
+            points = cleaned.drawing.vertices * np.divide(rgb.shape[:2], grey.shape)[::-1] * [1, -1] + [0, len(rgb)]
+            return cleaned._replace(drawing=replace(cleaned.drawing, vertices=points))
+    return clean([])
+
+
+def _read(grey: Grey, fallback: bool) -> Cleaned:
+    """The first figure found, unless a second look at the ink makes every corner whole."""
+    best = clean([])
+    for look, whole in enumerate(find_ink(grey)):
+        ink = around_figure(whole)
+        if not ink or ink.mask.mean() > (DENSEST / 2 if fallback else DENSEST) or is_tangle(ink):
+            break
+        if look and len(ink.marks.sizes) > SECOND_LOOK_MARKS:
+            break
         cleaned = _trace(ink)
-        if _is_figure(cleaned.drawing, ink, needs_corner=fallback):
-            points = ink.to_picture(cleaned.drawing.vertices) * np.divide(rgb.shape[:2], grey.shape)[::-1]
-            return cleaned._replace(drawing=replace(cleaned.drawing, vertices=points * [1, -1] + [0, len(rgb)]))
-        if cleaned.curves and not fallback:
-            return cleaned._replace(drawing=Drawing.checked([], []))
-    return Cleaned(Drawing.checked([], []), 0, 0)
+        if not _is_figure(cleaned.drawing, ink, needs_corner=fallback):
+            best = best if len(best.drawing.edges) else best._replace(curves=cleaned.curves)
+        elif cleaned.complete or not len(best.drawing.edges):
+            best = cleaned._replace(drawing=replace(cleaned.drawing, vertices=ink.to_picture(cleaned.drawing.vertices)))
+        if best.complete or fallback:
+            break
+    return best
 
 
 def _readings(rgb: Colours) -> Iterator[tuple[Grey, bool]]:
