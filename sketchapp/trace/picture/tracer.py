@@ -62,7 +62,7 @@ def _readings(rgb: Colours) -> Iterator[tuple[Grey, bool]]:
     chalk = np.median(grey[::8, ::8]) < 0.4 * np.quantile(grey[::3, ::3], 0.998)
     for light in (chalk, not chalk):
         yield (_grey(~rgb) if light else grey), light != chalk
-    zoom = OUTLINE_SIDE / max(grey.shape)
+    zoom = min(OUTLINE_SIDE / max(grey.shape), 4)
     size = [max(1, round(side * zoom)) for side in grey.shape[::-1]]
     smooth = cv2.GaussianBlur(cv2.resize(rgb, size, interpolation=cv2.INTER_AREA), (0, 0), max(1.2, 0.8 * zoom))
     steps = np.hypot(*(cv2.Sobel(smooth, cv2.CV_32F, *way) for way in ((1, 0), (0, 1)))).max(axis=2)
