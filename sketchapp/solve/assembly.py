@@ -27,7 +27,9 @@ BOSS = 1.0  # where nothing else decides, a piece is a pocket
 FROM_BEHIND = 0.3  # people turn a part's features towards them
 SECOND_JOINT = -3.5  # a coincidence, so evidence
 CENTRED = 3.0  # the price of assuming that a joint is in the middle of its face
-SEPARATE = 9.0
+SEPARATE = 12.0
+GRAZE, CUT = 1.5, 3.0  # a seat is rough, so one that seems to cut the solid in a few lines may yet not
+MOST_CUTS = 3
 GOOD_SEAT = 6.0
 DISOBEYS = 100.0
 MOST_TRIED = 40  # seats examined for one piece, for each assembly kept
@@ -63,6 +65,7 @@ class Assembler:
         for piece in others:
             self.seen[piece.vertices, :2] = sheet.page[piece.vertices]
         self.error = max(root.wobble, 2e-4)
+        self.slacks = 1.5 * self.error + 0.001, 5 * self.error + 0.003
         pairs = self.all.facets(self.seen).enclosures(2 * sheet.errors(self.error))
         self.nested = np.array(
             [(a, b) for a, b in pairs.tolist() if set(faces[a][0]).isdisjoint(faces[b][0])], np.int64
@@ -156,7 +159,7 @@ class Assembler:
             for variant in filter(None, (self._with_coinciding_faces(child, piece), child)):
                 if checked := self._checked(parent, variant, piece):
                     children.append(checked)
-                    good |= seats.costs[seat] < GOOD_SEAT
+                    good |= checked.guess - parent.guess < GOOD_SEAT
         return children, good
 
     def _open_pairs(self, assembly: Assembly, piece: int, within: bool) -> Ints:
@@ -202,12 +205,15 @@ class Assembler:
         return replace(assembly, hosts=hosts, nearness=nearness, guess=guess) if guess != assembly.guess else None
 
     def _checked(self, parent: Assembly, child: Assembly, piece: int) -> Assembly | None:
-        """With the rest of its costs, unless it cuts itself."""
+        """With the rest of its costs, unless it clearly cuts itself."""
         facets, ends = self._facets(child), self.seen[self.all.edges, :2]
         own = self.seen[self.pieces[piece].vertices, :2]
         near = (ends.max(axis=1) >= own.min(axis=0)).all(axis=1) & (ends.min(axis=1) <= own.max(axis=0)).all(axis=1)
         lines = np.flatnonzero(near & (child.turns[self.line_piece] != 0))
-        if (facets.cuts(self.all.edges[lines], 1.5 * self.error + 0.001, lying=False) >= 0).any():
+        grazes, cuts = (
+            int((facets.cuts(self.all.edges[lines], slack, lying=False) >= 0).sum()) for slack in self.slacks
+        )
+        if min(grazes, cuts) > MOST_CUTS:
             return None
         holes = np.flatnonzero(child.hosts != parent.hosts).tolist()
         joints = [self._joint(child, hole) for hole in holes]
@@ -219,7 +225,12 @@ class Assembler:
             * child.turns[self.piece_of[child.hosts[holes]]]
         )
         prior += FROM_BEHIND * (facing < 0).all()
-        guess = child.guess - max(self._centring(corners, *joint.parts) for joint in joints)
+        guess = (
+            child.guess
+            + GRAZE * bool(grazes)
+            + CUT * min(grazes, cuts)
+            - max(self._centring(corners, *joint.parts) for joint in joints)
+        )
         guess += self._pin_cost(child) - self._pin_cost(parent)
         return replace(child, dashes=self._dashes(child, facets, lines), guess=guess, prior=prior)
 

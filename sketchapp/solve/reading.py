@@ -104,7 +104,9 @@ def facing_the_viewer(sheet: Sheet, shape: Shape) -> Shape:
         votes.append(round(flipped - as_is, 6))
     votes += [settings[lens.ELEVATION], np.sin(settings[lens.SLANT])]
     state = lens.reversed_in_depth(shape.state) if next((vote for vote in votes if vote), 1) < 0 else shape.state
-    return replace(shape, state=state, body=outward(body, state))
+    return replace(
+        shape, state=state, body=outward(body, state), clearances=shape.clearances if state is shape.state else None
+    )
 
 
 def outward(body: Body, points: Floats) -> Body:

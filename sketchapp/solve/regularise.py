@@ -11,7 +11,7 @@ from scipy.linalg.lapack import dpotrf, dtrtri
 from sketchapp.faces.precision import FINEST, ROUGHEST
 from sketchapp.geometry.arrays import Flags, Floats, Ints, unit
 from sketchapp.geometry.facts import Kind
-from sketchapp.refine.conditions import Conditions, flat_faces
+from sketchapp.refine.conditions import Conditions
 from sketchapp.refine.evidence import ACCEPTED, FORBIDDEN, REQUIRED, Beliefs, Candidates, Verdict, weigh
 from sketchapp.refine.fit import Fit, fit
 from sketchapp.refine.linear import Equations, normal_equations
@@ -26,6 +26,7 @@ from sketchapp.solve.symmetries import likely_symmetries
 DEPTH_DOUBT = 1.2  # the prior standard deviation of an edge's change in depth, in lengths of that edge
 NEARBY = 0.12  # the share of each prior that a first guess is allowed to move by
 STRIDE = 0.05
+CONFLICT = 8.0  # nats
 EXACT = 1e-11
 LARGEST_WHOLE = 200  # vertices; a larger body is weighed in patches, since weighing is cubic
 PATCH = 70
@@ -42,6 +43,7 @@ class Shape:
     evidence: float = -np.inf  # nats, over a drawing with no flat faces or regularities at all
     loose: tuple[int, ...] = ()  # vertices whose depth nothing fixes
     mirrors: int = 0  # planes of symmetry of the whole body
+    clearances: Conditions | None = None  # that keep it from cutting itself
     settled: bool = False  # whether the last pass changed so little that another would change nothing
 
 
@@ -50,24 +52,24 @@ def polish(sheet: Sheet, shape: Shape, passes: int = 3) -> Shape:
     for _ in range(passes):
         if shape.settled:
             break
-        earlier, shape = shape, regularise(sheet, shape)
-        if not np.isfinite(shape.evidence):
-            return flattened(sheet, earlier)
+        shape = regularise(sheet, shape)
     return shape
 
 
 def settle(sheet: Sheet, rough: Shape) -> Shape:
     """Make exact what is nearly so in a first guess, and then weigh that properly."""
     settled = regularise(sheet, rough, rough=True)
-    return regularise(sheet, settled if np.isfinite(settled.evidence) else flattened(sheet, rough))
+    return regularise(sheet, settled) if np.isfinite(settled.evidence) else settled
 
 
-def regularise(sheet: Sheet, shape: Shape, rough: bool = False) -> Shape:
-    """One pass. Its evidence is -inf if what was accepted could not be made to hold."""
+def regularise(sheet: Sheet, shape: Shape, rough: bool = False, coincidences: bool = True) -> Shape:
+    """One pass. Its evidence is -inf if not even its faces could be made flat."""
     sheet.checkpoint()
     body, state, errors = shape.body, shape.state, sheet.errors(shape.wobble)
     symmetries = likely_symmetries(body, state)
-    candidates = Proposals(sheet, body, state, symmetries).all(coincidences=not rough)
+    candidates = Proposals(sheet, body, state, symmetries).all(coincidences=coincidences and not rough)
+    if shape.clearances:
+        candidates = Candidates.joined([Candidates.of(shape.clearances, 0.1, REQUIRED), candidates])
     accepted, credit, tests = candidates.odds == REQUIRED, 0.0, 0.0
     whole = len(body.vertices) <= LARGEST_WHOLE
     for vertices, chosen in [(body.vertices, None)] if whole else _patches(sheet, body, candidates):
@@ -87,7 +89,13 @@ def regularise(sheet: Sheet, shape: Shape, rough: bool = False) -> Shape:
     loose = _loose(sheet, shape, seen_modes[:, :, 2]) if whole else ()
     result = _fit(sheet, shape, state, candidates.conditions[candidates.rows(accepted)])
     if not result.violation <= 1e-9:
-        return replace(shape, evidence=-np.inf, settled=False)
+        if coincidences and not rough:
+            return regularise(sheet, shape, coincidences=False)
+        # What was accepted conflicts. Keep as much of its effect as the requirements allow.
+        result = _fit(sheet, shape, result.points, candidates.conditions[candidates.rows(candidates.odds == REQUIRED)])
+        if not result.violation <= 1e-9:
+            return replace(shape, evidence=-np.inf, settled=True)
+        credit -= CONFLICT
     # The fit's residuals say how precise the drawing really is; the first estimate counts as one more test.
     change = (result.misfit + min(1.0, (sheet.wobble / shape.wobble) ** 2) / (1 + tests)) / (tests + 1 / (1 + tests))
     wobble = float(np.clip(shape.wobble * np.sqrt(change) * (1 + 0.5 / (1 + tests)), FINEST, ROUGHEST))
@@ -98,14 +106,9 @@ def regularise(sheet: Sheet, shape: Shape, rough: bool = False) -> Shape:
     mirrors = sum(symmetry.holds(result.points) for symmetry in whole_mirrors)
     moved = np.abs(result.points - shape.state)[body.vertices].max()
     settled = not rough and 0.7 < wobble / shape.wobble < 1.3 and moved < 3 * wobble
-    return Shape(body, shape.lens, result.points, wobble, evidence, loose, mirrors, settled)
-
-
-def flattened(sheet: Sheet, shape: Shape) -> Shape:
-    """With flat faces and nothing more: the fallback when regularities conflict."""
-    result = _fit(sheet, shape, shape.state, flat_faces(shape.body.faces, shape.state))
-    kept = shape.evidence - 1 if np.isfinite(shape.evidence) else -result.misfit / 2
-    return replace(shape, state=result.points, evidence=kept if result.violation < 1e-9 else -np.inf)
+    return Shape(
+        body, shape.lens, result.points, wobble, evidence, loose, mirrors, shape.clearances, settled or not coincidences
+    )
 
 
 def _fit(sheet: Sheet, shape: Shape, state: Floats, conditions: Conditions) -> Fit:

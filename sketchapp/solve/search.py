@@ -10,13 +10,15 @@ from sketchapp.faces.identify import Piece, Shell
 from sketchapp.faces.precision import line_vectors
 from sketchapp.geometry.arrays import Floats, diagonal, unit
 from sketchapp.geometry.camera import Projection
+from sketchapp.refine.conditions import Conditions
 from sketchapp.solve import lens
 from sketchapp.solve.assembly import Assembler
 from sketchapp.solve.body import Body
+from sketchapp.solve.clearance import MOST_CUTS, clearances
 from sketchapp.solve.depth import depth_along_axes, mirrored
 from sketchapp.solve.hunch import SymmetryHunch
 from sketchapp.solve.lens import View
-from sketchapp.solve.reading import Reading, aligned_share, appraise, facing_the_viewer, viewpoint_cost
+from sketchapp.solve.reading import UNSOUND, Reading, aligned_share, appraise, facing_the_viewer, viewpoint_cost
 from sketchapp.solve.regularise import LARGEST_WHOLE, Shape, polish, regularise, settle
 from sketchapp.solve.sheet import Sheet
 from sketchapp.solve.symmetric_start import symmetric_starts
@@ -53,11 +55,11 @@ LEAST = Effort(starts=1, finalists=1, beam=1, assemblies=1, margin=0.0)
 def read_pieces(sheet: Sheet, pieces: list[Piece], effort: Effort) -> list[Reading]:
     """Distinct readings of closed pieces, best first."""
     largest, *rest = sorted(pieces, key=lambda piece: -_extent(sheet, piece.shells[0]))
-    others = [Body.of(piece.shells[0].loops) for piece in rest]
     if sum(len(piece.graph) for piece in pieces) > LARGEST_WHOLE and effort != THOROUGH:
         effort = LEAST
     bodies = [(Body.of(shell.loops), -shell.extra_cost) for shell in largest.shells]
-    roots = read_bodies(sheet, bodies, effort, passes=0 if others else 3)
+    roots = read_bodies(sheet, bodies, effort, passes=0 if rest else 3)
+    others = [_flattest(sheet, piece, lens.settings_of(roots[0].shape.state)) for piece in rest]
     rough = []
     for root in roots[: 1 + (effort.finalists > 1) + (not others) * effort.finalists]:
         assembler = Assembler(sheet, root.shape, others, partial(_nearness_alone, sheet))
@@ -73,7 +75,7 @@ def read_pieces(sheet: Sheet, pieces: list[Piece], effort: Effort) -> list[Readi
             break
         if (joints := assembler.joints(assembly)) or others:
             shape = polish(sheet, settle(sheet, assembler.shape(assembly)))
-            root = appraise(sheet, shape, root.prior - assembly.prior, joints)
+            root = _freed(sheet, appraise(sheet, shape, root.prior - assembly.prior, joints))
         readings.append(root)
     return _distinct(readings)
 
@@ -86,7 +88,9 @@ def read_bodies(sheet: Sheet, bodies: list[tuple[Body, float]], effort: Effort, 
 
     def consider(shapes: Iterator[Shape], prior: float) -> None:
         for shape in shapes:
-            found.append(appraise(sheet, facing_the_viewer(sheet, settle(sheet, shape)), prior))
+            reading = appraise(sheet, facing_the_viewer(sheet, settle(sheet, shape)), prior)
+            leads = all(reading.score + UNSOUND > other.score for other in found)
+            found.append(_freed(sheet, reading) if leads else reading)
             if hurried and convinced(0.9):
                 break
 
@@ -125,10 +129,29 @@ def read_bodies(sheet: Sheet, bodies: list[tuple[Body, float]], effort: Effort, 
         behind = reading.score < found[0].score - effort.margin - 0.15 * abs(found[0].score)
         if (behind or len(finalists) >= effort.finalists) and any(finalist.sound for finalist in finalists):
             break
-        shape = facing_the_viewer(sheet, polish(sheet, reading.shape, passes))
-        finalists.append(appraise(sheet, shape, reading.prior))
+        if passes and not reading.shape.settled:
+            shape = facing_the_viewer(sheet, polish(sheet, reading.shape, passes))
+            reading = _freed(sheet, appraise(sheet, shape, reading.prior))
+        finalists.append(reading)
     finalists = _distinct(finalists)
     return [reading for reading in finalists if reading.score >= finalists[0].score - effort.margin]
+
+
+def _freed(sheet: Sheet, reading: Reading) -> Reading:
+    """If it only just cuts itself, try again without the coincidences that may close thin walls, then open those."""
+    shape = reading.shape
+    for attempt in range(3):
+        if not 0 < len(reading.faults) <= MOST_CUTS or not np.isfinite(reading.score):
+            break
+        if attempt:
+            if not (wanted := clearances(shape.body, shape.state, 6 * shape.wobble + 0.005)):
+                break
+            shape = replace(shape, clearances=Conditions.joined([wanted, *filter(None, [shape.clearances])]))
+            shape = regularise(sheet, shape, rough=True)
+        shape = regularise(sheet, shape, coincidences=False)
+        if (again := appraise(sheet, shape, reading.prior, reading.joints)).sound:
+            return again
+    return reading
 
 
 def glimpse(sheet: Sheet, body: Body) -> Reading:
@@ -140,6 +163,14 @@ def glimpse(sheet: Sheet, body: Body) -> Reading:
 def _flat(sheet: Sheet, body: Body) -> Shape:
     state = lens.state_from(np.column_stack([sheet.page, np.zeros(len(sheet.page))]), np.zeros(lens.SETTINGS))
     return Shape(body, lens.ORTHOGRAPHIC, state, sheet.wobble)
+
+
+def _flattest(sheet: Sheet, piece: Piece, settings: Floats) -> Body:
+    """Of a lesser piece's shells, the one that best suits the axes."""
+    bodies = {Body.of(shell.loops): shell.extra_cost for shell in piece.shells}
+    if len(bodies) == 1:
+        return next(iter(bodies))
+    return max(bodies, key=lambda body: depth_along_axes(sheet, body, settings)[1] - bodies[body])
 
 
 def _parallel_views(sheet: Sheet, body: Body) -> list[View]:
