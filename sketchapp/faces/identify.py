@@ -50,7 +50,8 @@ def find_pieces(judge: LoopJudge, checkpoint: Checkpoint) -> list[Piece]:
     graph = nx.Graph()
     graph.add_edges_from(judge.drawing.edges.tolist())
     blocks = [sorted(map(sorted, block)) for block in nx.biconnected_component_edges(graph) if len(block) > 2]
-    return [_piece(graph if len(block) == len(graph.edges) else nx.Graph(block), judge, checkpoint) for block in blocks]
+    lines = len(judge.drawing.edges)
+    return [_piece(graph if len(block) == lines else nx.Graph(block), judge, checkpoint) for block in blocks]
 
 
 def unclosed_lines(drawing: Drawing, pieces: list[Piece]) -> tuple[Problem, ...]:

@@ -10,8 +10,8 @@ from sketchapp.geometry.drawing import Drawing
 # A corner's standard error, as a share of the drawing's diagonal.
 FINEST, USUAL, ROUGHEST = 2e-5, 3e-3, 3e-2
 LADDER = np.geomspace(FINEST, ROUGHEST, 28)
-SHARE_PARALLEL = 0.45  # of the pairs of lines that a third line joins
-MOST_PAIRS = 4000
+SHARES_PARALLEL = (0.45, 0.1, 0.0)  # of the pairs of lines that a third line joins, in solids of different kinds
+MOST_LINES = 600
 
 
 def estimate_wobble(drawing: Drawing) -> float:
@@ -19,7 +19,7 @@ def estimate_wobble(drawing: Drawing) -> float:
     around = lines_at(drawing)
     pairs = {
         (min(first, second), max(first, second))
-        for line, (a, b) in enumerate(drawing.edges[:MOST_PAIRS].tolist())
+        for line, (a, b) in enumerate(drawing.edges[:MOST_LINES].tolist())
         for first, second in product(around[a][:6], around[b][:6])
         if line not in (first, second)
     }
@@ -29,7 +29,7 @@ def estimate_wobble(drawing: Drawing) -> float:
     headings, slack = line_headings(drawing), heading_errors(drawing, LADDER[:, None])
     spread = np.hypot(slack[:, first], slack[:, second])
     odds = np.sqrt(np.pi / 2) / spread * np.exp(-0.5 * (turn(headings[first], headings[second]) / spread) ** 2)
-    evidence = np.log1p(SHARE_PARALLEL * (odds - 1)).sum(axis=1)
+    evidence = np.max([np.log1p(share * (odds - 1)).sum(axis=1) for share in SHARES_PARALLEL], axis=0)
     return float(LADDER[np.argmax(evidence - 0.25 * np.log(LADDER / USUAL) ** 2)])
 
 

@@ -89,24 +89,25 @@ def weigh(candidates: Candidates, points: Floats, beliefs: Beliefs, error: float
     astray = np.maximum.reduceat(np.abs(equations.residuals) / candidates.scales, starts[:-1])
     early = (astray < 1e-3 * error) & (candidates.odds > COMMON) & (not rough) | (candidates.odds == REQUIRED)
     states = np.where((astray > FAR) & (candidates.odds <= COMMON) & np.isfinite(candidates.odds), REFUTED, OPEN)
-    astray = np.repeat(np.minimum(astray, 0.04) + 0.02 * rough, candidates.sizes)
-    floors, slacks = candidates.scales * (astray + 1e-5), 0.3 * error + 2 * astray**2 * candidates.scales
+    astray = np.minimum(astray, 0.04) + 0.02 * rough + 1e-5
+    slacks = 0.3 * error + 2 * np.repeat(astray, candidates.sizes) ** 2 * candidates.scales
     _, freedom, width = beliefs.modes.shape
     deepest = min(int(candidates.sizes.max()), freedom) + 1
     scratch = np.empty((2, deepest, freedom)), np.zeros((2, deepest)), np.empty(width)
-    table = (equations.columns, equations.slopes, equations.residuals, floors, slacks, starts)
-    plan = candidates.odds, early, np.flatnonzero(candidates.odds == FORBIDDEN)
+    table = (equations.columns, equations.slopes, equations.residuals, candidates.scales, slacks, starts)
+    plan = candidates.odds, astray, early, np.flatnonzero(candidates.odds == FORBIDDEN)
     freedom, credit = _sweep(table, *plan, beliefs.shifts, beliefs.modes, states, *scratch)
     return Verdict(states, credit, beliefs.shifts[INFORMED], beliefs.modes[INFORMED, :freedom])
 
 
-Table = tuple[Ints, Floats, Floats, Floats, Floats, Ints]  # columns, slopes, residuals, floors, slacks, starts
+Table = tuple[Ints, Floats, Floats, Floats, Floats, Ints]  # columns, slopes, residuals, scales, slacks, starts
 
 
 @kernel
 def _sweep(
     table: Table,
     odds: Floats,
+    astray: Floats,
     early: Flags,
     vetoes: Ints,
     shifts: Floats,
@@ -118,21 +119,21 @@ def _sweep(
 ) -> tuple[int, float]:
     """`axes` holds the orthonormal directions, among the modes, that the candidate in hand would fix, and `moves`
     how far along each it would take us."""
-    floors, slacks, starts = table[3], table[4], table[5]
+    scales, slacks, starts = table[3], table[4], table[5]
     informed = (shifts[INFORMED], modes[INFORMED], axes[INFORMED], moves[INFORMED])
     ignorant = (shifts[IGNORANT], modes[IGNORANT], axes[IGNORANT], moves[IGNORANT])
-    freedom, credit, tests = modes.shape[1], 0.0, 0
+    freedom, credit, tests, drift = modes.shape[1], 0.0, 0, 0.0
     for sweep in range(len(BARS)):
         for candidate in range(len(odds)):
             if states[candidate] != OPEN or odds[candidate] == FORBIDDEN or not (sweep or early[candidate]):
                 continue
             required = odds[candidate] == REQUIRED
             rank, tested, misfit = 0, 0, 0.0
-            earned = 0.0
+            earned, floor = 0.0, max(astray[candidate], drift)
             for row in range(starts[candidate], starts[candidate + 1]):
                 residual, spread = _predict(table, row, informed, freedom, rank)
                 chance = _predict(table, row, ignorant, freedom, rank)[1]
-                if chance <= floors[row]:
+                if chance <= floor * scales[row]:
                     misfit += (residual / slacks[row]) ** 2
                 else:
                     moves[INFORMED, rank] = -residual / spread
@@ -153,8 +154,9 @@ def _sweep(
                 for veto in vetoes:
                     forced = not required
                     for row in range(starts[veto], starts[veto + 1]):
-                        floor = floors[row] + floors[starts[candidate]]
-                        forced &= _predict(table, row, ignorant, freedom, rank)[1] <= floor
+                        forced &= (
+                            _predict(table, row, ignorant, freedom, rank)[1] <= max(astray[veto], floor) * scales[row]
+                        )
                         forced &= abs(_predict(table, row, informed, freedom, rank)[0]) < 3 * slacks[row]
                     if forced:
                         states[candidate] = REFUTED
@@ -163,7 +165,7 @@ def _sweep(
                         _narrow(belief, freedom, rank, spare)
                     # Favourable odds only break ties. Credited, they would reward saying one thing in many parts.
                     credit += earned + min(odds[candidate], 0.0)
-                    freedom, tests = freedom - rank, tests + tested
+                    freedom, tests, drift = freedom - rank, tests + tested, floor
     return freedom, credit
 
 

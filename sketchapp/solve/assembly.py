@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import networkx as nx
 import numpy as np
 
 from sketchapp.geometry.arrays import Face, Floats, Ints
@@ -18,8 +19,8 @@ from sketchapp.solve import lens
 from sketchapp.solve.body import Body
 from sketchapp.solve.depth import depth_along_axes
 from sketchapp.solve.reading import dash_costs, pin_cost
-from sketchapp.solve.regularise import Shape
 from sketchapp.solve.seating import Seating
+from sketchapp.solve.shape import Shape
 from sketchapp.solve.sheet import Sheet
 
 # In nats.
@@ -70,7 +71,7 @@ class Assembler:
         self.nested = np.array(
             [(a, b) for a, b in pairs.tolist() if set(faces[a][0]).isdisjoint(faces[b][0])], np.int64
         ).reshape(-1, 2)
-        self._is_nested = set(map(tuple, self.nested.tolist()))
+        self._overlapping = nx.Graph(self.nested.tolist())
         along_axes = depth_along_axes(sheet, self.all, self.settings)[0] if others else self.seen[:, 2]
         self.seatings = [Seating(sheet, piece, self.settings, along_axes) for piece in self.pieces]
         self._alone: dict[int, Floats] = {}
@@ -170,17 +171,10 @@ class Assembler:
             axis=1
         )
         pairs = self.nested[wanted & (hosts[self.nested] == self.nested).all(axis=1)]
-        holes = np.flatnonzero(hosts != np.arange(len(hosts)))
-        taken = list(zip(holes.tolist(), hosts[holes].tolist(), strict=True))
-        return pairs[[self._is_clear(hole, host, taken) for hole, host in pairs.tolist()]] if len(pairs) else pairs
-
-    def _is_clear(self, hole: int, host: int, taken: list[tuple[int, int]]) -> bool:
-        """A hole has no holes of its own, and is neither in nor around another of the same face."""
-        return not any(
-            its_host == hole
-            or (its_host == host and ((hole, other) in self._is_nested or (other, hole) in self._is_nested))
-            for other, its_host in taken
-        )
+        # A hole has no holes of its own, and is neither in nor around another of the same face.
+        pairs = pairs[np.bincount(hosts)[pairs[:, 0]] == 1]
+        clear = [not any(hosts[other] == host != other for other in self._overlapping[hole]) for hole, host in pairs]
+        return pairs[clear] if clear else pairs
 
     def _with_coinciding_faces(self, assembly: Assembly, piece: int, exact: bool = False) -> Assembly | None:
         """With further joints wherever the piece's faces now lie against others, as a through-hole's far end does."""

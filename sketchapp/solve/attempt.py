@@ -19,14 +19,13 @@ from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.solve import lens
 from sketchapp.solve.body import Body
+from sketchapp.solve.contest import Effort
 from sketchapp.solve.depth import depth_along_axes
 from sketchapp.solve.drafts.draft import Draft
 from sketchapp.solve.reading import Reading
-from sketchapp.solve.search import Effort, glimpse, read_bodies, read_pieces
+from sketchapp.solve.search import read_pieces, read_unfinished
 from sketchapp.solve.sheet import Sheet
 from sketchapp.solve.verdict import judge
-
-LARGEST_UNFINISHED = 60  # lines; more are shown only roughly until they close
 
 
 class Attempt:
@@ -46,10 +45,7 @@ class Attempt:
         """Of the closed pieces or, if there are none, of whatever is there."""
         if closed := [piece for piece in self.pieces if piece.closed]:
             return read_pieces(self.sheet, closed, effort)
-        body = self._unfinished(self.pieces)
-        if len(body.edges) > LARGEST_UNFINISHED:
-            return [glimpse(self.sheet, body)]
-        return read_bodies(self.sheet, [(body, 0.0)], effort)
+        return read_unfinished(self.sheet, self._unfinished(self.pieces), effort)
 
     def solid(self, reading: Reading) -> Solid:
         sheet, shape = self.sheet, reading.shape

@@ -5,12 +5,14 @@ import numpy as np
 from sketchapp.geometry.facts import Fact, Hints, Kind
 from sketchapp.solve import lens
 from sketchapp.solve.reading import Reading
+from sketchapp.solve.sheet import Sheet
 
 
-def choosing(reading: Reading, rivals: list[Reading]) -> Hints:
+def choosing(sheet: Sheet, reading: Reading, rivals: list[Reading]) -> Hints:
     """Its joints, the faces that set it apart, and a few differences in depth across its largest piece."""
     body, seen = reading.shape.body, lens.seen_in(reading.shape.state)
     root = body.closed_pieces[0].vertices if body.closed else body.vertices
+    root = root[~sheet.inferred[root]]
     # The extremes in x, y and depth settle how the piece is tilted and stretched.
     landmarks = [*root[seen[root].argmax(axis=0)], *root[seen[root].argmin(axis=0)]]
     faces: list[Fact] = []

@@ -1,16 +1,22 @@
-"""A wall thinner than the drawing's error can come out inside out. These conditions open it up again."""
+"""A wall thinner than the drawing's error can come out inside out. This opens it up again."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from sketchapp.geometry.arrays import Floats
 from sketchapp.refine.conditions import Conditions, flat_faces, on_planes
 from sketchapp.solve.body import Body
+from sketchapp.solve.reading import Reading, appraise
+from sketchapp.solve.regularise import regularise
+from sketchapp.solve.regularities import Scope
+from sketchapp.solve.sheet import Sheet
 
 WALL = 1.5e-3  # of the diagonal
 MOST_CUTS = 12
 
 
-def clearances(body: Body, corners: Floats, furthest: float) -> Conditions | None:
+def _clearances(body: Body, corners: Floats, furthest: float) -> Conditions | None:
     """For each line that cuts a face, the least move that frees it; None if any would be longer than `furthest`."""
     facets = body.facets(corners)
     cut = facets.cuts(body.edges, 1e-6)
@@ -37,3 +43,20 @@ def clearances(body: Body, corners: Floats, furthest: float) -> Conditions | Non
 def _triangle(body: Body, face: int, corners: Floats) -> list[int]:
     spanned = flat_faces([body.faces[face]], corners).corners
     return spanned[0, :3].tolist() if len(spanned) else body.faces[face][0]
+
+
+def freed(sheet: Sheet, reading: Reading) -> Reading:
+    """If it only just cuts itself, try again without the coincidences that may close thin walls, then open those."""
+    shape = reading.shape
+    for attempt in range(3):
+        if not 0 < len(reading.faults) <= MOST_CUTS or not np.isfinite(reading.score):
+            break
+        if attempt:
+            if not (wanted := _clearances(shape.body, shape.state, 6 * shape.wobble + 0.005)):
+                break
+            shape = replace(shape, clearances=Conditions.joined([wanted, *filter(None, [shape.clearances])]))
+            shape = regularise(sheet, shape, Scope.FORM, rough=True)
+        shape = regularise(sheet, shape, Scope.FORM)
+        if (again := appraise(sheet, shape, reading.prior, reading.joints)).sound:
+            return again
+    return reading

@@ -12,10 +12,10 @@ from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.solve import lens
 from sketchapp.solve.attempt import Attempt
+from sketchapp.solve.contest import Effort
 from sketchapp.solve.drafts.coincidences import untangled
 from sketchapp.solve.drafts.draft import Draft
 from sketchapp.solve.reading import WRONG_DASH, Reading, aligned_share, dash_costs
-from sketchapp.solve.search import Effort
 from sketchapp.solve.unfinished import contradiction, is_a_sheet
 
 INFERRED_CORNER = 6.0  # nats: what its guessed position earns by agreeing with itself, and a little for simplicity

@@ -17,8 +17,8 @@ from sketchapp.geometry.packed_faces import PackedFaces
 from sketchapp.solve import lens
 from sketchapp.solve.body import Body
 from sketchapp.solve.lens import View
-from sketchapp.solve.regularise import Shape
 from sketchapp.solve.regularities import UPRIGHT
+from sketchapp.solve.shape import Shape
 from sketchapp.solve.sheet import Sheet
 
 WRONG_DASH = 2.5
@@ -26,7 +26,7 @@ FORESHORTENING = 6.0  # for each unit of mean log stretch, past what an ordinary
 NEEDLESS_LINE = 4.0  # between two faces in one plane
 ODD_VIEWPOINT = 3.0
 WRONG_DEPTH = 150.0  # for each diagonal by which a depth that the user chose is missed
-SQUARENESS = 3.5  # of two readings with the same evidence, the one with more edges along its axes is commoner
+SQUARENESS = 5.0  # of two readings with the same evidence, the one with more edges along its axes is commoner
 MIRROR = 0.8  # and so is the more symmetric
 LEVEL_BASE = 1.5
 UNSOUND = 60.0  # more than a sound reading can lose by being less regular
@@ -72,7 +72,9 @@ def appraise(sheet: Sheet, shape: Shape, prior: float, joints: tuple[Fact, ...] 
         if abs(facets.volume) < FLATTEST * diagonal(corners) ** 3:
             faults = body.edges
         score -= NEEDLESS_LINE * (bends > 1 - 1e-6).sum() / 2 + UNSOUND * bool(len(faults))
-        score += LEVEL_BASE * (upright and _has_level_base(facets)) + SQUARENESS * aligned_share(shape)
+        score += LEVEL_BASE * (upright and _has_level_base(facets)) + SQUARENESS * _squareness(shape) * np.sqrt(
+            len(body.edges) / 12
+        )
         score -= dash_costs(sheet, body.facets(seen), body.edges).sum() * (0.5 if not joints else 1)
     return Reading(shape, prior, float(score), joints, faults)
 
@@ -128,9 +130,17 @@ def dash_costs(sheet: Sheet, seen: PackedFaces, lines: Ints) -> Floats:
     return WRONG_DASH * np.clip(np.where(sheet.dashed(lines), 0.5 - shares, shares - 0.5) * 3 + 0.15, 0, 1)
 
 
-def aligned_share(shape: Shape) -> float:
+def aligned_share(shape: Shape, strictness: float = 0.999) -> float:
     vectors = np.abs(line_vectors(shape.state, shape.body.edges))
-    return float(np.mean(vectors.max(axis=1) > 0.999 * vectors.sum(axis=1)))
+    return float(np.mean(vectors.max(axis=1) > strictness * vectors.sum(axis=1)))
+
+
+def _squareness(shape: Shape) -> float:
+    """From 0 to 1: how much of its edges' length runs along the axes, or nearly, and how evenly among them."""
+    vectors = np.abs(line_vectors(shape.state, shape.body.edges))
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    along = lengths * np.exp(-(1 - (vectors / (lengths + 1e-12)) ** 2) / 0.01)
+    return float(np.sqrt(along.sum(axis=0) / lengths.sum() / 3).sum())
 
 
 def _has_level_base(facets: PackedFaces) -> bool:

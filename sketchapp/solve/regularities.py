@@ -1,6 +1,7 @@
 """The regularities that are worth weighing for a rough 3D shape, and how common each kind is."""
 
 from collections.abc import Iterator
+from enum import IntEnum
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -14,6 +15,7 @@ from sketchapp.refine.evidence import FORBIDDEN, REQUIRED, Candidates
 from sketchapp.refine.facts import conditions_for, each_with_first, regular_polygons, rigid
 from sketchapp.solve.body import Body
 from sketchapp.solve.lens import ROLL, corners_of
+from sketchapp.solve.shape import Shape
 from sketchapp.solve.sheet import Sheet
 from sketchapp.solve.symmetries import Symmetry
 
@@ -37,10 +39,20 @@ AXES = np.eye(3)
 NEAR = 0.3  # of an edge's length: how far from square to an axis, or from the usual length, is worth weighing
 
 
+class Scope(IntEnum):
+    """Each takes in the one before."""
+
+    GIVEN = 0  # flat faces, what the user requires, and which way is up
+    AXES = 1
+    FORM = 2  # symmetry, parallels and corners
+    ALL = 3  # coincidences between distant parts too
+
+
 class Proposals:
     """Candidate regularities for one body in one state."""
 
-    def __init__(self, sheet: Sheet, body: Body, state: Floats, symmetries: list[Symmetry]) -> None:
+    def __init__(self, sheet: Sheet, shape: Shape, symmetries: list[Symmetry]) -> None:
+        body, state, self.clearances = shape.body, shape.state, shape.clearances
         self.sheet, self.body, self.state, self.symmetries = sheet, body, state, symmetries
         drawn = sheet.drawn_lengths(body.edges)
         order = np.argsort(-drawn, kind="stable")
@@ -52,15 +64,17 @@ class Proposals:
         self.alignment = np.abs(self.directions).max(axis=1)
         self.square = self.alignment.min() > 1 - 1e-9 and not sheet.hints.vetoed  # then many kinds can add nothing
 
-    def all(self, coincidences: bool) -> Candidates:
-        """Without `coincidences`, only the kinds that give a solid its form."""
-        parts = [*self._givens(), *self._of_form(), *(self._coincidences() if coincidences else ())]
-        return Candidates.joined([part for part in parts if len(part.odds)])
+    def within(self, scope: Scope) -> Candidates:
+        groups = (self._givens, self._of_axes, self._of_form, self._coincidences)[: scope + 1]
+        parts = [part for group in groups for part in group() if len(part.odds)]
+        return Candidates.joined(parts)
 
     def _givens(self) -> Iterator[Candidates]:
         sheet, vertices = self.sheet, self.body.vertices
         flat = conditions.flat_faces(self.body.faces, self.state)
         yield Candidates.of(flat, self._local_scales[flat.corners[:, 3]], REQUIRED)
+        if self.clearances:
+            yield Candidates.of(self.clearances, 0.1, REQUIRED)
         if sheet.hints.pinned and len(pinned := vertices[~np.isnan(sheet.pins[vertices])]):
             yield Candidates.of(rigid(pinned, np.column_stack([sheet.page, sheet.pins])), 0.3, REQUIRED)
         for facts, odds in ((sheet.hints.required, REQUIRED), (sheet.hints.vetoed, FORBIDDEN)):
@@ -70,9 +84,9 @@ class Proposals:
                     and np.isin(np.concatenate([[], *fact.parts]), vertices).all()
                 ):
                     yield Candidates.of(rows, 0.3, odds, len(rows))
-
-    def _of_form(self) -> Iterator[Candidates]:
         yield Candidates.of(asked_by(Fact(Kind.UPRIGHT), self.state), 1.0, UPRIGHT)
+
+    def _of_axes(self) -> Iterator[Candidates]:
         yield self._along_axes()
         for symmetry in self.symmetries:
             rows = symmetry.conditions()
@@ -80,6 +94,9 @@ class Proposals:
             yield Candidates.of(rows, self._local_scales[rows.corners[:, 1]], odds, len(rows))
         if not self.square:
             yield self._across_axes()
+
+    def _of_form(self) -> Iterator[Candidates]:
+        if not self.square:
             yield from self._equal_edges()
             yield self._parallels()
         if self.body.faces:
@@ -102,9 +119,11 @@ class Proposals:
 
     def _along_axes(self) -> Candidates:
         near = self.alignment > 0.85
+        # Where few edges are near any axis, one that is may well be so by chance.
+        odds = ALONG_AXIS + 2 * np.log(min(1.0, np.mean(self.alignment > 0.98) / 0.3 + 0.05))
         others = (self.axis[near, None] + [1, 2]).ravel() % 3
         rows = conditions.square_to(np.repeat(self.edges[near], 2, axis=0), AXES[others])
-        return Candidates.of(rows, np.repeat(2.5 * self.drawn[near], 2), ALONG_AXIS, 2)
+        return Candidates.of(rows, np.repeat(2.5 * self.drawn[near], 2), odds, 2)
 
     def _across_axes(self) -> Candidates:
         follows = np.zeros((len(self.state), 3), bool)

@@ -59,6 +59,9 @@ class Sheet:
         vars(other)["wobble"] = wobble
         return other
 
+    def allows(self, projection: Projection) -> bool:
+        return self.hints.camera in ("auto", projection)
+
     def seen_by(self, camera: str) -> Sheet:
         return replace(self, hints=replace(self.hints, camera=camera))
 
@@ -93,6 +96,9 @@ class Sheet:
                 self.by_hand, corner_errors(self.drawing, wobble), np.where(self.inferred, GUESSED, FINEST)
             )
         return self._errors[wobble]
+
+    def typical_error(self, wobble: float) -> float:
+        return float(self.errors(wobble)[~self.inferred].mean())
 
     def drawn_lengths(self, lines: Ints) -> Floats:
         return np.hypot(*(self.page[lines[:, 1]] - self.page[lines[:, 0]]).T) + 1e-4

@@ -16,9 +16,9 @@ from sketchapp.jobs.cancel import Checkpoint, keep_going
 from sketchapp.solve import lens
 from sketchapp.solve.attempt import Attempt
 from sketchapp.solve.choice import choosing
+from sketchapp.solve.contest import GUIDED, QUICK, THOROUGH
 from sketchapp.solve.interpret import interpretations
 from sketchapp.solve.reading import Reading
-from sketchapp.solve.search import GUIDED, QUICK, THOROUGH
 
 MOST_VERTICES = 3000
 MOST_ALTERNATIVES = 7
@@ -56,7 +56,7 @@ def alternatives(drawing: Drawing, hints: Hints, best: Solid, checkpoint: Checkp
     for reading, solid in zip(readings, solids, strict=True):
         if reading not in same and solid.status.solved and len(found) < MOST_ALTERNATIVES:
             rivals = [other for other in readings if other is not reading]
-            found.append(replace(solid, choice=attempt.in_callers_terms(choosing(reading, rivals))))
+            found.append(replace(solid, choice=attempt.in_callers_terms(choosing(attempt.sheet, reading, rivals))))
     if same and not attempt.sheet.drawing.hidden.any() and not best.camera.convergence and not hints.pinned:
         found.append(_reversal(attempt, same[0]))
     return found
@@ -68,7 +68,7 @@ def _reversal(attempt: Attempt, reading: Reading) -> Solid:
         reading.shape, state=lens.reversed_in_depth(reading.shape.state), body=reading.shape.body.inside_out
     )
     reading = replace(reading, shape=shape)
-    return replace(attempt.solid(reading), choice=attempt.in_callers_terms(choosing(reading, [])))
+    return replace(attempt.solid(reading), choice=attempt.in_callers_terms(choosing(attempt.sheet, reading, [])))
 
 
 def _same(first: Solid, second: Solid) -> bool:

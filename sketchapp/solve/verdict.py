@@ -23,6 +23,10 @@ def judge(sheet: Sheet, reading: Reading) -> tuple[Status, list[Problem]]:
         ]
     if not np.isfinite(reading.score):
         return Status.GAVE_UP, [_at("No way was found to make these faces flat", body.edges)]
+    if len(reading.faults) and (reading.shape.loose or len(body.pieces) > 1):  # then it might be avoidable
+        return Status.GAVE_UP, [
+            _at("No way was found to keep the marked lines from passing through the solid", reading.faults)
+        ]
     if len(reading.faults) == len(body.edges):
         return Status.IMPOSSIBLE, [_at("These faces can be flat only if the solid has no thickness", body.edges)]
     if len(reading.faults):

@@ -1,0 +1,168 @@
+"""The best readings of one piece: starts of each kind are settled and scored until one is convincing."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+
+import numpy as np
+
+from sketchapp.faces.precision import line_vectors
+from sketchapp.geometry.arrays import Floats, unit
+from sketchapp.geometry.camera import Projection
+from sketchapp.solve import lens, starts
+from sketchapp.solve.body import Body
+from sketchapp.solve.clearance import freed
+from sketchapp.solve.hunch import SymmetryHunch
+from sketchapp.solve.reading import UNSOUND, Reading, aligned_share, appraise, facing_the_viewer
+from sketchapp.solve.regularise import polish, regularise, settle
+from sketchapp.solve.regularities import Scope
+from sketchapp.solve.shape import Shape
+from sketchapp.solve.sheet import Sheet
+from sketchapp.solve.views import perspective_views
+from sketchapp.solve.weighing import LARGEST_WHOLE
+
+PERSPECTIVE_WOBBLES = (2e-3, 4e-3)  # converging lines spoil the first estimate, so it is kept within these
+STEADY = 3e-3  # a wobble too small to be hiding any convergence
+SAME_DEPTH = 0.008
+
+
+@dataclass(frozen=True)
+class Effort:
+    starts: int  # settled, of those along axes
+    finalists: int  # polished
+    beam: int  # partial assemblies kept
+    assemblies: int  # finished ones weighed in full
+    margin: float  # nats behind the best, past which a rival is dropped
+    hurried: bool  # whether to stop at a convincing reading
+
+
+QUICK = Effort(starts=3, finalists=2, beam=3, assemblies=2, margin=4.0, hurried=True)
+THOROUGH = Effort(starts=6, finalists=6, beam=10, assemblies=9, margin=25.0, hurried=False)
+GUIDED = Effort(starts=6, finalists=2, beam=3, assemblies=2, margin=25.0, hurried=False)  # a hint may favour any start
+LEAST = Effort(starts=1, finalists=1, beam=1, assemblies=1, margin=0.0, hurried=True)
+
+
+class Contest:
+    def __init__(self, sheet: Sheet, bodies: dict[Body, float], effort: Effort) -> None:
+        """Each body is a way of giving faces to the same lines, with its log prior. The likeliest is first."""
+        self.sheet, self.bodies, self.effort, self.body = sheet, bodies, effort, next(iter(bodies))
+        self.found: list[Reading] = []
+        self.guesses: list[tuple[Shape, float]] = []
+
+    def winners(self, polished: bool = True) -> list[Reading]:
+        """Distinct, best first."""
+        if len(self.body.vertices) > LARGEST_WHOLE:
+            self._try_few()
+        else:
+            self._try_parallel_cameras()
+            if self.sheet.allows(Projection.PERSPECTIVE) and self._may_converge():
+                self._try_perspective()
+        if not any(reading.sound for reading in self.found):
+            self._try_without_regularities()
+        finalists: list[Reading] = []
+        ranked, margin = distinct(self.found), self.effort.margin
+        for reading in ranked:
+            # One that has not settled may yet gain much, so its score is given the benefit of the doubt.
+            behind = reading.score < ranked[0].score - margin - 0.15 * abs(ranked[0].score)
+            if (behind or len(finalists) >= self.effort.finalists) and any(other.sound for other in finalists):
+                break
+            if polished and not reading.shape.settled:
+                reading = freed(self.sheet, self._scored(polish(self.sheet, reading.shape), reading.prior))
+            finalists.append(reading)
+        finalists = distinct(finalists)
+        return [reading for reading in finalists if reading.score >= finalists[0].score - margin]
+
+    def _try_parallel_cameras(self) -> None:
+        sheet, effort, prior = self.sheet, self.effort, self.bodies[self.body]
+        views = starts.parallel_views(sheet, self.body)
+        for body, its_prior in self.bodies.items():
+            self._try(starts.by_axes(sheet, body, views, effort.starts, effort.margin), its_prior)
+        if sheet.allows(Projection.ORTHOGRAPHIC) and not self._convinced(1):
+            hunch = SymmetryHunch.of(sheet, self.body)
+            if hunch.highest_order > 2 or not self._convinced(0.55):
+                self._try(starts.by_symmetry(sheet, self.body, hunch), prior)
+        if sheet.allows(Projection.OBLIQUE) and not self._convinced(1):
+            self._try(starts.by_polygon(sheet, self.body), prior)
+
+    def _may_converge(self) -> bool:
+        """Perspective shows as wobble, as a want of regularities, or as a taper: an axis with no parallel edges."""
+        if not (best := self._best) or not best.sound or best.shape.wobble > STEADY:
+            return True
+        directions = np.abs(unit(line_vectors(best.shape.state, self.body.edges)))
+        tapers = aligned_share(best.shape) > 0.3 and (directions > 0.9999).sum(axis=0).min() < 3
+        return bool(tapers or best.shape.evidence < 2.5 * len(self.body.vertices) + 10)
+
+    def _try_perspective(self) -> None:
+        sheet, effort = self.sheet, self.effort
+        rivals = [reading for reading in distinct(self.found) if reading.shape.lens == lens.ORTHOGRAPHIC]
+        for rival in rivals[: effort.finalists]:
+            if rival.shape.wobble > STEADY and np.isfinite(rival.score):
+                shape = regularise(sheet, replace(rival.shape, lens=lens.THREE_POINT))
+                if shape.evidence > rival.shape.evidence:
+                    self.found.append(self._scored(polish(sheet, shape, 1), rival.prior))
+        finer = sheet.as_precise_as(float(np.clip(sheet.wobble, *PERSPECTIVE_WOBBLES)))
+        views = perspective_views(finer, [lens.settings_of(rival.shape.state) for rival in rivals])
+        for body, prior in islice(self.bodies.items(), 2):
+            self._try(starts.by_axes(finer, body, views, effort.starts, effort.margin), prior)
+
+    def _try_few(self) -> None:
+        """A large body can afford two starts. Symmetry goes first, unless most edges follow the axes."""
+        sheet, body = self.sheet, self.body
+        views = starts.parallel_views(sheet, body)[:3]
+        if sheet.allows(Projection.PERSPECTIVE) and (sheet.wobble > STEADY or not views):
+            views += perspective_views(sheet.as_precise_as(PERSPECTIVE_WOBBLES[0]), [view.settings for view in views])
+        guesses: Iterable[Shape] = list(starts.by_axes(sheet, body, views, 1, 0.0))
+        share = max((aligned_share(guess, 0.9) for guess in guesses), default=0.0)
+        if share < 0.7 and sheet.allows(Projection.ORTHOGRAPHIC):
+            hunch = SymmetryHunch.of(sheet, body)
+            symmetric = islice(starts.by_symmetry(sheet, body, hunch), 1)
+            if hunch.highest_order <= 2 and share < 0.3:
+                self.guesses += [(guess, 0.0) for guess in symmetric]  # nothing regular shows, so none is looked for
+                return
+            guesses = chain(symmetric, guesses) if hunch.highest_order > 2 else guesses
+        for guess in guesses:
+            self._try([guess], 0.0)
+            if self.found[-1].sound:
+                break
+
+    def _try_without_regularities(self) -> None:
+        """An irregular solid has only chance ones, which may wreck it."""
+        for guess, prior in self.guesses[-2:] or [(starts.flat(self.sheet, self.body), 0.0)]:
+            shape = regularise(self.sheet, guess, Scope.GIVEN, rough=True)
+            self.found.append(self._scored(regularise(self.sheet, shape, Scope.GIVEN), prior))
+
+    def _try(self, guesses: Iterable[Shape], prior: float) -> None:
+        for guess in guesses:
+            self.guesses.append((guess, prior))
+            reading = self._scored(settle(self.sheet, guess), prior)
+            could_lead = not (best := self._best) or reading.score + UNSOUND > best.score
+            self.found.append(freed(self.sheet, reading) if could_lead else reading)
+            if self._convinced(0.9):
+                break
+
+    def _scored(self, shape: Shape, prior: float) -> Reading:
+        return appraise(self.sheet, facing_the_viewer(self.sheet, shape), prior)
+
+    @property
+    def _best(self) -> Reading | None:
+        return max(self.found, key=lambda reading: reading.score, default=None)
+
+    def _convinced(self, share: float) -> bool:
+        """Whether the best so far is sound and determined, with at least this share of its edges along its axes."""
+        best = self._best if self.effort.hurried else None
+        return best is not None and best.sound and not best.shape.loose and aligned_share(best.shape) >= share
+
+
+def distinct(readings: list[Reading]) -> list[Reading]:
+    """Best first, without those that repeat a better one."""
+    kept: list[tuple[Reading, set[frozenset[int]], Floats]] = []
+    for reading in sorted(readings, key=lambda reading: -reading.score):
+        body = reading.shape.body
+        faces = {frozenset(vertex for loop in face for vertex in loop) for face in body.faces}
+        depth = lens.seen_in(reading.shape.state)[body.vertices, 2]
+        if not any(
+            faces == its_faces and reading.shape.lens == other.shape.lens and np.std(depth - its_depth) < SAME_DEPTH
+            for other, its_faces, its_depth in kept
+        ):
+            kept.append((reading, faces, depth))
+    return [reading for reading, *_ in kept]

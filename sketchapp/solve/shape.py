@@ -1,0 +1,23 @@
+"""A body with places for its corners, and a camera."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Floats
+from sketchapp.refine.conditions import Conditions
+from sketchapp.solve.body import Body
+from sketchapp.solve.lens import Lens
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    body: Body
+    lens: Lens
+    state: Floats  # see `lens`
+    wobble: float
+    evidence: float = -np.inf  # nats, over a drawing with no flat faces or regularities at all
+    loose: tuple[int, ...] = ()  # vertices whose depth nothing fixes
+    mirrors: int = 0  # planes of symmetry of the whole body
+    clearances: Conditions | None = None  # that keep it from cutting itself
+    settled: bool = False  # whether the last pass changed so little that another would change nothing
