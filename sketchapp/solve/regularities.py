@@ -29,6 +29,7 @@ SYMMETRIC = -0.3  # in a way that every box is
 MORE_SYMMETRIC = -2.0
 REGULAR = -2.0
 PARALLEL = -1.5
+RIGHT_PRISM = -0.5  # parallel edges that leave a face are square to it
 TAPER = -1.0  # the edges that leave a face would meet in a point
 RIGHT_ANGLE = -2.0
 EQUAL_NEIGHBOURS = -2.5
@@ -108,6 +109,7 @@ class Proposals:
         yield self._equal_lengths()
         if not self.square:
             yield from self._tapers()
+            yield from self._right_prisms()
             yield self._mitres()
 
     @cached_property
@@ -169,6 +171,19 @@ class Proposals:
             apart = (np.diff(np.sort(lines, axis=1), axis=1) > 0).all(axis=1)
             lines = lines[skew & slanted & apart & (np.bincount(self.edges.ravel())[lines] == 3).all(axis=1)]
             yield Candidates.of(conditions.on_planes(lines), self._local_scales[lines[:, 3]], TAPER)
+
+    def _right_prisms(self) -> Iterator[Candidates]:
+        """For those that the axes say nothing of, such as a pocket in a slanted face."""
+        body = self.body
+        if body.closed:
+            leaving = body.sides[body.following[body.twins]]
+            ways = unit(line_vectors(self.state, leaving))
+            parallel = np.abs((ways * ways[body.following]).sum(axis=1)) > 0.995
+            parallel &= parallel[body.following] & (np.abs(ways).max(axis=1) < 0.995)
+            chosen = np.flatnonzero(parallel)
+            pairs = np.hstack([np.repeat(leaving[chosen], 2, axis=0), body.corners[chosen].reshape(-1, 2)])
+            arms = self.sheet.drawn_lengths(pairs[:, :2])
+            yield Candidates.of(conditions.angles(pairs, arms), 2 * arms, RIGHT_PRISM, 2)
 
     def _shared_planes(self) -> Candidates:
         """Faces that are square to an axis, each with the next along it."""

@@ -36,7 +36,8 @@ def solve(drawing: Drawing, hints: Hints = NO_HINTS, checkpoint: Checkpoint = ke
         unpinned = solve(tidy, replace(hints, pinned=()), checkpoint)
         problem = Problem("The earlier corners could not all stay where they were", tuple(v for v, _ in hints.pinned))
         return replace(unpinned, problems=(*unpinned.problems, problem)) if unpinned.status.solved else unpinned
-    if hints.required and not attempt.lacks and not (solid.status.solved and _obeys(attempt, reading)):
+    could_hinder = any(fact.kind == Kind.NEARER for fact in hints.required) if attempt.lacks else hints.required
+    if could_hinder and not (solid.status.solved and _obeys(attempt, reading) and _keeps_order(hints, solid)):
         return _without_requirements(tidy, hints, checkpoint) or solid
     return replace(solid, find_alternatives=partial(alternatives, tidy, hints, solid))
 
@@ -101,6 +102,13 @@ def _obeys(attempt: Attempt, reading: Reading) -> bool:
         if not holds(fact, reading.shape.state):
             return False
     return True
+
+
+def _keeps_order(hints: Hints, solid: Solid) -> bool:
+    """Those with a value only pick among readings, and may be outgrown by edits."""
+    nearness = solid.camera.project(solid.vertices)[:, 2]
+    pairs = (fact.parts[0] for fact in hints.required if fact.kind == Kind.NEARER and not fact.value)
+    return all(nearness[a] >= nearness[b] for a, b in pairs if max(a, b) < len(nearness))
 
 
 def _without_requirements(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> Solid | None:

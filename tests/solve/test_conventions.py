@@ -8,7 +8,7 @@ import shapely
 
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.drawing import Drawing
-from sketchapp.geometry.facts import Hints
+from sketchapp.geometry.facts import Fact, Hints, Kind
 from sketchapp.geometry.packed_faces import PackedFaces
 from sketchapp.solve.solver import solve
 from tests import known_solids as known
@@ -113,6 +113,7 @@ def test_a_rough_hexagon_with_three_spokes_is_a_cube():
         (known.pyramid(rectangle(0, 0, 2, 3), [1, 1.5, 2]), 33),
         (known.loft(level(rectangle(0, 0, 3, 2), 0), level(rectangle(0.6, 0.4, 2.4, 1.6), 2.5)), 33),
         (known.hip_house(), 33),
+        (known.with_hole(), 33),
         (known.box().holding(known.prism(rectangle(1, 0.6, 2, 1.4), 1.3, 2.5), {1: 0}), 33),
     ],
 )
@@ -127,6 +128,14 @@ def test_the_back_is_completed_from_the_lines_in_sight(part, azimuth, split):
     solid, truth = solve(drawing), edge_lengths(part)
     assert (solid.status, solid.problems, len(solid.faces)) == ("exact", (), len(part.faces))
     assert edge_lengths(solid) == pytest.approx(truth, abs=0.01)
+
+
+def test_a_flip_that_would_show_the_inferred_lines_is_set_aside_and_named():
+    drawing = in_sight(known.extruded(known.ELL, 2), known.extruded(known.ELL, 2).seen(-33))
+    depths = solve(drawing).vertices[:12, 2]
+    drawn = np.flatnonzero(drawing.degrees[:12])
+    flip = Fact(Kind.NEARER, ((int(drawn[depths[drawn].argmin()]), int(drawn[depths[drawn].argmax()])),))
+    assert "Set aside" in solve(drawing, Hints(required=(flip,))).problems[0].message
 
 
 def test_a_line_dashed_only_where_it_is_hidden_is_one_line():

@@ -2,23 +2,36 @@
 
 from collections.abc import Iterator
 
+import networkx as nx
 import numpy as np
+import shapely
 
-from sketchapp.geometry.arrays import Loop, sides
+from sketchapp.geometry.arrays import Face, Loop, sides
 from sketchapp.solve.drafts.outline import Completion, Outline
 
 
 def swept(outline: Outline) -> Iterator[Completion]:
-    """Each prism or frustum, over a face in sight, that accounts for every drawn line."""
-    for face in outline.whole_faces:
+    """Each prism or frustum, over a face in sight and through its holes, that accounts for every drawn line."""
+    rings = [cycle for cycle in nx.cycle_basis(outline.graph) if _stands_alone(outline, cycle)]
+    for boundary in outline.whole_faces:
+        region = shapely.Polygon(outline.sheet.page[boundary])
+        holes = [ring for ring in rings if shapely.contains_xy(region, *outline.sheet.page[ring].T).all()]
+        face = [vertex for loop in (boundary, *holes) for vertex in loop]
         if all(outline.graph.degree[vertex] <= 3 for vertex in face):
             leaving = {v: other for v in face for other in outline.graph[v] if other not in face}
             partners = {vertex: other for vertex, other in leaving.items() if other not in outline.stems}
             if partners and len(set(partners.values())) == len(partners):
-                yield from next(filter(None, (_sweep(outline, face, partners, taper) for taper in (False, True))), [])
+                attempts = (_sweep(outline, [boundary, *holes], partners, taper) for taper in (False, True))
+                yield from next(filter(None, attempts), [])
 
 
-def _sweep(outline: Outline, face: Loop, partners: dict[int, int], taper: bool) -> list[Completion]:
+def _stands_alone(outline: Outline, cycle: Loop) -> bool:
+    """As the mouth of a hole does, when only stems show of its walls."""
+    return all(other in cycle or other in outline.stems for vertex in cycle for other in outline.graph[vertex])
+
+
+def _sweep(outline: Outline, loops: Face, partners: dict[int, int], taper: bool) -> list[Completion]:
+    face = [vertex for loop in loops for vertex in loop]
     points, count = np.array(outline.points), len(outline.points)
     near, far = points[list(partners)], points[list(partners.values())]
     if taper and len(near) < 2:
@@ -39,5 +52,7 @@ def _sweep(outline: Outline, face: Loop, partners: dict[int, int], taper: bool) 
     new = [place for place, vertex in enumerate(ring) if vertex < 0]
     for number, place in enumerate(new):
         ring[place] = count + number
-    wanted = [*sides(face), *zip(face, ring, strict=True), *sides(ring)]
+    copy = dict(zip(face, ring, strict=True))
+    front = [side for loop in loops for side in sides(loop)]
+    wanted = [*front, *copy.items(), *((copy[a], copy[b]) for a, b in front)]
     return outline.completed_by(copies[new].tolist(), wanted, reach, 0.5 * taper)
