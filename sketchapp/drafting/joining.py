@@ -14,6 +14,7 @@ from sketchapp.trace.stroke import Stroke
 
 ALONG = np.sin(np.radians(12))  # lines at less of an angle may be one line, drawn twice
 LANDING = 7.0  # pixels: an end this near a line is on it
+OVERSHOOT = 2.0  # a pen misses by this much more along its line than across it
 CARE = 0.4  # no end misses by more than this share of its line
 
 
@@ -48,9 +49,8 @@ def _corner(
         vertex = document.vertex_ids[index]
         if degrees[index] == 1:
             line = lines[(drawing.edges == index).any(axis=1)][0]
-            meeting = _meeting(point, way, line, reach)
-            if meeting is not None and np.hypot(*(meeting - drawing.vertices[index])) < reach:
-                document = edits.move_vertices(document, {vertex: _point(meeting)})
+            joint = _joint(np.array([point, drawing.vertices[index]]), np.array([way, unit(line[1] - line[0])]))
+            document = edits.move_vertices(document, {vertex: _point(joint)})
         return document, vertex
     # A hidden line and a visible one are at different depths, however near they pass.
     distances = np.where(drawing.hidden == stroke.hidden, distances_to(lines, point), np.inf)
@@ -101,6 +101,12 @@ def _through_loose_ends(document: Document, ends: list[int], pixel: float) -> li
     stops = np.flatnonzero((drawing.degrees == 1) & inside & (np.abs(across) < LANDING * pixel / 2))
     path = [ends[0], *(document.vertex_ids[index] for index in stops[along[stops].argsort()]), ends[1]]
     return list(pairwise(path))
+
+
+def _joint(ends: Floats, ways: Floats) -> Floats:
+    """Near both of two ends, and nearer still to their lines. Where those cross may be far off, at a blunt corner."""
+    weights = np.eye(2) - (1 - OVERSHOOT**-2) * ways[:, :, None] * ways[:, None]
+    return np.linalg.solve(weights.sum(axis=0), np.einsum("kij,kj->i", weights, ends))
 
 
 def _meeting(point: Floats, way: Floats, line: Floats, reach: float) -> Floats | None:

@@ -13,6 +13,7 @@ from scipy.spatial.transform import Rotation
 
 from sketchapp.document import edits, hinting
 from sketchapp.document.document import Document
+from sketchapp.drafting import upkeep
 from sketchapp.drafting.boolean import SAME_CORNER, Polyhedron, combine, prism
 from sketchapp.drafting.outlines import Outline
 from sketchapp.drafting.stock import Stock
@@ -46,6 +47,7 @@ def push_or_pull(
     corners = [vertex for vertex in np.unique(solid.edges).tolist() if vertex < len(stock.document.vertices)]
     ids, places = [stock.document.vertex_ids[vertex] for vertex in corners], solid.vertices[corners]
     known = _inherited(body.vertices, ids * 2, np.vstack([places, places + offset]), SAME_CORNER * stock.size)
+    design = document.design
     others = set(stock.additions(document)) - set(outline.lines)
     document, names = _drawn(document, body, solid.camera, known, others)
     if document.hints.pinned:
@@ -58,6 +60,8 @@ def push_or_pull(
                 document = hinting.require(document, joint.renamed(names.__getitem__))
     document = _without_spent_joints(document, body, names)
     result = _stock(edits.erase(document, lines=others), body, names, solid)
+    design = upkeep.resized(stock, result, design)
+    document, result = replace(document, design=design), Stock(replace(result.document, design=design), result.solid)
     return _reattached(document, stock, others, result), result
 
 
@@ -77,6 +81,7 @@ def turn(stock: Stock, rotation: Floats, *, checkpoint: Checkpoint = keep_going)
     )
     hints = Hints(tuple(dict.fromkeys(said)), document.hints.vetoed)
     document = _pinned(replace(document, hints=hints, choice=Hints(), truth={}, underlay=None), names, body.vertices)
+    document = upkeep.still_standing(document, stock, rotation)
     axes = None if solid.axes is None else solid.axes @ rotation.T
     return document, _stock(document, body, names, replace(solid, camera=Camera(), axes=axes))
 

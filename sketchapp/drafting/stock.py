@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import shapely
 
+from sketchapp.document import edits
 from sketchapp.document.document import Document
 from sketchapp.drafting.inference import Direction
+from sketchapp.faces.lacks import splits
 from sketchapp.geometry.arrays import Floats, diagonal, sides, unit
+from sketchapp.geometry.problem import Status
 from sketchapp.geometry.segments import distances_to
 from sketchapp.geometry.solid import Solid, area_vector
+from sketchapp.jobs.cancel import Checkpoint, keep_going
 
 AXIS_NAMES = ("Along the red axis", "Along the green axis", "Upright")
 ON_LINE = 1e-6  # of the drawing's size
@@ -22,6 +26,22 @@ ON_LINE = 1e-6  # of the drawing's size
 class Stock:
     document: Document
     solid: Solid  # closed, and of that document
+
+    @classmethod
+    def of(cls, document: Document, solid: Solid) -> Stock | None:
+        """None unless the document's solid is whole."""
+        whole = solid.status in (Status.EXACT, Status.UNDERDETERMINED) and solid.closed
+        return cls(document, solid.as_drawn) if whole else None
+
+    @classmethod
+    def within(cls, document: Document, checkpoint: Checkpoint = keep_going) -> Stock | None:
+        """Solves what is left without the unfinished lines, as when a file was saved with an outline on a face."""
+        while len(loose := np.flatnonzero(np.isin(document.drawing().degrees, (1, 2)) & ~splits(document.drawing()))):
+            document = edits.erase(document, [document.vertex_ids[index] for index in loose])
+        if not document.lines:
+            return None
+        solid = document.solve(checkpoint=checkpoint)
+        return cls.of(document, replace(solid, find_alternatives=list, find_assumptions=list))
 
     def underlies(self, document: Document) -> bool:
         """Whether `document` only adds to this one's lines, or splits them."""

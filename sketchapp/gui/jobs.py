@@ -14,6 +14,7 @@ from functools import cache, partial
 from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QObject, QProcess, QProcessEnvironment, Signal
+from shiboken6 import isValid
 
 from sketchapp.jobs.worker import HEADER, Reply, pack
 
@@ -140,6 +141,8 @@ class Job(QObject):
             self.busy_changed.emit(self.busy)
 
     def _hear(self, kind: Reply, value: Any) -> None:
+        if not isValid(self):  # its owner, such as a dialog, has gone meanwhile
+            return
         if kind is Reply.ITEMS:
             self.yielded.emit(value)
             return

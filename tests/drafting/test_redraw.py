@@ -3,7 +3,9 @@ import pytest
 
 from sketchapp.drafting import extrude, redraw
 from sketchapp.drafting.outlines import Outlines
+from sketchapp.drafting.stock import Stock
 from sketchapp.formats import drawing_json
+from sketchapp.geometry.design import Length
 from sketchapp.geometry.facts import Kind
 from tests import known_solids as known
 
@@ -105,3 +107,33 @@ def test_turning_keeps_the_solid_and_parts_its_corners(bench, from_behind):
     assert after.volume == pytest.approx(before.volume)
     page = document.drawing().vertices
     assert np.sort(np.linalg.norm(page[:, None] - page, axis=2))[:, 1].min() > 0.05
+
+
+def sized_box(bench):
+    box = bench(known.box())
+    box.document = box.document.adding(Length((0, 1), 60), Length((1, 2), 30), Length((1, 5), 20))
+    box.stock = Stock(box.document, box.document.solve().as_drawn)
+    return box
+
+
+def extent(document):
+    return sorted(np.ptp(document.solve().placed().vertices, axis=0))
+
+
+def test_a_pull_lengthens_the_dimension_that_it_spans(bench):
+    box = sized_box(bench)
+    pushed(box, box.page((1.5, 1, 1.3))[0], 1.3)
+    assert extent(box.document) == pytest.approx([30, 40, 60])
+
+
+def test_a_length_outlives_its_corner(bench):
+    box = sized_box(bench)
+    pushed(box, box.outline(*known.level(known.rectangle(2, 0, 3, 0.7), 1.3)), -1.3)
+    assert extent(box.document) == pytest.approx([20, 30, 60])
+
+
+def test_a_part_that_is_drawn_from_below_still_stands_on_its_base(bench):
+    box = sized_box(bench)
+    x, y, z = box.stock.solid.axes
+    document, _ = redraw.turn(box.stock, np.array([x, -y, -z]))
+    assert document.solve().placed().vertices[:, 2] == pytest.approx([0] * 4 + [20] * 4, abs=1e-6)

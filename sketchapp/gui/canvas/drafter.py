@@ -2,6 +2,7 @@
 
 from collections import deque
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from sketchapp.document.document import Document
@@ -34,8 +35,10 @@ class Drafter(QObject):
         self._job = Job(self, refused=lambda error: self.refused.emit(str(error)))
         self._job.finished.connect(self._commit)
         self._job.busy_changed.connect(self.busy_changed)
+        self._finding = Job(self)
+        self._finding.finished.connect(self._remember)
         session.replaced.connect(self._stocks.clear)
-        session.edited.connect(self._job.cancel)
+        session.edited.connect(self.cancel)
         session.edited.connect(self._choose_stock)
         session.model_changed.connect(self._remember_solid)
 
@@ -56,8 +59,9 @@ class Drafter(QObject):
         self._label, self.promised = TURN, None
         self._job.start(tasks.turn, self.stock, rotation)
 
-    def shut(self) -> None:
+    def cancel(self) -> None:
         self._job.cancel()
+        self._finding.cancel()
 
     def _commit(self, result: tuple[Document, Stock]) -> None:
         document, stock = result
@@ -68,11 +72,17 @@ class Drafter(QObject):
         session = self._session
         if session.model is None or session.dragging:
             return
-        solid = session.model.solid.as_drawn
+        solid = session.model.solid
         # An outline that awaits its extrusion is not a feature with its back left out.
-        guessed = solid.inferred and self.stock and not self.stock.solid.inferred
-        if solid.status in (Status.EXACT, Status.UNDERDETERMINED) and solid.closed and not guessed:
-            self._stocks.appendleft(Stock(session.document, solid))
+        if not (solid.inferred and self.stock and not self.stock.solid.inferred):
+            self._remember(Stock.of(session.document, solid))
+        degrees = session.document.drawing().degrees
+        if self.stock is None and solid.status is Status.INCOMPLETE and np.count_nonzero(degrees > 2) >= 4:
+            self._finding.start(tasks.find_stock, session.document)
+
+    def _remember(self, stock: Stock | None) -> None:
+        if stock:
+            self._stocks.appendleft(stock)
             self._choose_stock()
 
     def _choose_stock(self) -> None:

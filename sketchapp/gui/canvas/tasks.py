@@ -19,3 +19,7 @@ def turn(stock: Stock, rotation: Floats, *, checkpoint: Checkpoint) -> tuple[Doc
     from sketchapp.drafting import redraw
 
     return redraw.turn(stock, rotation, checkpoint=checkpoint)
+
+
+def find_stock(document: Document, *, checkpoint: Checkpoint) -> Stock | None:
+    return Stock.within(document, checkpoint)

@@ -61,8 +61,8 @@ STEPS = [
     ),
     Step(
         "That is an exact part",
-        "Drag it to turn it, and press {DRAW_FROM_HERE} to draw on the side that you see. "
-        "Export ({EXPORT}) writes it for a printer or for CAD, and {SHORTCUTS} lists every key.",
+        "Press {DIMENSION} and click an edge to type its length, or {HOLE} for a round hole. "
+        "{EXPORT} exports it for a printer or for CAD, and {SHORTCUTS} lists every key.",
     ),
 ]
 

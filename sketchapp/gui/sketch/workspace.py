@@ -133,7 +133,7 @@ class SketchWorkspace(Workspace):
         self.stage.alternatives.shut()
         self._slow_start.stop()
         self._warming.cancel()
-        self.canvas.page.drafter.shut()
+        self.canvas.page.drafter.cancel()
         self.faces.shut()
         self.files.shut()
         preferences.remember(self.shell.profile.settings, self.shell.actions, self.canvas.page)

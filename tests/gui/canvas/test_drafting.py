@@ -126,3 +126,13 @@ def test_moving_a_corner_after_a_turn_frees_the_pins(sketch, user, box, edited, 
     user.type("V")
     user.drag(pixels(sketch)[0], pixels(sketch)[0] + (8, 0))
     assert not sketch.session.document.hints.pinned
+
+
+def test_an_outline_on_a_face_can_be_extruded_after_reopening(qtbot, sketch, user, box, edited):
+    user.type("T")
+    user.drag((220, 395), (300, 400))
+    sketch.session.open(sketch.session.document)
+    qtbot.waitUntil(lambda: sketch.canvas.page.drafter.stock is not None, timeout=60_000)
+    middle = pixels(sketch)[8:].mean(axis=0)
+    user.type("Q")
+    assert len(edited(lambda: user.drag(middle, middle + np.array([0, 300]))).faces) == 10

@@ -65,7 +65,7 @@ class Sketching(State):
             try:
                 lines = freehand.straight_lines(path)
             except ValueError as error:
-                page.note = str(error)
+                page.note = f"{error} For a round hole or boss, use the Part menu."
             else:
                 self.session.commit(_joined(page, page.document, lines), "Sketch")
         return self._tool
