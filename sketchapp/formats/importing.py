@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from sketchapp.document.document import Document
-from sketchapp.document.underlay import Underlay
 from sketchapp.trace.clean import Cleaned
 
 MAX_VECTOR_BYTES = 32 * 2**20
@@ -45,7 +44,7 @@ class Budget:
             raise Excess(f"its parts are nested more than {MAX_DEPTH} deep, or one of them contains itself")
 
 
-def document_of(cleaned: Cleaned, underlay: Underlay | None = None) -> Document:
+def document_of(cleaned: Cleaned) -> Document:
     """Raises ValueError if there is no figure."""
     if not len(cleaned.drawing.edges):
         curves = f", and has {_some(cleaned.curves, 'curve')}, which cannot be edges" if cleaned.curves else ""
@@ -56,7 +55,7 @@ def document_of(cleaned: Cleaned, underlay: Underlay | None = None) -> Document:
         "Left out {} taken for dimensions, arrows or loose marks.": (cleaned.others, "line"),
     }
     notes = tuple(note.format(_some(count, noun)) for note, (count, noun) in counts.items() if count)
-    return replace(Document.from_drawing(cleaned.drawing), underlay=underlay, notes=notes)
+    return replace(Document.from_drawing(cleaned.drawing), notes=notes)
 
 
 def _some(count: int, noun: str) -> str:

@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +28,7 @@ def read_picture(path: Path) -> Document:
 def decode_picture(content: bytes) -> Document:
     """The page is the picture's pixels, from its bottom left corner."""
     image = _on_paper(_decoded(content))
-    return document_of(trace_picture(np.asarray(image)), _underlay(image))
+    return replace(document_of(trace_picture(np.asarray(image))), underlay=_underlay(image))
 
 
 def _check_size(image: Image.Image) -> None:

@@ -21,20 +21,26 @@ class Piece(NamedTuple):
 def pieces_of(points: Floats, tolerance: float) -> list[Piece]:
     """The parts of an (n, 2) path, in order. Bends smaller than `tolerance` are noise."""
     breaks = breaks_of(points, tolerance)
-    steps = np.diff(points[breaks], axis=0)
-    turns = np.arctan2(cross(steps[:-1], steps[1:]), (steps[:-1] * steps[1:]).sum(axis=1))
-    corners = [0, *(np.flatnonzero(np.abs(turns) > SHARP) + 1), len(breaks) - 1]
-    pieces = []
-    for first, last in pairwise(corners):
-        sweep = points[breaks[first] : breaks[last] + 1]
-        parts = [points[start : end + 1] for start, end in pairwise(breaks[first : last + 1])]
-        if len(parts) == 1 or is_straight(sweep):
-            pieces.append(Piece(sweep))
-        elif _is_curve(parts, turns[first : last - 1]):
-            pieces.append(Piece(sweep, curved=True))
-        else:
-            pieces += map(Piece, parts)
-    return pieces
+    corners = [0, *(np.flatnonzero(np.abs(_turns(points[breaks])) > SHARP) + 1), len(breaks) - 1]
+    sweeps = (points[breaks[first] : breaks[last] + 1] for first, last in pairwise(corners))
+    return [piece for sweep in sweeps for piece in _pieces_of_sweep(sweep, tolerance)]
+
+
+def _pieces_of_sweep(sweep: Floats, tolerance: float) -> list[Piece]:
+    """A jagged line or a rounded corner looks like a curve close up, so a curve must look like one from afar too."""
+    if is_straight(sweep):
+        return [Piece(sweep)]
+    for scale in (1, 2.5):
+        breaks = breaks_of(sweep, scale * tolerance)
+        parts = [sweep[start : end + 1] for start, end in pairwise(breaks)]
+        if len(parts) == 1 or not _is_curve(parts, _turns(sweep[breaks])):
+            return [Piece(part) for part in parts]
+    return [Piece(sweep, curved=True)]
+
+
+def _turns(points: Floats) -> Floats:
+    steps = np.diff(points, axis=0)
+    return np.arctan2(cross(steps[:-1], steps[1:]), (steps[:-1] * steps[1:]).sum(axis=1))
 
 
 def is_straight(points: Floats) -> bool:

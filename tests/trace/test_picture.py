@@ -5,7 +5,7 @@ from PIL import Image, ImageDraw, ImageOps
 import sketchapp
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.trace.picture.tracer import trace_picture
-from tests.known_solids import ELL, extruded
+from tests.known_solids import ELL, extruded, polygon, prism
 from tests.trace.figures import CABINET, Style, clearest_view, render, same_graph
 
 STYLES = {
@@ -49,6 +49,16 @@ def on_a_page(picture):
 def test_what_the_figure_is_drawn_on_does_not_matter(change):
     picture, truth = render(CABINET, Style(), np.random.default_rng(0))
     assert same_graph(trace_picture(np.asarray(change(picture))).drawing, truth, within=0.01)
+
+
+@pytest.mark.parametrize("width", [1, 2, 3])
+def test_jagged_lines_are_neither_broken_nor_curved(width):
+    truth = prism(polygon(6, 200), 0, 250).drawn(azimuth=12, elevation=20)
+    points = truth.vertices + np.array([230, 100])
+    page = ImageDraw.Draw(picture := Image.new("RGB", (460, 440), "white"))
+    for ends in points[truth.edges] * [1, -1] + [0, 440]:
+        page.line(ends.ravel().tolist(), "black", width)
+    assert same_graph(trace_picture(np.asarray(picture)).drawing, Drawing(points, truth.edges, truth.hidden))
 
 
 def test_faces_of_flat_colour_need_no_outlines():

@@ -75,6 +75,8 @@ def find_ink(grey: Grey) -> Iterator[Ink]:
     first = np.maximum(box[0] - 8 * pen, 0).astype(int)
     last = np.ceil(box[1] + 8 * pen).astype(int)
     part = grey[first[1] : last[1], first[0] : last[0]]
+    if pen < 2.5:  # the steps of a thin, jagged line would grow into bends and breaks
+        part, pen = np.asarray(cv2.GaussianBlur(part, (0, 0), 0.6), np.uint8), float(np.hypot(pen, 1.35))
     zoom = min(PEN / pen, (WORK_PIXELS / part.size) ** 0.5)
     resized = _resized(part, zoom)
     scale = np.divide(resized.shape, part.shape)[::-1]

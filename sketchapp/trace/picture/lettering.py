@@ -34,10 +34,11 @@ def around_figure(ink: Ink) -> Ink | None:
 def _is_ring(mark: Flags) -> bool:
     """Whether it has a hole that nearly fills it, with no line reaching in."""
     outlines, _ = cv2.findContours(mark.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-    *holes, outer = sorted(outlines, key=cv2.contourArea)
-    if not holes or cv2.contourArea(holes[-1]) < 0.85 * cv2.contourArea(outer):
+    holes = sorted(outlines, key=cv2.contourArea)[:-1]
+    hull = cv2.convexHull(cv2.findNonZero(mark.astype(np.uint8)))
+    if not holes or cv2.contourArea(holes[-1]) < 0.85 * cv2.contourArea(hull):
         return False
-    return cv2.arcLength(holes[-1], closed=True) < 1.15 * cv2.arcLength(cv2.convexHull(outer), closed=True)
+    return cv2.arcLength(holes[-1], closed=True) < 1.15 * cv2.arcLength(hull, closed=True)
 
 
 def without_lettering(runs: Runs, ink: Ink) -> Runs:

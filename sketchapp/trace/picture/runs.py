@@ -117,7 +117,7 @@ def _follow(pieces: list[Floats], ink: Ink, wobble: float) -> list[Stroke]:
             gaps = np.maximum(along.min(axis=1) - line.length, -along.max(axis=1))
             doubt = 0.5 * ink.pen + (gaps.clip(0) + lengths) * (1.5 / (line.length + 1) + 5 * wobble)
             near = np.flatnonzero(untried & (np.abs(across).max(axis=1) < doubt + wobble * line.length))
-            near = near[gaps[near] < 30 * ink.pen]
+            near = near[gaps[near] < min(30 * ink.pen, 2 * ink.pen + 1.5 * line.length)]
             if not len(near):
                 break
             other = near[gaps[near].argmin()]
@@ -152,7 +152,7 @@ def _is_inked(ink: Ink, first: Floats, second: Floats, line: Stroke) -> bool:
 def _to_ends_of_ink(line: Stroke, points: Floats, ink: Ink, *, by_hand: bool) -> Stroke:
     """The corner lies somewhere between the last clear view of the line and the end of the ink."""
     along = line.local(points)[:, 0]
-    steps, ends, back = np.arange(1, 30 * ink.pen), [], []
+    steps, ends, back = np.arange(1, 30 * ink.pen + line.length), [], []
     for end, sign in ((0.0, -1), (line.length, 1)):
         drift = float(np.median(line.local(points[np.abs(along - end) < 6 * ink.pen])[:, 1]))
         drift = drift if by_hand and abs(drift) > 1 else 0.0

@@ -21,6 +21,7 @@ Colours = NDArray[np.uint8]  # (height, width, 3), red first
 EDGE_PENS = 12  # a figure has several solid lines this long
 DENSEST = 0.25  # the share of the picture that a drawing inks, at most
 SECOND_LOOK_MARKS = 500  # any more are specks, and slow to sort out
+FALLBACK_MARKS = 120
 OUTLINE_SIDE = 1000  # pixels, at which the borders between colours are found
 
 
@@ -41,7 +42,7 @@ def _read(grey: Grey, fallback: bool) -> Cleaned:
         ink = around_figure(whole)
         if not ink or ink.mask.mean() > (DENSEST / 2 if fallback else DENSEST) or is_tangle(ink):
             break
-        if look and len(ink.marks.sizes) > SECOND_LOOK_MARKS:
+        if (look and len(ink.marks.sizes) > SECOND_LOOK_MARKS) or (fallback and len(ink.marks.sizes) > FALLBACK_MARKS):
             break
         cleaned = _trace(ink)
         if not _is_figure(cleaned.drawing, ink, needs_corner=fallback):
