@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from sketchapp.formats.atomic import write_bytes
+from sketchapp.formats.design_json import encode_design
 from sketchapp.formats.drawing_json import read_drawing
 from sketchapp.geometry.solid import Solid
 
@@ -21,6 +22,8 @@ def write_solid(solid: Solid, path: Path) -> None:
         "status": solid.status,
         "problems": [asdict(problem) for problem in solid.problems],
         "unit": solid.unit,
+        "scale": None if solid.unit else solid.scale,
+        "design": encode_design(solid.design),
         "camera": None if solid.unit else asdict(solid.camera),
         "vertices": solid.vertices.tolist(),
         "edges": solid.edges.tolist(),

@@ -57,7 +57,7 @@ def _fill(picture: Image.Image, corners: Floats, normals: Floats) -> Floats:
         behind = nearness[low[1] : high[1], low[0] : high[0]]
         shown = np.array(mask) & (near > behind)
         behind[shown] = near[shown]
-        colour = FACE * (0.62 + 0.38 * max(normals[first] @ LIGHT, 0))
+        colour = FACE * (0.7 + 0.3 * max(normals[first] @ LIGHT, 0))
         picture.paste(tuple(colour.astype(int).tolist()), tuple(low.tolist()), Image.fromarray(shown))
     return nearness
 

@@ -229,6 +229,8 @@ class PartTools(QObject):
             self._actions[command].setEnabled(closed)
         if self.tool and not closed:
             self.choose(None)
+        elif self._draft and not bench:
+            self._drop()
         self._standing = []
         for item in bench.design.items if bench else ():
             with suppress(ValueError):  # the side panel lists it

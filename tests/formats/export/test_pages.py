@@ -1,0 +1,75 @@
+from xml.etree import ElementTree
+
+import ezdxf
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+from pytest import approx
+
+import sketchapp
+from sketchapp import Angle, Document, Hole, Length
+from sketchapp.document import edits
+from tests.known_solids import ELL, box, dashed, extruded
+
+SIZES = Length((6, 7), 120), Length((6, 11), 80), Length((7, 8), 5), Length((10, 11), 7), Length((0, 6), 60)
+HOLES = [Hole((2, 3, 9), 6, offsets={(2, 8): 10, edge: 12}) for edge in ((8, 9), (2, 3))]
+
+
+def drawn(known):
+    return Document.from_drawing(dashed(known, known.seen()))
+
+
+@pytest.fixture(scope="module")
+def bracket():
+    return sketchapp.Part.of(drawn(extruded(ELL, 2)).adding(*SIZES, *HOLES).solve())
+
+
+def texts(path):
+    return [text.text for text in ElementTree.parse(path).iterfind(".//{*}text")]
+
+
+def test_a_sheet_states_each_size_once_and_keeps_its_title_as_text(bracket, tmp_path):
+    sketchapp.save(bracket, path := tmp_path / "a&b.svg")
+    assert sorted(int(text) for text in texts(path) if text.isdigit()) == [5, 7, 10, 12, 12, 60, 80, 120]
+    assert {"2× Ø6 through", "a&b", "120 × 60 × 80 mm", "Scale 1:2 on A4, sizes in mm"} <= set(texts(path))
+    hidden = ElementTree.parse(path).find(".//{*}g[@id='hidden']")
+    assert hidden.get("stroke-dasharray")
+    assert len(hidden) == 2 + 4  # the holes' sides: one behind the other from the front, and both from the right
+
+
+def test_a_dxf_sheet_is_at_true_size(bracket, tmp_path):
+    sketchapp.save(bracket, path := tmp_path / "bracket.dxf")
+    document = ezdxf.readfile(path)
+    assert not document.audit().has_errors
+    assert document.units == ezdxf.units.MM
+    first, second = document.modelspace().query("CIRCLE")
+    assert (first.dxf.radius, first.dxf.center.distance(second.dxf.center)) == approx((3, 36))
+    lines = document.modelspace().query("LINE[layer=='VISIBLE']")
+    assert max(line.dxf.start.distance(line.dxf.end) for line in lines) == approx(120)
+
+
+def test_typed_angles_and_slanted_lengths_are_on_the_sheet(tmp_path):
+    solid = drawn(box()).adding(Length((0, 1), 50), Length((1, 2), 31), Angle((0, 1), (1, 2), 75)).solve()
+    sketchapp.save(solid, path := tmp_path / "sheet.svg")
+    assert {"50", "31", "75°"} <= set(texts(path))
+
+
+def test_the_tidied_drawing_is_exact_and_opens_again(tmp_path):
+    sketchapp.save(Document.from_drawing(box().drawn(wobble=0.003)), path := tmp_path / "tidy.svg")
+    tidy = sketchapp.load(path).drawing()
+    assert (len(tidy.edges), tidy.hidden.sum()) == (12, 3)
+    runs = np.diff(tidy.vertices[tidy.edges], axis=1)[:, 0] @ [1, 1j]
+    assert len(set((runs**2 / abs(runs) ** 2).round(3))) == 3
+
+
+def test_an_unfinished_drawing_is_written_as_it_stands(tmp_path):
+    sketchapp.save(edits.erase(drawn(box()), lines=[0, 5, 11]), path := tmp_path / "half.dxf")
+    assert len(ezdxf.readfile(path).modelspace().query("LINE")) == 9
+
+
+def test_pictures_show_something(bracket, tmp_path):
+    sketchapp.save(bracket, tmp_path / "bracket.png")
+    assert 0.1 < (np.array(Image.open(tmp_path / "bracket.png"))[..., 0] < 250).mean() < 0.7
+    sketchapp.save(drawn(box()).solve(), tmp_path / "box.gif")
+    frames = ImageSequence.all_frames(Image.open(tmp_path / "box.gif"))
+    assert len({frame.convert("RGB").tobytes() for frame in frames}) > 40  # a box looks the same after half a turn
