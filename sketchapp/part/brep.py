@@ -5,14 +5,21 @@ from typing import Any
 import numpy as np
 from OCP.BRep import BRep_Builder, BRep_Tool
 from OCP.BRepAlgoAPI import BRepAlgoAPI_Common, BRepAlgoAPI_Cut, BRepAlgoAPI_Fuse
-from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeEdge, BRepBuilderAPI_MakeVertex
+from OCP.BRepBuilderAPI import (
+    BRepBuilderAPI_MakeEdge,
+    BRepBuilderAPI_MakeFace,
+    BRepBuilderAPI_MakePolygon,
+    BRepBuilderAPI_MakeVertex,
+)
 from OCP.BRepCheck import BRepCheck_Analyzer
+from OCP.BRepExtrema import BRepExtrema_DistShapeShape
 from OCP.BRepGProp import BRepGProp
 from OCP.BRepMesh import BRepMesh_IncrementalMesh
-from OCP.BRepPrimAPI import BRepPrimAPI_MakeCylinder
+from OCP.BRepPrimAPI import BRepPrimAPI_MakeCylinder, BRepPrimAPI_MakePrism
 from OCP.Geom import Geom_Plane
-from OCP.gp import gp_Ax2, gp_Dir, gp_Pnt
+from OCP.gp import gp_Ax2, gp_Dir, gp_Pnt, gp_Vec
 from OCP.GProp import GProp_GProps
+from OCP.ShapeUpgrade import ShapeUpgrade_UnifySameDomain
 from OCP.TopAbs import TopAbs_EDGE, TopAbs_FACE, TopAbs_REVERSED, TopAbs_SOLID
 from OCP.TopExp import TopExp_Explorer
 from OCP.TopLoc import TopLoc_Location
@@ -99,6 +106,29 @@ def together(shapes: list[Shape]) -> Shape:
 
 def cylinder(start: Floats, way: Floats, diameter: float, length: float) -> Shape:
     return BRepPrimAPI_MakeCylinder(gp_Ax2(gp_Pnt(*start), gp_Dir(*way)), diameter / 2, length).Shape()
+
+
+def polygon(corners: Floats) -> Shape:
+    outline = BRepBuilderAPI_MakePolygon()
+    for corner in corners:
+        outline.Add(gp_Pnt(*corner))
+    outline.Close()
+    return BRepBuilderAPI_MakeFace(outline.Wire(), True).Face()
+
+
+def prism(face: Shape, sweep: Floats) -> Shape:
+    return BRepPrimAPI_MakePrism(face, gp_Vec(*sweep), True).Shape()
+
+
+def simplified(shape: Shape) -> Shape:
+    """With neighbouring faces in one plane joined."""
+    joiner = ShapeUpgrade_UnifySameDomain(shape)
+    joiner.Build()
+    return joiner.Shape()
+
+
+def gap(first: Shape, second: Shape) -> float:
+    return BRepExtrema_DistShapeShape(first, second).Value()
 
 
 def cut(shape: Shape, tool: Shape) -> Shape:

@@ -49,27 +49,32 @@ class Driver:
             return self.solid.vertices
         if len(self.corners) > MOST_CORNERS:
             raise ValueError(f"a solid of over {MOST_CORNERS} corners takes only one length, which sets its scale")
-        regularities = self._consistent(required, dimensions)
-        for start in self._starts(dimensions):
-            if (points := self._settled(start, start, [required, *regularities])) is not None:
-                return self._finished(points)
-        # To first order they agreed, but not over the whole move.
-        for start in self._starts(dimensions):
-            if (points := self._settled(start, start, [required], sound=False)) is not None:
-                points = self._keeping_most(start, points, [required], regularities)
-                if self._is_sound(points):
-                    return self._finished(points)
-        return None
+        sound = (points for points in self._attempts(required, dimensions) if self._is_sound(points))
+        return next(map(self._finished, sound), None)
 
     def agree(self, dimensions: list[Dimension]) -> bool:
         """Whether flat faces can have these dimensions at all."""
-        return self._settled(self.start, self.start, [self._required(dimensions)], sound=False) is not None
+        return self._settled(self.start, self.start, [self._required(dimensions)]) is not None
 
     def still_true(self, vertices: Floats) -> list[Fact]:
         """Those of the solid's assumptions that no dimension has overridden."""
         points = (vertices - self.middle) / self.size
         misses = [conditions_for(fact, points).at(points).residuals for fact in self.solid.assumptions]
         return [fact for fact, miss in zip(self.solid.assumptions, misses, strict=True) if (abs(miss) < 1e-7).all()]
+
+    def _attempts(self, required: Conditions, dimensions: list[Dimension]) -> Iterator[Floats]:
+        """Shapes that have the dimensions, the most regular first."""
+        regularities, found = self._consistent(required, dimensions), False
+        for kinds in (KEPT_FIRST, KEPT_FIRST[:2]):
+            kept = [required, *(rows for kind, rows in regularities if kind in kinds)]
+            for start in self._starts(dimensions):
+                if (points := self._settled(start, start, kept)) is not None:
+                    found = True
+                    yield points
+            # To first order the regularities agreed with the dimensions, but not over the whole move.
+            if not found and (points := self._settled(start, start, kept[:1])) is not None:
+                found = True
+                yield self._keeping_most(start, points, kept[:1], kept[1:])
 
     def _required(self, dimensions: list[Dimension], as_now: bool = False) -> Conditions:
         return Conditions.joined([self.flat, *(self._conditions(dimension, as_now) for dimension in dimensions)])
@@ -89,7 +94,7 @@ class Driver:
         rows = [[*near, corner] for corner in far]
         return conditions.on_planes(rows, span * np.sign(conditions.on_planes(rows).at(self.start).residuals.sum()))
 
-    def _consistent(self, required: Conditions, dimensions: list[Dimension]) -> list[Conditions]:
+    def _consistent(self, required: Conditions, dimensions: list[Dimension]) -> list[tuple[Kind, Conditions]]:
         """The regularities that survive a small step towards the dimensions.
 
         They all hold where the solid is now, so there it is exactly clear which of them depend on which.
@@ -99,12 +104,12 @@ class Driver:
         now = self._required(dimensions, as_now=True).targets
         change = required.targets - now
         step = replace(required, targets=now + change * NUDGE / max(np.abs(change).max(), 1e-6))
-        parts = [Candidates.of(rows, 0.01, 100.0, len(rows)) for rows in groups]
+        parts = [Candidates.of(rows, 0.01, 100.0, len(rows)) for _, rows in groups]
         freedom = np.eye(self.start.size)[(3 * self.corners[:, None] + np.arange(3)).ravel()]
         beliefs = Beliefs(np.zeros((2, self.start.size)), np.stack([freedom, freedom]))
         candidates = Candidates.joined([Candidates.of(step, 0.01, REQUIRED), *parts])
         states = weigh(candidates, self.start, beliefs, 1e-6, rough=True).states[len(step) :]
-        return [rows for rows, state in zip(groups, states, strict=True) if state in (ACCEPTED, IMPLIED)]
+        return [group for group, state in zip(groups, states, strict=True) if state in (ACCEPTED, IMPLIED)]
 
     def _starts(self, dimensions: list[Dimension]) -> Iterator[Floats]:
         """The solid stretched along its axes. An overall size takes the details with it; a detail moves alone."""
@@ -125,7 +130,7 @@ class Driver:
 
     def _keeping_most(self, start: Floats, points: Floats, kept: list[Conditions], trial: list[Conditions]) -> Floats:
         """Adds to `kept` as many of `trial` as can hold, halving the list wherever it fails."""
-        if (settled := self._settled(start, points, kept + trial, sound=False)) is not None:
+        if (settled := self._settled(start, points, kept + trial)) is not None:
             kept += trial
             return settled
         if len(trial) > 1:
@@ -133,7 +138,7 @@ class Driver:
                 points = self._keeping_most(start, points, kept, half)
         return points
 
-    def _settled(self, start: Floats, points: Floats, parts: list[Conditions], sound: bool = True) -> Floats | None:
+    def _settled(self, start: Floats, points: Floats, parts: list[Conditions]) -> Floats | None:
         rows, springs, violation = Conditions.joined(parts), self._springs(start), np.inf
         for _ in range(4):
             result = fit(
@@ -142,7 +147,7 @@ class Driver:
             points = result.points
             if result.violation <= EXACT:
                 whole = np.linalg.norm(np.diff(points[self.solid.edges], axis=1), axis=2).min() > COLLAPSED
-                return points if whole and (not sound or self._is_sound(points)) else None
+                return points if whole else None
             if not result.violation < violation / 2:
                 break
             violation = result.violation
@@ -191,16 +196,16 @@ class Driver:
         return vertices * self.size + self.middle
 
 
-def _regularities(facts: list[Fact], points: Floats) -> Iterator[Conditions]:
+def _regularities(facts: list[Fact], points: Floats) -> Iterator[tuple[Kind, Conditions]]:
     """Most worth keeping first. A group goes pair by pair, so that one member can leave it; a symmetry goes whole."""
     for kind in KEPT_FIRST:
         for fact in (fact for fact in facts if fact.kind == kind):
             if kind in (Kind.PARALLEL, Kind.EQUAL, Kind.COPLANAR):
                 parts = _like_with_like(fact.parts, points)
                 pairs = [*pairwise(parts), *combinations(parts[:8], 2), *((parts[0], part) for part in parts[8:])]
-                yield from (conditions_for(Fact(kind, pair), points) for pair in dict.fromkeys(pairs))
+                yield from ((kind, conditions_for(Fact(kind, pair), points)) for pair in dict.fromkeys(pairs))
             else:
-                yield conditions_for(fact, points)
+                yield kind, conditions_for(fact, points)
 
 
 def _like_with_like(parts: tuple[tuple[int, ...], ...], points: Floats) -> list[tuple[int, ...]]:

@@ -51,7 +51,7 @@ def test_the_tidied_drawing_and_the_climbs_own_animation():
         ("--length 0-1=wide", "not a length"),
         ("--length 0-9=40", "no vertex 9"),
         ("--hole 0-1=4", "three or more"),
-        ("--hollow 4-5-6=50", "do not fit"),
+        ("--hollow 4-5-6=50", "run into each other"),
         ("--distance 0-1-2:4-5-6=25 --length 0-4=20", "25 mm distance: it conflicts with the 20 mm length"),
         ("--tidy", ".svg"),
     ],

@@ -9,7 +9,7 @@ from sketchapp import Boss, Hole, Hollow, Part, Solid
 from sketchapp.geometry.design import Design
 from sketchapp.geometry.placement import mirrored
 from sketchapp.part import sites
-from tests.known_solids import ELL, box, prism, rectangle
+from tests.known_solids import ELL, box, extruded, prism, pyramid, rectangle
 
 TOP, BOTTOM, FRONT = (4, 5, 6, 7), (0, 1, 2), (0, 1, 5)
 BLOCK, SHELL = 60 * 40 * 25, 60 * 40 * 25 - 56 * 36 * 23
@@ -44,6 +44,23 @@ def test_a_bent_solid_is_hollowed_with_sharp_corners():
     assert part.volume == approx(20 * (60 * 16 + 22 * 26) - 18 * (56 * 12 + 18 * 26))
 
 
+def test_a_tread_at_the_foot_of_a_riser_can_be_the_open_face():
+    part = Part.of(solid_of(Hollow((2, 3, 9), 2), known=extruded(ELL, 1), scale=20))
+    assert part.volume == approx(20 * (60 * 16 + 22 * 26) - 16 * (56 * 14 + 18 * 24))
+
+
+def test_a_leg_too_thin_for_two_walls_stays_solid():
+    known = extruded([[0, 0], [60, 0], [60, 16], [3, 16], [3, 40], [0, 40]], 20)
+    assert Part.of(solid_of(Hollow((0, 1, 7), 2), known=known)).volume == approx(20 * (960 + 72) - 56 * 16 * 14)
+
+
+def test_the_apex_of_an_oblong_pyramid_becomes_a_ridge_inside():
+    part = Part.of(solid_of(Hollow((0, 1, 2), 2), known=pyramid(rectangle(0, 0, 60, 16), [30, 8, 40])))
+    width, depth = 60 - 4 * 50 / 40, 16 - 4 * np.hypot(8, 40) / 40  # of the opening
+    height, ridge = depth / 2 * 40 / 8, width - depth * 30 / 8
+    assert part.volume == approx(60 * 16 * 40 / 3 - depth * height * (2 * width + ridge) / 6)
+
+
 def test_a_boss_under_the_base_is_what_it_stands_on():
     assert Part.of(solid_of(Boss(BOTTOM, 10, 4))).mesh.vertices[:, 2].min() == approx(0)
 
@@ -59,9 +76,9 @@ def test_a_hole_keeps_its_typed_distances_and_otherwise_follows_its_face():
 @pytest.mark.parametrize(
     ("items", "cause"),
     [
-        ([Hollow(TOP, 20)], "do not fit"),
-        ([Hollow(TOP, 23)], "do not fit"),
-        ([Hollow(TOP, 90)], "do not fit"),
+        ([Hollow(TOP, 20)], "run into each other"),
+        ([Hollow(TOP, 23)], "run into each other"),
+        ([Hollow(TOP, 90)], "run into each other"),
         ([Hole(TOP, 45)], "to pieces"),
         ([Hole(TOP, 3, offsets={(4, 5): 41})], "off its face"),
         ([Hole(TOP, 3, offsets={(4, 5): 10, (6, 7): 10})], "conflict"),

@@ -70,11 +70,10 @@ def preview_part(document: Document, solid: Solid, size: tuple[int, int], *, che
     from sketchapp.part.handedness import is_a_guess
     from sketchapp.part.render import render
 
-    parts = [Part.of(_designed(document, solid), checkpoint)]
-    if is_a_guess(document.drawing(), parts[0]):
-        parts.append(Part.of(mirrored(parts[0].source), checkpoint))
-    each = (size[0] // len(parts), size[1])
-    return Preview([np.array(render(part.mesh, USUAL_VIEW, each)) for part in parts], parts[0].size_statement)
+    part = Part.of(_designed(document, solid), checkpoint)
+    count = 2 if is_a_guess(document.drawing(), part) else 1
+    picture = np.array(render(part.mesh, USUAL_VIEW, (size[0] // count, size[1])))
+    return Preview([picture, picture[:, ::-1]][:count], part.size_statement)
 
 
 def preview_page(

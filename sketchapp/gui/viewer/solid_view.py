@@ -82,7 +82,7 @@ class SolidView(View3D):
                 normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
             self.set_layer("faces", Triangles(corners, theme().solid, normals))
             self.set_layer("edges", Lines(edges, theme().solid_edge, 1.6, hidden_opacity=0.3))
-            if model.assumed and self.shows_marks:
+            if model.assumed and self.shows_marks and not self.skin:
                 centre_lines = model.shrunk(model.assumed.centre_lines)
                 self.set_layer("centre lines", Lines(centre_lines, translucent(theme().solid_edge, 0.22), 1))
         self._draw_lights()
