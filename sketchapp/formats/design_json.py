@@ -11,7 +11,7 @@ def encode_design(design: Design) -> object:
 
 def decode_design(fields: object, vertex_count: int) -> Design:
     try:
-        design = Design() if fields is None else msgspec.convert(fields, Design)
+        design = Design() if fields is None else msgspec.convert(fields, Design, strict=False)
         design.check_corners(vertex_count)
     except ValueError as error:
         raise ValueError(f"design: {error!s:.200}") from None

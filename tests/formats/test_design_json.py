@@ -48,3 +48,9 @@ def test_a_second_length_on_an_edge_replaces_the_first():
 def test_a_damaged_design_is_refused(design):
     with pytest.raises(ValueError, match=r"^design: "):
         decode(json.dumps(json.loads(encode(PLAIN)) | {"design": design}).encode())
+
+
+def test_indices_may_be_written_with_a_point():
+    design = {"items": [{"kind": "length", "edge": [0.0, 1.0], "value": 3}]}
+    document = decode(json.dumps(json.loads(encode(PLAIN)) | {"design": design}).encode())
+    assert document.design.items == (Length((0, 1), 3),)
