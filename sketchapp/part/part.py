@@ -65,7 +65,7 @@ class Part:
 
             mesh = tessellated(self.shape)
         if not mesh.closed:
-            raise ValueError("the part's faces could not be cut into a closed mesh")
+            raise ValueError("the solid's faces overlap or cut through each other, so they make no closed mesh")
         return mesh
 
     @property
