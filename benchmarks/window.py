@@ -17,9 +17,11 @@ from PySide6.QtTest import QTest
 
 from sketchapp.document.document import Document
 from sketchapp.geometry.drawing import Drawing
+from sketchapp.gui.canvas.tools.frame import Frame
 from sketchapp.gui.commands import Command
 from sketchapp.gui.jobs import shared_worker
 from sketchapp.gui.launch import make_application
+from sketchapp.gui.session import Selection
 from sketchapp.gui.shell.profile import Profile
 from sketchapp.gui.shell.window import MainWindow
 from sketchapp.gui.sketch.examples import examples
@@ -132,6 +134,10 @@ def gestures(application, window):
     yield "pull a face", dragging(Command.EXTRUDE_TOOL, middle)
     yield "drag a corner", dragging(Command.SELECT_TOOL, corner)
     yield "box-select", dragging(Command.SELECT_TOOL, QPoint(10, 100))
+    actions[Command.SELECT_ALL].trigger()
+    handle_of_frame = QPoint(*Frame(sketch.canvas.page).handles[0].round().astype(int).tolist())
+    yield "scale them all", dragging(Command.SELECT_TOOL, handle_of_frame)
+    sketch.session.select(Selection())
     yield "pan", dragging(Command.PAN_TOOL, path[0])
     yield "zoom", timed(lambda n, pixel: QTest.wheelEvent(handle, QPointF(pixel), QPoint(0, 30 if n < 40 else -30)))
     sketch.session.commit(many_boxes(6, 14, 83), "Edit")

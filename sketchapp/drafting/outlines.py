@@ -66,9 +66,11 @@ class Outlines:
         loops = shapely.get_parts(shapely.polygonize(self._lines))
         self._loops = loops if stock else loops[shapely.intersects(shapely.get_exterior_ring(loops), unfinished)]
 
-    def at(self, point: Floats) -> Outline | None:
+    def at(self, point: Floats, reach: float = 0.0) -> Outline | None:
+        """A drawn outline is taken from `reach` outside it, so that a near miss does not move the whole face."""
         plane = self.stock.face_at(point) if self.stock else None
         regions = self._loops[shapely.intersects_xy(self._loops, *point)].tolist()
+        regions = regions or self._loops[shapely.dwithin(self._loops, shapely.Point(point), reach)].tolist()
         if plane and not regions:
             regions = [cell for cell in self._cells(plane) if shapely.intersects_xy(cell, *point)]
         if not regions:

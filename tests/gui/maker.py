@@ -115,9 +115,9 @@ def sketch_a_bracket(maker):
 
 def cut_its_slot(maker):
     maker.key("T")
-    maker.stroke((285, 515), (400, 480))
+    maker.stroke((255, 511), (385, 484))
     maker.key("Q")
-    maker.stroke((342, 498), (344, 590))
+    maker.stroke((320, 498), (322, 590))
 
 
 def size_it(maker):

@@ -30,6 +30,10 @@ def finish(maker, path):
     return found
 
 
+def widest_place(corners):
+    return shapely.get_coordinates(polylabel(shapely.Polygon(corners[:, :2])))
+
+
 def test_a_bracket_with_a_slot_and_two_holes(maker, tmp_path):
     for step in (jobs.sketch_a_bracket, jobs.cut_its_slot, jobs.size_it, jobs.drill_it):
         step(maker)
@@ -78,8 +82,8 @@ def test_a_stepped_block_extended_from_behind(maker, tmp_path):
     turned, page = maker.solid, maker.sketch.canvas.page
     back = max(turned.faces, key=lambda face: area_vector(turned.vertices, face)[2])
     assert area_vector(before.vertices, back)[2] < 0
-    plane = page.drafter.stock.face_at(turned.vertices[back[0], :2].mean(axis=0))
-    middle = shapely.get_coordinates(polylabel(shapely.Polygon(plane.local(turned.vertices[back[0]])[:, :2])))
+    plane = page.drafter.stock.face_at(widest_place(turned.vertices[back[0]])[0])
+    middle = widest_place(plane.local(turned.vertices[back[0]]))
     maker.key("T")
     maker.stroke(*page.viewport.to_pixels(plane.to_page(middle + np.array([(-35, -30), (35, 30)]))))
     maker.key("Q")

@@ -16,9 +16,12 @@ GUIDE_LENGTH = 3000.0  # pixels, each way
 
 
 class Aim:
-    def __init__(self, page: Page, origin: Point | None = None, *, snaps: bool = True, guesses: bool = True) -> None:
-        """`origin` is the other end of the line that is being drawn. Snapping and inference can each be left out."""
-        self._page, self._origin, self._snaps, self._guesses = page, origin, snaps, guesses
+    def __init__(
+        self, page: Page, origin: Point | None = None, *, snaps: bool = True, behind: bool = True, guesses: bool = True
+    ) -> None:
+        """`origin` is the other end of the line that is being drawn. With `behind`, hidden lines snap too."""
+        self._page, self._origin = page, origin
+        self._snaps, self._behind, self._guesses = snaps, behind, guesses
         self._locked: Direction | None = None
         self._inference: Inference | None = None
         self.snap: Snap | None = None
@@ -28,27 +31,18 @@ class Aim:
         direction = self._inference.direction if self._inference else None
         if direction is None:
             return theme().accent
-        return (
-            theme().inferred
-            if direction.axis is None
-            else (theme().danger, theme().good, theme().accent)[direction.axis]
-        )
+        axis_colours = (theme().danger, theme().good, theme().accent)
+        return theme().inferred if direction.axis is None else axis_colours[direction.axis]
 
     def follow(self, pointer: Pointer) -> Snap:
         page = self._page
         self._locked = (self._locked or self._present_direction()) if pointer.shift else None
-        self.snap, self._inference = (
-            page.snap(pointer if self._snaps else pointer._replace(free=True), origin=self._origin),
-            None,
-        )
-        if (
-            self._guesses
-            and not (pointer.free or (page.guide and self._snaps))
-            and (self.snap.vertex is None or self._locked)
-        ):
+        self.snap, self._inference = self._snapped(pointer), None
+        guided = page.guide is not None and self._snaps
+        if self._guesses and not (pointer.free or guided) and (self.snap.vertex is None or self._locked):
             self._inference = self._infer(page.viewport.to_page(pointer.pixel), self.snap.line)
         if self._inference:
-            self.snap = page.exactly_at(self._inference.point, float(self._snaps))
+            self.snap = page.exactly_at(self._inference.point, float(self._snaps), visible=not self._behind)
         return self.snap
 
     def paint(self, painter: QPainter) -> None:
@@ -60,6 +54,12 @@ class Aim:
             strokes.draw_tag(painter, pixel, self._inference.label + " (locked)" * bool(self._locked), self.colour)
         if self._origin or self.snap.attached or self._page.guide:
             strokes.draw_snap(painter, pixel, attached=self.snap.attached)
+
+    def _snapped(self, pointer: Pointer) -> Snap:
+        page = self._page
+        snap = page.snap(pointer, origin=self._origin)
+        in_front = self._behind or not snap.attached or page.exactly_at(np.array(snap.point), visible=True).attached
+        return snap if self._snaps and in_front else page.snap(pointer._replace(free=True))
 
     def _infer(self, point: Floats, line: int | None) -> Inference | None:
         document, stock = self._page.document, self._page.drafter.stock

@@ -20,7 +20,8 @@ class ExtrudeTool(Idle):
     _outline: Outline | None = None
 
     def move(self, pointer: Pointer) -> State:
-        self._outline = self.page.drafter.outlines.at(self.page.viewport.to_page(pointer.pixel))
+        viewport = self.page.viewport
+        self._outline = self.page.drafter.outlines.at(viewport.to_page(pointer.pixel), REACH / viewport.scale)
         return self
 
     def press(self, pointer: Pointer) -> State:

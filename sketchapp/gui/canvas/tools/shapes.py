@@ -23,6 +23,8 @@ TOUCHING = 3.0  # pixels: a corner that falls this near a line or a corner joins
 
 
 class ShapeTool(PointTool):
+    snaps_behind = False  # a shape goes on the face in front
+
     def plane_at(self, point: Floats) -> Plane | None:
         stock = self.page.drafter.stock
         return stock.face_at(point) if stock else None
@@ -51,7 +53,7 @@ class Shaping(State):
     def __init__(self, tool: ShapeTool, start: Snap, pointer: Pointer | None) -> None:
         super().__init__(tool.page)
         self._tool, self._start, self._press = tool, start, pointer
-        self._aim = Aim(self.page, start.point)
+        self._aim = Aim(self.page, start.point, behind=False)
         self._ring: Floats | None = None
 
     def release(self, pointer: Pointer) -> State:
@@ -93,7 +95,7 @@ class FirstSide(Shaping):
         if plane and not shapely.dwithin(plane.outline, shapely.Point(start), TOUCHING / page.viewport.scale):
             plane = None
         if plane is not self._plane:
-            self._plane, self._aim = plane, Aim(page, self._start.point, guesses=plane is None)
+            self._plane, self._aim = plane, Aim(page, self._start.point, behind=False, guesses=plane is None)
         end = np.array(self._aim.follow(pointer).point)
         self._ring = shapes.rectangle_on(plane, start, end) if plane else np.array([start, end])
         return self
@@ -126,7 +128,7 @@ class Spreading(Shaping):
     def __init__(self, tool: PolygonTool, centre: Snap, pointer: Pointer) -> None:
         super().__init__(tool, centre, pointer)
         self._plane, self._pointer = tool.plane_at(np.array(centre.point)), pointer
-        self._aim = Aim(self.page, centre.point, guesses=False)
+        self._aim = Aim(self.page, centre.point, behind=False, guesses=False)
 
     def move(self, pointer: Pointer) -> State:
         centre, corner = np.array(self._start.point), np.array(self._aim.follow(pointer).point)
