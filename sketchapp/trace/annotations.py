@@ -122,7 +122,10 @@ def _marks(network: Network) -> set[int]:
     for piece in network.pieces(network.stops.keys() - complete, by_ends_only=True):
         nodes = {node for line in piece for node in network.ends(line)}
         attached = nodes & anchors or any(network.passing[node] - piece for node in nodes)
-        if attached and all(len(network.ending[node]) < 3 for node in nodes - anchors):
+        own = nodes - anchors
+        if len(nodes & anchors) > 1 and own and all(len(network.ending[n]) > 1 and network.passing[n] for n in own):
+            continue  # corner to corner, by way of one whose other two edges happen to be in line
+        if attached and all(len(network.ending[node]) < 3 for node in own):
             suspects.append((piece, bool(nodes & anchors)))
     rest = network.stops.keys() - set().union(*(piece for piece, _ in suspects))
     if not suspects or not rest:

@@ -80,8 +80,9 @@ def _best_figure(strokes: list[Stroke], pen: float, wobble: float) -> Network:
     loose = (KDTree(points).query_ball_point(points, tolerance, return_length=True) < 2).reshape(-1, 2).any(axis=1)
     apart = np.multiply(lengths, 3 * wobble) if pen else DOUBLED * size * loose
 
-    def figure(tolerance: float) -> Network:
-        merged = merge_doubles(strokes, np.maximum(tolerance, apart), abutting=not exact)
+    def figure(tolerance: float, further: float = 1.0) -> Network:
+        reaching = [replace(each, reach=(further * each.reach[0], further * each.reach[1])) for each in strokes]
+        merged = merge_doubles(reaching, np.maximum(tolerance, apart), abutting=not exact)
         network = Network(Corners(merged, tolerance, max(STRETCH * size, 1.6 * tolerance)))
         keep_figure(network, pen, size)
         return network
@@ -89,8 +90,10 @@ def _best_figure(strokes: list[Stroke], pen: float, wobble: float) -> Network:
     first = figure(tolerance)
     if first.is_complete() or exact or len(strokes) > MAX_RETRIED:
         return first
-    for looseness in (1.7, 2.8):
-        other = figure(looseness * tolerance)
+    for looseness, further in ((1.7, 1.0), (1.3, 3.0), (2.8, 1.0), (2.0, 6.0)):  # faint dashes go missing
+        if further > 1 and not any(stroke.hidden for stroke in strokes):
+            continue
+        other = figure(looseness * tolerance, further)
         if other.is_complete() and other.total_length() > 0.97 * first.total_length():
             return other
     return first

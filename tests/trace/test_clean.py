@@ -103,6 +103,10 @@ def test_corners_on_a_straight_line_are_kept_if_they_were_drawn():
     assert len(clean([strokes[1], *strokes[3:], *ridge]).drawing.edges) == 15
 
 
+def test_a_corner_whose_other_edges_are_in_line_is_no_mark():
+    assert len(clean(strokes_of(CABINET) + path((0, 0), (100, 120), (200, 0))).drawing.edges) == 15
+
+
 def test_a_pocket_is_not_an_annotation():
     solid = box().holding(prism(rectangle(1, 0.6, 2, 1.4), 0.9, 1.3), {1: 1})
     assert same_graph(clean(strokes_of(solid.drawn())).drawing, solid.drawn())
