@@ -109,6 +109,13 @@ def test_turning_keeps_the_solid_and_parts_its_corners(bench, from_behind):
     assert np.sort(np.linalg.norm(page[:, None] - page, axis=2))[:, 1].min() > 0.05
 
 
+@pytest.mark.parametrize("pinned", ['"all"', "[[2, 1.0]]", '[[0, "near"]]', "[[0, NaN]]", "[[0]]"])
+def test_malformed_pins_are_refused(pinned):
+    content = f'{{"vertices": [[0, 0], [1, 1]], "edges": [[0, 1]], "hints": {{"pinned": {pinned}}}}}'
+    with pytest.raises(ValueError, match="pinned"):
+        drawing_json.decode(content.encode())
+
+
 def sized_box(bench):
     box = bench(known.box())
     box.document = box.document.adding(Length((0, 1), 60), Length((1, 2), 30), Length((1, 5), 20))
