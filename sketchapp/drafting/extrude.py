@@ -5,19 +5,30 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from sketchapp.document import edits
+from sketchapp.document import edits, hinting
 from sketchapp.document.document import Document, Point
 from sketchapp.drafting.outlines import Outline
+from sketchapp.drafting.shapes import is_regular
 from sketchapp.geometry.arrays import Flags, Floats, unit
+from sketchapp.geometry.facts import Fact, Kind
 from sketchapp.geometry.segments import around, distances_to
 
 STEEP = np.cos(np.radians(20))  # a prism drawn out this nearly straight up or down is standing on its end
+TIPPED = 0.65  # how much a regular end is foreshortened
 HEAD_ON = 0.15  # a normal that is foreshortened to less cannot be dragged along
 
 
 class Height(NamedTuple):
     value: float  # along the face's normal; negative into the solid
     label: str
+
+
+def prism_end(outline: Outline, offset: Floats) -> list[Floats]:
+    """The outline's rings, steadied. A regular polygon is tipped back, as it must be for a prism's side to show."""
+    if not is_regular(outline.rings[0]):
+        return outline.steadied
+    way, centre = unit(offset), outline.rings[0].mean(axis=0)
+    return [ring - (1 - TIPPED) * np.outer((ring - centre) @ way, way) for ring in outline.rings]
 
 
 def prism_lines(rings: list[Floats], offset: Floats) -> tuple[Floats, Flags]:
@@ -38,7 +49,7 @@ def prism_lines(rings: list[Floats], offset: Floats) -> tuple[Floats, Flags]:
 
 
 def with_prism(document: Document, outline: Outline, rings: list[Floats], offset: Floats) -> Document:
-    """`rings` are the outline's, as drawn or steadied."""
+    """`rings` are the outline's, as drawn or from `prism_end`."""
     lines, hidden = prism_lines(rings, offset)
     sides = np.concatenate([around(ring) for ring in outline.rings])
     count = len(sides)
@@ -57,6 +68,8 @@ def with_prism(document: Document, outline: Outline, rings: list[Floats], offset
                 document, names[x, y] = edits.add_vertex(document, (x, y))
         start, end = (names[x, y] for x, y in ends)
         document = edits.add_line(document, start, end, dashed)
+    if rings is not outline.rings and is_regular(outline.rings[0]):
+        document = hinting.require(document, Fact(Kind.REGULAR, (tuple(names[x, y] for x, y in rings[0].tolist()),)))
     return document
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import shapely
 
 from sketchapp.document.document import Document
+from sketchapp.drafting.shapes import is_regular
 from sketchapp.drafting.stock import Plane, Stock
 from sketchapp.geometry.arrays import Floats, diagonal, unit
 from sketchapp.geometry.segments import around, cross, distances_to
@@ -94,8 +95,8 @@ class Outlines:
 def _squared(ring: Floats, plane: Plane) -> Floats:
     """The least change that puts corners on the face's sides, and sides along or across them, where they nearly are."""
     points, stock = plane.from_page(ring), plane.stock
-    if len(ring) > 4 and np.ptp(radii := np.hypot(*(points - points.mean(axis=0)).T)) < 1e-3 * radii.mean():
-        return points  # a regular polygon
+    if len(ring) != 4 and is_regular(points):
+        return points
     rims = plane.local(stock.solid.vertices[plane.sides])[..., :2]
     ways = unit(rims[:, 1] - rims[:, 0])
     rows, targets, count = [], [], len(ring)

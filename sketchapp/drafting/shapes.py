@@ -32,6 +32,11 @@ def regular_polygon(centre: Floats, corner: Floats, count: int, plane: Plane | N
     return plane.to_page(ring) if plane else ring
 
 
+def is_regular(ring: Floats) -> bool:
+    radii, lengths = (np.hypot(*(ring - other).T) for other in (ring.mean(axis=0), np.roll(ring, 1, axis=0)))
+    return bool(max(np.ptp(radii), np.ptp(lengths)) < 1e-3 * radii.mean())
+
+
 def narrowest(ring: Floats) -> float:
     """The least width of a convex outline."""
     ways = unit(np.roll(ring, -1, axis=0) - ring)

@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
 
+from sketchapp.document.document import Document
 from sketchapp.drafting import extrude, redraw
 from sketchapp.drafting.outlines import Outlines
 from sketchapp.drafting.stock import Stock
 from sketchapp.formats import drawing_json
+from sketchapp.geometry.arrays import sides
 from sketchapp.geometry.design import Length
+from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Kind
 from tests import known_solids as known
 
@@ -85,7 +88,7 @@ def test_a_push_stops_at_the_far_side(bench):
 @pytest.mark.parametrize("offset", [(0, 0, 1.3), (0, 0, -1.3)])
 def test_a_flat_outline_becomes_a_prism_seen_from_above(bench, offset):
     page = bench(known.box())
-    page.document = type(page.document)()
+    page.document = Document()
     inside = page.outline(*known.level([(0, 0), (3, 0), (3, 1), (1, 1), (1, 2), (0, 2)], 0)) - [0.2, 0.1]
     outline = Outlines(page.document, None).at(inside)
     document = extrude.with_prism(page.document, outline, outline.steadied, page.page(offset)[0])
@@ -93,6 +96,16 @@ def test_a_flat_outline_becomes_a_prism_seen_from_above(bench, offset):
     assert solid.volume == pytest.approx(4 * 1.3, rel=1e-4)
     assert (document.drawing().hidden == known.dashed(solid, solid.vertices).hidden).all()
     assert solid.axes[2, 2] > 0
+
+
+@pytest.mark.parametrize("count", [3, 5, 6])
+def test_a_regular_polygon_becomes_a_regular_right_prism(count):
+    ring, offset = known.polygon(count, 80, phase=0.2), np.array([0.0, -120])
+    document = Document.from_drawing(Drawing.checked(ring, sides(list(range(count)))))
+    outline = Outlines(document, None).at(np.zeros(2))
+    corners = extrude.with_prism(document, outline, extrude.prism_end(outline, offset), offset).solve().vertices
+    reaches = np.linalg.norm(corners - corners.mean(axis=0), axis=1)
+    assert reaches == pytest.approx(reaches[0], rel=1e-6)
 
 
 @pytest.mark.parametrize("from_behind", [np.diag([-1.0, 1, -1]), None], ids=["askew", "square on"])

@@ -69,7 +69,7 @@ class Raising(Extruding):
         x, y = self._grip.tolist()
         self._aim = self._aim or Aim(self.page, (x, y), snaps=False)
         self._offset = np.array(self._aim.follow(pointer).point) - self._grip
-        self._rings = self._outline.rings if pointer.free else self._outline.steadied
+        self._rings = self._outline.rings if pointer.free else extrude.prism_end(self._outline, self._offset)
         return self
 
     def finish(self) -> None:
