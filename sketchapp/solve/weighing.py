@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
 
+from sketchapp.faces.precision import line_vectors
 from sketchapp.geometry.arrays import Flags, Floats, Ints, unit
 from sketchapp.refine.evidence import ACCEPTED, COMMON, FORBIDDEN, REQUIRED, Beliefs, Candidates, Verdict, weigh
 from sketchapp.refine.linear import normal_equations
@@ -16,7 +17,7 @@ from sketchapp.solve.lens import CAMERA_ROWS, SETTINGS
 from sketchapp.solve.shape import Shape
 from sketchapp.solve.sheet import Sheet
 
-DEPTH_DOUBT = 1.2  # the prior standard deviation of an edge's change in depth, in lengths of that edge
+STRAYING = 1.2  # the prior standard deviation of one end of an edge from the other, in lengths of that edge
 NEARBY = 0.12  # the share of each prior that a first guess is allowed to move by
 LARGEST_WHOLE = 200  # vertices; a larger body is weighed in patches, since weighing is cubic
 PATCH = 32
@@ -50,7 +51,7 @@ def weighed(sheet: Sheet, shape: Shape, candidates: Candidates, rough: bool) -> 
     if not rough:
         state = state.copy()
         state[np.r_[body.vertices, -CAMERA_ROWS:0]] += verdict.shift.reshape(-1, 3)
-    return Weighing(accepted, credit, tests, state, _loose(sheet, shape, modes[:, :, 2]))
+    return Weighing(accepted, credit, tests, state, _loose(shape, modes[:, :, 2]))
 
 
 def _unheld(body: Body, held: Ints) -> tuple[int, ...]:
@@ -74,7 +75,7 @@ def _weigh_among(
     free = np.flatnonzero(spreads)
     modes, own = np.zeros((2, 3 * count + len(free), count + CAMERA_ROWS, 3)), np.arange(count)
     informed, ignorant = modes
-    unknown = _unknown_coordinate(sheet, shape.body, vertices)[None, :, :, None] * unsee.transpose(2, 0, 1)[:, None]
+    unknown = _unknown_coordinates(sheet, shape, vertices)[:, :, :, None] * unsee.transpose(2, 0, 1)[:, None]
     ignorant[: 3 * count, :count] = unknown.reshape(3 * count, count, 3)
     ignorant[3 * count :, :count] = by_settings[free] * spreads[free, None, None]
     ignorant[3 * count + np.arange(len(free)), count + free // 3, free % 3] = spreads[free]
@@ -94,29 +95,38 @@ def _weigh_among(
     return verdict, own_part + np.tensordot(left[:, 3 * count : 3 * count + SETTINGS], slopes[:, :, 3:], (1, 2))
 
 
-def _unknown_coordinate(sheet: Sheet, body: Body, vertices: Ints) -> Floats:
-    """(n, n): independent ways in which one coordinate of the vertices might differ, were it not measured."""
-    whole = len(vertices) == len(body.vertices)
-    edges = body.edges if whole else body.edges[np.isin(body.edges, vertices).all(axis=1)]
-    precision = normal_equations(
-        [differences(np.searchsorted(vertices, edges), _firmness(sheet, edges))], len(vertices)
-    )[0]
-    precision.flat[:: len(vertices) + 1] += 4 / len(vertices) if whole else 4
-    return dtrtri(dpotrf(precision, lower=True)[0], lower=True)[0]
+def _unknown_coordinates(sheet: Sheet, shape: Shape, vertices: Ints) -> Floats:
+    """(3, n, n): independent ways in which page x, page y and nearness might differ, were they not measured.
+
+    An edge's ends stray by about its length. On the page that is its drawn length, so that every reading is compared
+    with the same ignorance. In depth it is its true length, or a deep reading would seem the better determined.
+    """
+    whole, edges = len(vertices) == len(shape.body.vertices), shape.body.edges
+    edges = edges if whole else edges[np.isin(edges, vertices).all(axis=1)]
+    ends, modes = np.searchsorted(vertices, edges), []
+    for lengths in (sheet.drawn_lengths(edges), _true_lengths(shape, edges)):
+        precision = normal_equations([differences(ends, _firmness(lengths))], len(vertices))[0]
+        precision.flat[:: len(vertices) + 1] += 4 / len(vertices) if whole else 4
+        modes.append(dtrtri(dpotrf(precision, lower=True)[0], lower=True)[0])
+    return np.stack([modes[0], *modes])
 
 
-def _firmness(sheet: Sheet, edges: Ints) -> Floats:
-    return 1 / (DEPTH_DOUBT * sheet.drawn_lengths(edges) + 0.01)
+def _true_lengths(shape: Shape, edges: Ints) -> Floats:
+    return np.linalg.norm(line_vectors(shape.state, edges), axis=1)
 
 
-def _loose(sheet: Sheet, shape: Shape, nearness: Floats) -> tuple[int, ...]:
+def _firmness(lengths: Floats) -> Floats:
+    return 1 / (STRAYING * lengths + 0.01)
+
+
+def _loose(shape: Shape, nearness: Floats) -> tuple[int, ...]:
     """A way of moving that the drawing does not measure keeps its prior variance."""
     body = shape.body
     # Sliding the whole solid towards the eye, and shrinking it to suit, changes nothing.
     slide = unit(1 + lens.settings_of(shape.state)[lens.CONVERGENCE] * lens.seen_in(shape.state)[body.vertices, 2])
     nearness = nearness - np.outer(nearness @ slide, slide)
     ends = np.searchsorted(body.vertices, body.edges)
-    if (((nearness[:, ends[:, 1]] - nearness[:, ends[:, 0]]) * _firmness(sheet, body.edges)) ** 2).sum() < 0.5:
+    if (((nearness[:, ends[:, 1]] - nearness[:, ends[:, 0]]) * _firmness(_true_lengths(shape, body.edges))) ** 2).sum() < 0.5:
         return ()
     doubt = ((nearness - np.median(nearness, axis=1, keepdims=True)) ** 2).sum(axis=0)
     return tuple(body.vertices[doubt > 0.1 * doubt.max()].tolist())
