@@ -63,7 +63,7 @@ class PackedFaces:
     def cuts(self, lines: Ints, slack: float, lying: bool = True) -> Ints:
         """For each line, a face that it pierces, crosses the outline of or (if `lying` counts) lies in; else -1.
 
-        Touching is allowed, and so is anything within `slack` of touching.
+        Anything within `slack` of only touching is allowed, except a line in the face's plane that ends on its outline.
         """
         found = np.full(len(lines), -1)
         _cut(self.points, self.sides, self.starts, self.planes, self.boxes, lines, slack, lying, found)
@@ -168,6 +168,12 @@ def _cut(
             for side in range(first, last):
                 c, d = sides[side, 0], sides[side, 1]
                 touches |= c in (a, b)
+                for end in (a, b):  # an outline may not even touch itself, as it does where a gap has closed
+                    if in_plane and end != c and end != d:
+                        gap = _inset(points, sides, side, side + 1, i, j, points[end, i], points[end, j])
+                        found[line] = (
+                            face if abs(gap) < 1e-7 and max(abs(height_a), abs(height_b)) < 1e-7 else found[line]
+                        )
                 if (
                     in_plane
                     and _straddles(points, a, b, c, d, i, j, slack)

@@ -26,15 +26,14 @@ def read_pieces(sheet: Sheet, pieces: list[Piece], effort: Effort) -> list[Readi
     if sum(len(piece.graph) for piece in pieces) > LARGEST_WHOLE:
         effort = LEAST
     others = [_flattest(sheet, piece, lens.settings_of(roots[0].shape.state)) for piece in rest]
+    # Without dashes, ties between assemblies are common, and weighing them in full rarely breaks one.
+    tied = effort.hurried and not sheet.drawing.hidden.any()
+    beam, margin = (min(effort.beam, 2), 0.0) if tied else (effort.beam, effort.margin / (1 + effort.hurried))
     rough = []
     for root in roots[: min(effort.finalists, 2)] if others else roots:
         assembler = Assembler(sheet, root.shape, others, partial(_nearness_alone, sheet))
-        rough += [
-            (assembly.cost - root.score, root, assembler, assembly) for assembly in assembler.assemblies(effort.beam)
-        ]
+        rough += [(assembly.cost - root.score, root, assembler, assembly) for assembly in assembler.assemblies(beam)]
     rough.sort(key=lambda entry: entry[0])
-    # Without dashes, ties between assemblies are common, and weighing them in full rarely breaks one.
-    margin = effort.margin * (sheet.drawing.hidden.any() / 2 if effort.hurried else 1)
     readings: list[Reading] = []
     for cost, reading, assembler, assembly in rough:
         enough = len(readings) >= effort.assemblies or cost >= rough[0][0] + margin

@@ -46,7 +46,7 @@ def by_axes(sheet: Sheet, body: Body, views: list[View], most: int, margin: floa
                 guesses.append((worth + bonus + MIRRORED_START * len(rows) / 3, symmetric, view))
     guesses.sort(key=lambda guess: -guess[0])
     for worth, depth, view in guesses[:most]:
-        if worth >= guesses[0][0] - 0.2 * abs(guesses[0][0]) - margin:
+        if worth >= guesses[0][0] - min(0.2 * abs(guesses[0][0]), 1.2 * margin) - margin:
             yield _shape(sheet, body, view, depth, max(sheet.wobble, FIRST_WOBBLE))
 
 

@@ -138,7 +138,7 @@ def _usual_depth_scale(receding: float, front: Floats) -> float:
 
 def _leading(merits: Floats) -> list[int]:
     order = np.argsort(-merits, kind="stable")[:6]
-    return [int(k) for k in order if merits[k] > 0.6 * merits[order[0]]]
+    return [int(k) for k in order if merits[k] > max(0.6 * merits[order[0]], merits[order[0]] - 16, 0)]
 
 
 # The box that each perspective family is searched over: a middle and a half width for each setting.

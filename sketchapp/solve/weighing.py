@@ -126,7 +126,9 @@ def _loose(shape: Shape, nearness: Floats) -> tuple[int, ...]:
     slide = unit(1 + lens.settings_of(shape.state)[lens.CONVERGENCE] * lens.seen_in(shape.state)[body.vertices, 2])
     nearness = nearness - np.outer(nearness @ slide, slide)
     ends = np.searchsorted(body.vertices, body.edges)
-    if (((nearness[:, ends[:, 1]] - nearness[:, ends[:, 0]]) * _firmness(_true_lengths(shape, body.edges))) ** 2).sum() < 0.5:
+    if (
+        ((nearness[:, ends[:, 1]] - nearness[:, ends[:, 0]]) * _firmness(_true_lengths(shape, body.edges))) ** 2
+    ).sum() < 0.5:
         return ()
     doubt = ((nearness - np.median(nearness, axis=1, keepdims=True)) ** 2).sum(axis=0)
     return tuple(body.vertices[doubt > 0.1 * doubt.max()].tolist())
