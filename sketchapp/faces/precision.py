@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from sketchapp.geometry.arrays import Floats, Ints, diagonal
+from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal
 from sketchapp.geometry.drawing import Drawing
 
 # A corner's standard error, as a share of the drawing's diagonal.
@@ -14,14 +14,14 @@ SHARES_PARALLEL = (0.45, 0.1, 0.0)  # of the pairs of lines that a third line jo
 MOST_LINES = 600
 
 
-def estimate_wobble(drawing: Drawing) -> float:
-    """The likeliest standard error of a corner, as a share of the diagonal."""
+def estimate_wobble(drawing: Drawing, among: Flags | None = None) -> float:
+    """The likeliest standard error of a corner, as a share of the diagonal, judging by all lines or those flagged."""
     around = lines_at(drawing)
     pairs = {
         (min(first, second), max(first, second))
         for line, (a, b) in enumerate(drawing.edges[:MOST_LINES].tolist())
         for first, second in product(around[a][:6], around[b][:6])
-        if line not in (first, second)
+        if line not in (first, second) and (among is None or (among[first] and among[second]))
     }
     if not pairs:
         return USUAL
@@ -31,6 +31,19 @@ def estimate_wobble(drawing: Drawing) -> float:
     odds = np.sqrt(np.pi / 2) / spread * np.exp(-0.5 * (turn(headings[first], headings[second]) / spread) ** 2)
     evidence = np.max([np.log1p(share * (odds - 1)).sum(axis=1) for share in SHARES_PARALLEL], axis=0)
     return float(LADDER[np.argmax(evidence - 0.25 * np.log(LADDER / USUAL) ** 2)])
+
+
+def freehand_wobble(drawing: Drawing, wobble: float) -> float:
+    """Drawing tools snap lines to the page's axes, which says nothing of the rest. This is the rest's wobble, where
+    they are much the rougher; otherwise the finest."""
+    if wobble > USUAL / 2:
+        return FINEST
+    skews = np.abs(turn(0, 2 * line_headings(drawing))) / 2
+    aslant = skews > 3 * heading_errors(drawing, wobble)
+    if not 0.4 < np.mean(~aslant) < 1:
+        return FINEST
+    rest = estimate_wobble(drawing, aslant)
+    return min(rest, 3 * USUAL) if rest > max(4 * wobble, 1.2 * USUAL) else FINEST
 
 
 def corner_errors(drawing: Drawing, wobble: float | Floats) -> Floats:

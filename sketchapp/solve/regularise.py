@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sketchapp.faces.precision import FINEST, ROUGHEST
+from sketchapp.faces.precision import ROUGHEST
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.facts import Kind
 from sketchapp.refine.conditions import Conditions
@@ -83,7 +83,7 @@ def _wobble_after(sheet: Sheet, wobble: float, misfit: float, tests: float) -> f
         return wobble
     doubt = 1 / (1 + tests)
     variance = (misfit + doubt * min(1.0, (sheet.wobble / wobble) ** 2)) / (tests + doubt)
-    return float(np.clip(wobble * np.sqrt(variance) * (1 + doubt / 2), FINEST, ROUGHEST))
+    return float(np.clip(wobble * np.sqrt(variance) * (1 + doubt / 2), sheet.least_wobble, ROUGHEST))
 
 
 def _fit(sheet: Sheet, shape: Shape, state: Floats, conditions: Conditions) -> Fit:

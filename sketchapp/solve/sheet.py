@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sketchapp.faces.precision import FINEST, ROUGHEST, corner_errors, estimate_wobble
+from sketchapp.faces.precision import FINEST, ROUGHEST, corner_errors, estimate_wobble, freehand_wobble
 from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal
 from sketchapp.geometry.camera import Projection
 from sketchapp.geometry.drawing import Drawing
@@ -56,7 +56,7 @@ class Sheet:
 
     def as_precise_as(self, wobble: float) -> Sheet:
         other = replace(self)
-        vars(other)["wobble"] = wobble
+        vars(other).update(wobble=wobble, _estimates=self._estimates)
         return other
 
     def allows(self, projection: Projection) -> bool:
@@ -72,9 +72,19 @@ class Sheet:
     @cached_property
     def wobble(self) -> float:
         """A first estimate, from the page alone. It errs high, since too low a one would hide regularities."""
+        return max(min(1.3 * self._estimates[0], ROUGHEST), self.least_wobble)
+
+    @property
+    def least_wobble(self) -> float:
+        return self._estimates[1]
+
+    @cached_property
+    def _estimates(self) -> tuple[float, float]:
         lines = self.drawing.edges
         lines = lines[self.by_hand[lines].any(axis=1) & ~self.inferred[lines].any(axis=1)]
-        return min(1.3 * estimate_wobble(Drawing(self.page, lines, np.zeros(len(lines), bool))), ROUGHEST)
+        drawn = Drawing(self.page, lines, np.zeros(len(lines), bool))
+        wobble = estimate_wobble(drawn)
+        return wobble, freehand_wobble(drawn, wobble)
 
     @cached_property
     def by_hand(self) -> Flags:

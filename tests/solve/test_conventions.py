@@ -173,3 +173,17 @@ def test_penroses_triangle_is_impossible():
     solid = solve(as_the_canvas_joins_it(np.vstack([np.stack([loop, np.roll(loop, 1, 0)], axis=1) for loop in loops])))
     assert solid.status == "impossible"
     assert len(solid.problems[0].edges) >= 6
+
+
+def test_a_box_with_snapped_squares_and_an_eyeballed_back_is_still_a_box():
+    page = np.array([*rectangle(0, 0, 120, 90), *rectangle(52, 33, 167, 119.5)])
+    solid = solve(Drawing.checked(page + np.random.default_rng(0).normal(0, 0.08, page.shape), known.box().edges))
+    assert solid.volume == pytest.approx(edge_lengths(solid)[::4].prod(), rel=1e-7)
+
+
+def test_a_gable_drawn_across_its_wall_does_not_hide_the_house():
+    house = known.extruded([[0, 0], [2, 0], [2, 1], [1, 1.7], [0, 1]], 3)
+    drawing = in_sight(house, house.seen(50, 15))
+    solid = solve(Drawing.checked(drawing.vertices, [*drawing.edges, [7, 9]]))
+    assert (solid.status, len(solid.faces)) == ("exact", 8)
+    assert solid.volume == pytest.approx(2.7 * 3, rel=1e-3)

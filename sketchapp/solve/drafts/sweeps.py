@@ -1,6 +1,7 @@
 """Completing a drawing as a sweep: the back is a copy of a face in sight, moved along and perhaps scaled."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 import networkx as nx
 import numpy as np
@@ -9,20 +10,35 @@ import shapely
 from sketchapp.geometry.arrays import Face, Loop, sides
 from sketchapp.solve.drafts.outline import Completion, Outline
 
+MOST_FACES = 12
+Line = tuple[int, int]
+
 
 def swept(outline: Outline) -> Iterator[Completion]:
     """Each prism or frustum, over a face in sight and through its holes, that accounts for every drawn line."""
     rings = [cycle for cycle in nx.cycle_basis(outline.graph) if _stands_alone(outline, cycle)]
-    for boundary in outline.whole_faces:
+    for boundary, chords in _caps(outline):
         region = shapely.Polygon(outline.sheet.page[boundary])
         holes = [ring for ring in rings if shapely.contains_xy(region, *outline.sheet.page[ring].T).all()]
         face = [vertex for loop in (boundary, *holes) for vertex in loop]
-        if all(outline.graph.degree[vertex] <= 3 for vertex in face):
+        if all(len(outline.graph[vertex].keys() - face) <= 1 for vertex in face):
             leaving = {v: other for v in face for other in outline.graph[v] if other not in face}
             partners = {vertex: other for vertex, other in leaving.items() if other not in outline.stems}
             if partners and len(set(partners.values())) == len(partners):
-                attempts = (_sweep(outline, [boundary, *holes], partners, taper) for taper in (False, True))
+                attempts = (_sweep(outline, [boundary, *holes], chords, partners, taper) for taper in (False, True))
                 yield from next(filter(None, attempts), [])
+
+
+def _caps(outline: Outline) -> Iterator[tuple[Loop, list[Line]]]:
+    """Each face in sight, and each two together with the line between them, as a gable is drawn on its wall."""
+    yield from ((face, []) for face in outline.whole_faces)
+    for first, second in combinations(outline.whole_faces[:MOST_FACES], 2):
+        if len(shared := [(a, b) for a, b in sides(first) if (b, a) in sides(second)]) == 1:
+            (a, b), merged = shared[0], []
+            for face, start in ((first, b), (second, a)):
+                merged += (face * 2)[face.index(start) :][: len(face) - 1]
+            if len(set(merged)) == len(merged):
+                yield merged, shared
 
 
 def _stands_alone(outline: Outline, cycle: Loop) -> bool:
@@ -30,7 +46,9 @@ def _stands_alone(outline: Outline, cycle: Loop) -> bool:
     return all(other in cycle or other in outline.stems for vertex in cycle for other in outline.graph[vertex])
 
 
-def _sweep(outline: Outline, loops: Face, partners: dict[int, int], taper: bool) -> list[Completion]:
+def _sweep(
+    outline: Outline, loops: Face, chords: list[Line], partners: dict[int, int], taper: bool
+) -> list[Completion]:
     face = [vertex for loop in loops for vertex in loop]
     points, count = np.array(outline.points), len(outline.points)
     near, far = points[list(partners)], points[list(partners.values())]
@@ -54,5 +72,5 @@ def _sweep(outline: Outline, loops: Face, partners: dict[int, int], taper: bool)
         ring[place] = count + number
     copy = dict(zip(face, ring, strict=True))
     front = [side for loop in loops for side in sides(loop)]
-    wanted = [*front, *copy.items(), *((copy[a], copy[b]) for a, b in front)]
-    return outline.completed_by(copies[new].tolist(), wanted, reach, 0.5 * taper)
+    wanted = [*front, *chords, *copy.items(), *((copy[a], copy[b]) for a, b in front)]
+    return outline.completed_by(copies[new].tolist(), wanted, reach, 0.5 * taper + len(chords))
