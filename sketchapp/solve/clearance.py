@@ -54,7 +54,9 @@ def freed(sheet: Sheet, reading: Reading) -> Reading:
         if attempt:
             if not (wanted := _clearances(shape.body, shape.state, 6 * shape.wobble + 0.005)):
                 break
-            shape = replace(shape, clearances=Conditions.joined([wanted, *filter(None, [shape.clearances])]))
+            shape = replace(
+                shape, extra_conditions=Conditions.joined([wanted, *filter(None, [shape.extra_conditions])])
+            )
             shape = regularise(sheet, shape, Scope.FORM, rough=True)
         shape = regularise(sheet, shape, Scope.FORM)
         if (again := appraise(sheet, shape, reading.prior, reading.joints)).sound:

@@ -9,6 +9,7 @@ import numpy as np
 from sketchapp.faces.precision import line_vectors
 from sketchapp.geometry.arrays import Floats, unit
 from sketchapp.geometry.camera import Projection
+from sketchapp.refine.conditions import square_to
 from sketchapp.solve import lens, starts
 from sketchapp.solve.body import Body
 from sketchapp.solve.clearance import freed
@@ -23,6 +24,7 @@ from sketchapp.solve.weighing import LARGEST_WHOLE
 
 PERSPECTIVE_WOBBLES = (2e-3, 4e-3)  # converging lines spoil the first estimate, so it is kept within these
 STEADY = 3e-3  # a wobble too small to be hiding any convergence
+LARGEST_SLOPPY = 16  # vertices; more are evidence enough of how steady the hand was
 SAME_DEPTH = 0.008
 
 
@@ -55,6 +57,7 @@ class Contest:
             self._try_few()
         else:
             self._try_parallel_cameras()
+            self._try_all_square()
             if self.sheet.allows(Projection.PERSPECTIVE) and self._may_converge():
                 self._try_perspective()
         if not any(reading.sound for reading in self.found):
@@ -83,6 +86,17 @@ class Contest:
                 self._try(starts.by_symmetry(sheet, self.body, hunch), prior)
         if sheet.allows(Projection.OBLIQUE) and not self._convinced(1):
             self._try(starts.by_polygon(sheet, self.body), prior)
+
+    def _try_all_square(self) -> None:
+        """Sloppy lines, each weighed alone, can pass for meant. Together they may better be read as a shaky hand."""
+        for reading in distinct(self.found)[:2] if len(self.body.vertices) <= LARGEST_SLOPPY else []:
+            shape = reading.shape
+            directions = np.abs(unit(line_vectors(shape.state, shape.body.edges)))
+            if aligned_share(shape) < 1 and directions.max(axis=1).min() > 0.96 and not self.sheet.hints.vetoed:
+                others = np.eye(3)[(directions.argmax(axis=1)[:, None] + [1, 2]).ravel() % 3]
+                shape = replace(shape, extra_conditions=square_to(np.repeat(shape.body.edges, 2, axis=0), others))
+                shape = regularise(self.sheet, regularise(self.sheet, shape, Scope.GIVEN, rough=True))
+                self.found.append(self._scored(shape, reading.prior))
 
     def _may_converge(self) -> bool:
         """Perspective shows as wobble, as a want of regularities, or as a taper: an axis with no parallel edges."""

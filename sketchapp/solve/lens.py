@@ -37,7 +37,7 @@ OBLIQUE = Lens("oblique", Projection.OBLIQUE, (0, 0, 0.4, 0.5, 0, 0, 0, 0), 1.5)
 ONE_POINT = Lens("one-point perspective", Projection.PERSPECTIVE, (0, 0, 0.4, 0, 0, 0, 0.7, 0.7), 2.0)
 TWO_POINT = Lens("two-point perspective", Projection.PERSPECTIVE, (0.5, 0, 0.4, 0, 0, 0.3, 0.03, 0.7), 3.0, (1, 0))
 THREE_POINT = Lens(
-    "three-point perspective", Projection.PERSPECTIVE, (0.5, 0.4, 0.4, 0, 0, 0.3, 0.04, 0.04), 2.0, (1, 1)
+    "three-point perspective", Projection.PERSPECTIVE, (0.5, 0.4, 0.4, 0, 0, 0.3, 0.04, 0.04), 3.0, (1, 1)
 )
 
 

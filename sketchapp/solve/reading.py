@@ -28,6 +28,8 @@ ODD_VIEWPOINT = 3.0
 WRONG_DEPTH = 150.0  # for each diagonal by which a depth that the user chose is missed
 SQUARENESS = 5.0  # of two readings with the same evidence, the one with more edges along its axes is commoner
 MIRROR = 0.8  # and so is the more symmetric
+ALL_SQUARE = 2.5  # solids with nothing but right angles are a large kind of their own
+UNDETERMINED = 2.0  # people draw so that the shape can be told
 LEVEL_BASE = 1.5
 UNSOUND = 60.0  # more than a sound reading can lose by being less regular
 FLATTEST = 1e-4  # volume, over the diagonal cubed
@@ -55,6 +57,7 @@ def appraise(sheet: Sheet, shape: Shape, prior: float, joints: tuple[Fact, ...] 
     score = shape.evidence + prior - viewpoint_cost(View(shape.lens, lens.settings_of(shape.state)))
     score -= FORESHORTENING * max(0.0, np.log(stretch + 1e-9) @ weights / weights.sum() - 0.25)
     upright = abs(lens.settings_of(shape.state)[lens.ROLL]) < TOUCHING
+    score += ALL_SQUARE * (aligned_share(shape) == 1) - UNDETERMINED * bool(shape.loose)
     score += UPRIGHT * upright + MIRROR * min(shape.mirrors, 2)
     seen = lens.seen_in(shape.state)
     for fact in sheet.hints.required:
@@ -107,7 +110,10 @@ def facing_the_viewer(sheet: Sheet, shape: Shape) -> Shape:
     votes += [settings[lens.ELEVATION], np.sin(settings[lens.SLANT])]
     state = lens.reversed_in_depth(shape.state) if next((vote for vote in votes if vote), 1) < 0 else shape.state
     return replace(
-        shape, state=state, body=outward(body, state), clearances=shape.clearances if state is shape.state else None
+        shape,
+        state=state,
+        body=outward(body, state),
+        extra_conditions=shape.extra_conditions if state is shape.state else None,
     )
 
 

@@ -53,7 +53,7 @@ class Proposals:
     """Candidate regularities for one body in one state."""
 
     def __init__(self, sheet: Sheet, shape: Shape, symmetries: list[Symmetry]) -> None:
-        body, state, self.clearances = shape.body, shape.state, shape.clearances
+        body, state, self.extra_conditions = shape.body, shape.state, shape.extra_conditions
         self.sheet, self.body, self.state, self.symmetries = sheet, body, state, symmetries
         drawn = sheet.drawn_lengths(body.edges)
         order = np.argsort(-drawn, kind="stable")
@@ -74,8 +74,8 @@ class Proposals:
         sheet, vertices = self.sheet, self.body.vertices
         flat = conditions.flat_faces(self.body.faces, self.state)
         yield Candidates.of(flat, self._local_scales[flat.corners[:, 3]], REQUIRED)
-        if self.clearances:
-            yield Candidates.of(self.clearances, 0.1, REQUIRED)
+        if self.extra_conditions:
+            yield Candidates.of(self.extra_conditions, 0.1, REQUIRED)
         if sheet.hints.pinned and len(pinned := vertices[~np.isnan(sheet.pins[vertices])]):
             yield Candidates.of(rigid(pinned, np.column_stack([sheet.page, sheet.pins])), 0.3, REQUIRED)
         for facts, odds in ((sheet.hints.required, REQUIRED), (sheet.hints.vetoed, FORBIDDEN)):

@@ -19,5 +19,5 @@ class Shape:
     evidence: float = -np.inf  # nats, over a drawing with no flat faces or regularities at all
     loose: tuple[int, ...] = ()  # vertices whose depth nothing fixes
     mirrors: int = 0  # planes of symmetry of the whole body
-    clearances: Conditions | None = None  # that keep it from cutting itself
+    extra_conditions: Conditions | None = None  # required of it, besides flat faces and the user's hints
     settled: bool = False  # whether the last pass changed so little that another would change nothing

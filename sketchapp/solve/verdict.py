@@ -34,7 +34,7 @@ def judge(sheet: Sheet, reading: Reading) -> tuple[Status, list[Problem]]:
     if len(solids := body.solids) > 1:
         message = f"The drawing does not say which of its {len(solids)} solids is nearer; they are shown on one ground"
         return Status.UNDERDETERMINED, [Problem(message, tuple(np.concatenate(solids[1:]).tolist()))]
-    if reading.shape.evidence < SLIGHT_EVIDENCE:
+    if reading.shape.evidence < SLIGHT_EVIDENCE and not sheet.hints.pinned:
         message = "Nothing in the drawing fixes its depth; a likely one is shown"
         return Status.UNDERDETERMINED, [Problem(message, tuple(body.vertices.tolist()))]
     if loose := reading.shape.loose:

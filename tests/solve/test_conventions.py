@@ -187,3 +187,8 @@ def test_a_gable_drawn_across_its_wall_does_not_hide_the_house():
     solid = solve(Drawing.checked(drawing.vertices, [*drawing.edges, [7, 9]]))
     assert (solid.status, len(solid.faces)) == ("exact", 8)
     assert solid.volume == pytest.approx(2.7 * 3, rel=1e-3)
+
+
+def test_nearly_all_sloppy_boxes_come_out_square():
+    solids = [solve(known.box().drawn(20 + 2 * seed, 25, wobble=0.012, seed=seed)) for seed in range(20)]
+    assert sum(solid.volume == pytest.approx(edge_lengths(solid)[::4].prod(), rel=1e-6) for solid in solids) >= 19
