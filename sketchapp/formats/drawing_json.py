@@ -60,7 +60,7 @@ def encode(document: Document) -> bytes:
             fields[name] = said
     if design := encode_design(document.design.renamed(document.vertex_index)):
         fields["design"] = design
-    if document.truth:
+    if document.truth.keys() & document.vertices.keys():
         fields["truth"] = [document.truth.get(vertex) for vertex in document.vertices]
     if document.underlay:
         fields["underlay"] = encode_underlay(document.underlay)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -12,7 +13,7 @@ import svgelements
 from svgelements import Matrix
 
 from sketchapp.document.document import Document
-from sketchapp.formats.importing import MAX_VECTOR_BYTES, Budget, Excess, document_of, importing
+from sketchapp.formats.importing import MAX_PARTS, MAX_VECTOR_BYTES, Budget, Excess, document_of, importing
 from sketchapp.formats.svg_styles import Style, inherit, own_styles
 from sketchapp.geometry.arrays import Floats
 from sketchapp.trace import vectors
@@ -81,6 +82,12 @@ def _tag(element: Element) -> str:
 
 def _numbers(text: str) -> list[float]:
     return [float(number) for number in NUMBER.findall(text)]
+
+
+def _fewest_segments(data: str) -> int:
+    """Of a path or a list of points. A command may repeat unwritten; only curves take more than two numbers."""
+    numbers = sum(1 for _ in islice(NUMBER.finditer(data), 8 * MAX_PARTS))
+    return max(sum(map(data.lower().count, "mlhvcsqtaz")), numbers // (7 if re.search("(?i)[csqa]", data) else 2))
 
 
 def _is_zero(style: Style, *names: str) -> bool:
@@ -166,13 +173,13 @@ class _Reader:
 
     def _subpaths(self, element: Element) -> list[list[Floats]]:
         data = element.get("d", "") + element.get("points", "")
-        self._budget.spend(len(data) // 40)  # before the slow work of parsing it
+        self._budget.spend(least := _fewest_segments(data))  # before the slow work of parsing it
         if _tag(element) == "path":
             outline = svgelements.Path(data)
         else:
             values = {name: self._length(element, name) for name in (*ACROSS, *DOWN) if name in element.attrib}
             outline = SHAPES[_tag(element)]({**values, "points": data}).segments()
-        self._budget.spend(len(outline))
+        self._budget.spend(max(0, len(outline) - least))
         subpaths: list[list[Floats]] = [[]]
         for segment in outline:
             if isinstance(segment, svgelements.Move):

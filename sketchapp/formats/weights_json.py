@@ -23,7 +23,9 @@ def read_weights(path: Path) -> Weights:
         return checked_weights(weights)
     except json.JSONDecodeError as error:
         raise ValueError(f"{path}: not a file of weights: it is not valid JSON at line {error.lineno}") from None
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise ValueError(f"{path}: not a file of weights: it is nested too deeply") from None
+    except ValueError as error:
         raise ValueError(f"{path}: not a file of weights: {error}") from None
 
 

@@ -14,6 +14,8 @@ from sketchapp.geometry.arrays import Floats, Ints
 from sketchapp.geometry.conventions import Conventions
 from sketchapp.geometry.wireframe import Wireframe
 
+MAX_PIXELS = 64_000_000  # of a view's image
+
 
 @dataclass(frozen=True, eq=False)
 class Pinhole:
@@ -80,8 +82,13 @@ class View:
 
         try:
             with Image.open(io.BytesIO(self.images[layer]), formats=["PNG", "JPEG", "WEBP", "TIFF", "BMP"]) as image:
+                if image.width * image.height > MAX_PIXELS:
+                    raise Image.DecompressionBombError
                 return np.asarray(image.convert("F" if layer is Layer.DEPTH else "RGB"))
-        except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+        except Image.DecompressionBombError:
+            limit = f"the limit of {MAX_PIXELS // 10**6} megapixels"
+            raise ValueError(f"the {layer} image of view {self.id} is over {limit}") from None
+        except (OSError, SyntaxError) as error:
             raise ValueError(f"the {layer} image of view {self.id} is damaged") from error
 
 

@@ -18,15 +18,18 @@ def read_cloud(path: Path) -> Cloud:
         table = table[np.isfinite(table[:, :3]).all(axis=1)]
         colours = table[:, 3:6]
         # Columns after the position may also be normals or intensities.
-        is_colour = colours.shape[1] == 3 and ((colours >= 0) & (colours <= 255) & (colours % 1 == 0)).all()
+        is_colour = colours.shape[1] == 3 and ((colours >= 0) & (colours <= 255) & (colours == colours.round())).all()
         return Cloud(np.ascontiguousarray(table[:, :3]), colours.astype(np.uint8) if is_colour else None)
 
 
 def _xyz_table(path: Path) -> Floats:
     rows = [line for line in map(str.strip, lines(path.read_bytes())) if line and line[0] in "0123456789+-."]
+    if rows and rows[0].isdecimal():  # scanners' programs start with the number of points
+        del rows[0]
     if not rows:
         raise ValueError("it holds no points")
-    table = np.loadtxt((row for row in rows), delimiter="," if "," in rows[0] else None, ndmin=2)
+    delimiter = next((mark for mark in ";," if mark in rows[0]), None)
+    table = np.loadtxt((row.rstrip(";,") for row in rows), delimiter=delimiter, ndmin=2)
     if table.shape[1] < 3:
         raise ValueError("each line must start with x, y and z")
     return table

@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 
 MAX_MEMBER_BYTES = 512 << 20  # a real scene's largest part is a few megabytes
+MAX_INFLATION = 200  # text and arrays pack about tenfold
+SMALL_BYTES = 32 << 20  # so little may be packed as tightly as it likes
 
 _DAMAGE = (ValueError, OSError, EOFError, LookupError, TypeError, OverflowError, RuntimeError, MemoryError)
 
@@ -23,6 +25,8 @@ def reading(name: object) -> Iterator[None]:
         yield
     except json.JSONDecodeError as error:
         raise ValueError(f"{name}: not valid JSON at line {error.lineno}, column {error.colno}") from error
+    except RecursionError as error:
+        raise ValueError(f"{name}: it is nested too deeply") from error
     except (*_DAMAGE, struct.error, zipfile.BadZipFile, zlib.error) as error:
         reason = error.strerror if isinstance(error, OSError) and error.strerror else str(error).partition("\n")[0]
         raise ValueError(f"{name}: {reason or 'damaged'}") from error
@@ -33,13 +37,20 @@ def check_size(size: int) -> None:
         raise ValueError(f"{size >> 20:,} MB is over the limit of {MAX_MEMBER_BYTES >> 20} MB")
 
 
+def check_inflation(packed: int, inflated: int) -> None:
+    if inflated > max(SMALL_BYTES, MAX_INFLATION * packed):
+        raise ValueError(f"it inflates to more than {MAX_INFLATION} times its size, the limit")
+
+
 def unzip(data: bytes, wanted: tuple[str, ...] = ("",)) -> dict[str, bytes]:
     """The members whose lower-cased base names start with one of `wanted`, by base name."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = {info.filename.rpartition("/")[2]: info for info in archive.infolist() if not info.is_dir()}
         members = {name: info for name, info in members.items() if name.lower().startswith(wanted)}
-        check_size(sum(info.file_size for info in members.values()))
-        return {name: archive.read(info) for name, info in members.items()}
+        check_size(size := sum(info.file_size for info in members.values()))
+        check_inflation(len(data), size)
+        # With no size given, zipfile inflates all of a member before it compares that with the size declared.
+        return {name: archive.open(info).read(info.file_size) for name, info in members.items()}
 
 
 def read_npy(data: bytes) -> Any:

@@ -5,6 +5,8 @@ import zlib
 from bisect import bisect_right
 from typing import Any, BinaryIO
 
+from sketchapp.formats.roofs.members import check_inflation
+
 # Inflating this much takes some 20 ms, and a bookmark holds about 100 kB.
 _SPACING = 8 << 20
 _BLOCK = 1 << 16
@@ -53,6 +55,7 @@ class SeekableGzip(io.RawIOBase):
     def _inflate(self) -> bool:
         """Moves on to the next block, if there is one."""
         self._start, self._block = self._start + len(self._block), b""
+        check_inflation(self._consumed, self._start)
         if self._inflater.eof:  # a file may hold several streams, end to end
             self._inflater = zlib.decompressobj(wbits=31)
         if self._start >= self._bookmarks[-1][0] + _SPACING:

@@ -11,9 +11,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from sketchapp.formats.atomic import atomic_path
+from sketchapp.formats.roofs.members import check_size
 from sketchapp.formats.roofs.records import ID_FIELDS, KNOWN_FIELDS, Index, Record, entry_of, year_of
 from sketchapp.formats.roofs.wireframes import FIELDS
 from sketchapp.jobs.parallel import Progress
+
+MAX_ROW_VALUES = 5_000_000  # in one column; the largest wireframe allowed has 200,000
 
 _Fetch = Callable[[Collection[str]], Record]
 
@@ -53,6 +56,15 @@ def write_records(records: Iterable[Record], path: Path) -> None:
             writer.write_table(pa.Table.from_pylist([record], table.schema))
 
 
+def _check_rows(group: Any, columns: list[str]) -> None:
+    """Repeated values pack to almost nothing, so a small file can stand for more than memory holds."""
+    for chunk in map(group.column, range(group.num_columns)):
+        if (name := chunk.path_in_schema.partition(".")[0]) in columns and group.num_rows:
+            check_size(chunk.total_uncompressed_size // group.num_rows)
+            if chunk.num_values > MAX_ROW_VALUES * group.num_rows:
+                raise ValueError(f"its `{name}` has more than {MAX_ROW_VALUES:,} values in a row, the limit")
+
+
 class _Parquet:
     # A row group is read from its start, so the latest reader stays open: the next row is the likeliest request.
     _cursors: dict[tuple[str, ...], tuple["_Parquet", int, int, Iterator[Any]]] = {}  # noqa: RUF012
@@ -71,6 +83,7 @@ class _Parquet:
                 yield fields, partial(self._fetch, group, row)
 
     def _batches(self, group: int, columns: list[str], size: int) -> Iterator[Any]:
+        _check_rows(self._metadata.row_group(group), columns)
         with pq.ParquetFile(self._path, metadata=self._metadata, buffer_size=1 << 20, pre_buffer=False) as file:
             yield from file.iter_batches(size, [group], columns, use_threads=False)
 

@@ -41,6 +41,7 @@ PLY = "ply\nformat ascii 1.0\nelement vertex 2\n" + "".join(f"property double {a
         ("a.xyz", "\ufeff# x y z\r\n6600000.125 2 3 9 9 9 1 1\r\n\r\n4 5 6 9 9 9 1 1\r\n"),
         ("a.XYZ", "x,y,z\n6600000.125,2,3\n4,5,6"),
         ("a.xyz", "6600000.125, 2, 3\n4, 5, 6"),
+        ("a.xyz", "//X;Y;Z\n2\n6600000.125;2;3;\n4;5;6;\n"),
         ("a.ply", PLY + "end_header\n6600000.125 2 3\n4 5 6\n"),
     ],
 )
