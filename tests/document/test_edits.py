@@ -1,10 +1,12 @@
+from pathlib import Path
+
 from hypothesis import given
 from hypothesis import strategies as st
 
 from sketchapp.document import edits
 from sketchapp.document.document import Document, Line
 from sketchapp.document.history import History
-from sketchapp.formats.drawing_json import decode, encode
+from sketchapp.formats.drawing_json import decode, encode, read_drawing
 from sketchapp.geometry.drawing import Drawing
 
 SQUARE = Document.from_drawing(
@@ -78,3 +80,15 @@ def test_any_edits_stay_tidy_survive_saving_and_undo(random):
     while history.redo_label:
         history.redo()
     assert history.document == last
+
+
+@given(st.randoms(use_true_random=True))
+def test_hints_and_sizes_survive_any_edits_undoing_and_reopening(random):
+    history = History(read_drawing(Path(__file__).parents[1] / "formats" / "version-1.json"))
+    for step in range(12):
+        history.commit(random_edit(history.document, random, step), "Edit")
+        random.choice([history.undo, history.redo, history.redo])()
+        saved = encode(history.document)
+        assert encode(decode(saved)) == saved
+        if random.random() < 0.2:
+            history.commit(decode(saved), "Reopen")

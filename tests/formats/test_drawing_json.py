@@ -1,7 +1,12 @@
+import json
+from pathlib import Path
+
 import pytest
 
 from sketchapp.document.document import Line
-from sketchapp.formats.drawing_json import MAX_BYTES, decode, read_drawing, write_drawing
+from sketchapp.formats.drawing_json import MAX_BYTES, decode, encode, read_drawing, write_drawing
+from sketchapp.geometry.design import Hole, Length
+from sketchapp.geometry.facts import Fact, Kind
 
 # As version 1 was written. It must open for ever.
 VERSION_1 = """{
@@ -23,6 +28,20 @@ def test_version_1_opens_however_it_was_saved(tmp_path, encoding):
     assert document.lines == {0: Line(0, 1), 1: Line(1, 2, True)}
     write_drawing(document, path)
     assert read_drawing(path) == document
+
+
+def test_every_field_of_version_1_is_read_and_kept():
+    """The sample shows each field and kind once, and does not describe a solid that could be made."""
+    sample = Path(__file__).with_name("version-1.json")
+    document = read_drawing(sample)
+    hints, design = document.hints, document.design
+    assert (hints.camera, hints.depth_scale, hints.pinned) == ("oblique", 0.5, ((0, -12.5), (1, 40)))
+    assert document.choice.required == (Fact(Kind("nearer"), ((1, 3),), 0.25),)
+    assert (design.unit, design.items[0]) == ("in", Length((0, 1), "1 in"))
+    assert design.items[3] == Hole((4, 5, 6, 7), 3.2, 4, {(4, 5): 6}, inside=True)
+    assert document.truth == {0: (0, 0, -12.5), 1: (80, -25, 40)}
+    assert (document.underlay.box, document.underlay.picture[:4]) == ((0, -30, 140, 110), b"\x89PNG")
+    assert json.loads(encode(document)) == json.loads(sample.read_bytes())
 
 
 def test_bare_json_is_tidied_with_its_indices_kept():
