@@ -25,8 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     sys.exit(run(arguments))
 
 
-def run(arguments: Sequence[str] | None = None) -> int:
-    """Returns the exit status."""
+def application() -> App:
     app = App(
         name="sketchapp",
         help="Draw a solid as a line drawing and get a 3D model. With no command, opens the window.",
@@ -36,8 +35,13 @@ def run(arguments: Sequence[str] | None = None) -> int:
     app.default(open_window)
     for name, summary in COMMANDS.items():
         app.command(f"{__name__}.{name}:{name}", name=name, help=summary)
+    return app
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Returns the exit status."""
     try:
-        return app(arguments, exit_on_error=False, print_error=False) or 0
+        return application()(arguments, exit_on_error=False, print_error=False) or 0
     except (CycloptsError, ValueError, OSError) as error:
         complain(error)
         return BAD_INPUT

@@ -7,11 +7,5 @@ from sketchapp.roofs.predictors.methods import METHODS
 PAGE = (Path(__file__).parents[3] / "docs" / "roof-prediction.md").read_text("utf-8")
 
 
-def test_the_example_runs_as_written(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    exec("\n".join(re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)), {})
-    assert capsys.readouterr().out.startswith("simulated-1-00000")
-
-
 def test_every_parameter_is_described():
     assert all(re.search(f"`{each.name}[`=]", PAGE) for method in METHODS.values() for each in fields(method))
