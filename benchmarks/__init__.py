@@ -1,1 +1,1 @@
-"""Speed and memory, measured. Run one as `python -m benchmarks.NAME`."""
+"""Speed and memory, measured. Run all as `python -m benchmarks`, or one as `python -m benchmarks.NAME`."""
