@@ -18,6 +18,7 @@ def encode_hints(hints: Hints) -> dict[str, Any]:
         "required": [_encode_fact(fact) for fact in hints.required],
         "vetoed": [_encode_fact(fact) for fact in hints.vetoed],
         "pinned": hints.pinned,
+        "least_error": hints.least_error,
     }
     return {name: value for name, value in fields.items() if value}
 
@@ -44,12 +45,15 @@ def _decode(fields: object, vertex_count: int) -> Hints:
         raise ValueError(f"there are {len(required) + len(vetoed):,} facts; the limit is {MAX_FACTS:,}")
     if scale is not None and type(scale) not in (int, float):
         raise ValueError("the depth scale must be a number")
+    if type(least_error := fields.get("least_error", 0)) not in (int, float) or abs(least_error) > MAX_COORDINATE:
+        raise ValueError("the least error must be a number")
     return Hints(
         tuple(_decode_fact(fact, vertex_count) for fact in required),
         tuple(_decode_fact(fact, vertex_count) for fact in vetoed),
         fields.get("camera") or "auto",
         scale,
         _decode_pins(fields.get("pinned", []), vertex_count),
+        float(least_error),
     )
 
 

@@ -70,8 +70,11 @@ class Hints:
     camera: str = "auto"  # or one of Projection's values
     depth_scale: float | None = None  # of an oblique drawing: 0.5 is cabinet and 1 cavalier
     pinned: tuple[tuple[int, float], ...] = ()  # vertices that keep their drawn x and y, each with its z
+    least_error: float = 0.0  # of a corner, in the drawing's units: a hand made it, however exact some lines look
 
     def __post_init__(self) -> None:
+        if not 0 <= self.least_error < float("inf"):
+            raise ValueError(f"the least error must be a length, not {self.least_error}")
         if self.camera not in CAMERAS:
             raise ValueError(f"the camera must be one of {', '.join(CAMERAS)}, not {self.camera!r}")
         if self.depth_scale is not None and not 0.05 <= self.depth_scale <= 5:
@@ -86,6 +89,7 @@ class Hints:
             camera,
             other.depth_scale or self.depth_scale,
             self.pinned + other.pinned,
+            max(self.least_error, other.least_error),
         )
 
     def renamed(self, names: dict[int, int]) -> Hints:

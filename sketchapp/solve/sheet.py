@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sketchapp.faces.precision import FINEST, ROUGHEST, corner_errors, estimate_wobble, freehand_wobble
+from sketchapp.faces.precision import FINEST, ROUGHEST, USUAL, corner_errors, estimate_wobble, freehand_wobble
 from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal
 from sketchapp.geometry.camera import Projection
 from sketchapp.geometry.drawing import Drawing
@@ -76,7 +76,7 @@ class Sheet:
 
     @property
     def least_wobble(self) -> float:
-        return self._estimates[1]
+        return max(self._estimates[1], min(self.hints.least_error / self.size, 2 * USUAL))
 
     @cached_property
     def _estimates(self) -> tuple[float, float]:

@@ -94,3 +94,9 @@ def test_pinned_corners_stay_where_they_were_while_a_rough_boss_is_added(elevati
     assert (solid.status, solid.problems) == ("exact", ())
     assert solid.vertices[:8] == pytest.approx(seen[:8], abs=1e-12)
     assert solid.vertices[8:] == pytest.approx(seen[8:], abs=0.06)
+
+
+def test_exact_lines_do_not_vouch_for_one_placed_by_eye():
+    drawing = known.prism([[0, 0], [3, 0], [2.96, 2], [0, 2]], 0, 1.3).drawn()
+    assert length(solid := solve(drawing), 0, 1) > 1.01 * length(solid, 2, 3)
+    assert length(solid := solve(drawing, Hints(least_error=0.02)), 0, 1) == pytest.approx(length(solid, 2, 3))

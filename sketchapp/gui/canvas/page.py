@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -21,6 +22,8 @@ from sketchapp.gui.session import Selection, Session
 
 if TYPE_CHECKING:
     from sketchapp.gui.canvas.tools.pen import DashRow
+
+HAND_PIXELS = 2.0  # how closely anyone places a corner
 
 
 class Pointer(NamedTuple):
@@ -56,6 +59,12 @@ class Page:
     @property
     def document(self) -> Document:
         return self.session.document
+
+    def draw(self, document: Document, label: str) -> None:
+        """Commit lines that were placed by eye. Guides make some of them exact, which must not vouch for the rest."""
+        if document.lines and not self.document.lines:
+            document = replace(document, hints=replace(document.hints, least_error=HAND_PIXELS / self.viewport.scale))
+        self.session.commit(document, label)
 
     def pixel_of(self, point: Point) -> Floats:
         return self.viewport.to_pixels(np.array(point))

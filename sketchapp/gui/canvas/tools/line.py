@@ -82,7 +82,7 @@ class Stretching(State):
         end = self._aim.follow(pointer)
         if is_drag(self.page.pixel_of(self.start.point), self.page.pixel_of(end.point)):
             document, (first, last) = place(self.page.document, self.start, end)
-            self.session.commit(edits.add_line(document, first, last, self._tool.hidden), "Draw Line")
+            self.page.draw(edits.add_line(document, first, last, self._tool.hidden), "Draw Line")
             if press is None and not end.attached:
                 return Chaining(self._tool, Snap(end.point, vertex=last), None)
         return self._tool

@@ -67,7 +67,7 @@ class Sketching(State):
             except ValueError as error:
                 page.note = f"{error} For a round hole or boss, use the Part menu."
             else:
-                self.session.commit(_joined(page, page.document, lines), "Sketch")
+                page.draw(_joined(page, page.document, lines), "Sketch")
         return self._tool
 
     def paint(self, painter: QPainter) -> None:
