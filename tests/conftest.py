@@ -26,3 +26,11 @@ def small_objects(tmp_path):
     path = tmp_path / "small.jsonl"
     path.write_text("".join(line for line in lines if any(name in line for name in names)), "utf-8")
     return path
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Windows share one display, and would take the focus from each other, so one worker runs all their tests."""
+    for item in items:
+        if "qapp" in item.fixturenames or Path(__file__).parent / "gui" in item.path.parents:
+            item.add_marker(pytest.mark.xdist_group("display"))
