@@ -33,7 +33,7 @@ def test_the_window_gets_arrays_and_paths_in_a_process_of_its_own(monkeypatch):
     first, second = (tasks._open(tasks.Request(*request), lambda done, total: None) for request in sent)
     assert (len(first.ids), first.submissions) == (10, ["prediction"])
     assert (second.ids, second.conventions.unit) == (["a"], "cm")
-    assert tasks._scene(second.key, "a").views[0].pixels(tasks.Layer.DEPTH).tolist() == [[900] * 4] * 3
+    assert tasks.scene_of(second.key, "a").views[0].pixels(tasks.Layer.DEPTH).tolist() == [[900] * 4] * 3
 
 
 @pytest.mark.parametrize("predictions", ["absent.json", (np.full((2, 3), np.nan), []), 5])
