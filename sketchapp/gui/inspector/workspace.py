@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QByteArray, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import (
-    QFileDialog,
     QHBoxLayout,
     QProgressBar,
     QSizePolicy,
@@ -31,6 +30,7 @@ from sketchapp.gui.inspector.sources import SAMPLES, Sources
 from sketchapp.gui.inspector.stage import TOOLS, Stage
 from sketchapp.gui.inspector.state import Inspection
 from sketchapp.gui.jobs import Job
+from sketchapp.gui.shell.saving import ask_where
 from sketchapp.gui.shell.workspace import Shell, Workspace
 from sketchapp.gui.viewer.orbit import Standpoint
 from sketchapp.gui.widgets import counted, label
@@ -154,16 +154,7 @@ class InspectorWorkspace(Workspace):
             self.export_table(path)
 
     def _ask_where(self, name: str, kind: str, suffix: str) -> Path | None:
-        dialog = QFileDialog(self, f"Export the {name}", str(self.shell.profile.last_folder), f"{kind} (*.{suffix})")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(suffix)
-        dialog.selectFile(f"{name}.{suffix}")
-        path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-        dialog.deleteLater()
-        if path and path.suffix.lower() != f".{suffix}":
-            self.shell.banner.tell(f"Nothing was exported: the name must end in .{suffix}.")
-            return None
-        return path
+        return ask_where(self, f"Export the {name}", kind, self.shell.profile.last_folder / f"{name}.{suffix}")
 
     def _announce(self, path: Path) -> None:
         self.shell.banner.tell(f"Exported {path}.")

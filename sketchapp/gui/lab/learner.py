@@ -13,6 +13,7 @@ from sketchapp.gui.lab.controls import Controls
 from sketchapp.gui.lab.layout import column, fill, row, split
 from sketchapp.gui.lab.plots import FitnessPlot, PopulationPlot
 from sketchapp.gui.lab.results import Results
+from sketchapp.gui.shell.saving import ask_where
 from sketchapp.gui.shell.workspace import Shell
 from sketchapp.gui.sketch.notice import Notice
 from sketchapp.gui.widgets import counted, float_over, label
@@ -134,17 +135,12 @@ class Learner(QWidget):
             button.setEnabled(bool(self._generations))
 
     def _ask_to_save(self) -> None:
-        dialog = QFileDialog(self, "Save Weights", str(self._shell.profile.last_folder / "weights.json"), FILE_TYPES)
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix("json")
-        if dialog.exec():
-            self.save_to(Path(dialog.selectedFiles()[0]))
-        dialog.deleteLater()
+        if path := ask_where(self, "Save Weights", "Weights", self._shell.profile.last_folder / "weights.json"):
+            self.save_to(path)
 
     def _ask_to_load(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, "Load Weights", str(self._shell.profile.last_folder), FILE_TYPES)[
-            0
-        ]:
+        name, _ = QFileDialog.getOpenFileName(self, "Load Weights", str(self._shell.profile.last_folder), FILE_TYPES)
+        if name:
             self.load(Path(name))
 
     def _lay_out(self) -> None:

@@ -48,6 +48,11 @@ class Banner(QFrame):
         self.tell(f"{what_failed}. {cause}")
         self._sign.set_icon(icon("ph.warning-circle-fill", "danger"))
 
+    def withdraw(self, opening: str) -> None:
+        """Hide a message that is no longer true, unless another has taken its place."""
+        if self.message.text().startswith(opening):
+            self.hide()
+
     def _choose(self, act: Callable[[], object], _checked: bool = False) -> None:
         self.hide()
         act()

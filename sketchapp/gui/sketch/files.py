@@ -15,12 +15,14 @@ from sketchapp.gui.jobs import Job
 from sketchapp.gui.part.export_dialog import TIDIED, Choice, ExportDialog
 from sketchapp.gui.part.tasks import export
 from sketchapp.gui.session import UNTITLED, Session
+from sketchapp.gui.shell.saving import ask_where
 from sketchapp.gui.shell.workspace import Shell
 from sketchapp.gui.sketch import pasting, tasks
 from sketchapp.gui.sketch.recovery import Recovery, Slot
 
 Button = QMessageBox.StandardButton
 LAST_EXPORT = "sketch/export"
+NOT_SAVED = "Could not save"
 READING = "Reading the drawing…"
 
 
@@ -105,8 +107,8 @@ class Files(QObject):
         """Tracing a photograph takes a second or two."""
         if busy:
             QTimer.singleShot(300, self, self._tell_if_reading)
-        elif self._shell.banner.message.text() == READING:
-            self._shell.banner.hide()
+        else:
+            self._shell.banner.withdraw(READING)
 
     def _tell_if_reading(self) -> None:
         if self._loading.busy or self._pasting.busy:
@@ -138,8 +140,9 @@ class Files(QObject):
         try:
             write_drawing(self._session.document, path)
         except (OSError, ValueError) as error:
-            self._shell.banner.refuse("Could not save", error)
+            self._shell.banner.refuse(NOT_SAVED, error)
             return False
+        self._shell.banner.withdraw(f"{NOT_SAVED}.")
         self._session.mark_saved(path)
         self._shell.profile.remember(path)
         return True
@@ -151,7 +154,7 @@ class Files(QObject):
             self._exporting.start_next(export, self._session.document, self._session.model.solid, path, mirror, tidy)
 
     def _save_as(self) -> bool:
-        path = self._ask_where("Save As", {".json": DRAWING_WRITERS[".json"]})
+        path = self._ask_where("Save As", ".json", {".json": DRAWING_WRITERS[".json"]})
         return path is not None and self.save_to(path)
 
     def _ask_to_export(self) -> None:
@@ -165,21 +168,13 @@ class Files(QObject):
         self._shell.profile.settings.setValue(LAST_EXPORT, choice.key)
         tidy = choice.group == TIDIED
         writers = DRAWING_WRITERS if tidy else SOLID_WRITERS
-        if path := self._ask_where("Export", {choice.suffix: writers[choice.suffix]}):
+        if path := self._ask_where("Export", choice.suffix, writers):
             self.export_to(path, mirror=mirror, tidy=tidy)
 
-    def _ask_where(self, title: str, types: dict[str, Format]) -> Path | None:
-        """The dialog adds the extension itself, so that its question about overwriting is of the real name."""
-        suffixes = {f"{kind.name} (*{suffix})": suffix for suffix, kind in types.items()}
+    def _ask_where(self, title: str, suffix: str, formats: dict[str, Format]) -> Path | None:
         folder = self._session.path.parent if self._session.path else self._shell.profile.last_folder
-        dialog = QFileDialog(self._parent, title, str(folder), ";;".join(suffixes))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(next(iter(types)))
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(suffixes[chosen]))
-        dialog.selectFile(f"{Path(self._session.name).stem}.{dialog.defaultSuffix()}")
-        path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-        dialog.deleteLater()
-        return path
+        suggestion = folder / f"{Path(self._session.name).stem}{suffix}"
+        return ask_where(self._parent, title, formats[suffix].name, suggestion, formats)
 
     # Recovering
 

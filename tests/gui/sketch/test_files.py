@@ -42,6 +42,22 @@ def test_save_asks_where_once_and_adds_the_extension(monkeypatch, tmp_path, wind
     assert len(read_drawing(path).lines) == 2
 
 
+def test_a_name_with_a_dot_gets_the_extension_and_replaces_nothing_unasked(monkeypatch, tmp_path, user, edited):
+    (tmp_path / "box v1.1.json").write_text("earlier work")
+    typed, offered = ["box v1.1", "box v1.2"], []
+
+    def choose(dialog):
+        offered.extend(dialog.selectedFiles())
+        dialog.selectFile(str(tmp_path / typed.pop(0)))
+        return 1
+
+    monkeypatch.setattr(QFileDialog, "exec", choose)
+    user.type("Ctrl+S")
+    assert offered[1].endswith("box v1.1.json")
+    assert (tmp_path / "box v1.1.json").read_text() == "earlier work"
+    assert len(read_drawing(tmp_path / "box v1.2.json").lines) == 1
+
+
 def test_closing_asks_first_and_a_failed_save_keeps_the_window(tmp_path, window, sketch, answer, edited):
     answer(Button.Cancel)
     assert not window.close()
@@ -50,6 +66,8 @@ def test_closing_asks_first_and_a_failed_save_keeps_the_window(tmp_path, window,
     assert not window.close()
     assert "box.json" in window.shell.banner.message.text()
     assert sketch.session.document is edited
+    assert sketch.files.save_to(tmp_path / "box.json")
+    assert window.shell.banner.isHidden()
 
 
 def test_a_dropped_file_opens(qtbot, tmp_path, window, sketch, example):
