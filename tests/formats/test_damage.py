@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 import ezdxf
+import numpy as np
 import pytest
 import trimesh
 
@@ -17,8 +18,13 @@ from sketchapp.formats.mesh import read_mesh
 from sketchapp.formats.registry import load
 from sketchapp.formats.roofs.catalogue import read_catalogue
 from sketchapp.formats.roofs.clouds import read_cloud
+from sketchapp.formats.roofs.colmap import binary_model, zip_model
+from sketchapp.formats.roofs.members import unzip
+from sketchapp.formats.roofs.records import read_scene
 from sketchapp.formats.weights_json import read_weights
+from sketchapp.geometry.conventions import Conventions
 from sketchapp.geometry.lengths import degrees, millimetres
+from sketchapp.geometry.scene import Cloud, Pinhole, View
 from tests.roofs.houses import GABLE, fields, npz, write_tar
 
 TRIES = 40  # of each sample; raise it for a longer search
@@ -52,7 +58,7 @@ SVG = b"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 90 90"><style>.a 
 def damaged(content, random):
     """With a number replaced, or a stretch dropped, repeated or overwritten."""
     numbers = list(re.finditer(rb"\d+(\.\d+)?", content))
-    if random.random() < 0.5:
+    if numbers and random.random() < 0.5:
         start, end = random.choice(numbers).span()
         return content[:start] + random.choice(NUMBERS) + content[end:]
     start = random.randrange(len(content))
@@ -127,6 +133,18 @@ def test_values_of_the_wrong_kind(tmp_path, name):
         path.write_text(json.dumps(with_another_value(json.loads(sample), random)))
         with suppress(ValueError):
             read(path)
+
+
+@pytest.mark.parametrize("write", [binary_model, lambda *model: unzip(zip_model(*model))], ids=["binary", "text"])
+def test_a_damaged_colmap_model_is_read_or_noted(write):
+    camera = Pinhole(np.array([[50.0, 0, 20], [0, 50, 15], [0, 0, 1]]), np.eye(3), np.array([0, 0, 9.0]), (40, 30))
+    model, random = write(Cloud(np.eye(3)), [View("a", camera, {}, np.arange(3))]), Random(0)
+    for _ in range(TRIES * 3):
+        name = random.choice(list(model))
+        scene = read_scene("a", {"colmap": model | {name: damaged(model[name], random)}}, Conventions())
+        assert len(scene.problems) <= 1
+        assert np.isfinite(scene.cloud.points).all()
+        assert all((view.observed < len(scene.cloud.points)).all() for view in scene.views)
 
 
 def test_a_drawing_that_opens_can_be_saved_and_opened_again():

@@ -57,6 +57,8 @@ def read_model(files: Mapping[str, bytes]) -> Model:
         ids, positions, colours = _binary_points(named["points3d.bin"])
     else:
         ids, positions, colours = _text_points(named.get("points3d.txt", b""))
+    usable = np.isfinite(positions).all(axis=1)
+    ids, positions, colours = ids[usable], positions[usable], colours[usable]
 
     order = np.argsort(ids)
     views = []
