@@ -33,6 +33,9 @@ GRAZE, CUT = 1.5, 3.0  # a seat is rough, so one that seems to cut the solid in 
 MOST_CUTS = 3
 GOOD_SEAT = 6.0
 DISOBEYS = 100.0
+MOST_WAITING = 12  # pieces looked at for one with a good seat
+MOST_CHECKS = 2500  # of seats, in all; pieces left after that stand apart
+MOST_ALONE = 12  # separate solids that get a camera of their own
 MOST_TRIED = 40  # seats examined for one piece, for each assembly kept
 
 
@@ -75,6 +78,7 @@ class Assembler:
         along_axes = depth_along_axes(sheet, self.all, self.settings)[0] if others else self.seen[:, 2]
         self.seatings = [Seating(sheet, piece, self.settings, along_axes) for piece in self.pieces]
         self._alone: dict[int, Floats] = {}
+        self._checks = 0
 
     def assemblies(self, width: int) -> list[Assembly]:
         """Up to `width` of them, cheapest first."""
@@ -118,7 +122,9 @@ class Assembler:
         """With one more piece: the largest that has a good seat or, failing that, the best of a bad lot."""
         waiting, fallback = np.flatnonzero(parent.turns == 0).tolist(), []
         planes = self.all.facets(self._points(parent)).planes
-        for piece in waiting:
+        is_placed = parent.turns[self.piece_of[self.nested]] != 0
+        touching = np.unique(self.piece_of[self.nested[is_placed[:, ::-1] & ~is_placed]])
+        for piece in touching[:MOST_WAITING].tolist() if self._checks < MOST_CHECKS else []:
             children, had_good_seat = self._seated(parent, piece, planes, width, bar)
             if had_good_seat:
                 return children
@@ -200,6 +206,7 @@ class Assembler:
 
     def _checked(self, parent: Assembly, child: Assembly, piece: int) -> Assembly | None:
         """With the rest of its costs, unless it clearly cuts itself."""
+        self._checks += 1
         facets, ends = self._facets(child), self.seen[self.all.edges, :2]
         own = self.seen[self.pieces[piece].vertices, :2]
         near = (ends.max(axis=1) >= own.min(axis=0)).all(axis=1) & (ends.min(axis=1) <= own.max(axis=0)).all(axis=1)
@@ -263,7 +270,9 @@ class Assembler:
         body, seating = self.pieces[piece], self.seatings[piece]
         if piece not in self._alone:
             square = seating.unseated_credit > 2 * len(body.edges) or self.root.lens != lens.ORTHOGRAPHIC
-            self._alone[piece] = seating.unseated if square else self.solve_alone(body)[body.vertices]
+            self._alone[piece] = (
+                seating.unseated if square or len(self._alone) >= MOST_ALONE else self.solve_alone(body)[body.vertices]
+            )
         placed = self._placed(parent)
         points, shared = self._points(parent), np.isin(body.vertices, placed)
         points[body.vertices, 2] = self._alone[piece]

@@ -120,7 +120,10 @@ class Proposals:
         return 2 * np.exp(totals / np.maximum(np.bincount(ends, minlength=len(self.state)), 1))
 
     def _along_axes(self) -> Candidates:
-        near = self.alignment > 0.85
+        # Those that fit already go first, or a long edge that is slightly aslant could turn the axes its own way.
+        misfits = np.sqrt(np.maximum(1 - self.alignment**2, 0)) * self.drawn > 5 * self.sheet.wobble + 2e-4
+        order = np.argsort(misfits, kind="stable")
+        near = order[self.alignment[order] > 0.85]
         # Where few edges are near any axis, one that is may well be so by chance.
         odds = ALONG_AXIS + 2 * np.log(min(1.0, np.mean(self.alignment > 0.98) / 0.3 + 0.05))
         others = (self.axis[near, None] + [1, 2]).ravel() % 3

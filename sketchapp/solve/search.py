@@ -37,7 +37,7 @@ def read_pieces(sheet: Sheet, pieces: list[Piece], effort: Effort) -> list[Readi
     readings: list[Reading] = []
     for cost, reading, assembler, assembly in rough:
         enough = len(readings) >= effort.assemblies or cost >= rough[0][0] + margin
-        if enough and any(reading.sound for reading in readings):
+        if enough and (any(reading.sound for reading in readings) or len(readings) >= 3 * effort.assemblies):
             break
         if (joints := assembler.joints(assembly)) or others:
             shape = polish(sheet, settle(sheet, assembler.shape(assembly)))

@@ -11,6 +11,7 @@ from sketchapp.faces.cover import DENSEST
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints, Kind
 from sketchapp.geometry.problem import Problem, Status
+from sketchapp.geometry.segments import crossing
 from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 from sketchapp.solve import lens
@@ -21,6 +22,7 @@ from sketchapp.solve.interpret import interpretations
 from sketchapp.solve.reading import Reading
 
 MOST_VERTICES = 3000
+MOST_CROSSINGS = 60
 MOST_ALTERNATIVES = 7
 NO_HINTS = Hints()
 
@@ -137,11 +139,22 @@ def _refusal(drawing: Drawing) -> Solid | None:
             Status.GAVE_UP,
             f"The drawing has {corners:,} corners; the solver's limit is {MOST_VERTICES:,}",
         )
+    elif _usual_crossings(drawing) > MOST_CROSSINGS:
+        status, message = Status.GAVE_UP, f"The drawing is a tangle: most lines cross over {MOST_CROSSINGS} others"
     else:
         return None
     crowded = tuple(np.flatnonzero(drawing.degrees > 2 * DENSEST).tolist())
     flat = np.column_stack([drawing.vertices, np.zeros(len(drawing.vertices))])
     return Solid(flat, drawing.edges, [], status, (Problem(message, crowded),))
+
+
+def _usual_crossings(drawing: Drawing) -> float:
+    """The median, over a sample of the lines."""
+    if len(drawing.edges) < 4 * MOST_CROSSINGS:
+        return 0
+    lines = drawing.vertices[drawing.edges]
+    lines = lines[np.argsort(lines.sum(axis=(1, 2)), kind="stable")]
+    return float(np.median([len(crossing(lines, *line)) for line in lines[:: len(lines) // 40]]))
 
 
 def _one_thread() -> AbstractContextManager[object]:

@@ -69,7 +69,8 @@ def corner_angles(solid):
 
 
 def test_a_true_taper_survives_in_an_exact_drawing():
-    tapered = known.prism([[0, 0], [3, 0], [3 - 2 * np.tan(np.radians(5)), 2], [0, 2]], 0, 1.3)
+    # In a leaning wall, not in plan: there either slanted side could be the square one, and the angle would differ.
+    tapered = known.extruded([[0, 0], [3, 0], [3 - 2 * np.tan(np.radians(5)), 2], [0, 2]], 1.3)
     assert corner_angles(solve(tapered.drawn())) == pytest.approx([85, 90, 90, 95], abs=1e-4)
 
 
@@ -142,7 +143,7 @@ def test_a_truncated_pyramid_whose_edges_do_not_meet_is_impossible():
 
 def test_a_tangle_gets_an_answer():
     rng = np.random.default_rng(0)
-    for corners, lines in [(40, 400), (30, 70), (300, 700)]:
+    for corners, lines in [(40, 400), (30, 70), (300, 700), (2900, 8700)]:
         solid = solve(Drawing.checked(rng.random((corners, 2)), rng.integers(corners, size=(lines, 2))))
         assert not solid.status.solved
         assert solid.problems

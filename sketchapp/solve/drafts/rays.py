@@ -59,7 +59,7 @@ class Caster:
 
     def completions(self, checkpoint: Checkpoint) -> list[Completion]:
         needs = tuple(self._first_needs())
-        beam, done = [Partial(needs, Completion(0.0, (), (), ()))] if len(needs) <= MOST_NEEDS else [], []
+        beam, done = [Partial(needs, Completion(0.0, (), (), ()))] if 0 < len(needs) <= MOST_NEEDS else [], []
         while beam:
             checkpoint()
             children = sorted((child for partial in beam for child in self._moves(partial)), key=_promise)[: 4 * BEAM]
