@@ -7,9 +7,11 @@ from sketchapp.geometry.problem import Problem, Status
 from sketchapp.solve import lens
 from sketchapp.solve.reading import Reading
 from sketchapp.solve.sheet import Sheet
+from sketchapp.solve.weighing import LARGEST_WHOLE
 
 # Of the diagonal. A drawing that must be bent further than this to get flat faces is of something else.
 FURTHEST_MOVE, FURTHEST_MEAN_MOVE = 0.07, 0.03
+LUCK_PER_CORNER = 1.0  # nats: among triangles every depth is free, so coincidences are easier to come by
 SLIGHT_EVIDENCE = 5.0  # nats: what one lucky coincidence earns
 
 
@@ -18,12 +20,14 @@ def judge(sheet: Sheet, reading: Reading) -> tuple[Status, list[Problem]]:
     body = reading.shape.body
     if len(bent := bent_corners(sheet, reading)):
         lines = body.edges[np.isin(body.edges, bent).any(axis=1)]
+        if len(body.vertices) > LARGEST_WHOLE:
+            return Status.GAVE_UP, [_at("No solid was found that keeps near the marked lines", lines, bent)]
         return Status.IMPOSSIBLE, [
             _at("No solid with flat faces looks like this: the marked lines disagree", lines, bent)
         ]
     if not np.isfinite(reading.score):
         return Status.GAVE_UP, [_at("No way was found to make these faces flat", body.edges)]
-    if len(reading.faults) and (reading.shape.loose or len(body.pieces) > 1):  # then it might be avoidable
+    if len(reading.faults) and not _is_forced(reading):
         return Status.GAVE_UP, [
             _at("No way was found to keep the marked lines from passing through the solid", reading.faults)
         ]
@@ -34,7 +38,9 @@ def judge(sheet: Sheet, reading: Reading) -> tuple[Status, list[Problem]]:
     if len(solids := body.solids) > 1:
         message = f"The drawing does not say which of its {len(solids)} solids is nearer; they are shown on one ground"
         return Status.UNDERDETERMINED, [Problem(message, tuple(np.concatenate(solids[1:]).tolist()))]
-    if reading.shape.evidence < SLIGHT_EVIDENCE and not sheet.hints.pinned:
+    triangles = len(body.sides) == 3 * len(body.faces)
+    luck = LUCK_PER_CORNER * len(body.vertices) if triangles else 0.0
+    if reading.shape.evidence < SLIGHT_EVIDENCE + luck and not sheet.hints.pinned:
         message = "Nothing in the drawing fixes its depth; a likely one is shown"
         return Status.UNDERDETERMINED, [Problem(message, tuple(body.vertices.tolist()))]
     if loose := reading.shape.loose:
@@ -43,6 +49,15 @@ def judge(sheet: Sheet, reading: Reading) -> tuple[Status, list[Problem]]:
         )
         return Status.UNDERDETERMINED, [Problem(message, loose)]
     return Status.EXACT, []
+
+
+def _is_forced(reading: Reading) -> bool:
+    """Whether flat faces alone fix the shape, so that no other reading could avoid its faults."""
+    body = reading.shape.body
+    spare_depths = len(body.vertices) - 4 - (len(body.sides) - 3 * len(body.faces))
+    return (
+        len(body.pieces) < 2 and len(body.vertices) <= LARGEST_WHOLE and spare_depths <= 0 and not reading.shape.loose
+    )
 
 
 def bent_corners(sheet: Sheet, reading: Reading) -> Ints:

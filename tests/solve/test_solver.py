@@ -202,3 +202,10 @@ def test_any_solid_comes_back_valid_or_is_called_unsolved(part, azimuth, elevati
         assert_valid(solid, drawing, 0.07)
     else:
         assert solid.problems
+
+
+def test_an_irregular_mesh_is_never_called_impossible():
+    points = np.random.default_rng(3).normal(size=(60, 3))
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    mesh = Known(points, [[triangle] for triangle in ConvexHull(points).simplices.tolist()])
+    assert solve(mesh.drawn()).status in {"underdetermined", "gave_up"}
