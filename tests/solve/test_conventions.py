@@ -185,7 +185,7 @@ def test_a_gable_drawn_across_its_wall_does_not_hide_the_house():
     house = known.extruded([[0, 0], [2, 0], [2, 1], [1, 1.7], [0, 1]], 3)
     drawing = in_sight(house, house.seen(50, 15))
     solid = solve(Drawing.checked(drawing.vertices, [*drawing.edges, [7, 9]]))
-    assert (solid.status, len(solid.faces)) == ("exact", 8)
+    assert (solid.status, len(solid.faces)) == ("exact", 7)
     assert solid.volume == pytest.approx(2.7 * 3, rel=1e-3)
 
 

@@ -31,6 +31,7 @@ class Completion:
     corners: tuple[complex, ...]  # the new ones
     edges: tuple[tuple[int, int], ...]  # added, or drawn but now longer
     absorbed: tuple[tuple[int, int], ...]  # each stem, with the index of the edge above that it lies on
+    markings: tuple[tuple[int, int], ...] = ()  # drawn lines that only lie across a flat face, and so are no edges
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +120,8 @@ class Outline:
 
     def graph_of(self, completion: Completion) -> list[tuple[int, int]]:
         kept = [(a, b) for a, b in self.graph.edges if a not in self.stems and b not in self.stems]
-        return [*kept, *completion.edges]
+        markings = set(map(frozenset, completion.markings))
+        return [*(edge for edge in kept if frozenset(edge) not in markings), *completion.edges]
 
     def page_of(self, completion: Completion) -> Floats:
         return np.vstack([self.sheet.page, np.array(completion.corners, complex).view(float).reshape(-1, 2)])

@@ -1,6 +1,7 @@
 """Completing a drawing as a sweep: the back is a copy of a face in sight, moved along and perhaps scaled."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 
 import networkx as nx
@@ -73,4 +74,5 @@ def _sweep(
     copy = dict(zip(face, ring, strict=True))
     front = [side for loop in loops for side in sides(loop)]
     wanted = [*front, *chords, *copy.items(), *((copy[a], copy[b]) for a, b in front)]
-    return outline.completed_by(copies[new].tolist(), wanted, reach, 0.5 * taper + len(chords))
+    found = outline.completed_by(copies[new].tolist(), wanted, reach, 0.5 * taper + len(chords))
+    return [replace(completion, markings=tuple(chords)) for completion in found]
