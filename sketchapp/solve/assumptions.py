@@ -15,6 +15,7 @@ from sketchapp.solve.regularities import asked_by
 from sketchapp.solve.symmetries import likely_symmetries
 
 HOLDS = 1e-7
+ASKEW = np.sqrt([2.0, 3.0, 5.0])  # a direction that no edge or normal is likely to be square to
 
 
 def assumptions_of(reading: Reading) -> Iterator[Fact]:
@@ -50,7 +51,7 @@ def holds(fact: Fact, state: Floats) -> bool:
 
 def _undirected(vectors: Floats) -> Floats:
     """The same for a vector and its opposite."""
-    return vectors * np.sign(vectors[:, :3] @ [np.pi, np.e, 1])[:, None]
+    return vectors * np.sign(vectors[:, :3] @ ASKEW)[:, None]
 
 
 def _alike(traits: Floats) -> list[Ints]:
