@@ -9,6 +9,7 @@ import numpy as np
 
 from sketchapp.geometry.arrays import Face, Floats, Ints, diagonal, unit
 from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.segments import cross
 from sketchapp.inflate.terms import Vectors, ranges
 from sketchapp.inflate.topology import Topology
 
@@ -95,7 +96,3 @@ def acute_angle(cosine: Floats) -> Floats:
 
 def dot(a: Floats, b: Floats) -> Floats:
     return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1]
-
-
-def cross(a: Floats, b: Floats) -> Floats:
-    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]

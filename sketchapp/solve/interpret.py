@@ -17,6 +17,7 @@ from sketchapp.solve.drafts.coincidences import untangled
 from sketchapp.solve.drafts.draft import Draft
 from sketchapp.solve.reading import WRONG_DASH, Reading, aligned_share, dash_costs
 from sketchapp.solve.unfinished import contradiction, is_a_sheet
+from sketchapp.solve.verdict import problem_with
 
 INFERRED_CORNER = 6.0  # nats: what its guessed position earns by agreeing with itself, and a little for simplicity
 
@@ -104,11 +105,8 @@ def _hides_its_guesses(interpretation: Interpretation) -> bool:
 def _unfinished(interpretation: Interpretation) -> Interpretation:
     attempt, solid = interpretation.attempt, interpretation.solid
     if len(lines := contradiction(attempt, interpretation.readings[0])):
-        edges = tuple((a, b) for a, b in lines.tolist())
         message = "No solid looks like this: going round the marked lines leads to two depths for one corner"
-        solid = replace(
-            solid, status=Status.IMPOSSIBLE, problems=(Problem(message, tuple(np.unique(edges).tolist()), edges),)
-        )
+        solid = replace(solid, status=Status.IMPOSSIBLE, problems=(problem_with(message, lines),))
     elif is_a_sheet(attempt, interpretation.readings[0]):
         solid = replace(
             solid, status=Status.UNDERDETERMINED, problems=(Problem("This is an open surface, with nothing behind it"),)

@@ -21,20 +21,24 @@ def judge(sheet: Sheet, reading: Reading) -> tuple[Status, list[Problem]]:
     if len(bent := bent_corners(sheet, reading)):
         lines = body.edges[np.isin(body.edges, bent).any(axis=1)]
         if len(body.vertices) > LARGEST_WHOLE:
-            return Status.GAVE_UP, [_at("No solid was found that keeps near the marked lines", lines, bent)]
+            return Status.GAVE_UP, [problem_with("No solid was found that keeps near the marked lines", lines, bent)]
         return Status.IMPOSSIBLE, [
-            _at("No solid with flat faces looks like this: the marked lines disagree", lines, bent)
+            problem_with("No solid with flat faces looks like this: the marked lines disagree", lines, bent)
         ]
     if not np.isfinite(reading.score):
-        return Status.GAVE_UP, [_at("No way was found to make these faces flat", body.edges)]
+        return Status.GAVE_UP, [problem_with("No way was found to make these faces flat", body.edges)]
     if len(reading.faults) and not _is_forced(reading):
         return Status.GAVE_UP, [
-            _at("No way was found to keep the marked lines from passing through the solid", reading.faults)
+            problem_with("No way was found to keep the marked lines from passing through the solid", reading.faults)
         ]
     if len(reading.faults) == len(body.edges):
-        return Status.IMPOSSIBLE, [_at("These faces can be flat only if the solid has no thickness", body.edges)]
+        return Status.IMPOSSIBLE, [
+            problem_with("These faces can be flat only if the solid has no thickness", body.edges)
+        ]
     if len(reading.faults):
-        return Status.IMPOSSIBLE, [_at("The solid would pass through itself at the marked lines", reading.faults)]
+        return Status.IMPOSSIBLE, [
+            problem_with("The solid would pass through itself at the marked lines", reading.faults)
+        ]
     if len(solids := body.solids) > 1:
         message = f"The drawing does not say which of its {len(solids)} solids is nearer; they are shown on one ground"
         return Status.UNDERDETERMINED, [Problem(message, tuple(np.concatenate(solids[1:]).tolist()))]
@@ -69,6 +73,6 @@ def bent_corners(sheet: Sheet, reading: Reading) -> Ints:
     return vertices[~(moves < 0.6 * moves.max())]
 
 
-def _at(message: str, lines: Ints, vertices: Ints | None = None) -> Problem:
+def problem_with(message: str, lines: Ints, vertices: Ints | None = None) -> Problem:
     corners = np.unique(lines) if vertices is None else vertices
     return Problem(message, tuple(corners.tolist()), tuple((a, b) for a, b in lines.tolist()))

@@ -8,9 +8,10 @@ import shapely
 from scipy.spatial import KDTree
 
 from sketchapp.geometry.arrays import Floats, diagonal, unit
+from sketchapp.geometry.segments import cross
 from sketchapp.trace.corners import OVERSHOOT
 from sketchapp.trace.network import Network
-from sketchapp.trace.stroke import Stroke, cross, ends_of
+from sketchapp.trace.stroke import Stroke, ends_of
 
 BARB_ANGLES = np.cos(np.radians([50, 8]))  # to the shaft
 BARB_SHARE = 0.5  # of the shaft's length, at most

@@ -13,7 +13,8 @@ import shapely
 from scipy.spatial import KDTree
 
 from sketchapp.geometry.arrays import Floats
-from sketchapp.trace.stroke import Stroke, cross, ends_of, weighted_median
+from sketchapp.geometry.segments import cross
+from sketchapp.trace.stroke import Stroke, ends_of, weighted_median
 
 OVERSHOOT = 2.0  # a pen misses a corner by this much more along its line than across it
 CARE = 0.17  # no stroke misses by more than this share of its length, across the line

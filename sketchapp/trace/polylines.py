@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchapp.geometry.arrays import Floats
-from sketchapp.trace.stroke import Stroke, cross
+from sketchapp.geometry.segments import cross
+from sketchapp.trace.stroke import Stroke
 
 WOBBLE = 0.035  # of its length: how far a line that is meant to be straight may stray from its chord
 SHARP = np.radians(32)  # a greater turn is always a corner

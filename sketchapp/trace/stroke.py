@@ -62,9 +62,5 @@ def fitted(points: Floats, weights: Floats | None = None) -> Stroke:
     return Stroke(centre + np.outer(span, direction))
 
 
-def cross(a: Floats, b: Floats) -> Floats:
-    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
-
-
 def weighted_median(values: Floats | Sequence[float], weights: Floats | Sequence[float]) -> float:
     return float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from sketchapp.geometry.segments import cross
 from sketchapp.inflate.regularities.space import angle_terms, off_square
-from sketchapp.inflate.sketch import Sketch, compliance, cross, dot
+from sketchapp.inflate.sketch import Sketch, compliance, dot
 from sketchapp.inflate.terms import VectorTerms
 
 

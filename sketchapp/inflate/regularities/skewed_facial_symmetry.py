@@ -8,8 +8,9 @@ from functools import lru_cache
 import numpy as np
 
 from sketchapp.geometry.arrays import Flags, Floats, Ints, unit
+from sketchapp.geometry.segments import cross
 from sketchapp.inflate.regularities.space import TINY, off_square
-from sketchapp.inflate.sketch import Sketch, compliance, cross, dot
+from sketchapp.inflate.sketch import Sketch, compliance, dot
 from sketchapp.inflate.terms import VectorTerms
 
 

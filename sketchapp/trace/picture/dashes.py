@@ -7,9 +7,10 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from sketchapp.geometry.arrays import Flags, Floats, diagonal
+from sketchapp.geometry.segments import cross
 from sketchapp.trace.picture.ink import Ink
 from sketchapp.trace.picture.runs import check_busyness
-from sketchapp.trace.stroke import Stroke, cross, ends_of, fitted, weighted_median
+from sketchapp.trace.stroke import Stroke, ends_of, fitted, weighted_median
 
 MAX_DASHES = 1500
 LONGEST_DASH = 0.1  # of the drawing's size
