@@ -17,11 +17,11 @@ import numpy as np
 
 import sketchapp
 from sketchapp.geometry.arrays import diagonal
-from sketchapp.inflate.climb import climb, floors
-from sketchapp.inflate.error import depth_error
-from sketchapp.inflate.objective import measure_angle, objective_of
-from sketchapp.inflate.regularities.space import angle_of, products
-from sketchapp.inflate.search import (
+from sketchapp.hillclimb.climb import climb, floors
+from sketchapp.hillclimb.error import depth_error
+from sketchapp.hillclimb.objective import measure_angle, objective_of
+from sketchapp.hillclimb.regularities.space import angle_of, products
+from sketchapp.hillclimb.search import (
     SUMS,
     best_child,
     empty_log,
@@ -32,8 +32,8 @@ from sketchapp.inflate.search import (
     vectors_of,
     weigh,
 )
-from sketchapp.inflate.settings import Settings
-from sketchapp.inflate.sketch import Sketch
+from sketchapp.hillclimb.settings import Settings
+from sketchapp.hillclimb.sketch import Sketch
 from tests.known_solids import Known, extruded, polygon, prism
 
 

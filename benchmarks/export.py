@@ -18,10 +18,10 @@ import numpy as np
 from scipy.spatial import KDTree
 
 import sketchapp
+from sketchapp.cad import measure
+from sketchapp.cad.dimensions import sized
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.design import Design
-from sketchapp.part import measure
-from sketchapp.part.sizing import sized
 from tests.known_solids import Known, dashed
 from tests.read_back import SOLID_FORMATS, read_back
 

@@ -11,16 +11,16 @@ import sketchapp
 from benchmarks.features import SIZES
 from benchmarks.roofs import guess
 from sketchapp import Document, Hole, Hollow, Length
+from sketchapp.cad.tidied import tidied_page
 from sketchapp.formats.export.dxf import write_dxf
 from sketchapp.formats.export.svg import write_svg
-from sketchapp.formats.roofs.submissions import write_submission
 from sketchapp.geometry.arrays import diagonal
-from sketchapp.geometry.wireframe import Wireframe
-from sketchapp.part.tidied import tidied_page
+from sketchapp.roofs.formats.submissions import write_submission
 from sketchapp.roofs.simulator.scenes import Simulation
 from sketchapp.roofs.study import open_study
+from sketchapp.roofs.wireframe import Wireframe
 from tests.known_solids import Known, dashed, extruded
-from tests.trace.figures import Style, render
+from tests.vectorise.figures import Style, render
 
 SEED = 4099
 

@@ -11,7 +11,7 @@ import time
 
 import numpy as np
 
-from sketchapp.inflate.settings import Settings
+from sketchapp.hillclimb.settings import Settings
 from sketchapp.jobs.parallel import parallel_map
 from sketchapp.learn.fitness import object_errors
 from sketchapp.learn.objects import read_objects

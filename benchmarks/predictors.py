@@ -16,16 +16,16 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from sketchapp.formats.roofs.records import Entry
-from sketchapp.geometry.scene import Cloud, Layer, Scene
-from sketchapp.geometry.wireframe import Wireframe
+from sketchapp.roofs.formats.records import Entry
 from sketchapp.roofs.predictors.batch import Parcel
 from sketchapp.roofs.predictors.methods import Colmap, Fused, Method, OneLine
 from sketchapp.roofs.predictors.run import predict
+from sketchapp.roofs.scene import Cloud, Layer, Scene
 from sketchapp.roofs.scoring import compare
 from sketchapp.roofs.simulator.scenes import Simulation
 from sketchapp.roofs.study import open_study
 from sketchapp.roofs.text_report import aligned
+from sketchapp.roofs.wireframe import Wireframe
 
 MEASURES = {"hss": "HSS", "corner_f1": "Corner F1", "edge_iou": "Edge IoU", "wed": "WED"}
 Predictor = Callable[[int, Entry], tuple[Wireframe, float]]  # given a scene and its row; also the CPU time

@@ -18,9 +18,9 @@ import numpy as np
 import psutil
 
 import sketchapp
-from sketchapp.formats.roofs.submissions import write_submission
-from sketchapp.geometry.wireframe import Wireframe
+from sketchapp.roofs.formats.submissions import write_submission
 from sketchapp.roofs.study import open_study
+from sketchapp.roofs.wireframe import Wireframe
 
 SCENES = 5_000
 STEPS = 30
@@ -108,8 +108,8 @@ def time_window(submission: Path, truth: Path, profile: Path) -> None:
 
     from PySide6.QtCore import QEventLoop, QTimer
 
-    from sketchapp.gui.inspector.tasks import Request
     from sketchapp.gui.launch import make_application
+    from sketchapp.gui.roofs.tasks import Request
     from sketchapp.gui.shell.profile import Profile
     from sketchapp.gui.shell.window import MainWindow
     from sketchapp.gui.shell.workspaces import INSPECTOR

@@ -18,9 +18,9 @@ import numpy as np
 from PIL import Image
 
 from sketchapp.formats.svg import read_svg
-from sketchapp.trace.picture.tracer import trace_picture
+from sketchapp.vectorise.picture.tracer import trace_picture
 from tests.known_solids import ELL, Known, extruded
-from tests.trace.figures import Style, aged, clearest_view, render, same_graph
+from tests.vectorise.figures import Style, aged, clearest_view, render, same_graph
 
 # A fresh process, so that its time includes the imports and its memory nothing else.
 OPEN = """

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 import shapely
 
+from sketchapp.cad.visibility import from_above, hidden_edges
 from sketchapp.document.document import Document
 from sketchapp.formats.drawing_json import write_drawing
 from sketchapp.geometry.arrays import diagonal, sides, unit
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.solid import area_vector
-from sketchapp.part.sight import from_above, hidden_edges
 
 FOLDER = Path(__file__).parents[1] / "resources" / "examples"
 SIZE = 560  # the diagonal of each drawing

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
-from sketchapp.formats.roofs.records import record_of
-from sketchapp.formats.roofs.submissions import write_submission
-from sketchapp.formats.roofs.tables import write_records
 from sketchapp.geometry.arrays import sides, unit
-from sketchapp.geometry.conventions import ADE20K, GESTALT, YEARS
-from sketchapp.geometry.scene import Cloud, Layer, Pinhole, Scene, View
-from sketchapp.geometry.wireframe import Wireframe
+from sketchapp.roofs.conventions import ADE20K, GESTALT, YEARS
+from sketchapp.roofs.formats.records import record_of
+from sketchapp.roofs.formats.submissions import write_submission
+from sketchapp.roofs.formats.tables import write_records
+from sketchapp.roofs.scene import Cloud, Layer, Pinhole, Scene, View
+from sketchapp.roofs.wireframe import Wireframe
 
 FOLDER = Path(__file__).parents[1] / "resources" / "roofs"
 CONVENTIONS = YEARS[2026]

@@ -10,9 +10,9 @@ import numpy as np
 from PIL import Image, ImageDraw
 from PySide6.QtTest import QTest
 
+from sketchapp.gui.features.export_dialog import ExportDialog
 from sketchapp.gui.jobs import shared_worker
 from sketchapp.gui.launch import make_application
-from sketchapp.gui.part.export_dialog import ExportDialog
 from sketchapp.gui.shell.profile import Profile
 from sketchapp.gui.shell.window import MainWindow
 from tests.gui import maker as jobs

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from sketchapp.api import climb as climb
     from sketchapp.api import find_faces as find_faces
     from sketchapp.api import reconstruct as reconstruct
+    from sketchapp.cad.part import Part as Part
     from sketchapp.document.document import Document as Document
     from sketchapp.formats.registry import load as load
     from sketchapp.formats.registry import save as save
@@ -21,10 +22,9 @@ if TYPE_CHECKING:
     from sketchapp.geometry.problem import Problem as Problem
     from sketchapp.geometry.problem import Status as Status
     from sketchapp.geometry.solid import Solid as Solid
-    from sketchapp.inflate.settings import Regularity as Regularity
-    from sketchapp.inflate.trace import Step as Step
+    from sketchapp.hillclimb.settings import Regularity as Regularity
+    from sketchapp.hillclimb.trace import Step as Step
     from sketchapp.notebook import inspect as inspect
-    from sketchapp.part.part import Part as Part
     from sketchapp.roofs.metrics.hss import hss as hss
     from sketchapp.roofs.metrics.wed import wed as wed
     from sketchapp.roofs.predictors.batch import predict_roofs as predict_roofs
@@ -40,12 +40,12 @@ _HOMES = {
     "Hole": "geometry.design",
     "Hollow": "geometry.design",
     "Length": "geometry.design",
-    "Part": "part.part",
+    "Part": "cad.part",
     "Problem": "geometry.problem",
-    "Regularity": "inflate.settings",
+    "Regularity": "hillclimb.settings",
     "Solid": "geometry.solid",
     "Status": "geometry.problem",
-    "Step": "inflate.trace",
+    "Step": "hillclimb.trace",
     "climb": "api",
     "find_faces": "api",
     "hss": "roofs.metrics.hss",

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from numpy.typing import ArrayLike
 
+from sketchapp.cad.dimensions import sized
 from sketchapp.document import methods
 from sketchapp.geometry.arrays import Face
 from sketchapp.geometry.design import Design, Item
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Fact, Hints
 from sketchapp.geometry.solid import Solid
-from sketchapp.inflate.settings import STEP_SIZES, Settings, WeightsLike
-from sketchapp.inflate.trace import Step
-from sketchapp.part.sizing import sized
+from sketchapp.hillclimb.settings import STEP_SIZES, Settings, WeightsLike
+from sketchapp.hillclimb.trace import Step
 
 
 def reconstruct(

@@ -12,7 +12,7 @@ import tempfile
 from dataclasses import dataclass, field
 from typing import Any
 
-from sketchapp.geometry.conventions import Conventions, Unit, Up
+from sketchapp.roofs.conventions import Conventions, Unit, Up
 from sketchapp.roofs.results import Row
 from sketchapp.roofs.study import Study, catalogue_of, open_study, paths_in
 
@@ -112,7 +112,7 @@ def _open_window(request: tuple[Any, ...]) -> subprocess.Popen[bytes]:
         pickle.dump(request, file)
         file.seek(0)
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", "sketchapp.gui.inspector"],
+            [sys.executable, "-P", "-m", "sketchapp.gui.roofs"],
             stdin=file,
             stdout=subprocess.DEVNULL,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},

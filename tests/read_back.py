@@ -46,18 +46,18 @@ def _step(path):
     from OCP.STEPControl import STEPControl_Reader
     from OCP.TopExp import TopExp
 
-    from sketchapp.part import brep
+    from sketchapp.cad import kernel
 
     reader = STEPControl_Reader()
     reader.ReadFile(str(path))
     reader.TransferRoots()
     shape = reader.OneShape()
-    closed = bool(brep.solids(shape)) and brep.is_valid(shape)
+    closed = bool(kernel.solids(shape)) and kernel.is_valid(shape)
     corners = [
         BRep_Tool.Pnt_s(vertex).Coord()
-        for edge in brep.edges(shape)
+        for edge in kernel.edges(shape)
         for vertex in (TopExp.FirstVertex_s(edge), TopExp.LastVertex_s(edge))
     ]
-    surfaces = frozenset(BRepAdaptor_Surface(face).GetType().name for face in brep.faces(shape))
+    surfaces = frozenset(BRepAdaptor_Surface(face).GetType().name for face in kernel.faces(shape))
     tolerance = ShapeAnalysis_ShapeTolerance().Tolerance(shape, 1)
-    return Found(closed, brep.volume(shape), np.unique(corners, axis=0), tolerance, surfaces)
+    return Found(closed, kernel.volume(shape), np.unique(corners, axis=0), tolerance, surfaces)

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageColor
 
 import sketchapp
-from sketchapp.gui.inspector import scene_tasks, tasks
+from sketchapp.gui.roofs import scene_tasks, tasks
 from sketchapp.roofs.explanation import PREDICTED_COLOUR, TERM_COLOURS
 from tests.roofs.houses import GABLE, GUESS, SAMPLES, arrays, fields
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMessageBox
 
 from benchmarks.window.driving import pause, until
 from sketchapp.gui.commands import Command
-from sketchapp.gui.errands import Errands
+from sketchapp.gui.io_thread import IoThread
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.session import Selection
 from sketchapp.gui.shell.workspaces import INSPECTOR, LAB, SKETCH
@@ -25,7 +25,7 @@ class User:
     def do(self, act, *arguments) -> None:
         act(*arguments)
         pause(20)
-        work = [*self.window.findChildren(Job), *self.window.findChildren(Errands)]
+        work = [*self.window.findChildren(Job), *self.window.findChildren(IoThread)]
         until(lambda: not any(each.busy for each in work))
 
     def run(self, *commands: Command) -> None:

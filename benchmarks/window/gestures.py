@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.window.driving import opened_window, pause
 from benchmarks.window.inputs import many_boxes
-from sketchapp.gui.canvas.tools.frame import Frame
+from sketchapp.gui.canvas.tools.frame import SelectionFrame
 from sketchapp.gui.commands import Command
 from sketchapp.gui.session import Selection
 
@@ -62,7 +62,7 @@ def gestures(window):
     yield "drag a corner", dragging(Command.SELECT_TOOL, corner)
     yield "box-select", dragging(Command.SELECT_TOOL, QPoint(10, 100))
     actions[Command.SELECT_ALL].trigger()
-    handle_of_frame = QPoint(*Frame(sketch.canvas.page).handles[0].round().astype(int).tolist())
+    handle_of_frame = QPoint(*SelectionFrame(sketch.canvas.page).handles[0].round().astype(int).tolist())
     yield "scale them all", dragging(Command.SELECT_TOOL, handle_of_frame)
     sketch.session.select(Selection())
     yield "pan", dragging(Command.PAN_TOOL, path[0])

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from sketchapp.cli.output import complain, say
 from sketchapp.cli.progress import progress_bar
-from sketchapp.cli.scenes import Options
+from sketchapp.cli.scenes import SceneOptions
 
 
 def ablate(
     *scenes: Path,
     scene: str | None = None,
     json: bool = False,
-    options: Options = Options(),
+    options: SceneOptions = SceneOptions(),
 ) -> int:
     """Print Tables 1 and 2 of Rozumnyi's paper for your scenes: WED by method, and its terms in one scene.
 

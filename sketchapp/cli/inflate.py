@@ -13,17 +13,17 @@ from cyclopts import Parameter
 from sketchapp.cli.design import items_from
 from sketchapp.cli.output import BAD_INPUT, UNSOLVED, check_place, complain, say
 from sketchapp.geometry.design import Design, Item
-from sketchapp.inflate.settings import PRESETS, Settings, Weights, checked_weights
+from sketchapp.hillclimb.settings import PRESETS, Settings, Weights, checked_weights
 
 if TYPE_CHECKING:
     from sketchapp.document.document import Document
     from sketchapp.geometry.solid import Solid
-    from sketchapp.inflate.trace import Trace
+    from sketchapp.hillclimb.trace import Trace
 
 Sizes = Annotated[list[str] | None, Parameter(group="Size and features")]
 
 
-class Job(NamedTuple):
+class Conversion(NamedTuple):
     source: Path
     target: Path
     trace: Path | None
@@ -104,11 +104,11 @@ def inflate(
     return status
 
 
-def _run(job: Job, wishes: Wishes) -> int:
+def _run(job: Conversion, wishes: Wishes) -> int:
+    from sketchapp.cad.handedness import is_a_guess
+    from sketchapp.cad.part import Part
     from sketchapp.formats.registry import SOLID_WRITERS, format_of, save
     from sketchapp.formats.trace_csv import write_trace
-    from sketchapp.part.handedness import is_a_guess
-    from sketchapp.part.part import Part
 
     document = _read(job.source, wishes)
     writer = format_of(job.target, SOLID_WRITERS)
@@ -182,7 +182,7 @@ def _drawings_in(path: Path) -> list[Path]:
     raise ValueError(f"{path}: there are no drawings in this folder")
 
 
-def _plan(drawings: list[Path], output: str, format: str | None, trace: Path | None) -> list[Job]:
+def _plan(drawings: list[Path], output: str, format: str | None, trace: Path | None) -> list[Conversion]:
     from sketchapp.formats.registry import SOLID_WRITERS, format_of
 
     if not drawings:
@@ -196,11 +196,13 @@ def _plan(drawings: list[Path], output: str, format: str | None, trace: Path | N
         check_place(Path(output))
         if trace:
             check_place(trace, ".csv")
-        return [Job(drawings[0], Path(output), trace)]
+        return [Conversion(drawings[0], Path(output), trace)]
     if format is None or _extension(format) not in SOLID_WRITERS:
         raise ValueError(f"to write into a folder, give --format {' or '.join(name[1:] for name in SOLID_WRITERS)}")
     return [
-        Job(source, Path(output, source.stem + _extension(format)), trace / f"{source.stem}.csv" if trace else None)
+        Conversion(
+            source, Path(output, source.stem + _extension(format)), trace / f"{source.stem}.csv" if trace else None
+        )
         for source in drawings
     ]
 
@@ -225,7 +227,7 @@ def _extension(format: str) -> str:
     return "." + format.lower().removeprefix(".")
 
 
-def _check_clashes(jobs: list[Job], also_read: list[Path]) -> None:
+def _check_clashes(jobs: list[Conversion], also_read: list[Path]) -> None:
     """Before anything is written. Names that differ only in case are one file on macOS and Windows."""
 
     def identity(path: Path) -> str:

@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter
 
-from sketchapp.cli.learning import Options, watch
+from sketchapp.cli.learning import LearningOptions, watch
 from sketchapp.cli.output import check_place, say
-from sketchapp.inflate.settings import PRESETS, Regularity
+from sketchapp.hillclimb.settings import PRESETS, Regularity
 
 if TYPE_CHECKING:
-    from sketchapp.learn.events import Outcome, Result
+    from sketchapp.learn.events import LearningResult, Result
 
 
 def learn(
     *,
-    options: Options = Options(),
+    options: LearningOptions = LearningOptions(),
     output: Annotated[Path | None, Parameter(alias="-o")] = None,
     setting: Literal[1, 2, 3] = 1,
     method: Literal["adaptive", "fixed"] = "adaptive",
@@ -66,7 +66,7 @@ def _check_output(output: Path, checkpoint: Path | None) -> None:
     check_replaceable(output)
 
 
-def _as_json(outcome: Outcome) -> dict[str, Any]:
+def _as_json(outcome: LearningResult) -> dict[str, Any]:
     def of(result: Result) -> dict[str, Any]:
         last = result.last
         fields: dict[str, Any] = {
@@ -97,7 +97,7 @@ def _as_json(outcome: Outcome) -> dict[str, Any]:
     }
 
 
-def _as_text(outcome: Outcome) -> str:
+def _as_text(outcome: LearningResult) -> str:
     from sketchapp.learn.events import OPTIMISERS
 
     def line(name: str, manual: str, learned: list[str]) -> str:

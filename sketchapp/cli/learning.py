@@ -22,7 +22,7 @@ LOGGED_SECONDS = 10.0  # between lines of progress, where there is no terminal t
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class LearningOptions:
     """
     Args:
         quick: A shorter search, on three views of each object. The test is the same.

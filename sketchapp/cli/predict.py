@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from sketchapp.cli.output import RESUMABLE, UNSOLVED, complain, say
 from sketchapp.cli.progress import progress_bar
-from sketchapp.cli.scenes import Options
+from sketchapp.cli.scenes import SceneOptions
 
 
 def predict(
@@ -17,7 +17,7 @@ def predict(
     method: Literal["fused", "colmap", "one-line"] = "fused",
     settings: Annotated[list[str] | None, Parameter(name="--set")] = None,
     confidence: bool = False,
-    options: Options = Options(),
+    options: SceneOptions = SceneOptions(),
 ) -> int:
     """Predict each scene's roof, and write a submission. After an interruption, the same command resumes.
 
@@ -28,7 +28,7 @@ def predict(
         settings: A parameter of the method, such as `padding=repeat`, `edges=false` or `n=predicted`. May be repeated.
         confidence: Add the columns `vertex_confidence` and `edge_confidence`, which only `fused` fills.
     """
-    from sketchapp.formats.roofs.catalogue import files_in
+    from sketchapp.roofs.formats.catalogue import files_in
     from sketchapp.roofs.predictors.batch import check_output, predict_study, read_scenes, write_predictions
     from sketchapp.roofs.predictors.journal import Journal
     from sketchapp.roofs.predictors.methods import Prediction, method_named

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter
 
-from sketchapp.geometry.conventions import Unit, Up
+from sketchapp.roofs.conventions import Unit, Up
 
 if TYPE_CHECKING:
     from sketchapp.roofs.study import Study
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
-class Options:
+class SceneOptions:
     """
     Args:
         year: The challenge's year, if the files' own hints mislead. It sets the unit, up and the ranking metric.

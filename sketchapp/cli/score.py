@@ -9,7 +9,7 @@ from cyclopts import Parameter
 
 from sketchapp.cli.output import check_place, complain, say
 from sketchapp.cli.progress import progress_bar
-from sketchapp.cli.scenes import Options
+from sketchapp.cli.scenes import SceneOptions
 
 
 def score(
@@ -18,7 +18,7 @@ def score(
     json: bool = False,
     csv: Path | None = None,
     columns: str | None = None,
-    options: Options = Options(),
+    options: SceneOptions = SceneOptions(),
 ) -> int:
     """Score roof predictions against the truth, worst scene first.
 
@@ -57,7 +57,7 @@ def score(
 
 
 def _scenes_among(predictions: Sequence[Path], truth: Sequence[Path]) -> Path | None:
-    from sketchapp.formats.roofs.catalogue import holds_scenes
+    from sketchapp.roofs.formats.catalogue import holds_scenes
 
     misplaced = next((path for path in predictions if path.is_file() and holds_scenes(path)), None)
     return None if misplaced is None or any(map(holds_scenes, truth)) else misplaced

@@ -2,11 +2,11 @@
 
 import json
 
-from sketchapp.cli.learning import Options, watch
+from sketchapp.cli.learning import LearningOptions, watch
 from sketchapp.cli.output import say
 
 
-def tables(*, options: Options = Options()) -> int:
+def tables(*, options: LearningOptions = LearningOptions()) -> int:
     """Reproduce Tables 4.2, 4.3 and 4.4 of Du (2010), as Markdown. In full this takes hours.
 
     An interrupted run carries on when the same command is given again.

@@ -21,6 +21,6 @@ def open_window(*files: Path, truth: Annotated[list[Path] | None, Parameter(cons
 
     if not truth:
         return launch(list(files))
-    from sketchapp.gui.inspector.tasks import Request
+    from sketchapp.gui.roofs.tasks import Request
 
     return launch([], Request(tuple(map(Path.absolute, files)), tuple(map(Path.absolute, truth))))

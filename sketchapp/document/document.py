@@ -86,7 +86,7 @@ class Document:
 
     def sized(self, solid: Solid, checkpoint: Checkpoint = keep_going) -> Solid:
         """A reading of this drawing, given its dimensions and features."""
-        from sketchapp.part.sizing import sized
+        from sketchapp.cad.dimensions import sized
 
         return sized(solid, self.design.renamed(self.vertex_index), checkpoint)
 

@@ -8,11 +8,11 @@ from sketchapp.geometry.camera import Projection
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.solid import Solid
-from sketchapp.inflate.settings import Settings, WeightsLike
+from sketchapp.hillclimb.settings import Settings, WeightsLike
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
 if TYPE_CHECKING:
-    from sketchapp.inflate.climb import Inflation
+    from sketchapp.hillclimb.climb import Inflation
 
 METHODS = ("auto", "adaptive", "fixed")
 
@@ -28,7 +28,7 @@ def reconstruct(
     if method not in METHODS:
         raise ValueError(f"the method must be one of {', '.join(METHODS)}, not {method!r}")
     if method == "auto" and weights is None:
-        from sketchapp.solve.solver import solve
+        from sketchapp.solver.solve import solve
 
         return solve(drawing, hints or Hints(), checkpoint)
     if hints and hints.camera not in ("auto", Projection.ORTHOGRAPHIC):
@@ -41,8 +41,8 @@ def reconstruct(
 def inflate_drawing(drawing: Drawing, settings: Settings, checkpoint: Checkpoint = keep_going) -> Inflation:
     """The thesis's hill climb: its solid, and every step on the way."""
     from sketchapp.faces.identify import identify_faces
-    from sketchapp.inflate.climb import inflate
-    from sketchapp.inflate.sketch import check_size
+    from sketchapp.hillclimb.climb import inflate
+    from sketchapp.hillclimb.sketch import check_size
 
     tidy = drawing.tidied()
     check_size(tidy)

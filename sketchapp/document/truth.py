@@ -5,7 +5,7 @@ import numpy as np
 from sketchapp.document.document import Document
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.solid import Solid
-from sketchapp.inflate.error import depth_error
+from sketchapp.hillclimb.error import depth_error
 
 STRAYED = 0.05  # of the true diagonal: a corner dragged further over the page is no longer the true one
 FEWEST = 4

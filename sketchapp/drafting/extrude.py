@@ -77,12 +77,12 @@ def height_at(outline: Outline, grip: Floats, pointer: Floats, reach: float) -> 
     """How far the face has been dragged from `grip`. Within `reach` on the page, it stops level with other corners."""
     plane = outline.plane
     assert plane
-    step, held = 0.01 * plane.stock.size, plane.from_page(grip[None])
+    step, held = 0.01 * plane.base_body.size, plane.from_page(grip[None])
     way = (plane.to_page(held, step) - plane.to_page(held))[0] / step
     if np.linalg.norm(way) < HEAD_ON:
         way = np.array([0.0, 1.0])
     height = float((pointer - grip) @ way / (way @ way))
-    solid, slack = plane.stock.solid, reach / float(np.linalg.norm(way))
+    solid, slack = plane.base_body.solid, reach / float(np.linalg.norm(way))
     levels = plane.local(solid.vertices[np.unique(solid.edges)])[:, 2]
     if levels.min() < -step and height < levels.min() + slack:
         return Height(float(levels.min()), "Through")

@@ -10,8 +10,8 @@ import numpy as np
 import shapely
 
 from sketchapp.document.document import Document
+from sketchapp.drafting.base_body import BaseBody, Plane
 from sketchapp.drafting.shapes import is_regular
-from sketchapp.drafting.stock import Plane, Stock
 from sketchapp.geometry.arrays import Floats, diagonal, unit
 from sketchapp.geometry.segments import around, cross, distances_to
 
@@ -56,20 +56,20 @@ class Outline:
 class Outlines:
     """Of one document."""
 
-    def __init__(self, document: Document, stock: Stock | None) -> None:
-        self.document, self.stock = document, stock
-        self._ids = np.array(stock.additions(document) if stock else document.line_ids, int)
+    def __init__(self, document: Document, base_body: BaseBody | None) -> None:
+        self.document, self.base_body = document, base_body
+        self._ids = np.array(base_body.additions(document) if base_body else document.line_ids, int)
         drawing = document.drawing()
         edges = drawing.edges[np.isin(document.line_ids, self._ids)]
         self._lines = shapely.linestrings(drawing.vertices[edges])
         # An outline with three lines at every corner is a face already, and has to wait for its solid.
         unfinished = shapely.multipoints(drawing.vertices[drawing.degrees == 2])
         loops = shapely.get_parts(shapely.polygonize(self._lines))
-        self._loops = loops if stock else loops[shapely.intersects(shapely.get_exterior_ring(loops), unfinished)]
+        self._loops = loops if base_body else loops[shapely.intersects(shapely.get_exterior_ring(loops), unfinished)]
 
     def at(self, point: Floats, reach: float = 0.0) -> Outline | None:
         """A drawn outline is taken from `reach` outside it, so that a near miss does not move the whole face."""
-        plane = self.stock.face_at(point) if self.stock else None
+        plane = self.base_body.face_at(point) if self.base_body else None
         regions = self._loops[shapely.intersects_xy(self._loops, *point)].tolist()
         regions = regions or self._loops[shapely.dwithin(self._loops, shapely.Point(point), reach)].tolist()
         if plane and not regions:
@@ -87,27 +87,27 @@ class Outlines:
         lines = shapely.multilinestrings(self._lines)
         if not len(self._lines):
             return [plane.outline]
-        boundary = shapely.snap(plane.outline.boundary, lines, 1e-6 * plane.stock.size)
+        boundary = shapely.snap(plane.outline.boundary, lines, 1e-6 * plane.base_body.size)
         cells = shapely.get_parts(shapely.polygonize(shapely.get_parts(shapely.union(boundary, lines))))
         return list(cells)
 
 
 def _squared(ring: Floats, plane: Plane) -> Floats:
     """The least change that puts corners on the face's sides, and sides along or across them, where they nearly are."""
-    points, stock = plane.from_page(ring), plane.stock
+    points, base_body = plane.from_page(ring), plane.base_body
     if len(ring) != 4 and is_regular(points):
         return points
-    rims = plane.local(stock.solid.vertices[plane.sides])[..., :2]
+    rims = plane.local(base_body.solid.vertices[plane.sides])[..., :2]
     ways = unit(rims[:, 1] - rims[:, 0])
     rows, targets, count = [], [], len(ring)
     for index, corner in enumerate(ring):
-        for side in np.flatnonzero(distances_to(stock.drawn[plane.sides], corner) < TOUCHING * stock.size):
+        for side in np.flatnonzero(distances_to(base_body.drawn[plane.sides], corner) < TOUCHING * base_body.size):
             rows.append(_across(count, ways[side], index))
             targets.append(_normal(ways[side]) @ rims[side, 0])
     touching = len(rows)
     ways = np.concatenate([ways, _normal(ways)])
     for index, (start, end) in enumerate(around(ring)):
-        on_page = unit(plane.to_page(points[index] + 0.01 * stock.size * ways) - plane.to_page(points[[index]]))
+        on_page = unit(plane.to_page(points[index] + 0.01 * base_body.size * ways) - plane.to_page(points[[index]]))
         if (sines := np.abs(cross(on_page, unit(end - start)))).min() < ASKEW:
             rows.append(_across(count, ways[sines.argmin()], (index + 1) % count, index))
             targets.append(0.0)

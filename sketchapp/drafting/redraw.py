@@ -1,6 +1,6 @@
 """Edits that are made to the solid and then drawn: pushing or pulling a face, and turning to another side.
 
-Each returns the new document with its stock. Corners that stay keep their ids, and so whatever was said of them.
+Each returns the new document with its base_body. Corners that stay keep their ids, and so whatever was said of them.
 """
 
 from collections.abc import Sequence
@@ -11,19 +11,19 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
+from sketchapp.cad.visibility import hidden_edges
 from sketchapp.document import edits, hinting
 from sketchapp.document.document import Document
 from sketchapp.drafting import upkeep
+from sketchapp.drafting.base_body import BaseBody
 from sketchapp.drafting.boolean import SAME_CORNER, Polyhedron, combine, prism
 from sketchapp.drafting.outlines import Outline
-from sketchapp.drafting.stock import Stock
 from sketchapp.geometry.arrays import Floats, diagonal, unit
 from sketchapp.geometry.camera import Camera
 from sketchapp.geometry.facts import Fact, Hints, Kind
 from sketchapp.geometry.segments import closest_points, distances_to
 from sketchapp.geometry.solid import Solid, area_vector
 from sketchapp.jobs.cancel import Checkpoint, keep_going
-from sketchapp.part.sight import hidden_edges
 
 CLEAR = 0.035  # of the diagonal: the gap between corners at which each can be picked without care
 FACING = 0.25  # the cosine at which a face is open enough to draw on
@@ -33,47 +33,47 @@ NUDGE_COST = 0.012  # in clarity, for each degree; twice that for looking from l
 
 def push_or_pull(
     document: Document, outline: Outline, height: float, *, checkpoint: Checkpoint = keep_going
-) -> tuple[Document, Stock]:
+) -> tuple[Document, BaseBody]:
     """Raises ValueError if what is left would not be a solid."""
     plane = outline.plane
     assert plane
-    stock, solid = plane.stock, plane.stock.solid
+    base_body, solid = plane.base_body, plane.base_body.solid
     mouth, offset = [plane.in_space(ring) for ring in outline.in_plane], height * plane.frame[2]
     body = combine(Polyhedron(solid.vertices, solid.faces), prism(mouth, offset), add=height > 0, checkpoint=checkpoint)
     if not body.faces:
         raise ValueError("That would leave nothing of the solid.")
     if not Solid(body.vertices, body.edges, body.faces).closed:
         raise ValueError("That would leave parts that touch only along an edge.")
-    corners = [vertex for vertex in np.unique(solid.edges).tolist() if vertex < len(stock.document.vertices)]
-    ids, places = [stock.document.vertex_ids[vertex] for vertex in corners], solid.vertices[corners]
-    known = _inherited(body.vertices, ids * 2, np.vstack([places, places + offset]), SAME_CORNER * stock.size)
+    corners = [vertex for vertex in np.unique(solid.edges).tolist() if vertex < len(base_body.document.vertices)]
+    ids, places = [base_body.document.vertex_ids[vertex] for vertex in corners], solid.vertices[corners]
+    known = _inherited(body.vertices, ids * 2, np.vstack([places, places + offset]), SAME_CORNER * base_body.size)
     design = document.design
-    others = set(stock.additions(document)) - set(outline.lines)
+    others = set(base_body.additions(document)) - set(outline.lines)
     document, names = _drawn(document, body, solid.camera, known, others)
     if document.hints.pinned:
         document = _pinned(document, names, body.vertices)
     if outline.lines:
-        on_mouth = KDTree(mouth[0]).query(body.vertices)[0] < SAME_CORNER * stock.size
+        on_mouth = KDTree(mouth[0]).query(body.vertices)[0] < SAME_CORNER * base_body.size
         for face in body.faces:
             for hole in (hole for hole in face[1:] if on_mouth[hole].all()):
                 joint = Fact(Kind.BOSS if height > 0 else Kind.POCKET, (tuple(hole), tuple(face[0])))
                 document = hinting.require(document, joint.renamed(names.__getitem__))
     document = _without_spent_joints(document, body, names)
-    result = _stock(edits.erase(document, lines=others), body, names, solid)
-    design = upkeep.resized(stock, result, design)
-    document, result = replace(document, design=design), Stock(replace(result.document, design=design), result.solid)
-    return _reattached(document, stock, others, result), result
+    result = _base_body(edits.erase(document, lines=others), body, names, solid)
+    design = upkeep.resized(base_body, result, design)
+    document, result = replace(document, design=design), BaseBody(replace(result.document, design=design), result.solid)
+    return _reattached(document, base_body, others, result), result
 
 
-def turn(stock: Stock, rotation: Floats, *, checkpoint: Checkpoint = keep_going) -> tuple[Document, Stock]:
+def turn(base_body: BaseBody, rotation: Floats, *, checkpoint: Checkpoint = keep_going) -> tuple[Document, BaseBody]:
     """The solid as seen from about the direction whose right, up and out are the rows of `rotation`, pinned there."""
-    solid, document = stock.solid, stock.document
+    solid, document = base_body.solid, base_body.document
     used = np.unique(solid.edges)
     compact = dict(zip(used.tolist(), range(len(used)), strict=True))
     faces = [[[compact[vertex] for vertex in loop] for loop in face] for face in solid.faces]
     points = solid.vertices[used] - solid.vertices[used].mean(axis=0)
     rotation = _clear_view(Polyhedron(points, faces), rotation, checkpoint)
-    body = Polyhedron(points @ rotation.T + [*stock.drawn[used].mean(axis=0), 0], faces)
+    body = Polyhedron(points @ rotation.T + [*base_body.drawn[used].mean(axis=0), 0], faces)
     known = [document.vertex_ids[vertex] if vertex < len(document.vertices) else None for vertex in used.tolist()]
     document, names = _drawn(document, body, Camera(), known, set())
     said = (
@@ -81,9 +81,9 @@ def turn(stock: Stock, rotation: Floats, *, checkpoint: Checkpoint = keep_going)
     )
     hints = Hints(tuple(dict.fromkeys(said)), document.hints.vetoed)
     document = _pinned(replace(document, hints=hints, choice=Hints(), truth={}, underlay=None), names, body.vertices)
-    document = upkeep.still_standing(document, stock, rotation)
+    document = upkeep.still_standing(document, base_body, rotation)
     axes = None if solid.axes is None else solid.axes @ rotation.T
-    return document, _stock(document, body, names, replace(solid, camera=Camera(), axes=axes))
+    return document, _base_body(document, body, names, replace(solid, camera=Camera(), axes=axes))
 
 
 def _clear_view(body: Polyhedron, rotation: Floats, checkpoint: Checkpoint) -> Floats:
@@ -147,15 +147,15 @@ def _pinned(document: Document, names: list[int], points: Floats) -> Document:
     return replace(document, hints=replace(document.hints, pinned=pins))
 
 
-def _stock(document: Document, body: Polyhedron, names: list[int], like: Solid) -> Stock:
+def _base_body(document: Document, body: Polyhedron, names: list[int], like: Solid) -> BaseBody:
     indices = np.array([document.vertex_index[name] for name in names])
     vertices = np.insert(document.drawing().vertices, 2, 0.0, axis=1)
     vertices[indices] = body.vertices
     faces = [[indices[loop].tolist() for loop in face] for face in body.faces]
-    return Stock(document, Solid(vertices, indices[body.edges], faces, camera=like.camera, axes=like.axes))
+    return BaseBody(document, Solid(vertices, indices[body.edges], faces, camera=like.camera, axes=like.axes))
 
 
-def _reattached(document: Document, before: Stock, others: set[int], after: Stock) -> Document:
+def _reattached(document: Document, before: BaseBody, others: set[int], after: BaseBody) -> Document:
     """Lines that are waiting their turn, and ended on the old solid's edges, end on the new one's."""
     for vertex in edits.ends_of(document, others) - after.document.vertices.keys():
         point = np.array(document.vertices[vertex])

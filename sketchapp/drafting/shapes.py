@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sketchapp.drafting.stock import Plane
+from sketchapp.drafting.base_body import Plane
 from sketchapp.geometry.arrays import Floats, unit
 from sketchapp.geometry.segments import cross
 

@@ -7,19 +7,19 @@ import numpy as np
 from msgspec.structs import replace as altered
 from scipy.spatial import KDTree
 
+from sketchapp.cad import measure
 from sketchapp.document.document import Document
+from sketchapp.drafting.base_body import BaseBody
 from sketchapp.drafting.boolean import SAME_CORNER
-from sketchapp.drafting.stock import Stock
 from sketchapp.geometry.arrays import Floats, unit
 from sketchapp.geometry.design import Base, Design, Distance, Item, Length, surviving
 from sketchapp.geometry.placement import ground_axes
 from sketchapp.geometry.solid import area_vector
-from sketchapp.part import measure
 
 UPRIGHT = np.cos(np.radians(35))  # a solid whose up is this near the page's is still read as standing the same way
 
 
-def resized(before: Stock, after: Stock, design: Design) -> Design:
+def resized(before: BaseBody, after: BaseBody, design: Design) -> Design:
     """A dimension that was pulled longer grows to match, and a length whose corner is cut away moves to its like.
 
     Otherwise the one would undo the pull, and the part would lose the other's size.
@@ -36,7 +36,7 @@ def resized(before: Stock, after: Stock, design: Design) -> Design:
     return design.renamed(names)
 
 
-def still_standing(document: Document, before: Stock, rotation: Floats) -> Document:
+def still_standing(document: Document, before: BaseBody, rotation: Floats) -> Document:
     """Seen from below or on its side, a part would be stood on another face. So that face is now named."""
     solid, up = before.solid, ground_axes(before.solid)[2]
     if document.design.of_kind(Base) or rotation[1] @ up > UPRIGHT:
@@ -48,14 +48,14 @@ def still_standing(document: Document, before: Stock, rotation: Floats) -> Docum
     return replace(document, design=document.design.adding(Base(tuple(lowest)))) if len(lowest) > 2 else document
 
 
-def _measured(item: Length | Distance, stock: Stock) -> float:
-    by_index = surviving(item, stock.document.vertex_index)
+def _measured(item: Length | Distance, base_body: BaseBody) -> float:
+    by_index = surviving(item, base_body.document.vertex_index)
     if not isinstance(by_index, Length | Distance):
         raise ValueError("its corners are gone")
-    return measure.value_of(by_index, stock.solid)
+    return measure.value_of(by_index, base_body.solid)
 
 
-def _moved(item: Length, before: Stock, after: Stock) -> Item:
+def _moved(item: Length, before: BaseBody, after: BaseBody) -> Item:
     """To two corners that are the same distance apart in the same direction or, failing that, to a part of it."""
     run = measure.vector(before.solid, item.renamed(before.document.vertex_index).edge)
     used = np.unique(after.solid.edges)

@@ -6,8 +6,8 @@ from itertools import combinations, islice
 import networkx as nx
 import numpy as np
 
+from sketchapp.faces.noise import turn
 from sketchapp.faces.plausibility import LoopJudge
-from sketchapp.faces.precision import turn
 from sketchapp.geometry.arrays import Loop
 from sketchapp.jobs.cancel import Checkpoint
 

@@ -8,8 +8,8 @@ import numpy as np
 from sketchapp.faces.cover import covering_loops
 from sketchapp.faces.embedding import planar_loops, plausible_embeddings
 from sketchapp.faces.lacks import what_is_lacking
+from sketchapp.faces.noise import estimate_noise
 from sketchapp.faces.plausibility import LoopJudge
-from sketchapp.faces.precision import estimate_wobble
 from sketchapp.faces.report import FaceReport
 from sketchapp.faces.skeleton import Skeleton
 from sketchapp.geometry.arrays import Loop
@@ -40,7 +40,7 @@ class Piece:
 def identify_faces(drawing: Drawing, checkpoint: Checkpoint = keep_going) -> FaceReport:
     """The likeliest faces of a tidied drawing. Each piece stands alone: holes are for the solver to find."""
     skeleton = Skeleton.of(drawing)
-    judge = LoopJudge(skeleton.drawing, estimate_wobble(skeleton.drawing))
+    judge = LoopJudge(skeleton.drawing, estimate_noise(skeleton.drawing))
     pieces = find_pieces(judge, checkpoint)
     faces = [[skeleton.restored(loop)] for piece in pieces for shell in piece.shells[:1] for loop in shell.loops]
     return FaceReport(faces, what_is_lacking(drawing) or unclosed_lines(skeleton.drawing, pieces))

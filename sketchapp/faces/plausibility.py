@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sketchapp.faces.precision import corner_errors, heading_errors, line_headings, lines_at, turn
+from sketchapp.faces.noise import corner_errors, heading_errors, line_headings, lines_at, turn
 from sketchapp.geometry.arrays import Loop, sides
 from sketchapp.geometry.drawing import Drawing
 
@@ -36,11 +36,11 @@ class LoopJudge:
     """Judges the cycles of one drawing, remembering its verdicts."""
 
     def __init__(
-        self, drawing: Drawing, wobble: float, forced: Sequence[Loop] = (), forbidden: Sequence[Loop] = ()
+        self, drawing: Drawing, noise: float, forced: Sequence[Loop] = (), forbidden: Sequence[Loop] = ()
     ) -> None:
         self.drawing = drawing
-        self.headings, self.slack = line_headings(drawing), heading_errors(drawing, wobble)
-        self._errors = corner_errors(drawing, wobble)
+        self.headings, self.slack = line_headings(drawing), heading_errors(drawing, noise)
+        self._errors = corner_errors(drawing, noise)
         self._around = lines_at(drawing)
         self._lines = {(a, b): line for line, ends in enumerate(drawing.edges.tolist()) for a, b in (ends, ends[::-1])}
         self._verdicts: dict[frozenset[int], Doubts] = {}

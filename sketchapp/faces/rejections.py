@@ -5,8 +5,8 @@ from itertools import combinations
 import networkx as nx
 
 from sketchapp.faces.cycles import candidate_cycles
+from sketchapp.faces.noise import estimate_noise
 from sketchapp.faces.plausibility import LoopJudge
-from sketchapp.faces.precision import estimate_wobble
 from sketchapp.faces.report import Rejection
 from sketchapp.geometry.arrays import Face, Loop, sides
 from sketchapp.geometry.drawing import Drawing
@@ -19,7 +19,7 @@ def rejected_cycles(drawing: Drawing, faces: list[Face], checkpoint: Checkpoint 
     """The shortest of a tidied drawing's other candidate cycles."""
     graph = nx.Graph()
     graph.add_edges_from(drawing.edges.tolist())
-    judge = LoopJudge(drawing, estimate_wobble(drawing))
+    judge = LoopJudge(drawing, estimate_noise(drawing))
     loops = [loop for face in faces for loop in face]
     taken = {frozenset(loop) for loop in loops}
     corners = {_corner(loop, k) for loop in loops for k in range(len(loop))}

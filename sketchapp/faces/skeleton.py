@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sketchapp.faces.lacks import STRAIGHT, splits
-from sketchapp.faces.precision import lines_at
+from sketchapp.faces.noise import lines_at
 from sketchapp.geometry.arrays import Floats, Loop, sides
 from sketchapp.geometry.drawing import Drawing
 

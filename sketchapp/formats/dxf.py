@@ -22,7 +22,7 @@ from sketchapp.document.document import Document
 from sketchapp.formats.importing import MAX_VECTOR_BYTES, Budget, Refusal, document_of
 from sketchapp.formats.reading import content_of, named
 from sketchapp.geometry.arrays import Floats, diagonal
-from sketchapp.trace import vectors
+from sketchapp.vectorise import vectors
 
 OUTLINES = {"LINE", "LWPOLYLINE", "POLYLINE", "ARC", "CIRCLE", "ELLIPSE", "SPLINE", "3DFACE"}
 FILLS = {"SOLID", "TRACE"}
@@ -49,7 +49,7 @@ def read_dxf(path: Path) -> Document:
         content = content_of(path, MAX_VECTOR_BYTES)
         try:
             source = _parse(content)
-            reader = _Reader(source)
+            reader = _DxfReader(source)
             found = (list(reader.paths(layout, Context(Matrix44()))) for layout in source.layouts)
             paths = list(reader.paths(source.modelspace(), Context(Matrix44()))) or next(filter(None, found), [])
         except Refusal:
@@ -84,7 +84,7 @@ def _parse(content: bytes) -> Any:
     return ezdxf.read(io.StringIO(text))
 
 
-class _Reader:
+class _DxfReader:
     def __init__(self, source: Any) -> None:
         self._source, self._budget = source, Budget()
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from sketchapp.document.document import Document
-from sketchapp.trace.clean import Cleaned
+from sketchapp.vectorise.clean import Cleaned
 
 MAX_VECTOR_BYTES = 32 * 2**20
 MAX_PARTS = 100_000  # elements and segments of a vector file, counting each use of a block

@@ -33,7 +33,7 @@ class ListedSolid(msgspec.Struct):
         return solid_of(np.array(self.vertices, float).reshape(-1, 3), self.faces)
 
 
-class Selection(msgspec.Struct):
+class SelectedViews(msgspec.Struct):
     name: str
     angles: Annotated[list[tuple[int, int, int]], msgspec.Meta(min_length=1)]  # degrees about x, y and z; best first
 
@@ -41,7 +41,7 @@ class Selection(msgspec.Struct):
 class ViewsFile(msgspec.Struct):
     format: Literal["sketchapp-views"]
     version: Literal[1]
-    objects: dict[str, Selection]  # by the object's digest
+    objects: dict[str, SelectedViews]  # by the object's digest
 
 
 class CheckpointFile(msgspec.Struct):
@@ -55,12 +55,12 @@ def read_listed_solids(path: Path) -> list[ListedSolid]:
     return [_decode(line, ListedSolid, f"line {number} is not a solid") for number, line in lines if line.strip()]
 
 
-def read_views(path: Path) -> dict[str, Selection]:
+def read_views(path: Path) -> dict[str, SelectedViews]:
     """Empty if there is no such file."""
     return _read(path, ViewsFile, "file of views").objects if path.exists() else {}
 
 
-def write_views(selections: dict[str, Selection], path: Path) -> None:
+def write_views(selections: dict[str, SelectedViews], path: Path) -> None:
     content = msgspec.json.encode(ViewsFile("sketchapp-views", 1, selections))
     write_bytes(path, content.replace(b"]]},", b"]]},\n") + b"\n")
 

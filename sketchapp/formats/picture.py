@@ -12,7 +12,7 @@ from sketchapp.document.document import Document
 from sketchapp.document.underlay import MAX_SIDE, Underlay
 from sketchapp.formats.importing import document_of
 from sketchapp.formats.reading import content_of, named
-from sketchapp.trace.picture.tracer import trace_picture
+from sketchapp.vectorise.picture.tracer import trace_picture
 
 MAX_BYTES = 128 * 2**20
 MAX_PIXELS = 64_000_000

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from sketchapp.cad.part import Part
 from sketchapp.document.document import Document
 from sketchapp.geometry.solid import Solid
-from sketchapp.part.part import Part
 
 
 class Format(NamedTuple):

@@ -19,8 +19,8 @@ from sketchapp.formats.importing import MAX_PARTS, MAX_VECTOR_BYTES, Budget, Ref
 from sketchapp.formats.reading import content_of, named
 from sketchapp.formats.svg_styles import Style, inherit, own_styles
 from sketchapp.geometry.arrays import Floats
-from sketchapp.trace import vectors
-from sketchapp.trace.outlined import Shape
+from sketchapp.vectorise import vectors
+from sketchapp.vectorise.outlined import FilledShape
 
 GROUPS = {"svg", "g", "a", "switch"}
 SHAPES = {
@@ -46,7 +46,7 @@ def decode_svg(content: bytes) -> Document:
     root = _parse(content.lstrip(b" \t\r\n"))
     try:
         with np.errstate(invalid="ignore", over="ignore"):  # wild numbers are refused below
-            reader = _Reader(root)
+            reader = _SvgReader(root)
             paths = list(reader.paths(root, {}, Matrix("scale(1, -1)"), 0))
     except Refusal:
         raise
@@ -110,10 +110,10 @@ def _is_clear(paint: str) -> bool:
     return paint.lower() == "none" or getattr(parse_color(paint), "alpha", 1) == 0
 
 
-class _Reader:
+class _SvgReader:
     def __init__(self, root: Element) -> None:
         self._styles, self._budget = own_styles(root), Budget()
-        self.shapes: list[Shape] = []  # what the paths so far fill without a stroke
+        self.shapes: list[FilledShape] = []  # what the paths so far fill without a stroke
         self._by_id = {element.get("id"): element for element in root.iter()}
         self._page = [300.0, 150.0]  # what percentages are of
         self._page = _numbers(root.get("viewBox", ""))[2:] or [self._length(root, side) for side in ("width", "height")]
@@ -177,7 +177,7 @@ class _Reader:
             for segments in self._subpaths(element)
         ]
         if paths and not stroked:
-            self.shapes.append(Shape([path.points for path in paths], style.get("fill-rule") == "evenodd"))
+            self.shapes.append(FilledShape([path.points for path in paths], style.get("fill-rule") == "evenodd"))
         return [] if vectors.is_hatching(paths) else paths
 
     def _is_head(self, link: str) -> bool:

@@ -4,8 +4,8 @@ import csv
 from pathlib import Path
 
 from sketchapp.formats.atomic import atomic_path
-from sketchapp.inflate.settings import Regularity
-from sketchapp.inflate.trace import Trace
+from sketchapp.hillclimb.settings import Regularity
+from sketchapp.hillclimb.trace import Trace
 
 
 def write_trace(trace: Trace, path: Path) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from sketchapp.formats.atomic import write_bytes
 from sketchapp.formats.json_text import parse_json
 from sketchapp.formats.reading import content_of, named
-from sketchapp.inflate.settings import Regularity, Weights, checked_weights
+from sketchapp.hillclimb.settings import Regularity, Weights, checked_weights
 
 MAX_BYTES = 2**20
 

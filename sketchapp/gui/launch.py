@@ -17,8 +17,8 @@ from sketchapp.gui.shell.window import MainWindow
 from sketchapp.gui.shell.workspaces import INSPECTOR
 
 if TYPE_CHECKING:
-    from sketchapp.gui.inspector.tasks import Request
-    from sketchapp.gui.inspector.workspace import InspectorWorkspace
+    from sketchapp.gui.roofs.tasks import Request
+    from sketchapp.gui.roofs.workspace import InspectorWorkspace
 
 # Qt keeps a copy of each icon that it paints, and would fill 10 MB with those of faces that are long gone.
 PIXMAP_CACHE_KILOBYTES = 1024

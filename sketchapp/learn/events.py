@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from sketchapp.geometry.arrays import Floats
-from sketchapp.inflate.settings import Weights
+from sketchapp.hillclimb.settings import Weights
 from sketchapp.learn.plan import OptimiserName, Plan
 from sketchapp.learn.samples import Sample
 
@@ -59,7 +59,7 @@ class Result:
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class LearningResult:
     plan: Plan
     samples: dict[Group, list[Sample]]
     manual: dict[Group, Floats]

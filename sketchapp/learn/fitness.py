@@ -9,8 +9,8 @@ import numpy as np
 
 from sketchapp.formats.learning_json import read_checkpoint, write_checkpoint
 from sketchapp.geometry.arrays import Floats
-from sketchapp.inflate.error import depth_error
-from sketchapp.inflate.settings import Settings
+from sketchapp.hillclimb.error import depth_error
+from sketchapp.hillclimb.settings import Settings
 from sketchapp.jobs.parallel import parallel_map
 from sketchapp.learn.samples import Sample
 
@@ -20,10 +20,10 @@ Work = Generator[float, None, Result]  # yields the share that is done
 
 def reconstructions(sample: Sample, candidates: Sequence[Settings]) -> Iterator[list[Floats]]:
     """For each view, the depths that each candidate finds, given the true faces."""
-    from sketchapp.inflate.climb import climb
-    from sketchapp.inflate.objective import objective_of
-    from sketchapp.inflate.sketch import Sketch
-    from sketchapp.inflate.topology import Topology
+    from sketchapp.hillclimb.climb import climb
+    from sketchapp.hillclimb.objective import objective_of
+    from sketchapp.hillclimb.sketch import Sketch
+    from sketchapp.hillclimb.topology import Topology
 
     solid = sample.known.solid
     topology = Topology(solid.edges, solid.faces, solid.vertices)

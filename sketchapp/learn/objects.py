@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sketchapp.cad import measure
 from sketchapp.formats import mesh
 from sketchapp.geometry.arrays import Floats, diagonal, unit
 from sketchapp.geometry.facets import FLAT
 from sketchapp.geometry.solid import Solid, area_vector
-from sketchapp.part import measure
 
 SHIPPED = Path(str(files("sketchapp.resources") / "objects"))
 SIZE = 100.0  # every object's diagonal, so that errors are per cent of it

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from sketchapp.geometry.arrays import Floats, Ints
-from sketchapp.inflate.settings import PRESETS, Regularity
+from sketchapp.hillclimb.settings import PRESETS, Regularity
 
 HIGHEST, PINNED = 100.0, 80.0  # weights run from 0 to the first; a pinned one stays at the second
 DECIMALS = 2  # so that weights as they are printed are the weights that were judged

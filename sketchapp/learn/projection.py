@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from sketchapp.cad.visibility import hidden_edges
 from sketchapp.document.document import Document
 from sketchapp.geometry.arrays import Floats, diagonal
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.solid import Solid
-from sketchapp.part.sight import hidden_edges
 
 PAGE_SIZE = 560.0  # the drawing's diagonal
 

@@ -11,8 +11,8 @@ import numpy as np
 from platformdirs import user_cache_path
 
 from sketchapp.geometry.arrays import Floats
-from sketchapp.inflate.settings import Settings, Weights
-from sketchapp.learn.events import Baseline, Event, Generation, Group, Outcome, Progress, Result, Skipped
+from sketchapp.hillclimb.settings import Settings, Weights
+from sketchapp.learn.events import Baseline, Event, Generation, Group, LearningResult, Progress, Result, Skipped
 from sketchapp.learn.fitness import Judge, Work
 from sketchapp.learn.objects import KnownObject, read_objects
 from sketchapp.learn.optimisers import RECIPES, CovarianceAdaptation, Evolution, Optimiser
@@ -26,7 +26,7 @@ Run = Generator[Event, None, Value]
 OTHER_DRAWINGS = 200  # about so many are made of the other solids, and at least one of each
 
 
-def learn(plan: Plan, judge: Judge) -> Run[Outcome]:
+def learn(plan: Plan, judge: Judge) -> Run[LearningResult]:
     objects, others = yield from gather(plan)
     return (yield from learn_from(objects, others, plan, judge))
 
@@ -41,7 +41,7 @@ def gather(plan: Plan) -> Run[tuple[list[KnownObject], list[KnownObject]]]:
     return database.objects, others.objects
 
 
-def learn_from(objects: list[KnownObject], others: list[KnownObject], plan: Plan, judge: Judge) -> Run[Outcome]:
+def learn_from(objects: list[KnownObject], others: list[KnownObject], plan: Plan, judge: Judge) -> Run[LearningResult]:
     samples = _grouped((yield from samples_of(objects, plan, judge)), others, plan)
     training = [replace(each, rotations=each.rotations[: plan.training_views]) for each in samples[Group.TRAINING]]
     manual = Settings(adaptive=plan.adaptive)
@@ -54,7 +54,7 @@ def learn_from(objects: list[KnownObject], others: list[KnownObject], plan: Plan
         part = (number / len(samples), (number + 1) / len(samples))
         errors[group] = yield from staged(judge.errors(candidates, members), "Judging", *part)
     manual_errors, *learned = ({group: errors[group][k] for group in errors} for k in range(len(candidates)))
-    return Outcome(plan, samples, manual_errors, list(map(Result, ends, learned)))
+    return LearningResult(plan, samples, manual_errors, list(map(Result, ends, learned)))
 
 
 def samples_of(objects: list[KnownObject], plan: Plan, judge: Judge) -> Run[list[Sample]]:

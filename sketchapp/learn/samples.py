@@ -6,9 +6,9 @@ from importlib.metadata import version
 
 import numpy as np
 
+from sketchapp.cad.visibility import from_above
 from sketchapp.geometry.arrays import Floats
 from sketchapp.learn.objects import KnownObject, digest_of
-from sketchapp.part.sight import from_above
 
 Angles = tuple[int, int, int]  # degrees about x, then y, then z; the eye looks down z, so the last turns the page
 RELEASE = version("sketchapp")  # another release may climb differently

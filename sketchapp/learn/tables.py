@@ -5,8 +5,8 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from sketchapp.geometry.arrays import Floats
-from sketchapp.inflate.settings import Settings
-from sketchapp.learn.events import OPTIMISERS, Group, Outcome, Progress, Result
+from sketchapp.hillclimb.settings import Settings
+from sketchapp.learn.events import OPTIMISERS, Group, LearningResult, Progress, Result
 from sketchapp.learn.fitness import Judge
 from sketchapp.learn.optimisers import RECIPES
 from sketchapp.learn.plan import Plan
@@ -20,8 +20,8 @@ Row = dict[str, str | int | float | list[float] | None]
 class Tables:
     plan: Plan
     manual: dict[str, Floats]  # 4.2: (2, objects) errors with adaptive and fixed weights, for each choice of views
-    whole: list[Outcome]  # 4.3: adaptive, then fixed
-    halves: list[Outcome]  # 4.4: by split, then setting
+    whole: list[LearningResult]  # 4.3: adaptive, then fixed
+    halves: list[LearningResult]  # 4.4: by split, then setting
 
     def rows(self) -> dict[str, list[Row]]:
         return {
@@ -76,7 +76,7 @@ def as_markdown(tables: Tables) -> str:
     return "\n".join(lines)
 
 
-def _as_part(run: Run[Outcome], number: int, count: int) -> Run[Outcome]:
+def _as_part(run: Run[LearningResult], number: int, count: int) -> Run[LearningResult]:
     """One bar for all the searches, which take nearly all the time."""
     with closing(run):
         while True:
@@ -98,7 +98,7 @@ def _manual_row(views: str, adaptive: Floats, fixed: Floats) -> Row:
     }
 
 
-def _row(outcome: Outcome, result: Result | None) -> Row:
+def _row(outcome: LearningResult, result: Result | None) -> Row:
     """Of the manual weights if there is no result."""
     row: Row = {"run": "Manual", "weights": None, "generations": None, "evaluations": None}
     if result:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from sketchapp.formats.learning_json import Selection, read_views, write_views
-from sketchapp.inflate.settings import Settings
+from sketchapp.formats.learning_json import SelectedViews, read_views, write_views
+from sketchapp.hillclimb.settings import Settings
 from sketchapp.jobs.parallel import parallel_map
 from sketchapp.learn.fitness import Work, view_errors
 from sketchapp.learn.objects import SHIPPED, SIZE, KnownObject
@@ -20,7 +20,7 @@ COARSENESS = 3  # the coarse search turns the page only for the best directions,
 EDGE_ON = 1e-3  # the sine of a face's angle to the line of sight, or a distance on the page over the object's size
 
 
-def select_views(known: KnownObject, selector: Selector, search: Search) -> Selection:
+def select_views(known: KnownObject, selector: Selector, search: Search) -> SelectedViews:
     """The best ten different drawings, each at its best turn of the page.
 
     Left to itself a search keeps turned and mirrored copies of one or two drawings, and they all fail together.
@@ -38,7 +38,7 @@ def select_views(known: KnownObject, selector: Selector, search: Search) -> Sele
 
     judged = errors(directions(known))
     finalists, turns = (list(judged), STEPS) if search == "full" else (best(judged), STEPS[::COARSENESS])
-    return Selection(known.name, best(judged | errors([(x, y, z) for x, y, _ in finalists for z in turns[1:]])))
+    return SelectedViews(known.name, best(judged | errors([(x, y, z) for x, y, _ in finalists for z in turns[1:]])))
 
 
 def directions(known: KnownObject) -> list[Angles]:

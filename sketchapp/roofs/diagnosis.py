@@ -7,13 +7,13 @@ from itertools import permutations, product
 import numpy as np
 
 from sketchapp.geometry.arrays import Floats
-from sketchapp.geometry.conventions import METRES, Conventions
-from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.kernels import kernel
+from sketchapp.roofs.conventions import METRES, Conventions
 from sketchapp.roofs.metrics.hss import structure_score
 from sketchapp.roofs.metrics.matching import tally_corners
 from sketchapp.roofs.metrics.wed import edit_distance
 from sketchapp.roofs.results import Blunder, Mend
+from sketchapp.roofs.wireframe import Wireframe
 
 WELD_DISTANCE = 0.01  # metres
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sketchapp.geometry.arrays import Flags, Floats, Ints
-from sketchapp.geometry.conventions import Conventions
-from sketchapp.geometry.wireframe import Wireframe
-from sketchapp.roofs.metrics.costs import Kind, Part, Term
+from sketchapp.roofs.conventions import Conventions
+from sketchapp.roofs.metrics.costs import CostKind, CostPart, Term
 from sketchapp.roofs.results import Row, Standing
+from sketchapp.roofs.wireframe import Wireframe
 
 if TYPE_CHECKING:
     from sketchapp.roofs.metrics.hss import Hss
@@ -44,17 +44,17 @@ class Account:
     terms: tuple[Term, ...]
     placed: Floats  # (n, 3) the predicted vertices where this metric sees them
     pairs: Ints  # (k, 2) matched vertices, predicted and true
-    unmatched: Mapping[Kind, Flags]  # what has no counterpart on the other side
+    unmatched: Mapping[CostKind, Flags]  # what has no counterpart on the other side
 
     @property
     def total(self) -> float:
         return sum(term.total for term in self.terms)
 
-    def costliest(self) -> list[tuple[Part, Term, float]]:
+    def costliest(self) -> list[tuple[CostPart, Term, float]]:
         blamed = ((part, term, cost) for term in self.terms for part, cost in term.blamed())
         return sorted(blamed, key=lambda item: -item[2])
 
-    def costs_of(self, part: Part) -> list[tuple[Term, float]]:
+    def costs_of(self, part: CostPart) -> list[tuple[Term, float]]:
         costs = ((term, float(term.costs[part.row])) for term in self.terms if term.kind is part.kind)
         return [(term, cost) for term, cost in costs if cost > 1e-9]
 
@@ -68,13 +68,13 @@ class Explanation:
     hss: Account | None = None
     stages: tuple[Account, ...] = ()  # the official WED, from in place to pre-registered
     corrected: Account | None = None
-    tubes: Mapping[Kind, Floats] = field(default_factory=dict)  # (t, 3, 3) triangles around each side's edges
+    tubes: Mapping[CostKind, Floats] = field(default_factory=dict)  # (t, 3, 3) triangles around each side's edges
 
-    def has(self, part: Part) -> bool:
+    def has(self, part: CostPart) -> bool:
         side = self.prediction if part.kind.is_predicted else self.truth
         return part.row < len(side.vertices if part.kind.is_vertex else side.edges)
 
-    def describe(self, part: Part) -> str:
+    def describe(self, part: CostPart) -> str:
         if part.kind.is_vertex:
             return f"{part.kind.value.capitalize()} {part.row}"
         a, b = (self.prediction if part.kind.is_predicted else self.truth).edges[part.row]
@@ -108,7 +108,10 @@ def explain(task: Task, submission: str) -> Explanation:
         _hss_account(structure_score(prediction, truth, radius)),
         tuple(_wed_account(stage, prediction) for stage in (*on_the_way, official)),
         _wed_account(edit_distance(prediction, truth, corrected=True), prediction),
-        {Kind.PREDICTED_EDGE: tube_triangles(prediction, radius), Kind.TRUE_EDGE: tube_triangles(truth, radius)},
+        {
+            CostKind.PREDICTED_EDGE: tube_triangles(prediction, radius),
+            CostKind.TRUE_EDGE: tube_triangles(truth, radius),
+        },
     )
 
 
@@ -116,7 +119,7 @@ def _wed_account(wed: Wed, prediction: Wireframe) -> Account:
     terms = tuple(replace(term, costs=term.costs / wed.true_length) for term in wed.terms)
     unmatched = {term.kind: term.costs > 0 for term in terms[1:]}
     # The edges of a deleted vertex go with it, free of charge.
-    unmatched[Kind.PREDICTED_EDGE] |= ~np.isin(prediction.edges, wed.matching.predicted).all(axis=1)
+    unmatched[CostKind.PREDICTED_EDGE] |= ~np.isin(prediction.edges, wed.matching.predicted).all(axis=1)
     return Account(terms, wed.registered, np.column_stack([wed.matching.predicted, wed.matching.true]), unmatched)
 
 
@@ -128,10 +131,10 @@ def _hss_account(hss: Hss) -> Account:
         return flags
 
     unmatched = {
-        Kind.PREDICTED_VERTEX: ~np.isin(np.arange(hss.corners.predicted), hss.matching.predicted),
-        Kind.TRUE_VERTEX: ~np.isin(np.arange(hss.corners.true), hss.matching.true),
-        Kind.PREDICTED_EDGE: mostly_alone(hss.prediction, hss.excess_volumes),
-        Kind.TRUE_EDGE: mostly_alone(hss.truth, hss.uncovered_volumes),
+        CostKind.PREDICTED_VERTEX: ~np.isin(np.arange(hss.corners.predicted), hss.matching.predicted),
+        CostKind.TRUE_VERTEX: ~np.isin(np.arange(hss.corners.true), hss.matching.true),
+        CostKind.PREDICTED_EDGE: mostly_alone(hss.prediction, hss.excess_volumes),
+        CostKind.TRUE_EDGE: mostly_alone(hss.truth, hss.uncovered_volumes),
     }
     pairs = np.column_stack([hss.matching.predicted, hss.matching.true])
     return Account(hss.terms, hss.prediction.vertices, pairs, unmatched)

@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
 from sketchapp.geometry.arrays import Floats, sides
-from sketchapp.geometry.wireframe import Wireframe
+from sketchapp.roofs.wireframe import Wireframe
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from sketchapp.geometry.arrays import Floats
 from sketchapp.roofs.explanation import PREDICTED_COLOUR, TERM_COLOURS, TRUE_COLOUR, Account, Explanation
-from sketchapp.roofs.metrics.costs import Kind
+from sketchapp.roofs.metrics.costs import CostKind
 
 WIDTH, HEIGHT = 960, 480
 _FINE = 3  # drawn this much larger and then reduced, since Pillow does not smooth lines
@@ -65,8 +65,8 @@ def _draw_roofs(page: _Page, explanation: Explanation) -> None:
     for a, b in account.pairs if account else ():
         page.line(np.array([predicted[a], true[b]]), _MUTED, 1)
     for wireframe, points, colour, vertex, edge in (
-        (truth, true, TRUE_COLOUR, Kind.TRUE_VERTEX, Kind.TRUE_EDGE),
-        (prediction, predicted, PREDICTED_COLOUR, Kind.PREDICTED_VERTEX, Kind.PREDICTED_EDGE),
+        (truth, true, TRUE_COLOUR, CostKind.TRUE_VERTEX, CostKind.TRUE_EDGE),
+        (prediction, predicted, PREDICTED_COLOUR, CostKind.PREDICTED_VERTEX, CostKind.PREDICTED_EDGE),
     ):
         for row in np.flatnonzero(wireframe.in_range):
             page.line(points[wireframe.edges[row]], colour, 2, bool(account and account.unmatched[edge][row]))

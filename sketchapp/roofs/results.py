@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from sketchapp.geometry.wireframe import Wireframe
+from sketchapp.roofs.wireframe import Wireframe
 
 SIMULATED = "simulated"  # how the id of every simulated scene begins
 

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from sketchapp.formats.roofs.records import Entry
-from sketchapp.geometry.conventions import Conventions
-from sketchapp.geometry.scene import Pinhole, Scene
-from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.jobs.parallel import Progress, parallel_map, unwatched
+from sketchapp.roofs.conventions import Conventions
 from sketchapp.roofs.diagnosis import diagnose
+from sketchapp.roofs.formats.records import Entry
 from sketchapp.roofs.metrics.hss import Hss, structure_score
 from sketchapp.roofs.metrics.reprojection import reprojected_score
 from sketchapp.roofs.metrics.wed import Wed, edit_distance, one_line
 from sketchapp.roofs.results import Row, Standing
+from sketchapp.roofs.scene import Pinhole, Scene
 from sketchapp.roofs.study import Study
+from sketchapp.roofs.wireframe import Wireframe
 
 ONE_LINE_COUNT = 25  # the paper's best
 # Starting the workers takes as long as scoring about this many predictions.

@@ -12,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from sketchapp.formats.roofs.catalogue import TRUTH, Catalogue, read_catalogue
-from sketchapp.formats.roofs.records import SCENE_FIELDS, Entry, Record, entry_of, year_of
-from sketchapp.formats.roofs.wireframes import VERTEX_FIELDS
 from sketchapp.geometry.arrays import diagonal
-from sketchapp.geometry.conventions import Conventions, Unit, Up
 from sketchapp.jobs.parallel import Progress, unwatched
+from sketchapp.roofs.conventions import Conventions, Unit, Up
+from sketchapp.roofs.formats.catalogue import TRUTH, Catalogue, read_catalogue
+from sketchapp.roofs.formats.records import SCENE_FIELDS, Entry, Record, entry_of, year_of
+from sketchapp.roofs.formats.wireframes import VERTEX_FIELDS
 from sketchapp.roofs.metrics.hss import MAX_TUBES
 from sketchapp.roofs.metrics.wed import true_length
 from sketchapp.roofs.results import abridged, are_simulated

@@ -6,7 +6,7 @@ import pytest
 
 from sketchapp import predict_roofs
 from sketchapp.cli import run
-from sketchapp.formats.roofs.tables import write_records
+from sketchapp.roofs.formats.tables import write_records
 from sketchapp.roofs.predictors import run as predictors
 from sketchapp.roofs.simulator.scenes import Simulation
 from tests.roofs.simulated import SMALL

@@ -3,7 +3,7 @@ import pytest
 
 from sketchapp.document import edits
 from sketchapp.document.document import Document
-from sketchapp.drafting.stock import Stock
+from sketchapp.drafting.base_body import BaseBody
 from tests import known_solids as known
 
 
@@ -12,7 +12,7 @@ class Bench:
 
     def __init__(self, part, wobble=0.0):
         self.document = Document.from_drawing(part.drawn(wobble=wobble))
-        self.stock = Stock(self.document, self.document.solve())
+        self.base_body = BaseBody(self.document, self.document.solve())
 
     def page(self, *points):
         return known.Known(np.array(points, float), []).seen()[:, :2]

@@ -3,8 +3,8 @@ import pytest
 
 from sketchapp.document.document import Document
 from sketchapp.drafting import extrude, redraw
+from sketchapp.drafting.base_body import BaseBody
 from sketchapp.drafting.outlines import Outlines
-from sketchapp.drafting.stock import Stock
 from sketchapp.formats import drawing_json
 from sketchapp.geometry.arrays import sides
 from sketchapp.geometry.design import Length
@@ -16,9 +16,9 @@ BOX = 3 * 2 * 1.3
 
 
 def pushed(bench, point, height):
-    outline = Outlines(bench.document, bench.stock).at(point)
-    bench.document, bench.stock = redraw.push_or_pull(bench.document, outline, height)
-    return bench.stock.solid
+    outline = Outlines(bench.document, bench.base_body).at(point)
+    bench.document, bench.base_body = redraw.push_or_pull(bench.document, outline, height)
+    return bench.base_body.solid
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_a_wobbly_outline_on_a_wobbly_box_comes_out_square(bench):
 @pytest.mark.parametrize("height", [0.7, -0.7])
 def test_a_whole_face_moves_with_its_corners(bench, part, height):
     prism = bench(part)
-    before, volume = prism.document, prism.stock.solid.volume
+    before, volume = prism.document, prism.base_body.solid.volume
     solid = pushed(prism, prism.page((1.5, 1, 1.3))[0], height)
     assert (prism.document.vertices.keys(), prism.document.lines.keys()) == (
         before.vertices.keys(),
@@ -81,7 +81,7 @@ def test_a_second_outline_waits_its_turn(bench):
 def test_a_push_stops_at_the_far_side(bench):
     box = bench(known.box())
     grip = box.outline(*known.level(known.rectangle(0.5, 0.4, 1.5, 1.1), 1.3))
-    height = extrude.height_at(Outlines(box.document, box.stock).at(grip), grip, grip - [0.1, 3], 0.05)
+    height = extrude.height_at(Outlines(box.document, box.base_body).at(grip), grip, grip - [0.1, 3], 0.05)
     assert height == (pytest.approx(-1.3), "Through")
 
 
@@ -111,9 +111,9 @@ def test_a_regular_polygon_becomes_a_regular_right_prism(count):
 @pytest.mark.parametrize("from_behind", [np.diag([-1.0, 1, -1]), None], ids=["askew", "square on"])
 def test_turning_keeps_the_solid_and_parts_its_corners(bench, from_behind):
     part = bench(known.with_boss(), wobble=0.002)
-    before = part.stock.solid
+    before = part.base_body.solid
     x, y, z = before.axes
-    document, _ = redraw.turn(part.stock, np.array([-x, z, y]) if from_behind is None else from_behind)
+    document, _ = redraw.turn(part.base_body, np.array([-x, z, y]) if from_behind is None else from_behind)
     after = drawing_json.decode(drawing_json.encode(document)).solve()
     lengths = [np.linalg.norm(solid.vertices[:, None] - solid.vertices, axis=2) for solid in (before, after)]
     assert lengths[1] == pytest.approx(lengths[0], abs=1e-6)
@@ -132,7 +132,7 @@ def test_malformed_pins_are_refused(pinned):
 def sized_box(bench):
     box = bench(known.box())
     box.document = box.document.adding(Length((0, 1), 60), Length((1, 2), 30), Length((1, 5), 20))
-    box.stock = Stock(box.document, box.document.solve().as_drawn)
+    box.base_body = BaseBody(box.document, box.document.solve().as_drawn)
     return box
 
 
@@ -154,6 +154,6 @@ def test_a_length_outlives_its_corner(bench):
 
 def test_a_part_that_is_drawn_from_below_still_stands_on_its_base(bench):
     box = sized_box(bench)
-    x, y, z = box.stock.solid.axes
-    document, _ = redraw.turn(box.stock, np.array([x, -y, -z]))
+    x, y, z = box.base_body.solid.axes
+    document, _ = redraw.turn(box.base_body, np.array([x, -y, -z]))
     assert document.solve().placed().vertices[:, 2] == pytest.approx([0] * 4 + [20] * 4, abs=1e-6)

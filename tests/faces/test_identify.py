@@ -3,7 +3,7 @@ import pytest
 
 from sketchapp.faces.identify import identify_faces
 from sketchapp.faces.lacks import what_is_lacking
-from sketchapp.faces.precision import estimate_wobble
+from sketchapp.faces.noise import estimate_noise
 from sketchapp.faces.rejections import rejected_cycles
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.solid import Solid
@@ -55,5 +55,5 @@ def test_a_frames_cross_section_is_rejected_as_an_inner_wall():
 
 @pytest.mark.parametrize("wobble", [0.0005, 0.002, 0.008])
 def test_precision_is_estimated_without_much_bias(wobble):
-    estimates = [estimate_wobble(notched_box().drawn(wobble=wobble, seed=seed)) for seed in range(15)]
+    estimates = [estimate_noise(notched_box().drawn(wobble=wobble, seed=seed)) for seed in range(15)]
     assert np.median(estimates) == pytest.approx(wobble, rel=0.3)

@@ -14,9 +14,9 @@ import pyarrow.parquet as pq
 
 from sketchapp.formats.mesh import read_mesh
 from sketchapp.formats.registry import load
-from sketchapp.formats.roofs.catalogue import read_catalogue
 from sketchapp.formats.weights_json import read_weights
-from sketchapp.geometry.scene import Layer, View
+from sketchapp.roofs.formats.catalogue import read_catalogue
+from sketchapp.roofs.scene import Layer, View
 
 MIB = 2**20
 

@@ -16,15 +16,15 @@ from sketchapp.formats.drawing_json import decode, encode
 from sketchapp.formats.learning_json import read_listed_solids
 from sketchapp.formats.mesh import read_mesh
 from sketchapp.formats.registry import load
-from sketchapp.formats.roofs.catalogue import read_catalogue
-from sketchapp.formats.roofs.clouds import read_cloud
-from sketchapp.formats.roofs.colmap_writer import binary_model, zip_model
-from sketchapp.formats.roofs.members import unzip
-from sketchapp.formats.roofs.records import read_scene
 from sketchapp.formats.weights_json import read_weights
-from sketchapp.geometry.conventions import Conventions
 from sketchapp.geometry.lengths import degrees, millimetres
-from sketchapp.geometry.scene import Cloud, Pinhole, View
+from sketchapp.roofs.conventions import Conventions
+from sketchapp.roofs.formats.catalogue import read_catalogue
+from sketchapp.roofs.formats.clouds import read_cloud
+from sketchapp.roofs.formats.colmap_writer import binary_model, zip_model
+from sketchapp.roofs.formats.members import unzip
+from sketchapp.roofs.formats.records import read_scene
+from sketchapp.roofs.scene import Cloud, Pinhole, View
 from tests.formats.oversized import arrow_stream, feather
 from tests.roofs.houses import GABLE, fields, npz, write_tar
 

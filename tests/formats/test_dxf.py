@@ -4,7 +4,7 @@ import ezdxf
 import pytest
 
 import sketchapp
-from tests.trace.figures import CABINET, same_graph
+from tests.vectorise.figures import CABINET, same_graph
 
 LINES = CABINET.vertices[CABINET.edges].tolist()
 

@@ -7,7 +7,7 @@ from PIL import Image, ImageOps
 
 import sketchapp
 from sketchapp.cli import run
-from tests.trace.figures import CABINET, Style, render, same_graph
+from tests.vectorise.figures import CABINET, Style, render, same_graph
 
 PICTURE, TRUTH = render(CABINET, Style(size=300), np.random.default_rng(0))
 

@@ -6,7 +6,7 @@ import shapely
 
 import sketchapp
 from sketchapp.geometry.drawing import Drawing
-from tests.trace.figures import CABINET, same_graph
+from tests.vectorise.figures import CABINET, same_graph
 
 # The box, as it lies on a page whose y runs down from zero.
 SOLID = "M0 0h200v-120H0zM200 0l60-45v-120H60L0-120M200-120l60-45"

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from sketchapp.gui.part.export_dialog import ExportDialog
+from sketchapp.gui.features.export_dialog import ExportDialog
 from tests.gui.conftest import PATIENCE, User
 from tests.hand import Hand
 
@@ -39,9 +39,9 @@ class Maker:
 
     def click_face(self, pixel):
         point = self.sketch.canvas.page.viewport.to_page(np.array(pixel, float))
-        plane = self.sketch.canvas.page.drafter.stock.face_at(point)
+        plane = self.sketch.canvas.page.drafter.base_body.face_at(point)
         corners = plane.loops[0]
-        drawn = np.insert(plane.local(plane.stock.solid.vertices[corners])[:, :2], 2, 1, axis=1)
+        drawn = np.insert(plane.local(plane.base_body.solid.vertices[corners])[:, :2], 2, 1, axis=1)
         to_sized = np.linalg.lstsq(drawn, self.solid.vertices[corners])[0]
         self._click_solid(np.append(plane.from_page(point[None]), 1) @ to_sized)
 
@@ -99,7 +99,7 @@ class Maker:
             lambda: (
                 not (
                     sketch.canvas.page.drafter.busy
-                    or sketch.part.workshop.busy
+                    or sketch.part.rebuilder.busy
                     or (session.model_is_stale and session.document.lines)
                 )
             )

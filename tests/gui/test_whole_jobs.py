@@ -82,7 +82,7 @@ def test_a_stepped_block_extended_from_behind(maker, tmp_path):
     turned, page = maker.solid, maker.sketch.canvas.page
     back = max(turned.faces, key=lambda face: area_vector(turned.vertices, face)[2])
     assert area_vector(before.vertices, back)[2] < 0
-    plane = page.drafter.stock.face_at(widest_place(turned.vertices[back[0]])[0])
+    plane = page.drafter.base_body.face_at(widest_place(turned.vertices[back[0]])[0])
     middle = widest_place(plane.local(turned.vertices[back[0]]))
     maker.key("T")
     maker.stroke(*page.viewport.to_pixels(plane.to_page(middle + np.array([(-35, -30), (35, 30)]))))

@@ -3,13 +3,13 @@ import json
 import numpy as np
 import pytest
 
+from sketchapp.cad.visibility import from_above
 from sketchapp.document.edits import add_line, add_vertex, erase, move_vertices
 from sketchapp.document.truth import truth_error
 from sketchapp.formats.drawing_json import decode, encode
 from sketchapp.geometry.solid import Solid
 from sketchapp.learn.objects import read_objects
 from sketchapp.learn.projection import PAGE_SIZE, project
-from sketchapp.part.sight import from_above
 
 VIEW = from_above(30, 25)
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import sketchapp
-from sketchapp.inflate.error import depth_error
-from sketchapp.inflate.settings import Settings
+from sketchapp.hillclimb.error import depth_error
+from sketchapp.hillclimb.settings import Settings
 from sketchapp.learn import fitness, run
 from sketchapp.learn.events import Generation, Group
 from sketchapp.learn.fitness import Judge, object_errors

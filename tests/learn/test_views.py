@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from sketchapp.inflate.settings import Settings
+from sketchapp.hillclimb.settings import Settings
 from sketchapp.learn import views
 from sketchapp.learn.fitness import view_errors
 from sketchapp.learn.objects import read_objects

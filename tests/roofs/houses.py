@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sketchapp.geometry.wireframe import Wireframe
+from sketchapp.roofs.wireframe import Wireframe
 
 SAMPLES = Path(str(files("sketchapp.resources") / "roofs"))
 

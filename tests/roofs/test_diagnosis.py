@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sketchapp.geometry.conventions import YEARS
-from sketchapp.geometry.wireframe import Wireframe
+from sketchapp.roofs.conventions import YEARS
 from sketchapp.roofs.diagnosis import diagnose
 from sketchapp.roofs.metrics.hss import structure_score
 from sketchapp.roofs.metrics.wed import one_line
 from sketchapp.roofs.results import Blunder
 from sketchapp.roofs.study import open_study
+from sketchapp.roofs.wireframe import Wireframe
 from tests.roofs.houses import SAMPLES
 
 METRES = YEARS[2026]

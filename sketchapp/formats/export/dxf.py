@@ -7,8 +7,8 @@ from ezdxf import units
 from ezdxf.enums import TextEntityAlignment
 from ezdxf.filemanagement import new
 
+from sketchapp.cad.page import Arc, Page, Style, Text
 from sketchapp.formats.atomic import atomic_path
-from sketchapp.part.page import Arc, Page, Style, Text
 
 CAPITAL_HEIGHT = 0.72  # of the em: DXF sizes text by its capitals
 LINE_WEIGHTS = 100  # to the millimetre

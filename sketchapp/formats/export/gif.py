@@ -7,12 +7,12 @@ import numpy as np
 from PIL import Image
 from scipy.spatial.transform import Rotation
 
+from sketchapp.cad.part import Part
+from sketchapp.cad.render import render
 from sketchapp.formats.atomic import atomic_path
 from sketchapp.geometry.placement import ground_axes
 from sketchapp.geometry.solid import Solid
-from sketchapp.inflate.trace import Trace
-from sketchapp.part.part import Part
-from sketchapp.part.render import render
+from sketchapp.hillclimb.trace import Trace
 
 SIZE = (560, 420)
 SWELLING, TURNING = 24, 36  # frames

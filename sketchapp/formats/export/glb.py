@@ -4,8 +4,8 @@ from pathlib import Path
 
 import trimesh
 
+from sketchapp.cad.part import Part
 from sketchapp.formats.atomic import write_bytes
-from sketchapp.part.part import Part
 
 
 def write_glb(part: Part, path: Path) -> None:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from sketchapp.cad.part import Part
 from sketchapp.formats.atomic import write_bytes
-from sketchapp.part.part import Part
 
 
 def write_obj(part: Part, path: Path) -> None:

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from sketchapp.cad.part import Part
+from sketchapp.cad.tidied import tidied_page
 from sketchapp.document.document import Document
 from sketchapp.formats.registry import PAGE_WRITERS, format_of
-from sketchapp.part.part import Part
-from sketchapp.part.tidied import tidied_page
 
 
 def title_of(path: Path) -> str:
@@ -14,7 +14,7 @@ def title_of(path: Path) -> str:
 
 
 def write_sheet(part: Part, path: Path) -> None:
-    from sketchapp.part.sheet import sheet_of
+    from sketchapp.cad.drawing_sheet import sheet_of
 
     format_of(path, PAGE_WRITERS).resolve()(sheet_of(part, title_of(path)), path)
 

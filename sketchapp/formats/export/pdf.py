@@ -5,9 +5,9 @@ from pathlib import Path
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
 
+from sketchapp.cad.page import Arc, Page, Text
 from sketchapp.formats.atomic import write_bytes
 from sketchapp.formats.export.pages import title_of
-from sketchapp.part.page import Arc, Page, Text
 
 
 def write_pdf(page: Page, path: Path) -> None:

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from sketchapp.cad.page import Page, PageStroke, Text
+from sketchapp.cad.part import Part
+from sketchapp.cad.render import FINER, render
+from sketchapp.cad.visibility import from_above
 from sketchapp.formats.atomic import atomic_path
 from sketchapp.geometry.arrays import Floats
-from sketchapp.part.page import Page, Stroke, Text
-from sketchapp.part.part import Part
-from sketchapp.part.render import FINER, render
-from sketchapp.part.sight import from_above
 
 SIZE = (1600, 1200)
 USUAL_VIEW = from_above(35, 28)
@@ -36,7 +36,7 @@ def picture_of(page: Page, within: tuple[int, int]) -> Image.Image:
             _letter(picture, mark, (mark.at * [1, -1] + [0, page.height]) * scale, scale)
             continue
         points = (mark.points * [1, -1] + [0, page.height]) * scale
-        if isinstance(mark, Stroke) and mark.filled:
+        if isinstance(mark, PageStroke) and mark.filled:
             draw.polygon(points.ravel().tolist(), pen.colour)
             continue
         for piece in _dashed(points, [dash * scale for dash in pen.dashes]) if pen.dashes else [points]:

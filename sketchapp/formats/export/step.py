@@ -9,8 +9,8 @@ from OCP.StepBasic import StepBasic_Product
 from OCP.STEPControl import STEPControl_AsIs, STEPControl_Writer
 from OCP.TCollection import TCollection_HAsciiString
 
+from sketchapp.cad.part import Part
 from sketchapp.formats.atomic import write_bytes
-from sketchapp.part.part import Part
 
 
 def write_step(part: Part, path: Path) -> None:

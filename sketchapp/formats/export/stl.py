@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from sketchapp.cad.part import Part
 from sketchapp.formats.atomic import write_bytes
 from sketchapp.geometry.arrays import unit
-from sketchapp.part.part import Part
 
 
 def write_stl(part: Part, path: Path) -> None:

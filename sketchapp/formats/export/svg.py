@@ -3,9 +3,9 @@
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from sketchapp.cad.page import Arc, Mark, Page, PageStroke, Style
 from sketchapp.formats.atomic import write_bytes
 from sketchapp.geometry.lengths import figure
-from sketchapp.part.page import Arc, Mark, Page, Stroke, Style
 
 
 def write_svg(page: Page, path: Path) -> None:
@@ -37,7 +37,7 @@ def _element(mark: Mark, height: float) -> Element:
         start, end = (" ".join(place(*point)) for point in mark.points[[0, -1]])
         radius = figure(mark.radius, 4)
         return Element("path", d=f"M {start} A {radius} {radius} 0 {int(mark.sweep > 180)} 0 {end}")
-    if isinstance(mark, Stroke):
+    if isinstance(mark, PageStroke):
         points = " ".join(",".join(place(*point)) for point in mark.points)
         return Element("polygon", ink, points=points) if mark.filled else Element("polyline", points=points)
     x, y = place(*mark.at)

@@ -3,8 +3,8 @@
 import zipfile
 from pathlib import Path
 
+from sketchapp.cad.part import Part
 from sketchapp.formats.atomic import atomic_path
-from sketchapp.part.part import Part
 
 MODEL = "3D/3dmodel.model"
 CONTENT_TYPES = """<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">

@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtGui import QPainter
 
 from sketchapp.document.document import Point
-from sketchapp.drafting.inference import PAGE_AXES, Direction, Inference, infer
+from sketchapp.document.inference import PAGE_AXES, Direction, Inference, infer
 from sketchapp.geometry.arrays import Floats, unit
 from sketchapp.geometry.segments import cross
 from sketchapp.gui.canvas import strokes
-from sketchapp.gui.canvas.page import Page, Pointer, Snap
+from sketchapp.gui.canvas.page import Pointer, ScreenPage, Snap
 from sketchapp.gui.theme import theme, translucent
 
 REACH = 7.0  # pixels
@@ -17,7 +17,13 @@ GUIDE_LENGTH = 3000.0  # pixels, each way
 
 class Aim:
     def __init__(
-        self, page: Page, origin: Point | None = None, *, snaps: bool = True, behind: bool = True, guesses: bool = True
+        self,
+        page: ScreenPage,
+        origin: Point | None = None,
+        *,
+        snaps: bool = True,
+        behind: bool = True,
+        guesses: bool = True,
     ) -> None:
         """`origin` is the other end of the line that is being drawn. With `behind`, hidden lines snap too."""
         self._page, self._origin = page, origin
@@ -62,10 +68,10 @@ class Aim:
         return snap if self._snaps and in_front else page.snap(pointer._replace(free=True))
 
     def _infer(self, point: Floats, line: int | None) -> Inference | None:
-        document, stock = self._page.document, self._page.drafter.stock
+        document, base_body = self._page.document, self._page.drafter.base_body
         origin = None if self._origin is None else np.array(self._origin)
         over = None if line is None else np.array([document.vertices[end] for end in document.lines[line][:2]])
-        axes = (stock and origin is not None and stock.axes_at(origin)) or PAGE_AXES
+        axes = (base_body and origin is not None and base_body.axes_at(origin)) or PAGE_AXES
         reach = REACH / self._page.viewport.scale
         return infer(document.drawing(), point, reach, origin, over=over, axes=axes, locked=self._locked)
 

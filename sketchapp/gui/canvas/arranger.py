@@ -6,9 +6,8 @@ import numpy as np
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication
 
-from sketchapp.document import edits
+from sketchapp.document import edits, transform
 from sketchapp.document.document import Document
-from sketchapp.drafting import transform
 from sketchapp.formats import drawing_json
 from sketchapp.geometry.arrays import Floats
 from sketchapp.gui.canvas.canvas import Canvas

@@ -10,7 +10,7 @@ from sketchapp.document.underlay import MAX_SIDE, Underlay
 from sketchapp.gui.canvas import strokes
 from sketchapp.gui.canvas.guides import Guide, Perspective
 from sketchapp.gui.canvas.viewport import Viewport
-from sketchapp.gui.errands import Errands
+from sketchapp.gui.io_thread import IoThread
 from sketchapp.gui.session import Session
 from sketchapp.gui.theme import theme, translucent
 
@@ -24,7 +24,7 @@ class UnderlayImage(QObject):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._session, self._errands = session, Errands(self)
+        self._session, self._io_thread = session, IoThread(self)
         self._underlay: Underlay | None = None
         self._image = QImage()
         session.edited.connect(self._follow)
@@ -43,7 +43,7 @@ class UnderlayImage(QObject):
         if (underlay := self._session.document.underlay) != self._underlay:
             self._underlay, self._image = underlay, QImage()
             if underlay:
-                self._errands.run(partial(_image, underlay.picture), partial(self._take, underlay))
+                self._io_thread.run(partial(_image, underlay.picture), partial(self._take, underlay))
 
     def _take(self, underlay: Underlay, image: QImage) -> None:
         if underlay == self._underlay:

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QWidget
 from sketchapp.geometry.arrays import Floats
 from sketchapp.gui.canvas import strokes
 from sketchapp.gui.canvas.guides import Guide
-from sketchapp.gui.canvas.page import Page, Pointer
+from sketchapp.gui.canvas.page import Pointer, ScreenPage
 from sketchapp.gui.canvas.painting import PagePainter
 from sketchapp.gui.canvas.tools.line import LineTool
 from sketchapp.gui.canvas.tools.pan import Panning
@@ -45,7 +45,7 @@ class Canvas(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.page = Page(session)
+        self.page = ScreenPage(session)
         self._painter = PagePainter(self.page)
         self._tool: type[Idle] = LineTool
         self.state: State = LineTool(self.page)

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from sketchapp.document.document import Document
+from sketchapp.drafting.base_body import BaseBody
 from sketchapp.drafting.extrude import pulled_lines
 from sketchapp.drafting.outlines import Outline, Outlines
-from sketchapp.drafting.stock import Stock
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.problem import Status
 from sketchapp.gui.canvas import tasks
@@ -22,15 +22,15 @@ REMEMBERED = 24  # solids, so that undoing to a half-drawn addition finds the on
 class Drafter(QObject):
     busy_changed = Signal(bool)
     refused = Signal(str)
-    stock_changed = Signal()
+    base_body_changed = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self._stocks: deque[Stock] = deque(maxlen=REMEMBERED)
+        self._stocks: deque[BaseBody] = deque(maxlen=REMEMBERED)
         self._outlines: Outlines | None = None
         self._label = ""
-        self.stock: Stock | None = None
+        self.base_body: BaseBody | None = None
         self.promised: Floats | None = None  # (n, 2, 2) lines to show until the edit arrives
         self._job = Job(self, refused=lambda error: self.refused.emit(str(error)))
         self._job.finished.connect(self._commit)
@@ -39,7 +39,7 @@ class Drafter(QObject):
         self._finding.finished.connect(self._remember)
         session.replaced.connect(self._stocks.clear)
         session.edited.connect(self.cancel)
-        session.edited.connect(self._choose_stock)
+        session.edited.connect(self._choose_base_body)
         session.model_changed.connect(self._remember_solid)
 
     @property
@@ -48,7 +48,7 @@ class Drafter(QObject):
 
     @property
     def outlines(self) -> Outlines:
-        self._outlines = self._outlines or Outlines(self._session.document, self.stock)
+        self._outlines = self._outlines or Outlines(self._session.document, self.base_body)
         return self._outlines
 
     def push_or_pull(self, outline: Outline, height: float) -> None:
@@ -57,15 +57,15 @@ class Drafter(QObject):
 
     def turn(self, rotation: Floats) -> None:
         self._label, self.promised = TURN, None
-        self._job.start(tasks.turn, self.stock, rotation)
+        self._job.start(tasks.turn, self.base_body, rotation)
 
     def cancel(self) -> None:
         self._job.cancel()
         self._finding.cancel()
 
-    def _commit(self, result: tuple[Document, Stock]) -> None:
-        document, stock = result
-        self._stocks.appendleft(stock)
+    def _commit(self, result: tuple[Document, BaseBody]) -> None:
+        document, base_body = result
+        self._stocks.appendleft(base_body)
         self._session.commit(document, self._label)
 
     def _remember_solid(self) -> None:
@@ -74,18 +74,21 @@ class Drafter(QObject):
             return
         solid = session.model.solid
         # An outline that awaits its extrusion is not a feature with its back left out.
-        if not (solid.inferred and self.stock and not self.stock.solid.inferred):
-            self._remember(Stock.of(session.document, solid))
+        if not (solid.inferred and self.base_body and not self.base_body.solid.inferred):
+            self._remember(BaseBody.of(session.document, solid))
         degrees = session.document.drawing().degrees
-        if self.stock is None and solid.status is Status.INCOMPLETE and np.count_nonzero(degrees > 2) >= 4:
-            self._finding.start(tasks.find_stock, session.document)
+        if self.base_body is None and solid.status is Status.INCOMPLETE and np.count_nonzero(degrees > 2) >= 4:
+            self._finding.start(tasks.find_base_body, session.document)
 
-    def _remember(self, stock: Stock | None) -> None:
-        if stock:
-            self._stocks.appendleft(stock)
-            self._choose_stock()
+    def _remember(self, base_body: BaseBody | None) -> None:
+        if base_body:
+            self._stocks.appendleft(base_body)
+            self._choose_base_body()
 
-    def _choose_stock(self) -> None:
-        fitting = (stock for stock in self._stocks if stock.underlies(self._session.document))
-        self.stock, self._outlines = max(fitting, key=lambda stock: len(stock.document.lines), default=None), None
-        self.stock_changed.emit()
+    def _choose_base_body(self) -> None:
+        fitting = (base_body for base_body in self._stocks if base_body.underlies(self._session.document))
+        self.base_body, self._outlines = (
+            max(fitting, key=lambda base_body: len(base_body.document.lines), default=None),
+            None,
+        )
+        self.base_body_changed.emit()

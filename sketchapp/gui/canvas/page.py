@@ -44,7 +44,7 @@ class Snap(NamedTuple):
         return self.vertex is not None or self.line is not None
 
 
-class Page:
+class ScreenPage:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.viewport = Viewport()

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from sketchapp.geometry.arrays import Flags, Floats, sides
 from sketchapp.gui.canvas import backdrop, marks, strokes
-from sketchapp.gui.canvas.page import Page
+from sketchapp.gui.canvas.page import ScreenPage
 from sketchapp.gui.canvas.viewport import Viewport
 from sketchapp.gui.picking import Highlight
 from sketchapp.gui.theme import theme, translucent
@@ -19,7 +19,7 @@ GRID_PIXELS = 20  # the least space between the grid's dots
 
 
 class PagePainter:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: ScreenPage) -> None:
         self._page = page
         self.underlay = backdrop.UnderlayImage(page.session)
         self._picture = QPixmap()

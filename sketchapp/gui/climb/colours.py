@@ -3,7 +3,7 @@
 from PySide6.QtGui import QColor
 
 from sketchapp.gui.theme import DARK, theme
-from sketchapp.inflate.settings import Regularity
+from sketchapp.hillclimb.settings import Regularity
 
 
 def colour_of(regularity: Regularity) -> QColor:

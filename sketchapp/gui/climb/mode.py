@@ -10,7 +10,7 @@ from sketchapp.gui.session import Session
 from sketchapp.gui.shell.profile import Profile
 from sketchapp.gui.sketch.mode import Mode
 from sketchapp.gui.sketch.stage import Stage
-from sketchapp.inflate.trace import Step
+from sketchapp.hillclimb.trace import Step
 
 MOVED, PICKED = "climb: moved", "climb: picked"  # channels of light
 

@@ -11,7 +11,7 @@ from sketchapp.gui.climb.plot import TermsPlot
 from sketchapp.gui.climb.table import TermsTable
 from sketchapp.gui.climb.transport import Transport
 from sketchapp.gui.widgets import label, set_role
-from sketchapp.inflate.settings import LARGEST_STEP, PRESETS, SMALLEST_STEP, STEP_SIZES, Settings, Weights
+from sketchapp.hillclimb.settings import LARGEST_STEP, PRESETS, SMALLEST_STEP, STEP_SIZES, Settings, Weights
 
 RATES = (2, 10, 50, 250, 1000)  # steps a second
 METHODS = {"Adaptive": (True,), "Fixed": (False,), "Side by side": (True, False)}  # whether each climb adapts

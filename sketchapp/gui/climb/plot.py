@@ -10,7 +10,7 @@ from sketchapp.gui.chart import Align, Chart
 from sketchapp.gui.climb.colours import colour_of
 from sketchapp.gui.climb.runs import Climbs, Run
 from sketchapp.gui.theme import theme, translucent
-from sketchapp.inflate.settings import Regularity
+from sketchapp.hillclimb.settings import Regularity
 
 LOWEST_POWER = -3  # of ten; smaller values run along the bottom
 MOST_POINTS = 400  # on a curve: about one to a pixel

@@ -5,7 +5,7 @@ from itertools import count
 
 from sketchapp.formats.weights_json import read_weights, write_weights
 from sketchapp.gui.shell.profile import Profile
-from sketchapp.inflate.settings import Weights
+from sketchapp.hillclimb.settings import Weights
 
 
 def saved_presets(profile: Profile) -> dict[str, Weights]:

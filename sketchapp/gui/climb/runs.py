@@ -10,8 +10,8 @@ from sketchapp.geometry.arrays import Ints
 from sketchapp.geometry.design import Design
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.gui.viewer.model import Model
-from sketchapp.inflate.settings import Settings
-from sketchapp.inflate.trace import Step, Trace
+from sketchapp.hillclimb.settings import Settings
+from sketchapp.hillclimb.trace import Step, Trace
 from sketchapp.jobs.cancel import Checkpoint
 
 
@@ -45,7 +45,7 @@ class Climbs:
 
 def make_climbs(document: Document, choices: list[Settings], *, checkpoint: Checkpoint) -> Climbs:
     from sketchapp.document.methods import inflate_drawing
-    from sketchapp.inflate.objective import lines_acted_on
+    from sketchapp.hillclimb.objective import lines_acted_on
 
     drawing, inferred = _completed(document, checkpoint)
     results = [inflate_drawing(drawing, settings, checkpoint) for settings in choices]
@@ -58,7 +58,7 @@ def make_climbs(document: Document, choices: list[Settings], *, checkpoint: Chec
 
 def _completed(document: Document, checkpoint: Checkpoint) -> tuple[Drawing, tuple[tuple[int, int], ...]]:
     """The climb needs every edge, so the exact solver supplies any hidden ones that were left out."""
-    from sketchapp.inflate.sketch import check_size
+    from sketchapp.hillclimb.sketch import check_size
 
     drawing = document.drawing()
     check_size(drawing.tidied())

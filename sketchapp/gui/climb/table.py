@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QDoubleSpinBox, QHeaderView, QTableWidget, QTableW
 from sketchapp.gui.climb.colours import colour_of
 from sketchapp.gui.theme import themes
 from sketchapp.gui.widgets import set_role
-from sketchapp.inflate.settings import Regularity, Weights
-from sketchapp.inflate.trace import Step
+from sketchapp.hillclimb.settings import Regularity, Weights
+from sketchapp.hillclimb.trace import Step
 
 Align = Qt.AlignmentFlag
 MEANINGS = {

@@ -24,7 +24,7 @@ YOURS = "Your hints"
 LEAST_MOVE = 5e-4  # shows as 0.1%
 
 
-class Row(QTreeWidgetItem):
+class FactRow(QTreeWidgetItem):
     def __init__(self, text: str, light: Callable[[], Highlight], button: "Button | None" = None) -> None:
         super().__init__([text])
         self.light, self.button = light, button
@@ -39,10 +39,12 @@ class Button(NamedTuple):
     press: Callable[[], None]
 
 
-class Heading(Row):
+class Heading(FactRow):
     """Its rows are made when it is first opened."""
 
-    def __init__(self, title: str, count: int, light: Callable[[], Highlight], rows: Callable[[], list[Row]]) -> None:
+    def __init__(
+        self, title: str, count: int, light: Callable[[], Highlight], rows: Callable[[], list[FactRow]]
+    ) -> None:
         super().__init__(title, light)
         self.rows = rows
         self.setText(BUTTON, f"{count:,}")
@@ -96,12 +98,12 @@ class FactList(QTreeWidget):
         return self._listed is self._session.current_model
 
     def _light(self, item: QTreeWidgetItem | None) -> None:
-        self._session.light(item.light() if isinstance(item, Row) and self._current else NOTHING)
+        self._session.light(item.light() if isinstance(item, FactRow) and self._current else NOTHING)
 
     def _click(self, item: QTreeWidgetItem | None, column: int) -> None:
         if isinstance(item, Heading):
             item.setExpanded(not item.isExpanded())
-        elif isinstance(item, Row) and item.button and column == BUTTON and self._current:
+        elif isinstance(item, FactRow) and item.button and column == BUTTON and self._current:
             item.button.press()
 
     def _fill(self, item: QTreeWidgetItem) -> None:
@@ -123,10 +125,10 @@ class FactList(QTreeWidget):
         self.doItemsLayout()
         self.verticalScrollBar().setValue(place)
 
-    def _rows(self, model: Model) -> list[Row]:
+    def _rows(self, model: Model) -> list[FactRow]:
         if model.assumed is None:
-            return [Row("Choose Exact to see these", Highlight)]
-        rows: list[Row] = []
+            return [FactRow("Choose Exact to see these", Highlight)]
+        rows: list[FactRow] = []
         hints = self._session.document.hints
         if yours := [(fact, vetoed) for vetoed, facts in enumerate((hints.required, hints.vetoed)) for fact in facts]:
             own = [self._hint_row(model, fact, bool(vetoed)) for fact, vetoed in yours[:MOST_ROWS]]
@@ -141,7 +143,7 @@ class FactList(QTreeWidget):
                 rows.append(Heading(title, len(facts), light, children))
         return [*rows, self._moves_row(model)] if model.solid.status.solved else rows
 
-    def _hint_row(self, model: Model, hint: Fact, vetoed: bool) -> Row:
+    def _hint_row(self, model: Model, hint: Fact, vetoed: bool) -> FactRow:
         session = self._session
         fact = hint.renamed(session.document.vertex_index.__getitem__)
 
@@ -149,12 +151,12 @@ class FactList(QTreeWidget):
             session.commit(hinting.withdraw(session.document, hint), "Remove Hint")
 
         light = partial(wording.highlight, fact, model, holds=False)
-        return Row(wording.HINTS[hint.kind][vetoed], light, Button("ph.x", "Remove this hint", withdraw))
+        return FactRow(wording.HINTS[hint.kind][vetoed], light, Button("ph.x", "Remove this hint", withdraw))
 
-    def _fact_rows(self, model: Model, facts: list[Fact]) -> list[Row]:
+    def _fact_rows(self, model: Model, facts: list[Fact]) -> list[FactRow]:
         return [self._fact_row(model, fact, wording.describe(fact, model)) for fact in facts]
 
-    def _fact_row(self, model: Model, fact: Fact, text: str) -> Row:
+    def _fact_row(self, model: Model, fact: Fact, text: str) -> FactRow:
         session = self._session
 
         def reverse() -> None:
@@ -163,13 +165,15 @@ class FactList(QTreeWidget):
 
         picture = "ph.arrows-down-up" if fact.kind in hinting.JOINTS else "ph.prohibit"
         button = Button(picture, EDITS[fact.kind][True], reverse) if hinting.by_id(session.document, fact) else None
-        return Row(text, partial(wording.highlight, fact, model), button)
+        return FactRow(text, partial(wording.highlight, fact, model), button)
 
-    def _moves_row(self, model: Model) -> Row:
+    def _moves_row(self, model: Model) -> FactRow:
         moves = wording.corner_moves(model, self._session.document.drawing().vertices)
         furthest = sorted(moves, key=moves.__getitem__, reverse=True)[:MOST_ROWS]
         notes = tuple((vertex, f"{moves[vertex]:.1%}") for vertex in furthest if moves[vertex] >= LEAST_MOVE)
-        row = Row(f"Corners moved up to {notes[0][1]}" if notes else "No corner moved", lambda: Highlight(notes=notes))
+        row = FactRow(
+            f"Corners moved up to {notes[0][1]}" if notes else "No corner moved", lambda: Highlight(notes=notes)
+        )
         row.setToolTip(
             TEXT, "How far the drawn corners were from the exact solid, as a share of the drawing's diagonal"
         )

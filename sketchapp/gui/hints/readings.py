@@ -42,7 +42,7 @@ class Option:
 
 def find_options(document: Document, *, checkpoint: Checkpoint) -> list[Option]:
     """Those that the user's own hints allow, best first."""
-    from sketchapp.solve.solver import alternatives
+    from sketchapp.solver.solve import alternatives
 
     document = replace(document, design=Design())  # readings differ in shape as drawn, whatever their sizes
     best = replace(document, choice=Hints()).solve(checkpoint=checkpoint)

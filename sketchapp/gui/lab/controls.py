@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QPushButton, QSpinBox, QWidget
 
 from sketchapp.gui.layout import column, fill, row
 from sketchapp.gui.widgets import ProgressBar, chooser, label, set_role
-from sketchapp.learn.events import Group, Outcome
+from sketchapp.learn.events import Group, LearningResult
 from sketchapp.learn.plan import Plan
 
 TIPS = {
@@ -56,7 +56,7 @@ class Controls(QWidget):
         self.bar.show_share(share)
         self.doing.setText(text)
 
-    def show_outcome(self, outcome: Outcome | None) -> None:
+    def show_outcome(self, outcome: LearningResult | None) -> None:
         self._summary.setVisible(outcome is not None)
         for group, (errors, gain) in self.totals.items():
             judged = outcome is not None and group in outcome.manual

@@ -14,11 +14,11 @@ from sketchapp.gui.lab.plots import FitnessPlot, PopulationPlot
 from sketchapp.gui.lab.results import Results
 from sketchapp.gui.layout import column, fill, row, split
 from sketchapp.gui.shell.saving import ask_where
-from sketchapp.gui.shell.workspace import Shell
+from sketchapp.gui.shell.workspace import WorkspaceHost
 from sketchapp.gui.sketch.notice import Notice
 from sketchapp.gui.widgets import counted, float_over, label
-from sketchapp.inflate.settings import Settings
-from sketchapp.learn.events import OPTIMISERS, Baseline, Event, Generation, Outcome, Pace, Progress
+from sketchapp.hillclimb.settings import Settings
+from sketchapp.learn.events import OPTIMISERS, Baseline, Event, Generation, LearningResult, Pace, Progress
 from sketchapp.learn.plan import Plan
 
 FILE_TYPES = "Weights (*.json)"
@@ -27,7 +27,7 @@ FILE_TYPES = "Weights (*.json)"
 class Learner(QWidget):
     applied = Signal(object)  # Settings
 
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: WorkspaceHost) -> None:
         super().__init__()
         self._shell, self._plan, self._pace = shell, Plan(), Pace()
         self._baseline: float | None = None
@@ -111,7 +111,7 @@ class Learner(QWidget):
         if any(isinstance(event, Baseline | Generation) for event in events):
             self._show_run()
 
-    def _finish(self, outcome: Outcome) -> None:
+    def _finish(self, outcome: LearningResult) -> None:
         self.controls.show_outcome(outcome)
         self.population.show_generation(outcome.best.last)
         self._below.setCurrentWidget(self.results)

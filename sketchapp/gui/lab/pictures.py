@@ -5,13 +5,13 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from sketchapp.cad.visibility import from_above
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.gui.canvas import strokes
-from sketchapp.gui.lab.tasks import Exhibit
+from sketchapp.gui.lab.tasks import Specimen
 from sketchapp.gui.pixels import fitted
 from sketchapp.gui.theme import theme
 from sketchapp.gui.widgets import capitalised, plain_tip, set_role
-from sketchapp.part.sight import from_above
 
 USUAL_VIEW = from_above(28, 22)
 CELL = QSize(116, 116)
@@ -23,7 +23,7 @@ def paint_drawing(painter: QPainter, rect: QRect, drawing: Drawing, width: float
     strokes.draw_ink(painter, pixels[drawing.edges], drawing.hidden, width)
 
 
-class Preview(QWidget):
+class DrawingPreview(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Drawing")
@@ -56,7 +56,7 @@ class Wall(QListWidget):
         self._cards = _Cards(self)
         self.setItemDelegate(self._cards)
 
-    def show_exhibits(self, exhibits: list[Exhibit]) -> None:
+    def show_exhibits(self, exhibits: list[Specimen]) -> None:
         self.clear()
         self._cards.exhibits = exhibits
         for exhibit in exhibits:
@@ -69,7 +69,7 @@ class Wall(QListWidget):
 
 
 class _Cards(QStyledItemDelegate):
-    exhibits: list[Exhibit] = []  # noqa: RUF012 - replaced, never changed
+    exhibits: list[Specimen] = []  # noqa: RUF012 - replaced, never changed
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
         return CELL - QSize(4, 4)

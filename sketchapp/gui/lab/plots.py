@@ -7,7 +7,7 @@ from sketchapp.geometry.arrays import Floats
 from sketchapp.gui.canvas.strokes import draw_dots, draw_lines, draw_path, pen
 from sketchapp.gui.chart import Align, Chart
 from sketchapp.gui.theme import theme, translucent
-from sketchapp.inflate.settings import PRESETS, Regularity
+from sketchapp.hillclimb.settings import PRESETS, Regularity
 from sketchapp.learn.events import OPTIMISERS, Generation
 from sketchapp.learn.plan import OptimiserName
 

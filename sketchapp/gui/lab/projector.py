@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QSizePolicy, QS
 from sketchapp.document.document import Document
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.lab import tasks
-from sketchapp.gui.lab.pictures import USUAL_VIEW, Preview, Wall
+from sketchapp.gui.lab.pictures import USUAL_VIEW, DrawingPreview, Wall
 from sketchapp.gui.layout import column, fill, row, split
 from sketchapp.gui.viewer.orbit import Orbit
 from sketchapp.gui.viewer.solid_view import SolidView
@@ -22,10 +22,10 @@ class Projector(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._exhibits: list[tasks.Exhibit] = []
+        self._exhibits: list[tasks.Specimen] = []
         self._sending = False  # asked for, while the drawing is still being made
         self.document: Document | None = None
-        self.wall, self.view, self.preview = Wall(), SolidView(), Preview()
+        self.wall, self.view, self.preview = Wall(), SolidView(), DrawingPreview()
         self.search = QLineEdit(placeholderText="Find an object", clearButtonEnabled=True)
         self.add, self.send = QPushButton("Add Folder…"), QPushButton("Send to Canvas")
         self.name, self.counts, self.amount = label("", "title"), label("", "muted"), label("", "muted")
@@ -44,10 +44,10 @@ class Projector(QWidget):
         self.send.clicked.connect(self._send)
 
     @property
-    def exhibit(self) -> tasks.Exhibit | None:
+    def exhibit(self) -> tasks.Specimen | None:
         return self._exhibits[self.wall.currentRow()] if self.wall.currentRow() >= 0 else None
 
-    def show_exhibits(self, exhibits: list[tasks.Exhibit]) -> None:
+    def show_exhibits(self, exhibits: list[tasks.Specimen]) -> None:
         """Picks the first that is new."""
         first_new = len(self._exhibits) if len(exhibits) > len(self._exhibits) else 0
         self._exhibits = exhibits
@@ -109,5 +109,5 @@ class Projector(QWidget):
         shelf = column(row((self.search, 1), self.add), (self.wall, 1), margin=10)
         heading = row((column(self.name, self.counts, spacing=0), 1), self.views, margin=12)
         options = row(self.dashes, 10, label("Jitter"), self.jitter, self.amount, None, self.send, margin=12)
-        bench = column(heading, (split({self.view: 1000, self.preview: 1000}), 1), options, spacing=0)
-        fill(self, split({shelf: 390, bench: 970}))
+        pick_model = column(heading, (split({self.view: 1000, self.preview: 1000}), 1), options, spacing=0)
+        fill(self, split({shelf: 390, pick_model: 970}))

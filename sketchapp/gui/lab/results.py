@@ -13,8 +13,8 @@ from sketchapp.gui.theme import theme, themes
 from sketchapp.gui.viewer.orbit import Orbit
 from sketchapp.gui.viewer.solid_view import SolidView
 from sketchapp.gui.widgets import capitalised, chooser, label, set_role, swatch
-from sketchapp.inflate.settings import Settings
-from sketchapp.learn.events import Group, Outcome
+from sketchapp.hillclimb.settings import Settings
+from sketchapp.learn.events import Group, LearningResult
 
 COLUMNS = ("Object", "Manual", "Learned", "Change")
 PANES = ("Truth", "Manual", "Learned")
@@ -33,9 +33,9 @@ class ObjectRow(QTreeWidgetItem):
 class Results(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._outcome: Outcome | None = None
+        self._outcome: LearningResult | None = None
         self._rows: list[ObjectRow] = []
-        self.comparison: tasks.Comparison | None = None
+        self.comparison: tasks.ReconstructionPair | None = None
         self.group, self.view_number = chooser("Drawings", {}), chooser("View", {})
         self.table, self.tally, self.name = QTreeWidget(), label("", "muted"), label("", "heading")
         self.views, self.captions = [SolidView() for _ in PANES], [label(pane, "heading") for pane in PANES]
@@ -52,14 +52,14 @@ class Results(QWidget):
         self.job.finished.connect(self._show_comparison)
         themes.changed.connect(self._list)
 
-    def show_outcome(self, outcome: Outcome) -> None:
+    def show_outcome(self, outcome: LearningResult) -> None:
         self._outcome = outcome
         self.group.clear()
         self.group.addItems([group.label for group in outcome.samples])
         self.group.setCurrentText(Group.TEST.label)
         self._list()
 
-    def _chosen(self, outcome: Outcome) -> Group:
+    def _chosen(self, outcome: LearningResult) -> Group:
         return list(outcome.samples)[self.group.currentIndex()]
 
     def _list(self) -> None:
@@ -93,7 +93,7 @@ class Results(QWidget):
             sample = outcome.samples[self._chosen(outcome)][item.index]
             self.job.start(tasks.compare, sample, [manual, replace(manual, weights=outcome.best.last.best)])
 
-    def _show_comparison(self, comparison: tasks.Comparison) -> None:
+    def _show_comparison(self, comparison: tasks.ReconstructionPair) -> None:
         self.comparison = comparison
         self.name.setText(capitalised(comparison.sample.known.name))
         self.view_number.clear()

@@ -10,20 +10,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from sketchapp.cad.visibility import from_above
 from sketchapp.document.document import Document
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.problem import Status
 from sketchapp.geometry.solid import Solid
 from sketchapp.geometry.triangulate import triangulate
 from sketchapp.gui.viewer.model import Model
-from sketchapp.inflate.error import aligned, depth_error
-from sketchapp.inflate.settings import Settings
+from sketchapp.hillclimb.error import aligned, depth_error
+from sketchapp.hillclimb.settings import Settings
 from sketchapp.jobs.cancel import Checkpoint
-from sketchapp.learn.events import Outcome
+from sketchapp.learn.events import LearningResult
 from sketchapp.learn.objects import SHIPPED, read_objects
 from sketchapp.learn.plan import Plan
 from sketchapp.learn.samples import Sample
-from sketchapp.part.sight import from_above
 
 if TYPE_CHECKING:
     from sketchapp.learn.run import Run
@@ -43,7 +43,7 @@ class Upright(Model):
         return from_above(0, 0)
 
 
-class Exhibit(NamedTuple):
+class Specimen(NamedTuple):
     name: str
     model: Model
     views: Floats  # (k, 3, 3) rotations: those shipped as its training views, if any
@@ -54,14 +54,14 @@ class Shelf(NamedTuple):
     skipped: list[str]
 
 
-class Comparison(NamedTuple):
+class ReconstructionPair(NamedTuple):
     sample: Sample
     truth: Model
     models: list[list[Model]]  # by view, then by settings; in the object's own frame
     errors: Floats  # (views, settings)
 
 
-def stock(folders: tuple[Path, ...], *, checkpoint: Checkpoint) -> Generator[Exhibit, None, Shelf]:
+def base_body(folders: tuple[Path, ...], *, checkpoint: Checkpoint) -> Generator[Specimen, None, Shelf]:
     """Hundreds of exhibits in one message would stall the window."""
     from sketchapp.formats.learning_json import read_views
     from sketchapp.learn.views import file_name
@@ -69,7 +69,7 @@ def stock(folders: tuple[Path, ...], *, checkpoint: Checkpoint) -> Generator[Exh
     database, views = read_objects(folders, shipped=True), read_views(SHIPPED / file_name(Plan.selector, Plan.search))
     for known in database.objects:
         selected = Sample.at_angles(known, views[known.digest].angles if known.digest in views else [])
-        yield Exhibit(known.name, Upright.of(known.solid), selected.rotations)
+        yield Specimen(known.name, Upright.of(known.solid), selected.rotations)
     return Shelf(folders, database.skipped)
 
 
@@ -79,14 +79,14 @@ def draw(solid: Solid, rotation: Floats, jitter: float, dashes: bool, *, checkpo
     return project(solid, rotation, jitter, dashes)
 
 
-def learn(plan: Plan, *, checkpoint: Checkpoint) -> Run[Outcome]:
+def learn(plan: Plan, *, checkpoint: Checkpoint) -> Run[LearningResult]:
     from sketchapp.learn import run
 
     with run.judging("lab", plan) as judge:
         return (yield from run.learn(plan, judge))
 
 
-def compare(sample: Sample, candidates: Sequence[Settings], *, checkpoint: Checkpoint) -> Comparison:
+def compare(sample: Sample, candidates: Sequence[Settings], *, checkpoint: Checkpoint) -> ReconstructionPair:
     from sketchapp.learn.fitness import reconstructions
 
     truth = Upright.of(replace(sample.known.solid, status=Status.APPROXIMATE))  # so that it is shown as the others are
@@ -95,4 +95,4 @@ def compare(sample: Sample, candidates: Sequence[Settings], *, checkpoint: Check
         checkpoint()
         models.append([truth.moved_to(np.c_[pose[:, :2], aligned(z, pose[:, 2])] @ rotation) for z in found])
         errors.append([depth_error(z, pose[:, 2]) for z in found])
-    return Comparison(sample, truth, models, np.array(errors))
+    return ReconstructionPair(sample, truth, models, np.array(errors))

@@ -17,7 +17,7 @@ from sketchapp.gui.shell.workspace import Workspace
 from sketchapp.gui.shell.workspaces import SKETCH
 from sketchapp.gui.sketch.workspace import SketchWorkspace
 from sketchapp.gui.widgets import counted, label, set_role
-from sketchapp.inflate.settings import Settings
+from sketchapp.hillclimb.settings import Settings
 
 PAGES = {
     "Objects": "Drag the solid to turn it. The drawing beside it is what goes to the canvas.",
@@ -50,8 +50,8 @@ class LabWorkspace(Workspace):
         return "Lab"
 
     def add_objects(self, *folders: Path) -> None:
-        self._arrived: list[tasks.Exhibit] = []
-        self._stocking.start(tasks.stock, tuple(dict.fromkeys(self.learner.folders + folders)))
+        self._arrived: list[tasks.Specimen] = []
+        self._stocking.start(tasks.base_body, tuple(dict.fromkeys(self.learner.folders + folders)))
 
     def shut(self) -> None:
         self._stocking.cancel()

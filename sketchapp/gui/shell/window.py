@@ -30,7 +30,7 @@ from sketchapp.gui.shell.banner import Banner
 from sketchapp.gui.shell.error_report import ErrorReport, describe
 from sketchapp.gui.shell.profile import Profile
 from sketchapp.gui.shell.shortcuts import ShortcutSheet
-from sketchapp.gui.shell.workspace import Shell, Workspace
+from sketchapp.gui.shell.workspace import Workspace, WorkspaceHost
 from sketchapp.gui.shell.workspaces import WORKSPACES, WorkspaceEntry
 from sketchapp.gui.theme import style_sheet, themes
 from sketchapp.gui.widgets import tool_button
@@ -73,7 +73,7 @@ class MainWindow(QMainWindow):
         return current
 
     @property
-    def shell(self) -> Shell:
+    def shell(self) -> WorkspaceHost:
         """That of the workspace on show."""
         return self.workspace.shell
 
@@ -149,7 +149,7 @@ class MainWindow(QMainWindow):
             yield
         kind = pkgutil.resolve_name(entry.location)
         yield
-        workspace = kind(Shell(self._actions, self._profile, Banner(), self.show_workspace))
+        workspace = kind(WorkspaceHost(self._actions, self._profile, Banner(), self.show_workspace))
         yield from workspace.build()
         yield
         workspace.caption_changed.connect(self._show_caption)

@@ -16,7 +16,7 @@ from sketchapp.gui.shell.workspaces import WorkspaceEntry
 
 
 @dataclass(frozen=True)
-class Shell:
+class WorkspaceHost:
     actions: Actions
     profile: Profile
     banner: Banner  # the workspace's own
@@ -27,7 +27,7 @@ class Workspace(QWidget):
     caption_changed = Signal()
     other_keys: ClassVar[Keys] = {}  # for the shortcut sheet: those that are in no menu
 
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: WorkspaceHost) -> None:
         super().__init__()
         self.shell = shell
         self.status = QWidget()  # fills the status bar while this workspace shows

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from sketchapp.gui.inspector.claims import is_roof_data
+from sketchapp.gui.roofs.file_types import is_roof_data
 
 
 class WorkspaceEntry(NamedTuple):
@@ -20,7 +20,7 @@ LAB = WorkspaceEntry("Lab", "ph.flask", "sketchapp.gui.lab.workspace:LabWorkspac
 INSPECTOR = WorkspaceEntry(
     "Roofs",
     "ph.house-line",
-    "sketchapp.gui.inspector.workspace:InspectorWorkspace",
+    "sketchapp.gui.roofs.workspace:InspectorWorkspace",
     ("tasks", "scene_tasks", "overview", "stage"),
     is_roof_data,
 )

@@ -8,7 +8,7 @@ from sketchapp.geometry.arrays import Face
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.session import HOVER, Session
 from sketchapp.gui.sketch import tasks
-from sketchapp.gui.sketch.outline_list import OutlineList, Row
+from sketchapp.gui.sketch.outline_list import OutlineList, OutlineRow
 from sketchapp.gui.widgets import counted, label
 
 
@@ -77,7 +77,7 @@ class FacesPanel(QWidget):
 
     def _list_rejected(self, rejections: list[Rejection]) -> None:
         self._rejected_heading.setText(counted(len(rejections), "rejected cycle"))
-        rows = [Row(rejection.reason, [rejection.loop]) for rejection in rejections]
+        rows = [OutlineRow(rejection.reason, [rejection.loop]) for rejection in rejections]
         self.rejected.show_rows(rows, self._session.shown.drawing().vertices)
 
     def _follow_light(self) -> None:
@@ -86,5 +86,5 @@ class FacesPanel(QWidget):
             outlines.mark(light.faces[0] if light and light.faces else None)
 
 
-def _row(face: Face, shape: str) -> Row:
-    return Row(f"{shape}, {counted(len(face) - 1, 'hole')}" if len(face) > 1 else shape, face)
+def _row(face: Face, shape: str) -> OutlineRow:
+    return OutlineRow(f"{shape}, {counted(len(face) - 1, 'hole')}" if len(face) > 1 else shape, face)

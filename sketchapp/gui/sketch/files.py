@@ -11,13 +11,13 @@ from sketchapp.document.document import Document
 from sketchapp.formats.drawing_json import write_drawing
 from sketchapp.formats.registry import DRAWING_READERS, DRAWING_WRITERS, SOLID_WRITERS, Format
 from sketchapp.gui.commands import Command, Handlers
-from sketchapp.gui.errands import Errands
+from sketchapp.gui.features.export_dialog import TIDIED, Choice, ExportDialog
+from sketchapp.gui.features.tasks import export
+from sketchapp.gui.io_thread import IoThread
 from sketchapp.gui.jobs import Job
-from sketchapp.gui.part.export_dialog import TIDIED, Choice, ExportDialog
-from sketchapp.gui.part.tasks import export
 from sketchapp.gui.session import UNTITLED, Session
 from sketchapp.gui.shell.saving import ask_where, may_lose
-from sketchapp.gui.shell.workspace import Shell
+from sketchapp.gui.shell.workspace import WorkspaceHost
 from sketchapp.gui.sketch import pasting, tasks
 from sketchapp.gui.sketch.recovery import Recovery, Slot
 
@@ -27,7 +27,7 @@ READING = "Reading the drawing…"
 
 
 class Files(QObject):
-    def __init__(self, parent: QWidget, session: Session, shell: Shell) -> None:
+    def __init__(self, parent: QWidget, session: Session, shell: WorkspaceHost) -> None:
         super().__init__(parent)
         self._parent, self._session, self._shell = parent, session, shell
         self.recovery = Recovery(session, shell.profile.recovery_folder)
@@ -40,7 +40,7 @@ class Files(QObject):
             job.busy_changed.connect(self._show_busy)
         self._exporting = Job(self, refused=partial(shell.banner.refuse, "Could not export"))
         self._exporting.finished.connect(lambda path: shell.banner.tell(f"Exported {path}"))
-        self._writing = Errands(self)
+        self._writing = IoThread(self)
         self._unopened = 0
 
     def handlers(self) -> Handlers:

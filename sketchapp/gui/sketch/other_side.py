@@ -13,7 +13,7 @@ class OtherSide(QObject):
         super().__init__(canvas)
         self._canvas, self._stage, self._action = canvas, stage, actions[Command.DRAW_FROM_HERE]
         self._drafter = canvas.page.drafter
-        self._drafter.stock_changed.connect(self._refresh)
+        self._drafter.base_body_changed.connect(self._refresh)
         canvas.session.edited.connect(self._on_edit)
         self._refresh()
 
@@ -22,8 +22,8 @@ class OtherSide(QObject):
 
     def _refresh(self) -> None:
         """Unfinished lines have no depth yet, so they could not be turned with the solid."""
-        stock = self._drafter.stock
-        self._action.setEnabled(stock is not None and stock.document == self._canvas.session.document)
+        base_body = self._drafter.base_body
+        self._action.setEnabled(base_body is not None and base_body.document == self._canvas.session.document)
 
     def _on_edit(self) -> None:
         """A turn, made or undone, changes the frame that both views look into."""

@@ -20,7 +20,7 @@ Index = QModelIndex | QPersistentModelIndex
 PICTURE = 26  # pixels
 
 
-class Row(NamedTuple):
+class OutlineRow(NamedTuple):
     text: str
     face: Face
 
@@ -45,10 +45,10 @@ class OutlineList(QListView):
         self.setBatchSize(500 if uniform else 25)
 
     @property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[OutlineRow]:
         return self._model.rows
 
-    def show_rows(self, rows: list[Row], points: Floats) -> None:
+    def show_rows(self, rows: list[OutlineRow], points: Floats) -> None:
         """`points` are on the page."""
         self._model.beginResetModel()
         self._model.rows, self._model.points = rows, points
@@ -81,7 +81,7 @@ class _Rows(QAbstractListModel):
     def __init__(self, view: QWidget) -> None:
         super().__init__(view)
         self._view = view
-        self.rows: list[Row] = []
+        self.rows: list[OutlineRow] = []
         self.points = np.empty((0, 2))
 
     def rowCount(self, parent: Index | None = None) -> int:

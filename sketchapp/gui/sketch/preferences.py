@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSettings
 
-from sketchapp.gui.canvas.page import Page
+from sketchapp.gui.canvas.page import ScreenPage
 from sketchapp.gui.canvas.tools.shapes import SIDES
 from sketchapp.gui.commands import Actions, Command
 
@@ -11,12 +11,12 @@ KEPT = [Command.PEN_TOOL, Command.PERSPECTIVE, *(command for command in Command 
 CHOSEN, POLYGON_SIDES = "sketch/chosen", "sketch/polygon-sides"
 
 
-def remember(settings: QSettings, actions: Actions, page: Page) -> None:
+def remember(settings: QSettings, actions: Actions, page: ScreenPage) -> None:
     settings.setValue(CHOSEN, " ".join(command.name for command in KEPT if actions[command].isChecked()))
     settings.setValue(POLYGON_SIDES, page.polygon_sides)
 
 
-def recall(settings: QSettings, actions: Actions, page: Page) -> None:
+def recall(settings: QSettings, actions: Actions, page: ScreenPage) -> None:
     chosen, sides = str(settings.value(CHOSEN, "")).split(), str(settings.value(POLYGON_SIDES))
     for command in KEPT:
         if command.name in chosen and not actions[command].isChecked():

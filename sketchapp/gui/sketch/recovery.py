@@ -16,7 +16,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from sketchapp.document.document import Document
 from sketchapp.formats.atomic import write_bytes
 from sketchapp.formats.drawing_json import read_drawing, write_drawing
-from sketchapp.gui.errands import Errands
+from sketchapp.gui.io_thread import IoThread
 from sketchapp.gui.session import Session
 
 DELAY_MILLISECONDS = 200
@@ -60,7 +60,7 @@ class Recovery(QObject):
         super().__init__(session)
         self._session, self._folder = session, folder
         self._slot = Slot(folder / f"{uuid.uuid4().hex}.json")
-        self._writer = Errands(self)
+        self._writer = IoThread(self)
         self._failing = False
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MILLISECONDS)
         self._timer.timeout.connect(self.write)

@@ -18,7 +18,7 @@ PROFILE = np.array([(0, 0), (0, 210), (200, 275), (200, 220), (55, 173), (55, 18
 PULL = np.array([(0, 0), (140, -70), (118, -73), (140, -70), (129, -51)]) - (60, -112)  # an arrow from within it
 
 
-class Step(NamedTuple):
+class TourStep(NamedTuple):
     title: str
     text: str  # "{NAME}" stands for that command's key
     tool: Command | None = None
@@ -32,34 +32,36 @@ def _has_outline(canvas: Canvas, before: Document) -> bool:
 
 
 def _has_new_solid(canvas: Canvas, before: Document) -> bool:
-    stock, document = canvas.page.drafter.stock, canvas.session.document
-    return stock is not None and stock.document == document and len(document.lines) > len(before.lines)
+    base_body, document = canvas.page.drafter.base_body, canvas.session.document
+    return base_body is not None and base_body.document == document and len(document.lines) > len(before.lines)
 
 
 STEPS = [
-    Step(
+    TourStep(
         "Sketch an outline",
         "Trace the blue shape in one stroke. It need not be neat.",
         Command.PEN_TOOL,
         PROFILE,
         _has_outline,
     ),
-    Step("Give it depth", "Drag from inside the outline, along the arrow.", Command.EXTRUDE_TOOL, PULL, _has_new_solid),
-    Step(
+    TourStep(
+        "Give it depth", "Drag from inside the outline, along the arrow.", Command.EXTRUDE_TOOL, PULL, _has_new_solid
+    ),
+    TourStep(
         "Draw on a face",
         "Drag from left to right across a face, to draw a rectangle on it.",
         Command.PARALLELOGRAM_TOOL,
         None,
         _has_outline,
     ),
-    Step(
+    TourStep(
         "Cut it out",
         "Drag the rectangle into the solid for a pocket or a slot, or out for a boss.",
         Command.EXTRUDE_TOOL,
         None,
         _has_new_solid,
     ),
-    Step(
+    TourStep(
         "That is an exact part",
         "Press {DIMENSION} and click an edge to type its length, or {HOLE} for a round hole. "
         "{EXPORT} exports it for a printer or for CAD, and {SHORTCUTS} lists every key.",
@@ -92,7 +94,7 @@ class Tour(QFrame):
         column.addWidget(self.text)
         column.addLayout(buttons)
         canvas.session.replaced.connect(self.end)
-        canvas.page.drafter.stock_changed.connect(self._check, Qt.ConnectionType.QueuedConnection)
+        canvas.page.drafter.base_body_changed.connect(self._check, Qt.ConnectionType.QueuedConnection)
 
     def offer(self) -> None:
         """It goes away by itself if the user simply starts drawing."""

@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from sketchapp.document.document import Document
 from sketchapp.gui.commands import Command, Handlers
+from sketchapp.gui.features.panel import PartPanel
+from sketchapp.gui.features.tools import PartTools
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.layout import fill, row, split
-from sketchapp.gui.part.panel import PartPanel
-from sketchapp.gui.part.tools import PartTools
 from sketchapp.gui.session import Session
 from sketchapp.gui.shell.shortcuts import Keys
-from sketchapp.gui.shell.workspace import Shell, Workspace
+from sketchapp.gui.shell.workspace import Workspace, WorkspaceHost
 from sketchapp.gui.sketch import preferences, tasks
 from sketchapp.gui.sketch.editor import Editor
 from sketchapp.gui.sketch.examples import Example, examples
@@ -28,7 +28,7 @@ from sketchapp.gui.sketch.side_panel import SidePanel
 from sketchapp.gui.sketch.stage import BAR_HEIGHT, Stage
 from sketchapp.gui.sketch.tour import Tour
 from sketchapp.gui.widgets import counted, float_over, label, set_role
-from sketchapp.inflate.settings import Settings
+from sketchapp.hillclimb.settings import Settings
 
 if TYPE_CHECKING:
     from sketchapp.gui.climb.mode import ClimbMode
@@ -53,7 +53,7 @@ class SketchWorkspace(Workspace):
         "Hill Climb": {"Play or pause": "/", "Step back": ",", "Step forward": ".", "Start, end": "Home End"},
     }
 
-    def __init__(self, shell: Shell) -> None:
+    def __init__(self, shell: WorkspaceHost) -> None:
         super().__init__(shell)
         self.session = Session(self)
         self.editor = Editor(self.session, shell.actions)
@@ -144,7 +144,7 @@ class SketchWorkspace(Workspace):
         self.files.shut()
         if self._has_begun:  # or the defaults would replace what was never recalled
             preferences.remember(self.shell.profile.settings, self.shell.actions, self.canvas.page)
-        self.part.workshop.shut()
+        self.part.rebuilder.shut()
 
     def rescue(self) -> None:
         self.files.recovery.write()

@@ -15,7 +15,7 @@ from sketchapp.gui.theme import theme, translucent
 from sketchapp.gui.viewer.layers import Dots, Lines, Triangles
 from sketchapp.gui.viewer.model import Model
 from sketchapp.gui.viewer.orbit import EYE_DISTANCE, Orbit
-from sketchapp.gui.viewer.skin import Skin
+from sketchapp.gui.viewer.tessellation import Tessellation
 from sketchapp.gui.viewer.view import View3D
 
 REVEAL_DEGREES = 26.0
@@ -30,7 +30,7 @@ class SolidView(View3D):
     def __init__(self) -> None:
         super().__init__()
         self.model: Model | None = None
-        self.skin: Skin | None = None
+        self.tessellation: Tessellation | None = None
         self._lights: list[Highlight] = []
         self.shows_marks = True
         self.face_page()
@@ -41,13 +41,13 @@ class SolidView(View3D):
         return self.model.level if self.model else np.eye(3)
 
     def show_model(self, model: Model | None) -> None:
-        self.model, self.skin = model, None
+        self.model, self.tessellation = model, None
         self.restyle()
 
-    def set_skin(self, skin: Skin | None) -> None:
+    def set_tessellation(self, tessellation: Tessellation | None) -> None:
         """Show the model with its holes, bosses and hollow."""
-        if skin is not self.skin:
-            self.skin = skin
+        if tessellation is not self.tessellation:
+            self.tessellation = tessellation
             self.restyle()
 
     def light(self, highlights: Iterable[Highlight]) -> None:
@@ -77,12 +77,12 @@ class SolidView(View3D):
                 self.set_layer("ground", _ground(model))
             normals = model.face_vectors[model.owners]
             corners, edges = model.points[model.triangles], model.points[model.solid.edges]
-            if skin := self.skin:
-                corners, edges = skin.points[skin.triangles], skin.points[skin.edges]
+            if tessellation := self.tessellation:
+                corners, edges = tessellation.points[tessellation.triangles], tessellation.points[tessellation.edges]
                 normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
             self.set_layer("faces", Triangles(corners, theme().solid, normals))
             self.set_layer("edges", Lines(edges, theme().solid_edge, 1.6, hidden_opacity=0.3))
-            if model.assumed and self.shows_marks and not self.skin:
+            if model.assumed and self.shows_marks and not self.tessellation:
                 centre_lines = model.shrunk(model.assumed.centre_lines)
                 self.set_layer("centre lines", Lines(centre_lines, translucent(theme().solid_edge, 0.22), 1))
         self._draw_lights()
@@ -110,12 +110,12 @@ class SolidView(View3D):
             if seen(point, nearness[a] + along * (nearness[b] - nearness[a])):
                 return Highlight(edges=((a, b),))
         triangle = self.triangle_at(pixel)
-        face = -1 if triangle is None else (self.skin or model).owners[triangle]
+        face = -1 if triangle is None else (self.tessellation or model).owners[triangle]
         return Highlight(faces=(model.solid.faces[face],)) if face >= 0 else NOTHING
 
     def triangle_at(self, pixel: Floats) -> int | None:
-        """Of the skin if there is one, and otherwise of the model."""
-        shown = self.skin or self.model
+        """Of the tessellation if there is one, and otherwise of the model."""
+        shown = self.tessellation or self.model
         cover = shown and picking.front_triangle(*self.project(shown.points), shown.triangles, pixel)
         return cover[0] if cover else None
 
@@ -127,7 +127,7 @@ class SolidView(View3D):
             return
         lights = [light for light in self._lights if light.fits(len(model.points))]
         faces = [model.solid.faces.index(face) for light in lights for face in light.faces if face in model.solid.faces]
-        shown = self.skin or model
+        shown = self.tessellation or model
         triangles = shown.points[shown.triangles[np.isin(shown.owners, faces)]]
         edges = np.array([edge for light in lights for edge in light.outline], int).reshape(-1, 2)
         vertices = [vertex for light in lights for vertex in light.vertices]

@@ -10,7 +10,7 @@ import numpy as np
 from sketchapp.geometry.arrays import Floats
 
 
-class Kind(Enum):
+class CostKind(Enum):
     PREDICTED_VERTEX = "predicted vertex"
     TRUE_VERTEX = "true vertex"
     PREDICTED_EDGE = "predicted edge"
@@ -18,17 +18,17 @@ class Kind(Enum):
 
     @property
     def is_predicted(self) -> bool:
-        return self in (Kind.PREDICTED_VERTEX, Kind.PREDICTED_EDGE)
+        return self in (CostKind.PREDICTED_VERTEX, CostKind.PREDICTED_EDGE)
 
     @property
     def is_vertex(self) -> bool:
-        return self in (Kind.PREDICTED_VERTEX, Kind.TRUE_VERTEX)
+        return self in (CostKind.PREDICTED_VERTEX, CostKind.TRUE_VERTEX)
 
 
-class Part(NamedTuple):
+class CostPart(NamedTuple):
     """A vertex or an edge, by its row in the file."""
 
-    kind: Kind
+    kind: CostKind
     row: int
 
 
@@ -37,13 +37,13 @@ class Term:
     """One cause of lost score."""
 
     name: str
-    kind: Kind  # of what it blames
+    kind: CostKind  # of what it blames
     costs: Floats  # one for each vertex or listed edge of that kind
 
     @property
     def total(self) -> float:
         return float(self.costs.sum())
 
-    def blamed(self) -> Iterator[tuple[Part, float]]:
+    def blamed(self) -> Iterator[tuple[CostPart, float]]:
         for row in np.flatnonzero(self.costs > 1e-9).tolist():
-            yield Part(self.kind, row), float(self.costs[row])
+            yield CostPart(self.kind, row), float(self.costs[row])

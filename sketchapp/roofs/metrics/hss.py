@@ -9,10 +9,10 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from sketchapp.geometry.arrays import Floats
-from sketchapp.geometry.wireframe import Wireframe
-from sketchapp.roofs.metrics.costs import Kind, Term
+from sketchapp.roofs.metrics.costs import CostKind, Term
 from sketchapp.roofs.metrics.matching import Matching, Tally, checked, harmonic_mean, match, tally_edges
 from sketchapp.roofs.metrics.tubes import Volumes, tube_axes, volumes, volumes_outside
+from sketchapp.roofs.wireframe import Wireframe
 
 MAX_TUBES = 5_000
 
@@ -56,11 +56,11 @@ class Hss:
         taken = self.truth.vertices[self.matching.true]
         duplicate = extra & (cdist(self.prediction.vertices, taken) <= self.threshold).any(axis=1)
         return (
-            Term("missed corners", Kind.TRUE_VERTEX, missed * per_corner),
-            Term("spurious corners", Kind.PREDICTED_VERTEX, (extra & ~duplicate) * per_corner),
-            Term("duplicate corners", Kind.PREDICTED_VERTEX, duplicate * per_corner),
-            Term("uncovered volume", Kind.TRUE_EDGE, self.uncovered_volumes * per_volume),
-            Term("excess volume", Kind.PREDICTED_EDGE, self.excess_volumes * per_volume),
+            Term("missed corners", CostKind.TRUE_VERTEX, missed * per_corner),
+            Term("spurious corners", CostKind.PREDICTED_VERTEX, (extra & ~duplicate) * per_corner),
+            Term("duplicate corners", CostKind.PREDICTED_VERTEX, duplicate * per_corner),
+            Term("uncovered volume", CostKind.TRUE_EDGE, self.uncovered_volumes * per_volume),
+            Term("excess volume", CostKind.PREDICTED_EDGE, self.excess_volumes * per_volume),
         )
 
     def _apportioned(self, volume: float, this: Wireframe, that: Wireframe) -> Floats:

@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from sketchapp.geometry.arrays import Floats, Ints
-from sketchapp.geometry.wireframe import Wireframe
+from sketchapp.roofs.wireframe import Wireframe
 
 
 @dataclass(frozen=True, eq=False)

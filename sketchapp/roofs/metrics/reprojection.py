@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from sketchapp.geometry.arrays import Floats
-from sketchapp.geometry.scene import Pinhole
-from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.kernels import kernel
 from sketchapp.roofs.metrics.matching import harmonic_mean, tally_corners
+from sketchapp.roofs.scene import Pinhole
+from sketchapp.roofs.wireframe import Wireframe
 
 TOLERANCE = 0.01  # of the picture's diagonal
 

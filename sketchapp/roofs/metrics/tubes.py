@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sketchapp.geometry.arrays import Flags, Floats, Ints
-from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.kernels import kernel
+from sketchapp.roofs.wireframe import Wireframe
 
 SHORTEST_EDGE = 1e-6
 # Tubes often share a plane. Swelling each by its own share of this decides which face is outermost.

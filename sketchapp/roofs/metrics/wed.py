@@ -9,9 +9,9 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from sketchapp.geometry.arrays import Floats, Ints
-from sketchapp.geometry.wireframe import Wireframe
-from sketchapp.roofs.metrics.costs import Kind, Term
+from sketchapp.roofs.metrics.costs import CostKind, Term
 from sketchapp.roofs.metrics.matching import Matching, checked, match
+from sketchapp.roofs.wireframe import Wireframe
 
 # As shares of the largest distance between two true vertices.
 DELETION_COST = 1 / 4
@@ -70,11 +70,11 @@ def edit_distance(prediction: Wireframe, truth: Wireframe, preregister: bool = T
     positions = np.zeros_like(truth.vertices)
     positions[matching.true] = placed[matching.predicted] if corrected else placed[: len(matching.true)]
     terms = (
-        Term("vertex translation", Kind.PREDICTED_VERTEX, translation),
-        Term("vertex deletion", Kind.PREDICTED_VERTEX, deletion),
-        Term("vertex insertion", Kind.TRUE_VERTEX, insertion),
-        Term("edge deletion", Kind.PREDICTED_EDGE, _lengths_of_unshared(positions, mapped, offered, wanted)),
-        Term("edge insertion", Kind.TRUE_EDGE, _lengths_of_unshared(truth.vertices, truth.edges, wanted, offered)),
+        Term("vertex translation", CostKind.PREDICTED_VERTEX, translation),
+        Term("vertex deletion", CostKind.PREDICTED_VERTEX, deletion),
+        Term("vertex insertion", CostKind.TRUE_VERTEX, insertion),
+        Term("edge deletion", CostKind.PREDICTED_EDGE, _lengths_of_unshared(positions, mapped, offered, wanted)),
+        Term("edge insertion", CostKind.TRUE_EDGE, _lengths_of_unshared(truth.vertices, truth.edges, wanted, offered)),
     )
     moved, deleted, inserted, cut, added = totals = [term.total for term in terms]
     return Wed(sum(totals) / length, moved, deleted, inserted, cut, added, length, terms, placed, matching)

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sketchapp.geometry.scene import Scene
-from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.jobs.parallel import Progress, parallel_map, unwatched
 from sketchapp.roofs.metrics.wed import edit_distance, one_line
 from sketchapp.roofs.predictors.batch import WORTH_SPREADING, Parcel
 from sketchapp.roofs.predictors.colmap import padded
 from sketchapp.roofs.predictors.methods import Colmap, Fused
 from sketchapp.roofs.predictors.run import attempt, predicted_count
+from sketchapp.roofs.scene import Scene
 from sketchapp.roofs.study import Study
+from sketchapp.roofs.wireframe import Wireframe
 
 TERMS = {
     "wed": "WED",

@@ -12,16 +12,16 @@ from typing import Any
 
 import numpy as np
 
-from sketchapp.formats.roofs.catalogue import Catalogue, holds_scenes, read_catalogue
-from sketchapp.formats.roofs.records import Entry, Record, read_scene
-from sketchapp.formats.roofs.submissions import check_submission_name, write_submission
-from sketchapp.geometry.conventions import Conventions
-from sketchapp.geometry.scene import Scene
-from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.jobs.parallel import Progress, parallel_map, unwatched
+from sketchapp.roofs.conventions import Conventions
+from sketchapp.roofs.formats.catalogue import Catalogue, holds_scenes, read_catalogue
+from sketchapp.roofs.formats.records import Entry, Record, read_scene
+from sketchapp.roofs.formats.submissions import check_submission_name, write_submission
 from sketchapp.roofs.predictors.methods import Method, OneLine, Outcome, Prediction, method_named
 from sketchapp.roofs.predictors.run import attempt
+from sketchapp.roofs.scene import Scene
 from sketchapp.roofs.study import Study, open_study, paths_in
+from sketchapp.roofs.wireframe import Wireframe
 
 # Starting the workers takes as long as predicting about this many scenes.
 WORTH_SPREADING = 8

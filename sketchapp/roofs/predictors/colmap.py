@@ -8,10 +8,10 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist, pdist
 
 from sketchapp.geometry.arrays import Floats, Ints
-from sketchapp.geometry.scene import Layer, Pinhole
-from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.roofs.predictors.inputs import CLASS, Inputs, Labels, camera_for, located
-from sketchapp.roofs.predictors.methods import Colmap, Stage
+from sketchapp.roofs.predictors.methods import Colmap, PredictorStage
+from sketchapp.roofs.scene import Layer, Pinhole
+from sketchapp.roofs.wireframe import Wireframe
 
 CENTIMETRE = 0.01
 CORNER_LABELS = ("eave_end_point", "apex")  # the paper's l = 0 and l = 1
@@ -38,7 +38,7 @@ class _Picture:
         return tree.query(np.column_stack([rows, columns]))[0]
 
 
-def predict_colmap(inputs: Inputs, settings: Colmap) -> tuple[Wireframe, list[Stage]]:
+def predict_colmap(inputs: Inputs, settings: Colmap) -> tuple[Wireframe, list[PredictorStage]]:
     """Before any padding."""
     pictures = [
         _Picture(camera_for(view, labels), labels, view.observed)
@@ -56,9 +56,9 @@ def predict_colmap(inputs: Inputs, settings: Colmap) -> tuple[Wireframe, list[St
             kinds.append(kind)
     vertices = np.reshape([points[cluster].mean(axis=0) for cluster in members], (-1, 3))
     stages = [
-        Stage("Selected points", Wireframe(points[np.concatenate(selected)])),
-        Stage("After the density filter", Wireframe(points[np.concatenate(dense)])),
-        Stage("Clusters", _stars(vertices, [points[cluster] for cluster in members])),
+        PredictorStage("Selected points", Wireframe(points[np.concatenate(selected)])),
+        PredictorStage("After the density filter", Wireframe(points[np.concatenate(dense)])),
+        PredictorStage("Clusters", _stars(vertices, [points[cluster] for cluster in members])),
     ]
     if not settings.edges or len(vertices) < 2:
         return Wireframe(vertices), stages
@@ -72,7 +72,7 @@ def predict_colmap(inputs: Inputs, settings: Colmap) -> tuple[Wireframe, list[St
         (mean < settings.eave_mean) & (best < settings.eave_best),
         (mean < settings.other_mean) & (best < settings.other_best),
     )
-    stages.append(Stage("Candidate edges", Wireframe(vertices, pairs[np.isfinite(best)])))
+    stages.append(PredictorStage("Candidate edges", Wireframe(vertices, pairs[np.isfinite(best)])))
     return Wireframe(vertices, pairs[kept]), stages
 
 

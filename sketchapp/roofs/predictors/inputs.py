@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sketchapp.geometry.arrays import Floats, Ints
-from sketchapp.geometry.conventions import ADE20K, GESTALT
-from sketchapp.geometry.scene import Layer, Pinhole, Scene, View
-from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.kernels import kernel
+from sketchapp.roofs.conventions import ADE20K, GESTALT
+from sketchapp.roofs.scene import Layer, Pinhole, Scene, View
+from sketchapp.roofs.wireframe import Wireframe
 
 Labels = NDArray[np.uint8]  # (height, width) places in a table of classes
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.roofs.predictors.methods import Outcome, Prediction
+from sketchapp.roofs.wireframe import Wireframe
 
 
 class Journal:

@@ -10,13 +10,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from sketchapp.geometry.arrays import Floats, Ints
-from sketchapp.geometry.wireframe import Wireframe
+from sketchapp.roofs.wireframe import Wireframe
 
 MOST_ONE_LINE = 300  # its n² edges must stay under a wireframe's limit
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class PredictorStage:
     """Something found on the way, to be looked at."""
 
     name: str
@@ -28,7 +28,7 @@ class Prediction:
     wireframe: Wireframe = field(default_factory=Wireframe)
     vertex_confidence: Floats | None = None  # (n,) from 0 to 1
     edge_confidence: Floats | None = None  # (m,)
-    stages: tuple[Stage, ...] = ()
+    stages: tuple[PredictorStage, ...] = ()
     problems: tuple[str, ...] = ()  # about inputs that could not be used
 
     @property

@@ -2,10 +2,19 @@
 
 from dataclasses import replace
 
-from sketchapp.geometry.scene import Scene
-from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.roofs.metrics.wed import one_line
-from sketchapp.roofs.predictors.methods import MOST_ONE_LINE, Colmap, Fused, Method, OneLine, Outcome, Prediction, Stage
+from sketchapp.roofs.predictors.methods import (
+    MOST_ONE_LINE,
+    Colmap,
+    Fused,
+    Method,
+    OneLine,
+    Outcome,
+    Prediction,
+    PredictorStage,
+)
+from sketchapp.roofs.scene import Scene
+from sketchapp.roofs.wireframe import Wireframe
 
 
 def predict(scene: Scene, method: Method | None = None) -> Prediction:
@@ -30,7 +39,7 @@ def predict(scene: Scene, method: Method | None = None) -> Prediction:
         assert isinstance(method, Fused)
         prediction = predict_fused(inputs, method)
         prediction = replace(prediction, wireframe=inputs.restored(prediction.wireframe))
-    restored = tuple(Stage(stage.name, inputs.restored(stage.found)) for stage in prediction.stages)
+    restored = tuple(PredictorStage(stage.name, inputs.restored(stage.found)) for stage in prediction.stages)
     return replace(prediction, stages=restored, problems=tuple(inputs.problems))
 
 

@@ -8,8 +8,8 @@ import numpy as np
 import shapely
 
 from sketchapp.geometry.arrays import Floats, unit
-from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.roofs.facets import Facet, heights, wireframe_of
+from sketchapp.roofs.wireframe import Wireframe
 
 _OUTWARD = np.array([[0.0, -1], [1, 0], [0, 1], [-1, 0]])  # of the front, right, back and left sides
 _CORNERS = np.array([[-1.0, -1], [1, -1], [1, 1], [-1, 1]])  # each begins the side of its number

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from sketchapp.geometry.arrays import Ints
-from sketchapp.geometry.scene import Cloud
+from sketchapp.roofs.scene import Cloud
 from sketchapp.roofs.simulator.defects import Defects
 from sketchapp.roofs.simulator.render import Shot
 from sketchapp.roofs.simulator.site import CLASS

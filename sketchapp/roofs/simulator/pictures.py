@@ -7,12 +7,12 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw
 
-from sketchapp.geometry.conventions import ADE20K, GESTALT, Colour
-from sketchapp.geometry.scene import Layer
+from sketchapp.roofs.conventions import ADE20K, GESTALT, Colour
+from sketchapp.roofs.scene import Layer
 from sketchapp.roofs.simulator.blocks import House
 from sketchapp.roofs.simulator.defects import Defects
 from sketchapp.roofs.simulator.render import SKY, Labels, Picture, Shot, smooth_noise
-from sketchapp.roofs.simulator.site import CLASS, Site
+from sketchapp.roofs.simulator.site import CLASS, BuildingSite
 
 _THING = {name: number for number, name in enumerate(ADE20K)}
 _CONFUSED_WITH = {
@@ -28,7 +28,7 @@ _CORNERS = ("apex", "eave_end_point", "flashing_end_point")
 _SAMPLES = 48  # along an edge
 
 
-def pictures_of(random: Generator, site: Site, shot: Shot, defects: Defects, year: int) -> dict[Layer, bytes]:
+def pictures_of(random: Generator, site: BuildingSite, shot: Shot, defects: Defects, year: int) -> dict[Layer, bytes]:
     size = width, height = shot.camera.size
     wobble = [
         (defects.drift * smooth_noise(random, size, 7) + defects.raggedness * smooth_noise(random, size, 150))
@@ -49,7 +49,7 @@ def pictures_of(random: Generator, site: Site, shot: Shot, defects: Defects, yea
     }
 
 
-def _gestalt(random: Generator, site: Site, shot: Shot, defects: Defects) -> Labels:
+def _gestalt(random: Generator, site: BuildingSite, shot: Shot, defects: Defects) -> Labels:
     labelled = np.array([False, True, *(random.random(len(site.houses) - 1) < defects.labelled_neighbours)])
     classes = shot.classes * labelled.take(shot.owners)
     patches = (smooth_noise(random, shot.camera.size, 14) > 1.9) & (classes > 0)

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from sketchapp.geometry.arrays import Flags, Floats
-from sketchapp.geometry.scene import Pinhole
 from sketchapp.kernels import kernel
-from sketchapp.roofs.simulator.site import CLASS, Site
+from sketchapp.roofs.scene import Pinhole
+from sketchapp.roofs.simulator.site import CLASS, BuildingSite
 
 Picture = NDArray[np.float32]  # (height, width)
 Labels = NDArray[np.uint8]
@@ -48,7 +48,7 @@ def smooth_noise(random: Generator, size: tuple[int, int], cells: float) -> Pict
     return np.asarray(coarse.resize(size, Image.Resampling.BILINEAR))
 
 
-def shoot(random: Generator, site: Site, camera: Pinhole) -> Shot:
+def shoot(random: Generator, site: BuildingSite, camera: Pinhole) -> Shot:
     width, height = camera.size
     # Inverse depth is linear over the picture for any plane, here the ground.
     slope = -(camera.rotation.T @ np.linalg.inv(camera.intrinsics))[2] / camera.centre[2]

@@ -7,19 +7,19 @@ import numpy as np
 from numpy.random import Generator
 from scipy.spatial.transform import Rotation
 
-from sketchapp.formats.roofs.records import Record, record_of
-from sketchapp.formats.roofs.shard_writer import members_of, write_shard
 from sketchapp.geometry.arrays import Floats
-from sketchapp.geometry.conventions import YEARS, Conventions
-from sketchapp.geometry.scene import Mesh, Pinhole, Scene, View
-from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.jobs.parallel import Progress, parallel_map, unwatched
+from sketchapp.roofs.conventions import YEARS, Conventions
+from sketchapp.roofs.formats.records import Record, record_of
+from sketchapp.roofs.formats.shard_writer import members_of, write_shard
 from sketchapp.roofs.results import SIMULATED
+from sketchapp.roofs.scene import Mesh, Pinhole, Scene, View
 from sketchapp.roofs.simulator.cloud import cloud_of
 from sketchapp.roofs.simulator.defects import Defects
 from sketchapp.roofs.simulator.pictures import pictures_of
 from sketchapp.roofs.simulator.render import shoot
 from sketchapp.roofs.simulator.site import random_site
+from sketchapp.roofs.wireframe import Wireframe
 
 _USUAL_POINTS = (16_000, 40_000)
 
@@ -87,7 +87,7 @@ class Simulation:
         self, folder: str | Path, count: int, *, workers: int | None = None, progress: Progress = unwatched
     ) -> Path:
         """The first `count` scenes, as one file in `folder`."""
-        from sketchapp.formats.roofs.tables import write_records
+        from sketchapp.roofs.formats.tables import write_records
 
         if count < 1:
             raise ValueError("the number of scenes must be at least 1")

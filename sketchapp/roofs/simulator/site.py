@@ -9,9 +9,9 @@ from numpy.random import Generator
 from scipy.spatial.transform import Rotation
 
 from sketchapp.geometry.arrays import Floats, Ints, unit
-from sketchapp.geometry.conventions import GESTALT
-from sketchapp.geometry.scene import Pinhole
+from sketchapp.roofs.conventions import GESTALT
 from sketchapp.roofs.facets import lifted
+from sketchapp.roofs.scene import Pinhole
 from sketchapp.roofs.simulator.blocks import House, house_of
 from sketchapp.roofs.simulator.defects import Defects
 from sketchapp.roofs.simulator.houses import random_body, random_house
@@ -21,7 +21,7 @@ _CLADDINGS = ("horizontal_siding", "vertical_siding", "brick", "concrete", "othe
 
 
 @dataclass(frozen=True, eq=False)
-class Site:
+class BuildingSite:
     houses: Sequence[House]  # the first is the subject
     triangles: Floats  # (t, 3, 3), anticlockwise from outside
     classes: Ints  # (t,) gestalt
@@ -30,7 +30,7 @@ class Site:
     cameras: Sequence[Pinhole]
 
 
-def random_site(random: Generator, views: int, size: tuple[int, int], defects: Defects) -> Site:
+def random_site(random: Generator, views: int, size: tuple[int, int], defects: Defects) -> BuildingSite:
     house = random_house(random)
     corners = house.roof.vertices
     centre = (corners.min(axis=0) + corners.max(axis=0))[:2] / 2
@@ -65,7 +65,7 @@ def random_site(random: Generator, views: int, size: tuple[int, int], defects: D
         for corner in range(1, len(polygon) - 1)
     ]
     triangles, classes, owners = map(np.array, zip(*rows, strict=True))
-    return Site(houses, triangles, classes, owners, np.reshape(crowns, (-1, 4)), cameras)
+    return BuildingSite(houses, triangles, classes, owners, np.reshape(crowns, (-1, 4)), cameras)
 
 
 def _towards(bearing: float) -> Floats:

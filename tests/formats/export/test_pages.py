@@ -11,8 +11,8 @@ from reportlab.pdfbase.pdfmetrics import stringWidth
 
 import sketchapp
 from sketchapp import Angle, Document, Hole, Length
+from sketchapp.cad.drawing_sheet import sheet_of
 from sketchapp.document import edits
-from sketchapp.part.sheet import sheet_of
 from tests.known_solids import ELL, box, dashed, extruded
 
 SIZES = Length((6, 7), 120), Length((6, 11), 80), Length((7, 8), 5), Length((10, 11), 7), Length((0, 6), 60)

@@ -132,7 +132,7 @@ def test_an_outline_on_a_face_can_be_extruded_after_reopening(qtbot, sketch, use
     user.type("T")
     user.drag((220, 395), (300, 400))
     sketch.session.open(sketch.session.document)
-    qtbot.waitUntil(lambda: sketch.canvas.page.drafter.stock is not None, timeout=60_000)
+    qtbot.waitUntil(lambda: sketch.canvas.page.drafter.base_body is not None, timeout=60_000)
     middle = pixels(sketch)[8:].mean(axis=0)
     user.type("Q")
     assert len(edited(lambda: user.drag(middle, middle + np.array([0, 300]))).faces) == 10

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from sketchapp.gui.commands import Command
-from sketchapp.trace.stroke import Stroke
+from sketchapp.vectorise.stroke import Stroke
 
 
 def lines_of(sketch):

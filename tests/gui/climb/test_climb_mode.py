@@ -7,7 +7,7 @@ from sketchapp.geometry.drawing import Drawing
 from sketchapp.gui.climb.mode import MOVED, PICKED
 from sketchapp.gui.climb.table import Column
 from sketchapp.gui.commands import Command
-from sketchapp.inflate.settings import PRESETS, Regularity
+from sketchapp.hillclimb.settings import PRESETS, Regularity
 from tests.known_solids import box
 
 BOX = Document.from_drawing(Drawing.checked(box().drawn().vertices * 100, box().edges))

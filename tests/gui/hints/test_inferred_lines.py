@@ -10,7 +10,7 @@ from sketchapp.gui.canvas.page import Pointer, place
 from sketchapp.gui.hints.readings import find_options
 from sketchapp.jobs.cancel import keep_going
 from tests import known_solids as known
-from tests.solve.test_conventions import in_sight
+from tests.solver.test_conventions import in_sight
 
 
 @pytest.fixture

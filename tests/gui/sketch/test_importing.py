@@ -6,7 +6,7 @@ from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
 from sketchapp.gui.commands import Command
 from tests.formats.test_svg import BOX, svg
 from tests.gui.conftest import PATIENCE
-from tests.trace.figures import CABINET, Style, render, same_graph
+from tests.vectorise.figures import CABINET, Style, render, same_graph
 
 
 @pytest.fixture

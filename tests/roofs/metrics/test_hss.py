@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from manifold3d import Manifold, OpType
 
 import sketchapp
-from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.roofs.metrics.hss import structure_score
 from sketchapp.roofs.metrics.tubes import tube_axes, tube_corners
+from sketchapp.roofs.wireframe import Wireframe
 from tests.roofs.houses import GABLE, GUESS, GUESS_HSS, arrays, case_arrays, official_cases
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from sketchapp.geometry.scene import Pinhole
-from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.roofs.metrics.reprojection import reprojected_score
+from sketchapp.roofs.scene import Pinhole
+from sketchapp.roofs.wireframe import Wireframe
 from tests.roofs.houses import GABLE
 
 K = np.array([[500.0, 0, 400], [0, 500, 300], [0, 0, 1]])

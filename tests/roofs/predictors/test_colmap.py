@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.roofs.predictors.colmap import clusters, padded, supported
 from sketchapp.roofs.predictors.methods import Colmap, OneLine, method_named
 from sketchapp.roofs.predictors.run import predict
+from sketchapp.roofs.wireframe import Wireframe
 from tests.roofs.simulated import scene_number
 
 

@@ -7,8 +7,7 @@ import shapely
 from PIL import Image, ImageDraw
 from scipy.spatial.distance import cdist
 
-from sketchapp.geometry.conventions import GESTALT
-from sketchapp.geometry.scene import Cloud, Layer, Scene
+from sketchapp.roofs.conventions import GESTALT
 from sketchapp.roofs.facets import lifted
 from sketchapp.roofs.metrics.wed import edit_distance, one_line
 from sketchapp.roofs.predictors.fused.completion import completed
@@ -21,6 +20,7 @@ from sketchapp.roofs.predictors.fused.tidying import subject_of
 from sketchapp.roofs.predictors.inputs import CLASS, Inputs
 from sketchapp.roofs.predictors.methods import Colmap, Fused
 from sketchapp.roofs.predictors.run import predict
+from sketchapp.roofs.scene import Cloud, Layer, Scene
 from sketchapp.roofs.simulator.blocks import Block, house_of
 from sketchapp.roofs.study import open_study
 from tests.roofs.simulated import hss_of, scene_number

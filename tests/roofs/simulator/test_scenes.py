@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.spatial import KDTree
 
-from sketchapp.geometry.conventions import GESTALT, YEARS
-from sketchapp.geometry.scene import Layer
+from sketchapp.roofs.conventions import GESTALT, YEARS
+from sketchapp.roofs.scene import Layer
 from sketchapp.roofs.simulator.defects import Defects
 from sketchapp.roofs.simulator.scenes import Simulation
 from sketchapp.roofs.study import open_study

@@ -9,7 +9,7 @@ from sketchapp.drafting.outlines import Outline
 from sketchapp.geometry.segments import around
 from sketchapp.gui.canvas import strokes
 from sketchapp.gui.canvas.aim import REACH, Aim
-from sketchapp.gui.canvas.page import Page, Pointer
+from sketchapp.gui.canvas.page import Pointer, ScreenPage
 from sketchapp.gui.canvas.tools.state import Idle, State, is_drag
 from sketchapp.gui.theme import theme, translucent
 
@@ -107,7 +107,7 @@ class Pulling(Extruding):
             strokes.draw_tag(painter, self._pixel, self._height.label, colour)
 
 
-def _draw_outline(painter: QPainter, page: Page, outline: Outline, colour: str) -> None:
+def _draw_outline(painter: QPainter, page: ScreenPage, outline: Outline, colour: str) -> None:
     rings = [page.viewport.to_pixels(ring) for ring in outline.rings]
     strokes.draw_region(painter, rings, translucent(colour, 0.14))
     strokes.draw_lines(painter, np.concatenate([around(ring) for ring in rings]), strokes.pen(colour, 2))

@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
+from sketchapp.document import transform
 from sketchapp.document.document import Document
-from sketchapp.drafting import transform
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.segments import around, cross
 from sketchapp.gui.canvas import strokes
-from sketchapp.gui.canvas.page import Page, Pointer
+from sketchapp.gui.canvas.page import Pointer, ScreenPage
 from sketchapp.gui.canvas.tools.state import State
 from sketchapp.gui.theme import theme, translucent
 
@@ -20,15 +20,15 @@ TURN_STEP = np.radians(15)
 SMALLEST = 0.02
 
 
-class Frame:
-    def __init__(self, page: Page) -> None:
+class SelectionFrame:
+    def __init__(self, page: ScreenPage) -> None:
         self.page = page
         self.vertices = page.session.selection.corners(page.document)
         (left, low), (right, high) = transform.bounds(page.document, self.vertices)
         self.corners = np.array([(left, high), (right, high), (right, low), (left, low)])  # on the page
 
     @classmethod
-    def of(cls, page: Page) -> "Frame | None":
+    def of(cls, page: ScreenPage) -> "SelectionFrame | None":
         return cls(page) if len(page.session.selection.lines) > 1 else None
 
     @property
@@ -59,7 +59,7 @@ class Frame:
 class Transforming(State):
     label = ""  # of the edit
 
-    def __init__(self, tool: State, frame: Frame, pivot: Floats, pixel: Floats) -> None:
+    def __init__(self, tool: State, frame: SelectionFrame, pivot: Floats, pixel: Floats) -> None:
         super().__init__(tool.page)
         self._tool, self._frame, self._pivot, self._pixel = tool, frame, pivot, pixel
         self._grip, self._amount = self.page.viewport.to_page(pixel) - pivot, ""

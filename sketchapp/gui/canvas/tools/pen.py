@@ -8,16 +8,16 @@ from PySide6.QtGui import QPainter
 
 from sketchapp.document import edits
 from sketchapp.document.document import Document
-from sketchapp.drafting.joining import with_strokes
+from sketchapp.document.joining import with_strokes
 from sketchapp.geometry.arrays import Floats, diagonal
 from sketchapp.gui.canvas import strokes
-from sketchapp.gui.canvas.page import Page, Pointer
+from sketchapp.gui.canvas.page import Pointer, ScreenPage
 from sketchapp.gui.canvas.tools.state import DRAG_PIXELS, Idle, State
 from sketchapp.gui.canvas.viewport import Viewport
 from sketchapp.gui.picking import NOTHING
 from sketchapp.gui.theme import theme
-from sketchapp.trace import freehand
-from sketchapp.trace.stroke import Stroke
+from sketchapp.vectorise import freehand
+from sketchapp.vectorise.stroke import Stroke
 
 
 @dataclass(frozen=True)
@@ -78,18 +78,18 @@ class Sketching(State):
         return self.page.viewport.to_pixels(np.array(self._points))
 
 
-def _joined(page: Page, document: Document, lines: list[Stroke]) -> Document:
+def _joined(page: ScreenPage, document: Document, lines: list[Stroke]) -> Document:
     on_page = [replace(line, ends=page.viewport.to_page(line.ends)) for line in lines]
     return with_strokes(document, on_page, 1 / page.viewport.scale)
 
 
-def _erase_under(page: Page, path: Floats) -> None:
+def _erase_under(page: ScreenPage, path: Floats) -> None:
     document = page.document
     doomed = freehand.scribbled_over(path, page.vertex_pixels()[document.drawing().edges])
     page.session.commit(edits.erase(document, lines=[document.line_ids[line] for line in doomed]), "Scribble Out")
 
 
-def _add_dash(page: Page, dash: Stroke) -> None:
+def _add_dash(page: ScreenPage, dash: Stroke) -> None:
     row, start = page.dash_row, page.document
     alone = _joined(page, start, [replace(dash, reach=(freehand.TIP_REACH,) * 2)])
     joins_corners = len(alone.lines) > len(start.lines) and len(alone.vertices) == len(start.vertices)

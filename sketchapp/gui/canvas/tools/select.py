@@ -4,13 +4,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from sketchapp.document import edits
+from sketchapp.document import edits, transform
 from sketchapp.document.document import Document
-from sketchapp.drafting import transform
 from sketchapp.geometry.arrays import Floats
 from sketchapp.gui.canvas import strokes
 from sketchapp.gui.canvas.page import Pointer, Snap, place
-from sketchapp.gui.canvas.tools.frame import Frame
+from sketchapp.gui.canvas.tools.frame import SelectionFrame
 from sketchapp.gui.canvas.tools.state import Idle, State, is_drag
 from sketchapp.gui.picking import NOTHING
 from sketchapp.gui.session import Selection
@@ -25,7 +24,7 @@ class SelectTool(Idle):
     def press(self, pointer: Pointer) -> State:
         self.session.light(NOTHING)
         self.page.take_hold(pointer.pixel)
-        item, frame = self.page.item_at(pointer.pixel), Frame.of(self.page)
+        item, frame = self.page.item_at(pointer.pixel), SelectionFrame.of(self.page)
         if frame and (transforming := frame.grab(self, pointer.pixel)):
             return transforming
         if item or (frame and frame.holds(pointer.pixel) and not pointer.shift):
@@ -33,7 +32,7 @@ class SelectTool(Idle):
         return Boxing(self, pointer.pixel)
 
     def paint(self, painter: QPainter) -> None:
-        if frame := Frame.of(self.page):
+        if frame := SelectionFrame.of(self.page):
             frame.paint(painter)
 
 

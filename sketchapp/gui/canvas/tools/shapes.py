@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 
 from sketchapp.document import edits
 from sketchapp.drafting import shapes
-from sketchapp.drafting.stock import Plane
+from sketchapp.drafting.base_body import Plane
 from sketchapp.geometry.arrays import Floats, sides
 from sketchapp.geometry.segments import around
 from sketchapp.gui.canvas import strokes
@@ -26,8 +26,8 @@ class ShapeTool(PointTool):
     snaps_behind = False  # a shape goes on the face in front
 
     def plane_at(self, point: Floats) -> Plane | None:
-        stock = self.page.drafter.stock
-        return stock.face_at(point) if stock else None
+        base_body = self.page.drafter.base_body
+        return base_body.face_at(point) if base_body else None
 
 
 class ParallelogramTool(ShapeTool):

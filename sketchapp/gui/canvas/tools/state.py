@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from sketchapp.geometry.arrays import Floats
-from sketchapp.gui.canvas.page import Page, Pointer
+from sketchapp.gui.canvas.page import Pointer, ScreenPage
 
 DRAG_PIXELS = 5.0  # a press that strays less than this is a click
 
@@ -18,7 +18,7 @@ class State:
     hint = ""  # for the status bar
     cursor = Qt.CursorShape.ArrowCursor
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: ScreenPage) -> None:
         self.page = page
         self.session = page.session
 

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from sketchapp.geometry.arrays import Flags, Floats
-from sketchapp.geometry.scene import Pinhole
 from sketchapp.roofs.predictors.inputs import located
+from sketchapp.roofs.scene import Pinhole
 
 CELL = 4  # pixels
 _BLOCK = 4  # cells; the correction is smooth, so it is found on a coarser grid still

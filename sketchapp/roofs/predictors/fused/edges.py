@@ -8,11 +8,11 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from sketchapp.geometry.arrays import Flags, Floats, Ints, unit
-from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.roofs.predictors.fused.corners import Corners, depth_fit
 from sketchapp.roofs.predictors.fused.marks import LOOSE_END
 from sketchapp.roofs.predictors.fused.support import SAMPLES, Support, no_claims, support_of
 from sketchapp.roofs.predictors.fused.survey import Survey
+from sketchapp.roofs.wireframe import Wireframe
 
 _LONGEST, _SHORTEST = 40.0, 0.4  # metres
 _SURE = 4.0  # the score of a corner that casts no doubt on its edges

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from sketchapp.constraints.conditions import Conditions, linear
 from sketchapp.geometry.arrays import Floats, unit
-from sketchapp.refine.conditions import Conditions, linear
 from sketchapp.roofs.predictors.fused.corners import ray_equations
 from sketchapp.roofs.predictors.fused.edges import Roof
 from sketchapp.roofs.predictors.fused.faces import faces_of, plane_in_cloud

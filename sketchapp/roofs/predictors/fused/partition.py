@@ -8,9 +8,9 @@ import shapely
 from scipy.spatial import Delaunay, KDTree
 
 from sketchapp.geometry.arrays import Floats, unit
-from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.roofs.facets import Facet, heights, wireframe_of
 from sketchapp.roofs.predictors.fused.planes import Patches, distances_to
+from sketchapp.roofs.wireframe import Wireframe
 
 _MOST_LINES = 60
 _ASKEW = np.radians(12)

@@ -7,7 +7,6 @@ from scipy.spatial import KDTree
 from scipy.special import expit
 
 from sketchapp.geometry.arrays import Floats
-from sketchapp.geometry.wireframe import Wireframe
 from sketchapp.roofs.predictors.fused.completion import INFERRED, completed
 from sketchapp.roofs.predictors.fused.corners import LIFTED, Corners, lifted, triangulate
 from sketchapp.roofs.predictors.fused.edges import Roof, bearing_of, candidates, connect, follow_strokes, points_along
@@ -18,7 +17,8 @@ from sketchapp.roofs.predictors.fused.regularities import near_to, refined
 from sketchapp.roofs.predictors.fused.survey import Survey, sightings_of
 from sketchapp.roofs.predictors.fused.tidying import straightened, subject_of, without_strays
 from sketchapp.roofs.predictors.inputs import Inputs
-from sketchapp.roofs.predictors.methods import Fused, Prediction, Stage
+from sketchapp.roofs.predictors.methods import Fused, Prediction, PredictorStage
+from sketchapp.roofs.wireframe import Wireframe
 
 Steps = Iterator[tuple[str, Roof | Wireframe]]  # a roof so far, or something else that is worth a look
 
@@ -32,7 +32,7 @@ def predict_fused(inputs: Inputs, settings: Fused) -> Prediction:
     roof, stages = None, []
     for steps in _from_views(inputs, settings), _from_cloud(inputs.points, settings):
         for name, found in steps:
-            stages.append(Stage(name, found.wireframe if isinstance(found, Roof) else found))
+            stages.append(PredictorStage(name, found.wireframe if isinstance(found, Roof) else found))
             roof = found if isinstance(found, Roof) else roof
         if roof is not None and len(roof.edges) >= _FEWEST_EDGES:
             break

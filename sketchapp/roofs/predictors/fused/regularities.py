@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 
+from sketchapp.constraints.conditions import Conditions, angles, flat_faces, linear, square_to
+from sketchapp.constraints.evidence import ACCEPTED, Beliefs, Candidates, weigh
+from sketchapp.constraints.fit import fit
+from sketchapp.constraints.linear import normal_equations
 from sketchapp.geometry.arrays import Floats, Ints, unit
-from sketchapp.refine.conditions import Conditions, angles, flat_faces, linear, square_to
-from sketchapp.refine.evidence import ACCEPTED, Beliefs, Candidates, weigh
-from sketchapp.refine.fit import fit
-from sketchapp.refine.linear import normal_equations
 from sketchapp.roofs.predictors.fused.edges import Roof, bearing_of
 from sketchapp.roofs.predictors.fused.faces import faces_of, is_level
 

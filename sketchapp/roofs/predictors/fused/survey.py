@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sketchapp.geometry.arrays import Flags, Floats, Ints
-from sketchapp.geometry.scene import Layer, Pinhole
 from sketchapp.roofs.predictors.fused.depth import CELL, FEWEST_ANCHORS, depth_of, grid_camera, resampled
 from sketchapp.roofs.predictors.fused.marks import SIDE, Marks, marks_in
 from sketchapp.roofs.predictors.inputs import CLASS, THING, Inputs, camera_for, located
 from sketchapp.roofs.predictors.methods import Fused
+from sketchapp.roofs.scene import Layer, Pinhole
 
 _OCCLUDERS = np.isin(np.arange(256), [THING[name] for name in ("tree", "plant", "car", "person")])
 _LOOSENESS = np.array([1, 1, 1, 1.3, 1.8])  # of each kind of corner, relative to a blob

@@ -1,0 +1,33 @@
+"""The drawing as it was meant: the solid seen through the camera that it was drawn with."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sketchapp.cad.page import Arc, Page, PageStroke, Style, fitted
+from sketchapp.geometry.arrays import diagonal
+from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.solid import Solid
+
+LONGER_SIDE, MARGIN = 160.0, 10.0
+
+
+def tidied_page(drawing: Drawing, solid: Solid) -> Page:
+    """Lines behind a face are dashed. A drawing that is not yet a solid stays as it was drawn."""
+    if not len(drawing.edges):
+        raise ValueError("nothing is drawn yet")
+    marks: list[PageStroke | Arc]
+    if solid.status.solved and solid.closed:
+        from sketchapp.cad import kernel
+        from sketchapp.cad.outlines import outlines
+
+        seen = solid.camera.project(solid.vertices)
+        seen = (seen - seen[solid.edges[0, 0]]) * LONGER_SIDE / diagonal(seen[solid.edges.ravel()])
+        marks = outlines(kernel.polyhedron(replace(solid, vertices=seen))[0], np.eye(3)[:2])
+    else:
+        styles = [Style.HIDDEN if hidden else Style.VISIBLE for hidden in drawing.hidden]
+        marks = [PageStroke(ends, style) for ends, style in zip(drawing.vertices[drawing.edges], styles, strict=True)]
+    extent = np.ptp(np.vstack([mark.points for mark in marks]), axis=0)
+    size = np.maximum(extent * LONGER_SIDE / extent.max(), 1.0)
+    width, height = (size + 2 * MARGIN).tolist()
+    return Page(width, height, fitted(marks, MARGIN + np.array([[0, 0], size])))

@@ -1,0 +1,168 @@
+"""Scoring, explaining and picturing the scenes of a study that is open in the worker process."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sketchapp.gui.roofs.tasks import forget_before, study_of
+from sketchapp.jobs.cancel import Checkpoint
+from sketchapp.roofs import report
+from sketchapp.roofs.conventions import GESTALT
+from sketchapp.roofs.explanation import Explanation, explain
+from sketchapp.roofs.results import Row, Standing
+from sketchapp.roofs.scene import Cloud, Layer, Scene, View
+from sketchapp.roofs.wireframe import Wireframe
+
+if TYPE_CHECKING:
+    from sketchapp.roofs.study import Study
+
+MOST_POINTS = 60_000  # of a cloud: more would slow a software renderer
+
+
+class Unscored(Explanation):
+    """Just the two roofs, to look at while the metrics are loaded or compiled."""
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    view: View  # without its images
+    pixels: Any  # (height, width, 3) bytes, or None
+    problem: str = ""
+
+
+_awaited: set[int] = set()  # the threads whose work the user is waiting for
+_has_scored = threading.Event()
+_scores: dict[str, list[Row]] = {}  # of the latest study, by scene
+
+
+def score_all(key: int, checkpoint: Checkpoint) -> Iterator[list[Row] | dict[str, report.Summary]]:
+    """Yields each scene's rows and, every so often and at the end, the totals so far.
+
+    It keeps to this process, since each further worker would take 200 MB, and gives way to the user's requests.
+    """
+    from sketchapp.roofs.scoring import score_task, task_for
+
+    forget_before(key)
+    scene_of.cache_clear()
+    _scores.clear()
+    study, due = study_of(key), time.monotonic() + 1
+    for scene in study.scenes.values():
+        while _awaited:
+            time.sleep(0.005)
+        rows = score_task(task_for(study, scene))
+        checkpoint()
+        _scores[scene.id] = rows
+        yield rows
+        if time.monotonic() > due:
+            yield report.summaries(list(_scores.values()))
+            due = time.monotonic() + 2
+    yield report.summaries(list(_scores.values()))
+
+
+def write_table(ids: Sequence[str], path: Path, checkpoint: Checkpoint) -> Path:
+    report.write_csv([_scores[name] for name in ids if name in _scores], path)
+    return path
+
+
+def explain_scene(
+    key: int, name: str, edits: dict[str, Wireframe | None], checkpoint: Checkpoint, *, with_views: bool
+) -> Iterator[Explanation]:
+    """For each submission in `edits`, as edited or, given None, as in its file."""
+    from sketchapp.roofs.formats.records import Entry
+
+    study = study_of(key)
+    if not _has_scored.is_set() and study.scenes[name].wireframe:
+        yield _unscored(study, name, next(iter(edits)))
+
+    from sketchapp.roofs.scoring import task_for
+
+    task = task_for(study, study.scenes[name], with_cameras=False)
+    offers = {submission: Entry(name, edit) for submission, edit in edits.items() if edit is not None}
+    task = replace(
+        task, predictions={**task.predictions, **offers}, cameras=scene_of(key, name).cameras if with_views else ()
+    )
+    for submission in edits:
+        with _in_foreground():
+            checkpoint()
+            explanation = explain(task, submission)
+        if explanation.hss:
+            _has_scored.set()
+        yield explanation
+
+
+def _unscored(study: Study, name: str, submission: str) -> Unscored:
+    scene, offer = study.scenes[name], study.submissions.get(submission, {}).get(name)
+    prediction = offer.wireframe if offer and not offer.fault else None
+    row = Row(name, submission, Standing.SCORED, {})
+    return Unscored(row, study.conventions_of(scene), prediction or Wireframe(), scene.wireframe or Wireframe())
+
+
+def load_surroundings(key: int, name: str, checkpoint: Checkpoint) -> Scene:
+    """The scene with its cloud thinned, and with its images named but left behind."""
+    time.sleep(0.03)  # the explanation comes first, and holding an arrow key loads none of the scenes that it passes
+    while _awaited:
+        time.sleep(0.005)
+    with _in_foreground():
+        checkpoint()
+        scene = scene_of(key, name)
+    step = len(scene.cloud.points) // MOST_POINTS + 1
+    cloud = Cloud(scene.cloud.points[::step], None if scene.cloud.colours is None else scene.cloud.colours[::step])
+    views = tuple(View(view.id, view.camera, dict.fromkeys(view.images, b"")) for view in scene.views)
+    return replace(scene, cloud=cloud, views=views)
+
+
+def load_pictures(
+    key: int, name: str, layer: Layer, numbers: Sequence[int], height: int, checkpoint: Checkpoint
+) -> Generator[tuple[int, Picture]]:
+    """Some of a scene's views, at no more than twice `height`."""
+    views = scene_of(key, name).views
+    for number in numbers:
+        view, pixels, problem = views[number], None, ""
+        try:
+            if layer in view.images:
+                with _in_foreground():
+                    pixels = view.pixels(layer)
+                step = max(len(pixels) // height, 1)
+                pixels = pixels[::step, ::step]
+                pixels = np.ascontiguousarray(_shaded(pixels) if layer is Layer.DEPTH else _calmed(pixels))
+        except ValueError as error:
+            problem = str(error)
+        yield number, Picture(View(view.id, view.camera), pixels, problem)
+
+
+@contextmanager
+def _in_foreground() -> Iterator[None]:
+    _awaited.add(threading.get_ident())
+    try:
+        yield
+    finally:
+        _awaited.discard(threading.get_ident())
+
+
+@lru_cache(maxsize=2)
+def scene_of(key: int, name: str) -> Scene:
+    entry = study_of(key).scenes[name]
+    return entry.load(study_of(key).conventions_of(entry))
+
+
+def _calmed(segmentation: Any) -> Any:
+    """Pale grey in place of the shocking pink that means no class."""
+    return np.where((segmentation == GESTALT["unclassified"]).all(axis=2, keepdims=True), np.uint8(225), segmentation)
+
+
+def _shaded(depth: Any) -> Any:
+    """Near is light, and where there is no value is black."""
+    known = np.isfinite(depth) & (depth > 0)
+    nearness = np.divide(1, depth, out=np.zeros(depth.shape), where=known)
+    far, near = np.percentile(nearness[known], [2, 98]) if known.any() else (0, 1)
+    grey = known * (60 + 180 * np.clip((nearness - far) / (near - far or 1), 0, 1))
+    return np.repeat(grey.astype(np.uint8)[..., None], 3, axis=2)

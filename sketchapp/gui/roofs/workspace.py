@@ -1,0 +1,254 @@
+"""The inspector: scenes on the left, the roofs in the middle, and their costs on the right."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent, QImage, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import (
+    QSizePolicy,
+    QStackedWidget,
+    QTabWidget,
+)
+
+from sketchapp.formats.atomic import write_bytes
+from sketchapp.gui.commands import Command, Handlers
+from sketchapp.gui.io_thread import IoThread
+from sketchapp.gui.jobs import Job
+from sketchapp.gui.layout import column, fill, row, split
+from sketchapp.gui.pixels import png_of
+from sketchapp.gui.roofs import scene_tasks
+from sketchapp.gui.roofs.overview import Overview
+from sketchapp.gui.roofs.pane import Tool
+from sketchapp.gui.roofs.pictures import PictureStrip
+from sketchapp.gui.roofs.predict.panel import PredictPanel
+from sketchapp.gui.roofs.registration import Registration
+from sketchapp.gui.roofs.scene_panel import ScenePanel
+from sketchapp.gui.roofs.sources import SAMPLES, Sources
+from sketchapp.gui.roofs.stage import TOOLS, RoofStage
+from sketchapp.gui.roofs.state import InspectorState
+from sketchapp.gui.shell.saving import ask_where
+from sketchapp.gui.shell.shortcuts import Keys
+from sketchapp.gui.shell.workspace import Workspace
+from sketchapp.gui.viewer.orbit import Standpoint
+from sketchapp.gui.widgets import ProgressBar, counted, label
+from sketchapp.roofs.metrics.costs import CostKind
+
+HINTS = {
+    Tool.INSPECT: "↑ ↓ step through the scenes, ← → the submissions. Click a term, a vertex or an edge for its cost.",
+    Tool.MOVE: "Drag a predicted vertex or edge; a vertex snaps to a true one. Delete removes what is selected.",
+    Tool.ADD: "Click to add vertices, each joined to the last; Esc ends the chain. Click a true edge to copy it.",
+}
+# Other workspaces set these commands' text and state too.
+BORROWED = {Command.UNDO: "&Undo", Command.REDO: "&Redo", Command.DELETE: "&Delete"}
+
+
+class InspectorWorkspace(Workspace):
+    other_keys: ClassVar[Keys] = {
+        "Scenes": {
+            "Previous, next scene": "↑ ↓",
+            "Previous, next submission": "← →",
+            "Next term of a card": "Space",
+            "Let go": "Esc",
+        }
+    }
+
+    def build(self) -> Iterator[None]:
+        shell = self.shell
+        self.state = state = InspectorState(self, partial(shell.banner.refuse, "Could not open that"))
+        self.sources = Sources(state, shell.profile)
+        self.overview = Overview(state, self.sources)
+        yield
+        self.stage = RoofStage(state, shell.actions)
+        self.registration, self.pictures, self.panel = Registration(state), PictureStrip(state), ScenePanel(state)
+        yield
+        self.predicting = PredictPanel(state, shell.banner, self._ask_where, shell.profile.predictions_folder)
+        self.tabs = QTabWidget(documentMode=True)
+        yield
+        self.hint, self.work, self.progress = label("", "muted"), label("", "muted"), ProgressBar()
+        self._exporting = Job(self, refused=self._refuse, worker=state.worker)
+        self._writing = IoThread(self)
+        self._lent: dict[Command, tuple[str, bool]] = {}
+        self._lay_out()
+        self._exporting.finished.connect(self._announce)
+        state.opened.connect(self.caption_changed)
+        state.unsaved_changed.connect(self.caption_changed)
+        state.opened.connect(self._show_progress)
+        state.progressed.connect(self._show_progress)
+        state.changed.connect(self._enable_commands)
+        state.opening.busy_changed.connect(lambda: QTimer.singleShot(0, self, self._fill_if_empty))
+        self.registration.slider.valueChanged.connect(lambda: self._use(Command.INSPECT_TOOL))
+        self.tabs.tabBarClicked.connect(lambda: self._use(Command.INSPECT_TOOL))
+        self._use(Command.INSPECT_TOOL)
+        self._sampled = False
+
+    def handlers(self) -> Handlers:
+        pane = self.stage.pane
+        return {
+            Command.OPEN: lambda: self.open_files(list(self.sources.ask("Open predictions and their truth"))),
+            Command.SAMPLE_ROOFS: partial(self.state.open, SAMPLES),
+            Command.EXPORT_FIGURE: self._ask_for_figure,
+            Command.EXPORT_TABLE: self._ask_for_table,
+            Command.UNDO: self.state.undo,
+            Command.REDO: self.state.redo,
+            Command.DELETE: self._delete,
+            Command.FIT: pane.fit,
+            **{command: partial(self._use, command) for command in TOOLS},
+            **{Command[f"VIEW_{where.name}"]: partial(pane.look_from, where) for where in Standpoint},
+        }
+
+    def caption(self) -> str:
+        if self.state.contents.request.truth == SAMPLES.truth:
+            return "Simulated roofs"
+        return ", ".join(self.state.contents.submissions)
+
+    def open_files(self, paths: list[Path]) -> None:
+        if paths:
+            self.state.open(replace(self.sources.own, unsorted=tuple(path.absolute() for path in paths)))
+
+    def has_unsaved_work(self) -> bool:
+        return bool(self.state.unsaved)
+
+    def may_close(self) -> bool:
+        return self.predicting.may_drop(self.state.unsaved)
+
+    def shut(self) -> None:
+        self._writing.wait()
+        self._exporting.wait()
+        self.state.worker.stop()
+        self.predicting.discard_journals()
+
+    def _fill_if_empty(self) -> None:
+        if not self._sampled and not self.state.opening.busy and not self.state.contents.ids:
+            self._sampled = True
+            self.state.open(SAMPLES)
+
+    # What if
+
+    def _use(self, command: Command) -> None:
+        self.shell.actions[command].setChecked(True)
+        self.hint.setText(HINTS[TOOLS[command]])
+        if TOOLS[command] is not Tool.INSPECT:  # only a submission can be edited
+            self.tabs.setCurrentWidget(self.panel)
+        if TOOLS[command] is not self.stage.tool:
+            self.pictures.enlarge(None)
+            self.stage.set_tool(TOOLS[command])
+
+    def _delete(self) -> None:
+        part, prediction = self.state.selected, self.state.prediction
+        if part is not None and part.kind.is_predicted and self.state.is_settled:
+            remove = prediction.without_vertex if part.kind is CostKind.PREDICTED_VERTEX else prediction.without_edge
+            self.state.edit(remove(part.row))
+
+    def _enable_commands(self) -> None:
+        if self._lent:
+            state, actions = self.state, self.shell.actions
+            actions[Command.UNDO].setEnabled(bool(state.edits.done))
+            actions[Command.REDO].setEnabled(bool(state.edits.undone))
+            actions[Command.DELETE].setEnabled(state.selected is not None and state.selected.kind.is_predicted)
+
+    # Exporting
+
+    def export_figure(self, path: Path) -> None:
+        """The roofs, the views and the costs, as they are on screen."""
+        with self.stage.without_controls():
+            picture = self._splitter.grab(self._middle.geometry().united(self.tabs.geometry()))
+        self._writing.run(partial(_write_png, picture.toImage(), path), self._announce, self._refuse)
+
+    def export_table(self, path: Path) -> None:
+        """Every measure of the scenes that pass the filter, in the table's order."""
+        self._exporting.start(scene_tasks.write_table, self.overview.table.scenes.ids, path)
+
+    def _ask_for_figure(self) -> None:
+        if path := self._ask_where("figure", "PNG image", "png"):
+            self.export_figure(path)
+
+    def _ask_for_table(self) -> None:
+        if path := self._ask_where("scores", "CSV table", "csv"):
+            self.export_table(path)
+
+    def _ask_where(self, name: str, kind: str, suffix: str) -> Path | None:
+        return ask_where(self, f"Export the {name}", kind, self.shell.profile.last_folder / f"{name}.{suffix}")
+
+    def _announce(self, path: Path) -> None:
+        self.shell.banner.tell(f"Exported {path}.")
+
+    def _refuse(self, error: Exception) -> None:
+        self.shell.banner.refuse("Could not export", error)
+
+    # Appearance
+
+    def _show_progress(self) -> None:
+        state = self.state
+        done, total = len(state.rows), len(state.contents.ids)
+        self.progress.setVisible(state.opening.busy or state.scoring.busy)
+        self.progress.show_share(state.share_read if state.opening.busy else done / max(total, 1))
+        if state.opening.busy:
+            self.work.setText("Reading the rest…" if state.contents.is_glimpse else "Reading…")
+        elif state.scoring.busy:
+            self.work.setText(f"Scoring {done:,} of {total:,}")
+        else:
+            notices = len(state.contents.notices)
+            self.work.setText(
+                counted(total, "scene") + (f", {counted(notices, 'notice')} about the files" if notices else "")
+            )
+        self.shell.actions[Command.EXPORT_TABLE].setEnabled(
+            bool(done) and not (state.scoring.busy or state.contents.is_glimpse)
+        )
+
+    def _lay_out(self) -> None:
+        pages = QStackedWidget()
+        pages.addWidget(self.stage)
+        pages.addWidget(self.pictures.large)
+        self.pictures.enlarged.connect(pages.setCurrentIndex)
+        self._middle = column((pages, 1), self.registration, self.pictures, spacing=0)
+        self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tabs.tabBar().setDrawBase(False)
+        self.tabs.addTab(self.panel, "Costs")
+        self.tabs.addTab(self.predicting, "Predict")
+        self._splitter = split({self.overview: 450, self._middle: 610, self.tabs: 300})
+        self._splitter.setStretchFactor(1, 1)
+        fill(self, self.shell.profile.keep_panes("inspector/panes", self._splitter))
+
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.progress.setFixedWidth(160)
+        fill(self.status, row((self.hint, 1), self.progress, self.work))
+        self.setFocusProxy(self.overview.table)
+
+    # Events
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        state, names = self.state, self.state.contents.submissions
+        match event.key():
+            case Qt.Key.Key_Up | Qt.Key.Key_Down:
+                self.overview.table.step(-1 if event.key() == Qt.Key.Key_Up else 1)
+            case Qt.Key.Key_Left | Qt.Key.Key_Right:
+                step = -1 if event.key() == Qt.Key.Key_Left else 1
+                state.show_submission(names[(names.index(state.submission) + step) % len(names)])
+            case Qt.Key.Key_Escape:
+                self.pictures.enlarge(None)
+                state.clear()
+            case _:
+                event.ignore()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(0, self, self._fill_if_empty)
+        for command, text in BORROWED.items():
+            action = self.shell.actions[command]
+            self._lent.setdefault(command, (action.text(), action.isEnabled()))
+            action.setText(text)
+        self._enable_commands()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        while self._lent and not event.spontaneous():
+            command, (text, enabled) = self._lent.popitem()
+            self.shell.actions[command].setText(text)
+            self.shell.actions[command].setEnabled(enabled)
+
+
+def _write_png(image: QImage, path: Path) -> Path:
+    write_bytes(path, png_of(image))
+    return path

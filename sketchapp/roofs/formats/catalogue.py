@@ -1,0 +1,193 @@
+"""Making sense of the files and folders that an entrant points at: which are scenes, and whose predictions."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from sketchapp.jobs.parallel import Progress, unwatched
+from sketchapp.roofs.formats import clouds, colmap, shards
+from sketchapp.roofs.formats.members import check_size, read_npz, reading
+from sketchapp.roofs.formats.records import SCENE_FIELDS, Entry, Index, Record, entry_of, year_of
+from sketchapp.roofs.formats.submissions import index_json
+from sketchapp.roofs.formats.wireframes import FIELDS, read_obj
+
+TABLE_SUFFIXES = (".parquet", ".arrow", ".feather")
+MAX_FILES = 500_000
+
+TRUTH = "truth"
+# Names that tell a file's role, which leaves it to the folder to tell its scene.
+_TRUTH_NAME = re.compile(r"ground[ _-]?truth|gt|truth|true", re.IGNORECASE)
+_ROLE_NAME = re.compile(rf"{_TRUTH_NAME.pattern}|pred(icted|ictions?)?|wireframe|points|(point_?)?cloud", re.IGNORECASE)
+_MODEL_FILE = re.compile(r"(cameras|images|points3d|rigs|frames)\.(txt|bin)", re.IGNORECASE)
+
+
+@dataclass
+class Catalogue:
+    """Scenes in groups. A group is a shard or table, a method whose files share a name or folder, or `TRUTH`."""
+
+    groups: dict[str, list[Entry]] = field(default_factory=dict)
+    surroundings: dict[str, Entry] = field(default_factory=dict)  # loose clouds and COLMAP models, by scene
+    unrecognised: list[str] = field(default_factory=list)
+    damaged: list[str] = field(default_factory=list)
+    loose: bool = False  # whether wireframes were given one by one, so that their ids mean little
+
+
+def read_catalogue(paths: Sequence[Path], progress: Progress = unwatched) -> Catalogue:
+    """Indexes files and folders. Progress is in bytes. Raises ValueError if a path yields nothing."""
+    files = [(file, path) for path in paths for file in files_in(path)]
+    sizes = [file.stat().st_size for file, _ in files]
+    catalogue, total, done = Catalogue(), sum(sizes), 0
+    wireframes: dict[Path, Entry] = {}
+    extras: list[Path] = []
+    for (file, given), size in zip(files, sizes, strict=True):
+        progress(done, total)
+        found = None
+        if _is_surroundings(file):
+            extras.append(file)
+        else:
+            try:
+                found = _index_file(file, partial(_report_share, progress, done, size, total))
+            except ValueError as error:
+                if file == given and len(paths) == 1:
+                    raise
+                if file.suffix.lower() in (".obj", ".npz", ".json"):
+                    found = Entry("", fault=str(error))
+                else:
+                    found = Index(damaged=[str(error)])
+            if found is None and file == given:
+                raise ValueError(f"{file.name}: it holds no wireframes, scenes or points that Sketchapp can read")
+            if found is None:
+                catalogue.unrecognised.append(str(file.relative_to(given)))
+        if isinstance(found, Entry):
+            wireframes[file.absolute()] = found
+            catalogue.loose |= file == given and not found.id
+        elif found is not None:
+            catalogue.unrecognised += found.unrecognised
+            catalogue.damaged += found.damaged
+            if found.entries or not found.damaged:
+                name = file.name.partition(".")[0]
+                clashes = sum(other.name == file.name for other, _ in files) > 1
+                name = f"{file.absolute().parent.name}/{name}" if clashes else name
+                catalogue.groups[_unused(name, file.name, catalogue.groups)] = found.entries
+        done += size
+    progress(total, total)
+    _arrange(catalogue, wireframes, [file.absolute() for file in extras])
+    everything = [entry for group in catalogue.groups.values() for entry in group]
+    is_in_parts = len(catalogue.groups) > 1 and len({entry.id for entry in everything}) == len(everything)
+    if is_in_parts and len(paths) == 1 and TRUTH not in catalogue.groups:  # rival methods would share scenes
+        catalogue.groups = {paths[0].resolve().name: everything}
+    if paths and not catalogue.groups and not catalogue.surroundings:
+        raise ValueError(catalogue.damaged[0] if catalogue.damaged else f"{paths[0]}: found no scenes or wireframes")
+    return catalogue
+
+
+def holds_scenes(path: Path) -> bool:
+    """Whether a path that came with no role looks like scenes or their truth, rather than predictions."""
+    files = files_in(path)
+    if _TRUTH_NAME.fullmatch(path.stem) or any(file.name.lower().endswith(shards.SUFFIXES) for file in files):
+        return True
+    if table := next((file for file in files if file.suffix.lower() in TABLE_SUFFIXES), None):
+        from sketchapp.roofs.formats.tables import open_table
+
+        with reading(table.name):
+            return any(name in SCENE_FIELDS for name in open_table(table).columns)
+    has_truth = any(_TRUTH_NAME.fullmatch(name) for file in files for name in (file.stem, file.parent.name))
+    return (path.is_dir() and has_truth) or any(map(_is_surroundings, files))
+
+
+def _is_surroundings(file: Path) -> bool:
+    return file.suffix.lower() in clouds.SUFFIXES or bool(_MODEL_FILE.fullmatch(file.name))
+
+
+def _unused(name: str, fuller: str, taken: Collection[str]) -> str:
+    names = (name, fuller, *(f"{name} ({number})" for number in range(2, len(taken) + 3)))
+    return next(name for name in names if name not in taken)
+
+
+def _report_share(progress: Progress, before: int, size: int, total: int, done: int, of: int) -> None:
+    progress(before + size * done // max(of, 1), total)
+
+
+def files_in(path: Path) -> list[Path]:
+    if path.is_file():
+        is_model = _MODEL_FILE.fullmatch(path.name)
+        return [file for file in path.parent.iterdir() if _MODEL_FILE.fullmatch(file.name)] if is_model else [path]
+    if not path.is_dir():
+        raise ValueError(f"{path}: no such file or folder")
+    files = []
+    for file in path.rglob("*"):
+        if file.is_file() and not any(part.startswith((".", "__MACOSX")) for part in file.relative_to(path).parts):
+            files.append(file)
+        if len(files) > MAX_FILES:
+            raise ValueError(f"{path}: over the limit of {MAX_FILES:,} files")
+    return sorted(files, key=lambda file: natural_order(str(file)))
+
+
+def natural_order(name: str) -> list[str]:
+    """A sort key that puts "Roof 2" before "Roof 10"."""
+    return [part.rjust(20, "0") if part.isdecimal() else part for part in re.split(r"(\d+)", name.casefold())]
+
+
+def _index_file(file: Path, progress: Progress) -> Index | Entry | None:
+    name = file.name.lower()
+    with reading(file.name):
+        if name.endswith(".obj"):
+            return Entry("", read_obj(file))
+        if name.endswith(".npz"):
+            check_size(file.stat().st_size)
+            entry = entry_of(fields := read_npz(file.read_bytes(), FIELDS), "", year_of(fields))
+            return entry if entry.wireframe or entry.fault else None
+        if name.endswith(shards.SUFFIXES):
+            return shards.index_shard(file, progress)
+        if name.endswith(TABLE_SUFFIXES):
+            from sketchapp.roofs.formats.tables import index_table
+
+            return index_table(file, progress)
+        return index_json(file) if name.endswith(".json") else None
+
+
+def _arrange(catalogue: Catalogue, wireframes: dict[Path, Entry], extras: list[Path]) -> None:
+    """Loose files lie either as `method/scene.obj` or as `scene/method.obj`."""
+    stems, folders = {file.stem for file in wireframes}, {file.parent for file in wireframes}
+    by_folder = any(map(_ROLE_NAME.fullmatch, stems)) or (
+        len(stems) == 1 and len(folders) > 1 and not any(_TRUTH_NAME.fullmatch(folder.name) for folder in folders)
+    )
+    groups = defaultdict(list)
+    for file, entry in wireframes.items():
+        stem = file.stem.removesuffix(".wireframe")
+        scene, group = (file.parent.name, stem) if by_folder else (stem, file.parent.name)
+        groups[group, file.parent.parent].append(replace(entry, id=entry.id or scene))
+    namesakes = Counter(group for group, _ in groups)
+    for (group, above), entries in groups.items():
+        if _TRUTH_NAME.fullmatch(group):
+            group = TRUTH
+        elif namesakes[group] > 1:
+            group = f"{above.name}/{group}"
+        elif catalogue.loose and len(entries) == 1 and not by_folder:
+            group = _unused(entries[0].id, group, catalogue.groups)
+        catalogue.groups.setdefault(group, []).extend(entries)
+
+    by_scene = defaultdict(list)
+    for file in extras:
+        if _MODEL_FILE.fullmatch(file.name):
+            scene = next((up.name for up in file.parents if up.name.lower() not in ("0", "sparse", "colmap")), "")
+        else:
+            scene = file.parent.name if by_folder or _ROLE_NAME.fullmatch(file.stem) else file.stem
+        by_scene[scene].append(file)
+    catalogue.surroundings = {scene: Entry(scene, fetch=partial(_fetch, files)) for scene, files in by_scene.items()}
+
+
+def _fetch(files: Iterable[Path], fields: Collection[str]) -> Record:
+    record: Record = {}
+    wanted = colmap.ALL_FILES if "points3d" in fields else colmap.POSE_FILES
+    for file in files:
+        if file.suffix.lower() in clouds.SUFFIXES:
+            if "cloud" in fields:
+                record["cloud"] = clouds.read_cloud(file)
+        elif file.name.lower().startswith(wanted):
+            check_size(file.stat().st_size)
+            record.setdefault("colmap", {})[file.name] = file.read_bytes()
+    return record

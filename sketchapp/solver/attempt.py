@@ -1,0 +1,156 @@
+"""One attempt at a drawing, taking its lines as they are joined: from the caller's terms to readings, and back."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from sketchapp.faces.identify import Piece, find_pieces, unclosed_lines
+from sketchapp.faces.lacks import what_is_lacking
+from sketchapp.faces.plausibility import LoopJudge
+from sketchapp.faces.skeleton import Skeleton
+from sketchapp.geometry.arrays import Floats, Loop
+from sketchapp.geometry.camera import Camera
+from sketchapp.geometry.facts import Fact, Hints, Kind
+from sketchapp.geometry.problem import Problem, Status
+from sketchapp.geometry.solid import Solid
+from sketchapp.jobs.cancel import Checkpoint
+from sketchapp.solver.hypotheses.hypothesis import Hypothesis
+from sketchapp.solver.initialisation.depth import depth_along_axes
+from sketchapp.solver.model import camera_model
+from sketchapp.solver.model.body import Body
+from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
+from sketchapp.solver.report.verdict import judge
+from sketchapp.solver.search.multistart import Effort
+from sketchapp.solver.search.pieces import read_pieces, read_unfinished
+from sketchapp.solver.search.reading import Reading
+
+
+class Attempt:
+    def __init__(self, hypothesis: Hypothesis, hints: Hints, checkpoint: Checkpoint) -> None:
+        """The hypothesis has at least one line."""
+        self.hypothesis, self.skeleton = hypothesis, hypothesis.skeleton
+        hints = _along_whole_lines(hints, self.skeleton)
+        self.sketch = sketch = NormalisedDrawing.of(
+            self.skeleton.drawing, hypothesis.inferred_corners, hints, checkpoint
+        )
+        self.forbidden = _loops(sketch.hints.vetoed)
+        self.judge = LoopJudge(sketch.drawing, sketch.noise, _loops(sketch.hints.required), self.forbidden)
+        self.pieces = find_pieces(self.judge, checkpoint)
+        self.lacks = what_is_lacking(self.skeleton.drawing) or tuple(
+            map(self._named, unclosed_lines(sketch.drawing, self.pieces))
+        )
+
+    def readings(self, effort: Effort) -> list[Reading]:
+        """Of the closed pieces or, if there are none, of whatever is there."""
+        if closed := [piece for piece in self.pieces if piece.closed]:
+            return read_pieces(self.sketch, closed, effort)
+        return read_unfinished(self.sketch, self._unfinished(self.pieces), effort)
+
+    def solid(self, reading: Reading) -> Solid:
+        sketch, shape = self.sketch, reading.shape
+        seen, settings, faces = (
+            camera_model.seen_in(shape.state),
+            camera_model.settings_of(shape.state),
+            shape.body.faces,
+        )
+        if self.lacks:
+            status, problems = Status.INCOMPLETE, self.lacks
+            if shape.body.closed:
+                rest = self._unfinished([piece for piece in self.pieces if not piece.closed])
+                seen, faces = self._with_unfinished(seen, settings, shape.body, rest), faces + rest.faces
+        else:
+            status, found = judge(sketch, reading)
+            problems = tuple(map(self._named, found))
+        forbidden = set(map(frozenset, self.forbidden))
+        if len(kept := [face for face in faces if frozenset(face[0]) not in forbidden]) < len(faces) and status.solved:
+            status, problems = Status.UNDERDETERMINED, (Problem("Without the forbidden face this is an open surface"),)
+
+        camera = self._camera(settings, camera_model.name_of(shape.family, settings))
+        if sketch.hints.pinned:
+            seen[:, 2] -= np.nanmedian(seen[:, 2] - sketch.pins)
+        elif not camera.convergence:
+            seen[:, 2] -= seen[:, 2].mean()
+        names = sketch.names.tolist()
+        return Solid(
+            camera.lift(self._all_vertices(seen)),
+            self.skeleton.drawing.edges,
+            [[[names[vertex] for vertex in loop] for loop in face] for face in kept],
+            status,
+            problems,
+            camera,
+            find_assumptions=partial(_assumptions, reading, names),
+            axes=camera_model.rotation(settings).T,
+            inferred=self.hypothesis.inferred_lines,
+            precision=shape.noise * sketch.size,
+        )
+
+    def in_callers_terms(self, hints: Hints) -> Hints:
+        return hints.renamed(dict(enumerate(self.sketch.names.tolist())))
+
+    def _unfinished(self, pieces: list[Piece]) -> Body:
+        loops = [loop for piece in pieces for shell in piece.shells[:1] for loop in shell.loops]
+        known = {frozenset(loop) for piece in self.pieces for shell in piece.shells[:1] for loop in shell.loops}
+        loops += [loop for loop in self.judge.forced if frozenset(loop) not in known]
+        return Body([[loop] for loop in loops], self.sketch.drawing.edges, closed=False)
+
+    def _with_unfinished(self, seen: Floats, settings: Floats, solved: Body, rest: Body) -> Floats:
+        """Lines that are still being drawn hang from the finished pieces, along the same axes."""
+        is_solved = np.isin(np.arange(len(seen)), solved.vertices)
+        depth = depth_along_axes(self.sketch, rest, settings, np.where(is_solved, seen[:, 2], np.nan))[0]
+        return np.where(is_solved[:, None], seen, np.column_stack([self.sketch.page, depth]))
+
+    def _all_vertices(self, seen: Floats) -> Floats:
+        """In the caller's order and units. Strays lie on the page, and a vertex that splits a line lies on it."""
+        page = self.skeleton.drawing.vertices
+        points = np.column_stack([page, np.zeros(len(page))])
+        points[self.sketch.names] = seen * self.sketch.size + [*self.sketch.origin, 0]
+        for vertex, depth in self.sketch.hints.pinned:
+            pin = [*page[self.sketch.names[vertex]], depth]
+            if np.abs(points[self.sketch.names[vertex]] - pin).max() < 3e-7 * self.sketch.size:  # only rounding
+                points[self.sketch.names[vertex]] = pin
+        for (a, b), stops in self.skeleton.stops.items():
+            along = page[b] - page[a]
+            points[stops] = points[a] + np.outer(
+                (page[stops] - page[a]) @ along / (along @ along), points[b] - points[a]
+            )
+        return points
+
+    def _camera(self, settings: Floats, name: str) -> Camera:
+        camera = camera_model.camera_from(settings, name)
+        if not camera.convergence:
+            return camera
+        x, y = (np.array(camera.centre) * self.sketch.size + self.sketch.origin).tolist()
+        return replace(camera, centre=(x, y), convergence=camera.convergence / self.sketch.size)
+
+    def _named(self, problem: Problem) -> Problem:
+        names = self.sketch.names.tolist()
+        lines = tuple((names[a], names[b]) for a, b in problem.edges)
+        return Problem(problem.message, tuple(names[vertex] for vertex in problem.vertices), lines)
+
+
+def _assumptions(reading: Reading, names: list[int]) -> list[Fact]:
+    from sketchapp.solver.report.assumptions import assumptions_of
+
+    return [fact.renamed(names.__getitem__) for fact in assumptions_of(reading)]
+
+
+def _loops(facts: tuple[Fact, ...]) -> list[Loop]:
+    return [list(fact.parts[0]) for fact in facts if fact.kind == Kind.FACE]
+
+
+def _along_whole_lines(hints: Hints, skeleton: Skeleton) -> Hints:
+    """A fact about part of a split line is about all of it, and loops pass over the vertices that split their sides."""
+    whole = {stop: ends for ends, stops in skeleton.stops.items() for stop in stops}
+
+    def widened(part: tuple[int, ...]) -> tuple[int, ...]:
+        if len(part) == 2:
+            return whole.get(part[0], whole.get(part[1], part))
+        return tuple(vertex for vertex in part if vertex not in whole) if len(set(part) - whole.keys()) > 2 else part
+
+    def each(facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
+        return tuple(replace(fact, parts=tuple(map(widened, fact.parts))) for fact in facts)
+
+    return replace(hints, required=each(hints.required), vetoed=each(hints.vetoed))

@@ -1,0 +1,1 @@
+"""From a first guess to an exact shape: model selection among regularities, then constrained least squares."""

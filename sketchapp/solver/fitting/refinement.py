@@ -1,0 +1,60 @@
+"""From a first guess to an exact shape, by passes of `regularise`."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sketchapp.geometry.arrays import norms
+from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
+from sketchapp.solver.fitting.regularise import regularise
+from sketchapp.solver.fitting.regularities import Scope
+from sketchapp.solver.fitting.symmetries import likely_symmetries
+from sketchapp.solver.model import camera_model
+from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
+from sketchapp.solver.model.shape import Shape
+
+STRAY = 6.0  # standard errors
+
+
+def settle(sketch: NormalisedDrawing, guess: Shape) -> Shape:
+    """Make exact what is nearly so in a first guess, and then weigh that properly."""
+    if len(guess.body.vertices) > LARGEST_WHOLE:
+        return replace(_made_round(sketch, guess) or _settled_in_patches(sketch, guess), settled=True)
+    first = regularise(sketch, guess, Scope.FORM, rough=True)
+    return regularise(sketch, first) if np.isfinite(first.evidence) else first
+
+
+def _made_round(sketch: NormalisedDrawing, guess: Shape) -> Shape | None:
+    """No patch of a large gear shows its rotation. So that is imposed, and kept if no corner strays from the page."""
+    body, hints = guess.body, sketch.hints
+    if len(body.pieces) > 1 or hints.vetoed or hints.pinned:
+        return None
+    turns = [symmetry for symmetry in likely_symmetries(body, guess.state) if symmetry.is_round]
+    least = min((turn.gap(guess.state) for turn in turns), default=np.inf)
+    if least > 2 * STRAY * guess.noise:
+        return None
+    finest = next(turn for turn in turns if turn.gap(guess.state) <= 3 * least)
+    shape = regularise(sketch, replace(guess, extra_conditions=finest.conditions), Scope.GIVEN, rough=True)
+    moves = norms(camera_model.seen_in(shape.state)[:, :2] - sketch.page)[body.vertices]
+    if not (np.isfinite(shape.evidence) and moves.max() < STRAY * sketch.typical_error(sketch.noise)):
+        return None
+    # Patches count few of its tests, when in truth nearly every coordinate on the page is one.
+    noise = max(float(np.sqrt(np.mean(moves**2) / 2)), sketch.least_noise)
+    evidence = 2 * len(moves) * float(np.log(sketch.drawn_lengths(body.edges).mean() / noise) - 0.5)
+    return replace(shape, noise=noise, evidence=evidence)
+
+
+def _settled_in_patches(sketch: NormalisedDrawing, guess: Shape) -> Shape:
+    first = regularise(sketch, guess, Scope.AXES, rough=True)
+    if not np.isfinite(first.evidence):
+        return first
+    second = regularise(sketch, first)
+    # Each patch may accept a slight change that, over the whole body, adds up to a great one.
+    return second if second.noise < 1.5 * first.noise else regularise(sketch, first, Scope.AXES)
+
+
+def polish(sketch: NormalisedDrawing, shape: Shape, passes: int = 3) -> Shape:
+    for _ in range(passes):
+        if not shape.settled:
+            shape = regularise(sketch, shape)
+    return shape

@@ -1,0 +1,250 @@
+"""The regularities that are worth weighing for a rough 3D shape, and how common each kind is."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from sketchapp.constraints import conditions
+from sketchapp.constraints.conditions import Conditions
+from sketchapp.constraints.evidence import FORBIDDEN, REQUIRED, Candidates
+from sketchapp.constraints.facts import conditions_for, each_with_first, regular_polygons, rigid
+from sketchapp.faces.noise import line_vectors
+from sketchapp.geometry.arrays import Floats, Ints, norms, unit
+from sketchapp.geometry.facts import Fact, Kind
+from sketchapp.solver.fitting.symmetries import Symmetry
+from sketchapp.solver.model.body import Body
+from sketchapp.solver.model.camera_model import ROLL, corners_of
+from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
+from sketchapp.solver.model.shape import Shape
+
+# Prior log odds. Those above zero are assumed wherever the drawing leaves the choice; the rest must be earned.
+UPRIGHT = 2.5
+ALONG_AXIS = 0.2
+SQUARE_END = 0.2  # an edge is square to the axis that edges follow from both of its ends, as in any extrusion
+COMMON_GROUND = 0.5  # separate solids stand on it
+ACROSS_AXIS = -2.5
+SYMMETRIC = -0.3  # in a way that every box is
+MORE_SYMMETRIC = -2.0
+REGULAR = -2.0
+PARALLEL = -1.5
+RIGHT_PRISM = -0.5  # parallel edges that leave a face are square to it
+TAPER = -1.0  # the edges that leave a face would meet in a point
+RIGHT_ANGLE = -2.0
+EQUAL_NEIGHBOURS = -2.5
+MITRE = -3.0  # at 45° between two axes
+COINCIDENCE = -1.5  # equal lengths or levels anywhere, less the log of how many there are to choose from
+
+AXES = np.eye(3)
+OTHER_AXES = AXES[np.array([[1, 2], [2, 0], [0, 1]])]
+NEAR = 0.3  # of an edge's length: how far from square to an axis, or from the usual length, is worth weighing
+
+
+class Scope(IntEnum):
+    """Each takes in the one before."""
+
+    GIVEN = 0  # flat faces, what the user requires, and which way is up
+    AXES = 1
+    FORM = 2  # symmetry, parallels and corners
+    ALL = 3  # coincidences between distant parts too
+
+
+class Proposals:
+    """Candidate regularities for one body in one state."""
+
+    def __init__(self, sketch: NormalisedDrawing, shape: Shape, symmetries: list[Symmetry]) -> None:
+        body, state, self.extra_conditions = shape.body, shape.state, shape.extra_conditions
+        self.sketch, self.body, self.state, self.symmetries = sketch, body, state, symmetries
+        self.edges, self.drawn, self._local_scales = _as_drawn(sketch, body)
+        vectors = line_vectors(state, self.edges)
+        self.lengths = norms(vectors)
+        self.directions = unit(vectors)
+        self.cosines = np.abs(self.directions)  # with each axis
+        self.axis, self.alignment = self.cosines.argmax(axis=1), self.cosines.max(axis=1)
+        self.square = self.alignment.min() > 1 - 1e-9 and not sketch.hints.vetoed  # then many kinds can add nothing
+
+    def within(self, scope: Scope) -> Candidates:
+        groups = (self._givens, self._of_axes, self._of_form, self._coincidences)[: scope + 1]
+        parts = [part for group in groups for part in group() if len(part.odds)]
+        return Candidates.joined(parts)
+
+    def _givens(self) -> Iterator[Candidates]:
+        sketch, vertices = self.sketch, self.body.vertices
+        flat = conditions.flat_runs(self.body.origins, self.body.starts, self.state)
+        yield Candidates.of(flat, self._local_scales[flat.corners[:, 3]], REQUIRED)
+        if self.extra_conditions:
+            yield Candidates.of(self.extra_conditions, 0.1, REQUIRED)
+        if sketch.hints.pinned and len(pinned := vertices[~np.isnan(sketch.pins[vertices])]):
+            yield Candidates.of(rigid(pinned, np.column_stack([sketch.page, sketch.pins])), 0.3, REQUIRED)
+        for facts, odds in ((sketch.hints.required, REQUIRED), (sketch.hints.vetoed, FORBIDDEN)):
+            for fact in facts:
+                if (
+                    len(rows := asked_by(fact, self.state))
+                    and np.isin(np.concatenate([[], *fact.parts]), vertices).all()
+                ):
+                    yield Candidates.of(rows, 0.3, odds, len(rows))
+        yield Candidates.of(asked_by(Fact(Kind.UPRIGHT), self.state), 1.0, UPRIGHT)
+
+    def _of_axes(self) -> Iterator[Candidates]:
+        # Several sides of a nearly round outline pass for following one axis, so its symmetry must have its say first.
+        yield from (self._symmetric(symmetry) for symmetry in self.symmetries if symmetry.is_round)
+        yield self._along_axes()
+        yield from (self._symmetric(symmetry) for symmetry in self.symmetries if not symmetry.is_round)
+        if not self.square:
+            yield self._across_axes()
+
+    def _of_form(self) -> Iterator[Candidates]:
+        if not self.square:
+            yield from self._equal_edges()
+            yield self._parallels()
+        if self.body.faces:
+            yield _of_faces(self.sketch, self.body)
+
+    def _coincidences(self) -> Iterator[Candidates]:
+        yield from self._common_ground()
+        yield self._shared_planes()
+        yield self._equal_lengths()
+        if not self.square:
+            yield from self._tapers()
+            yield from self._right_prisms()
+            yield from self._mitres()
+
+    def _symmetric(self, symmetry: Symmetry) -> Candidates:
+        rows, odds = symmetry.conditions, SYMMETRIC if symmetry.is_a_boxs else MORE_SYMMETRIC
+        return Candidates.of(rows, self._local_scales[rows.corners[:, 1]], odds, len(rows))
+
+    def _along_axes(self) -> Candidates:
+        # Those that fit already go first, or a long edge that is slightly aslant could turn the axes its own way.
+        misfits = np.sqrt(np.maximum(1 - self.alignment**2, 0)) * self.drawn > 5 * self.sketch.noise + 2e-4
+        order = np.argsort(misfits, kind="stable")
+        near = order[self.alignment[order] > 0.85]
+        # Where few edges are near any axis, one that is may well be so by chance.
+        odds = ALONG_AXIS + 2 * np.log(min(1.0, np.count_nonzero(self.alignment > 0.98) / len(self.edges) / 0.3 + 0.05))
+        rows = along_axes(self.edges[near], self.axis[near])
+        return Candidates.of(rows, 2.5 * self.drawn[near].repeat(2), odds, 2)
+
+    def _across_axes(self) -> Candidates:
+        follows = np.zeros((len(self.state), 3), bool)
+        straight = self.alignment > 0.98
+        follows[self.edges[straight], self.axis[straight, None]] = True
+        square_end = follows[self.edges[:, 0]] & follows[self.edges[:, 1]]
+        lines, axes = np.nonzero(self.cosines < np.where(square_end, 0.6, NEAR))
+        odds = np.where(square_end[lines, axes], SQUARE_END, ACROSS_AXIS)
+        # Of two ends that cannot both be square, the lower is more likely to be: solids stand on it.
+        order = np.lexsort([self.state[self.edges[lines], 2].sum(axis=1), -odds])
+        lines, axes = lines[order], axes[order]
+        return Candidates.of(conditions.square_to(self.edges[lines], AXES[axes]), 2 * self.drawn[lines], odds[order])
+
+    def _common_ground(self) -> Iterator[Candidates]:
+        first, *others = (solid[self.state[solid, 2].argmin()] for solid in self.body.solids)
+        if level := [(first, other) for other in others if abs(self.state[other, 2] - self.state[first, 2]) < 0.15]:
+            yield Candidates.of(conditions.square_to(np.array(level), AXES[2]), 1.0, COMMON_GROUND)
+
+    def _equal_edges(self) -> Iterator[Candidates]:
+        if len(self.edges) > 1 and np.ptp(self.lengths) < 2 * NEAR * self.lengths.mean():
+            rows = conditions.equal_lengths(each_with_first(self.edges))
+            yield Candidates.of(rows, self.drawn.mean(), REGULAR, len(rows))
+
+    def _parallels(self) -> Candidates:
+        """Each line with the longest one that it is most nearly parallel to."""
+        lines = np.flatnonzero((self.alignment < 0.9999) | bool(self.sketch.hints.vetoed))[:2000]
+        closeness = np.abs(self.directions[lines] @ self.directions[lines].T) * (lines < lines[:, None])
+        closest = closeness.max(axis=1, initial=0)
+        later = np.flatnonzero(closest > 0.97)
+        partners = (closeness[later] > closest[later, None] - 1e-4).argmax(axis=1) if len(later) else later
+        rows = conditions.parallels(np.hstack([self.edges[lines[later]], self.edges[lines[partners]]]), self.state)
+        return Candidates.of(rows, 2.5 * self.drawn[lines[later]].repeat(2), PARALLEL, 2)
+
+    def _tapers(self) -> Iterator[Candidates]:
+        """Each edge that leaves a face shares a plane with the next already, and so must with the next but one."""
+        body = self.body
+        if body.closed and self.alignment.min() < 0.98:
+            ways, other = self._leaving_ways, body.following[body.following]
+            slanted = np.abs(ways).max(axis=1) < 0.98
+            chosen = slanted & slanted[other] & (np.abs(np.vecdot(ways, ways[other])) < 0.98)
+            if chosen.any():
+                lines = np.hstack([body.leaving[chosen], body.leaving[other[chosen]]])
+                apart = (np.diff(np.sort(lines, axis=1), axis=1) > 0).all(axis=1)
+                lines = lines[apart & (np.bincount(self.edges.ravel())[lines] == 3).all(axis=1)]
+                yield Candidates.of(conditions.on_planes(lines), self._local_scales[lines[:, 3]], TAPER)
+
+    def _right_prisms(self) -> Iterator[Candidates]:
+        """For those that the axes say nothing of, such as a pocket in a slanted face."""
+        body = self.body
+        if body.closed:
+            ways = self._leaving_ways
+            parallel = np.abs(np.vecdot(ways, ways[body.following])) > 0.995
+            parallel &= parallel[body.following] & (np.abs(ways).max(axis=1) < 0.995)
+            if parallel.any():
+                pairs = np.hstack([body.leaving[parallel].repeat(2, axis=0), body.corners[parallel].reshape(-1, 2)])
+                arms = self.sketch.drawn_lengths(pairs[:, :2])
+                yield Candidates.of(conditions.angles(pairs, arms), 2 * arms, RIGHT_PRISM, 2)
+
+    @cached_property
+    def _leaving_ways(self) -> Floats:
+        return unit(line_vectors(self.state, self.body.leaving))
+
+    def _shared_planes(self) -> Candidates:
+        """Faces that are square to an axis, each with the next along it."""
+        facets = self.body.facets(self.state)
+        faces, axes = np.nonzero(np.abs(facets.normals) > 0.995)
+        corners = self.body.origins[facets.starts[faces]]
+        order = np.lexsort([self.state[corners, axes], axes])
+        corners, axes = corners[order], axes[order]
+        same = axes[1:] == axes[:-1]
+        rows = conditions.square_to(np.column_stack([corners[:-1], corners[1:]])[same], AXES[axes[1:][same]])
+        return Candidates.of(rows, 0.6, COINCIDENCE - np.log(np.bincount(axes)[axes[1:][same]] / 2))
+
+    def _equal_lengths(self) -> Candidates:
+        """Each line with the next longer."""
+        order = np.argsort(self.lengths, kind="stable")
+        distinct = 1 + (np.diff(self.lengths[order]) > 0.004).sum()
+        rows = conditions.equal_lengths(np.hstack([self.edges[order[:-1]], self.edges[order[1:]]]))
+        return Candidates.of(rows, 1.5 * self.drawn[order[1:]], COINCIDENCE - 1 - np.log(distinct))
+
+    def _mitres(self) -> Iterator[Candidates]:
+        lines = np.flatnonzero((self.cosines > 0.62).sum(axis=1) == 2)
+        if len(lines):
+            normals = np.where(self.cosines[lines] > 0.62, np.sign(self.directions[lines]), 0)
+            normals[np.arange(len(lines)), self.axis[lines]] *= -1
+            yield Candidates.of(conditions.square_to(self.edges[lines], unit(normals)), 1.5 * self.drawn[lines], MITRE)
+
+
+def along_axes(lines: Ints, axes: Ints) -> Conditions:
+    """Two rows for each line: it is square to both of the other axes."""
+    return conditions.square_to(lines.repeat(2, axis=0), OTHER_AXES[axes].reshape(-1, 3))
+
+
+def asked_by(fact: Fact, state: Floats) -> Conditions:
+    if fact.kind == Kind.UPRIGHT:
+        return conditions.linear([[len(corners_of(state))]], AXES[ROLL])
+    return conditions_for(fact, state)
+
+
+@lru_cache(maxsize=4)
+def _as_drawn(sketch: NormalisedDrawing, body: Body) -> tuple[Ints, Floats, Floats]:
+    """The edges, longest first, their lengths, and how far each vertex may stray before the drawing changes kind."""
+    drawn = sketch.drawn_lengths(body.edges)
+    order, ends = np.argsort(-drawn, kind="stable"), body.edges.ravel()
+    totals = np.bincount(ends, np.log(drawn).repeat(2))
+    return body.edges[order], drawn[order], 2 * np.exp(totals / np.maximum(np.bincount(ends), 1))
+
+
+@lru_cache(maxsize=4)
+def _of_faces(sketch: NormalisedDrawing, body: Body) -> Candidates:
+    """Regular faces, right angles and equal neighbours: these do not depend on the state."""
+    corners, drawn = body.corners, sketch.drawn_lengths(body.sides)
+    arms = np.minimum(drawn, drawn[body.following])
+    counts = [len(loop) for loop in body.loops]
+    sizes = np.repeat(counts, counts)
+    parts = []
+    for size in np.unique(sizes)[::-1]:
+        loops = corners[sizes == size, 0].reshape(-1, size)
+        rows = regular_polygons(loops)
+        count = len(rows) // len(loops)
+        scales = 1.5 * drawn[sizes == size].reshape(-1, size).mean(axis=1)
+        parts.append(Candidates.of(rows, np.repeat(scales, count), REGULAR, count))
+    parts.append(Candidates.of(conditions.angles(corners, arms), 2 * arms, RIGHT_ANGLE))
+    parts.append(Candidates.of(conditions.equal_lengths(corners), 2 * arms, EQUAL_NEIGHBOURS))
+    return Candidates.joined(parts)

@@ -1,0 +1,23 @@
+"""A body with places for its corners, and a camera."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sketchapp.constraints.conditions import Conditions
+from sketchapp.geometry.arrays import Floats
+from sketchapp.solver.model.body import Body
+from sketchapp.solver.model.camera_model import CameraFamily
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    body: Body
+    family: CameraFamily
+    state: Floats  # see `camera_model`
+    noise: float
+    evidence: float = -np.inf  # nats, over a drawing with no flat faces or regularities at all
+    loose: tuple[int, ...] = ()  # vertices whose depth nothing fixes
+    mirrors: int = 0  # planes of symmetry of the whole body
+    extra_conditions: Conditions | None = None  # required of it, besides flat faces and the user's hints
+    settled: bool = False  # whether the last pass changed so little that another would change nothing

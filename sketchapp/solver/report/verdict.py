@@ -1,0 +1,78 @@
+"""Whether a reading may be called exact and, if not, what is wrong."""
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Ints
+from sketchapp.geometry.problem import Problem, Status
+from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
+from sketchapp.solver.model import camera_model
+from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
+from sketchapp.solver.search.reading import Reading
+
+# Of the diagonal. A drawing that must be bent further than this to get flat faces is of something else.
+FURTHEST_MOVE, FURTHEST_MEAN_MOVE = 0.07, 0.03
+LUCK_PER_CORNER = 1.0  # nats: among triangles every depth is free, so coincidences are easier to come by
+SLIGHT_EVIDENCE = 5.0  # nats: what one lucky coincidence earns
+
+
+def judge(sketch: NormalisedDrawing, reading: Reading) -> tuple[Status, list[Problem]]:
+    """Of a reading of closed pieces, by the sketch's indices."""
+    body = reading.shape.body
+    if len(bent := bent_corners(sketch, reading)):
+        lines = body.edges[np.isin(body.edges, bent).any(axis=1)]
+        if len(body.vertices) > LARGEST_WHOLE:
+            return Status.GAVE_UP, [problem_with("No solid was found that keeps near the marked lines", lines, bent)]
+        return Status.IMPOSSIBLE, [
+            problem_with("No solid with flat faces looks like this: the marked lines disagree", lines, bent)
+        ]
+    if not np.isfinite(reading.score):
+        return Status.GAVE_UP, [problem_with("No way was found to make these faces flat", body.edges)]
+    if len(reading.faults) and not _is_forced(reading):
+        return Status.GAVE_UP, [
+            problem_with("No way was found to keep the marked lines from passing through the solid", reading.faults)
+        ]
+    if len(reading.faults) == len(body.edges):
+        return Status.IMPOSSIBLE, [
+            problem_with("These faces can be flat only if the solid has no thickness", body.edges)
+        ]
+    if len(reading.faults):
+        return Status.IMPOSSIBLE, [
+            problem_with("The solid would pass through itself at the marked lines", reading.faults)
+        ]
+    if len(solids := body.solids) > 1:
+        message = f"The drawing does not say which of its {len(solids)} solids is nearer; they are shown on one ground"
+        return Status.UNDERDETERMINED, [Problem(message, tuple(np.concatenate(solids[1:]).tolist()))]
+    triangles = len(body.sides) == 3 * len(body.faces)
+    luck = LUCK_PER_CORNER * len(body.vertices) if triangles else 0.0
+    if reading.shape.evidence < SLIGHT_EVIDENCE + luck and not sketch.hints.pinned:
+        message = "Nothing in the drawing fixes its depth; a likely one is shown"
+        return Status.UNDERDETERMINED, [Problem(message, tuple(body.vertices.tolist()))]
+    if loose := reading.shape.loose:
+        message = (
+            f"The drawing does not fix the depth of {len(loose)} corner{'s' * (len(loose) > 1)}; a likely one is shown"
+        )
+        return Status.UNDERDETERMINED, [Problem(message, loose)]
+    return Status.EXACT, []
+
+
+def _is_forced(reading: Reading) -> bool:
+    """Whether flat faces alone fix the shape, so that no other reading could avoid its faults."""
+    body = reading.shape.body
+    spare_depths = len(body.vertices) - 4 - (len(body.sides) - 3 * len(body.faces))
+    return (
+        len(body.pieces) < 2 and len(body.vertices) <= LARGEST_WHOLE and spare_depths <= 0 and not reading.shape.loose
+    )
+
+
+def bent_corners(sketch: NormalisedDrawing, reading: Reading) -> Ints:
+    """The corners that were moved furthest, if they were moved too far."""
+    vertices = reading.shape.body.vertices
+    moves = np.hypot(*(camera_model.seen_in(reading.shape.state)[vertices, :2] - sketch.page[vertices]).T)
+    if moves.max() < FURTHEST_MOVE and np.sqrt(np.mean(moves**2)) < FURTHEST_MEAN_MOVE:
+        return vertices[:0]
+    return vertices[~(moves < 0.6 * moves.max())]
+
+
+def problem_with(message: str, lines: Ints, vertices: Ints | None = None) -> Problem:
+    corners = np.unique(lines) if vertices is None else vertices
+    return Problem(message, tuple(corners.tolist()), tuple((a, b) for a, b in lines.tolist()))

@@ -1,0 +1,346 @@
+"""Joining a drawing's pieces into one solid: pockets, bosses and through-holes.
+
+A joint lays a face of one piece in the plane of a larger face of another, where it becomes a hole. Pieces are added
+one at a time, largest first, keeping the few partial assemblies that cost least and do not cut themselves.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import log
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Face, Flags, Floats, Ints
+from sketchapp.geometry.facts import Fact, Kind
+from sketchapp.geometry.packed_faces import PackedFaces
+from sketchapp.solver.initialisation.depth import depth_along_axes
+from sketchapp.solver.model import camera_model
+from sketchapp.solver.model.body import Body
+from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
+from sketchapp.solver.model.shape import Shape
+from sketchapp.solver.search.face_attachment import FaceAttachment
+from sketchapp.solver.search.reading import dash_costs, pin_cost
+
+# In nats.
+BOSS = 1.0  # where nothing else decides, a piece is a pocket
+FROM_BEHIND = 0.3  # people turn a part's features towards them
+SECOND_JOINT = -3.5  # a coincidence, so evidence
+CENTRED = 3.0  # the price of assuming that a joint is in the middle of its face
+SEPARATE = 12.0
+GRAZE, CUT = 1.5, 3.0  # a seat is rough, so one that seems to cut the solid in a few lines may yet not
+MOST_CUTS = 3
+GOOD_SEAT = 6.0
+DISOBEYS = 100.0
+MOST_WAITING = 12  # pieces looked at for one with a good seat
+MOST_CHECKS = 2500  # of seats, in all; pieces left after that stand apart
+MOST_ALONE = 12  # separate solids that get a camera of their own
+MOST_TRIED = 40  # seats examined for one piece, for each assembly kept
+
+
+@dataclass(frozen=True, eq=False)
+class Assembly:
+    """Faces are numbered through all the pieces."""
+
+    nearness: Floats  # (n,)
+    turns: Ints  # (p,) for each piece, 1, or -1 if its faces are reversed, or 0 until it is placed
+    hosts: Ints  # (f,) for each face, itself, or the face that it is a hole in
+    dashes: Floats  # (m,) what each line's dashes cost
+    guess: float = 0.0  # nats that the full score will weigh better
+    prior: float = 0.0  # nats that it will take over
+
+    @property
+    def cost(self) -> float:
+        return self.guess + self.prior + float(self.dashes.sum())
+
+
+class Assembler:
+    def __init__(
+        self, sketch: NormalisedDrawing, root: Shape, others: list[Body], solve_alone: Callable[[Body], Floats]
+    ) -> None:
+        """`root` is the largest piece, solved and facing outwards. `solve_alone` gives a separate solid's nearness."""
+        self.sketch, self.root, self.solve_alone = sketch, root, solve_alone
+        self.pieces = [root.body, *others]
+        faces = [face for piece in self.pieces for face in piece.faces]
+        self.all = Body(faces, np.vstack([piece.edges for piece in self.pieces]))
+        self.piece_of = np.repeat(np.arange(len(self.pieces)), [len(piece.faces) for piece in self.pieces])
+        self.line_piece = np.repeat(np.arange(len(self.pieces)), [len(piece.edges) for piece in self.pieces])
+        self.face_of = np.repeat(np.arange(len(faces)), np.diff(self.all.starts))
+        self.settings, self.seen = camera_model.settings_of(root.state), camera_model.seen_in(root.state)
+        for piece in others:
+            self.seen[piece.vertices, :2] = sketch.page[piece.vertices]
+        self.error = max(root.noise, 2e-4)
+        self.slacks = 1.5 * self.error + 0.001, 5 * self.error + 0.003
+        pairs = self.all.facets(self.seen).enclosures(2 * sketch.errors(self.error))
+        self.nested = np.array(
+            [(a, b) for a, b in pairs.tolist() if set(faces[a][0]).isdisjoint(faces[b][0])], np.int64
+        ).reshape(-1, 2)
+        self._overlapping: dict[int, list[int]] = defaultdict(list)
+        for a, b in self.nested.tolist():
+            self._overlapping[a].append(b)
+            self._overlapping[b].append(a)
+        along_axes = depth_along_axes(sketch, self.all, self.settings)[0] if others else self.seen[:, 2]
+        self.seatings = [FaceAttachment(sketch, piece, self.settings, along_axes) for piece in self.pieces]
+        self._alone: dict[int, Floats] = {}
+        self._checks = 0
+
+    def assemblies(self, width: int) -> list[Assembly]:
+        """Up to `width` of them, cheapest first."""
+        turns = np.zeros(len(self.pieces), np.int64)
+        turns[0] = 1
+        first = Assembly(self.seen[:, 2], turns, np.arange(len(self.piece_of)), np.zeros(len(self.all.edges)))
+        first = self._with_coinciding_faces(first, 0, exact=True) or first
+        beam = [replace(first, dashes=self._dashes(first, self._facets(first), np.flatnonzero(self.line_piece == 0)))]
+        for _ in self.pieces[1:]:
+            children: dict[bytes, Assembly] = {}
+            for parent in beam:
+                self.sketch.checkpoint()
+                costs = sorted(child.cost for child in children.values())
+                for child in self._children(parent, width, costs[width - 1] if len(costs) >= width else np.inf):
+                    children.setdefault(child.hosts.tobytes() + child.turns.tobytes(), child)
+            beam = sorted(children.values(), key=lambda child: child.cost)[:width]
+        return beam
+
+    def shape(self, assembly: Assembly) -> Shape:
+        """A rough one, ready to be regularised."""
+        faces: dict[int, Face] = {}
+        for face in np.argsort(assembly.hosts != np.arange(len(assembly.hosts)), kind="stable").tolist():
+            faces.setdefault(assembly.hosts[face], []).append(
+                self.all.loops[face][:: assembly.turns[self.piece_of[face]]]
+            )
+        body = Body(list(faces.values()), self.all.edges, tuple(piece.closed_pieces[0] for piece in self.pieces))
+        return Shape(
+            body, self.root.family, camera_model.state_from(self._points(assembly), self.settings), self.root.noise
+        )
+
+    def joints(self, assembly: Assembly) -> tuple[Fact, ...]:
+        """Each hole, as the mouth of a pocket or the foot of a boss."""
+        holes = np.flatnonzero(assembly.hosts != np.arange(len(assembly.hosts)))
+        facets = self.all.facets(self._points(assembly))
+        return tuple(self._joint(assembly, facets, hole) for hole in holes.tolist())
+
+    def _joint(self, assembly: Assembly, facets: PackedFaces, hole: int) -> Fact:
+        """`facets` are those of `all`."""
+        piece = self.piece_of[hole]
+        hollow = (facets.planes[:, 3] * facets.areas) @ (self.piece_of == piece) * assembly.turns[piece] < 0
+        loops = tuple(self.all.loops[hole]), tuple(self.all.loops[assembly.hosts[hole]])
+        return Fact(Kind.POCKET if hollow else Kind.BOSS, loops)
+
+    def _children(self, parent: Assembly, width: int, bar: float) -> list[Assembly]:
+        """With one more piece: the largest that has a good seat or, failing that, the best of a bad lot."""
+        waiting, fallback = np.flatnonzero(parent.turns == 0).tolist(), []
+        planes = self.all.facets(self._points(parent)).planes
+        is_placed = parent.turns[self.piece_of[self.nested]] != 0
+        touching = np.unique(self.piece_of[self.nested[is_placed[:, ::-1] & ~is_placed]])
+        for piece in touching[:MOST_WAITING].tolist() if self._checks < MOST_CHECKS else []:
+            children, had_good_seat = self._seated(parent, piece, planes, width, bar)
+            if had_good_seat:
+                return children
+            fallback += children
+        return [*fallback, self._apart(parent, waiting[0])]
+
+    def _seated(
+        self, parent: Assembly, piece: int, planes: Floats, width: int, bar: float
+    ) -> tuple[list[Assembly], bool]:
+        pairs = self._open_pairs(parent, piece, within=False)
+        if not len(pairs) or self._is_placed(parent)[self.pieces[piece].vertices].any():
+            return [], False
+        is_mouth = self.piece_of[pairs[:, 0]] == piece
+        own, other = np.where(is_mouth[:, None], pairs, pairs[:, ::-1]).T
+        slopes = (
+            planes[other][:, [0, 1, 3]]
+            * [-1, -1, 1]
+            / np.copysign(np.abs(planes[other, 2:3]) + 1e-9, planes[other, 2:3])
+        )
+        seats = self.seatings[piece].on(own - np.searchsorted(self.piece_of, piece), slopes)
+        children: list[Assembly] = []
+        good = False
+        for seat in np.argsort(seats.costs, kind="stable")[:MOST_TRIED].tolist():
+            costs = sorted([bar, *(child.cost for child in children)])
+            hoped = parent.cost + seats.costs[seat] + 2 * SECOND_JOINT
+            obedient = not self.sketch.hints.required or costs[0] < parent.cost + DISOBEYS / 2
+            if seats.costs[seat] > 2 * SEPARATE or (obedient and hoped > min(bar, costs[min(width, len(costs)) - 1])):
+                good |= seats.costs[seat] < GOOD_SEAT
+                break
+            nearness, turns, hosts = parent.nearness.copy(), parent.turns.copy(), parent.hosts.copy()
+            nearness[self.pieces[piece].vertices] = seats.depths[seat]
+            # A hole runs the opposite way round to the outline that holds it.
+            turns[piece] = (
+                -np.sign(planes[own[seat], 2] * planes[other[seat], 2]) * parent.turns[self.piece_of[other[seat]]] or 1
+            )
+            hosts[pairs[seat, 0]] = pairs[seat, 1]
+            child = Assembly(nearness, turns, hosts, parent.dashes, parent.guess + seats.costs[seat], parent.prior)
+            for variant in filter(None, (self._with_coinciding_faces(child, piece), child)):
+                if checked := self._checked(parent, variant, piece):
+                    children.append(checked)
+                    good |= checked.guess - parent.guess < GOOD_SEAT
+        return children, good
+
+    def _open_pairs(self, assembly: Assembly, piece: int, within: bool) -> Ints:
+        """(hole, host) pairs that could still be joined, between a piece and those placed or, if `within`, itself."""
+        pieces, hosts = self.piece_of[self.nested], assembly.hosts
+        own = pieces == piece
+        wanted = (own.any(axis=1) if within else own.sum(axis=1) == 1) & (own | (assembly.turns[pieces] != 0)).all(
+            axis=1
+        )
+        pairs = self.nested[wanted & (hosts[self.nested] == self.nested).all(axis=1)]
+        # A hole has no holes of its own, and is neither in nor around another of the same face.
+        pairs = pairs[np.bincount(hosts)[pairs[:, 0]] == 1]
+        known = hosts.tolist()
+        clear = [not any(known[k] == host != k for k in self._overlapping[hole]) for hole, host in pairs.tolist()]
+        return pairs[clear] if clear else pairs
+
+    def _with_coinciding_faces(self, assembly: Assembly, piece: int, exact: bool = False) -> Assembly | None:
+        """With further joints wherever the piece's faces now lie against others, as a through-hole's far end does."""
+        pairs = self._open_pairs(assembly, piece, within=True)
+        if not len(pairs):
+            return None
+        facets = self.all.facets(points := self._points(assembly))
+        planes = facets.planes * assembly.turns[self.piece_of, None]
+        of_holes, of_hosts = planes[pairs.T]
+        opposed = np.vecdot(of_holes[:, :3], of_hosts[:, :3]) < -0.9
+        if not opposed.any():
+            return None
+        gaps = np.abs(np.vecdot(facets.centres[pairs[:, 0]], of_hosts[:, :3]) - of_hosts[:, 3])
+        sizes = np.ptp(points[self.pieces[piece].vertices], axis=0).max()
+        gaps /= 1.5 * self.error + (0.001 if exact else 0.008 * sizes + 0.001)
+        hosts, nearness, guess = assembly.hosts.copy(), assembly.nearness.copy(), assembly.guess
+        for pair in gaps.argsort()[: np.count_nonzero(gaps < 3.5)].tolist():
+            hole, host = pairs[pair]
+            if opposed[pair] and hosts[hole] == hole and hosts[host] == host and (hosts == hole).sum() == 1:
+                hosts[hole], guess = host, guess + SECOND_JOINT + gaps[pair] ** 2 / 2
+                moved, kept = (hole, host) if self.piece_of[hole] == piece else (host, hole)
+                if abs(planes[kept, 2]) > 0.1:
+                    loop = self.all.loops[moved]
+                    nearness[loop] = (planes[kept, 3] - points[loop, :2] @ planes[kept, :2]) / planes[kept, 2]
+        return replace(assembly, hosts=hosts, nearness=nearness, guess=guess) if guess != assembly.guess else None
+
+    def _checked(self, parent: Assembly, child: Assembly, piece: int) -> Assembly | None:
+        """With the rest of its costs, unless it clearly cuts itself."""
+        self._checks += 1
+        facets = self._facets(child)
+        lines = self._lines_near[piece][child.turns[self.line_piece[self._lines_near[piece]]] != 0]
+        grazes, cuts = (
+            np.count_nonzero(facets.cuts(self.all.edges[lines], slack, lying=False) >= 0) for slack in self.slacks
+        )
+        if min(grazes, cuts) > MOST_CUTS:
+            return None
+        holes = np.flatnonzero(child.hosts != parent.hosts).tolist()
+        unjoined = self.all.facets(facets.points)
+        joints = [self._joint(child, unjoined, hole) for hole in holes]
+        prior = child.prior + self._disobedience(joints, piece)
+        prior += BOSS * all(joint.kind == Kind.BOSS for joint in joints)
+        corners = camera_model.state_from(facets.points, self.settings)
+        hosts = child.hosts[holes]
+        prior += FROM_BEHIND * (unjoined.planes[hosts, 2] * child.turns[self.piece_of[hosts]] < 0).all()
+        guess = (
+            child.guess
+            + GRAZE * bool(grazes)
+            + CUT * min(grazes, cuts)
+            - max(self._centring(corners, *joint.parts) for joint in joints)
+        )
+        guess += self._pin_cost(child) - self._pin_cost(parent)
+        return replace(child, dashes=self._dashes(child, facets, lines), guess=guess, prior=prior)
+
+    @cached_property
+    def _lines_near(self) -> list[Ints]:
+        """For each piece, the lines whose boxes on the page meet its own."""
+        ends = self.seen[self.all.edges, :2]
+        low, high = ends.min(axis=1), ends.max(axis=1)
+        pages = (self.seen[piece.vertices, :2] for piece in self.pieces)
+        return [np.flatnonzero(((high >= own.min(axis=0)) & (low <= own.max(axis=0))).all(axis=1)) for own in pages]
+
+    def _pin_cost(self, assembly: Assembly) -> float:
+        return pin_cost(self.sketch, assembly.nearness, self._placed(assembly)) if self.sketch.hints.pinned else 0.0
+
+    def _placed(self, assembly: Assembly) -> Ints:
+        return np.flatnonzero(self._is_placed(assembly))
+
+    def _is_placed(self, assembly: Assembly) -> Flags:
+        placed = np.zeros(len(self.seen), bool)
+        placed[self.all.edges[assembly.turns[self.line_piece] != 0]] = True
+        return placed
+
+    def _centring(self, corners: Floats, hole: tuple[int, ...], host: tuple[int, ...]) -> float:
+        """Evidence from a hole being in the middle of its face, along either axis."""
+        spread, gains = 1.2 * self.error + 0.001, []
+        for along in corners.T.tolist():
+            inner, outer = [along[vertex] for vertex in hole], [along[vertex] for vertex in host]
+            before, after = min(inner) - min(outer), max(outer) - max(inner)
+            gains.append(log(max(before + after, 1e-6) / (2.5 * spread)) - ((before - after) / 2 / spread) ** 2 / 2)
+        _, second, best = sorted(gains)
+        return max(0, best - CENTRED, best + second - CENTRED)
+
+    def _disobedience(self, joints: list[Fact], piece: int) -> float:
+        vertices = set(self.pieces[piece].vertices.tolist())
+
+        def holds(fact: Fact) -> bool:
+            named = list(map(set, fact.parts))
+            if len(named) == 1:
+                return any(joint.kind == fact.kind for joint in joints)
+            return any(joint.kind == fact.kind and named == list(map(set, joint.parts)) for joint in joints)
+
+        def concerns(fact: Fact) -> bool:
+            return fact.kind in (Kind.POCKET, Kind.BOSS) and fact.parts[0][0] in vertices
+
+        hints = self.sketch.hints
+        broken = [fact for fact in hints.required if concerns(fact) and not holds(fact)]
+        return DISOBEYS * (len(broken) + sum(concerns(fact) and holds(fact) for fact in hints.vetoed))
+
+    def _apart(self, parent: Assembly, piece: int) -> Assembly:
+        """As a solid of its own: through any corner that it shares with the rest, or else on the same ground."""
+        body, attachment = self.pieces[piece], self.seatings[piece]
+        if piece not in self._alone:
+            square = attachment.unseated_credit > 2 * len(body.edges) or self.root.family != camera_model.ORTHOGRAPHIC
+            self._alone[piece] = (
+                attachment.unseated
+                if square or len(self._alone) >= MOST_ALONE
+                else self.solve_alone(body)[body.vertices]
+            )
+        placed = self._placed(parent)
+        points, shared = self._points(parent), self._is_placed(parent)[body.vertices]
+        points[body.vertices, 2] = self._alone[piece]
+        if self.sketch.hints.pinned and not np.isnan(pins := self.sketch.pins[body.vertices]).all():
+            shared, offset = ~np.isnan(pins), np.nanmean([*(parent.nearness - self.sketch.pins)[placed], 0])
+            points[body.vertices, 2] += (pins + offset - self._alone[piece])[shared].mean()
+        elif shared.any():
+            points[body.vertices, 2] += (parent.nearness - points[:, 2])[body.vertices[shared]].mean()
+        for _ in range(0 if shared.any() else 3):
+            heights, raised = (
+                camera_model.state_from(points + np.array([0, 0, step]), self.settings)[:, 2] for step in (0, 1e-3)
+            )
+            lowest = body.vertices[heights[body.vertices].argmin()]
+            if abs(rate := (raised - heights)[lowest] / 1e-3) > 0.05:
+                points[body.vertices, 2] += (heights[placed].min() - heights[lowest]) / rate
+        turns = parent.turns.copy()
+        turns[piece] = 1 if body.facets(points).volume > 0 else -1
+        child = Assembly(points[:, 2], turns, parent.hosts, parent.dashes, parent.guess, parent.prior + SEPARATE)
+        # Solids that overlap on the page may not pass through each other: move this one in front, if need be.
+        if (
+            not shared.any()
+            and (self._facets(child).cuts(self.all.edges[turns[self.line_piece] != 0], 1e-4) >= 0).any()
+        ):
+            points[body.vertices, 2] += points[placed, 2].max() - points[body.vertices, 2].min() + 0.02
+        return replace(child, dashes=self._dashes(child, self._facets(child), np.flatnonzero(turns[self.line_piece])))
+
+    def _points(self, assembly: Assembly) -> Floats:
+        points = self.seen.copy()
+        points[:, 2] = assembly.nearness
+        return points
+
+    def _facets(self, assembly: Assembly) -> PackedFaces:
+        """The placed faces, with their holes."""
+        turns, hosts = assembly.turns[self.piece_of[self.face_of]], assembly.hosts[self.face_of]
+        order = turns.nonzero()[0]
+        order = order[hosts[order].argsort(kind="stable")]
+        sides = np.where(turns[:, None] < 0, self.all.sides[:, ::-1], self.all.sides).take(order, axis=0)
+        counts = np.bincount(hosts[order])
+        return PackedFaces.packed(self._points(assembly), sides, np.append(0, counts[counts > 0].cumsum()))
+
+    def _dashes(self, assembly: Assembly, facets: PackedFaces, lines: Ints) -> Floats:
+        dashes = assembly.dashes.copy()
+        dashes[lines] = dash_costs(self.sketch, facets, self.all.edges[lines])
+        return dashes

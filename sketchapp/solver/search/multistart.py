@@ -1,0 +1,213 @@
+"""The best readings of one piece: starts of each kind are settled and scored until one is convincing."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, islice
+
+import numpy as np
+
+from sketchapp.faces.noise import line_vectors
+from sketchapp.geometry.arrays import Face, Floats, unit
+from sketchapp.geometry.camera import Projection
+from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
+from sketchapp.solver.fitting.refinement import polish, settle
+from sketchapp.solver.fitting.regularise import regularise
+from sketchapp.solver.fitting.regularities import Scope, along_axes
+from sketchapp.solver.initialisation import starts
+from sketchapp.solver.initialisation.camera_estimation import perspective_views
+from sketchapp.solver.initialisation.symmetry_detection import DetectedSymmetry
+from sketchapp.solver.model import camera_model
+from sketchapp.solver.model.body import Body
+from sketchapp.solver.model.camera_model import CameraGuess
+from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
+from sketchapp.solver.model.shape import Shape
+from sketchapp.solver.search.clearance import freed
+from sketchapp.solver.search.reading import UNSOUND, Reading, aligned_share, appraise, facing_the_viewer
+
+PERSPECTIVE_NOISE_RANGE = (2e-3, 4e-3)  # converging lines spoil the first estimate, so it is kept within these
+STEADY = 3e-3  # a noise too small to be hiding any convergence
+EXPLAINED = 0.3  # the share of the apparent noise that plain perspective leaves, at most
+LARGEST_SLOPPY = 16  # vertices; more are evidence enough of how steady the hand was
+SAME_DEPTH = 0.008
+
+
+@dataclass(frozen=True)
+class Effort:
+    starts: int  # settled, of those along axes
+    finalists: int  # polished
+    beam: int  # partial assemblies kept
+    assemblies: int  # finished ones weighed in full
+    margin: float  # nats behind the best, past which a rival is dropped
+    hurried: bool  # whether to stop at a convincing reading
+
+
+QUICK = Effort(starts=3, finalists=2, beam=3, assemblies=2, margin=4.0, hurried=True)
+THOROUGH = Effort(starts=6, finalists=6, beam=10, assemblies=9, margin=25.0, hurried=False)
+GUIDED = Effort(starts=6, finalists=2, beam=3, assemblies=2, margin=25.0, hurried=False)  # a hint may favour any start
+LEAST = Effort(starts=1, finalists=1, beam=1, assemblies=1, margin=0.0, hurried=True)
+
+
+class Multistart:
+    def __init__(self, sketch: NormalisedDrawing, bodies: dict[Body, float], effort: Effort) -> None:
+        """Each body is a way of giving faces to the same lines, with its log prior. The likeliest is first."""
+        self.sketch, self.bodies, self.effort, self.body = sketch, bodies, effort, next(iter(bodies))
+        self.found: list[Reading] = []
+        self.guesses: list[tuple[Shape, float]] = []
+
+    def winners(self, polished: bool = True) -> list[Reading]:
+        """Distinct, best first."""
+        if len(self.body.vertices) > LARGEST_WHOLE:
+            self._try_few()
+        else:
+            self._try_every_camera()
+        if not any(reading.sound for reading in self.found):
+            self._try_without_regularities()
+        finalists: list[Reading] = []
+        ranked, margin = distinct(self.found), self.effort.margin
+        for reading in ranked:
+            # One that has not settled may yet gain much, so its score is given the benefit of the doubt.
+            behind = reading.score < ranked[0].score - margin - 0.15 * abs(ranked[0].score)
+            if (behind or len(finalists) >= self.effort.finalists) and any(other.sound for other in finalists):
+                break
+            if polished and not reading.shape.settled:
+                reading = freed(self.sketch, self._scored(polish(self.sketch, reading.shape), reading.prior))
+            finalists.append(reading)
+        finalists = distinct(finalists)
+        return [reading for reading in finalists if reading.score >= finalists[0].score - margin]
+
+    def _try_every_camera(self) -> None:
+        """Lines that miss being parallel may converge. If that explains most of the miss, no other camera can."""
+        sketch, views = self.sketch, starts.parallel_views(self.sketch, self.body)
+        if sketch.allows(Projection.PERSPECTIVE) and sketch.noise > STEADY:
+            self._try_vanishing_points([view.settings for view in views if view.family == camera_model.ORTHOGRAPHIC])
+            if (best := self._best) and best.shape.noise < EXPLAINED * sketch.noise and self._convinced(0.75):
+                return
+        converging, self.found = self.found, []  # set aside, so as not to cut the others' turn short
+        self._try_parallel_cameras(views)
+        self._try_all_square()
+        if sketch.allows(Projection.PERSPECTIVE) and self._may_converge():
+            rivals = [reading for reading in distinct(self.found) if reading.shape.family == camera_model.ORTHOGRAPHIC]
+            self._try_moving_closer(rivals)
+            if not any(reading.sound for reading in converging):
+                self._try_vanishing_points([camera_model.settings_of(rival.shape.state) for rival in rivals])
+        self.found += converging
+
+    def _try_parallel_cameras(self, views: list[CameraGuess]) -> None:
+        sketch, effort, prior = self.sketch, self.effort, self.bodies[self.body]
+        for body, its_prior in self.bodies.items():
+            self._try(starts.by_axes(sketch, body, views, effort.starts, effort.margin), its_prior)
+        if sketch.allows(Projection.ORTHOGRAPHIC) and not self._convinced(1):
+            detected = DetectedSymmetry.of(sketch, self.body)
+            if detected.highest_order > 2 or not self._convinced(0.55):
+                self._try(starts.by_symmetry(sketch, self.body, detected), prior)
+        if sketch.allows(Projection.OBLIQUE) and not self._convinced(1):
+            self._try(starts.by_polygon(sketch, self.body), prior)
+
+    def _try_all_square(self) -> None:
+        """Sloppy lines, each weighed alone, can pass for meant. Together they may better be read as a shaky hand."""
+        for reading in distinct(self.found)[:2] if len(self.body.vertices) <= LARGEST_SLOPPY else []:
+            shape = reading.shape
+            directions = np.abs(unit(line_vectors(shape.state, shape.body.edges)))
+            if aligned_share(shape) < 1 and directions.max(axis=1).min() > 0.96 and not self.sketch.hints.vetoed:
+                shape = replace(shape, extra_conditions=along_axes(shape.body.edges, directions.argmax(axis=1)))
+                shape = regularise(self.sketch, regularise(self.sketch, shape, Scope.GIVEN, rough=True))
+                self.found.append(self._scored(shape, reading.prior))
+
+    def _may_converge(self) -> bool:
+        """Perspective shows as noise, as a want of regularities, or as a taper: an axis with no parallel edges."""
+        if self._insisted or not (best := self._best) or not best.sound or best.shape.noise > STEADY:
+            return True
+        directions = np.abs(unit(line_vectors(best.shape.state, self.body.edges)))
+        tapers = aligned_share(best.shape) > 0.3 and (directions > 0.9999).sum(axis=0).min() < 3
+        return bool(tapers or best.shape.evidence < 2.5 * len(self.body.vertices) + 10)
+
+    def _try_moving_closer(self, orthographic: list[Reading]) -> None:
+        for rival in orthographic[: self.effort.finalists]:
+            if (self._insisted or rival.shape.noise > STEADY) and np.isfinite(rival.score):
+                shape = regularise(self.sketch, replace(rival.shape, family=camera_model.THREE_POINT))
+                if shape.evidence > rival.shape.evidence:
+                    self.found.append(self._scored(polish(self.sketch, shape, 1), rival.prior))
+
+    def _try_vanishing_points(self, rivals: list[Floats]) -> None:
+        views = perspective_views(self._finer, rivals)
+        for body, prior in islice(self.bodies.items(), 2):
+            self._try(starts.by_axes(self._finer, body, views, self.effort.starts, self.effort.margin), prior)
+
+    def _try_few(self) -> None:
+        """A large body can afford two starts. Symmetry goes first, unless most edges follow the axes."""
+        sketch, body = self.sketch, self.body
+        views = starts.parallel_views(sketch, body)[:3]
+        if sketch.allows(Projection.PERSPECTIVE) and (self._insisted or sketch.noise > STEADY or not views):
+            views += perspective_views(
+                sketch.as_precise_as(PERSPECTIVE_NOISE_RANGE[0]), [view.settings for view in views]
+            )
+        guesses: Iterable[Shape] = list(starts.by_axes(sketch, body, views, 1, 0.0))
+        share = max((aligned_share(guess, 0.9) for guess in guesses), default=0.0)
+        if share < 0.7 and sketch.allows(Projection.ORTHOGRAPHIC):
+            detected = DetectedSymmetry.of(sketch, body)
+            symmetric = islice(starts.by_symmetry(sketch, body, detected), 1)
+            if detected.highest_order <= 2 and share < 0.3:
+                self.guesses += [(guess, 0.0) for guess in symmetric]  # nothing regular shows, so none is looked for
+                return
+            guesses = chain(symmetric, guesses) if detected.highest_order > 2 else chain(guesses, symmetric)
+        for guess in guesses:
+            self._try([guess], 0.0)
+            if self.found[-1].sound:
+                break
+
+    def _try_without_regularities(self) -> None:
+        """An irregular solid has only chance ones, which may wreck it."""
+        for guess, prior in self.guesses[-2:] or [(starts.flat(self.sketch, self.body), 0.0)]:
+            shape = regularise(self.sketch, guess, Scope.GIVEN, rough=True)
+            self.found.append(self._scored(regularise(self.sketch, shape, Scope.GIVEN), prior))
+
+    def _try(self, guesses: Iterable[Shape], prior: float) -> None:
+        for guess in guesses:
+            self.guesses.append((guess, prior))
+            reading = self._scored(settle(self.sketch, guess), prior)
+            could_lead = not (best := self._best) or reading.score + UNSOUND > best.score
+            self.found.append(freed(self.sketch, reading) if could_lead else reading)
+            if self._convinced(0.9):
+                break
+
+    def _scored(self, shape: Shape, prior: float) -> Reading:
+        return appraise(self.sketch, facing_the_viewer(self.sketch, shape), prior)
+
+    @cached_property
+    def _finer(self) -> NormalisedDrawing:
+        return self.sketch.as_precise_as(float(np.clip(self.sketch.noise, *PERSPECTIVE_NOISE_RANGE)))
+
+    @property
+    def _insisted(self) -> bool:
+        return self.sketch.hints.camera == Projection.PERSPECTIVE
+
+    @property
+    def _best(self) -> Reading | None:
+        return max(self.found, key=lambda reading: reading.score, default=None)
+
+    def _convinced(self, share: float) -> bool:
+        """Whether the best so far is sound and determined, with at least this share of its edges along its axes."""
+        best = self._best if self.effort.hurried else None
+        return best is not None and best.sound and not best.shape.loose and aligned_share(best.shape) >= share
+
+
+def distinct(readings: list[Reading]) -> list[Reading]:
+    """Best first, without those that repeat a better one."""
+    kept: dict[Reading, Floats] = {}
+    for reading in sorted(readings, key=lambda reading: -reading.score):
+        shape = reading.shape
+        depth = camera_model.seen_in(shape.state)[shape.body.vertices, 2]
+        alike = (other for other in kept if other.shape.family == shape.family)
+        if not any(is_repeat(shape.body.faces, other.shape.body.faces, depth - kept[other]) for other in alike):
+            kept[reading] = depth
+    return list(kept)
+
+
+def is_repeat(faces: list[Face], others: list[Face], depth_changes: Floats) -> bool:
+    """Whether two readings are one. The changes are in diagonals of the drawing."""
+
+    def corners(some: list[Face]) -> set[frozenset[int]]:
+        return {frozenset(chain(*face)) for face in some}
+
+    return bool(np.std(depth_changes) < SAME_DEPTH) and corners(faces) == corners(others)

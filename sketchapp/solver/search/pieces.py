@@ -1,0 +1,71 @@
+"""The best readings of a whole drawing: its largest piece first, then the ways of joining the others to it."""
+
+from functools import partial
+
+from sketchapp.faces.identify import Piece
+from sketchapp.geometry.arrays import Floats, diagonal
+from sketchapp.geometry.camera import Projection
+from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
+from sketchapp.solver.fitting.refinement import polish, settle
+from sketchapp.solver.initialisation import starts
+from sketchapp.solver.initialisation.depth import depth_along_axes
+from sketchapp.solver.model import camera_model
+from sketchapp.solver.model.body import Body
+from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
+from sketchapp.solver.search.assembly import Assembler
+from sketchapp.solver.search.clearance import freed
+from sketchapp.solver.search.multistart import LEAST, QUICK, Effort, Multistart, distinct
+from sketchapp.solver.search.reading import Reading, appraise, facing_the_viewer
+
+LARGEST_UNFINISHED = 60  # lines; more are shown only roughly until they close
+
+
+def read_pieces(sketch: NormalisedDrawing, pieces: list[Piece], effort: Effort) -> list[Reading]:
+    """Distinct readings of closed pieces, best first."""
+    largest, *rest = sorted(pieces, key=lambda piece: -diagonal(sketch.page[list(piece.graph)]))
+    roots = Multistart(sketch, _bodies(largest), effort).winners(polished=not rest)
+    if sum(len(piece.graph) for piece in pieces) > LARGEST_WHOLE:
+        effort = LEAST
+    others = [_flattest(sketch, piece, camera_model.settings_of(roots[0].shape.state)) for piece in rest]
+    # Without dashes, ties between assemblies are common, and selected them in full rarely breaks one.
+    tied = effort.hurried and not sketch.has_dashes
+    beam, margin = (min(effort.beam, 2), 0.0) if tied else (effort.beam, effort.margin / (1 + effort.hurried))
+    rough = []
+    for root in roots[: min(effort.finalists, 2)] if others else roots:
+        assembler = Assembler(sketch, root.shape, others, partial(_nearness_alone, sketch))
+        rough += [(assembly.cost - root.score, root, assembler, assembly) for assembly in assembler.assemblies(beam)]
+    rough.sort(key=lambda entry: entry[0])
+    readings: list[Reading] = []
+    for cost, reading, assembler, assembly in rough:
+        enough = len(readings) >= effort.assemblies or cost >= rough[0][0] + margin
+        if enough and (any(reading.sound for reading in readings) or len(readings) >= 3 * effort.assemblies):
+            break
+        if (joints := assembler.joints(assembly)) or others:
+            shape = polish(sketch, settle(sketch, assembler.shape(assembly)))
+            reading = freed(sketch, appraise(sketch, shape, reading.prior - assembly.prior, joints))
+        readings.append(reading)
+    return distinct(readings)
+
+
+def read_unfinished(sketch: NormalisedDrawing, body: Body, effort: Effort) -> list[Reading]:
+    if len(body.edges) <= LARGEST_UNFINISHED:
+        return Multistart(sketch, {body: 0.0}, effort).winners()
+    guesses = starts.by_axes(sketch, body, starts.parallel_views(sketch, body)[:2], 1, 0.0)
+    return [appraise(sketch, facing_the_viewer(sketch, next(guesses, starts.flat(sketch, body))), 0.0)]
+
+
+def _bodies(piece: Piece) -> dict[Body, float]:
+    return {Body.of(shell.loops): -shell.extra_cost for shell in piece.shells}
+
+
+def _flattest(sketch: NormalisedDrawing, piece: Piece, settings: Floats) -> Body:
+    """Of a lesser piece's shells, the one that best suits the axes."""
+    bodies = _bodies(piece)
+    if len(bodies) == 1:
+        return next(iter(bodies))
+    return max(bodies, key=lambda body: depth_along_axes(sketch, body, settings)[1] + bodies[body])
+
+
+def _nearness_alone(sketch: NormalisedDrawing, body: Body) -> Floats:
+    winner = Multistart(sketch.seen_by(Projection.ORTHOGRAPHIC), {body: 0.0}, QUICK).winners()[0]
+    return camera_model.seen_in(winner.shape.state)[:, 2]

@@ -1,0 +1,159 @@
+"""One way of reading a drawing, and the score by which readings are compared.
+
+The score is a log posterior, in nats: the evidence for the shape's regularities, plus the log of how common such a
+camera, such joints and such a viewpoint are, less a price for each dash that the shape does not explain.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sketchapp.faces.noise import line_vectors
+from sketchapp.geometry.arrays import Floats, Ints, diagonal, norms
+from sketchapp.geometry.facts import Fact, Kind
+from sketchapp.geometry.packed_faces import PackedFaces
+from sketchapp.solver.fitting.regularities import UPRIGHT
+from sketchapp.solver.model import camera_model
+from sketchapp.solver.model.body import Body
+from sketchapp.solver.model.camera_model import CameraGuess
+from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
+from sketchapp.solver.model.shape import Shape
+
+WRONG_DASH = 2.5
+FORESHORTENING = 6.0  # for each unit of mean log stretch, past what an ordinary view gives
+NEEDLESS_LINE = 4.0  # between two faces in one plane
+ODD_VIEWPOINT = 3.0
+UNASKED_CAMERA = 8.0
+WRONG_DEPTH = 150.0  # for each diagonal by which a depth that the user chose is missed
+SQUARENESS = 5.0  # of two readings with the same evidence, the one with more edges along its axes is commoner
+MIRROR = 0.8  # and so is the more symmetric
+ALL_SQUARE = 2.5  # solids with nothing but right angles are a large kind of their own
+UNDETERMINED = 2.0  # people draw so that the shape can be told
+LEVEL_BASE = 1.5
+UNSOUND = 60.0  # more than a sound reading can lose by being less regular
+FLATTEST = 1e-4  # volume, over the diagonal cubed
+TOUCHING = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    shape: Shape
+    prior: float  # nats, of its faces and joints
+    score: float
+    joints: tuple[Fact, ...]
+    faults: Ints  # (k, 2) the lines that keep it from being a solid
+
+    @property
+    def sound(self) -> bool:
+        return not len(self.faults) and np.isfinite(self.score)
+
+
+def appraise(sketch: NormalisedDrawing, shape: Shape, prior: float, joints: tuple[Fact, ...] = ()) -> Reading:
+    body = shape.body
+    corners = shape.state[body.vertices]
+    drawn = sketch.drawn_lengths(body.edges)
+    stretch, weights = norms(line_vectors(shape.state, body.edges)) / drawn, np.sqrt(drawn)
+    score = shape.evidence + prior - viewpoint_cost(CameraGuess(shape.family, camera_model.settings_of(shape.state)))
+    score -= FORESHORTENING * max(0.0, np.log(stretch + 1e-9) @ weights / weights.sum() - 0.25)
+    score -= UNASKED_CAMERA * (sketch.hints.camera not in ("auto", shape.family.projection))
+    upright = abs(camera_model.settings_of(shape.state)[camera_model.ROLL]) < TOUCHING
+    score += ALL_SQUARE * (aligned_share(shape) == 1) - UNDETERMINED * bool(shape.loose)
+    score += UPRIGHT * upright + MIRROR * min(shape.mirrors, 2)
+    seen = camera_model.seen_in(shape.state)
+    for fact in sketch.hints.required:
+        if fact.kind == Kind.NEARER and fact.value:
+            score -= WRONG_DEPTH * min(abs(np.subtract(*seen[list(fact.parts[0]), 2]) - fact.value), 0.2)
+    score -= pin_cost(sketch, seen[:, 2], body.vertices)
+    faults = np.empty((0, 2), np.int64)
+    if body.closed and np.isfinite(score):
+        facets = body.facets(shape.state)
+        normals = facets.normals[facets.owners]
+        bends = np.vecdot(normals, normals[body.twins])
+        folded = body.sides[(bends < -1 + 1e-4) & (body.sides[:, 0] < body.sides[:, 1])]
+        faults = np.vstack(
+            [body.edges[(facets.cuts(body.edges, TOUCHING, lying=bool(joints)) >= 0) | (stretch < 0.02)], folded]
+        )
+        if abs(facets.volume) < FLATTEST * diagonal(corners) ** 3:
+            faults = body.edges
+        score -= NEEDLESS_LINE * (bends > 1 - 1e-6).sum() / 2 + UNSOUND * bool(len(faults))
+        score += LEVEL_BASE * (upright and _has_level_base(facets)) + SQUARENESS * _squareness(shape) * np.sqrt(
+            len(body.edges) / 12
+        )
+        if sketch.has_dashes:
+            score -= dash_costs(sketch, body.facets(seen), body.edges).sum() * (0.5 if not joints else 1)
+    return Reading(shape, prior, float(score), joints, faults)
+
+
+def viewpoint_cost(view: CameraGuess) -> float:
+    """People look down on a solid, neither skimming it nor from overhead, and draw receding lines well aslant."""
+    if view.family == camera_model.OBLIQUE:
+        angle, usual = np.arcsin(abs(np.sin(view.settings[camera_model.SLANT]))), np.radians(40)
+    elif view.family.spreads[camera_model.ELEVATION]:
+        angle, usual = abs(view.settings[camera_model.ELEVATION]), np.radians(30)
+    else:
+        return view.family.cost
+    tilted = view.family != camera_model.ORTHOGRAPHIC and abs(view.settings[camera_model.ROLL]) > 0.1
+    return view.family.cost + ODD_VIEWPOINT * tilted + min(((angle - usual) / np.radians(17)) ** 4, ODD_VIEWPOINT)
+
+
+def facing_the_viewer(sketch: NormalisedDrawing, shape: Shape) -> Shape:
+    """The shape or its Necker reversal, as the user, the dashes or a view from above says, with its faces outwards."""
+    body, seen, settings = shape.body, camera_model.seen_in(shape.state), camera_model.settings_of(shape.state)
+    nearer = [fact.parts[0] for fact in sketch.hints.required if fact.kind == Kind.NEARER]
+    pin_costs = [pin_cost(sketch, sign * seen[:, 2], body.vertices) for sign in (1, -1)]
+    votes = [
+        pin_costs[1] - pin_costs[0],
+        sum(np.sign(seen[a, 2] - seen[b, 2]) for a, b in nearer),
+        settings[camera_model.CONVERGENCE],
+    ]
+    if sketch.has_dashes:
+        as_is, flipped = (dash_costs(sketch, body.facets(seen * [1, 1, z]), body.edges).sum() for z in (1, -1))
+        votes.append(round(flipped - as_is, 6))
+    votes += [settings[camera_model.ELEVATION], np.sin(settings[camera_model.SLANT])]
+    state = (
+        camera_model.reversed_in_depth(shape.state) if next((vote for vote in votes if vote), 1) < 0 else shape.state
+    )
+    return replace(
+        shape,
+        state=state,
+        body=outward(body, state),
+        extra_conditions=shape.extra_conditions if state is shape.state else None,
+    )
+
+
+def outward(body: Body, points: Floats) -> Body:
+    return body if not body.faces or body.facets(points).volume >= 0 else body.inside_out
+
+
+def pin_cost(sketch: NormalisedDrawing, nearness: Floats, vertices: Ints) -> float:
+    """For missing the pinned depths among `vertices`, other than all by the same amount."""
+    if not sketch.hints.pinned or np.isnan(misses := (nearness - sketch.pins)[vertices]).all():
+        return 0.0
+    return float(WRONG_DEPTH * np.nansum(np.abs(misses - np.nanmedian(misses))))
+
+
+def dash_costs(sketch: NormalisedDrawing, seen: PackedFaces, lines: Ints) -> Floats:
+    """A line should be dashed when more than about half of it is hidden, if the drawing has dashes at all."""
+    if not sketch.has_dashes:
+        return np.zeros(len(lines))
+    shares = seen.hidden_shares(lines)
+    return WRONG_DASH * np.clip(np.where(sketch.dashed(lines), 0.5 - shares, shares - 0.5) * 3 + 0.15, 0, 1)
+
+
+def aligned_share(shape: Shape, strictness: float = 0.999) -> float:
+    vectors = np.abs(line_vectors(shape.state, shape.body.edges))
+    return np.count_nonzero(vectors > strictness * vectors.sum(axis=1, keepdims=True)) / len(vectors)
+
+
+def _squareness(shape: Shape) -> float:
+    """From 0 to 1: how much of its edges' length runs along the axes, or nearly, and how evenly among them."""
+    vectors = np.abs(line_vectors(shape.state, shape.body.edges))
+    lengths = norms(vectors)[:, None]
+    along = lengths * np.exp(-(1 - (vectors / (lengths + 1e-12)) ** 2) / 0.01)
+    return float(np.sqrt(along.sum(axis=0) / lengths.sum() / 3).sum())
+
+
+def _has_level_base(facets: PackedFaces) -> bool:
+    return bool((facets.boxes[:, 1, 2] < facets.boxes[:, 0, 2].min() + TOUCHING).any())

@@ -1,0 +1,163 @@
+"""From a drawing and the user's hints to the solid that was meant."""
+
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from functools import cache, partial
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from sketchapp.faces.cover import DENSEST
+from sketchapp.geometry.arrays import diagonal
+from sketchapp.geometry.camera import Projection
+from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.facts import Hints, Kind
+from sketchapp.geometry.problem import Problem, Status
+from sketchapp.geometry.segments import crossing
+from sketchapp.geometry.solid import Solid
+from sketchapp.jobs.cancel import Checkpoint, keep_going
+from sketchapp.solver.attempt import Attempt
+from sketchapp.solver.interpret import interpretations
+from sketchapp.solver.model import camera_model
+from sketchapp.solver.report.choice import choosing
+from sketchapp.solver.search.multistart import GUIDED, QUICK, THOROUGH, is_repeat
+from sketchapp.solver.search.reading import Reading
+
+MOST_VERTICES = 3000
+MOST_CROSSINGS = 60
+MOST_ALTERNATIVES = 7
+NO_HINTS = Hints()
+
+
+def solve(drawing: Drawing, hints: Hints = NO_HINTS, checkpoint: Checkpoint = keep_going) -> Solid:
+    tidy = drawing.tidied()
+    if refusal := _refusal(tidy):
+        return refusal
+    with _one_thread():
+        best = interpretations(tidy, hints, GUIDED if hints.required else QUICK, checkpoint)[0]
+    attempt, reading, solid = best.attempt, best.readings[0], best.solid
+    if hints.pinned and not attempt.lacks and not solid.status.solved:
+        unpinned = solve(tidy, replace(hints, pinned=()), checkpoint)
+        problem = Problem("The earlier corners could not all stay where they were", tuple(v for v, _ in hints.pinned))
+        return replace(unpinned, problems=(*unpinned.problems, problem)) if unpinned.status.solved else unpinned
+    could_hinder = any(fact.kind == Kind.NEARER for fact in hints.required) if attempt.lacks else hints.required
+    if could_hinder and not (solid.status.solved and _obeys(attempt, reading) and _keeps_order(hints, solid)):
+        return _without_requirements(tidy, hints, checkpoint) or solid
+    if attempt.sketch.hints.camera == Projection.PERSPECTIVE and not solid.camera.convergence and solid.status.solved:
+        problem = Problem("These lines do not converge, so they are read as parallel, not in perspective")
+        solid = replace(solid, problems=(*solid.problems, problem))
+    return replace(solid, find_alternatives=partial(alternatives, tidy, hints, solid))
+
+
+def alternatives(drawing: Drawing, hints: Hints, best: Solid, checkpoint: Checkpoint = keep_going) -> list[Solid]:
+    """Other sound readings, best first, each with the `choice` that selects it."""
+    if not best.status.solved:
+        return []
+    found: list[Solid] = []
+    with _one_thread():
+        first = interpretations(drawing.tidied(), hints, THOROUGH, checkpoint)[0]
+    attempt, readings = first.attempt, first.readings
+    if attempt.lacks:
+        return []
+    solids = [first.solid, *map(attempt.solid, readings[1:])]
+    same = [reading for reading, solid in zip(readings, solids, strict=True) if _same(solid, best)]
+    for reading, solid in zip(readings, solids, strict=True):
+        if reading not in same and solid.status.solved and len(found) < MOST_ALTERNATIVES:
+            rivals = [other for other in readings if other is not reading]
+            found.append(replace(solid, choice=attempt.in_callers_terms(choosing(attempt.sketch, reading, rivals))))
+    if same and not attempt.sketch.has_dashes and not best.camera.convergence and not hints.pinned:
+        found.append(_reversal(attempt, same[0]))
+    return found
+
+
+def _reversal(attempt: Attempt, reading: Reading) -> Solid:
+    """Without dashes, the Necker reversal is always a reading too."""
+    shape = replace(
+        reading.shape, state=camera_model.reversed_in_depth(reading.shape.state), body=reading.shape.body.inside_out
+    )
+    reading = replace(reading, shape=shape)
+    return replace(attempt.solid(reading), choice=attempt.in_callers_terms(choosing(attempt.sketch, reading, [])))
+
+
+def _same(first: Solid, second: Solid) -> bool:
+    if len(first.vertices) != len(second.vertices) or first.camera.projection != second.camera.projection:
+        return False
+    ours, theirs = (solid.vertices[np.unique(first.edges)] for solid in (first, second))
+    return is_repeat(first.faces, second.faces, (ours - theirs)[:, 2] / diagonal(ours[:, :2]))
+
+
+def _obeys(attempt: Attempt, reading: Reading) -> bool:
+    from sketchapp.solver.report.assumptions import holds
+
+    loops = set(map(frozenset, reading.shape.body.loops))
+    for fact in attempt.sketch.hints.required:
+        if fact.kind == Kind.FACE and frozenset(fact.parts[0]) not in loops:
+            return False
+        if fact.kind in (Kind.POCKET, Kind.BOSS):
+            piece = next((piece for piece in attempt.pieces if fact.parts[0][0] in piece.graph), None)
+            if not any(
+                joint.kind == fact.kind and piece and joint.parts[0][0] in piece.graph for joint in reading.joints
+            ):
+                return False
+        if not holds(fact, reading.shape.state):
+            return False
+    return True
+
+
+def _keeps_order(hints: Hints, solid: Solid) -> bool:
+    """Those with a value only pick among readings, and may be outgrown by edits."""
+    nearness = solid.camera.project(solid.vertices)[:, 2]
+    pairs = (fact.parts[0] for fact in hints.required if fact.kind == Kind.NEARER and not fact.value)
+    return all(nearness[a] >= nearness[b] for a, b in pairs if max(a, b) < len(nearness))
+
+
+def _without_requirements(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> Solid | None:
+    """A requirement that cannot be met is set aside, and named. The latest is the likeliest culprit."""
+    *earlier, last = hints.required
+    solid = solve(drawing, replace(hints, required=tuple(earlier) if len(earlier) < 4 else ()), checkpoint)
+    if not solid.status.solved:
+        return None
+    unmet = [last] if len(earlier) < 4 else hints.required
+    vertices = tuple(sorted({vertex for fact in unmet for part in fact.parts for vertex in part}))
+    kinds = ", ".join(dict.fromkeys(fact.kind for fact in unmet))
+    return replace(
+        solid, problems=(*solid.problems, Problem(f"Set aside, as this drawing cannot obey it: {kinds}", vertices))
+    )
+
+
+def _refusal(drawing: Drawing) -> Solid | None:
+    """The drawing left flat, where there is no point in trying."""
+    corners, lines = np.count_nonzero(drawing.degrees), len(drawing.edges)
+    if not lines:
+        status, message = Status.INCOMPLETE, "Nothing is drawn yet"
+    elif lines > DENSEST * corners:
+        status, message = Status.IMPOSSIBLE, f"{lines:,} lines among {corners:,} corners is more than any solid has"
+    elif corners > MOST_VERTICES:
+        status, message = (
+            Status.GAVE_UP,
+            f"The drawing has {corners:,} corners; the solver's limit is {MOST_VERTICES:,}",
+        )
+    elif _usual_crossings(drawing) > MOST_CROSSINGS:
+        status, message = Status.GAVE_UP, f"The drawing is a tangle: most lines cross over {MOST_CROSSINGS} others"
+    else:
+        return None
+    crowded = tuple(np.flatnonzero(drawing.degrees > 2 * DENSEST).tolist())
+    flat = np.column_stack([drawing.vertices, np.zeros(len(drawing.vertices))])
+    return Solid(flat, drawing.edges, [], status, (Problem(message, crowded),))
+
+
+def _usual_crossings(drawing: Drawing) -> float:
+    """The median, over a sample of the lines."""
+    if len(drawing.edges) < 4 * MOST_CROSSINGS:
+        return 0
+    lines = drawing.vertices[drawing.edges]
+    lines = lines[np.argsort(lines.sum(axis=(1, 2)), kind="stable")]
+    return float(np.median([len(crossing(lines, *line)) for line in lines[:: len(lines) // 40]]))
+
+
+def _one_thread() -> AbstractContextManager[object]:
+    """The matrices are small: waking BLAS's threads for them costs more than it saves."""
+    return _thread_pools().limit(limits=1, user_api="blas")
+
+
+_thread_pools = cache(ThreadpoolController)

@@ -1,0 +1,75 @@
+"""Lines that a vector file holds as thin filled shapes, as Outline Stroke and Stroke to Path leave them.
+
+Their middle lines are not in the file, so they are painted and traced as a picture is.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Flags, Floats, diagonal
+from sketchapp.geometry.segments import cross
+from sketchapp.vectorise.clean import Cleaned
+
+SIDE = 1400  # pixels across the picture's diagonal
+MARGIN = 20
+THIN = 0.03  # of the drawing's size: the widest that a pen is
+LONG = 0.2  # of the drawing's size: no letter is so large
+MAX_RINGS = 2000
+
+
+class FilledShape(NamedTuple):
+    rings: list[Floats]  # (n, 2) each
+    even_odd: bool  # else a ring is a hole only if it runs the other way
+
+
+def middle_lines(shapes: Sequence[FilledShape]) -> Cleaned | None:
+    """The figure that the thin ones among the shapes show, if they show one."""
+    if not 0 < sum(len(shape.rings) for shape in shapes) <= MAX_RINGS:
+        return None
+    size = max(diagonal(np.concatenate(shape.rings)) for shape in shapes)
+    thin = [shape for shape in shapes if _width(shape) < THIN * size]
+    points = [np.concatenate(shape.rings) for shape in thin]
+    if not thin or max(map(diagonal, points)) <= LONG * diagonal(everything := np.concatenate(points)):
+        return None
+    from sketchapp.vectorise.picture.tracer import trace_picture
+
+    scale = SIDE / diagonal(everything)
+    corner = everything.min(axis=0) - MARGIN / scale
+    paper = np.full((*(np.ptp(everything, axis=0)[::-1] * scale + 2 * MARGIN).astype(int), 3), 255, np.uint8)
+    for shape in thin:
+        _paint(paper, [np.rint((ring - corner) * scale).astype(np.int32) for ring in shape.rings], shape.even_odd)
+    try:
+        traced = trace_picture(np.ascontiguousarray(paper[::-1]))
+    except ValueError:  # too busy to be a drawing
+        return None
+    drawing = replace(traced.drawing, vertices=(traced.drawing.vertices - 0.5) / scale + corner)
+    return traced._replace(drawing=drawing) if len(drawing.edges) else None
+
+
+def _area(ring: Floats) -> float:
+    """Positive if it runs anticlockwise."""
+    return float(cross(ring - ring[0], np.roll(ring, -1, axis=0) - ring[0]).sum() / 2)
+
+
+def _width(shape: FilledShape) -> float:
+    """That of a ribbon with its area and perimeter. With the even-odd rule, the largest ring holds the holes."""
+    areas = np.array([_area(ring) for ring in shape.rings])
+    area = 2 * np.abs(areas).max() - np.abs(areas).sum() if shape.even_odd else areas.sum()
+    perimeter = sum(np.linalg.norm(np.diff(ring, axis=0), axis=1).sum() for ring in shape.rings)
+    return float(2 * abs(area) / max(perimeter, 1e-300))
+
+
+def _paint(paper: np.ndarray, rings: list[np.ndarray], even_odd: bool) -> None:
+    import cv2
+
+    left, top, width, height = cv2.boundingRect(np.concatenate(rings))
+    windings = np.zeros((height, width), np.int16)
+    for ring in rings:
+        inside = cv2.fillPoly(np.zeros_like(windings), [ring], (1,), offset=(-left, -top))
+        windings[inside > 0] += 1 if _area(ring) > 0 else -1
+    inked: Flags = (windings % 2 if even_odd else windings) != 0
+    paper[top : top + height, left : left + width][inked] = 0
+    cv2.polylines(paper, rings, isClosed=True, color=(0, 0, 0))  # a hairline has no pixel wholly inside it

@@ -1,0 +1,98 @@
+"""Tracing a picture."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.drawing import Drawing
+from sketchapp.vectorise.clean import Cleaned, clean
+from sketchapp.vectorise.picture.arrowheads import has_arrowhead
+from sketchapp.vectorise.picture.dashes import string_dashes
+from sketchapp.vectorise.picture.ink import Grey, Ink, find_ink
+from sketchapp.vectorise.picture.lettering import around_figure, without_lettering
+from sketchapp.vectorise.picture.runs import find_runs, is_tangle
+
+Colours = NDArray[np.uint8]  # (height, width, 3), red first
+
+EDGE_PENS = 12  # a figure has several solid lines this long
+DENSEST = 0.25  # the share of the picture that a drawing inks, at most
+SECOND_LOOK_MARKS = 500  # any more are specks, and slow to sort out
+FALLBACK_MARKS = 120
+OUTLINE_SIDE = 1000  # pixels, at which the borders between colours are found
+
+
+def trace_picture(rgb: Colours) -> Cleaned:
+    """The figure in a picture, in pixels from its bottom left corner. It may have no lines."""
+    for grey, fallback in _readings(rgb):
+        cleaned = _read(grey, fallback)
+        if len(cleaned.drawing.edges) or (cleaned.curves and not fallback):
+            points = cleaned.drawing.vertices * np.divide(rgb.shape[:2], grey.shape)[::-1] * [1, -1] + [0, len(rgb)]
+            return cleaned._replace(drawing=replace(cleaned.drawing, vertices=points))
+    return clean([])
+
+
+def _read(grey: Grey, fallback: bool) -> Cleaned:
+    """The first figure found, unless a second look at the ink makes every corner whole."""
+    best = clean([])
+    for look, whole in enumerate(find_ink(grey)):
+        ink = around_figure(whole)
+        if not ink or ink.mask.mean() > (DENSEST / 2 if fallback else DENSEST) or is_tangle(ink):
+            break
+        if (look and len(ink.marks.sizes) > SECOND_LOOK_MARKS) or (fallback and len(ink.marks.sizes) > FALLBACK_MARKS):
+            break
+        cleaned = _trace(ink)
+        if not _is_figure(cleaned.drawing, ink, needs_corner=fallback):
+            best = best if len(best.drawing.edges) else best._replace(curves=cleaned.curves)
+        elif cleaned.complete or not len(best.drawing.edges):
+            best = cleaned._replace(drawing=replace(cleaned.drawing, vertices=ink.to_picture(cleaned.drawing.vertices)))
+        if best.complete or fallback:
+            break
+    return best
+
+
+def _readings(rgb: Colours) -> Iterator[tuple[Grey, bool]]:
+    """The picture with its lines dark, if they are dark, or light as chalk is, or only the borders of faces.
+
+    Each comes with whether it is a fallback, of which more is asked.
+    """
+    grey = _grey(rgb)
+    chalk = np.median(grey[::8, ::8]) < 0.4 * np.quantile(grey[::3, ::3], 0.998)
+    for light in (chalk, not chalk):
+        yield (_grey(~rgb) if light else grey), light != chalk
+    zoom = min(OUTLINE_SIDE / max(grey.shape), 4)
+    size = [max(1, round(side * zoom)) for side in grey.shape[::-1]]
+    smooth = cv2.GaussianBlur(cv2.resize(rgb, size, interpolation=cv2.INTER_AREA), (0, 0), max(1.2, 0.8 * zoom))
+    steps = np.hypot(*(cv2.Sobel(smooth, cv2.CV_32F, *way) for way in ((1, 0), (0, 1)))).max(axis=2)
+    yield (255 - 1.5 * steps).clip(0, 255).astype(np.uint8), True
+
+
+def _grey(rgb: Colours) -> Grey:
+    """Between brightness and the darkest channel, so that a yellow or cyan line counts as ink too."""
+    red, green, blue = cv2.split(rgb)
+    darkest = cv2.min(cv2.min(red, green), blue)
+    return cv2.addWeighted(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), 0.6, darkest, 0.4, 0).astype(np.uint8)
+
+
+def _trace(ink: Ink) -> Cleaned:
+    runs = find_runs(ink)
+    runs = runs._replace(strokes=[replace(stroke, arrow=has_arrowhead(stroke, ink)) for stroke in runs.strokes])
+    runs = without_lettering(runs, ink)
+    worthwhile = _accounts_for(ink, np.array([stroke.length for stroke in runs.strokes]))
+    strokes = string_dashes(runs.strokes, runs.dots, ink) if worthwhile else []
+    return clean(strokes, runs.curves, pen=ink.pen, wobble=runs.wobble)
+
+
+def _accounts_for(ink: Ink, lengths: Floats) -> bool:
+    """Whether long lines take up a fair part of the ink. Letters and textures enclose faces too, with short ones."""
+    long = lengths[lengths > EDGE_PENS * ink.pen]
+    return len(long) > 2 and bool(long.sum() * ink.pen > 0.2 * ink.marks.boxes[ink.marks.large, 4].sum())
+
+
+def _is_figure(drawing: Drawing, ink: Ink, *, needs_corner: bool) -> bool:
+    """Any sheet of paper has a border, but that has no corner where three lines meet."""
+    lengths = np.linalg.norm(np.diff(drawing.vertices[drawing.edges[~drawing.hidden]], axis=1)[:, 0], axis=1)
+    return _accounts_for(ink, lengths) and (drawing.degrees.max() > 2 or not needs_corner)
