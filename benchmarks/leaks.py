@@ -15,7 +15,7 @@ from PySide6.QtCore import QObject
 
 from benchmarks.window.driving import opened_window, pause, until
 from sketchapp.document import edits
-from sketchapp.gui.roofs.tasks import Request
+from sketchapp.gui.roofs.messages import Request
 from sketchapp.gui.shell.window import MainWindow
 from sketchapp.gui.shell.workspaces import INSPECTOR, SKETCH
 from sketchapp.gui.sketch.examples import examples

@@ -109,7 +109,7 @@ def time_window(submission: Path, truth: Path, profile: Path) -> None:
     from PySide6.QtCore import QEventLoop, QTimer
 
     from sketchapp.gui.launch import make_application
-    from sketchapp.gui.roofs.tasks import Request
+    from sketchapp.gui.roofs.messages import Request
     from sketchapp.gui.shell.profile import Profile
     from sketchapp.gui.shell.window import MainWindow
     from sketchapp.gui.shell.workspaces import INSPECTOR

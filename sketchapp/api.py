@@ -12,6 +12,7 @@ from sketchapp.geometry.design import Design, Item
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Fact, Hints
 from sketchapp.geometry.solid import Solid
+from sketchapp.hillclimb.climb import inflate_drawing
 from sketchapp.hillclimb.settings import STEP_SIZES, Settings, WeightsLike
 from sketchapp.hillclimb.trace import Step
 
@@ -72,7 +73,7 @@ def climb(
     The step sizes, one for each round, are shares of the median line's length.
     """
     settings = Settings.checked(method, weights, step_sizes)
-    return iter(methods.inflate_drawing(Drawing.checked(vertices, edges, hidden), settings).trace)
+    return iter(inflate_drawing(Drawing.checked(vertices, edges, hidden), settings).trace)
 
 
 def _checked(hints: Hints | None) -> Hints:

@@ -30,7 +30,7 @@ def test_the_window_gets_arrays_and_paths_in_a_process_of_its_own(monkeypatch):
     record = {"order_id": "a", **fields(GABLE), "image_ids": ["v"], "depth": [Image.new("I;16", (4, 3), 900)]}
     sketchapp.inspect(arrays(GUESS), record, unit="cm", window=True)
 
-    first, second = (tasks._open(tasks.Request(*request), lambda done, total: None, pytest.fail) for request in sent)
+    first, second = (tasks._open(tasks.Request(*request), lambda done, total: None) for request in sent)
     assert (len(first.ids), first.submissions) == (10, ["prediction"])
     assert (second.ids, second.conventions.unit) == (["a"], "cm")
     assert scene_tasks.scene_of(second.key, "a").views[0].pixels(scene_tasks.Layer.DEPTH).tolist() == [[900] * 4] * 3

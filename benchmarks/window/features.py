@@ -242,7 +242,7 @@ def climbing(user: User, timed) -> None:
 def inspecting(user: User, timed) -> None:
     window = user.window
     with timed("Roofs, first visit"):
-        window.ask_for_workspace(INSPECTOR)
+        window.show_workspace(INSPECTOR)
         until(lambda: getattr(window.workspace, "state", None) and window.workspace.state.scene)
     roofs = window.workspace
     state, overview, predicting = roofs.state, roofs.overview, roofs.predicting
@@ -302,7 +302,7 @@ def inspecting(user: User, timed) -> None:
 def learning(user: User, timed) -> None:
     window = user.window
     with timed("Lab, first visit"):
-        window.ask_for_workspace(LAB)
+        window.show_workspace(LAB)
         until(lambda: getattr(window.workspace, "projector", None) and window.workspace.projector.document)
     lab = window.workspace
     with timed("Add objects"):
@@ -319,7 +319,7 @@ def learning(user: User, timed) -> None:
         user.do(lab.learner.run, Plan(generations=2, training_views=1))
     with timed("Switch workspaces"):
         for entry in (SKETCH, INSPECTOR, LAB, SKETCH):
-            user.do(window.ask_for_workspace, entry)
+            user.do(window.show_workspace, entry)
     with timed("Theme, with all open"):
         user.run(Command.THEME_DARK, Command.THEME_LIGHT)
 

@@ -28,8 +28,8 @@ from OCP.TopLoc import TopLoc_Location
 from OCP.TopoDS import TopoDS, TopoDS_Compound, TopoDS_Face, TopoDS_Shell, TopoDS_Solid, TopoDS_Wire
 
 from sketchapp.cad import measure
-from sketchapp.cad.mesh import Mesh
 from sketchapp.geometry.arrays import Floats, sides
+from sketchapp.geometry.mesh import Mesh
 from sketchapp.geometry.solid import Solid
 
 Shape = Any  # TopoDS_Shape; the binding has no types

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sketchapp.cad.mesh import Mesh
 from sketchapp.cad.references import site_of
 from sketchapp.geometry.design import Boss, Item
 from sketchapp.geometry.lengths import number_in
+from sketchapp.geometry.mesh import Mesh
 from sketchapp.geometry.placement import DEFAULT_SIZE
 from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going

@@ -1,14 +1,11 @@
 """Shaded pictures of a mesh, with no display or OpenGL."""
 
-import math
-
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from sketchapp.cad.mesh import Mesh
 from sketchapp.geometry.arrays import Floats, Ints, unit
-from sketchapp.kernels import kernel
+from sketchapp.geometry.mesh import Mesh
+from sketchapp.geometry.raster import Nearness, rasterise
 
 PAPER, FACE, EDGE = (255, 255, 255), np.array([188, 210, 255]), (31, 47, 92)
 LIGHT = unit(np.array([-0.35, 0.65, 0.68]))
@@ -31,44 +28,18 @@ def render(mesh: Mesh, view: Floats, size: tuple[int, int], frame: Floats | None
     return picture.reduce(FINER)
 
 
-def _filled(size: Ints, corners: Floats, normals: Floats) -> tuple[Image.Image, Floats]:
+def _filled(size: Ints, corners: Floats, normals: Floats) -> tuple[Image.Image, Nearness]:
     """The shaded triangles, and each pixel's nearness."""
     front = normals[:, 2] > 1e-6
     lights = np.linspace(0, 1, 255)[:, None]
     shades = (1 + 254 * np.maximum(normals[front] @ LIGHT, 0)).round().astype(np.uint8)
-    pixels, nearness = np.zeros(size[::-1], np.uint8), np.full(size[::-1], -np.inf)
-    _paint(np.ascontiguousarray(corners[front]), shades, pixels, nearness)
-    picture = Image.fromarray(pixels)
+    shown, nearness = rasterise(corners[front], (size[0], size[1]))
+    picture = Image.fromarray(np.append(shades, np.uint8(0))[shown])
     picture.putpalette(np.vstack([PAPER, FACE * (0.7 + 0.3 * lights)]).astype(np.uint8).tobytes())
     return picture.convert("RGB"), nearness
 
 
-@kernel
-def _paint(corners: Floats, shades: NDArray[np.uint8], pixels: NDArray[np.uint8], nearness: Floats) -> None:
-    """Row by row. Triangles that share a side cut each row at the same place, so they leave no cracks."""
-    height, width = pixels.shape
-    for triangle in range(len(corners)):
-        levels = corners[triangle, 0, 1], corners[triangle, 1, 1], corners[triangle, 2, 1]
-        for row in range(max(math.ceil(min(levels)), 0), min(math.ceil(max(levels)), height)):
-            left, right, left_z, right_z = np.inf, -np.inf, 0.0, 0.0
-            for a, b in (0, 1), (1, 2), (2, 0):
-                start, end = corners[triangle, a], corners[triangle, b]
-                if start[1] > end[1]:
-                    start, end = end, start
-                if start[1] <= row < end[1]:
-                    share = (row - start[1]) / (end[1] - start[1])
-                    x, z = start[0] + share * (end[0] - start[0]), start[2] + share * (end[2] - start[2])
-                    if x < left:
-                        left, left_z = x, z
-                    if x > right:
-                        right, right_z = x, z
-            for column in range(max(math.ceil(left), 0), min(math.ceil(right), width)):
-                z = left_z + (column - left) / (right - left) * (right_z - left_z)
-                if z > nearness[row, column]:
-                    nearness[row, column], pixels[row, column] = z, shades[triangle]
-
-
-def _outline(picture: Image.Image, lines: Floats, nearness: Floats) -> None:
+def _outline(picture: Image.Image, lines: Floats, nearness: Nearness) -> None:
     """A point of a line shows unless something nearer covers every pixel around it."""
     pen, width = ImageDraw.Draw(picture), max(3, picture.width // 500)
     runs = lines[:, 1] - lines[:, 0]

@@ -160,8 +160,8 @@ def _read(source: Path, wishes: Wishes) -> Document:
 
 
 def _solve(document: Document, wishes: Wishes, traced: bool) -> tuple[Solid, Trace | None]:
-    from sketchapp.document.methods import inflate_drawing
     from sketchapp.geometry.placement import mirrored
+    from sketchapp.hillclimb.climb import inflate_drawing
 
     if traced or wishes.method != "auto":
         settings = Settings.checked("adaptive" if wishes.method == "auto" else wishes.method, wishes.weights)

@@ -1,5 +1,6 @@
 """`sketchapp [FILE...] [--truth TRUTH]`"""
 
+import pkgutil
 from pathlib import Path
 from typing import Annotated
 
@@ -16,11 +17,7 @@ def open_window(*files: Path, truth: Annotated[list[Path] | None, Parameter(cons
     for path in (*files, *(truth or ())):
         if not path.exists():
             raise ValueError(f"{path}: there is no such file or folder")
-
-    from sketchapp.gui.launch import launch
-
+    launch = pkgutil.resolve_name("sketchapp.gui.launch:launch")  # the other commands do without Qt
     if not truth:
         return launch(list(files))
-    from sketchapp.gui.roofs.tasks import Request
-
-    return launch([], Request(tuple(map(Path.absolute, files)), tuple(map(Path.absolute, truth))))
+    return launch([], (tuple(map(Path.absolute, files)), tuple(map(Path.absolute, truth))))

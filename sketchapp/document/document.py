@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from sketchapp.cad.dimensions import sized
+from sketchapp.document.methods import reconstruct
 from sketchapp.document.underlay import Underlay
 from sketchapp.geometry.design import Design, Item
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
+from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going
-
-if TYPE_CHECKING:
-    from sketchapp.geometry.solid import Solid
 
 Point = tuple[float, float]  # x right, y up
 
@@ -86,14 +86,10 @@ class Document:
 
     def sized(self, solid: Solid, checkpoint: Checkpoint = keep_going) -> Solid:
         """A reading of this drawing, given its dimensions and features."""
-        from sketchapp.cad.dimensions import sized
-
         return sized(solid, self.design.renamed(self.vertex_index), checkpoint)
 
     def solve(self, method: str = "auto", *, weights: Any = None, checkpoint: Checkpoint = keep_going) -> Solid:
         """The solid that this is a drawing of. The hill climb takes no hints."""
-        from sketchapp.document.methods import reconstruct
-
         hints = (self.hints | self.choice).renamed(self.vertex_index) if method == "auto" and weights is None else None
         solid = reconstruct(self.drawing(), method, weights=weights, hints=hints, checkpoint=checkpoint)
         return self.sized(solid, checkpoint)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import pkgutil
 
 from sketchapp.geometry.camera import Projection
 from sketchapp.geometry.drawing import Drawing
@@ -11,10 +11,9 @@ from sketchapp.geometry.solid import Solid
 from sketchapp.hillclimb.settings import Settings, WeightsLike
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
-if TYPE_CHECKING:
-    from sketchapp.hillclimb.climb import Inflation
-
 METHODS = ("auto", "adaptive", "fixed")
+# By name, since the window holds documents but solves none, and need not wait for SciPy and numba to load.
+SOLVE, INFLATE = "sketchapp.solver.solve:solve", "sketchapp.hillclimb.climb:inflate_drawing"
 
 
 def reconstruct(
@@ -28,22 +27,8 @@ def reconstruct(
     if method not in METHODS:
         raise ValueError(f"the method must be one of {', '.join(METHODS)}, not {method!r}")
     if method == "auto" and weights is None:
-        from sketchapp.solver.solve import solve
-
-        return solve(drawing, hints or Hints(), checkpoint)
+        return pkgutil.resolve_name(SOLVE)(drawing, hints or Hints(), checkpoint)
     if hints and hints.camera not in ("auto", Projection.ORTHOGRAPHIC):
         raise ValueError("the hill climb reads orthographic drawings only")
-    return inflate_drawing(
-        drawing, Settings.checked("fixed" if method == "fixed" else "adaptive", weights), checkpoint
-    ).solid
-
-
-def inflate_drawing(drawing: Drawing, settings: Settings, checkpoint: Checkpoint = keep_going) -> Inflation:
-    """The thesis's hill climb: its solid, and every step on the way."""
-    from sketchapp.faces.identify import identify_faces
-    from sketchapp.hillclimb.climb import inflate
-    from sketchapp.hillclimb.sketch import check_size
-
-    tidy = drawing.tidied()
-    check_size(tidy)
-    return inflate(tidy, identify_faces(tidy, checkpoint), settings, checkpoint)
+    settings = Settings.checked("fixed" if method == "fixed" else "adaptive", weights)
+    return pkgutil.resolve_name(INFLATE)(drawing, settings, checkpoint).solid

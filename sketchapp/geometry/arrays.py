@@ -36,6 +36,11 @@ def unit(vectors: Floats) -> Floats:
     return vectors / np.maximum(norms(vectors), 1e-300)[..., None]
 
 
+def enclosed_volume(triangles: Floats) -> float:
+    """Of a closed surface of (t, 3, 3) corners, as a sum of signed tetrahedra; negative if it faces inwards."""
+    return float(np.linalg.det(triangles - triangles[:1, :1]).sum()) / 6
+
+
 def sides(loop: Loop) -> list[tuple[int, int]]:
     """Each vertex of a loop with the next."""
     return list(zip(loop, [*loop[1:], loop[0]], strict=True))

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sketchapp.geometry.arrays import Face, Floats, Ints, sides
+from sketchapp.geometry.arrays import Face, Floats, Ints, enclosed_volume, sides
 from sketchapp.kernels import kernel, kernel_part
 
 BEHIND = 1e-3  # of a unit diagonal: how far behind a face a point must be to count as hidden
@@ -44,7 +44,8 @@ class PackedFaces:
 
     @property
     def volume(self) -> float:
-        return float(self.planes[:, 3] @ self.areas) / 3
+        hubs = self.sides[self.starts[self.owners], 0]
+        return enclosed_volume(self.points[np.column_stack([hubs, self.sides])])
 
     @cached_property
     def owners(self) -> Ints:

@@ -1,8 +1,8 @@
 """Background work for the window.
 
-It runs in another process, so neither the GIL nor numba's compiler can stall the pointer. Functions, arguments and
-results travel as pickles. Unpickling imports a value's module, so keep functions and result types in light modules
-that import solvers only inside their functions.
+It runs in another process, so neither the GIL nor numba's compiler can stall the pointer. A function is named as
+"module:name", so the window never imports it. Arguments and results travel as pickles, and unpickling imports a value's
+module: keep their types apart from the solvers and OpenCASCADE.
 """
 
 import itertools
@@ -11,15 +11,14 @@ import pickle
 import sys
 import time
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QObject, QProcess, QProcessEnvironment, Qt, QTimer, Signal
 from shiboken6 import isValid
 
-from sketchapp.jobs.worker import HEADER, Reply, pack
+from sketchapp.jobs.worker import HEADER, Call, Reply, pack
 
-Call = Callable[..., object]
 TURN_SECONDS = 0.01  # spent on replies, before the window is given a turn
 
 
@@ -92,7 +91,7 @@ class Worker(QObject):
         self.process.readAllStandardOutput()
         listeners, self._listeners = self._listeners, {}
         for listener in listeners.values():
-            listener(Reply.ERROR, RuntimeError(f"the background process ended unexpectedly, with code {code}"))
+            listener(Reply.ERROR, ChildProcessError(f"the background process ended unexpectedly, with code {code}"))
 
 
 @cache
@@ -108,18 +107,19 @@ def shared_worker() -> Worker:
 class Job(QObject):
     """One kind of background work, of which only the latest request matters.
 
-    The function is called with its arguments and `checkpoint=`. If it is a generator, its items arrive in batches
+    The function is given `checkpoint=` if it has such a parameter. If it is a generator, its items arrive in batches
     through `yielded`, and its return value through `finished`. A cancelled call signals nothing more.
     """
 
     yielded = Signal(object)  # a list
     finished = Signal(object)
+    failed = Signal(object)  # an unexpected error, which is then raised
     busy_changed = Signal(bool)
 
     def __init__(
         self, parent: QObject, *, refused: Callable[[Exception], None] | None = None, worker: Worker | None = None
     ) -> None:
-        """`refused` hears of a ValueError or OSError. Any other failure, or with no `refused` any, is raised here."""
+        """`refused` hears of a ValueError, an OSError or a dead process. Any failure that it does not is raised here."""
         super().__init__(parent)
         self._worker = worker or shared_worker()
         self._refused = refused
@@ -130,14 +130,14 @@ class Job(QObject):
     def busy(self) -> bool:
         return self._running is not None
 
-    def start(self, function: Call, *args: object, **kwargs: object) -> None:
+    def start(self, function: str, *args: object, **kwargs: object) -> None:
         """Cancel whatever is running, and run this."""
-        self._switch_to(partial(function, *args, **kwargs))
+        self._switch_to(Call(function, args, kwargs))
 
-    def start_next(self, function: Call, *args: object, **kwargs: object) -> None:
+    def start_next(self, function: str, *args: object, **kwargs: object) -> None:
         """Run this once the running call has finished, so that a stream of requests still gets answers."""
         if self.busy:
-            self._waiting = partial(function, *args, **kwargs)
+            self._waiting = Call(function, args, kwargs)
         else:
             self.start(function, *args, **kwargs)
 
@@ -169,4 +169,5 @@ class Job(QObject):
         elif self._refused and isinstance(value, ValueError | OSError):
             self._refused(value)
         else:
+            self.failed.emit(value)
             raise value

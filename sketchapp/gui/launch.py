@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import Any, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmapCache
@@ -16,16 +16,12 @@ from sketchapp.gui.shell.profile import Profile
 from sketchapp.gui.shell.window import MainWindow
 from sketchapp.gui.shell.workspaces import INSPECTOR
 
-if TYPE_CHECKING:
-    from sketchapp.gui.roofs.tasks import Request
-    from sketchapp.gui.roofs.workspace import InspectorWorkspace
-
 # Qt keeps a copy of each icon that it paints, and would fill 10 MB with those of faces that are long gone.
 PIXMAP_CACHE_KILOBYTES = 1024
 
 
-def launch(files: list[Path], roofs: "Request | None" = None) -> int:
-    """Open the window, with `files` or `roofs` in it, and return the exit status once it has closed."""
+def launch(files: list[Path], roofs: tuple[Any, ...] = ()) -> int:
+    """Open the window, and return the exit status once it has closed. `roofs` has the fields of a `Request`."""
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise ValueError("there is no display to open the window on; `sketchapp inflate` and `score` work without one")
     application = make_application()
@@ -35,7 +31,7 @@ def launch(files: list[Path], roofs: "Request | None" = None) -> int:
     window.show()
     window.begin(files, INSPECTOR if roofs else None)
     if roofs:
-        cast("InspectorWorkspace", window.workspace).state.open(roofs)
+        cast(Any, window.workspace).open_request(*roofs)  # its class is imported only if it is shown
     gc.freeze()  # or each full collection pauses the window to walk through everything that was imported
     return application.exec()
 

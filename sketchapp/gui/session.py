@@ -61,6 +61,7 @@ class Session(QObject):
         self.history = History(Document())
         self.name = UNTITLED
         self.path: Path | None = None  # where Save writes
+        self.revision = ""  # of that file, when it was opened or last saved
         self.selection = Selection()
         self.lights: dict[str, Highlight] = {}
         self.model: Model | None = None  # what the 3D view shows
@@ -95,17 +96,25 @@ class Session(QObject):
         """The model, while its indices are the document's."""
         return None if self.model_is_stale else self.model
 
-    def open(self, document: Document, name: str = UNTITLED, path: Path | None = None, *, saved: bool = True) -> None:
-        self.history, self.name, self.path = History(document), name, path
+    def open(
+        self,
+        document: Document,
+        name: str = UNTITLED,
+        path: Path | None = None,
+        *,
+        saved: bool = True,
+        revision: str = "",
+    ) -> None:
+        self.history, self.name, self.path, self.revision = History(document), name, path, revision
         self._saved = document if saved else None
         self.selection = Selection()
         self.set_model(None)
         self.replaced.emit()
         self._announce_edit()
 
-    def mark_saved(self, document: Document, path: Path) -> None:
+    def mark_saved(self, document: Document, path: Path, revision: str) -> None:
         """It may have been edited since `document` was sent to be written."""
-        self._saved, self.name, self.path = document, path.name, path
+        self._saved, self.name, self.path, self.revision = document, path.name, path, revision
         self.saved.emit()
 
     def commit(self, document: Document, label: str) -> None:

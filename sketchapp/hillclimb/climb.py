@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sketchapp.faces.identify import identify_faces
 from sketchapp.faces.report import FaceReport
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.drawing import Drawing
@@ -13,7 +14,7 @@ from sketchapp.hillclimb.objective import Objective, objective_of
 from sketchapp.hillclimb.reading import facing_outwards, is_reversed, turned
 from sketchapp.hillclimb.search import empty_log, search, start_at
 from sketchapp.hillclimb.settings import Settings
-from sketchapp.hillclimb.sketch import Sketch
+from sketchapp.hillclimb.sketch import Sketch, check_size
 from sketchapp.hillclimb.trace import Trace
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
@@ -86,3 +87,10 @@ def _verdict(report: FaceReport, moves: int) -> tuple[Status, tuple[Problem, ...
     if moves == MAX_MOVES:
         return Status.GAVE_UP, (Problem(f"The climb had not settled after {MAX_MOVES:,} steps"),)
     return Status.APPROXIMATE, ()
+
+
+def inflate_drawing(drawing: Drawing, settings: Settings, checkpoint: Checkpoint = keep_going) -> Inflation:
+    """The thesis's hill climb: its solid, and every step on the way."""
+    tidy = drawing.tidied()
+    check_size(tidy)
+    return inflate(tidy, identify_faces(tidy, checkpoint), settings, checkpoint)

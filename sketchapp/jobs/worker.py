@@ -4,8 +4,10 @@ Requests arrive on standard input and replies leave on standard output, each a p
 has a thread of its own, so that a short one need not wait for a long one. The process ends when its input closes.
 """
 
+import inspect
 import os
 import pickle
+import pkgutil
 import signal
 import struct
 import sys
@@ -15,13 +17,26 @@ import traceback
 from collections.abc import Generator
 from contextlib import suppress
 from enum import Enum, auto
-from typing import BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from sketchapp.jobs.cancel import Cancelled, Checkpoint
 
 HEADER = struct.Struct("<QQ")  # the call's number, and the length of what follows; a request of length 0 cancels
 BATCH_SECONDS = 1 / 60  # a generator's items travel together, about once a frame
 GRACE_SECONDS = 0.2
+
+
+class Call(NamedTuple):
+    """The function goes by name, so that the parent need not import it."""
+
+    function: str  # "module:name"
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+
+    def make(self, checkpoint: Checkpoint) -> object:
+        function = pkgutil.resolve_name(self.function)
+        wanted = {"checkpoint": checkpoint} if "checkpoint" in inspect.signature(function).parameters else {}
+        return function(*self.args, **self.kwargs, **wanted)
 
 
 class Reply(Enum):
@@ -59,7 +74,7 @@ class Server:
 
         try:
             self._take_turn(call, checkpoint)
-            result = pickle.loads(request)(checkpoint=checkpoint)
+            result = pickle.loads(request).make(checkpoint)
             if isinstance(result, Generator):
                 result = self._stream(call, result, checkpoint)
             self._send(call, Reply.RESULT, result)

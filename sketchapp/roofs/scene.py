@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sketchapp.geometry.arrays import Floats, Ints
+from sketchapp.geometry.mesh import Mesh
 from sketchapp.roofs.conventions import Conventions
 from sketchapp.roofs.wireframe import Wireframe
 
@@ -96,12 +97,6 @@ class View:
 class Cloud:
     points: Floats = field(default_factory=lambda: np.empty((0, 3)))  # (n, 3)
     colours: NDArray[np.uint8] | None = None  # (n, 3)
-
-
-@dataclass(frozen=True, eq=False)
-class Mesh:
-    vertices: Floats  # (n, 3)
-    triangles: Ints  # (m, 3)
 
 
 @dataclass(frozen=True, eq=False)

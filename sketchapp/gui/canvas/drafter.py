@@ -11,7 +11,6 @@ from sketchapp.drafting.extrude import pulled_lines
 from sketchapp.drafting.outlines import Outline, Outlines
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.problem import Status
-from sketchapp.gui.canvas import tasks
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.session import Session
 
@@ -53,11 +52,11 @@ class Drafter(QObject):
 
     def push_or_pull(self, outline: Outline, height: float) -> None:
         self._label, self.promised = "Extrude", pulled_lines(outline, height)
-        self._job.start(tasks.push_or_pull, self._session.document, outline, height)
+        self._job.start("sketchapp.drafting.redraw:push_or_pull", self._session.document, outline, height)
 
     def turn(self, rotation: Floats) -> None:
         self._label, self.promised = TURN, None
-        self._job.start(tasks.turn, self.base_body, rotation)
+        self._job.start("sketchapp.drafting.redraw:turn", self.base_body, rotation)
 
     def cancel(self) -> None:
         self._job.cancel()
@@ -78,7 +77,7 @@ class Drafter(QObject):
             self._remember(BaseBody.of(session.document, solid))
         degrees = session.document.drawing().degrees
         if self.base_body is None and solid.status is Status.INCOMPLETE and np.count_nonzero(degrees > 2) >= 4:
-            self._finding.start(tasks.find_base_body, session.document)
+            self._finding.start("sketchapp.drafting.base_body:BaseBody.within", session.document)
 
     def _remember(self, base_body: BaseBody | None) -> None:
         if base_body:

@@ -3,7 +3,7 @@
 from sketchapp.gui.climb.panel import ClimbPanel
 from sketchapp.gui.climb.player import Player
 from sketchapp.gui.climb.presets import saved_presets
-from sketchapp.gui.climb.runs import Climbs, Run, make_climbs
+from sketchapp.gui.climb.runs import Climbs, Run
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.picking import NOTHING, Highlight
 from sketchapp.gui.session import Session
@@ -40,7 +40,7 @@ class ClimbMode(Mode):
             return
         self._forget()
         start = self.job.start_next if self.session.dragging else self.job.start
-        start(make_climbs, self.session.shown, self.panel.choices())
+        start("sketchapp.gui.climb.runs:make_climbs", self.session.shown, self.panel.choices())
 
     def stop(self) -> None:
         self.job.cancel()

@@ -44,7 +44,7 @@ class Climbs:
 
 
 def make_climbs(document: Document, choices: list[Settings], *, checkpoint: Checkpoint) -> Climbs:
-    from sketchapp.document.methods import inflate_drawing
+    from sketchapp.hillclimb.climb import inflate_drawing
     from sketchapp.hillclimb.objective import lines_acted_on
 
     drawing, inferred = _completed(document, checkpoint)

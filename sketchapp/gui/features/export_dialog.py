@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
 
 from sketchapp.document.document import Document
 from sketchapp.geometry.solid import Solid
-from sketchapp.gui.features import tasks
-from sketchapp.gui.jobs import Job
+from sketchapp.gui.features.results import Preview
+from sketchapp.gui.jobs import Job, Worker
 from sketchapp.gui.pixels import image_of
 from sketchapp.gui.widgets import capitalised, label, set_role
 
@@ -57,13 +57,15 @@ GUESS = "With no dashed lines, the drawing fits both of these mirror images. Cli
 class ExportDialog(QDialog):
     chosen = Signal(object, bool)  # the Choice, and whether the mirror image is wanted
 
-    def __init__(self, parent: QWidget, document: Document, solid: Solid, title: str, last: str) -> None:
+    def __init__(
+        self, parent: QWidget, worker: Worker, document: Document, solid: Solid, title: str, last: str
+    ) -> None:
         """`last` is the key of the choice to start from."""
         super().__init__(parent)
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._subject, self._title = (document, solid), title
-        self._part: tasks.Preview | None = None
+        self._part: Preview | None = None
         self._part_problem = ""
         self.formats, self.readings = QListWidget(), [QToolButton(), QToolButton()]
         self.picture, self.extent, self.about = label("", "muted", wrap=True), label("", "heading"), label("", "muted")
@@ -73,7 +75,8 @@ class ExportDialog(QDialog):
         self.export.setDefault(True)
         self._rows = self._list_choices()
         self._lay_out(buttons)
-        self._part_job, self._page_job = Job(self, refused=self._refuse_part), Job(self, refused=self._refuse)
+        self._part_job = Job(self, refused=self._refuse_part, worker=worker)
+        self._page_job = Job(self, refused=self._refuse, worker=worker)
         self._part_job.finished.connect(self._take_part)
         self._page_job.finished.connect(self._show_picture)
         self.finished.connect(self._part_job.cancel)
@@ -83,7 +86,7 @@ class ExportDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.formats.currentRowChanged.connect(self._refresh)
         self.formats.itemDoubleClicked.connect(self.export.click)
-        self._part_job.start(tasks.preview_part, document, solid, self._pixels)
+        self._part_job.start("sketchapp.gui.features.tasks:preview_part", document, solid, self._pixels)
         self.choose(last)
 
     @property
@@ -102,7 +105,7 @@ class ExportDialog(QDialog):
         size = PICTURE * self.devicePixelRatioF()
         return size.width(), size.height()
 
-    def _take_part(self, preview: tasks.Preview) -> None:
+    def _take_part(self, preview: Preview) -> None:
         self._part = preview
         for button, picture in zip(self.readings, preview.pictures, strict=False):
             button.setIcon(QIcon(self._pixmap(picture)))
@@ -129,7 +132,9 @@ class ExportDialog(QDialog):
             self._refuse(ValueError(self._part_problem))
         elif choice.group in (SHEET, TIDIED):
             title = self._title if choice.group == SHEET else None
-            self._page_job.start(tasks.preview_page, *self._subject, title, self.mirror, self._pixels)
+            self._page_job.start(
+                "sketchapp.gui.features.tasks:preview_page", *self._subject, title, self.mirror, self._pixels
+            )
             if part and len(part.pictures) == 2 and title is not None:
                 self.about.setText(f"{choice.about} Choose between the two mirror images under Solid.")
         elif part:

@@ -8,8 +8,8 @@ from msgspec.structs import replace as altered
 from PySide6.QtCore import QObject, Signal
 
 from sketchapp.geometry.design import Boss, Design, Dimension, Feature, Hole, Item
-from sketchapp.gui.features import tasks
 from sketchapp.gui.features.pick_model import PickModel
+from sketchapp.gui.features.results import Finished
 from sketchapp.gui.jobs import Job, Worker
 from sketchapp.gui.session import Session
 from sketchapp.gui.viewer.solid_view import SolidView
@@ -26,9 +26,9 @@ class RebuildController(QObject):
         super().__init__(view)
         self._session, self._view = session, view
         self.pick_model: PickModel | None = None  # while there is a closed solid from the exact solver
-        self.finished: tasks.Finished | None = None  # once its features have been cut
+        self.finished: Finished | None = None  # once its features have been cut
         self._failure = ""
-        self._latest: tasks.Finished | None = None
+        self._latest: Finished | None = None
         self._then: Callable[..., None] = lambda result: None
         self._worker = Worker(self)  # OpenCASCADE holds the GIL, and must not hold up the solver
         self._finishing = Job(self, refused=self._fail, worker=self._worker)
@@ -53,7 +53,7 @@ class RebuildController(QObject):
         return {**failed, **(self.finished or self.pick_model.model.solid).unmet}
 
     def warm_up(self) -> None:
-        self._warming.start(tasks.warm_up)
+        self._warming.start("sketchapp.gui.features.tasks:warm_up")
 
     def propose(self, old: Item | None, new: Item | None) -> None:
         """Add, change or remove an item that names corners by index. It ends in an edit, or in `refused`."""
@@ -72,10 +72,10 @@ class RebuildController(QObject):
             self.needless.emit()
         elif isinstance(new, Dimension):
             self._then = lambda _: commit()
-            self._checking.start(tasks.check_dimensions, edited, list(self.unmet))
+            self._checking.start("sketchapp.gui.features.tasks:check_dimensions", edited, list(self.unmet))
         elif isinstance(new, Feature):
             self._then = partial(self._judge, new, commit)
-            self._trying.start(tasks.finish, pick_model.model, design)
+            self._trying.start("sketchapp.gui.features.tasks:finish", pick_model.model, design)
         else:
             commit()
 
@@ -91,7 +91,7 @@ class RebuildController(QObject):
         self.abandon()
         self._worker.stop()
 
-    def _judge(self, new: Item, commit: Callable[[], None], finished: tasks.Finished) -> None:
+    def _judge(self, new: Item, commit: Callable[[], None], finished: Finished) -> None:
         """A feature is refused if it cannot be made, or if another could not be made after it."""
         spoilt = [message for item, message in finished.unmet.items() if item == new or item not in self.unmet]
         if spoilt:
@@ -113,10 +113,10 @@ class RebuildController(QObject):
             return
         else:
             self._view.set_tessellation(latest.tessellation if latest and latest.has_shape_of(model.solid) else None)
-            self._finishing.start(tasks.finish, model, model.solid.design)
+            self._finishing.start("sketchapp.gui.features.tasks:finish", model, model.solid.design)
         self.changed.emit()
 
-    def _dress(self, finished: tasks.Finished) -> None:
+    def _dress(self, finished: Finished) -> None:
         self.finished = self._latest = finished
         if self.pick_model:
             self.pick_model.tessellation = finished.tessellation

@@ -1,22 +1,27 @@
-"""What the part tools run in the background. There is no Qt here, and OpenCASCADE is imported only when it is used."""
+"""What the part tools run in the background. The window never imports this, nor OpenCASCADE with it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from sketchapp.cad import measure
+from sketchapp.cad import kernel, measure
 from sketchapp.cad.dimensions import with_features
+from sketchapp.cad.drawing_sheet import sheet_of
+from sketchapp.cad.handedness import is_a_guess
 from sketchapp.cad.part import Part
 from sketchapp.cad.references import Site, site_of
+from sketchapp.cad.render import render
+from sketchapp.cad.tidied import tidied_page
 from sketchapp.document.document import Document
 from sketchapp.formats import registry
+from sketchapp.formats.export.png import USUAL_VIEW, picture_of
 from sketchapp.geometry.arrays import Floats, unit
 from sketchapp.geometry.design import Design, Dimension, Hollow, Item, Round
 from sketchapp.geometry.placement import mirrored
 from sketchapp.geometry.solid import Solid
 from sketchapp.gui.features.pick_model import mapping
+from sketchapp.gui.features.results import Finished, Preview
 from sketchapp.gui.viewer.model import Model
 from sketchapp.gui.viewer.tessellation import Tessellation
 from sketchapp.jobs.cancel import Checkpoint
@@ -24,35 +29,12 @@ from sketchapp.jobs.cancel import Checkpoint
 NEAR = 1e-4  # mm
 
 
-@dataclass(frozen=True, eq=False)
-class Finished:
-    """A solid with its features cut."""
-
-    solid: Solid
-    tessellation: Tessellation
-    unmet: dict[Item, str]
-    size: Floats  # mm
-    volume: float
-    area: float
-
-    def has_shape_of(self, solid: Solid) -> bool:
-        same = self.solid.faces == solid.faces and self.solid.scale == solid.scale
-        return same and np.array_equal(self.solid.vertices, solid.vertices)
-
-
-class Preview(NamedTuple):
-    pictures: list[np.ndarray]  # (h, w, 3) bytes: one, or the two readings
-    size_statement: str
-
-
-def warm_up(*, checkpoint: Checkpoint) -> None:
-    import sketchapp.cad.features  # noqa: F401
+def warm_up() -> None:
+    """Importing this module is the work: it loads OpenCASCADE."""
 
 
 def finish(model: Model, design: Design, *, checkpoint: Checkpoint) -> Finished:
     """`design` has the dimensions that the model already obeys, and any features."""
-    from sketchapp.cad import kernel
-
     part = Part.as_far_as_possible(with_features(model.solid, design), checkpoint)
     area = kernel.area(part.shape)
     return Finished(part.source, _tessellation(part, model), part.unmet, part.mesh.size, part.volume, area)
@@ -66,10 +48,6 @@ def check_dimensions(document: Document, excused: list[Item], *, checkpoint: Che
 
 
 def preview_part(document: Document, solid: Solid, size: tuple[int, int], *, checkpoint: Checkpoint) -> Preview:
-    from sketchapp.cad.handedness import is_a_guess
-    from sketchapp.cad.render import render
-    from sketchapp.formats.export.png import USUAL_VIEW
-
     part = Part.of(_designed(document, solid), checkpoint)
     count = 2 if is_a_guess(document.drawing(), part) else 1
     picture = np.array(render(part.mesh, USUAL_VIEW, (size[0] // count, size[1])))
@@ -80,16 +58,12 @@ def preview_page(
     document: Document, solid: Solid, title: str | None, mirror: bool, size: tuple[int, int], *, checkpoint: Checkpoint
 ) -> np.ndarray:
     """The sheet or, with no `title`, the tidied drawing."""
-    from sketchapp.cad.drawing_sheet import sheet_of
-    from sketchapp.cad.tidied import tidied_page
-    from sketchapp.formats.export.png import picture_of
-
     if title is None:
         return np.array(picture_of(tidied_page(document.drawing(), document.solve(checkpoint=checkpoint)), size))
     return np.array(picture_of(sheet_of(Part.of(_designed(document, solid, mirror), checkpoint), title), size))
 
 
-def export(document: Document, solid: Solid, path: Path, mirror: bool, tidy: bool, *, checkpoint: Checkpoint) -> Path:
+def export(document: Document, solid: Solid, path: Path, mirror: bool, tidy: bool) -> Path:
     if tidy:
         registry.format_of(path, registry.PAGE_WRITERS)
     registry.save(document if tidy else _designed(document, solid, mirror), path)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QToolButton
 from sketchapp.document.document import Document
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.facts import Hints
-from sketchapp.gui.hints.readings import EDGE, EMPTY, Option, find_options
+from sketchapp.gui.hints.option import EDGE, EMPTY, Option
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.pixels import image_of
 from sketchapp.gui.session import Session
@@ -85,7 +85,7 @@ class Alternatives(QFrame):
     def _search(self) -> None:
         if self._searched is None and not self._session.dragging:
             self._searched = replace(self._session.document, choice=Hints())
-            self._job.start(find_options, self._searched)
+            self._job.start("sketchapp.gui.hints.readings:find_options", self._searched)
 
     def _list(self, options: list[Option]) -> None:
         self.options = options

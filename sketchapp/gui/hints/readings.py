@@ -1,60 +1,44 @@
 """The readings that a drawing allows, each with a small picture. There is no Qt here: this runs in the background."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from sketchapp.document import hinting
 from sketchapp.document.document import Document
-from sketchapp.geometry.arrays import Floats, Ints, diagonal, unit
+from sketchapp.geometry.arrays import Floats, unit
 from sketchapp.geometry.design import Design
 from sketchapp.geometry.facts import Fact, Hints, Kind
+from sketchapp.geometry.raster import rasterise
 from sketchapp.geometry.solid import Solid
+from sketchapp.gui.hints.option import EDGE, EMPTY, Option
 from sketchapp.gui.viewer.model import Model
 from sketchapp.jobs.cancel import Checkpoint
+from sketchapp.solver.solve import alternatives
 
 SAME = 0.01  # readings that differ in depth by less than this share of their size are one
 SIDE = 168  # pixels, to be shown smaller
 LIGHT = unit(np.array([-0.45, 0.75, 0.5]))
-EMPTY, EDGE = -1.0, -2.0  # in a picture, in place of a brightness
-
-
-@dataclass(frozen=True, eq=False)
-class Option:
-    choice: Hints  # by vertex id; none for the likeliest reading
-    model: Model
-    picture: Floats  # (SIDE, SIDE) brightness from 0 to 1
-
-    @staticmethod
-    def of(choice: Hints, solid: Solid) -> "Option":
-        model = Model.of(solid)
-        return Option(choice, model, _picture(model))
-
-    def distance(self, solid: Solid) -> float:
-        """From another reading of the same drawing; 0 if it is the same."""
-        own = self.model.solid
-        solid = solid.as_drawn
-        shared = np.intersect1d(own.edges, solid.edges)
-        faces = [{frozenset(face[0]) for face in each.faces} for each in (own, solid)]
-        shifts = own.vertices[shared, 2] - solid.vertices[shared, 2]
-        return float(shifts.std()) / diagonal(own.vertices[shared]) + len(faces[0] ^ faces[1])
 
 
 def find_options(document: Document, *, checkpoint: Checkpoint) -> list[Option]:
     """Those that the user's own hints allow, best first."""
-    from sketchapp.solver.solve import alternatives
-
     document = replace(document, design=Design())  # readings differ in shape as drawn, whatever their sizes
     best = replace(document, choice=Hints()).solve(checkpoint=checkpoint)
     others = alternatives(document.drawing(), document.hints.renamed(document.vertex_index), best, checkpoint)
-    options = [Option.of(Hints(), best)]
+    options = [_option(Hints(), best)]
     for other in others:
         # A thumbnail must show what choosing it gives, so each choice is tried.
         choice = _by_id(document, other.choice)
         solid = replace(document, choice=choice).solve(checkpoint=checkpoint)
         if solid.status.solved and all(option.distance(solid) > SAME for option in options):
-            options.append(Option.of(choice, solid))
+            options.append(_option(choice, solid))
     return options
+
+
+def _option(choice: Hints, solid: Solid) -> Option:
+    model = Model.of(solid)
+    return Option(choice, model, _picture(model))
 
 
 def _by_id(document: Document, choice: Hints) -> Hints:
@@ -73,26 +57,11 @@ def _picture(model: Model) -> Floats:
     points = model.points @ rotation.T
     used = points[np.unique(model.solid.edges)]
     points = (points - (used.min(axis=0) + used.max(axis=0)) / 2) / np.ptp(used[:, :2], axis=0).max()
-    owners = _nearest_faces(points * [1, -1, 1] * (SIDE - 8) + SIDE / 2, model)
+    shown, _ = rasterise((points * [1, -1, 1] * (SIDE - 8) + SIDE / 2)[model.triangles], (SIDE, SIDE))
+    owners = np.append(model.owners, -1)[shown]
     normals = unit(model.face_vectors @ rotation.T)
     brightness = 0.5 + 0.5 * (normals * np.sign(normals[:, 2:])) @ LIGHT
     picture = np.append(brightness, EMPTY)[owners]
     for shift in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
         picture[owners != np.roll(owners, shift, axis=(0, 1))] = EDGE
     return picture
-
-
-def _nearest_faces(points: Floats, model: Model) -> Ints:
-    """The face at each pixel, or -1, by a depth buffer. `points` are in pixels."""
-    owners, nearness = np.full((SIDE, SIDE), -1), np.full((SIDE, SIDE), -np.inf)
-    for corners, face in zip(points[model.triangles], model.owners.tolist(), strict=True):
-        frame = np.c_[corners[:, :2], np.ones(3)]
-        if abs(np.linalg.det(frame)) > 1e-6:
-            (left, top), (right, bottom) = corners[:, :2].min(axis=0), corners[:, :2].max(axis=0)
-            box = np.s_[int(top) : int(bottom) + 1, int(left) : int(right) + 1]
-            y, x = np.mgrid[box]
-            weights = np.stack([x, y, np.ones_like(x)], axis=2) @ np.linalg.inv(frame)
-            near = weights @ corners[:, 2]
-            covered = (weights.min(axis=2) >= -1e-9) & (near > nearness[box])
-            owners[box][covered], nearness[box][covered] = face, near[covered]
-    return owners

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QFileDialog, QStackedWidget, QWidget
 from sketchapp.formats.weights_json import read_weights, write_weights
 from sketchapp.gui.climb.presets import keep_preset
 from sketchapp.gui.jobs import Job, Worker
-from sketchapp.gui.lab import tasks
 from sketchapp.gui.lab.controls import Controls
 from sketchapp.gui.lab.plots import FitnessPlot, PopulationPlot
 from sketchapp.gui.lab.results import Results
@@ -61,7 +60,7 @@ class Learner(QWidget):
         self.controls.show_outcome(None)
         self.controls.show_progress(0, "Starting")
         self._show_run()
-        self.job.start(tasks.learn, plan)
+        self.job.start("sketchapp.gui.lab.tasks:learn", plan)
 
     def shut(self) -> None:
         self.results.job.cancel()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemD
 from sketchapp.cad.visibility import from_above
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.gui.canvas import strokes
-from sketchapp.gui.lab.tasks import Specimen
+from sketchapp.gui.lab.messages import Specimen
 from sketchapp.gui.pixels import fitted
 from sketchapp.gui.theme import theme
 from sketchapp.gui.widgets import capitalised, plain_tip, set_role

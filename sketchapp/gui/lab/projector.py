@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QSizePolicy, QS
 
 from sketchapp.document.document import Document
 from sketchapp.gui.jobs import Job
-from sketchapp.gui.lab import tasks
+from sketchapp.gui.lab.messages import Specimen
 from sketchapp.gui.lab.pictures import USUAL_VIEW, DrawingPreview, Wall
 from sketchapp.gui.layout import column, fill, row, split
 from sketchapp.gui.viewer.orbit import Orbit
@@ -22,7 +22,7 @@ class Projector(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._exhibits: list[tasks.Specimen] = []
+        self._exhibits: list[Specimen] = []
         self._sending = False  # asked for, while the drawing is still being made
         self.document: Document | None = None
         self.wall, self.view, self.preview = Wall(), SolidView(), DrawingPreview()
@@ -44,10 +44,10 @@ class Projector(QWidget):
         self.send.clicked.connect(self._send)
 
     @property
-    def exhibit(self) -> tasks.Specimen | None:
+    def exhibit(self) -> Specimen | None:
         return self._exhibits[self.wall.currentRow()] if self.wall.currentRow() >= 0 else None
 
-    def show_exhibits(self, exhibits: list[tasks.Specimen]) -> None:
+    def show_exhibits(self, exhibits: list[Specimen]) -> None:
         """Picks the first that is new."""
         first_new = len(self._exhibits) if len(exhibits) > len(self._exhibits) else 0
         self._exhibits = exhibits
@@ -77,7 +77,9 @@ class Projector(QWidget):
         self.amount.setText(f"{jitter:.1%}")
         if exhibit := self.exhibit:
             rotation = self.view.orbit.rotation
-            self.job.start_next(tasks.draw, exhibit.model.solid, rotation, jitter, self.dashes.isChecked())
+            self.job.start_next(
+                "sketchapp.learn.projection:project", exhibit.model.solid, rotation, jitter, self.dashes.isChecked()
+            )
 
     def _show_drawing(self, document: Document) -> None:
         self.document = document

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from sketchapp.gui.jobs import Job
-from sketchapp.gui.lab import tasks
+from sketchapp.gui.lab.messages import ReconstructionPair
 from sketchapp.gui.lab.pictures import USUAL_VIEW
 from sketchapp.gui.layout import column, fill, row, split
 from sketchapp.gui.theme import theme, themes
@@ -35,7 +35,7 @@ class Results(QWidget):
         super().__init__()
         self._outcome: LearningResult | None = None
         self._rows: list[ObjectRow] = []
-        self.comparison: tasks.ReconstructionPair | None = None
+        self.comparison: ReconstructionPair | None = None
         self.group, self.view_number = chooser("Drawings", {}), chooser("View", {})
         self.table, self.tally, self.name = QTreeWidget(), label("", "muted"), label("", "heading")
         self.views, self.captions = [SolidView() for _ in PANES], [label(pane, "heading") for pane in PANES]
@@ -91,9 +91,11 @@ class Results(QWidget):
         if item and (outcome := self._outcome):
             manual = Settings(adaptive=outcome.plan.adaptive)
             sample = outcome.samples[self._chosen(outcome)][item.index]
-            self.job.start(tasks.compare, sample, [manual, replace(manual, weights=outcome.best.last.best)])
+            self.job.start(
+                "sketchapp.gui.lab.tasks:compare", sample, [manual, replace(manual, weights=outcome.best.last.best)]
+            )
 
-    def _show_comparison(self, comparison: tasks.ReconstructionPair) -> None:
+    def _show_comparison(self, comparison: ReconstructionPair) -> None:
         self.comparison = comparison
         self.name.setText(capitalised(comparison.sample.known.name))
         self.view_number.clear()

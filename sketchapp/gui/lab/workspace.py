@@ -1,6 +1,5 @@
 """The Lab workspace: its two pages, the objects that they share, and the way back to the canvas."""
 
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import cast
@@ -9,11 +8,11 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QStackedWidget, QTabBar
 
 from sketchapp.document.document import Document
 from sketchapp.gui.jobs import Job
-from sketchapp.gui.lab import tasks
 from sketchapp.gui.lab.learner import Learner
+from sketchapp.gui.lab.messages import Shelf, Specimen
 from sketchapp.gui.lab.projector import Projector
 from sketchapp.gui.layout import column, fill, row
-from sketchapp.gui.shell.workspace import Workspace
+from sketchapp.gui.shell.workspace import Workspace, WorkspaceHost
 from sketchapp.gui.shell.workspaces import SKETCH
 from sketchapp.gui.sketch.workspace import SketchWorkspace
 from sketchapp.gui.widgets import counted, label, set_role
@@ -27,12 +26,10 @@ NAMED_SKIPS = 3  # in the banner; a button shows the rest
 
 
 class LabWorkspace(Workspace):
-    def build(self) -> Iterator[None]:
-        shell = self.shell
+    def __init__(self, shell: WorkspaceHost) -> None:
+        super().__init__(shell)
         self.projector = Projector()
-        yield
         self.learner = Learner(shell)
-        yield
         self.tabs, self._pages = QTabBar(drawBase=False, expanding=False), QStackedWidget()
         self._hint, self.count = label("", "muted"), label("", "muted")
         self._stocking = Job(self, refused=partial(shell.banner.refuse, "Could not add the objects"))
@@ -50,8 +47,10 @@ class LabWorkspace(Workspace):
         return "Lab"
 
     def add_objects(self, *folders: Path) -> None:
-        self._arrived: list[tasks.Specimen] = []
-        self._stocking.start(tasks.base_body, tuple(dict.fromkeys(self.learner.folders + folders)))
+        self._arrived: list[Specimen] = []
+        self._stocking.start(
+            "sketchapp.gui.lab.tasks:list_objects", tuple(dict.fromkeys(self.learner.folders + folders))
+        )
 
     def shut(self) -> None:
         self._stocking.cancel()
@@ -63,7 +62,7 @@ class LabWorkspace(Workspace):
         if name := QFileDialog.getExistingDirectory(self, title, str(self.shell.profile.last_folder)):
             self.add_objects(Path(name))
 
-    def _show_shelf(self, shelf: tasks.Shelf) -> None:
+    def _show_shelf(self, shelf: Shelf) -> None:
         self.learner.folders = shelf.folders
         self.projector.show_exhibits(self._arrived)
         self.count.setText(counted(len(self._arrived), "object"))

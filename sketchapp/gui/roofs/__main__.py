@@ -4,7 +4,6 @@ import pickle
 import sys
 
 from sketchapp.gui.launch import launch
-from sketchapp.gui.roofs.tasks import Request
 
 if __name__ == "__main__":
-    sys.exit(launch([], Request(*pickle.load(sys.stdin.buffer))))
+    sys.exit(launch([], pickle.load(sys.stdin.buffer)))

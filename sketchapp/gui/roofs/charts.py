@@ -11,9 +11,9 @@ from sketchapp.gui.chart import Chart, round_ticks, span_of
 from sketchapp.gui.layout import column, row
 from sketchapp.gui.pixels import pixel_of
 from sketchapp.gui.roofs.colours import submission_colour
+from sketchapp.gui.roofs.messages import Contents
 from sketchapp.gui.roofs.scene_table import SceneColumn, SceneTable
 from sketchapp.gui.roofs.state import InspectorState
-from sketchapp.gui.roofs.tasks import Contents
 from sketchapp.gui.theme import theme, translucent
 from sketchapp.gui.widgets import chooser, label
 from sketchapp.roofs.report import MEASURES

@@ -53,7 +53,7 @@ class Assumptions(QWidget):
         state.opening.busy_changed.connect(self._show)  # a change may be refused
 
     def _show(self) -> None:
-        if self._state.opening.busy and not self._state.contents.is_glimpse:
+        if self._state.opening.busy:
             return
         for name, box in self.boxes.items():
             box.setCurrentIndex(max(box.findData(getattr(self._state.contents.conventions, name)), 0))

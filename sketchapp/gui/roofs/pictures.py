@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWi
 from sketchapp.gui.canvas.strokes import draw_dots, draw_lines, pen
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.pixels import image_of
-from sketchapp.gui.roofs import scene_tasks
-from sketchapp.gui.roofs.scene_tasks import Picture
+from sketchapp.gui.roofs.messages import Picture
 from sketchapp.gui.roofs.state import InspectorState
 from sketchapp.gui.theme import theme, translucent
 from sketchapp.gui.widgets import chooser, label
@@ -166,7 +165,7 @@ class PictureStrip(QWidget):
     def _request(self, job: Job, numbers: list[int], height: int) -> None:
         state = self._state
         job.start(
-            scene_tasks.load_pictures,
+            "sketchapp.gui.roofs.scene_tasks:load_pictures",
             state.contents.key,
             state.scene_id,
             LAYERS[self.layer.currentText()],

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from sketchapp.gui.roofs.cost_card import CostCard
-from sketchapp.gui.roofs.scene_tasks import Unscored
+from sketchapp.gui.roofs.messages import Unscored
 from sketchapp.gui.roofs.state import InspectorState, Metric
 from sketchapp.gui.widgets import chooser, counted, label, set_role, swatch
 from sketchapp.roofs.explanation import STAGES, TERM_COLOURS, Explanation
@@ -125,8 +125,6 @@ class ScenePanel(QScrollArea):
         standing = STANDINGS.get(row.standing, "") if row.submission else "No predictions are open."
         if isinstance(explanation, Unscored):
             standing = UNSCORED
-        elif not state.contents.has_truth:
-            standing = "The truth is still being read."
         _say(
             self.problems,
             " ".join(filter(None, [standing, *row.problems, *(state.scene.problems if state.scene else ())])),

@@ -6,37 +6,27 @@ import threading
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from sketchapp.gui.roofs.messages import Picture, Unscored
 from sketchapp.gui.roofs.tasks import forget_before, study_of
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.roofs import report
 from sketchapp.roofs.conventions import GESTALT
 from sketchapp.roofs.explanation import Explanation, explain
+from sketchapp.roofs.formats.records import Entry
 from sketchapp.roofs.results import Row, Standing
 from sketchapp.roofs.scene import Cloud, Layer, Scene, View
+from sketchapp.roofs.scoring import score_task, task_for
+from sketchapp.roofs.study import Study
 from sketchapp.roofs.wireframe import Wireframe
 
-if TYPE_CHECKING:
-    from sketchapp.roofs.study import Study
-
 MOST_POINTS = 60_000  # of a cloud: more would slow a software renderer
-
-
-class Unscored(Explanation):
-    """Just the two roofs, to look at while the metrics are loaded or compiled."""
-
-
-@dataclass(frozen=True, eq=False)
-class Picture:
-    view: View  # without its images
-    pixels: Any  # (height, width, 3) bytes, or None
-    problem: str = ""
 
 
 _awaited: set[int] = set()  # the threads whose work the user is waiting for
@@ -49,8 +39,6 @@ def score_all(key: int, checkpoint: Checkpoint) -> Iterator[list[Row] | dict[str
 
     It keeps to this process, since each further worker would take 200 MB, and gives way to the user's requests.
     """
-    from sketchapp.roofs.scoring import score_task, task_for
-
     forget_before(key)
     scene_of.cache_clear()
     _scores.clear()
@@ -68,7 +56,7 @@ def score_all(key: int, checkpoint: Checkpoint) -> Iterator[list[Row] | dict[str
     yield report.summaries(list(_scores.values()))
 
 
-def write_table(ids: Sequence[str], path: Path, checkpoint: Checkpoint) -> Path:
+def write_table(ids: Sequence[str], path: Path) -> Path:
     report.write_csv([_scores[name] for name in ids if name in _scores], path)
     return path
 
@@ -77,13 +65,9 @@ def explain_scene(
     key: int, name: str, edits: dict[str, Wireframe | None], checkpoint: Checkpoint, *, with_views: bool
 ) -> Iterator[Explanation]:
     """For each submission in `edits`, as edited or, given None, as in its file."""
-    from sketchapp.roofs.formats.records import Entry
-
     study = study_of(key)
     if not _has_scored.is_set() and study.scenes[name].wireframe:
         yield _unscored(study, name, next(iter(edits)))
-
-    from sketchapp.roofs.scoring import task_for
 
     task = task_for(study, study.scenes[name], with_cameras=False)
     offers = {submission: Entry(name, edit) for submission, edit in edits.items() if edit is not None}

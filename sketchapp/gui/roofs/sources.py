@@ -10,8 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QGridLayout, QMenu, QPushButton, QSizePolicy, QWidget
 
 from sketchapp.gui.roofs.file_types import SUFFIXES
+from sketchapp.gui.roofs.messages import Request
 from sketchapp.gui.roofs.state import InspectorState
-from sketchapp.gui.roofs.tasks import Request
 from sketchapp.gui.shell.profile import Profile
 from sketchapp.gui.widgets import label, plain_tip
 

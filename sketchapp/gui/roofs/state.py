@@ -8,9 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from sketchapp.gui.jobs import Job, Worker
-from sketchapp.gui.roofs import scene_tasks, tasks
-from sketchapp.gui.roofs.scene_tasks import Unscored
-from sketchapp.gui.roofs.tasks import Contents, Request
+from sketchapp.gui.roofs.messages import Contents, Request, Unscored
 from sketchapp.roofs.explanation import STAGES, Account, Explanation
 from sketchapp.roofs.metrics.costs import CostPart
 from sketchapp.roofs.predictors.methods import Prediction
@@ -44,7 +42,6 @@ class InspectorState(QObject):
 
     def __init__(self, parent: QObject, refused: Callable[[Exception], None]) -> None:
         super().__init__(parent)
-        self._refused = refused
         self.contents = Contents()
         self.unsaved: set[str] = set()  # submissions that were predicted here
         self.may_drop: Callable[[set[str]], bool] = lambda submissions: True  # asked before any of those would go
@@ -66,7 +63,7 @@ class InspectorState(QObject):
         self._edits: dict[tuple[str | None, str], Edits] = {}
 
         self.worker = Worker(self)
-        self.opening, self.scoring = (Job(self, refused=hear, worker=self.worker) for hear in (self._refuse, refused))
+        self.opening, self.scoring = (Job(self, refused=refused, worker=self.worker) for _ in range(2))
         self._explaining, self._editing, self._loading = (Job(self, worker=self.worker) for _ in range(3))
         # Each repaint composes the whole window anew, which would take the processor from the scoring.
         self._announcing = QTimer(self, singleShot=True, interval=700)
@@ -82,16 +79,16 @@ class InspectorState(QObject):
             job.busy_changed.connect(self.progressed)
 
     def open(self, request: Request, showing: str = "") -> None:
-        """What is open stays so until the new files have been read, or there is a glimpse of them."""
+        """What is open stays so until the new files have been read."""
         self.share_read, self._wanted = 0.0, showing
-        self.opening.start(tasks.open_request, request)
+        self.opening.start("sketchapp.gui.roofs.tasks:open_request", request)
 
     def step_to(self, scene_id: str) -> None:
         if scene_id != self.scene_id:
             self.scene_id, self.scene, self.selected, self.dragged = scene_id, None, None, None
             self._editing.cancel()
             self._explain_all()
-            self._loading.start(scene_tasks.load_surroundings, self.contents.key, scene_id)
+            self._loading.start("sketchapp.gui.roofs.scene_tasks:load_surroundings", self.contents.key, scene_id)
             self.stepped.emit()
 
     def mark_unsaved(self, submission: str, unsaved: bool) -> None:
@@ -197,28 +194,25 @@ class InspectorState(QObject):
     def _explain_edit(self) -> None:
         edits = {self.submission: self._version(self.submission)}
         self._editing.start_next(
-            scene_tasks.explain_scene, self.contents.key, self.scene_id, edits, with_views=bool(self.scene)
+            "sketchapp.gui.roofs.scene_tasks:explain_scene",
+            self.contents.key,
+            self.scene_id,
+            edits,
+            with_views=bool(self.scene),
         )
         self.changed.emit()
 
     def _explain_all(self) -> None:
         edits = {name: self._version(name) for name in (self.submission, *self.contents.submissions)}
-        self._explaining.start(scene_tasks.explain_scene, self.contents.key, self.scene_id, edits, with_views=False)
+        self._explaining.start(
+            "sketchapp.gui.roofs.scene_tasks:explain_scene", self.contents.key, self.scene_id, edits, with_views=False
+        )
 
     # Replies
 
-    def _take_progress(self, items: list[float | Contents]) -> None:
-        for item in items:
-            if not isinstance(item, Contents):
-                self.share_read = item
-            elif not self.unsaved:
-                self._take_contents(item)
+    def _take_progress(self, shares: list[float]) -> None:
+        self.share_read = shares[-1]
         self.progressed.emit()
-
-    def _refuse(self, error: Exception) -> None:
-        self._refused(error)
-        if self.contents.is_glimpse:  # it must not pass for the whole
-            self._take_contents(Contents(columns=self.contents.columns))
 
     def _take_contents(self, contents: Contents) -> None:
         closed = set(self.contents.request.made) - set(contents.request.made)
@@ -235,8 +229,8 @@ class InspectorState(QObject):
             self.submission = self._wanted
         if self.submission not in contents.submissions:
             self.submission = contents.submissions[0]
-        if contents.ids and contents.has_truth:
-            self.scoring.start(scene_tasks.score_all, contents.key)
+        if contents.ids:
+            self.scoring.start("sketchapp.gui.roofs.scene_tasks:score_all", contents.key)
         self.opened.emit()
         self.changed.emit()
 

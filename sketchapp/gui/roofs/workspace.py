@@ -1,10 +1,9 @@
 """The inspector: scenes on the left, the roofs in the middle, and their costs on the right."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QImage, QKeyEvent, QShowEvent
@@ -20,7 +19,7 @@ from sketchapp.gui.io_thread import IoThread
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.layout import column, fill, row, split
 from sketchapp.gui.pixels import png_of
-from sketchapp.gui.roofs import scene_tasks
+from sketchapp.gui.roofs.messages import Request
 from sketchapp.gui.roofs.overview import Overview
 from sketchapp.gui.roofs.pane import Tool
 from sketchapp.gui.roofs.pictures import PictureStrip
@@ -32,7 +31,7 @@ from sketchapp.gui.roofs.stage import TOOLS, RoofStage
 from sketchapp.gui.roofs.state import InspectorState
 from sketchapp.gui.shell.saving import ask_where
 from sketchapp.gui.shell.shortcuts import Keys
-from sketchapp.gui.shell.workspace import Workspace
+from sketchapp.gui.shell.workspace import Workspace, WorkspaceHost
 from sketchapp.gui.viewer.orbit import Standpoint
 from sketchapp.gui.widgets import ProgressBar, counted, label
 from sketchapp.roofs.metrics.costs import CostKind
@@ -56,18 +55,15 @@ class InspectorWorkspace(Workspace):
         }
     }
 
-    def build(self) -> Iterator[None]:
-        shell = self.shell
+    def __init__(self, shell: WorkspaceHost) -> None:
+        super().__init__(shell)
         self.state = state = InspectorState(self, partial(shell.banner.refuse, "Could not open that"))
         self.sources = Sources(state, shell.profile)
         self.overview = Overview(state, self.sources)
-        yield
         self.stage = RoofStage(state, shell.actions)
         self.registration, self.pictures, self.panel = Registration(state), PictureStrip(state), ScenePanel(state)
-        yield
         self.predicting = PredictPanel(state, shell.banner, self._ask_where, shell.profile.predictions_folder)
         self.tabs = QTabWidget(documentMode=True)
-        yield
         self.hint, self.work, self.progress = label("", "muted"), label("", "muted"), ProgressBar()
         self._exporting = Job(self, refused=self._refuse, worker=state.worker)
         self._writing = IoThread(self)
@@ -104,6 +100,9 @@ class InspectorWorkspace(Workspace):
         if self.state.contents.request.truth == SAMPLES.truth:
             return "Simulated roofs"
         return ", ".join(self.state.contents.submissions)
+
+    def open_request(self, *fields: Any) -> None:
+        self.state.open(Request(*fields))
 
     def open_files(self, paths: list[Path]) -> None:
         if paths:
@@ -160,7 +159,7 @@ class InspectorWorkspace(Workspace):
 
     def export_table(self, path: Path) -> None:
         """Every measure of the scenes that pass the filter, in the table's order."""
-        self._exporting.start(scene_tasks.write_table, self.overview.table.scenes.ids, path)
+        self._exporting.start("sketchapp.gui.roofs.scene_tasks:write_table", self.overview.table.scenes.ids, path)
 
     def _ask_for_figure(self) -> None:
         if path := self._ask_where("figure", "PNG image", "png"):
@@ -187,7 +186,7 @@ class InspectorWorkspace(Workspace):
         self.progress.setVisible(state.opening.busy or state.scoring.busy)
         self.progress.show_share(state.share_read if state.opening.busy else done / max(total, 1))
         if state.opening.busy:
-            self.work.setText("Reading the rest…" if state.contents.is_glimpse else "Reading…")
+            self.work.setText("Reading…")
         elif state.scoring.busy:
             self.work.setText(f"Scoring {done:,} of {total:,}")
         else:
@@ -195,9 +194,7 @@ class InspectorWorkspace(Workspace):
             self.work.setText(
                 counted(total, "scene") + (f", {counted(notices, 'notice')} about the files" if notices else "")
             )
-        self.shell.actions[Command.EXPORT_TABLE].setEnabled(
-            bool(done) and not (state.scoring.busy or state.contents.is_glimpse)
-        )
+        self.shell.actions[Command.EXPORT_TABLE].setEnabled(bool(done) and not state.scoring.busy)
 
     def _lay_out(self) -> None:
         pages = QStackedWidget()

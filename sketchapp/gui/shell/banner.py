@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
 from sketchapp.gui.icons import icon
-from sketchapp.gui.widgets import IconLabel, label, set_role, tool_button
+from sketchapp.gui.widgets import IconLabel, ProgressBar, label, set_role, tool_button
 
 
 class Banner(QFrame):
@@ -19,12 +19,16 @@ class Banner(QFrame):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.buttons: list[QPushButton] = []
         self._sign = IconLabel(icon("ph.info-fill", "accent"))
+        self.progress = ProgressBar()
+        self.progress.setRange(0, 0)  # it moves to and fro, since the end is not known
+        self.progress.setFixedWidth(160)
         dismiss = QAction(icon("ph.x"), "Dismiss", self)
         dismiss.triggered.connect(self.hide)
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(14, 5, 8, 5)
         self._row.addWidget(self._sign)
         self._row.addWidget(self.message, 1)
+        self._row.addWidget(self.progress)
         self._row.addWidget(tool_button(dismiss))
         self.hide()
 
@@ -32,6 +36,7 @@ class Banner(QFrame):
         """Each choice is a button, which also dismisses the message."""
         self._sign.set_icon(icon("ph.info-fill", "accent"))
         self.message.setText(text)
+        self.progress.hide()
         while self.buttons:
             self.buttons[-1].hide()
             self.buttons.pop().deleteLater()
@@ -41,6 +46,10 @@ class Banner(QFrame):
             self._row.insertWidget(self._row.count() - 1, button)
             self.buttons.append(button)
         self.show()
+
+    def show_work(self, text: str, cancel: Callable[[], object]) -> None:
+        self.tell(text, {"Cancel": cancel})
+        self.progress.show()
 
     def refuse(self, what_failed: str, error: Exception) -> None:
         """Say why, as in `refuse("Could not save", error)`."""

@@ -2,9 +2,7 @@
 
 import pkgutil
 import sys
-from collections.abc import Iterator
 from functools import partial
-from importlib import import_module
 from importlib.metadata import version
 from itertools import pairwise
 from pathlib import Path
@@ -45,18 +43,14 @@ class MainWindow(QMainWindow):
         self._apply_theme()
         self._restyle()
         self._built: dict[WorkspaceEntry, Workspace] = {}
-        self._building: dict[WorkspaceEntry, Iterator[None]] = {}
         self._banners: dict[WorkspaceEntry, QWidget] = {}  # each holds one, which may itself be hidden
         self._yet_to_begin: set[WorkspaceEntry] = set()
-        self._awaited = WORKSPACES[0]
-        self._turns = QTimer(self, singleShot=True)
         self._handlers: Handlers = {}
         self._pages, self._statuses = QStackedWidget(), QStackedWidget()
         self._switches = {entry: self._make_switch(entry) for entry in WORKSPACES}
         self._menus = [self._actions.menu(title, entries) for title, entries in MENUS.items()]
         self._lay_out()
         self._actions.triggered.connect(self._run)
-        self._turns.timeout.connect(self._build_a_little)
         themes.changed.connect(self._restyle)
         self._recent_menu().aboutToShow.connect(self._list_recent)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
@@ -87,10 +81,7 @@ class MainWindow(QMainWindow):
         self.show_workspace(_claimant(paths)).open_files(paths)
 
     def show_workspace(self, entry: WorkspaceEntry) -> Workspace:
-        self._turns.stop()
-        for _ in self._steps_to_build(entry):
-            pass
-        workspace = self._built[entry]
+        workspace = self._built.get(entry) or self._build(entry)
         self._pages.setCurrentWidget(workspace)
         for other, holder in self._banners.items():
             holder.setVisible(other is entry)
@@ -104,13 +95,7 @@ class MainWindow(QMainWindow):
             workspace.begin([])
         return workspace
 
-    def ask_for_workspace(self, entry: WorkspaceEntry) -> None:
-        """Show it once it has been built, which is spread over several turns so that the window never stalls."""
-        self._awaited = entry
-        self._turns.start()
-
     def shut(self) -> None:
-        self._turns.stop()
         for workspace in self._built.values():
             workspace.shut()
         self._profile.settings.setValue("geometry", self.saveGeometry())
@@ -130,28 +115,9 @@ class MainWindow(QMainWindow):
         for workspace in self._built.values():
             workspace.rescue()
 
-    def _build_a_little(self) -> None:
-        if next(self._steps_to_build(self._awaited), True):
-            self.setUpdatesEnabled(False)  # its first painting gets a turn of its own
-            QTimer.singleShot(0, self, partial(self.setUpdatesEnabled, True))
-            self.show_workspace(self._awaited)
-        else:
-            self._turns.start()
-
-    def _steps_to_build(self, entry: WorkspaceEntry) -> Iterator[None]:
-        """Those that are left."""
-        return self._building.setdefault(entry, self._build(entry))
-
-    def _build(self, entry: WorkspaceEntry) -> Iterator[None]:
-        package = entry.location.rpartition(".")[0]
-        for part in entry.parts:
-            import_module(f"{package}.{part}")
-            yield
-        kind = pkgutil.resolve_name(entry.location)
-        yield
-        workspace = kind(WorkspaceHost(self._actions, self._profile, Banner(), self.show_workspace))
-        yield from workspace.build()
-        yield
+    def _build(self, entry: WorkspaceEntry) -> Workspace:
+        host = WorkspaceHost(self._actions, self._profile, Banner(), self.show_workspace)
+        workspace: Workspace = pkgutil.resolve_name(entry.location)(host)
         workspace.caption_changed.connect(self._show_caption)
         self._banners[entry] = column(workspace.shell.banner)
         self._banners[entry].hide()
@@ -159,7 +125,7 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(workspace)
         self._statuses.addWidget(workspace.status)
         self._built[entry] = workspace
-        yield
+        return workspace
 
     # Commands
 
@@ -226,7 +192,7 @@ class MainWindow(QMainWindow):
         switch.setCheckable(True)
         switch.setShortcut(f"Ctrl+{WORKSPACES.index(entry) + 1}")
         switch.setToolTip(f"{entry.title}  ({key_of(switch)})")
-        switch.triggered.connect(lambda: self.ask_for_workspace(entry))
+        switch.triggered.connect(lambda: self.show_workspace(entry))
         return switch
 
     def _lay_out(self) -> None:

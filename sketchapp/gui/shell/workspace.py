@@ -1,6 +1,6 @@
 """What the window asks of each workspace, and what it offers in return."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
@@ -31,10 +31,6 @@ class Workspace(QWidget):
         super().__init__()
         self.shell = shell
         self.status = QWidget()  # fills the status bar while this workspace shows
-
-    def build(self) -> Iterator[None]:
-        """Make whatever is too slow for one turn of the window, with a `yield` between the parts."""
-        yield
 
     def handlers(self) -> Handlers:
         """The commands that it offers."""

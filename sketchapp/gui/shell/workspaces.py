@@ -11,17 +11,10 @@ class WorkspaceEntry(NamedTuple):
     title: str
     icon: str
     location: str  # "module:class" of a Workspace
-    parts: tuple[str, ...] = ()  # modules beside it, to import first and one at a time
     claims: Callable[[Path], bool] = lambda path: False  # a file that none claims goes to the first
 
 
 SKETCH = WorkspaceEntry("Sketch", "ph.pencil-simple", "sketchapp.gui.sketch.workspace:SketchWorkspace")
-LAB = WorkspaceEntry("Lab", "ph.flask", "sketchapp.gui.lab.workspace:LabWorkspace", ("tasks", "projector", "learner"))
-INSPECTOR = WorkspaceEntry(
-    "Roofs",
-    "ph.house-line",
-    "sketchapp.gui.roofs.workspace:InspectorWorkspace",
-    ("tasks", "scene_tasks", "overview", "stage"),
-    is_roof_data,
-)
+LAB = WorkspaceEntry("Lab", "ph.flask", "sketchapp.gui.lab.workspace:LabWorkspace")
+INSPECTOR = WorkspaceEntry("Roofs", "ph.house-line", "sketchapp.gui.roofs.workspace:InspectorWorkspace", is_roof_data)
 WORKSPACES = [SKETCH, INSPECTOR, LAB]

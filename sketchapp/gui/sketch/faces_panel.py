@@ -7,7 +7,6 @@ from sketchapp.faces.report import Rejection
 from sketchapp.geometry.arrays import Face
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.session import HOVER, Session
-from sketchapp.gui.sketch import tasks
 from sketchapp.gui.sketch.outline_list import OutlineList, OutlineRow
 from sketchapp.gui.widgets import counted, label
 
@@ -71,7 +70,7 @@ class FacesPanel(QWidget):
         self.rejected.setVisible(wanted)
         self._rejected_heading.setVisible(wanted)
         if wanted and self._faces is not None:
-            self._job.start(tasks.find_rejections, self._session.shown.drawing(), self._faces)
+            self._job.start("sketchapp.gui.sketch.tasks:find_rejections", self._session.shown.drawing(), self._faces)
         else:
             self._job.cancel()
 

@@ -12,13 +12,14 @@ from sketchapp.formats.drawing_json import write_drawing
 from sketchapp.formats.registry import DRAWING_READERS, DRAWING_WRITERS, SOLID_WRITERS, Format
 from sketchapp.gui.commands import Command, Handlers
 from sketchapp.gui.features.export_dialog import TIDIED, Choice, ExportDialog
-from sketchapp.gui.features.tasks import export
 from sketchapp.gui.io_thread import IoThread
 from sketchapp.gui.jobs import Job
+from sketchapp.gui.pixels import png_of
 from sketchapp.gui.session import UNTITLED, Session
-from sketchapp.gui.shell.saving import ask_where, may_lose
+from sketchapp.gui.shell.saving import Button, ask_about_conflict, ask_where, may_lose, revision_of
 from sketchapp.gui.shell.workspace import WorkspaceHost
-from sketchapp.gui.sketch import pasting, tasks
+from sketchapp.gui.sketch import pasting
+from sketchapp.gui.sketch.exporter import Export, Exporter
 from sketchapp.gui.sketch.recovery import Recovery, Slot
 
 LAST_EXPORT = "sketch/export"
@@ -38,10 +39,10 @@ class Files(QObject):
         self._pasting.finished.connect(self._pasted)
         for job in (self._loading, self._pasting):
             job.busy_changed.connect(self._show_busy)
-        self._exporting = Job(self, refused=partial(shell.banner.refuse, "Could not export"))
-        self._exporting.finished.connect(lambda path: shell.banner.tell(f"Exported {path}"))
+        self.exporter = Exporter(parent, shell.banner)
         self._writing = IoThread(self)
-        self._unopened = 0
+        self._opening: list[Path] = []
+        self._revision = ""
 
     def handlers(self) -> Handlers:
         return {
@@ -54,14 +55,20 @@ class Files(QObject):
         }
 
     def replace(
-        self, document: Document, name: str = UNTITLED, path: Path | None = None, *, saved: bool = True
+        self,
+        document: Document,
+        name: str = UNTITLED,
+        path: Path | None = None,
+        *,
+        saved: bool = True,
+        revision: str = "",
     ) -> bool:
         if not self.may_discard():
             return False
         self._loading.cancel()
         self._pasting.cancel()
         self._shell.banner.hide()
-        self._session.open(document, name, path, saved=saved)
+        self._session.open(document, name, path, saved=saved, revision=revision)
         if document.notes:
             self._shell.banner.tell(" ".join(document.notes))
         return True
@@ -75,24 +82,25 @@ class Files(QObject):
         self._writing.wait()
         self._loading.cancel()
         self._pasting.cancel()
-        self._exporting.wait()
+        self.exporter.shut()
         self.recovery.close()
 
     # Opening
 
     def open(self, paths: list[Path]) -> None:
-        self._unopened = len(paths) - 1
-        self._loading.start(tasks.load, paths[0].absolute())
+        self._opening = [path.absolute() for path in paths]
+        self._revision = revision_of(paths[0])  # before it is read, so that no change can be missed
+        self._loading.start("sketchapp.formats.registry:load", self._opening[0])
 
     def paste(self) -> None:
         data = QGuiApplication.clipboard().mimeData() or QMimeData()
         if paths := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]:
             self.open(paths)
-        elif reader := pasting.reader_of(data):
-            self._pasting.start(reader)
+        elif file := pasting.file_in(data):
+            self._pasting.start(*file)
         elif data.hasImage():
-            encode = partial(pasting.reader_of_bitmap, QImage(data.imageData()))
-            self._writing.run(encode, self._pasting.start)
+            encode = partial(png_of, QImage(data.imageData()), quickly=True)
+            self._writing.run(encode, partial(self._pasting.start, pasting.DECODE_PICTURE))
         else:
             self._shell.banner.tell("There is nothing to paste: copy a picture, an SVG drawing or a file first.")
 
@@ -116,12 +124,12 @@ class Files(QObject):
         if name:
             self.open([Path(name)])
 
-    def _opened(self, result: tuple[Path, Document]) -> None:
-        path, document = result
+    def _opened(self, document: Document) -> None:
+        path = self._opening[0]
         # Save writes our own format, so it must not go back over a file that was imported from another.
-        if self.replace(document, path.name, path if path.suffix.lower() == ".json" else None):
+        if self.replace(document, path.name, path if path.suffix.lower() == ".json" else None, revision=self._revision):
             self._shell.profile.remember(path)
-            if self._unopened:
+            if len(self._opening) > 1:
                 only = f"A window holds one drawing, so only {path.name} was opened."
                 self._shell.banner.tell(" ".join([only, *document.notes]))
             elif not document.notes:
@@ -130,20 +138,28 @@ class Files(QObject):
     # Saving
 
     def save(self) -> None:
-        if self._session.path:
-            self.save_to(self._session.path)
-        else:
+        self._writing.wait()
+        path = self._session.path
+        changed = path and revision_of(path) not in ("", self._session.revision)
+        answer = ask_about_conflict(self._parent, self._session.name) if changed else Button.Discard
+        if path is None or answer == Button.Save:
             self._save_as()
+        elif answer == Button.Discard:
+            self.save_to(path)
 
     def save_to(self, path: Path) -> None:
         document, banner = self._session.document, self._shell.banner
 
-        def saved(_: None) -> None:
+        def write() -> str:
+            write_drawing(document, path)
+            return revision_of(path)
+
+        def saved(revision: str) -> None:
             banner.withdraw(f"{NOT_SAVED}.")
-            self._session.mark_saved(document, path)
+            self._session.mark_saved(document, path, revision)
             self._shell.profile.remember(path)
 
-        self._writing.run(partial(write_drawing, document, path), saved, partial(banner.refuse, NOT_SAVED))
+        self._writing.run(write, saved, partial(banner.refuse, NOT_SAVED))
 
     def _save_and_wait(self) -> bool:
         self.save()
@@ -155,7 +171,7 @@ class Files(QObject):
         if self._session.path and path.resolve() == self._session.path.resolve():
             self._shell.banner.refuse("Could not export", ValueError(f"{path.name} is the drawing itself."))
         elif self._session.model:
-            self._exporting.start_next(export, self._session.document, self._session.model.solid, path, mirror, tidy)
+            self.exporter.export(Export(self._session.document, self._session.model.solid, path, mirror, tidy))
 
     def _save_as(self) -> None:
         if path := self._ask_where("Save As", ".json", {".json": DRAWING_WRITERS[".json"]}):
@@ -164,7 +180,8 @@ class Files(QObject):
     def _ask_to_export(self) -> None:
         session, last = self._session, str(self._shell.profile.settings.value(LAST_EXPORT, ""))
         if session.model:
-            dialog = ExportDialog(self._parent, session.document, session.model.solid, Path(session.name).stem, last)
+            subject, title = (session.document, session.model.solid), Path(session.name).stem
+            dialog = ExportDialog(self._parent, self.exporter.worker, *subject, title, last)
             dialog.chosen.connect(self._ask_where_to_export)
             dialog.open()
 
@@ -204,7 +221,7 @@ class Files(QObject):
             orphan.release()
             return
         self.recovery.adopt(orphan)
-        self._session.open(document, path.name if path else UNTITLED, path, saved=False)
+        self._session.open(document, path.name if path else UNTITLED, path, saved=False, revision=orphan.revision)
         self._shell.banner.tell("Sketchapp did not close properly last time. Your unsaved drawing is back.")
 
     def _warn_of_recovery(self, error: Exception) -> None:

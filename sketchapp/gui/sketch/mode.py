@@ -8,8 +8,9 @@ from sketchapp.document import hinting
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.session import Session
 from sketchapp.gui.shell.profile import Profile
-from sketchapp.gui.sketch import tasks
 from sketchapp.gui.sketch.stage import Stage
+
+SOLVE = "sketchapp.gui.sketch.tasks:solve_exactly"
 
 
 class Mode(QObject):
@@ -69,7 +70,7 @@ class ExactMode(Mode):
     def solve(self) -> None:
         self.stage.flipped = False
         start = self.job.start_next if self.session.dragging else self.job.start
-        start(tasks.solve_exactly, self.session.shown, with_assumptions=not self.session.dragging)
+        start(SOLVE, self.session.shown, with_assumptions=not self.session.dragging)
 
     def stop(self) -> None:
         self.job.cancel()

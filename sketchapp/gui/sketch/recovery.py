@@ -23,11 +23,12 @@ DELAY_MILLISECONDS = 200
 
 
 class Slot:
-    """The files of one window: a drawing, and the path that it came from."""
+    """The files of one window: a drawing, and the path and revision of the file that it came from."""
 
     def __init__(self, drawing_file: Path) -> None:
         self.file = drawing_file
         self._origin = drawing_file.with_suffix(".origin")
+        self._revision = drawing_file.with_suffix(".revision")
         self._lock = QLockFile(str(drawing_file.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # stale only when its process has gone, however old it is
 
@@ -41,15 +42,21 @@ class Slot:
         origin = self._origin.read_bytes() if self._origin.exists() else b""
         return read_drawing(self.file), Path(os.fsdecode(origin)) if origin else None
 
-    def write(self, document: Document, origin: Path | None) -> None:
+    @property
+    def revision(self) -> str:
+        return self._revision.read_text("ascii") if self._revision.exists() else ""
+
+    def write(self, document: Document, origin: Path | None, revision: str = "") -> None:
         self.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.claim()
         write_drawing(document, self.file)
         write_bytes(self._origin, os.fsencode(origin or ""))
+        write_bytes(self._revision, revision.encode("ascii"))
 
     def clear(self) -> None:
         self.file.unlink(missing_ok=True)
         self._origin.unlink(missing_ok=True)
+        self._revision.unlink(missing_ok=True)
         self.release()
 
 
@@ -84,7 +91,8 @@ class Recovery(QObject):
     def write(self) -> None:
         self._timer.stop()
         session, slot = self._session, self._slot
-        self._store(partial(slot.write, session.document, session.path) if session.modified else slot.clear)
+        keep = partial(slot.write, session.document, session.path, session.revision)
+        self._store(keep if session.modified else slot.clear)
 
     def close(self) -> None:
         """The user has saved their work or let it go."""

@@ -1,14 +1,14 @@
 """The sketch workspace: the drawing, its solid and its faces side by side, and what ties them together."""
 
-import pkgutil
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar, cast
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from sketchapp.document.document import Document
+from sketchapp.gui.climb.mode import ClimbMode
 from sketchapp.gui.commands import Command, Handlers
 from sketchapp.gui.features.panel import PartPanel
 from sketchapp.gui.features.tools import PartTools
@@ -17,12 +17,12 @@ from sketchapp.gui.layout import fill, row, split
 from sketchapp.gui.session import Session
 from sketchapp.gui.shell.shortcuts import Keys
 from sketchapp.gui.shell.workspace import Workspace, WorkspaceHost
-from sketchapp.gui.sketch import preferences, tasks
+from sketchapp.gui.sketch import preferences
 from sketchapp.gui.sketch.editor import Editor
 from sketchapp.gui.sketch.examples import Example, examples
 from sketchapp.gui.sketch.files import Files
 from sketchapp.gui.sketch.gallery import Gallery
-from sketchapp.gui.sketch.mode import Mode
+from sketchapp.gui.sketch.mode import SOLVE, ExactMode, Mode
 from sketchapp.gui.sketch.other_side import OtherSide
 from sketchapp.gui.sketch.side_panel import SidePanel
 from sketchapp.gui.sketch.stage import BAR_HEIGHT, Stage
@@ -30,13 +30,7 @@ from sketchapp.gui.sketch.tour import Tour
 from sketchapp.gui.widgets import counted, float_over, label, set_role
 from sketchapp.hillclimb.settings import Settings
 
-if TYPE_CHECKING:
-    from sketchapp.gui.climb.mode import ClimbMode
-
-MODES = {  # "module:class" of a Mode, imported when it is first turned on
-    Command.EXACT: "sketchapp.gui.sketch.mode:ExactMode",
-    Command.CLIMB: "sketchapp.gui.climb.mode:ClimbMode",
-}
+MODES = {Command.EXACT: ExactMode, Command.CLIMB: ClimbMode}
 SLOW_START_MILLISECONDS = 3000  # longer than loading the solver takes, once it has been compiled
 MARKS = "sketch/marks"
 
@@ -132,7 +126,7 @@ class SketchWorkspace(Workspace):
             self.set_mode(Command.CLIMB)
 
     def may_close(self) -> bool:
-        return self.files.may_discard()
+        return self.files.exporter.may_abandon() and self.files.may_discard()
 
     def shut(self) -> None:
         self.mode.stop()
@@ -158,7 +152,7 @@ class SketchWorkspace(Workspace):
 
     def climb_with(self, settings: Settings) -> None:
         self._choose_mode(Command.CLIMB)
-        cast("ClimbMode", self.mode).panel.use(settings)
+        cast(ClimbMode, self.mode).panel.use(settings)
 
     def _choose_mode(self, command: Command) -> None:
         self._chosen_mode = command
@@ -178,7 +172,7 @@ class SketchWorkspace(Workspace):
 
     def _mode(self, command: Command) -> Mode:
         if command not in self._modes:
-            mode = self._modes[command] = pkgutil.resolve_name(MODES[command])(self.session, self.stage)
+            mode = self._modes[command] = MODES[command](self.session, self.stage)
             if mode.panel is not None:
                 self._panels.addWidget(mode.panel)
         return self._modes[command]
@@ -193,15 +187,12 @@ class SketchWorkspace(Workspace):
     def _warm_up(self) -> None:
         """Load the solvers, and on a first run compile them, while the user is still drawing."""
         self._slow_start.start()
-        self._warming.start(tasks.solve, examples()[0].document, "auto")
-        self._warming.start_next(tasks.solve, examples()[0].document, "adaptive")
+        self._warming.start(SOLVE, examples()[0].document, with_assumptions=False)
+        self._warming.start_next("sketchapp.document.document:Document.solve", examples()[0].document, "adaptive")
 
     def _warmed(self) -> None:
         self._slow_start.stop()
         self.stage.set_preparing(False)
-        if not self._warming.busy:  # importing, building and showing the climb's panel are too much for one turn
-            pkgutil.resolve_name(MODES[Command.CLIMB])
-            QTimer.singleShot(50, self, partial(self._mode, Command.CLIMB))
 
     def _on_edit(self) -> None:
         self._show_status()

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from sketchapp.geometry.mesh import Mesh
 from sketchapp.roofs.conventions import YEARS, Conventions
 from sketchapp.roofs.formats import colmap
 from sketchapp.roofs.formats.colmap_writer import zip_model
 from sketchapp.roofs.formats.members import reading, unzip
 from sketchapp.roofs.formats.wireframes import FIELDS, wireframe_in
-from sketchapp.roofs.scene import Cloud, Layer, Mesh, Pinhole, Scene, View
+from sketchapp.roofs.scene import Cloud, Layer, Pinhole, Scene, View
 from sketchapp.roofs.wireframe import Wireframe
 
 Record = dict[str, Any]  # still encoded, so it is cheap to send to a worker
@@ -213,4 +214,4 @@ def _mesh(record: Record) -> Mesh | None:
     vertices = np.array(record["mesh_vertices"], np.float64).reshape(-1, 3)
     fans = [(face[0], face[k], face[k + 1]) for face in record["mesh_faces"] for k in range(1, len(face) - 1)]
     triangles = np.array(fans, np.int64).reshape(-1, 3)
-    return Mesh(vertices, triangles[((triangles >= 0) & (triangles < len(vertices))).all(axis=1)])
+    return Mesh.of_triangles(vertices, triangles[((triangles >= 0) & (triangles < len(vertices))).all(axis=1)])

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from sketchapp.geometry.arrays import Flags, Floats
+from sketchapp.geometry.raster import rasterise_in_perspective
 from sketchapp.kernels import kernel
 from sketchapp.roofs.scene import Pinhole
 from sketchapp.roofs.simulator.site import CLASS, BuildingSite
@@ -54,17 +55,12 @@ def shoot(random: Generator, site: BuildingSite, camera: Pinhole) -> Shot:
     slope = -(camera.rotation.T @ np.linalg.inv(camera.intrinsics))[2] / camera.centre[2]
     ground = np.add.outer(slope[1] * (np.arange(height) + 0.5) + slope[2], slope[0] * (np.arange(width) + 0.5))
     nearness = np.maximum(ground, 1 / SKY).astype(np.float32)
-    classes, owners = np.zeros((2, height, width), np.uint8)
 
     seen = (site.triangles @ camera.rotation.T + camera.translation) @ camera.intrinsics.T
-    normals = np.cross(np.roll(seen, -1, axis=1), np.roll(seen, -2, axis=1))
-    volumes = np.einsum("ij,ij->i", seen[:, 0], normals[:, 0])
-    shown = np.where((site.classes == CLASS["roof"]) & (volumes > 0), CLASS["soffit"], site.classes)
-    pixels = seen[..., :2] / np.maximum(seen[..., 2:], 1e-6)
-    boxes = np.clip(np.stack([pixels.min(axis=1), pixels.max(axis=1) + 1], axis=1), 0, camera.size).astype(np.int64)
-    drawn = (seen[..., 2].max(axis=1) > 0) & (np.abs(volumes) > 1e-6)
-    weights = normals[drawn] / volumes[drawn, None, None]
-    _fill_triangles(weights, boxes[drawn], shown[drawn], site.owners[drawn] + 1, nearness, classes, owners)
+    shown = rasterise_in_perspective(seen, nearness)
+    from_below = (site.classes == CLASS["roof"]) & (np.linalg.det(seen) > 0)
+    classes = np.append(np.where(from_below, CLASS["soffit"], site.classes), 0).astype(np.uint8)[shown]
+    owners = np.append(site.owners + 1, 0).astype(np.uint8)[shown]
 
     bare = 1 / nearness
     depth = bare.copy()
@@ -72,24 +68,6 @@ def shoot(random: Generator, site: BuildingSite, camera: Pinhole) -> Shot:
     balls = np.column_stack([middles, distances, site.crowns[:, 3]])[distances > 1]
     _fill_balls(balls, camera.intrinsics[0, 0], smooth_noise(random, camera.size, 90), depth)
     return Shot(camera, bare, depth, classes, owners)
-
-
-@kernel
-def _fill_triangles(
-    weights: Floats, boxes: NDArray, shown: NDArray, houses: NDArray, nearness: Picture, classes: Labels, owners: Labels
-) -> None:
-    """`weights` turns a pixel into its barycentric coordinates over depth, which needs no clipping behind the lens."""
-    for triangle in range(len(weights)):
-        w = weights[triangle]
-        for row in range(boxes[triangle, 0, 1], boxes[triangle, 1, 1]):
-            for column in range(boxes[triangle, 0, 0], boxes[triangle, 1, 0]):
-                x, y = column + 0.5, row + 0.5
-                a = w[0, 0] * x + w[0, 1] * y + w[0, 2]
-                b = w[1, 0] * x + w[1, 1] * y + w[1, 2]
-                c = w[2, 0] * x + w[2, 1] * y + w[2, 2]
-                if a >= 0 and b >= 0 and c >= 0 and a + b + c > nearness[row, column]:
-                    nearness[row, column] = a + b + c
-                    classes[row, column], owners[row, column] = shown[triangle], houses[triangle]
 
 
 @kernel

@@ -8,12 +8,13 @@ from numpy.random import Generator
 from scipy.spatial.transform import Rotation
 
 from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.mesh import Mesh
 from sketchapp.jobs.parallel import Progress, parallel_map, unwatched
 from sketchapp.roofs.conventions import YEARS, Conventions
 from sketchapp.roofs.formats.records import Record, record_of
 from sketchapp.roofs.formats.shard_writer import members_of, write_shard
 from sketchapp.roofs.results import SIMULATED
-from sketchapp.roofs.scene import Mesh, Pinhole, Scene, View
+from sketchapp.roofs.scene import Pinhole, Scene, View
 from sketchapp.roofs.simulator.cloud import cloud_of
 from sketchapp.roofs.simulator.defects import Defects
 from sketchapp.roofs.simulator.pictures import pictures_of
@@ -67,7 +68,7 @@ class Simulation:
         classes = [conventions.edge_classes.index(name) for name in house.edge_names]
         truth = Wireframe.of(_stored((house.roof.vertices + offset) @ to_file), house.roof.edges, classes)
         corners = _stored((site.triangles[site.owners == 0].reshape(-1, 3) + offset) @ to_file)
-        mesh = Mesh(corners, np.arange(len(corners)).reshape(-1, 3)) if self.year == 2024 else None
+        mesh = Mesh.of_triangles(corners, np.arange(len(corners)).reshape(-1, 3)) if self.year == 2024 else None
         cloud = replace(cloud, points=(cloud.points @ to_file).round(5))
         return Scene(f"{SIMULATED}-{self.seed}-{number:05}", conventions, truth, cloud, tuple(views), mesh)
 

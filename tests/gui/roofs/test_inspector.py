@@ -1,6 +1,5 @@
 import csv
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,7 +11,6 @@ from sketchapp.gui.roofs.file_types import is_roof_data
 from sketchapp.gui.roofs.layers import Show
 from sketchapp.gui.roofs.stage import Layout
 from sketchapp.gui.roofs.state import Metric
-from sketchapp.gui.roofs.tasks import Request
 from sketchapp.gui.shell.workspaces import INSPECTOR, WORKSPACES
 from sketchapp.roofs.explanation import PREDICTED_COLOUR, TRUE_COLOUR
 from sketchapp.roofs.metrics.costs import CostKind, CostPart
@@ -178,20 +176,6 @@ def test_files_arrive_one_by_one_and_some_are_bad(window, settle, tmp_path):
     window.open_files([tmp_path / "bad.parquet"])
     assert settle().state.contents.submissions == ["mine"]
     assert "bad.parquet" in window.shell.banner.message.text()
-
-
-def test_a_glimpse_is_not_left_to_pass_for_the_whole(window, settle, qtbot, tmp_path):
-    window.show_workspace(INSPECTOR)
-    inspector = settle()
-    state = inspector.state
-    state.opening.yielded.emit([replace(state.contents, is_glimpse=True)])
-    settle()
-    assert not window.shell.actions[Command.EXPORT_TABLE].isEnabled()
-    assert not inspector.predicting.run_all.isEnabled()
-    state.open(Request(truth=(tmp_path / "gone.tar",)))
-    qtbot.waitUntil(window.shell.banner.isVisible)
-    assert inspector.overview.table.scenes.ids == []
-    assert inspector.pictures.isHidden()
 
 
 def test_drawings_are_left_to_the_sketch_workspace(tmp_path):

@@ -3,8 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from sketchapp.gui.roofs.predict.tasks import COUNTS
-from sketchapp.gui.roofs.tasks import Request
+from sketchapp.gui.roofs.messages import COUNTS, Request
 from sketchapp.gui.shell.saving import Button
 from sketchapp.gui.shell.workspaces import INSPECTOR, SKETCH
 from sketchapp.roofs.predictors.methods import Colmap, OneLine

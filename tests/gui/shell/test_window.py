@@ -94,21 +94,10 @@ def test_each_workspace_offers_only_its_own_commands(monkeypatch, open_window):
 
 def test_a_message_stays_with_its_workspace(window, sketch, qtbot):
     sketch.shell.banner.refuse("Could not open the file", ValueError("It is empty"))
-    window.ask_for_workspace(LAB)
-    assert window.workspace is sketch  # it is built over several turns
-    qtbot.waitUntil(lambda: window.workspace is not sketch)
+    window.show_workspace(LAB)
     assert not any(banner.isVisible() for banner in window.findChildren(Banner))
     window.show_workspace(SKETCH)
     assert sketch.shell.banner.isVisible()
-
-
-def test_a_workspace_that_is_half_built_can_be_had_at_once_or_left(window, sketch, qapp, qtbot):
-    window.ask_for_workspace(LAB)
-    qapp.processEvents()
-    window.show_workspace(SKETCH)
-    qtbot.wait(50)
-    assert window.workspace is sketch
-    assert window.show_workspace(LAB).projector.isVisible()
 
 
 def test_a_moved_divider_is_remembered(window, sketch, user, open_window):

@@ -101,15 +101,64 @@ def test_a_bad_file_gets_a_message_and_leaves_the_drawing(qtbot, tmp_path, windo
     assert sketch.session.document is edited
 
 
-def test_export_finishes_before_closing_and_never_overwrites_the_drawing(tmp_path, sketch, example, solved):
+@pytest.fixture
+def box(sketch, example, solved):
     sketch.session.open(example["Box"])
-    sketch.files.save_to(tmp_path / "box.json")
     solved()
-    sketch.files.export_to(tmp_path / "box.json")
-    sketch.files.export_to(tmp_path / "box.obj")
-    sketch.window().close()
+
+
+def test_every_export_is_written_and_none_over_the_drawing(qtbot, tmp_path, sketch, example, box):
+    sketch.files.save_to(tmp_path / "box.json")
+    for name in ("box.json", "box.obj", "box.stl", "box.ply", "absent/box.obj"):
+        sketch.files.export_to(tmp_path / name)
+    qtbot.waitUntil(lambda: not sketch.files.exporter.busy, timeout=60_000)
+    assert {path.suffix for path in tmp_path.glob("box.*")} == {".json", ".obj", ".stl", ".ply"}
     assert sum(line.startswith("v ") for line in (tmp_path / "box.obj").read_text().splitlines()) == 8
     assert read_drawing(tmp_path / "box.json") == example["Box"]
+    assert "no file was written" in sketch.shell.banner.message.text()
+
+
+def test_a_long_export_shows_progress_and_can_be_cancelled(qtbot, tmp_path, sketch, box):
+    (path := tmp_path / "box.gif").write_text("old")
+    sketch.files.export_to(path)
+    banner = sketch.shell.banner
+    qtbot.waitUntil(banner.progress.isVisible)
+    banner.buttons[0].click()
+    assert "no file was written" in banner.message.text()
+    assert path.read_text() == "old"
+    assert {each.name for each in tmp_path.iterdir()} <= {"box.gif", "profile"}
+
+
+def test_quitting_during_an_export_asks_and_does_not_wait(tmp_path, window, sketch, box, answer):
+    sketch.files.export_to(tmp_path / "box.gif")
+    answer(Button.Cancel)
+    assert not window.close()
+    answer(Button.Discard)
+    assert window.close()
+    assert not (tmp_path / "box.gif").exists()
+
+
+def test_a_file_that_another_program_changed_is_replaced_only_on_request(
+    qtbot, tmp_path, sketch, user, example, answer
+):
+    def save(reply):
+        answer(reply)
+        sketch.files.save()
+        sketch.files._writing.wait()
+        return read_drawing(path)
+
+    write_drawing(example["Box"], path := tmp_path / "shared.json")
+    with qtbot.waitSignal(sketch.session.replaced, timeout=60_000):
+        sketch.open_files([path])
+    for start in ((20, 100), (20, 140)):  # its own saves are no conflict
+        user.drag(start, (90, start[1]))
+        assert len(save(Button.Cancel).lines) == len(sketch.session.document.lines) > 12
+    write_drawing(example["House"], path)
+    user.drag((20, 180), (90, 180))
+    assert save(Button.Cancel) == example["House"]
+    assert sketch.session.modified
+    assert len(save(Button.Discard).lines) == len(sketch.session.document.lines)
+    assert not sketch.session.modified
 
 
 def test_unsaved_work_comes_back_after_a_crash_in_one_window_only(open_window, example):

@@ -9,7 +9,7 @@ from sketchapp.gui.chart import Align, round_ticks, span_of
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.roofs.charts import FINEST_TICK, SceneChart
 from sketchapp.gui.roofs.colours import side_colour
-from sketchapp.gui.roofs.predict import tasks
+from sketchapp.gui.roofs.messages import COUNTS
 from sketchapp.gui.roofs.scene_table import SceneTable
 from sketchapp.gui.roofs.state import InspectorState
 from sketchapp.gui.theme import theme
@@ -38,7 +38,7 @@ class OneLinePlot(SceneChart):
             curves[f"Mean of {counted(self.mean[0], 'scene')} (dashed)"] = self.mean[1]
         self._curves = list(curves.values())
         up = span_of(np.array(self._curves))
-        self.set_axes((0, tasks.COUNTS[-1] + 1), up, y_ticks=round_ticks(up, FINEST_TICK))
+        self.set_axes((0, COUNTS[-1] + 1), up, y_ticks=round_ticks(up, FINEST_TICK))
         notes = [
             f"{name}: {curve[(place := self._place(curve))]:.3f} at {place + 1}." for name, curve in curves.items()
         ]
@@ -47,7 +47,7 @@ class OneLinePlot(SceneChart):
 
     def paint_data(self, painter: QPainter) -> None:
         for curve in self._curves:
-            colour, pixels = side_colour(False) if curve is self.own else theme().text, self.pixels(tasks.COUNTS, curve)
+            colour, pixels = side_colour(False) if curve is self.own else theme().text, self.pixels(COUNTS, curve)
             draw_path(painter, pixels, pen(colour, 2, dashed=curve is not self.own))
             draw_dots(painter, pixels[[self._place(curve)]], 8, colour)
         top = np.array([self.area.center().x(), self.area.top()])
@@ -56,7 +56,7 @@ class OneLinePlot(SceneChart):
     def clicked(self, pixel: Floats) -> None:
         """Reads the curves at one n; outside them, at their lowest again."""
         count = round(self.x_at(pixel[0]))
-        self._count = count if count in tasks.COUNTS and count != self._count else None
+        self._count = count if count in COUNTS and count != self._count else None
         self.refresh()
 
     def _place(self, curve: Floats) -> int:
@@ -66,8 +66,8 @@ class OneLinePlot(SceneChart):
         key, name = wanted = self.state.contents.key, self.state.scene_id
         if wanted != self._asked and name is not None:
             if key != self._asked[0]:
-                self._mean_job.start(tasks.mean_curves, key)
-            self._own_job.start(tasks.one_line_curve, key, name)
+                self._mean_job.start("sketchapp.gui.roofs.predict.tasks:mean_curves", key)
+            self._own_job.start("sketchapp.gui.roofs.predict.tasks:one_line_curve", key, name)
             self._asked, self.own = wanted, None
 
     def _forget(self) -> None:

@@ -19,9 +19,8 @@ from PySide6.QtWidgets import (
 )
 
 from sketchapp.gui.jobs import Job
-from sketchapp.gui.roofs.predict import tasks
+from sketchapp.gui.roofs.messages import Headway, Trial, title_of
 from sketchapp.gui.roofs.predict.form import MethodForm
-from sketchapp.gui.roofs.predict.tasks import Headway, Trial
 from sketchapp.gui.roofs.state import InspectorState
 from sketchapp.gui.shell.banner import Banner
 from sketchapp.gui.shell.saving import may_lose
@@ -61,7 +60,7 @@ class PredictPanel(QScrollArea):
         self.defaults.clicked.connect(lambda: self.form.reset())
         self.run_one.clicked.connect(self._follow)
         self.run_all.clicked.connect(self._start_or_stop)
-        self.save.clicked.connect(lambda: self._save(tasks.title_of(self.method)))
+        self.save.clicked.connect(lambda: self._save(title_of(self.method)))
         self.stages.currentItemChanged.connect(self._preview)
         self.trying.finished.connect(self._take_trial)
         self.batch.yielded.connect(self._take_headway)
@@ -94,7 +93,12 @@ class PredictPanel(QScrollArea):
 
     def _retry(self) -> None:
         if self._following and self.isVisible() and self._state.scene_id is not None:
-            self.trying.start(tasks.try_scene, self._state.contents.key, self._state.scene_id, self.method)
+            self.trying.start(
+                "sketchapp.gui.roofs.predict.tasks:try_scene",
+                self._state.contents.key,
+                self._state.scene_id,
+                self.method,
+            )
             self.scores.setText("Predicting…")
         else:
             self.trying.cancel()
@@ -163,24 +167,26 @@ class PredictPanel(QScrollArea):
     def _start(self, method: Method) -> None:
         self._running = method
         self.progress.show_share(0)
-        self.batch.start(tasks.predict_all, self._state.contents.key, method, self._journal_folder)
+        self.batch.start(
+            "sketchapp.gui.roofs.predict.tasks:predict_all", self._state.contents.key, method, self._journal_folder
+        )
 
     def _take_headway(self, reports: list[Headway]) -> None:
         latest = reports[-1]
         self._journals.update(filter(None, [latest.journal]))
         self.progress.show_share(latest.done / len(self._state.contents.ids))
         if latest.done:
-            self._state.mark_unsaved(tasks.title_of(self._running), True)
+            self._state.mark_unsaved(title_of(self._running), True)
 
     def _refuse_batch(self, error: Exception) -> None:
         if isinstance(error, OSError):  # what was finished is still in memory
             self._banner.refuse("Predicting has stopped", error)
         else:
-            self._state.mark_unsaved(tasks.title_of(self._running), False)
+            self._state.mark_unsaved(title_of(self._running), False)
             self._banner.refuse("Nothing could be predicted", error)
 
     def _take_batch(self, failures: list[str]) -> None:
-        request, title = self._state.contents.request, tasks.title_of(self._running)
+        request, title = self._state.contents.request, title_of(self._running)
         self._following = False
         self._state.open(replace(request, made=tuple(dict.fromkeys([*request.made, title]))), showing=title)
         if failures:
@@ -189,7 +195,7 @@ class PredictPanel(QScrollArea):
     def _save(self, submission: str) -> None:
         suffix = "json" if self._state.contents.conventions.year == 2026 else "parquet"
         if path := self._ask_where("submission", "Submission", suffix):
-            self._saving.start(tasks.save, self._state.contents.key, submission, path)
+            self._saving.start("sketchapp.gui.roofs.predict.tasks:save", self._state.contents.key, submission, path)
 
     def _save_and_wait(self, submission: str) -> bool:
         self._save(submission)
@@ -209,10 +215,10 @@ class PredictPanel(QScrollArea):
         self.summary.setText(self.method.summary)
         self.defaults.setEnabled(self.method != type(self.method)())
         self.run_one.setEnabled(self._state.scene_id is not None)
-        self.run_all.setEnabled(bool(self._state.contents.ids) and not self._state.contents.is_glimpse)
+        self.run_all.setEnabled(bool(self._state.contents.ids))
         self.run_all.setText("Stop" if self.batch.busy else "All Scenes")
         self.progress.setVisible(self.batch.busy)
-        self.save.setVisible(tasks.title_of(self.method) in self._state.contents.request.made)
+        self.save.setVisible(title_of(self.method) in self._state.contents.request.made)
         self.stages.setVisible(self.trial is not None)
         for text in self.scores, self.problems:
             text.setVisible(bool(text.text()))

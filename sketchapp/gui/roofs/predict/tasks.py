@@ -2,46 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Generator, Iterator
 from pathlib import Path
 
 import numpy as np
 
 from sketchapp.geometry.arrays import Floats
+from sketchapp.gui.roofs.messages import COUNTS, Headway, Trial, title_of
 from sketchapp.gui.roofs.scene_tasks import scene_of
 from sketchapp.gui.roofs.tasks import files_behind, made_for, study_of
 from sketchapp.jobs.cancel import Checkpoint
+from sketchapp.roofs.metrics.wed import edit_distance, one_line
+from sketchapp.roofs.predictors.batch import check_output, predict_study, write_predictions
+from sketchapp.roofs.predictors.journal import Journal
 from sketchapp.roofs.predictors.methods import Method, Prediction
+from sketchapp.roofs.predictors.run import predict
+from sketchapp.roofs.scoring import compare
 
-COUNTS = np.arange(1, 61)  # of one-line's vertices
 MOST_CURVES = 200  # scenes in the mean curve
 
 
-@dataclass(frozen=True, eq=False)
-class Trial:
-    """One method on one scene."""
-
-    id: str
-    prediction: Prediction
-    scores: Mapping[str, float]  # empty if there is no truth
-
-
-@dataclass(frozen=True)
-class Headway:
-    done: int  # scenes
-    journal: Path | None
-
-
-def title_of(method: Method) -> str:
-    """As a submission. The star says that it is unsaved, and tells it from a file of the same name."""
-    return f"{method}*"
-
-
 def try_scene(key: int, name: str, method: Method, checkpoint: Checkpoint) -> Trial:
-    from sketchapp.roofs.predictors.run import predict
-    from sketchapp.roofs.scoring import compare
-
     scene = scene_of(key, name)
     checkpoint()
     prediction = predict(scene, method)
@@ -51,9 +32,6 @@ def try_scene(key: int, name: str, method: Method, checkpoint: Checkpoint) -> Tr
 
 def predict_all(key: int, method: Method, folder: Path, checkpoint: Checkpoint) -> Generator[Headway, None, list[str]]:
     """Returns the failures. It goes on from where it was stopped, or from a journal that a crash left in `folder`."""
-    from sketchapp.roofs.predictors.batch import predict_study
-    from sketchapp.roofs.predictors.journal import Journal
-
     study, made, failures = study_of(key), made_for(key).setdefault(title_of(method), {}), []
     journal = None
     if files := files_behind(key):
@@ -76,8 +54,6 @@ def predict_all(key: int, method: Method, folder: Path, checkpoint: Checkpoint) 
 
 
 def save(key: int, submission: str, path: Path, checkpoint: Checkpoint) -> tuple[str, Path]:
-    from sketchapp.roofs.predictors.batch import check_output, write_predictions
-
     check_output(path)
     study, made = study_of(key), made_for(key)[submission]
     write_predictions({name: made.get(name, Prediction()) for name in study.scenes}, path, study.conventions.year)
@@ -86,8 +62,6 @@ def save(key: int, submission: str, path: Path, checkpoint: Checkpoint) -> tuple
 
 def one_line_curve(key: int, name: str, checkpoint: Checkpoint) -> Floats | None:
     """WED for each of `COUNTS`, if the scene has a truth."""
-    from sketchapp.roofs.metrics.wed import edit_distance, one_line
-
     if (truth := study_of(key).scenes[name].wireframe) is None:
         return None
     return np.array([edit_distance(one_line(count), truth).total for count in COUNTS.tolist()])

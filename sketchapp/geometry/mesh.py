@@ -1,4 +1,4 @@
-"""A finished part as triangles."""
+"""A surface as triangles: a finished part, or the house of a roof scene."""
 
 from __future__ import annotations
 
@@ -7,22 +7,27 @@ from functools import cached_property
 
 import numpy as np
 
-from sketchapp.geometry.arrays import Floats, Ints
+from sketchapp.geometry.arrays import Floats, Ints, enclosed_volume
 from sketchapp.geometry.solid import Solid
 from sketchapp.geometry.triangulate import triangulate
 
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    vertices: Floats  # (n, 3), all of them used
+    vertices: Floats  # (n, 3)
     triangles: Ints  # (t, 3), anticlockwise from outside
-    patches: Ints  # (t,) the face of the part, flat or round, that each belongs to
+    patches: Ints  # (t,) the face, flat or round, that each belongs to
 
     @classmethod
     def of(cls, solid: Solid) -> Mesh:
         triangles, owners = triangulate(solid.vertices, solid.faces)
         used, renumbered = np.unique(triangles, return_inverse=True)
         return cls(solid.vertices[used], renumbered.reshape(-1, 3), owners)
+
+    @classmethod
+    def of_triangles(cls, vertices: Floats, triangles: Ints) -> Mesh:
+        """Each triangle is a face of its own."""
+        return cls(vertices, triangles, np.arange(len(triangles)))
 
     @cached_property
     def corners(self) -> Floats:
@@ -41,7 +46,7 @@ class Mesh:
 
     @property
     def volume(self) -> float:
-        return float(np.linalg.det(self.corners).sum()) / 6
+        return enclosed_volume(self.corners)
 
     @property
     def size(self) -> Floats:
@@ -60,7 +65,7 @@ class Mesh:
 
     @property
     def edges(self) -> Ints:
-        """(m, 2): where two of the part's faces meet."""
+        """(m, 2): where two of the faces meet."""
         ends, beside = self.seams
         return ends[self.patches[beside[:, 0]] != self.patches[beside[:, 1]]]
 

@@ -1,0 +1,74 @@
+"""What passes between the inspector and its worker process."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sketchapp.roofs.conventions import Conventions, Unit, Up
+from sketchapp.roofs.explanation import Explanation
+from sketchapp.roofs.formats.catalogue import Catalogue
+from sketchapp.roofs.predictors.methods import Method, Prediction
+from sketchapp.roofs.scene import View
+
+COUNTS = np.arange(1, 61)  # of one-line's vertices
+
+
+@dataclass(frozen=True)
+class Request:
+    predictions: tuple[Path, ...] | Catalogue = ()
+    truth: tuple[Path, ...] | Catalogue = ()
+    year: int | None = None
+    unit: Unit | None = None
+    up: Up | None = None
+    unsorted: tuple[Path, ...] = ()  # scenes among these replace the truth, and predictions join the others
+    made: tuple[str, ...] = ()  # submissions that were predicted here, and are only in the worker's memory
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What the window knows of an open study."""
+
+    key: int = 0
+    request: Request = Request()
+    ids: Sequence[str] = ()
+    submissions: Sequence[str] = ("",)
+    conventions: Conventions = field(default_factory=Conventions)
+    columns: Sequence[str] = ()
+    notices: Sequence[str] = ()
+    held: Collection[str] = ()  # the submissions that were predicted here, whole or in part, and are still in memory
+
+
+class Unscored(Explanation):
+    """Just the two roofs, to look at while the metrics are loaded or compiled."""
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    view: View  # without its images
+    pixels: Any  # (height, width, 3) bytes, or None
+    problem: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One method on one scene."""
+
+    id: str
+    prediction: Prediction
+    scores: Mapping[str, float]  # empty if there is no truth
+
+
+@dataclass(frozen=True)
+class Headway:
+    done: int  # scenes
+    journal: Path | None
+
+
+def title_of(method: Method) -> str:
+    """As a submission. The star says that it is unsaved, and tells it from a file of the same name."""
+    return f"{method}*"
