@@ -119,7 +119,7 @@ class Job(QObject):
     def __init__(
         self, parent: QObject, *, refused: Callable[[Exception], None] | None = None, worker: Worker | None = None
     ) -> None:
-        """`refused` hears of a ValueError, an OSError or a dead process. Any failure that it does not is raised here."""
+        """`refused` hears of a ValueError, an OSError or a dead process. What it does not hear is raised here."""
         super().__init__(parent)
         self._worker = worker or shared_worker()
         self._refused = refused
