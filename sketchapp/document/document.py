@@ -17,6 +17,7 @@ from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going
+from sketchapp.vectorise.ink import Ink
 
 Point = tuple[float, float]  # x right, y up
 
@@ -29,6 +30,15 @@ class Line(NamedTuple):
     @property
     def ends(self) -> frozenset[int]:
         return frozenset((self.start, self.end))
+
+
+class PenRun(NamedTuple):
+    """A run of pen strokes, whose lines may all be read afresh. Any other edit ends the run, and so fixes them."""
+
+    base: Document  # before its first stroke
+    traced: Document  # with each stroke straightened and joined as it came
+    shown: Document  # as the pen or the reader last left it
+    unread: bool  # the latest stroke is yet to be read with the rest
 
 
 @dataclass(frozen=True)
@@ -47,6 +57,8 @@ class Document:
     # If it was projected from a known solid: where each vertex really is, with z towards the viewer.
     truth: Mapping[int, tuple[float, float, float]] = field(default_factory=dict)
     underlay: Underlay | None = None
+    ink: Ink = field(default_factory=Ink)
+    pen_run: PenRun | None = field(default=None, compare=False, repr=False)  # it is not saved
     notes: tuple[str, ...] = field(default=(), compare=False)  # on what an import left out; they are not saved
 
     @classmethod

@@ -3,8 +3,14 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from sketchapp.document import hinting
 from sketchapp.document.document import Document, Line, Point
+from sketchapp.geometry.arrays import Floats
+from sketchapp.vectorise.ink import Ink, beside, size_of
+
+INK_REACH = 0.03  # of the ink's size: how far a line's own ink may lie from it
 
 
 def add_vertex(document: Document, point: Point) -> tuple[Document, int]:
@@ -42,6 +48,10 @@ def move_vertices(document: Document, places: Mapping[int, Point]) -> Document:
     moved = {vertex: (float(x), float(y)) for vertex, (x, y) in places.items()}
     if any(vertex in moved for vertex, _ in document.hints.pinned):  # the other pins would hold the old shape
         document = replace(document, hints=replace(document.hints, pinned=()))
+    if document.ink.strokes and len(moved) > 2 and moved.keys() >= ends_of(document, document.lines):
+        before = np.array([(*document.vertices[vertex], 1) for vertex in moved])
+        motion = np.linalg.lstsq(before, np.array(list(moved.values())))[0]
+        document = replace(document, ink=document.ink.mapped(motion[:2], motion[2]))  # it goes with the whole drawing
     return replace(document, vertices={**document.vertices, **moved})
 
 
@@ -61,12 +71,17 @@ def merge_vertices(document: Document, vertices: Collection[int], into: int) -> 
 
 
 def erase(document: Document, vertices: Collection[int] = (), lines: Collection[int] = ()) -> Document:
-    """Remove lines, and vertices with all their lines. A vertex goes with its last line."""
+    """Remove lines, and vertices with all their lines. A vertex goes with its last line, and ink with its line."""
     vertices, lines = set(vertices), set(lines)
     lines |= {key for key, line in document.lines.items() if line.start in vertices or line.end in vertices}
     kept = {key: line for key, line in document.lines.items() if key not in lines}
     erased = {document.lines[key].ends for key in lines}
-    return _without_unused(replace(document, lines=kept), vertices | ends_of(document, lines), erased)
+    ink = document.ink if kept or not lines else Ink()
+    if ink.strokes and lines:
+        reach = INK_REACH * size_of(ink.strokes)
+        area = beside(segments_of(document, lines), reach) - beside(segments_of(document, kept), reach / 2)
+        ink = ink.outside(area)
+    return _without_unused(replace(document, lines=kept, ink=ink), vertices | ends_of(document, lines), erased)
 
 
 def set_hidden(document: Document, lines: Collection[int], hidden: bool) -> Document:
@@ -76,6 +91,11 @@ def set_hidden(document: Document, lines: Collection[int], hidden: bool) -> Docu
 
 def ends_of(document: Document, lines: Collection[int]) -> set[int]:
     return {end for key in lines for end in document.lines[key][:2]}
+
+
+def segments_of(document: Document, lines: Collection[int]) -> Floats:
+    """(m, 2, 2): both ends of each."""
+    return np.array([document.vertices[end] for key in lines for end in document.lines[key][:2]]).reshape(-1, 2, 2)
 
 
 def _without_unused(document: Document, candidates: set[int], erased: Collection[frozenset[int]] = ()) -> Document:

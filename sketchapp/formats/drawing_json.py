@@ -8,13 +8,14 @@ from sketchapp.document.document import Document
 from sketchapp.formats.atomic import write_bytes
 from sketchapp.formats.design_json import decode_design, encode_design
 from sketchapp.formats.hints_json import decode_hints, encode_hints
+from sketchapp.formats.ink_json import decode_ink, encode_ink
 from sketchapp.formats.json_text import encode_fields, parse_json
 from sketchapp.formats.reading import content_of, named
 from sketchapp.formats.underlay_json import decode_underlay, encode_underlay
 from sketchapp.geometry.drawing import MAX_COORDINATE, Drawing
 
 FORMAT = "sketchapp-drawing"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 16 * 2**20  # the largest drawing allowed takes about 2 MiB, or 5 MiB with a number to each line
 
 
@@ -39,6 +40,7 @@ def decode(content: bytes) -> Document:
     hints, choice = (decode_hints(fields.get(name), name, len(document.vertices)) for name in ("hints", "choice"))
     document = replace(document, hints=hints, choice=choice)
     document = replace(document, design=decode_design(fields.get("design"), len(document.vertices)))
+    document = replace(document, ink=decode_ink(fields.get("ink")))
     truth = _truth(fields.get("truth"), len(document.vertices))
     return replace(document, truth=truth, underlay=decode_underlay(fields.get("underlay")))
 
@@ -60,6 +62,8 @@ def encode(document: Document) -> bytes:
         fields["design"] = design
     if document.truth.keys() & document.vertices.keys():
         fields["truth"] = [document.truth.get(vertex) for vertex in document.vertices]
+    if document.ink.strokes:
+        fields["ink"] = encode_ink(document.ink)
     if document.underlay:
         fields["underlay"] = encode_underlay(document.underlay)
     return encode_fields(fields)

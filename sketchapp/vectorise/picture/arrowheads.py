@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from sketchapp.vectorise.picture.ink import Ink
+from sketchapp.vectorise.picture.mask import InkMask
 from sketchapp.vectorise.stroke import Stroke
 
 LONGEST, WIDEST = 14, 6  # of a head, in pens; the width is from its axis
 
 
-def has_arrowhead(stroke: Stroke, ink: Ink) -> bool:
+def has_arrowhead(stroke: Stroke, ink: InkMask) -> bool:
     return stroke.length > 8 * ink.pen and any(_is_head(Stroke(ends), ink) for ends in (stroke.ends, stroke.ends[::-1]))
 
 
-def _is_head(shaft: Stroke, ink: Ink) -> bool:
+def _is_head(shaft: Stroke, ink: InkMask) -> bool:
     """Ink that widens steadily from the tip on both sides, and then stops. At a corner it goes on as other lines."""
     along = np.arange(min(LONGEST * ink.pen + 6, 0.6 * shaft.length))
     across = np.multiply.outer([-1, 1], np.arange(int(WIDEST * ink.pen)))

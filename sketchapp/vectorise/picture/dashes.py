@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from sketchapp.geometry.arrays import Flags, Floats, diagonal
 from sketchapp.geometry.segments import cross
-from sketchapp.vectorise.picture.ink import Ink
+from sketchapp.vectorise.picture.mask import InkMask
 from sketchapp.vectorise.picture.runs import check_busyness
 from sketchapp.vectorise.stroke import Stroke, ends_of, fitted, weighted_median
 
@@ -23,14 +23,14 @@ class Pattern:
     inked: float = 0.0  # the share of a line's length
 
 
-def blanks(ink: Ink, line: Stroke) -> Floats:
+def blanks(ink: InkMask, line: Stroke) -> Floats:
     """Where each stretch of bare paper along a line starts and stops, as (n, 2) distances."""
     path = line.at(np.arange(line.length // 1 + 1.0))
     inked = ink.covers(path[:, None] + np.outer([-1, 0, 1], line.frame[1])).any(axis=1)
     return np.flatnonzero(np.diff(np.concatenate([[True], inked, [True]]))).reshape(-1, 2).astype(float)
 
 
-def string_dashes(strokes: list[Stroke], dots: Floats, ink: Ink) -> list[Stroke]:
+def string_dashes(strokes: list[Stroke], dots: Floats, ink: InkMask) -> list[Stroke]:
     """The strokes, with each row of dashes or dots as one hidden stroke."""
     size = diagonal(ends_of(strokes).reshape(-1, 2))
     longest = max(LONGEST_DASH * size, 6 * ink.pen)
@@ -49,11 +49,11 @@ def string_dashes(strokes: list[Stroke], dots: Floats, ink: Ink) -> list[Stroke]
     return [stroke for stroke in rest if stroke not in lone] + dashed
 
 
-def _inked_share(ink: Ink, line: Stroke) -> float:
+def _inked_share(ink: InkMask, line: Stroke) -> float:
     return 1 - float(np.diff(blanks(ink, line)).sum()) / line.length
 
 
-def _hidden(line: Stroke, pattern: Pattern, ink: Ink) -> Stroke:
+def _hidden(line: Stroke, pattern: Pattern, ink: InkMask) -> Stroke:
     """It may go on for a gap, and for a dash that is lost in the ink of the corner."""
     reach = 1.2 * pattern.gap + ink.pen
     back = [max(limit, 0.5 * ink.pen) for limit in line.back]
@@ -65,20 +65,20 @@ def _hidden(line: Stroke, pattern: Pattern, ink: Ink) -> Stroke:
     return replace(line, hidden=True, back=(back[0], back[1]), reach=(further[0], further[1]))
 
 
-def _is_lone_dash(stroke: Stroke, pattern: Pattern, ink: Ink) -> bool:
+def _is_lone_dash(stroke: Stroke, pattern: Pattern, ink: InkMask) -> bool:
     """All there is of a short hidden line: as long as a dash, and with an end in the open."""
     if not 0.6 * pattern.dash < stroke.length < 1.3 * pattern.dash + ink.pen:
         return False
     return _has_open_end(stroke, ink)
 
 
-def _has_open_end(stroke: Stroke, ink: Ink) -> bool:
+def _has_open_end(stroke: Stroke, ink: InkMask) -> bool:
     angles = np.radians([-90, -60, -30, 0, 30, 60, 90])
     fan = 1.5 * ink.pen * np.column_stack([np.cos(angles), np.sin(angles)]) @ stroke.frame
     return not (ink.covers(stroke.ends[0] - fan).any() and ink.covers(stroke.ends[1] + fan).any())
 
 
-def _usual_pattern(lines: list[Stroke], ink: Ink) -> Pattern | None:
+def _usual_pattern(lines: list[Stroke], ink: InkMask) -> Pattern | None:
     """Letters in a row also have gaps, but not even ones."""
     patterns, weights = [], []
     for line in lines:
@@ -99,7 +99,7 @@ def _usual_pattern(lines: list[Stroke], ink: Ink) -> Pattern | None:
 class _Marks:
     """Short strokes, then dots, which are strokes of no length."""
 
-    def __init__(self, strokes: list[Stroke], dots: Floats, ink: Ink) -> None:
+    def __init__(self, strokes: list[Stroke], dots: Floats, ink: InkMask) -> None:
         self._ink = ink
         clear = [stroke.at([stroke.back[0], stroke.length - stroke.back[1]]) for stroke in strokes]
         self._ends = np.concatenate([np.reshape(clear, (-1, 2, 2)), np.stack([dots, dots], axis=1)])

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from sketchapp.geometry.arrays import Flags, Floats, diagonal
-from sketchapp.vectorise.picture.ink import Ink
+from sketchapp.vectorise.picture.mask import InkMask
 from sketchapp.vectorise.picture.runs import Runs
 from sketchapp.vectorise.stroke import Stroke, ends_of
 
@@ -16,7 +16,7 @@ FIGURE_PENS = 25  # no figure is smaller
 EDGE_PENS = 14  # a mark with several lines this long is a small part of the figure
 
 
-def around_figure(ink: Ink) -> Ink | None:
+def around_figure(ink: InkMask) -> InkMask | None:
     """Without the small marks that are far from any large one, such as a page's text. None if all are small."""
     labels, boxes, centres, sizes = ink.marks
     if sizes.max() < max(FIGURE_PENS * ink.pen, 0.1 * max(ink.mask.shape)):
@@ -41,7 +41,7 @@ def _is_ring(mark: Flags) -> bool:
     return cv2.arcLength(holes[-1], closed=True) < 1.15 * cv2.arcLength(hull, closed=True)
 
 
-def without_lettering(runs: Runs, ink: Ink) -> Runs:
+def without_lettering(runs: Runs, ink: InkMask) -> Runs:
     """A small mark is kept only if it is within the figure, and either a detail of it or the meeting of some dashes."""
     (labels, _, centres, sizes), large = ink.marks, ink.marks.large
     marks = defaultdict(list)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from skimage.morphology import skeletonize
 
 from sketchapp.geometry.arrays import Flags, Floats
-from sketchapp.vectorise.picture.ink import Ink
+from sketchapp.vectorise.picture.mask import InkMask
 from sketchapp.vectorise.polylines import PathPiece, pieces_of
 from sketchapp.vectorise.stroke import Stroke, fitted, weighted_median
 
@@ -23,7 +23,7 @@ class Runs(NamedTuple):
     wobble: float
 
 
-def find_runs(ink: Ink) -> Runs:
+def find_runs(ink: InkMask) -> Runs:
     dots, dashes, rest = _small_marks(ink)
     pieces = _pieces(rest, ink.pen)
     straight = [piece.points for piece in pieces if not piece.curved]
@@ -32,7 +32,7 @@ def find_runs(ink: Ink) -> Runs:
     return Runs(_follow(straight, ink, wobble) + dashes, dots, curves, wobble)
 
 
-def _small_marks(ink: Ink) -> tuple[Floats, list[Stroke], Flags]:
+def _small_marks(ink: InkMask) -> tuple[Floats, list[Stroke], Flags]:
     """Dots and short dashes, which thinning would distort, and the mask without them."""
     labels, boxes, centres, sizes = ink.marks
     check_busyness(len(sizes))
@@ -55,7 +55,7 @@ def check_busyness(marks: int, limit: int = MAX_BRANCHES) -> None:
         raise ValueError(f"no line drawing was found: the picture is too busy, with over {limit:,} marks")
 
 
-def is_tangle(ink: Ink) -> bool:
+def is_tangle(ink: InkMask) -> bool:
     """Whether the large marks fork at every turn, as in a photograph of anything but a drawing."""
     _, _, boxes, _ = cv2.connectedComponentsWithStats(_branches(ink.marks.large[ink.marks.labels]))
     lengths = boxes[1:, 4]
@@ -99,7 +99,7 @@ def _one_way(outline: Floats) -> Floats:
     return np.roll(outline, -start, axis=0)
 
 
-def _follow(pieces: list[Floats], ink: Ink, wobble: float) -> list[Stroke]:
+def _follow(pieces: list[Floats], ink: InkMask, wobble: float) -> list[Stroke]:
     """Longest first, each piece takes in those that continue it with no break in the ink."""
     if not pieces:
         return []
@@ -140,7 +140,7 @@ def _wobble(pieces: list[Floats]) -> float:
     return max(weighted_median((np.array(strays) - 1.1) / lengths, lengths**2), 0.0)
 
 
-def _is_inked(ink: Ink, first: Floats, second: Floats, line: Stroke) -> bool:
+def _is_inked(ink: InkMask, first: Floats, second: Floats, line: Stroke) -> bool:
     """Whether ink joins two sets of points along a line."""
     first, second = sorted((first, second), key=lambda points: line.local(points)[:, 0].mean())
     start, stop = first[line.local(first)[:, 0].argmax()], second[line.local(second)[:, 0].argmin()]
@@ -149,7 +149,7 @@ def _is_inked(ink: Ink, first: Floats, second: Floats, line: Stroke) -> bool:
     return bool(ink.covers(path[:, None] + np.outer([-1, 0, 1], line.frame[1])).any(axis=1).all())
 
 
-def _to_ends_of_ink(line: Stroke, points: Floats, ink: Ink, *, by_hand: bool) -> Stroke:
+def _to_ends_of_ink(line: Stroke, points: Floats, ink: InkMask, *, by_hand: bool) -> Stroke:
     """The corner lies somewhere between the last clear view of the line and the end of the ink."""
     along = line.local(points)[:, 0]
     steps, ends, back = np.arange(1, 30 * ink.pen + line.length), [], []

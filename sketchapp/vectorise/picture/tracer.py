@@ -12,8 +12,8 @@ from sketchapp.geometry.drawing import Drawing
 from sketchapp.vectorise.clean import Cleaned, clean
 from sketchapp.vectorise.picture.arrowheads import has_arrowhead
 from sketchapp.vectorise.picture.dashes import string_dashes
-from sketchapp.vectorise.picture.ink import Grey, Ink, find_ink
 from sketchapp.vectorise.picture.lettering import around_figure, without_lettering
+from sketchapp.vectorise.picture.mask import Grey, InkMask, find_ink
 from sketchapp.vectorise.picture.runs import find_runs, is_tangle
 
 Colours = NDArray[np.uint8]  # (height, width, 3), red first
@@ -77,7 +77,7 @@ def _grey(rgb: Colours) -> Grey:
     return cv2.addWeighted(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), 0.6, darkest, 0.4, 0).astype(np.uint8)
 
 
-def _trace(ink: Ink) -> Cleaned:
+def _trace(ink: InkMask) -> Cleaned:
     runs = find_runs(ink)
     runs = runs._replace(strokes=[replace(stroke, arrow=has_arrowhead(stroke, ink)) for stroke in runs.strokes])
     runs = without_lettering(runs, ink)
@@ -86,13 +86,13 @@ def _trace(ink: Ink) -> Cleaned:
     return clean(strokes, runs.curves, pen=ink.pen, wobble=runs.wobble)
 
 
-def _accounts_for(ink: Ink, lengths: Floats) -> bool:
+def _accounts_for(ink: InkMask, lengths: Floats) -> bool:
     """Whether long lines take up a fair part of the ink. Letters and textures enclose faces too, with short ones."""
     long = lengths[lengths > EDGE_PENS * ink.pen]
     return len(long) > 2 and bool(long.sum() * ink.pen > 0.2 * ink.marks.boxes[ink.marks.large, 4].sum())
 
 
-def _is_figure(drawing: Drawing, ink: Ink, *, needs_corner: bool) -> bool:
+def _is_figure(drawing: Drawing, ink: InkMask, *, needs_corner: bool) -> bool:
     """Any sheet of paper has a border, but that has no corner where three lines meet."""
     lengths = np.linalg.norm(np.diff(drawing.vertices[drawing.edges[~drawing.hidden]], axis=1)[:, 0], axis=1)
     return _accounts_for(ink, lengths) and (drawing.degrees.max() > 2 or not needs_corner)

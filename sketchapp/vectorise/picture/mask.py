@@ -44,7 +44,7 @@ class InkMarks(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Ink:
+class InkMask:
     mask: Flags
     pen: float  # the usual width of a line
     scale: Floats  # pixels of the mask to one of the picture, in x and y
@@ -66,7 +66,7 @@ class Ink:
         return (points + 0.5) / self.scale + self.origin
 
 
-def find_ink(grey: Grey) -> Iterator[Ink]:
+def find_ink(grey: Grey) -> Iterator[InkMask]:
     """Nothing if the picture is blank. In a noisy one, a second look takes in fainter marks, and more specks."""
     shrink = min(1.0, SURVEY_SIDE / max(grey.shape))
     if (survey := _survey(_resized(grey, shrink))) is None:
@@ -83,7 +83,7 @@ def find_ink(grey: Grey) -> Iterator[Ink]:
     pen = max(pen * zoom, 2.0)
     for mask in _separate(_framed(resized), pen):
         if mask.any():
-            yield Ink(mask, _width(mask), scale, first - MARGIN / scale)
+            yield InkMask(mask, _width(mask), scale, first - MARGIN / scale)
 
 
 def _resized(grey: Grey, zoom: float) -> Grey:

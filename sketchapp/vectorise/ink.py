@@ -1,0 +1,60 @@
+"""Ink as it was drawn, before anything is made of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from sketchapp.geometry.arrays import Floats, diagonal
+
+
+@dataclass(frozen=True, eq=False)
+class InkStroke:
+    path: Floats  # (n, 2), on the page, with n at least 2
+    hidden: bool = False  # it stands for a row of dashes
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, InkStroke) and self.hidden == other.hidden and np.array_equal(self.path, other.path)
+
+    def __hash__(self) -> int:
+        return hash((len(self.path), self.hidden))
+
+
+@dataclass(frozen=True)
+class Ink:
+    strokes: tuple[InkStroke, ...] = ()  # in the order drawn
+    markings: tuple[InkStroke, ...] = ()  # the parts of them that were not read as lines
+
+    def mapped(self, matrix: Floats, shift: Floats) -> Ink:
+        """With each point multiplied by a (2, 2) matrix on its right, and then shifted."""
+        parts = (self.strokes, self.markings)
+        return Ink(*(tuple(replace(each, path=each.path @ matrix + shift) for each in part) for part in parts))
+
+    def outside(self, area: shapely.Geometry) -> Ink:
+        return Ink(outside(self.strokes, area), outside(self.markings, area))
+
+
+def size_of(strokes: Iterable[InkStroke]) -> float:
+    """The diagonal of their bounding box."""
+    return diagonal(np.concatenate([np.empty((0, 2)), *(stroke.path for stroke in strokes)]))
+
+
+def beside(segments: Floats, reach: float | Floats) -> shapely.Geometry:
+    """The area within reach of (m, 2, 2) segments."""
+    return shapely.union_all(shapely.buffer(shapely.linestrings(segments), reach, quad_segs=2))
+
+
+def outside(strokes: Sequence[InkStroke], area: shapely.Geometry, shortest: float = 0.0) -> tuple[InkStroke, ...]:
+    """The parts of the strokes that lie outside an area. What is left of a cut stroke must be of some length."""
+    shapely.prepare(area)
+    kept = []
+    for stroke in strokes:
+        if not area.intersects(line := shapely.LineString(stroke.path)):
+            kept.append(stroke)
+        elif not area.covers(line):
+            parts = shapely.get_parts(shapely.line_merge(line.difference(area)))
+            kept += [replace(stroke, path=shapely.get_coordinates(part)) for part in parts if part.length > shortest]
+    return tuple(kept)
