@@ -1,4 +1,4 @@
-"""DXF drawings: lines, polylines and blocks, with hidden lines told by their line type or layer."""
+"""DXF drawings: lines, polylines, splines and blocks, with hidden lines told by their line type or layer."""
 
 import codecs
 import io
@@ -6,30 +6,46 @@ import logging
 import re
 import struct
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import ezdxf
 import ezdxf.path
+import ezdxf.recover
 import numpy as np
 from ezdxf.document import Drawing
 from ezdxf.lldxf.tagger import binary_tags_loader
-from ezdxf.lldxf.validator import is_dxf_stream
-from ezdxf.math import Bezier3P, Bezier4P, Matrix44
+from ezdxf.math import OCS, Bezier3P, Bezier4P, Matrix44
 
 from sketchapp.document.document import Document
-from sketchapp.formats.importing import MAX_VECTOR_BYTES, Budget, Refusal, document_of
+from sketchapp.formats.importing import MAX_VECTOR_BYTES, Budget, Refusal, noted
 from sketchapp.formats.reading import content_of, named
+from sketchapp.formats.registry import DWG_ADVICE
+from sketchapp.formats.tracing import document_of_paths
 from sketchapp.geometry.arrays import Floats, diagonal
 from sketchapp.vectorise import vectors
 
 OUTLINES = {"LINE", "LWPOLYLINE", "POLYLINE", "ARC", "CIRCLE", "ELLIPSE", "SPLINE", "3DFACE"}
 FILLS = {"SOLID", "TRACE"}
-ENTITY = re.compile(r"\n0\n[A-Z]")
+FLAT = 1e-4  # of the drawing's size: how far from one plane its points may lie
+DWG = re.compile(rb"AC1\d{3}\0")
+ENTITY = re.compile(rb"\n0\n[A-Z]")
+SECTION_END = re.compile(rb"\n(?=0\n(?:ENDSEC|SECTION|EOF)\b)")
+DECIMAL_COMMA = re.compile(rb"(?m)^([-+]?\d*),(\d+(?:[eE][-+]?\d+)?)$")
 HIDDEN = re.compile("HIDDEN|DASH|DOT", re.IGNORECASE)  # for a line type that the file names but does not define
 AXES = re.compile("CENTER|PHANTOM|DASHDOT|ISO0[48]W", re.IGNORECASE)
 HIDDEN_LAYER = re.compile("(?<![a-z])(hidden|hidn|hid)(?![a-z])|hiddenline", re.IGNORECASE)
+DAMAGE = (
+    ezdxf.DXFError,
+    ValueError,
+    StopIteration,
+    LookupError,
+    ArithmeticError,
+    TypeError,
+    AttributeError,
+    struct.error,
+)
 
 logging.getLogger("ezdxf").addHandler(logging.NullHandler())  # else its remarks on odd files go to standard error
 
@@ -54,34 +70,47 @@ def read_dxf(path: Path) -> Document:
             paths = list(reader.paths(source.modelspace(), Context(Matrix44()))) or next(filter(None, found), [])
         except Refusal:
             raise
-        except (
-            ezdxf.DXFError,
-            ValueError,
-            StopIteration,
-            LookupError,
-            ArithmeticError,
-            TypeError,
-            struct.error,
-        ) as error:
+        except DAMAGE as error:
             raise ValueError(f"the DXF is cut short or damaged ({str(error).strip() or 'it ends too soon'})") from None
-        flat = [each._replace(segments=[segment[:, :2] for segment in each.segments]) for each in paths]
-        document = document_of(vectors.trace_paths(flat))
-    points = np.concatenate([each.points for each in paths])
-    if np.ptp(points[:, 2]) > 0.01 * diagonal(points):
-        return replace(document, notes=(*document.notes, "Its lines have heights, which were ignored."))
+        points = np.concatenate([np.empty((0, 3)), *(each.points for each in paths)])
+        axes = _axes_of_plane(points)
+        page = np.eye(3, 2) if axes is None else axes
+        document = document_of_paths([each._replace(segments=[s @ page for s in each.segments]) for each in paths])
+    if axes is None and np.ptp(points[:, 2]) > 0.01 * diagonal(points):
+        return noted(document, "Its lines have heights, which were ignored.")
     return document
 
 
+def _axes_of_plane(points: Floats) -> Floats | None:
+    """The page's x and y as (3, 2) columns, if the points lie in a plane that is not level.
+
+    The plane is seen from above or, if it is upright, from the front or the right, with z up.
+    """
+    if len(points) < 3 or not (np.abs(points) < 1e100).all() or np.ptp(points[:, 2]) <= FLAT * diagonal(points):
+        return None
+    normal = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[2][2]
+    if np.ptp(points @ normal) > FLAT * diagonal(points):
+        return None
+    frame = OCS(normal if normal @ (1e-3, -1e-2, 1) > 0 else -normal)
+    return np.array([frame.ux.xyz, frame.uy.xyz]).T
+
+
 def _parse(content: bytes) -> Any:
-    """No text is kept, so the code page does not matter: names need only agree with each other."""
+    if DWG.match(content):
+        raise Refusal(DWG_ADVICE)
     if content.startswith(b"AutoCAD Binary DXF"):
         return Drawing.load(binary_tags_loader(content))
-    lines = content.removeprefix(codecs.BOM_UTF8).strip().splitlines()
-    text = b"\n".join(map(bytes.strip, lines)).decode(errors="surrogateescape")
-    if not is_dxf_stream(io.StringIO(text)):
+    text = b"\n".join(map(bytes.strip, content.removeprefix(codecs.BOM_UTF8).strip().splitlines()))
+    if b"0\nSECTION\n" not in text:
         raise Refusal("not a DXF file, or its start is damaged")
     Budget().spend(sum(1 for _ in ENTITY.finditer(text)))  # before the slow work of parsing them
-    return ezdxf.read(io.StringIO(text))
+    start = text.find(b"\n2\nENTITIES\n")
+    if start < 0 or not SECTION_END.search(text, start):  # recovery would give only some of the lines
+        raise ValueError("its list of entities does not end")
+    text = DECIMAL_COMMA.sub(rb"\1.\2", text)  # recovery would drop the decimals
+    text = text.replace(b"\n0\nVIEWPORT\n", b"\n0\nUNREAD\n")  # ezdxf fails on an R12 one with no extended data
+    whole = text[: max(end.end() for end in SECTION_END.finditer(text, start))]
+    return ezdxf.recover.read(io.BytesIO(whole + b"0\nEOF\n"))[0]
 
 
 class _DxfReader:
@@ -119,6 +148,9 @@ class _DxfReader:
         return any(tag.code == 49 and tag.value < 0 for tag in self._source.linetypes.get(linetype).pattern_tags.tags)
 
     def _outlines(self, entity: Any, matrix: Matrix44) -> Iterator[list[Floats]]:
+        if entity.dxftype() == "SPLINE":
+            yield from filter(None, [self._spans(entity, matrix)])
+            return
         is_mesh = entity.dxftype() == "POLYLINE" and (entity.is_poly_face_mesh or entity.is_polygon_mesh)
         for part in entity.virtual_entities() if is_mesh else [entity]:
             outline = ezdxf.path.make_path(part).transform(matrix)
@@ -126,6 +158,22 @@ class _DxfReader:
             if len(outline):
                 starts = [outline.start, *(command.end for command in outline)]
                 yield [_sampled(start, command) for start, command in zip(starts, outline, strict=False)]
+
+    def _spans(self, spline: Any, matrix: Matrix44) -> list[Floats]:
+        """A segment from each knot to the next, since a spline can have corners only there."""
+        self._budget.spend(
+            max(len(spline.control_points), len(spline.fit_points)) * max(1, spline.dxf.degree // 3) ** 2
+        )
+        if spline.dxf.degree == 1:
+            corners = np.array(list(matrix.transform_vertices(spline.control_points or spline.fit_points)))
+            ring = np.concatenate([corners, corners[:1]]) if spline.closed else corners
+            spans = [np.array(ends) for ends in pairwise(ring)]
+        else:
+            curve = spline.construction_tool().transform(matrix)
+            knots = np.unique(curve.knots()[curve.degree : curve.count + 1])
+            steps = (np.interp(vectors.CURVE_STEPS, (0, 1), ends) for ends in pairwise(knots))
+            spans = [np.array(list(curve.points(each))) for each in steps]
+        return [span for span in spans if np.ptp(span, axis=0).any()]
 
 
 def _sampled(start: Any, command: Any) -> Floats:

@@ -1,9 +1,8 @@
-"""What the readers of other programs' files share: limits, refusals, and the account of what was left out."""
+"""What the readers of other programs' files share: limits, refusals and notes."""
 
 from dataclasses import replace
 
 from sketchapp.document.document import Document
-from sketchapp.vectorise.clean import Cleaned
 
 MAX_VECTOR_BYTES = 32 * 2**20
 MAX_PARTS = 100_000  # elements and segments of a vector file, counting each use of a block
@@ -28,19 +27,5 @@ class Budget:
             raise Refusal(f"its parts are nested more than {MAX_DEPTH} deep, or one of them contains itself")
 
 
-def document_of(cleaned: Cleaned) -> Document:
-    """Raises ValueError if there is no figure."""
-    if not len(cleaned.drawing.edges):
-        curves = f", and has {_some(cleaned.curves, 'curve')}, which cannot be edges" if cleaned.curves else ""
-        raise ValueError(f"no line drawing was found: it has no straight lines that enclose a face{curves}")
-    counts = {
-        "Left out {}: only straight lines can be edges.": (cleaned.curves, "curve"),
-        "Read {} as straight.": (cleaned.straightened, "slightly bent stroke"),
-        "Left out {} taken for dimensions, arrows or loose marks.": (cleaned.others, "line"),
-    }
-    notes = tuple(note.format(_some(count, noun)) for note, (count, noun) in counts.items() if count)
-    return replace(Document.from_drawing(cleaned.drawing), notes=notes)
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+def noted(document: Document, note: str) -> Document:
+    return replace(document, notes=(*document.notes, note))

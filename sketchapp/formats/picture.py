@@ -2,22 +2,24 @@
 
 import io
 import warnings
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+import pi_heif
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from sketchapp.document.document import Document
-from sketchapp.document.underlay import MAX_SIDE, Underlay
-from sketchapp.formats.importing import document_of
+from sketchapp.formats.importing import Refusal, noted
 from sketchapp.formats.reading import content_of, named
-from sketchapp.vectorise.picture.tracer import trace_picture
+from sketchapp.formats.slant import squared_up
+from sketchapp.formats.tracing import document_of_picture
 
 MAX_BYTES = 128 * 2**20
 MAX_PIXELS = 64_000_000
 ENOUGH_SIDE = 2000  # a JPEG with at least twice this on its longer side is decoded at a half or less
-KINDS = ("PNG", "JPEG", "WEBP", "TIFF", "BMP", "GIF")  # a picture saved from the web often has the wrong extension
+KINDS = ("PNG", "JPEG", "WEBP", "AVIF", "HEIF", "TIFF", "BMP", "GIF")  # the extension is often wrong
+
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 
 
 def read_picture(path: Path) -> Document:
@@ -27,23 +29,33 @@ def read_picture(path: Path) -> Document:
 
 
 def decode_picture(content: bytes) -> Document:
-    """The page is the picture's pixels, from its bottom left corner."""
-    image = _on_paper(_decoded(content))
-    return replace(document_of(trace_picture(np.asarray(image))), underlay=_underlay(image))
+    image = _decoded(content)
+    return read_pixels(_on_paper(image), _focal_length(image))
 
 
-def _check_size(image: Image.Image) -> None:
-    if image.width * image.height > MAX_PIXELS:
-        raise ValueError(
-            f"the picture is {image.width:,} × {image.height:,}; the limit is {MAX_PIXELS // 10**6} megapixels"
-        )
+def read_pixels(image: Image.Image, focal_length: float | None = None) -> Document:
+    """An RGB picture's drawing. The lens's focal length, if it is known, is its 35 mm equivalent."""
+    if (page := squared_up(image, focal_length)) is None:
+        return document_of_picture(image)
+    return noted(document_of_picture(page), "The page was photographed at a slant, and has been squared up.")
+
+
+def _focal_length(image: Image.Image) -> float | None:
+    with warnings.catch_warnings(action="ignore"):  # of odd metadata
+        stated = image.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.FocalLengthIn35mmFilm)
+    return stated if isinstance(stated, int) and stated > 0 else None
+
+
+def check_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise Refusal(f"the picture is {width:,} × {height:,}; the limit is {MAX_PIXELS // 10**6} megapixels")
 
 
 def _decoded(content: bytes) -> Image.Image:
     try:
         with warnings.catch_warnings(action="ignore"):  # of size, which is checked here, and of odd metadata
             image = Image.open(io.BytesIO(content), formats=KINDS)
-            _check_size(image)
+            check_size(*image.size)
             shrink = max(1, max(image.size) // ENOUGH_SIDE)
             image.draft(None, (max(1, image.width // shrink), max(1, image.height // shrink)))
             ImageOps.exif_transpose(image, in_place=True)
@@ -51,8 +63,12 @@ def _decoded(content: bytes) -> Image.Image:
     except Image.DecompressionBombError:
         raise ValueError(f"the picture is far over the limit of {MAX_PIXELS // 10**6} megapixels") from None
     except UnidentifiedImageError:
-        raise ValueError("not a PNG, JPEG, WebP, TIFF, BMP or GIF picture, or its start is damaged") from None
-    except (OSError, SyntaxError):
+        raise ValueError(
+            "not a PNG, JPEG, WebP, AVIF, HEIC, TIFF, BMP or GIF picture, or its start is damaged"
+        ) from None
+    except Refusal:
+        raise
+    except (OSError, SyntaxError, EOFError, RuntimeError, ValueError):  # each decoder has its own
         raise ValueError("the picture is cut short or damaged") from None
     return image
 
@@ -70,14 +86,3 @@ def _on_paper(image: Image.Image) -> Image.Image:
     paper = Image.new("RGB", image.size, "white" if sum(shades[:200]) else "black")
     paper.paste(image, mask=image)
     return paper
-
-
-def _underlay(image: Image.Image) -> Underlay:
-    """A fresh, smaller copy, so that a photograph's place and date do not travel with the drawing."""
-    small = (
-        ImageOps.contain(image, (MAX_SIDE,) * 2, Image.Resampling.BOX) if max(image.size) > MAX_SIDE else image.copy()
-    )
-    small.info.clear()
-    stored = io.BytesIO()
-    small.save(stored, "PNG" if small.getcolors(4096) else "JPEG", quality=85, compress_level=3)
-    return Underlay(stored.getvalue(), (0.0, 0.0, float(image.width), float(image.height)))

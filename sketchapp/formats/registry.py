@@ -25,10 +25,16 @@ class Format(NamedTuple):
 DRAWING_READERS = {
     ".json": Format("Sketchapp drawing", "drawing_json:read_drawing"),
     ".svg": Format("SVG drawing", "svg:read_svg"),
+    ".svgz": Format("SVG drawing", "svg:read_svg"),
     ".dxf": Format("DXF drawing", "dxf:read_dxf"),
+    ".pdf": Format("PDF drawing or scan", "pdf:read_pdf"),
 } | dict.fromkeys(
-    (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".tif", ".tiff", ".bmp", ".gif"),
+    (".png", ".jpg", ".jpeg", ".jfif", ".webp", ".avif", ".heic", ".heif", ".tif", ".tiff", ".bmp", ".gif"),
     Format("Picture", "picture:read_picture"),
+)
+DWG_ADVICE = (
+    "DWG is AutoCAD's own format, and cannot be read. Save it as DXF or PDF from your CAD program, "
+    "or convert it with the free ODA File Converter or LibreDWG's dwg2dxf"
 )
 # function(document, path)
 DRAWING_WRITERS = {
@@ -65,6 +71,8 @@ PAGE_WRITERS = {
 
 def load(path: str | os.PathLike[str]) -> Document:
     """Open a drawing. Raises ValueError, naming the file and the cause, if it is not one."""
+    if Path(path).suffix.lower() == ".dwg":
+        raise ValueError(f"{os.fspath(path)}: {DWG_ADVICE}")
     return format_of(path, DRAWING_READERS).resolve()(Path(path))
 
 

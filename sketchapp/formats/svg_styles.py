@@ -10,8 +10,12 @@ from sketchapp.formats.importing import Refusal
 Style = dict[str, str]
 
 INHERITED = {"stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "fill", "fill-opacity", "visibility"}
-INHERITED |= {"fill-rule", "marker-start", "marker-mid", "marker-end"}
-PROPERTIES = INHERITED | {"display", "opacity", "transform"}
+MARKERS = ("marker-start", "marker-mid", "marker-end")
+INHERITED |= {"fill-rule", "clip-rule", "color", *MARKERS}
+TRANSFORMS = ("translate", "rotate", "scale", "transform")  # outermost first
+PROPERTIES = INHERITED | {"display", "opacity", "clip-path", "mask", "mask-type"}
+PROPERTIES |= {"transform-origin", "transform-box", *TRANSFORMS}
+ATTRIBUTES = PROPERTIES - {"translate", "rotate", "scale"}
 MAX_RULES = 5000
 
 
@@ -22,7 +26,7 @@ def own_styles(root: Element) -> dict[Element, Style]:
         element = wrapper.etree_element
         declared = [each for *_, pseudo, declarations in matcher.match(wrapper) if not pseudo for each in declarations]
         declared += _declarations(element.get("style", ""))
-        style = {name: value.strip() for name, value in element.items() if name in PROPERTIES}
+        style = {name: value.strip() for name, value in element.items() if name in ATTRIBUTES}
         style |= {name: value for name, value, _ in sorted(declared, key=lambda declaration: declaration[2])}
         styles[element] = {name: value for name, value in style.items() if value != "inherit"}
     return styles
@@ -52,7 +56,9 @@ def _matcher(root: Element) -> cssselect2.Matcher:
 def _declarations(block: str | list[object]) -> list[tuple[str, str, bool]]:
     """Each with its name, its value and whether it is `!important`."""
     return [
-        (each.lower_name, tinycss2.serialize(each.value).strip(), each.important)
+        (name, tinycss2.serialize(each.value).strip(), each.important)
         for each in tinycss2.parse_blocks_contents(block, skip_comments=True)
-        if each.type == "declaration" and each.lower_name in PROPERTIES
+        if each.type == "declaration"
+        for name in (MARKERS if each.lower_name == "marker" else [each.lower_name])
+        if name in PROPERTIES
     ]

@@ -50,6 +50,10 @@ def padded_uses():
     return svg(f'<path id="a" stroke="red" d="M0 0{" " * MIB}l1 1"/>' + '<use href="#a"/>' * 20_000)
 
 
+def inflating_pdf():
+    return b"%PDF-1.4\n1 0 obj <</Filter/FlateDecode>> stream\n" + zlib.compress(b"0 0 l " * 6 * MIB)
+
+
 def tangle():
     ends = np.random.default_rng(0).integers(999, size=(2000, 4))
     return svg("".join('<path stroke="red" d="M{} {}L{} {}"/>'.format(*line) for line in ends))
@@ -114,6 +118,8 @@ OVERSIZED = {
     "padded.svg": (padded_uses, load, "100,000 parts"),
     "selectors.svg": (lambda: svg(f"<style>{'g,' * 9000} g {{fill: red}}</style>"), load, "5,000 rules"),
     "tangle.svg": (tangle, load, "300,000 pairs"),
+    "inflating.svgz": (lambda: gzip.compress(bytes(MIB)) * 8000, load, "unpacks to more than 32 MiB"),
+    "inflating.pdf": (inflating_pdf, load, "unpacks to more than 32 MiB"),
     "long.dxf": (lambda: b"0\nSECTION\n2\nENTITIES\n" + b"0\nPOINT\n" * 1_000_000, load, "100,000 parts"),
     "long.obj": (lambda: b"v 0 0 0\n" * 3_000_000, read_mesh, "too large"),
     "inflating.npz": (inflating_npz, read_roofs, "200 times its size"),

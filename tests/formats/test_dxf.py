@@ -1,6 +1,9 @@
 import logging
+import re
+from itertools import pairwise
 
 import ezdxf
+import numpy as np
 import pytest
 
 import sketchapp
@@ -73,14 +76,67 @@ def test_spaces_around_values_and_a_byte_order_mark(read):
 
 def test_another_kind_of_file_is_named_as_such(read):
     with pytest.raises(ValueError, match="not a DXF file"):
-        read(lambda content: b"AC1032\0\0\xff")
+        read(lambda content: b"Dear reader")
+
+
+@pytest.mark.parametrize("name", ["Box.DWG", "Box.dxf"])
+def test_a_dwg_gets_advice(tmp_path, name):
+    (tmp_path / name).write_bytes(b"AC1032\0\0\xff")
+    with pytest.raises(ValueError, match="Save it as DXF"):
+        sketchapp.load(tmp_path / name)
+
+
+FLAWS = {
+    "decimal commas": lambda content: re.sub(rb"(\d)\.(\d)", rb"\1,\2", content),
+    "no end": lambda content: content[: content.index(b"OBJECTS") + 500],
+    "no ends of sections": lambda content: content.replace(b"  0\nENDSEC\n", b""),
+    "fractions for flags": lambda content: content.replace(b"\n 70\n1\n", b"\n 70\n1.0\n"),
+    "tags between sections": lambda content: content.replace(b"ENDSEC\n", b"ENDSEC\n  9\nstray\n"),
+    "padding": lambda content: content + b"\x1a\0\0",
+}
+
+
+@pytest.mark.parametrize("flaw", FLAWS)
+def test_flaws_that_lose_nothing_are_mended(source, read, flaw):
+    for entity in source.modelspace():
+        entity.scale_uniform(0.0123)
+    assert read(FLAWS[flaw]) == read()
+
+
+def test_an_old_viewport_with_no_extended_data(read):
+    lines = "".join("0\nLINE\n10\n{}\n20\n{}\n11\n{}\n21\n{}\n".format(*start, *end) for start, end in LINES[:9])
+    text = f"0\nSECTION\n2\nENTITIES\n{lines}0\nVIEWPORT\n67\n1\n68\n1\n0\nENDSEC\n0\nEOF"
+    assert len(read(lambda _: text.encode()).lines) == 9
+
+
+@pytest.mark.parametrize("degree", [1, 2, 3, 5])
+def test_splines_of_straight_pieces(source, read, degree):
+    corners = CABINET.vertices[[1, 4, 5, 6, 3]]
+    controls = [*(point for ends in pairwise(corners) for point in np.linspace(*ends, degree + 1)[:-1]), corners[-1]]
+    source.modelspace().delete_entity(source.modelspace()[1])
+    source.modelspace().add_open_spline(np.array(controls).tolist(), degree, [0, *np.repeat(range(5), degree), 4])
+    add_hidden(source.modelspace(), linetype="DASHED")
+    assert same_graph(read().drawing(), CABINET, within=1e-9)
+
+
+@pytest.mark.parametrize("across, up", [((1, 0, 0), (0, 0, 1)), ((0, 1, 0), (0, 0, 1)), ((1, 0, 0), (0, 0.6, 0.8))])
+def test_a_drawing_in_another_plane(source, read, across, up):
+    add_hidden(source.modelspace(), linetype="DASHED")
+    for entity in source.modelspace():
+        entity.transform(ezdxf.math.UCS(ux=across, uy=up).matrix)
+    assert same_graph(read().drawing(), CABINET, within=1e-9)
 
 
 @pytest.mark.parametrize("fmt", ["asc", "bin"])
-@pytest.mark.parametrize("share", [0.01, 0.3, 0.7, 0.99])
+@pytest.mark.parametrize("share", [0.01, 0.3, 0.7])
 def test_a_truncated_file_is_refused(read, share, fmt):
     with pytest.raises(ValueError, match=r"Box\.DXF: .*cut short"):
         read(lambda content: content[: int(share * len(content))], fmt=fmt)
+
+
+def test_a_file_that_ends_among_its_lines_is_refused(read):
+    with pytest.raises(ValueError, match="cut short"):
+        read(lambda content: content[: content.rindex(b"  0\nLINE\n")])
 
 
 def test_blocks_that_multiply_without_bound_are_refused(source, read):

@@ -1,5 +1,6 @@
 import io
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -54,10 +55,15 @@ def test_every_kind_of_file_gives_the_same_drawing(read, kind):
     assert same_graph(read(KINDS[kind]).drawing(), TRUTH)
 
 
-@pytest.mark.parametrize("suffix", [".tif", ".webp", ".bmp", ".gif"])
+@pytest.mark.parametrize("suffix", [".tif", ".webp", ".avif", ".bmp", ".gif"])
 def test_what_scanners_and_browsers_save(tmp_path, suffix):
     PICTURE.save(tmp_path / f"box{suffix}")
     assert same_graph(sketchapp.load(tmp_path / f"box{suffix}").drawing(), TRUTH)
+
+
+def test_what_an_iphone_saves():
+    """The file is `PICTURE`, stored on its side."""
+    assert same_graph(sketchapp.load(Path(__file__).with_name("box.heic")).drawing(), TRUTH)
 
 
 def test_the_picture_is_saved_with_the_drawing_but_not_its_metadata(read, tmp_path):

@@ -1,3 +1,6 @@
+import base64
+import gzip
+import io
 import re
 
 import numpy as np
@@ -6,7 +9,7 @@ import shapely
 
 import sketchapp
 from sketchapp.geometry.drawing import Drawing
-from tests.vectorise.figures import CABINET, same_graph
+from tests.vectorise.figures import CABINET, Style, render, same_graph
 
 # The box, as it lies on a page whose y runs down from zero.
 SOLID = "M0 0h200v-120H0zM200 0l60-45v-120H60L0-120M200-120l60-45"
@@ -112,8 +115,7 @@ def test_dashes_written_one_by_one(read):
 
 
 def test_faces_with_no_outlines(read):
-    faces = ["0,0 200,0 200,-120 0,-120", "200,0 260,-45 260,-165 200,-120", "0,-120 200,-120 260,-165 60,-165"]
-    drawing = read(svg("".join(f'<polygon points="{face}"/>' for face in faces))).drawing()
+    drawing = read(svg("".join(f'<polygon points="{face}"/>' for face in FACES))).drawing()
     assert same_graph(drawing, Drawing.checked(CABINET.vertices[:7], CABINET.edges[:9]))
 
 
@@ -150,8 +152,109 @@ def test_a_plot_with_a_grid_and_dots_on_its_corners(read):
     ["stroke:#0000", "stroke:rgb(0 0 0 / 0)", "stroke:hsla(0,0%,0%,0.0)", "marker-mid:none;marker-end:url(#head)"],
 )
 def test_clear_lines_and_arrows_are_left_out(read, style):
-    line = f'<marker id="head"/><path stroke="#000" style="{style}" d="M0 0L200-120"/>'
+    line = f'<marker id="head"><path d="M0 0l5-2v4z"/></marker><path stroke="#000" style="{style}" d="M0 0L200-120"/>'
     assert same_graph(read(svg(BOX + line)).drawing(), CABINET)
+
+
+@pytest.mark.parametrize(
+    "dot",
+    [
+        '<circle r="2"/>',
+        '<ellipse rx="2" ry="2" fill="context-stroke"/>',
+        '<path d="M4 2A2 2 0 1 1 0 2A2 2 0 1 1 4 2Z"/>',
+        '<rect width="3" height="3"/>',
+        '<g transform="scale(.4)"><path d="M0-7L7 0 0 7-7 0z"/></g>',
+        '<path d="M0 0l4 4M0 4l4-4" stroke="red" fill="none"/>',
+    ],
+)
+def test_lines_with_dots_for_markers_are_kept(read, dot):
+    marked = f'<marker id="m">{dot}</marker><g marker-start="url(#m)" marker-end="url(\'#m\')">{BOX}</g>'
+    assert same_graph(read(svg(marked)).drawing(), CABINET, within=1e-6)
+
+
+def with_front(front):
+    """The box, whose front face is the given element."""
+    return svg(BOX.replace("M0 0h200v-120H0z", "").replace("</g>", f"{front}</g>"))
+
+
+UPRIGHT, HALVED = '<rect x="40" y="-160" width="120" height="200"', '<rect y="-60" width="100" height="60"'
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        f'{UPRIGHT} transform="rotate(90)" transform-origin="100 -60"/>',
+        f'{UPRIGHT} style="transform:rotate(.25turn);transform-origin:25% -60px"/>',
+        f'{UPRIGHT} style="rotate:90deg;transform-box:fill-box;transform-origin:center"/>',
+        f'{HALVED} style="scale:2;transform-box:fill-box;transform-origin:bottom left"/>',
+        f'<g style="transform:translate(0,-100%) scale(2);transform-box:fill-box">{HALVED}/></g>',
+        f'<g style="translate:50px 0;scale:2 2;transform-box:fill-box;transform-origin:bottom">{HALVED}/></g>',
+    ],
+)
+def test_transforms_act_about_their_origin(read, front):
+    assert same_graph(read(with_front(front)).drawing(), CABINET, within=1e-6)
+
+
+@pytest.mark.parametrize("condition", ['systemLanguage="fr"', 'requiredExtensions="urn:other"'])
+def test_a_switch_shows_one_child(read, condition):
+    other = f'transform="translate(20 9)">{BOX}</g>'
+    text = svg(f"<switch><desc/><g {condition} {other}{BOX}<g {other}</switch>")
+    assert same_graph(read(text).drawing(), CABINET, within=1e-6)
+
+
+OUTLINE = 'd="M0 0H200l60-45v-120H60L0-120z"'
+
+
+@pytest.mark.parametrize(
+    ("definition", "link"),
+    [
+        (f'<clipPath id="c"><path {OUTLINE} fill="none"/></clipPath>', "clip-path"),
+        ('<clipPath id="c" transform="scale(2)"><use href="#o" transform="scale(.5)"/></clipPath>', "clip-path"),
+        (
+            '<clipPath id="c"><path d="M0 0H200v-120H0z"/><path d="M200 0l60-45v-120H60L0-120z"/></clipPath>',
+            "clip-path",
+        ),
+        (f'<mask id="c" fill="white"><path {OUTLINE}/></mask>', "mask"),
+    ],
+)
+def test_long_lines_that_are_clipped_to_the_figure(read, definition, link):
+    long = "M-50 0H300M0 50v-250M140 45l180-135M260 20v-220M-60-75l180-135M0-165H300M200 50v-170l120-90M-40-120H200"
+    body = f'<defs><path id="o" {OUTLINE}/></defs>{definition}<g style="{link}:url(#c)">{BOX.replace(SOLID, long)}</g>'
+    assert same_graph(read(svg(body)).drawing(), CABINET, within=1e-6)
+
+
+def test_a_clip_in_shares_of_the_bounding_box(read):
+    clip = '<clipPath id="c" clipPathUnits="objectBoundingBox"><rect width=".5" height="1"/></clipPath>'
+    front = '<path d="M0 0h400M0-120h400" clip-path="url(#c)"/><path d="M0 0v-120M200 0v-120"/>'
+    assert same_graph(read(with_front(clip + front)).drawing(), CABINET, within=1e-6)
+
+
+FACES = ["0,0 200,0 200,-120 0,-120", "200,0 260,-45 260,-165 200,-120", "0,-120 200,-120 260,-165 60,-165"]
+
+
+@pytest.mark.parametrize("offset", [-4, -0.1, 2])
+def test_strokes_inside_or_outside_their_faces(read, offset):
+    body = f'<path d="{DASHED}" stroke-dasharray="4 3" fill="none"/>'
+    for face in FACES:
+        moved = shapely.Polygon([point.split(",") for point in face.split()]).buffer(offset, join_style="mitre")
+        body += f'<path d="M{" ".join(f"{x:.4f}" for x in np.ravel(moved.exterior.coords))}Z"/>'
+    text = svg(f'<g fill="#ddd" stroke="#000" stroke-width="{2 * abs(offset)}">{body}</g>')
+    assert same_graph(read(text).drawing(), CABINET, within=1e-5)
+
+
+def test_a_gzipped_file(tmp_path):
+    (path := tmp_path / "box.svgz").write_bytes(packed := gzip.compress(svg(BOX).encode()))
+    assert same_graph(sketchapp.load(path).drawing(), CABINET, within=1e-6)
+    path.write_bytes(packed[:-30])
+    with pytest.raises(ValueError, match="cut short"):
+        sketchapp.load(path)
+
+
+def test_a_picture_inside_the_file(read):
+    picture, truth = render(CABINET, Style(size=300), np.random.default_rng(0))
+    picture.save(png := io.BytesIO(), "PNG")
+    document = read(svg(f'<image href="data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}"/>'))
+    assert same_graph(document.drawing(), truth)
 
 
 def test_a_page_that_stretches_its_content(read):
@@ -192,13 +295,14 @@ DOUBLING = "".join(f'<g id="g{k + 1}"><use href="#g{k}"/><use href="#g{k}"/></g>
         ("<html/>", "not an SVG"),
         (svg("<text>Hello</text>"), "no line drawing"),
         (svg('<circle r="9" stroke="black"/>'), "1 curve"),
-        (svg('<image href="box.png"/>'), "holds a picture"),
+        (svg('<image href="box.png"/>'), "links to a picture"),
         (svg('<path stroke="black" d="M0 0L1e999 1L4 4"/>'), "not usable numbers"),
         (svg('<path stroke="black" d="M0 0C1"/>'), "damaged path"),
         (svg("&b;", '<!DOCTYPE svg [<!ENTITY a "ha"><!ENTITY b "&a;&a;">]>'), "entity 'b'"),
         (svg("&a;", '<!DOCTYPE svg [<!ENTITY a SYSTEM "other.txt">]>'), "entity 'a'"),
         (svg("&a;" * 9000, f'<!DOCTYPE svg [<!ENTITY a "{"x" * 9000}">]>'), "entity 'a'"),
         (svg('<g id="loop"><use href="#loop"/></g>'), "contains itself"),
+        (svg('<clipPath id="c" clip-path="url(#c)"/><g clip-path="url(#c)"/>'), "contains itself"),
         (svg("<g>" * 5000 + "</g>" * 5000), "nested"),
         (svg(f'<g id="g0"/>{DOUBLING}'), "100,000 parts"),
     ],

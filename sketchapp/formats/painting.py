@@ -1,0 +1,164 @@
+"""The way of painting that SVG and PDF share: shapes that are filled, stroked and clipped, and the lines they show."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from scipy.spatial import KDTree
+
+from sketchapp.formats.importing import Budget, Refusal
+from sketchapp.geometry.arrays import Floats, diagonal, unit
+from sketchapp.geometry.drawing import MAX_COORDINATE
+from sketchapp.geometry.segments import cross
+from sketchapp.vectorise import vectors
+from sketchapp.vectorise.outlined import FilledShape
+
+Colour = tuple[float, float, float]  # red, green and blue, from 0 to 1
+Subpath = list[Floats]  # segments joined end to end: two points for a straight one, more for a curve
+
+ROUNDING = 1e-5  # of a clip's size: how far off its border a line that runs along it may be written
+CLIP_CORNERS = 50  # cutting a segment against so many counts as a part
+
+
+class Pen(NamedTuple):
+    colour: Colour | None  # of the stroke, if there is one
+    width: float  # on the page
+    dashed: bool
+    fill: Colour | None
+
+
+class Painted(NamedTuple):
+    subpaths: list[Subpath]  # on the page
+    pen: Pen
+    even_odd: bool = False
+    clip: shapely.Geometry | None = None
+    arrow: bool = False
+
+
+def visible_paths(painted: Sequence[Painted]) -> tuple[list[vectors.Path], list[FilledShape]]:
+    """The paths that show, and the shapes that they fill without a stroke."""
+    paths, shapes, budget = [], [], Budget()
+    for shape in _with_strokes_centred(painted):
+        pen, subpaths = shape.pen, shape.subpaths
+        if shape.clip is not None:
+            subpaths = list(_clipped(shape, budget))
+        own = [vectors.Path(each, pen.dashed, bool(pen.colour), bool(pen.fill), shape.arrow, pen) for each in subpaths]
+        if own and not pen.colour:
+            shapes.append(FilledShape([path.points for path in own], shape.even_odd))
+        if not vectors.is_hatching(own):
+            paths += own
+    return paths, shapes
+
+
+def transformed(subpaths: list[Subpath], affine: Floats) -> list[Subpath]:
+    """The (3, 2) rows are where x, y and the origin go."""
+    moved = [[segment @ affine[:2] + affine[2] for segment in subpath] for subpath in subpaths]
+    if not all((np.abs(np.concatenate(subpath)) < MAX_COORDINATE**0.5).all() for subpath in moved):
+        raise Refusal("some of its coordinates are not usable numbers")
+    return moved
+
+
+def region_of(subpaths: list[Subpath], even_odd: bool) -> shapely.Geometry:
+    """What they fill. By the non-zero rule, a ring that runs against the largest is a hole."""
+    rings = [shapely.Polygon(points) for points in map(np.concatenate, subpaths) if len(points) > 3]
+    rings.sort(key=lambda ring: -ring.area)
+    region = shapely.Polygon()
+    for ring in rings:
+        area = shapely.make_valid(ring, method="structure", keep_collapsed=False)
+        adds = not even_odd and ring.exterior.is_ccw == rings[0].exterior.is_ccw
+        region = region.union(area) if adds else region.symmetric_difference(area)
+    return region
+
+
+def common_region(clip: shapely.Geometry | None, region: shapely.Geometry) -> shapely.Geometry:
+    return region if clip is None else clip.intersection(region).buffer(0)
+
+
+# Clipping
+
+
+def _clipped(shape: Painted, budget: Budget) -> Iterator[Subpath]:
+    """A stroke shows wherever any of its width is inside the clip, so one along the border is kept."""
+    assert shape.clip is not None
+    if shape.clip.is_empty:
+        return
+    corners = shapely.get_coordinates(shape.clip)
+    budget.spend(sum(map(len, shape.subpaths)) * len(corners) // CLIP_CORNERS)
+    reach = max(0.45 * shape.pen.width, ROUNDING * diagonal(corners))
+    within = shape.clip.buffer(reach, join_style="mitre")
+    if all(within.covers(shapely.LineString(np.concatenate(subpath))) for subpath in shape.subpaths):
+        yield from shape.subpaths
+    elif not shape.pen.colour:
+        rings = shapely.get_rings(
+            shapely.get_parts(common_region(shape.clip, region_of(shape.subpaths, shape.even_odd)))
+        )
+        yield from (_sides(shapely.get_coordinates(ring)) for ring in rings)
+    else:
+        for segment in (segment for subpath in shape.subpaths for segment in subpath):
+            line = shapely.LineString(segment)
+            for part in shapely.get_parts(shapely.line_merge(within.intersection(line))):
+                points = shapely.get_coordinates(part)
+                if len(segment) == 2:
+                    points = _cut_at_border(points[[0, -1]], line, shape.clip, reach)
+                if np.ptp(points, axis=0).any():
+                    yield [points]
+
+
+def _cut_at_border(ends: Floats, line: shapely.LineString, clip: shapely.Geometry, reach: float) -> Floats:
+    """Each cut end is drawn back from where the stroke's edge leaves the clip to where its middle line does."""
+    corners = shapely.points(shapely.get_coordinates(clip))
+    passed = line.interpolate(line.project(corners[shapely.dwithin(line, corners, reach)]))
+    stops = shapely.get_coordinates([line, clip.boundary.intersection(line), *passed])
+    stops = stops[shapely.dwithin(shapely.LineString(ends), shapely.points(stops), reach / 100)]
+    return stops[KDTree(stops).query(ends)[1]] if len(stops) else ends[[0, 0]]
+
+
+# Strokes inside or outside their shapes
+
+
+def _with_strokes_centred(painted: Sequence[Painted]) -> Sequence[Painted]:
+    """Strokes are always centred, so a program that offers others shrinks or grows each shape by half a pen.
+
+    That is undone if it makes the corners of neighbouring shapes meet.
+    """
+    polygons = {index: corners for index, shape in enumerate(painted) if (corners := _polygon(shape)) is not None}
+    if len(polygons) < 2:
+        return painted
+    near = 0.1 * min(painted[index].pen.width for index in polygons)
+
+    def offset(pens: float) -> dict[int, Floats]:
+        return {index: _grown(corners, pens * painted[index].pen.width) for index, corners in polygons.items()}
+
+    def meetings(moved: dict[int, Floats]) -> int:
+        corners = np.concatenate(list(moved.values()))
+        return int((KDTree(corners).query(corners, 2)[0][:, 1] < near).sum())
+
+    best = max([polygons, offset(0.5), offset(-0.5)], key=meetings)
+    if best is polygons or meetings(best) < sum(map(len, polygons.values())) / 4:
+        return painted
+    rings = {index: _sides(np.concatenate([corners, corners[:1]])) for index, corners in best.items()}
+    return [shape._replace(subpaths=[rings[index]]) if index in rings else shape for index, shape in enumerate(painted)]
+
+
+def _polygon(shape: Painted) -> Floats | None:
+    """Its corners, if it is one stroked and closed run of straight segments."""
+    if not 0 < shape.pen.width < MAX_COORDINATE**0.5 or len(shape.subpaths) != 1:
+        return None
+    sides = shape.subpaths[0]
+    if len(sides) < 3 or any(len(side) > 2 for side in sides) or (sides[0][0] != sides[-1][1]).any():
+        return None
+    return np.array([side[0] for side in sides])
+
+
+def _grown(corners: Floats, distance: float) -> Floats:
+    """With each side moved outwards, and mitred."""
+    following = np.roll(corners, -1, axis=0)
+    after = unit(following - corners)[:, ::-1] * (1, -1) * np.sign(cross(corners, following).sum())
+    before = np.roll(after, 1, axis=0)
+    return corners + distance * (before + after) / np.maximum(1 + (before * after).sum(axis=1), 1e-3)[:, None]
+
+
+def _sides(points: Floats) -> Subpath:
+    return [np.array(ends) for ends in pairwise(points)]
