@@ -66,7 +66,7 @@ def inflate(
     Exits with 1 if a drawing could not be solved, and with 2 if one could not be read.
 
     Args:
-        drawings: The files to read, or folders of them: JSON, SVG, DXF or pictures.
+        drawings: The files to read, or folders of them: JSON, SVG, DXF, PDF or pictures.
         output: The file to write, whose extension picks the format; or a folder, with --format.
         format: The extension of the files to write into the folder, such as step or stl.
         method: The hill climb of Du (2010) has adaptive or fixed weights.

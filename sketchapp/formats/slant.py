@@ -13,9 +13,10 @@ from sketchapp.geometry.arrays import Floats, unit
 SEARCH_SIDE = 640  # pixels, of the copy in which the sheet is sought
 MAX_SIDE = 2400
 LEAST_SHARE = 0.12  # of the picture, that a sheet covers
+DARKEST_PAPER = 70  # of 255, even in shadow
 LEAST_STEP = 10  # of 255: how much darker the desk is, all along each side
 TRIM = 0.012  # of the sheet, cut from each side so that no desk remains
-SQUARE = np.radians(0.7)  # corners this near to right angles are left as they are
+SQUARE = np.radians(0.7)  # a sheet whose sides are this near to level and upright is left as it is
 FILM_DIAGONAL, PHONE_LENS = 43.3, 28.0  # millimetres
 PAPERS = np.array([2**0.5, 11 / 8.5])  # the A sizes and Letter: long side over short
 UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
@@ -31,7 +32,7 @@ def squared_up(image: Image.Image, focal_length: float | None = None) -> Image.I
         return None
     corners = (corners + 0.5) * np.divide(image.size, small.size) - 0.5
     sides = np.roll(corners, -1, axis=0) - corners
-    if np.abs((unit(sides) * unit(np.roll(sides, 1, axis=0))).sum(axis=1)).max() < np.sin(SQUARE):
+    if np.abs(unit(sides)).min(axis=1).max() < np.sin(SQUARE):
         return None
     aspect = _aspect((corners - np.divide(image.size, 2)) * FILM_DIAGONAL / np.hypot(*image.size), focal_length)
     size = np.array([aspect, 1]) * min(np.linalg.norm(sides, axis=1).max(), MAX_SIDE) / max(aspect, 1)
@@ -63,7 +64,8 @@ def _even_regions(paper: np.ndarray) -> Iterator[np.ndarray]:
     """Outlines of large regions with no sharp step. A shadow's edge is a step too, so several heights are tried."""
     steps = cv2.morphologyEx(paper, cv2.MORPH_GRADIENT, np.ones((5, 5), np.uint8))
     for height in LEAST_STEP * 2 ** np.arange(3, -1.5, -0.5):
-        _, labels, stats, _ = cv2.connectedComponentsWithStats((steps < height).astype(np.uint8), connectivity=4)
+        even = (steps < height) & (paper > DARKEST_PAPER)
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(even.astype(np.uint8), connectivity=4)
         for label in 1 + np.flatnonzero(stats[1:, cv2.CC_STAT_AREA] > LEAST_SHARE * paper.size):
             yield cv2.findContours((labels == label).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0][0]
 
@@ -80,7 +82,7 @@ def _long_sides(outline: np.ndarray, shape: tuple[int, ...]) -> Floats:
 def _edge_near(ends: Floats, paper: np.ndarray) -> Floats | None:
     """The line (a, b, c), with ax + by + c = 0, of the step from paper to desk along a side, if there is one."""
     outwards, offsets = unit(ends[1] - ends[0])[::-1] * (1, -1), np.arange(-10.0, 11.0)
-    probes = np.linspace(*ends, 50)[5:-5, None] + offsets[:, None] * outwards
+    probes = np.linspace(ends[0], ends[1], 50)[5:-5, None] + offsets[:, None] * outwards
     profiles = map_coordinates(paper, probes.T[::-1], float, order=1, mode="nearest").T
     drops = np.maximum(-np.gradient(profiles, axis=1), 0)
     drops *= np.abs(offsets - offsets[drops.argmax(axis=1), None]) <= 2
@@ -92,7 +94,7 @@ def _edge_near(ends: Floats, paper: np.ndarray) -> Floats | None:
 
 
 def _is_sheet(corners: Floats, outline: np.ndarray, ink: Floats) -> bool:
-    """A light face of a figure also has four sides, but it is outlined, or blank, or has lines running into its corners."""
+    """A light face of a figure also has four sides, but it is outlined, or blank, or has lines to its corners."""
     sheet, seen = shapely.Polygon(corners), shapely.Polygon(outline[:, 0]).buffer(0)
     if not sheet.is_valid or seen.area < 0.8 * sheet.area or seen.difference(sheet).area > 0.05 * sheet.area:
         return False
@@ -101,7 +103,7 @@ def _is_sheet(corners: Floats, outline: np.ndarray, ink: Floats) -> bool:
         return False
     homography = cv2.getPerspectiveTransform(corners.astype(np.float32), 300 * UNIT_SQUARE)
     flat = cv2.warpPerspective(ink, homography, (300, 300))[6:-6, 6:-6]
-    inked = flat > max(LEAST_STEP, flat.max() / 2)
+    inked = flat > max(2 * LEAST_STEP, flat.max() / 2)
     at_corners = [inked[rows, columns].any() for rows in (np.s_[:9], np.s_[-9:]) for columns in (np.s_[:9], np.s_[-9:])]
     return bool(inked.sum() > 100 and sum(at_corners) < 2)
 

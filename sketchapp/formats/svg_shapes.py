@@ -1,5 +1,6 @@
 """What an SVG's elements paint, once groups, uses, transforms, clips and masks have been applied."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -118,7 +119,9 @@ class _SvgReader:
         if stroke is None and fill is None and not own.clipping:
             return
         pattern = _numbers(style.get("stroke-dasharray", "")) * 2  # an odd list swaps dashes and gaps as it repeats
-        width = _pixels(style.get("stroke-width", "1"), np.hypot(*self._page) / 2**0.5) * abs(matrix.determinant) ** 0.5
+        width = (
+            _pixels(style.get("stroke-width", "1"), math.hypot(*self._page) / 2**0.5) * abs(matrix.determinant) ** 0.5
+        )
         pen = Pen(stroke, width if stroke else 0.0, any(gap > 0 for gap in pattern[1::2]), fill)
         start, middle, end = (self._is_head(style.get(marker, ""), own.depth) for marker in MARKERS)
         affine = np.array([(matrix.a, matrix.b), (matrix.c, matrix.d), (matrix.e, matrix.f)], float)

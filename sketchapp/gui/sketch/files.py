@@ -102,7 +102,9 @@ class Files(QObject):
             encode = partial(png_of, QImage(data.imageData()), quickly=True)
             self._writing.run(encode, partial(self._pasting.start, pasting.DECODE_PICTURE))
         else:
-            self._shell.banner.tell("There is nothing to paste: copy a picture, an SVG drawing or a file first.")
+            self._shell.banner.tell(
+                "There is nothing to paste: copy a picture, an SVG or PDF drawing, or a file first."
+            )
 
     def _pasted(self, document: Document) -> None:
         self.replace(document, saved=False)
@@ -119,7 +121,7 @@ class Files(QObject):
             self._shell.banner.tell(READING)
 
     def _ask_to_open(self) -> None:
-        types = f"Drawings ({' '.join(f'*{suffix}' for suffix in DRAWING_READERS)});;All files (*)"
+        types = f"Drawings ({' '.join(f'*{suffix}' for suffix in DRAWING_READERS)} *.dwg);;All files (*)"
         name, _ = QFileDialog.getOpenFileName(self._parent, "Open", str(self._shell.profile.last_folder), types)
         if name:
             self.open([Path(name)])

@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication, QImage
+from reportlab.pdfgen.canvas import Canvas
 
 from sketchapp.gui.commands import Command
+from tests.formats.test_pdf import box
 from tests.formats.test_svg import BOX, svg
 from tests.gui.conftest import PATIENCE
 from tests.vectorise.figures import CABINET, Style, render, same_graph
@@ -54,6 +56,13 @@ def test_pasting_pictures_and_svg(qtbot, window, sketch, user, picture):
     with qtbot.waitSignal(sketch.session.replaced, timeout=PATIENCE):
         user.type("Ctrl+V")
     assert "Left out 1 curve" in window.shell.banner.message.text()
+
+    box(canvas := Canvas(None))
+    (data := QMimeData()).setData("application/pdf", canvas.getpdfdata())
+    clipboard.setMimeData(data)
+    with qtbot.waitSignal(sketch.session.replaced, timeout=PATIENCE):
+        user.type("Ctrl+V")
+    assert same_graph(sketch.session.document.drawing(), CABINET, within=1e-6)
 
     clipboard.setText("a box")
     user.type("Ctrl+V")
