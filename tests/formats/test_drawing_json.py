@@ -41,7 +41,7 @@ def test_every_field_of_version_1_is_read_and_kept():
     assert design.items[3] == Hole((4, 5, 6, 7), 3.2, 4, {(4, 5): 6}, inside=True)
     assert document.truth == {0: (0, 0, -12.5), 1: (80, -25, 40)}
     assert (document.underlay.box, document.underlay.picture[:4]) == ((0, -30, 140, 110), b"\x89PNG")
-    assert json.loads(encode(document)) == json.loads(sample.read_bytes())
+    assert json.loads(encode(document)) == json.loads(sample.read_bytes()) | {"version": 2}
 
 
 def test_bare_json_is_tidied_with_its_indices_kept():
