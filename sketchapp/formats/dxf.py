@@ -74,8 +74,8 @@ def read_dxf(path: Path) -> Document:
             raise ValueError(f"the DXF is cut short or damaged ({str(error).strip() or 'it ends too soon'})") from None
         points = np.concatenate([np.empty((0, 3)), *(each.points for each in paths)])
         axes = _axes_of_plane(points)
-        page = np.eye(3, 2) if axes is None else axes
-        document = document_of_paths([each._replace(segments=[s @ page for s in each.segments]) for each in paths])
+        flat = ([part[:, :2] if axes is None else part @ axes for part in each.segments] for each in paths)
+        document = document_of_paths([each._replace(segments=parts) for each, parts in zip(paths, flat, strict=True)])
     if axes is None and np.ptp(points[:, 2]) > 0.01 * diagonal(points):
         return noted(document, "Its lines have heights, which were ignored.")
     return document

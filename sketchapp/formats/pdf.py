@@ -52,7 +52,7 @@ def decode_pdf(content: bytes) -> Document:
     """The drawing on the first page that has one."""
     _check_streams(content)
     try:
-        with closing(pdfium.PdfDocument(content)) as source:
+        with closing(pdfium.PdfDocument(content)) as source, np.errstate(all="ignore"):  # wild numbers are refused
             return _first_drawing(source)
     except pdfium.PdfiumError as error:
         if error.err_code == raw.FPDF_ERR_PASSWORD:

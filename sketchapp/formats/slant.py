@@ -75,7 +75,8 @@ def _long_sides(outline: np.ndarray, shape: tuple[int, ...]) -> Floats:
     hull = cv2.convexHull(outline)
     corners = cv2.approxPolyDP(hull, 0.008 * cv2.arcLength(hull, True), True)[:, 0].astype(float)
     sides = np.stack([corners, np.roll(corners, -1, axis=0)], axis=1)
-    sides = sides[~((sides < 3).all(axis=1) | (sides > np.subtract(shape[::-1], 4)).all(axis=1)).any(axis=1)]
+    clearances = np.hstack([sides.max(axis=1), np.subtract(shape[::-1], 1) - sides.min(axis=1)])
+    sides = sides[clearances.min(axis=1) >= 3]
     return sides[np.sort(np.argsort(np.linalg.norm(sides[:, 1] - sides[:, 0], axis=1))[-4:])]
 
 
