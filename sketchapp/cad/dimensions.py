@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from sketchapp.cad import measure
 from sketchapp.cad.references import site_of
-from sketchapp.geometry.arrays import Floats, diagonal
+from sketchapp.cad.regularities import NEARLY
+from sketchapp.constraints.facts import conditions_for
+from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.design import Angle, Base, Boss, Design, Dimension, Hole, Hollow, Item, Round
 from sketchapp.geometry.facts import Fact
 from sketchapp.geometry.problem import Problem
-from sketchapp.geometry.solid import Solid
+from sketchapp.geometry.solid import Origin, Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
 if TYPE_CHECKING:
@@ -22,11 +22,25 @@ if TYPE_CHECKING:
 Refusals = dict[Item, str]
 
 
+@dataclass(frozen=True, eq=False)
+class Sized(Origin):
+    unsized: Solid
+
+    def alternatives(self, solid: Solid) -> list[Solid]:
+        return [sized(other, solid.design) for other in self.unsized.alternatives]
+
+    def assumptions(self, solid: Solid) -> list[Fact]:
+        """Those of the unsized solid's assumptions that no dimension has overridden."""
+        points = solid.vertices / diagonal(solid.as_drawn.vertices[solid.edges.ravel()])
+        facts = self.unsized.assumptions
+        return [fact for fact in facts if (abs(conditions_for(fact, points).at(points).residuals) < NEARLY).all()]
+
+
 def sized(solid: Solid, design: Design, checkpoint: Checkpoint = keep_going) -> Solid:
     """Whatever cannot be met is left out, and named in `unmet` and `problems`. Earlier dimensions win."""
     if not design.items:
         return solid if design == solid.design else replace(solid, design=design)
-    solid = replace(solid, design=design, find_alternatives=partial(_each_sized, solid.find_alternatives, design))
+    solid = replace(solid, design=design, origin=Sized(solid))
     if not (solid.status.solved and solid.closed):
         return solid
     unmet: Refusals = {}
@@ -67,10 +81,6 @@ def refusal(item: Item, unit: str, cause: object) -> str:
     return f"Cannot make {name_of(item, unit)}: {cause}"
 
 
-def _each_sized(find: Callable[[], list[Solid]], design: Design) -> list[Solid]:
-    return [sized(solid, design) for solid in find()]
-
-
 def _measurable(solid: Solid, unmet: Refusals) -> list[Dimension]:
     least = 1e-7 * diagonal(solid.vertices[solid.edges.ravel()])
     for item in solid.design.dimensions:
@@ -104,18 +114,8 @@ def _driven(solid: Solid, dimensions: list[Dimension], unmet: Refusals, checkpoi
             unit = solid.design.unit
             unmet[batch[0]] = refusal(batch[0], unit, cause or _obstacle(driver, kept, batch[0], unit))
     if vertices is not solid.vertices:
-        solid = replace(solid, undriven=solid.vertices, find_assumptions=partial(_still_true, solid, vertices))
+        solid = replace(solid, undriven=solid.vertices)
     return replace(solid, vertices=vertices, scale=scale)
-
-
-def _still_true(solid: Solid, vertices: Floats) -> list[Fact]:
-    """Those of the solid's assumptions that no dimension has overridden."""
-    from sketchapp.cad.regularities import NEARLY
-    from sketchapp.constraints.facts import conditions_for
-
-    points = vertices / diagonal(solid.vertices[solid.edges.ravel()])
-    misses = [conditions_for(fact, points).at(points).residuals for fact in solid.assumptions]
-    return [fact for fact, miss in zip(solid.assumptions, misses, strict=True) if (abs(miss) < NEARLY).all()]
 
 
 def _obstacle(driver: Driver, kept: list[Dimension], item: Dimension, unit: str) -> str:

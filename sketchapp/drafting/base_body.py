@@ -15,7 +15,7 @@ from sketchapp.faces.lacks import splits
 from sketchapp.geometry.arrays import Floats, diagonal, sides, unit
 from sketchapp.geometry.problem import Status
 from sketchapp.geometry.segments import distances_to
-from sketchapp.geometry.solid import Solid, area_vector
+from sketchapp.geometry.solid import Origin, Solid, area_vector
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
 AXIS_NAMES = ("Along the red axis", "Along the green axis", "Upright")
@@ -41,7 +41,7 @@ class BaseBody:
         if not document.lines:
             return None
         solid = document.solve(checkpoint=checkpoint)
-        return cls.of(document, replace(solid, find_alternatives=list, find_assumptions=list))
+        return cls.of(document, replace(solid, origin=Origin()))
 
     def underlies(self, document: Document) -> bool:
         """Whether `document` only adds to this one's lines, or splits them."""

@@ -1,4 +1,9 @@
-"""How precisely a drawing was made, judged from how nearly its would-be parallels agree."""
+"""How precisely a drawing was made, judged from how nearly its would-be parallels agree.
+
+The *noise* is a typical corner's standard error, as a share of the drawing's diagonal. A steady hand aims at each
+corner, and misses each by its own small amount. A rough hand draws line after line, and it is each line's direction
+and length that are off, by a share of that length. The noise itself says which of the two it was.
+"""
 
 from functools import lru_cache
 from itertools import product
@@ -9,9 +14,11 @@ import numpy as np
 from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal
 from sketchapp.geometry.drawing import Drawing
 
-# A corner's standard error, as a share of the drawing's diagonal.
-FINEST, USUAL, ROUGHEST = 2e-5, 3e-3, 3e-2
-LADDER = np.geomspace(FINEST, ROUGHEST, 28)
+FINEST, USUAL, ROUGH, ROUGHEST = 2e-5, 3e-3, 0.012, 0.08
+LADDER = np.geomspace(FINEST, 0.05, 30)
+SWAY = 3.2  # a rough line's error over its length, for each unit of noise
+SHORT = 0.02  # of the diagonal: even a line of no length is as far off as one this long
+RECONCILED = 0.8  # the share of a line's error that is left once its ends have to meet other lines
 SHARES_PARALLEL = np.array([0.45, 0.1])  # of the pairs of lines that a third joins, in solids that have any
 MOST_LINES = 600
 GENTLE = 0.25  # the sine of a bend
@@ -83,7 +90,14 @@ def _sizes(drawing: Drawing) -> tuple[float, Floats]:
 def heading_errors(drawing: Drawing, noise: float | Floats) -> Floats:
     """The standard error of each line's direction, in radians."""
     errors = corner_errors(drawing, noise)
-    return np.hypot(errors[..., drawing.edges[:, 0]], errors[..., drawing.edges[:, 1]]) / line_lengths(drawing)
+    lengths = line_lengths(drawing)
+    steady = np.hypot(errors[..., drawing.edges[:, 0]], errors[..., drawing.edges[:, 1]])
+    return np.where(noise > ROUGH, RECONCILED * sway_errors(lengths, _sizes(drawing)[0], noise), steady) / lengths
+
+
+def sway_errors(lengths: Floats, size: float, noise: float | Floats) -> Floats:
+    """The standard error of one end of each rough line from the other, in a drawing whose diagonal is `size`."""
+    return SWAY * noise * (lengths + SHORT * size)
 
 
 def line_vectors(vertices: Floats, edges: Ints) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from sketchapp.geometry.arrays import Floats, diagonal, sides, unit
 from sketchapp.geometry.design import Base
 from sketchapp.geometry.lengths import MILLIMETRES, checked_unit
-from sketchapp.geometry.solid import Solid, area_vector
+from sketchapp.geometry.solid import Origin, Solid, area_vector
 
 DEFAULT_SIZE = 100.0  # mm, the longest of width, depth and height, when no length has been typed
 USUAL_DOWN = -np.array([0.0, np.cos(np.radians(25)), np.sin(np.radians(25))])  # solids are drawn from a little above
@@ -25,9 +25,7 @@ def place(solid: Solid, unit_name: str) -> Solid:
         vertices = vertices @ ground_axes(solid).T
         scale = solid.scale or DEFAULT_SIZE / np.ptp(vertices[used], axis=0).max()
         vertices = (vertices - vertices[used].min(axis=0)) * scale
-    return replace(
-        solid, vertices=vertices / MILLIMETRES[unit_name], unit=unit_name, undriven=None, find_alternatives=list
-    )
+    return replace(solid, vertices=vertices / MILLIMETRES[unit_name], unit=unit_name, undriven=None)
 
 
 def mirrored(solid: Solid) -> Solid:
@@ -35,7 +33,12 @@ def mirrored(solid: Solid) -> Solid:
     faces = [[loop[::-1] for loop in face] for face in solid.faces]
     axes = None if solid.axes is None else solid.axes * [1, 1, -1] * [[1], [-1], [1]]
     return replace(
-        solid, vertices=solid.vertices * [1, 1, -1], faces=faces, axes=axes, undriven=None, find_alternatives=list
+        solid,
+        vertices=solid.vertices * [1, 1, -1],
+        faces=faces,
+        axes=axes,
+        undriven=None,
+        origin=Origin(facts=tuple(solid.assumptions)),
     )
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -17,6 +17,19 @@ from sketchapp.geometry.problem import Problem, Status
 
 
 @dataclass(frozen=True, eq=False)
+class Origin:
+    """How a solid came about. The solver's subclass answers questions that are too slow to answer in advance."""
+
+    facts: tuple[Fact, ...] = field(default=(), kw_only=True)
+
+    def alternatives(self, solid: Solid) -> list[Solid]:
+        return []
+
+    def assumptions(self, solid: Solid) -> list[Fact]:
+        return list(self.facts)
+
+
+@dataclass(frozen=True, eq=False)
 class Solid:
     vertices: Floats  # (k, 3) in the drawing's frame and scale, z towards the viewer; the drawing's own come first
     edges: Ints  # (m, 2)
@@ -24,8 +37,9 @@ class Solid:
     status: Status = Status.EXACT
     problems: tuple[Problem, ...] = ()
     camera: Camera = field(default_factory=Camera)
-    find_alternatives: Callable[[], list[Solid]] = field(default=list, repr=False)  # must pickle
-    find_assumptions: Callable[[], list[Fact]] = field(default=list, repr=False)  # must pickle
+    origin: Origin = field(default_factory=Origin, repr=False)
+    score: float = -np.inf  # a log posterior in nats, which ranks the solids of different graphs for the same ink
+    guessed: tuple[int, ...] = ()  # indices of the faces that the drawing does not settle
     choice: Hints = field(default_factory=Hints, repr=False)  # of an alternative: add these hints to get it again
     axes: Floats | None = field(default=None, repr=False)  # (3, 3) rows: the solid's own x, y and z (up)
     inferred: tuple[tuple[int, int], ...] = ()  # lines that were not drawn, but had to be added at the back
@@ -39,12 +53,12 @@ class Solid:
     @cached_property
     def alternatives(self) -> list[Solid]:
         """Other plausible readings of the same drawing, best first."""
-        return self.find_alternatives()
+        return [] if self.unit else self.origin.alternatives(self)
 
     @cached_property
     def assumptions(self) -> list[Fact]:
         """The regularities and joints that were made to hold exactly."""
-        return self.find_assumptions()
+        return self.origin.assumptions(self)
 
     @cached_property
     def closed(self) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from sketchapp.solver.initialisation.depth import depth_along_axes
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
+from sketchapp.solver.report.assumptions import Regularised
 from sketchapp.solver.report.verdict import judge
 from sketchapp.solver.search.multistart import Effort
 from sketchapp.solver.search.pieces import read_pieces, read_unfinished
@@ -81,7 +81,7 @@ class Attempt:
             status,
             problems,
             camera,
-            find_assumptions=partial(_assumptions, reading, names),
+            origin=Regularised(reading, names),
             axes=camera_model.rotation(settings).T,
             inferred=self.hypothesis.inferred_lines,
             precision=shape.noise * sketch.size,
@@ -129,12 +129,6 @@ class Attempt:
         names = self.sketch.names.tolist()
         lines = tuple((names[a], names[b]) for a, b in problem.edges)
         return Problem(problem.message, tuple(names[vertex] for vertex in problem.vertices), lines)
-
-
-def _assumptions(reading: Reading, names: list[int]) -> list[Fact]:
-    from sketchapp.solver.report.assumptions import assumptions_of
-
-    return [fact.renamed(names.__getitem__) for fact in assumptions_of(reading)]
 
 
 def _loops(facts: tuple[Fact, ...]) -> list[Loop]:

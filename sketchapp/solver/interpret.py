@@ -21,6 +21,7 @@ from sketchapp.solver.search.multistart import Effort
 from sketchapp.solver.search.reading import WRONG_DASH, Reading, aligned_share, dash_costs
 from sketchapp.solver.unfinished import contradiction, is_a_sheet
 
+ROOM, RESOLUTION = 0.15, 0.01  # of the diagonal: where a corner might have been, and how finely ink shows where it is
 INFERRED_CORNER = 6.0  # nats: what its guessed position earns by agreeing with itself, and a little for simplicity
 
 
@@ -29,12 +30,11 @@ class Interpretation:
     attempt: Attempt
     readings: list[Reading]
     solid: Solid  # of the best reading
-    noise: float  # of the drawing, the same for all its interpretations
 
     @staticmethod
-    def of(attempt: Attempt, effort: Effort, as_drawn: Attempt) -> "Interpretation":
+    def of(attempt: Attempt, effort: Effort) -> "Interpretation":
         readings = attempt.readings(effort)
-        return Interpretation(attempt, readings, attempt.solid(readings[0]), as_drawn.sketch.noise)
+        return Interpretation(attempt, readings, attempt.solid(readings[0]))
 
     @property
     def merit(self) -> tuple[bool, float]:
@@ -44,27 +44,27 @@ class Interpretation:
         """
         hypothesis, reading = self.attempt.hypothesis, self.readings[0]
         drawn = len(self.attempt.sketch.page) - hypothesis.inferred - hypothesis.twins / 2
-        surplus = drawn * 2 * np.log(0.15 / self.noise)
+        surplus = drawn * 2 * np.log(ROOM / RESOLUTION)
         return self.solid.status.solved, reading.score - surplus - hypothesis.inferred * INFERRED_CORNER
 
 
 def interpretations(drawing: Drawing, hints: Hints, effort: Effort, checkpoint: Checkpoint) -> list[Interpretation]:
     """Of a tidied drawing, best first."""
     as_drawn = Attempt(Hypothesis(Skeleton.of(drawing)), hints, checkpoint)
-    found = [] if as_drawn.lacks else [Interpretation.of(as_drawn, effort, as_drawn)]
+    found = [] if as_drawn.lacks else [Interpretation.of(as_drawn, effort)]
     if not (found and found[0].solid.status == Status.EXACT and _is_beyond_doubt(found[0])):
         attempts = (Attempt(hypothesis, hints, checkpoint) for hypothesis in untangled(drawing, checkpoint))
         found += [
             other
             for attempt in attempts
-            if not attempt.lacks and (other := Interpretation.of(attempt, effort, as_drawn)).solid.status.solved
+            if not attempt.lacks and (other := Interpretation.of(attempt, effort)).solid.status.solved
         ]
     if found:
         return sorted(found, key=lambda interpretation: interpretation.merit, reverse=True)
     outline = VisibleLines.of(as_drawn.skeleton)
     if outline and (found := _completed(outline, as_drawn, hints, effort, checkpoint)):
         return found
-    return [_unfinished(Interpretation.of(as_drawn, effort, as_drawn), outline)]
+    return [_unfinished(Interpretation.of(as_drawn, effort), outline)]
 
 
 def _is_beyond_doubt(interpretation: Interpretation) -> bool:
@@ -82,7 +82,7 @@ def _completed(
     for hypotheses in completed(outline, checkpoint):
         for hypothesis in hypotheses:
             attempt = Attempt(hypothesis, hints, checkpoint)
-            if not attempt.lacks and _hides_its_guesses(other := Interpretation.of(attempt, effort, as_drawn)):
+            if not attempt.lacks and _hides_its_guesses(other := Interpretation.of(attempt, effort)):
                 found.append(other)
                 if other.solid.status == Status.EXACT and aligned_share(other.readings[0].shape) == 1:
                     break

@@ -1,8 +1,8 @@
 """From a drawing and the user's hints to the solid that was meant."""
 
 from contextlib import AbstractContextManager
-from dataclasses import replace
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -11,14 +11,15 @@ from sketchapp.faces.cover import DENSEST
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.camera import Projection
 from sketchapp.geometry.drawing import Drawing
-from sketchapp.geometry.facts import Hints, Kind
+from sketchapp.geometry.facts import Fact, Hints, Kind
 from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.segments import crossing
-from sketchapp.geometry.solid import Solid
+from sketchapp.geometry.solid import Origin, Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 from sketchapp.solver.attempt import Attempt
 from sketchapp.solver.interpret import interpretations
 from sketchapp.solver.model import camera_model
+from sketchapp.solver.report.assumptions import holds
 from sketchapp.solver.report.choice import choosing
 from sketchapp.solver.search.multistart import GUIDED, QUICK, THOROUGH, is_repeat
 from sketchapp.solver.search.reading import Reading
@@ -29,13 +30,26 @@ MOST_ALTERNATIVES = 7
 NO_HINTS = Hints()
 
 
+@dataclass(frozen=True, eq=False)
+class Searched(Origin):
+    drawing: Drawing
+    hints: Hints
+    best: Solid
+
+    def alternatives(self, solid: Solid) -> list[Solid]:
+        return alternatives(self.drawing, self.hints, self.best)
+
+    def assumptions(self, solid: Solid) -> list[Fact]:
+        return self.best.assumptions
+
+
 def solve(drawing: Drawing, hints: Hints = NO_HINTS, checkpoint: Checkpoint = keep_going) -> Solid:
     tidy = drawing.tidied()
     if refusal := _refusal(tidy):
         return refusal
     with _one_thread():
         best = interpretations(tidy, hints, GUIDED if hints.required else QUICK, checkpoint)[0]
-    attempt, reading, solid = best.attempt, best.readings[0], best.solid
+    attempt, reading, solid = best.attempt, best.readings[0], replace(best.solid, score=best.merit[1])
     if hints.pinned and not attempt.lacks and not solid.status.solved:
         unpinned = solve(tidy, replace(hints, pinned=()), checkpoint)
         problem = Problem("The earlier corners could not all stay where they were", tuple(v for v, _ in hints.pinned))
@@ -46,7 +60,7 @@ def solve(drawing: Drawing, hints: Hints = NO_HINTS, checkpoint: Checkpoint = ke
     if attempt.sketch.hints.camera == Projection.PERSPECTIVE and not solid.camera.convergence and solid.status.solved:
         problem = Problem("These lines do not converge, so they are read as parallel, not in perspective")
         solid = replace(solid, problems=(*solid.problems, problem))
-    return replace(solid, find_alternatives=partial(alternatives, tidy, hints, solid))
+    return replace(solid, origin=Searched(tidy, hints, solid))
 
 
 def alternatives(drawing: Drawing, hints: Hints, best: Solid, checkpoint: Checkpoint = keep_going) -> list[Solid]:
@@ -87,8 +101,6 @@ def _same(first: Solid, second: Solid) -> bool:
 
 
 def _obeys(attempt: Attempt, reading: Reading) -> bool:
-    from sketchapp.solver.report.assumptions import holds
-
     loops = set(map(frozenset, reading.shape.body.loops))
     for fact in attempt.sketch.hints.required:
         if fact.kind == Kind.FACE and frozenset(fact.parts[0]) not in loops:

@@ -10,7 +10,7 @@ import numpy as np
 from sketchapp.geometry.arrays import Floats, Ints, diagonal, unit
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.problem import Status
-from sketchapp.geometry.solid import Solid
+from sketchapp.geometry.solid import Origin, Solid
 from sketchapp.geometry.triangulate import triangulate
 from sketchapp.gui.hints.assumed import Assumed
 from sketchapp.gui.viewer.shapes import name_by_sides, name_of
@@ -127,4 +127,4 @@ class Model:
 
 def _light(solid: Solid) -> Solid:
     """Unpickling its searches would import the solver into the window's process."""
-    return replace(solid, find_alternatives=list, find_assumptions=list)
+    return replace(solid, origin=Origin())

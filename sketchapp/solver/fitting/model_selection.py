@@ -18,7 +18,7 @@ from sketchapp.constraints.evidence import (
     Candidates,
     weigh,
 )
-from sketchapp.constraints.linear import normal_equations
+from sketchapp.constraints.linear import Equations, normal_equations
 from sketchapp.faces.noise import line_vectors
 from sketchapp.geometry.arrays import Flags, Floats, Ints, norms, unit
 from sketchapp.geometry.triples import Vector, cross, inner, mix
@@ -46,17 +46,20 @@ class SelectedModel:
 
 
 def select_model(sketch: NormalisedDrawing, shape: Shape, candidates: Candidates, rough: bool) -> SelectedModel:
-    body, state, errors = shape.body, shape.state, sketch.errors(shape.noise)
+    body, state = shape.body, shape.state
     accepted, credit, tests = candidates.odds == REQUIRED, 0.0, 0.0
     whole = len(body.vertices) <= LARGEST_WHOLE
     for vertices, chosen in [(body.vertices, None)] if whole else _patches(sketch, body, candidates):
         sketch.checkpoint()
-        verdict, modes = _weigh_among(
-            sketch, shape, vertices, candidates if chosen is None else candidates[chosen], rough
-        )
+        edges = body.edges if whole else body.edges[np.isin(body.edges, vertices).all(axis=1)]
+        measured = sketch.measurements(vertices, edges, shape.noise)
+        own = candidates if chosen is None else candidates[chosen]
+        verdict, modes = _weigh_among(sketch, shape, vertices, edges, measured, own, rough)
         accepted[slice(None) if chosen is None else chosen] |= verdict.states == ACCEPTED
-        untested = np.vecdot(modes[:, :2], modes[:, :2]).sum(axis=1) / errors[vertices] ** 2
-        credit, tests = credit + verdict.credit, tests + float((2 - untested) @ sketch.by_hand[vertices])
+        untested = (measured.slopes[:, :, None, None] * modes[measured.columns, :2]).sum(axis=1)
+        untested *= sketch.by_hand[vertices][measured.columns].any(axis=1)[:, None, None]
+        credit += verdict.credit
+        tests += 2 * int(sketch.by_hand[vertices].sum()) - float(np.vdot(untested, untested))
     if not whole:
         return SelectedModel(
             accepted, credit, tests, state, _unheld(body, candidates.conditions.corners[candidates.rows(accepted)])
@@ -73,7 +76,13 @@ def _unheld(body: Body, held: Ints) -> tuple[int, ...]:
 
 
 def _weigh_among(
-    sketch: NormalisedDrawing, shape: Shape, vertices: Ints, candidates: Candidates, rough: bool
+    sketch: NormalisedDrawing,
+    shape: Shape,
+    vertices: Ints,
+    edges: Ints,
+    measured: Equations,
+    candidates: Candidates,
+    rough: bool,
 ) -> tuple[Acceptance, Floats]:
     """The verdict, and the (n, 3, d) modes of the vertices' page positions and nearness that it leaves."""
     whole, doubt = len(vertices) == len(shape.body.vertices), NEARBY if rough else 1.0
@@ -85,8 +94,8 @@ def _weigh_among(
     if whole and not rough:
         eye = slice(camera_model.CENTRE_X, camera_model.CENTRE_Y + 1)
         shifts[:, 3 * count :][:, eye] = -camera_model.settings_of(state)[eye] * shape.family.centring
-    misses, errors = sketch.page[vertices] - seen[:, :2], sketch.errors(shape.noise)[vertices]
-    on_page, in_depth = _unknown_coordinates(sketch, shape, vertices, places)
+    misses, errors = sketch.page[vertices] - seen[:, :2], _modes(normal_equations([measured], count)[0])
+    on_page, in_depth = _unknown_coordinates(sketch, shape, vertices, edges)
     _believe(slopes, misses, errors, on_page, in_depth, spreads, doubt, shifts, modes)
 
     local = Candidates(candidates.conditions.renumbered(places), candidates.scales, candidates.sizes, candidates.odds)
@@ -118,9 +127,9 @@ def _believe(
         for axis in range(3):
             column, unsee = 3 * corner + axis, _inverse_row(by, axis)  # by page x, page y and nearness
             shift = unsee[0] * misses[corner, 0] + unsee[1] * misses[corner, 1]
-            for k in range(2):
-                modes[INFORMED, k * count + corner, column] = unsee[k] * errors[corner]
             for mode in range(corner, count):
+                modes[INFORMED, mode, column] = unsee[0] * errors[mode, corner]
+                modes[INFORMED, count + mode, column] = unsee[1] * errors[mode, corner]
                 modes[IGNORANT, mode, column] = unsee[0] * on_page[mode, corner]
                 modes[IGNORANT, count + mode, column] = unsee[1] * on_page[mode, corner]
                 modes[IGNORANT, 2 * count + mode, column] = unsee[2] * in_depth[mode, corner]
@@ -146,21 +155,24 @@ def _inverse_row(matrix: Floats, row: int) -> Vector:
     return mix(1 / inner(normal, (matrix[0, row], matrix[1, row], matrix[2, row])), normal, 0.0, normal)
 
 
-def _unknown_coordinates(sketch: NormalisedDrawing, shape: Shape, vertices: Ints, places: Ints) -> list[Floats]:
+def _unknown_coordinates(sketch: NormalisedDrawing, shape: Shape, vertices: Ints, edges: Ints) -> list[Floats]:
     """Independent ways in which a page coordinate, and nearness, might differ were they not measured. Each is a lower
     triangular (n, n).
 
     An edge's ends stray by about its length. On the page that is its drawn length, so that every reading is compared
     with the same ignorance. In depth it is its true length, or a deep reading would seem the better determined.
     """
-    whole, edges = len(vertices) == len(shape.body.vertices), shape.body.edges
-    edges = edges if whole else edges[np.isin(edges, vertices).all(axis=1)]
-    ends, modes = places[edges], []
+    whole, ends, modes = len(vertices) == len(shape.body.vertices), vertices.searchsorted(edges), []
     for lengths in (sketch.drawn_lengths(edges), _true_lengths(shape, edges)):
         precision = normal_equations([differences(ends, _firmness(lengths))], len(vertices))[0]
         precision.ravel()[:: len(vertices) + 1] += 4 / len(vertices) if whole else 4
-        modes.append(dtrtri(dpotrf(precision, lower=True)[0], lower=True)[0])
+        modes.append(_modes(precision))
     return modes
+
+
+def _modes(precision: Floats) -> Floats:
+    """The inverse of the Cholesky factor: its rows are independent modes of unit variance."""
+    return dtrtri(dpotrf(precision, lower=True)[0], lower=True)[0]
 
 
 def _true_lengths(shape: Shape, edges: Ints) -> Floats:

@@ -1,16 +1,17 @@
 """One pass over a shape: weigh its regularities, and make those accepted hold."""
 
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
 from sketchapp.constraints.conditions import Conditions
 from sketchapp.constraints.fit import Fit, fit
 from sketchapp.constraints.linear import Equations
-from sketchapp.faces.noise import ROUGHEST
+from sketchapp.faces.noise import ROUGH, ROUGHEST
 from sketchapp.geometry.arrays import Floats, Ints
 from sketchapp.geometry.facts import Kind
+from sketchapp.kernels import kernel
 from sketchapp.solver.fitting.model_selection import select_model
 from sketchapp.solver.fitting.regularities import Proposals, Scope
 from sketchapp.solver.fitting.symmetries import likely_symmetries
@@ -19,6 +20,7 @@ from sketchapp.solver.model.camera_model import SETTINGS, CameraFamily
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 
+TAILS = 4.0  # degrees of freedom
 STRIDE = 0.05
 EXACT, EXACT_ENOUGH = 1e-11, 1e-9
 
@@ -37,19 +39,34 @@ def regularise(sketch: NormalisedDrawing, shape: Shape, scope: Scope = Scope.ALL
         return regularise(sketch, shape, Scope(scope - 1), rough)  # what was accepted conflicts, so offer less
 
     noise = _noise_after(sketch, shape.noise, result.misfit, tests)
-    growth = (sketch.errors(noise) / sketch.errors(shape.noise))[body.vertices[sketch.by_hand[body.vertices]]]
-    variance = float(growth @ growth) / len(growth) if len(growth) else 1.0
+    if shape.noise > ROUGH:
+        variance = (noise / shape.noise) ** 2
+        misfit = _heavy_tailed(sketch, shape, result.points, variance)
+    else:
+        growth = (sketch.errors(noise) / sketch.errors(shape.noise))[body.vertices[sketch.by_hand[body.vertices]]]
+        variance = float(growth @ growth) / len(growth) if len(growth) else 1.0
+        misfit = result.misfit / variance
     mirrors = (s for s in symmetries if s.kind == Kind.MIRROR and len(s.vertices) == len(body.vertices))
     still = 0.7 < noise / shape.noise < 1.3 and np.abs(result.points - shape.state)[body.vertices].max() < 3 * noise
+    still &= (noise > ROUGH) == (shape.noise > ROUGH)
     return replace(
         shape,
         state=result.points,
         noise=noise,
-        evidence=credit - tests * np.log(variance) / 2 - result.misfit / variance / 2,
+        evidence=credit - tests * np.log(variance) / 2 - misfit / 2,
         loose=selected.loose,
         mirrors=sum(mirror.holds(result.points) for mirror in mirrors),
         settled=not rough and (still or scope < Scope.ALL),
     )
+
+
+def _heavy_tailed(sketch: NormalisedDrawing, shape: Shape, state: Floats, variance: float) -> float:
+    """The chi-square of a rough hand, by Student's t: now and then one line is far off, and that says little."""
+    vertices = shape.body.vertices
+    measured = sketch.measurements(vertices, shape.body.edges, shape.noise)
+    misses = (camera_model.seen_in(state)[:, :2] - sketch.page)[vertices]
+    squares = (measured.after(misses[:, 0]) ** 2 + measured.after(misses[:, 1]) ** 2) / variance
+    return float((TAILS + 1) * np.log1p(squares / TAILS).sum())
 
 
 def _noise_after(sketch: NormalisedDrawing, noise: float, misfit: float, tests: float) -> float:
@@ -64,18 +81,16 @@ def _noise_after(sketch: NormalisedDrawing, noise: float, misfit: float, tests: 
 def _fit(sketch: NormalisedDrawing, shape: Shape, state: Floats, conditions: Conditions) -> Fit:
     """Only the body's own corners are moved."""
     vertices = shape.body.vertices
-    page, weights = sketch.page[vertices], 1 / sketch.errors(shape.noise)[vertices, None]
+    page, measured = sketch.page[vertices], sketch.measurements(vertices, shape.body.edges, shape.noise)
     rows, places = camera_model.rows_of(state, vertices)
-    columns, (adjustable, centring) = _columns(len(vertices)), _camera_terms(shape.family)
-    scaling = weights[:, None] * adjustable
+    ends, weights = measured.columns, measured.slopes
+    columns, (adjustable, centring) = _columns(ends, len(vertices)), _camera_terms(shape.family, ends.shape[1])
 
     def measure(own: Floats) -> Equations:
-        """Page x and y of each corner, and then of the eye."""
-        seen, by = camera_model.see(own)
-        slopes = np.concatenate([(by[:, :2] * scaling).reshape(-1, 3 + SETTINGS), centring])
-        misses = np.concatenate(
-            [((seen[:, :2] - page) * weights).ravel(), centring[:, 3:] @ camera_model.settings_of(own)]
-        )
+        """Page x and y of each measurement, and then of the eye."""
+        slopes, misses = np.zeros(columns.shape), np.zeros(len(columns))
+        _measure(*camera_model.see(own), page, ends, weights, adjustable, slopes, misses)
+        slopes[-2:], misses[-2:] = centring, centring[:, -SETTINGS:] @ camera_model.settings_of(own)
         return Equations(columns, slopes, misses)
 
     local = conditions.renumbered(places)
@@ -86,19 +101,40 @@ def _fit(sketch: NormalisedDrawing, shape: Shape, state: Floats, conditions: Con
     return Fit(state, result.misfit, result.violation)
 
 
-@lru_cache(maxsize=16)
-def _columns(corners: int) -> Ints:
-    """The unknowns that each measurement depends on: its own corner's coordinates, and the camera's settings."""
-    columns = np.empty((corners + 1, 2, 3 + SETTINGS), np.int64)
-    columns[:, :, :3] = np.arange(3 * len(columns)).reshape(-1, 1, 3)
-    columns[:, :, 3:] = 3 * corners + np.arange(SETTINGS)
-    return columns.reshape(-1, 3 + SETTINGS)
+@kernel
+def _measure(
+    seen: Floats,
+    by: Floats,
+    page: Floats,
+    ends: Ints,
+    weights: Floats,
+    adjustable: Floats,
+    slopes: Floats,
+    misses: Floats,
+) -> None:
+    width = 3 * ends.shape[1]
+    for row in range(2 * len(ends)):
+        for end in range(ends.shape[1]):
+            corner, weight, k = ends[row // 2, end], weights[row // 2, end], row % 2
+            misses[row] += weight * (seen[corner, k] - page[corner, k])
+            for axis in range(3):
+                slopes[row, 3 * end + axis] = weight * by[corner, k, axis]
+            for setting in range(SETTINGS):
+                slopes[row, width + setting] += weight * by[corner, k, 3 + setting] * adjustable[setting]
+
+
+def _columns(ends: Ints, corners: int) -> Ints:
+    """The unknowns that each row depends on: its own corners' coordinates, and the camera's settings."""
+    columns = np.zeros((len(ends) + 1, 3 * ends.shape[1] + SETTINGS), np.int64)
+    columns[:-1, :-SETTINGS] = (3 * ends[:, :, None] + np.arange(3)).reshape(len(ends), -1)
+    columns[:, -SETTINGS:] = 3 * corners + np.arange(SETTINGS)
+    return columns.repeat(2, axis=0)
 
 
 @cache
-def _camera_terms(family: CameraFamily) -> tuple[Floats, Floats]:
-    """By those columns: 1 where the fit may adjust, and the two rows that draw the eye to the middle of the page."""
+def _camera_terms(family: CameraFamily, ends: int) -> tuple[Floats, Floats]:
+    """1 for each setting that the fit may adjust, and the two rows that draw the eye to the middle of the page."""
     spreads = np.array(family.spreads)
-    centring = np.zeros((2, 3 + SETTINGS))
+    centring = np.zeros((2, 3 * ends + SETTINGS))
     centring[:, -2:] = np.diag(family.centring / (spreads[-2:] + 1e-9))
-    return np.r_[1.0, 1.0, 1.0, spreads > 0], centring
+    return (spreads > 0).astype(float), centring

@@ -7,14 +7,17 @@ from functools import cached_property
 
 import numpy as np
 
+from sketchapp.constraints.linear import Equations
 from sketchapp.faces.noise import (
     FINEST,
+    RECONCILED,
+    ROUGH,
     ROUGHEST,
-    USUAL,
     corner_errors,
     estimate_noise,
     freehand_noise,
     line_vectors,
+    sway_errors,
 )
 from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal
 from sketchapp.geometry.camera import Projection
@@ -24,6 +27,7 @@ from sketchapp.jobs.cancel import Checkpoint
 
 GRID = 2.0**-32  # rounding to it removes the last bits that scaling and shifting leave behind
 GUESSED = 0.03  # the standard error of an inferred corner
+DRIFT = 4.0  # times the noise: how far a rough hand strays over the whole page
 SWEEP = np.array([np.cos(1.0), np.sin(1.0)])  # vertices are ordered along a direction that no one draws
 
 
@@ -85,7 +89,7 @@ class NormalisedDrawing:
 
     @property
     def least_noise(self) -> float:
-        return max(self._estimates[1], min(self.hints.least_error / self.size, 2 * USUAL))
+        return max(self._estimates[1], min(self.hints.least_error / self.size, ROUGHEST / 2))
 
     @cached_property
     def _estimates(self) -> tuple[float, float]:
@@ -125,8 +129,26 @@ class NormalisedDrawing:
 
     def slack(self, lines: Ints, noise: float) -> Floats:
         """The standard error of each line's heading."""
+        lengths = self.drawn_lengths(lines)
+        if noise > ROUGH:
+            return RECONCILED * sway_errors(lengths, 1.0, noise) / lengths
         errors = self.errors(noise)[lines]
-        return np.hypot(errors[:, 0], errors[:, 1]) / self.drawn_lengths(lines)
+        return np.hypot(errors[:, 0], errors[:, 1]) / lengths
+
+    def measurements(self, vertices: Ints, edges: Ints, noise: float) -> Equations:
+        """What the page says of either coordinate of the sorted `vertices`, which `edges` join, as rows over their
+        errors. Each row has a standard error of 1: first one for each vertex, then, in a rough hand, one for each line.
+        """
+        errors, own = self.errors(noise)[vertices], np.arange(len(vertices))[:, None]
+        if noise <= ROUGH:
+            return Equations(own, 1 / errors[:, None], np.zeros(len(own)))
+        edges = edges[self.by_hand[edges].any(axis=1)]
+        weights = 1 / sway_errors(self.drawn_lengths(edges), 1.0, noise)
+        anchors = 1 / np.where(self.by_hand[vertices], DRIFT * noise, errors)
+        slopes = np.vstack([np.outer(anchors, [1, 0]), np.outer(weights, [-1, 1])])
+        return Equations(
+            np.vstack([own.repeat(2, axis=1), vertices.searchsorted(edges)]), slopes, np.zeros(len(slopes))
+        )
 
     def dashed(self, lines: Ints) -> Flags:
         """Whether each of the given lines, with its lower vertex first, is drawn dashed."""

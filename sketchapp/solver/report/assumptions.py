@@ -1,6 +1,7 @@
 """The regularities that hold exactly in a reading, as facts for people to see, veto or insist on."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -10,12 +11,22 @@ from scipy.spatial import KDTree
 from sketchapp.faces.noise import line_vectors
 from sketchapp.geometry.arrays import Floats, Ints, unit
 from sketchapp.geometry.facts import Fact, Kind
+from sketchapp.geometry.solid import Origin, Solid
 from sketchapp.solver.fitting.regularities import asked_by
 from sketchapp.solver.fitting.symmetries import likely_symmetries
 from sketchapp.solver.search.reading import Reading
 
 HOLDS = 1e-7
 ASKEW = np.sqrt([2.0, 3.0, 5.0])  # a direction that no edge or normal is likely to be square to
+
+
+@dataclass(frozen=True, eq=False)
+class Regularised(Origin):
+    reading: Reading
+    names: list[int]  # the caller's index of each of the reading's vertices
+
+    def assumptions(self, solid: Solid) -> list[Fact]:
+        return [fact.renamed(self.names.__getitem__) for fact in assumptions_of(self.reading)]
 
 
 def assumptions_of(reading: Reading) -> Iterator[Fact]:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sketchapp.faces.noise import ROUGH
 from sketchapp.geometry.arrays import Ints
 from sketchapp.geometry.problem import Problem, Status
 from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
@@ -68,7 +69,8 @@ def bent_corners(sketch: NormalisedDrawing, reading: Reading) -> Ints:
     """The corners that were moved furthest, if they were moved too far."""
     vertices = reading.shape.body.vertices
     moves = np.hypot(*(camera_model.seen_in(reading.shape.state)[vertices, :2] - sketch.page[vertices]).T)
-    if moves.max() < FURTHEST_MOVE and np.sqrt(np.mean(moves**2)) < FURTHEST_MEAN_MOVE:
+    allowance = max(1.0, reading.shape.noise / ROUGH / 1.5) if reading.shape.evidence > 0 else 1.0
+    if moves.max() < allowance * FURTHEST_MOVE and np.sqrt(np.mean(moves**2)) < allowance * FURTHEST_MEAN_MOVE:
         return vertices[:0]
     return vertices[~(moves < 0.6 * moves.max())]
 
