@@ -138,7 +138,7 @@ def _sweep(
                     moves[INFORMED, rank] = -residual / spread
                     # Student's t, since the measurements' error is itself estimated, from about as many tests.
                     misfit += (tests + 5) * np.log1p((residual / spread) ** 2 / (tests + 4))
-                    earned += np.log(chance / spread)
+                    earned += np.log(min(chance / spread, 10 / error))  # a collapsed line must not earn without bound
                     tested += spread < 0.2 * chance
                     rank += 1
                 if misfit > 16 + 5 * rank and not required:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sketchapp.geometry.arrays import Face, Floats, Ints, sides
+from sketchapp.geometry.arrays import Face, Floats, Ints, enclosed_volume, sides
 from sketchapp.geometry.camera import Camera
 from sketchapp.geometry.design import Design, Item
 from sketchapp.geometry.facts import Fact, Hints
@@ -101,4 +101,4 @@ def signed_volume(vertices: Floats, faces: list[Face]) -> float:
     if not faces:
         return 0.0
     fans = [(face[0][0], a, b) for face in faces for loop in face for a, b in sides(loop)]
-    return float(np.linalg.det(vertices[fans] - vertices[fans[0][0]]).sum()) / 6
+    return enclosed_volume(vertices[fans])

@@ -36,15 +36,14 @@ class Interpretation:
         readings = attempt.readings(effort)
         return Interpretation(attempt, readings, attempt.solid(readings[0]))
 
-    @property
-    def merit(self) -> tuple[bool, float]:
+    def merit(self, resolution: float) -> tuple[bool, float]:
         """Hypotheses differ in their corners, and each corner has two coordinates to earn credit with: take that off.
 
         A twin pays half, which favours the hypothesis that undoes an accident over one that explains as much without.
         """
         hypothesis, reading = self.attempt.hypothesis, self.readings[0]
         drawn = len(self.attempt.sketch.page) - hypothesis.inferred - hypothesis.twins / 2
-        surplus = drawn * 2 * np.log(ROOM / RESOLUTION)
+        surplus = drawn * 2 * np.log(ROOM / resolution)
         return self.solid.status.solved, reading.score - surplus - hypothesis.inferred * INFERRED_CORNER
 
 
@@ -60,7 +59,7 @@ def interpretations(drawing: Drawing, hints: Hints, effort: Effort, checkpoint: 
             if not attempt.lacks and (other := Interpretation.of(attempt, effort)).solid.status.solved
         ]
     if found:
-        return sorted(found, key=lambda interpretation: interpretation.merit, reverse=True)
+        return sorted(found, key=lambda interpretation: interpretation.merit(as_drawn.sketch.noise), reverse=True)
     outline = VisibleLines.of(as_drawn.skeleton)
     if outline and (found := _completed(outline, as_drawn, hints, effort, checkpoint)):
         return found
@@ -88,7 +87,7 @@ def _completed(
                     break
         if any(other.solid.status == Status.EXACT for other in found):
             break
-    return sorted(found, key=lambda interpretation: interpretation.merit, reverse=True)
+    return sorted(found, key=lambda interpretation: interpretation.merit(as_drawn.sketch.noise), reverse=True)
 
 
 def _hides_its_guesses(interpretation: Interpretation) -> bool:

@@ -17,7 +17,7 @@ from sketchapp.geometry.segments import crossing
 from sketchapp.geometry.solid import Origin, Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 from sketchapp.solver.attempt import Attempt
-from sketchapp.solver.interpret import interpretations
+from sketchapp.solver.interpret import RESOLUTION, interpretations
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.report.assumptions import holds
 from sketchapp.solver.report.choice import choosing
@@ -49,7 +49,7 @@ def solve(drawing: Drawing, hints: Hints = NO_HINTS, checkpoint: Checkpoint = ke
         return refusal
     with _one_thread():
         best = interpretations(tidy, hints, GUIDED if hints.required else QUICK, checkpoint)[0]
-    attempt, reading, solid = best.attempt, best.readings[0], replace(best.solid, score=best.merit[1])
+    attempt, reading, solid = best.attempt, best.readings[0], replace(best.solid, score=best.merit(RESOLUTION)[1])
     if hints.pinned and not attempt.lacks and not solid.status.solved:
         unpinned = solve(tidy, replace(hints, pinned=()), checkpoint)
         problem = Problem("The earlier corners could not all stay where they were", tuple(v for v, _ in hints.pinned))

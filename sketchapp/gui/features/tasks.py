@@ -19,7 +19,7 @@ from sketchapp.formats.export.png import USUAL_VIEW, picture_of
 from sketchapp.geometry.arrays import Floats, unit
 from sketchapp.geometry.design import Design, Dimension, Hollow, Item, Round
 from sketchapp.geometry.placement import mirrored
-from sketchapp.geometry.solid import Solid
+from sketchapp.geometry.solid import Origin, Solid
 from sketchapp.gui.features.pick_model import mapping
 from sketchapp.gui.features.results import Finished, Preview
 from sketchapp.gui.viewer.model import Model
@@ -72,7 +72,7 @@ def export(document: Document, solid: Solid, path: Path, mirror: bool, tidy: boo
 
 def _designed(document: Document, solid: Solid, mirror: bool = False) -> Solid:
     """The hill climb's solid comes without the document's dimensions and features."""
-    solid = solid if solid.design.items else document.sized(replace(solid, find_assumptions=list))
+    solid = solid if solid.design.items else document.sized(replace(solid, origin=Origin()))
     return mirrored(solid) if mirror else solid
 
 

@@ -75,7 +75,13 @@ def _noise_after(sketch: NormalisedDrawing, noise: float, misfit: float, tests: 
         return noise
     doubt = 1 / (1 + tests)
     variance = (misfit + doubt * min(1.0, (sketch.noise / noise) ** 2)) / (tests + doubt)
-    return float(min(max(noise * variance**0.5 * (1 + doubt / 2), sketch.least_noise), ROUGHEST))
+    # With enough lines set free, any hand looks steady. One that the page shows to be rough stays so.
+    least = (
+        max(sketch.least_noise, 1.01 * ROUGH, sketch.noise / 2)
+        if sketch.is_rough and noise > ROUGH
+        else sketch.least_noise
+    )
+    return float(min(max(noise * variance**0.5 * (1 + doubt / 2), least), ROUGHEST))
 
 
 def _fit(sketch: NormalisedDrawing, shape: Shape, state: Floats, conditions: Conditions) -> Fit:

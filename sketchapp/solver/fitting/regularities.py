@@ -10,7 +10,7 @@ from sketchapp.constraints import conditions
 from sketchapp.constraints.conditions import Conditions
 from sketchapp.constraints.evidence import FORBIDDEN, REQUIRED, Candidates
 from sketchapp.constraints.facts import conditions_for, each_with_first, regular_polygons, rigid
-from sketchapp.faces.noise import line_vectors
+from sketchapp.faces.noise import ROUGH, line_vectors
 from sketchapp.geometry.arrays import Floats, Ints, norms, unit
 from sketchapp.geometry.facts import Fact, Kind
 from sketchapp.solver.fitting.symmetries import Symmetry
@@ -22,6 +22,7 @@ from sketchapp.solver.model.shape import Shape
 # Prior log odds. Those above zero are assumed wherever the drawing leaves the choice; the rest must be earned.
 UPRIGHT = 2.5
 ALONG_AXIS = 0.2
+ROUGHLY = 3.0  # is added to that in a rough drawing, since nobody draws a slight slant roughly
 SQUARE_END = 0.2  # an edge is square to the axis that edges follow from both of its ends, as in any extrusion
 COMMON_GROUND = 0.5  # separate solids stand on it
 ACROSS_AXIS = -2.5
@@ -56,6 +57,7 @@ class Proposals:
     def __init__(self, sketch: NormalisedDrawing, shape: Shape, symmetries: list[Symmetry]) -> None:
         body, state, self.extra_conditions = shape.body, shape.state, shape.extra_conditions
         self.sketch, self.body, self.state, self.symmetries = sketch, body, state, symmetries
+        self.rough = shape.noise > ROUGH
         self.edges, self.drawn, self._local_scales = _as_drawn(sketch, body)
         vectors = line_vectors(state, self.edges)
         self.lengths = norms(vectors)
@@ -121,6 +123,7 @@ class Proposals:
         near = order[self.alignment[order] > 0.85]
         # Where few edges are near any axis, one that is may well be so by chance.
         odds = ALONG_AXIS + 2 * np.log(min(1.0, np.count_nonzero(self.alignment > 0.98) / len(self.edges) / 0.3 + 0.05))
+        odds += ROUGHLY * self.rough
         rows = along_axes(self.edges[near], self.axis[near])
         return Candidates.of(rows, 2.5 * self.drawn[near].repeat(2), odds, 2)
 

@@ -88,6 +88,10 @@ class NormalisedDrawing:
         return max(min(1.3 * self._estimates[0], ROUGHEST), self.least_noise)
 
     @property
+    def is_rough(self) -> bool:
+        return self.noise > ROUGH
+
+    @property
     def least_noise(self) -> float:
         return max(self._estimates[1], min(self.hints.least_error / self.size, ROUGHEST / 2))
 

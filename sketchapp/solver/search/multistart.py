@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from sketchapp.faces.noise import line_vectors
+from sketchapp.faces.noise import ROUGH, line_vectors
 from sketchapp.geometry.arrays import Face, Floats, unit
 from sketchapp.geometry.camera import Projection
 from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
@@ -85,6 +85,7 @@ class Multistart:
                 return
         converging, self.found = self.found, []  # set aside, so as not to cut the others' turn short
         self._try_parallel_cameras(views)
+        self._try_rough_hand()
         self._try_all_square()
         if sketch.allows(Projection.PERSPECTIVE) and self._may_converge():
             rivals = [reading for reading in distinct(self.found) if reading.shape.family == camera_model.ORTHOGRAPHIC]
@@ -103,6 +104,14 @@ class Multistart:
                 self._try(starts.by_symmetry(sketch, self.body, detected), prior)
         if sketch.allows(Projection.OBLIQUE) and not self._convinced(1):
             self._try(starts.by_polygon(sketch, self.body), prior)
+
+    def _try_rough_hand(self) -> None:
+        """A few lucky parallels can make a rough hand look steady, and its errors look meant."""
+        best = self._best
+        if best and 1.5 * STEADY < best.shape.noise <= ROUGH and not self._convinced(1):
+            rough = self.sketch.as_precise_as(2 * ROUGH)
+            guess = regularise(rough, replace(best.shape, noise=rough.noise))
+            self.found.append(self._scored(polish(rough, guess), best.prior))
 
     def _try_all_square(self) -> None:
         """Sloppy lines, each weighed alone, can pass for meant. Together they may better be read as a shaky hand."""
