@@ -68,8 +68,16 @@ class Orbit:
 
     def matrix(self, width: float, height: float, depth: float) -> Floats:
         """World to clip space, keeping what is within `depth` of the target."""
+        return self.projection(width, height, depth) @ self.view
+
+    @property
+    def view(self) -> Floats:
+        """World to the eye's axes, about the target and in units of `reach`."""
         view = np.eye(4)
         view[:3] = np.c_[self.rotation, -self.rotation @ self.target] / self.reach
+        return view
+
+    def projection(self, width: float, height: float, depth: float) -> Floats:
         depth = max(depth / self.reach, 1.0)
         projection = np.diag([min(width, height) / width, min(width, height) / height, -1 / depth, 1.0])
         projection[:2, 2] = projection[:2, :2] @ self.shear
@@ -79,7 +87,7 @@ class Orbit:
             projection[3, 2] = -convergence
             projection[2] = (projection[3] * (far + near) - [0, 0, 0, 2 * far * near]) / (far - near)
             projection[2] *= np.sign(convergence)
-        return projection @ view
+        return projection
 
 
 def _turn(axis: Floats, degrees: float) -> Floats:

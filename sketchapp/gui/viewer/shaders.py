@@ -13,6 +13,7 @@ uniform float dash;
 uniform float opacity;
 varying vec4 tint;
 """
+UNIFORMS = ("to_clip", "to_eye", "half_view", "size", "dash", "opacity")
 ATTRIBUTES = {"position": 3, "colour": 4, "other": 3, "corner": 2}  # in order in a row of a buffer, with their widths
 
 TRIANGLES = (

@@ -13,6 +13,7 @@ from sketchapp.gui.pixels import pixel_of
 from sketchapp.gui.theme import themes
 from sketchapp.gui.viewer.layers import Layer
 from sketchapp.gui.viewer.orbit import Orbit, Standpoint
+from sketchapp.gui.viewer.surface import Surface
 from sketchapp.gui.widgets import label
 
 Z_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
@@ -81,7 +82,7 @@ class View3D(QWidget):
 
     def project(self, points: Floats) -> tuple[Floats, Floats]:
         """Each point's pixel and nearness. Points behind the eye are put far off the screen."""
-        clip = np.c_[points, np.ones(len(points))] @ self._matrices()[0].T
+        clip = np.c_[points, np.ones(len(points))] @ np.matmul(*self._matrices()).T
         device = clip[:, :3] / np.maximum(clip[:, 3:], 1e-9)
         return (device[:, :2] * [1, -1] + 1) * [self.width() / 2, self.height() / 2], -device[:, 2]
 
@@ -135,7 +136,7 @@ class View3D(QWidget):
 
     def _matrices(self) -> tuple[Floats, Floats]:
         depth = float(np.linalg.norm(self._centre - self.orbit.target)) + 4 * self._radius
-        return self.orbit.matrix(self.width(), self.height(), depth), self.orbit.rotation
+        return self.orbit.projection(self.width(), self.height(), depth), self.orbit.view
 
     def _in_reaches(self, pixels: QPointF) -> Floats:
         return np.array([pixels.x(), -pixels.y()]) * 2 / min(self.width(), self.height())
@@ -147,8 +148,6 @@ class View3D(QWidget):
             notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
             notice.setMargin(24)
             return notice
-        from sketchapp.gui.viewer.surface import Surface
-
         return Surface(self.layers, self._matrices)
 
     # The pointer
