@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import glob
 import sys
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -24,6 +25,7 @@ COMMANDS = {
     "simulate": "Write simulated roof scenes.",
     "ablate": "Compare roof predictors, as Tables 1 and 2 of Rozumnyi's paper do.",
 }
+SHELL_EXPANDS = sys.platform != "win32"
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
@@ -54,6 +56,8 @@ def application() -> App:
 def run(arguments: Sequence[str] | None = None) -> int:
     """Returns the exit status."""
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if not SHELL_EXPANDS:
+        words = [name for word in words for name in _expanded(word)]
     try:
         return application()(_checked(words), exit_on_error=False, print_error=False) or 0
     except BaseException as error:
@@ -63,6 +67,13 @@ def run(arguments: Sequence[str] | None = None) -> int:
             raise
         complain(_plainly(error))
         return BAD_INPUT
+
+
+def _expanded(word: str) -> list[str]:
+    """The files that * and ? match, or else the word itself. Square brackets are part of a name."""
+    if word.startswith("-") or not {"*", "?"} & set(word):
+        return [word]
+    return sorted(glob.glob(word.replace("[", "[[]"))) or [word]  # noqa: PTH207 - Path.glob takes no absolute pattern
 
 
 def _checked(words: list[str]) -> list[str]:

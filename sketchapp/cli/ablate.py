@@ -6,6 +6,10 @@ from pathlib import Path
 from sketchapp.cli.output import complain, say
 from sketchapp.cli.progress import progress_bar
 from sketchapp.cli.scenes import SceneOptions
+from sketchapp.roofs.predictors.ablation import TERMS, ablate_study, mean_scores
+from sketchapp.roofs.predictors.batch import read_scenes
+from sketchapp.roofs.results import are_simulated
+from sketchapp.roofs.text_report import aligned
 
 
 def ablate(
@@ -21,11 +25,6 @@ def ablate(
         scene: The id of the scene for Table 2. The default is the first.
         json: Print both tables as JSON.
     """
-    from sketchapp.roofs.predictors.ablation import TERMS, ablate_study, mean_scores
-    from sketchapp.roofs.predictors.batch import read_scenes
-    from sketchapp.roofs.results import are_simulated
-    from sketchapp.roofs.text_report import aligned
-
     if not scenes:
         raise ValueError("name the scenes")
     with progress_bar("Reading") as progress:

@@ -6,19 +6,25 @@ import os
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from cyclopts import Parameter
 
+from sketchapp.cad.handedness import is_a_guess
+from sketchapp.cad.part import Part
 from sketchapp.cli.design import items_from
 from sketchapp.cli.output import BAD_INPUT, UNSOLVED, check_place, complain, say
+from sketchapp.document.document import Document
+from sketchapp.document.hinting import with_camera
+from sketchapp.formats.registry import DRAWING_READERS, PAGE_WRITERS, SOLID_WRITERS, format_of, load, save
+from sketchapp.formats.trace_csv import write_trace
+from sketchapp.formats.weights_json import read_weights
 from sketchapp.geometry.design import Design, Item
+from sketchapp.geometry.placement import mirrored
+from sketchapp.geometry.solid import Solid
+from sketchapp.hillclimb.climb import inflate_drawing
 from sketchapp.hillclimb.settings import PRESETS, Settings, Weights, checked_weights
-
-if TYPE_CHECKING:
-    from sketchapp.document.document import Document
-    from sketchapp.geometry.solid import Solid
-    from sketchapp.hillclimb.trace import Trace
+from sketchapp.hillclimb.trace import Trace
 
 Sizes = Annotated[list[str] | None, Parameter(group="Size and features")]
 
@@ -105,11 +111,6 @@ def inflate(
 
 
 def _run(job: Conversion, wishes: Wishes) -> int:
-    from sketchapp.cad.handedness import is_a_guess
-    from sketchapp.cad.part import Part
-    from sketchapp.formats.registry import SOLID_WRITERS, format_of, save
-    from sketchapp.formats.trace_csv import write_trace
-
     document = _read(job.source, wishes)
     writer = format_of(job.target, SOLID_WRITERS)
     try:
@@ -143,9 +144,6 @@ def _run(job: Conversion, wishes: Wishes) -> int:
 
 
 def _read(source: Path, wishes: Wishes) -> Document:
-    from sketchapp.document.hinting import with_camera
-    from sketchapp.formats.registry import load
-
     document = load(source)
     if document.notes:
         say(f"{source}: {' '.join(document.notes)}")
@@ -160,9 +158,6 @@ def _read(source: Path, wishes: Wishes) -> Document:
 
 
 def _solve(document: Document, wishes: Wishes, traced: bool) -> tuple[Solid, Trace | None]:
-    from sketchapp.geometry.placement import mirrored
-    from sketchapp.hillclimb.climb import inflate_drawing
-
     if traced or wishes.method != "auto":
         settings = Settings.checked("adaptive" if wishes.method == "auto" else wishes.method, wishes.weights)
         climbed = inflate_drawing(document.drawing(), settings)
@@ -173,8 +168,6 @@ def _solve(document: Document, wishes: Wishes, traced: bool) -> tuple[Solid, Tra
 
 
 def _drawings_in(path: Path) -> list[Path]:
-    from sketchapp.formats.registry import DRAWING_READERS
-
     if not path.is_dir():
         return [path]
     if found := sorted(file for file in path.glob("[!.]*") if file.suffix.lower() in DRAWING_READERS):
@@ -183,8 +176,6 @@ def _drawings_in(path: Path) -> list[Path]:
 
 
 def _plan(drawings: list[Path], output: str, format: str | None, trace: Path | None) -> list[Conversion]:
-    from sketchapp.formats.registry import SOLID_WRITERS, format_of
-
     if not drawings:
         raise ValueError("name at least one drawing to inflate")
     if not _is_folder(output, format):
@@ -208,16 +199,12 @@ def _plan(drawings: list[Path], output: str, format: str | None, trace: Path | N
 
 
 def _check_tidy(target: Path, wishes: Wishes) -> None:
-    from sketchapp.formats.registry import PAGE_WRITERS, format_of
-
     format_of(target, PAGE_WRITERS)
     if wishes.mirror or wishes.weights is not None or wishes.method != "auto":
         raise ValueError("--tidy draws the exact solid as it was seen, so it takes no --mirror, --method or --weights")
 
 
 def _is_folder(output: str, format: str | None) -> bool:
-    from sketchapp.formats.registry import SOLID_WRITERS
-
     if output.endswith(("/", os.sep)) or Path(output).is_dir():
         return True
     return format is not None and Path(output).suffix.lower() not in SOLID_WRITERS
@@ -243,8 +230,6 @@ def _check_clashes(jobs: list[Conversion], also_read: list[Path]) -> None:
 
 
 def _weights(text: str) -> Weights:
-    from sketchapp.formats.weights_json import read_weights
-
     if text in PRESETS:
         return PRESETS[text]
     if Path(text).suffix.lower() == ".json":

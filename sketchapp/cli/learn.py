@@ -5,16 +5,16 @@ from __future__ import annotations
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
 from sketchapp.cli.learning import LearningOptions, watch
 from sketchapp.cli.output import check_place, say
+from sketchapp.formats.weights_json import check_replaceable, write_weights
 from sketchapp.hillclimb.settings import PRESETS, Regularity
-
-if TYPE_CHECKING:
-    from sketchapp.learn.events import LearningResult, Result
+from sketchapp.learn import run
+from sketchapp.learn.events import OPTIMISERS, LearningResult, Result
 
 
 def learn(
@@ -37,9 +37,6 @@ def learn(
         optimiser: With both, CMA-ES gets as many evaluations as the thesis's evolution took.
         views: Learn from each object's best views, as the thesis does, or from random ones.
     """
-    from sketchapp.formats.weights_json import write_weights
-    from sketchapp.learn import run
-
     plan = replace(
         options.plan(),
         setting=setting,
@@ -58,8 +55,6 @@ def learn(
 
 
 def _check_output(output: Path, checkpoint: Path | None) -> None:
-    from sketchapp.formats.weights_json import check_replaceable
-
     check_place(output, ".json")
     if checkpoint and checkpoint.resolve() == output.resolve():
         raise ValueError(f"{output}: the weights and the checkpoint need a file each")
@@ -98,8 +93,6 @@ def _as_json(outcome: LearningResult) -> dict[str, Any]:
 
 
 def _as_text(outcome: LearningResult) -> str:
-    from sketchapp.learn.events import OPTIMISERS
-
     def line(name: str, manual: str, learned: list[str]) -> str:
         return f"{name:30}{manual:>9}" + "".join(f"{cell:>18}" for cell in learned)
 

@@ -6,15 +6,17 @@ import sys
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from cyclopts import Parameter
+from rich.console import Console
+from rich.progress import BarColumn, TaskProgressColumn, TextColumn
+from rich.progress import Progress as Bar
 
 from sketchapp.cli.output import RESUMABLE, complain, say
+from sketchapp.learn.events import OPTIMISERS, Generation, Pace, Progress, Skipped
 from sketchapp.learn.plan import Plan, Search, Selector
-
-if TYPE_CHECKING:
-    from sketchapp.learn.run import Run
+from sketchapp.learn.run import Run
 
 Value = TypeVar("Value")
 LOGGED_SECONDS = 10.0  # between lines of progress, where there is no terminal to draw a bar on
@@ -71,12 +73,6 @@ class LearningOptions:
 
 def watch(run: Run[Value]) -> Value:
     """Run to the end, with progress on standard error."""
-    from rich.console import Console
-    from rich.progress import BarColumn, TaskProgressColumn, TextColumn
-    from rich.progress import Progress as Bar
-
-    from sketchapp.learn.events import OPTIMISERS, Generation, Pace, Progress, Skipped
-
     console, pace, best = Console(stderr=True), Pace(), ""
     columns = TextColumn("{task.description}"), BarColumn(), TaskProgressColumn(), TextColumn("{task.fields[notes]}")
     logged = console.get_time()

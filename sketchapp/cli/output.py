@@ -1,5 +1,6 @@
 """What every command prints, and the statuses that it ends with."""
 
+import errno
 import os
 import sys
 from pathlib import Path
@@ -17,7 +18,9 @@ def say(text: str, stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
     try:
         print(text, file=stream, flush=True)
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows reports a closed pipe as either
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 

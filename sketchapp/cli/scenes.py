@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
 from sketchapp.roofs.conventions import Unit, Up
-
-if TYPE_CHECKING:
-    from sketchapp.roofs.study import Study
+from sketchapp.roofs.study import Study, open_study
 
 
 @Parameter(name="*")
@@ -32,8 +30,6 @@ class SceneOptions:
     cluster: str | None = None
 
     def study(self, predictions: Any, truth: Any, **more: Any) -> Study:
-        from sketchapp.roofs.study import open_study
-
         return open_study(predictions, truth, year=self.year, unit=self.unit, up=self.up, **more)
 
     @property

@@ -5,6 +5,7 @@ from typing import Literal
 
 from sketchapp.cli.output import say
 from sketchapp.cli.progress import progress_bar
+from sketchapp.roofs.simulator.scenes import Simulation
 
 
 def simulate(
@@ -31,8 +32,6 @@ def simulate(
         points: In each cloud. The default is from 16,000 to 40,000.
         workers: How many processes to use. The default is one for each core.
     """
-    from sketchapp.roofs.simulator.scenes import Simulation
-
     simulation = Simulation(seed, year, views, size, points)
     with progress_bar("Simulating") as progress:
         path = simulation.write(folder, scenes, workers=workers, progress=progress)

@@ -4,6 +4,8 @@ import json
 
 from sketchapp.cli.learning import LearningOptions, watch
 from sketchapp.cli.output import say
+from sketchapp.learn.run import judging
+from sketchapp.learn.tables import as_markdown, reproduce
 
 
 def tables(*, options: LearningOptions = LearningOptions()) -> int:
@@ -11,9 +13,6 @@ def tables(*, options: LearningOptions = LearningOptions()) -> int:
 
     An interrupted run carries on when the same command is given again.
     """
-    from sketchapp.learn.run import judging
-    from sketchapp.learn.tables import as_markdown, reproduce
-
     plan = options.plan()
     with judging("tables", plan, options.checkpoint, options.workers, options.cluster) as judge:
         found = watch(reproduce(plan, judge))

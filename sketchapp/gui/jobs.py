@@ -44,9 +44,13 @@ class Worker(QObject):
         self.process.readyReadStandardOutput.connect(self._read, Qt.ConnectionType.QueuedConnection)
         self.process.finished.connect(self._died)
 
-    def submit(self, call: Call, listener: Callable[[Reply, Any], None]) -> int:
+    def start(self, *modules: str) -> None:
+        """Unless it is running already. It imports the modules at once, with no need of the event loop."""
         if self.process.state() == QProcess.ProcessState.NotRunning:
-            self.process.start(sys.executable, ["-P", "-c", "from sketchapp.jobs.worker import main; main()"])
+            self.process.start(sys.executable, ["-P", "-c", "from sketchapp.jobs.worker import main; main()", *modules])
+
+    def submit(self, call: Call, listener: Callable[[Reply, Any], None]) -> int:
+        self.start()
         number = next(self._numbers)
         self.process.write(pack(number, call))
         self._listeners[number] = listener

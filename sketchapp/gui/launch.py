@@ -12,6 +12,7 @@ from PySide6.QtGui import QPixmapCache
 from PySide6.QtWidgets import QApplication
 
 from sketchapp.gui.icons import icon
+from sketchapp.gui.jobs import shared_worker
 from sketchapp.gui.shell.profile import Profile
 from sketchapp.gui.shell.window import MainWindow
 from sketchapp.gui.shell.workspaces import INSPECTOR
@@ -25,6 +26,8 @@ def launch(files: list[Path], roofs: tuple[Any, ...] = ()) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise ValueError("there is no display to open the window on; `sketchapp inflate` and `score` work without one")
     application = make_application()
+    if not roofs:  # it loads the solver while this process loads pyqtgraph and builds the window
+        shared_worker().start("sketchapp.gui.sketch.tasks", "sketchapp.solver.solve")
     window = MainWindow(Profile.of_user())
     sys.excepthook = window.report_error
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not see Ctrl+C until the next event

@@ -6,9 +6,11 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
 from typing import TypeVar
+
+import psutil
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -86,10 +88,13 @@ def _start_worker(parent: int) -> None:
         os.nice(5)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which stops its workers
 
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(1)
-        os._exit(1)
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 
-    if os.getppid() == parent:  # on Windows a launcher may stand between
-        threading.Thread(target=watch, daemon=True).start()
+
+def _end_with(parent: int) -> None:
+    """`os.getppid()` would not do: on Windows it outlives the parent, or names a launcher that stands between."""
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(1)
+    os._exit(1)

@@ -17,6 +17,7 @@ import traceback
 from collections.abc import Generator
 from contextlib import suppress
 from enum import Enum, auto
+from importlib import import_module
 from typing import Any, BinaryIO, NamedTuple
 
 from sketchapp.jobs.cancel import Cancelled, Checkpoint
@@ -111,7 +112,7 @@ class Server:
 
     def _send(self, call: int, kind: Reply, value: object) -> None:
         message = pack(call, (kind, value))
-        with self._writing, suppress(BrokenPipeError):  # the parent has gone, and this process is about to
+        with self._writing, suppress(OSError):  # the parent has gone: EPIPE, or EINVAL on Windows
             self._replies.write(message)
             self._replies.flush()
 
@@ -128,10 +129,15 @@ def _portable(error: Exception) -> Exception:
 
 
 def main() -> None:
+    """The arguments name modules to import while the first request is on its way."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the parent
     if sys.platform != "win32":
         os.nice(5)  # where cores are few, the pointer comes first
-    replies = os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # NumPy and SciPy inspect standard input as they load. On Windows that hangs while another thread is reading it.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
-    Server(replies).serve(sys.stdin.buffer)
+    for module in sys.argv[1:]:
+        import_module(module)
+    Server(replies).serve(requests)
     os._exit(0)  # without waiting for calls that nobody is left to hear from

@@ -9,8 +9,12 @@ import numpy as np
 
 from sketchapp.formats.learning_json import read_checkpoint, write_checkpoint
 from sketchapp.geometry.arrays import Floats
+from sketchapp.hillclimb.climb import climb
 from sketchapp.hillclimb.error import depth_error
+from sketchapp.hillclimb.objective import objective_of
 from sketchapp.hillclimb.settings import Settings
+from sketchapp.hillclimb.sketch import Sketch
+from sketchapp.hillclimb.topology import Topology
 from sketchapp.jobs.parallel import parallel_map
 from sketchapp.learn.samples import Sample
 
@@ -20,11 +24,6 @@ Work = Generator[float, None, Result]  # yields the share that is done
 
 def reconstructions(sample: Sample, candidates: Sequence[Settings]) -> Iterator[list[Floats]]:
     """For each view, the depths that each candidate finds, given the true faces."""
-    from sketchapp.hillclimb.climb import climb
-    from sketchapp.hillclimb.objective import objective_of
-    from sketchapp.hillclimb.sketch import Sketch
-    from sketchapp.hillclimb.topology import Topology
-
     solid = sample.known.solid
     topology = Topology(solid.edges, solid.faces, solid.vertices)
     for pose in sample.poses:

@@ -14,6 +14,7 @@ import numpy as np
 
 from sketchapp.cad import measure
 from sketchapp.formats import mesh
+from sketchapp.formats.learning_json import read_listed_solids
 from sketchapp.geometry.arrays import Floats, diagonal, unit
 from sketchapp.geometry.facets import FLAT
 from sketchapp.geometry.solid import Solid, area_vector
@@ -105,8 +106,6 @@ def _files(sources: Iterable[Path]) -> Iterator[Path]:
 
 def _entries(path: Path) -> list[tuple[str, str, Callable[[], Solid]]]:
     """For each solid in a file: its name, how a message should point to it, and how to read it."""
-    from sketchapp.formats.learning_json import read_listed_solids
-
     if path.suffix.lower() != ".jsonl":
         return [(path.stem, str(path), partial(mesh.read_mesh, path))]
     try:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from sketchapp.geometry.arrays import Flags, Floats, sides
+from sketchapp.geometry.hidden_lines import NO_STRETCHES
 from sketchapp.gui.canvas import backdrop, marks, strokes
 from sketchapp.gui.canvas.page import ScreenPage
 from sketchapp.gui.canvas.viewport import Viewport
@@ -93,7 +94,8 @@ class PagePainter:
         corners = np.unique(drawing.edges[which])
         chosen = corners[np.isin(np.array(document.vertex_ids, int)[corners], list(selection.vertices))]
         width = 1 / painter.device().devicePixelRatioF() if self._crowded else strokes.LINE_WIDTH
-        strokes.draw_ink(painter, segments[which & ~selected], drawing.hidden[which & ~selected], width)
+        stretches = model.stretches if (model := session.current_model) else NO_STRETCHES
+        strokes.draw_ink(painter, *stretches.split(segments, drawing.hidden, which & ~selected), width)
         for dashed in (True, False):
             style = strokes.pen(theme().accent, width if self._crowded else 3, dashed=dashed)
             strokes.draw_lines(painter, segments[selected & (drawing.hidden == dashed)], style)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemD
 
 from sketchapp.cad.visibility import from_above
 from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.hidden_lines import NO_STRETCHES, Stretches
 from sketchapp.gui.canvas import strokes
 from sketchapp.gui.lab.messages import Specimen
 from sketchapp.gui.pixels import fitted
@@ -17,10 +18,14 @@ USUAL_VIEW = from_above(28, 22)
 CELL = QSize(116, 116)
 
 
-def paint_drawing(painter: QPainter, rect: QRect, drawing: Drawing, width: float) -> None:
+def paint_drawing(
+    painter: QPainter, rect: QRect, drawing: Drawing, width: float, stretches: Stretches = NO_STRETCHES
+) -> None:
     pixels = fitted(drawing.vertices, [rect.width(), rect.height()]) + np.array([rect.center().x(), rect.center().y()])
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    strokes.draw_ink(painter, pixels[drawing.edges], drawing.hidden, width)
+    strokes.draw_ink(
+        painter, *stretches.split(pixels[drawing.edges], drawing.hidden, np.ones(len(drawing.edges), bool)), width
+    )
 
 
 class DrawingPreview(QWidget):
@@ -29,9 +34,10 @@ class DrawingPreview(QWidget):
         self.setAccessibleName("Drawing")
         self.setMinimumSize(160, 160)
         self._drawing: Drawing | None = None
+        self._stretches = NO_STRETCHES
 
-    def show_drawing(self, drawing: Drawing) -> None:
-        self._drawing = drawing
+    def show_drawing(self, drawing: Drawing, stretches: Stretches = NO_STRETCHES) -> None:
+        self._drawing, self._stretches = drawing, stretches
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -39,7 +45,8 @@ class DrawingPreview(QWidget):
             painter.fillRect(self.rect(), QColor(theme().paper))
             if self._drawing:
                 margin = min(self.width(), self.height()) // 7
-                paint_drawing(painter, self.rect().adjusted(margin, margin, -margin, -margin), self._drawing, 1.8)
+                room = self.rect().adjusted(margin, margin, -margin, -margin)
+                paint_drawing(painter, room, self._drawing, 1.8, self._stretches)
 
 
 class Wall(QListWidget):

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QSizePolicy, QSlider, QWidget
 
 from sketchapp.document.document import Document
+from sketchapp.geometry.hidden_lines import Stretches
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.lab.messages import Specimen
 from sketchapp.gui.lab.pictures import USUAL_VIEW, DrawingPreview, Wall
@@ -78,12 +79,12 @@ class Projector(QWidget):
         if exhibit := self.exhibit:
             rotation = self.view.orbit.rotation
             self.job.start_next(
-                "sketchapp.learn.projection:project", exhibit.model.solid, rotation, jitter, self.dashes.isChecked()
+                "sketchapp.gui.lab.tasks:draw", exhibit.model, rotation, jitter, self.dashes.isChecked()
             )
 
-    def _show_drawing(self, document: Document) -> None:
-        self.document = document
-        self.preview.show_drawing(document.drawing())
+    def _show_drawing(self, result: tuple[Document, Stretches]) -> None:
+        self.document, stretches = result
+        self.preview.show_drawing(self.document.drawing(), stretches)
         if self._sending:
             self._send()
 

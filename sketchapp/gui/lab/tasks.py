@@ -8,9 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
+from sketchapp.document.document import Document
 from sketchapp.formats.learning_json import read_views
+from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.hidden_lines import NO_STRETCHES, Stretches, partly_hidden
 from sketchapp.geometry.problem import Status
 from sketchapp.gui.lab.messages import ReconstructionPair, Shelf, Specimen, Upright
+from sketchapp.gui.viewer.model import Model
 from sketchapp.hillclimb.error import aligned, depth_error
 from sketchapp.hillclimb.settings import Settings
 from sketchapp.jobs.cancel import Checkpoint
@@ -19,6 +23,7 @@ from sketchapp.learn.events import LearningResult
 from sketchapp.learn.fitness import reconstructions
 from sketchapp.learn.objects import SHIPPED, read_objects
 from sketchapp.learn.plan import Plan
+from sketchapp.learn.projection import project
 from sketchapp.learn.run import Run
 from sketchapp.learn.samples import Sample
 from sketchapp.learn.views import file_name
@@ -31,6 +36,12 @@ def list_objects(folders: tuple[Path, ...]) -> Generator[Specimen, None, Shelf]:
         selected = Sample.at_angles(known, views[known.digest].angles if known.digest in views else [])
         yield Specimen(known.name, Upright.of(known.solid), selected.rotations)
     return Shelf(folders, database.skipped)
+
+
+def draw(model: Model, rotation: Floats, jitter: float, dashes: bool) -> tuple[Document, Stretches]:
+    document = project(model.solid, rotation, jitter, dashes)
+    seen, edges = model.solid.vertices @ rotation.T, document.drawing().edges
+    return document, partly_hidden(seen, edges, model.triangles) if dashes else NO_STRETCHES
 
 
 def learn(plan: Plan) -> Run[LearningResult]:

@@ -68,7 +68,7 @@ class LayerItem(GLGraphicsItem, Generic[Kind]):
             return
         colours = layer.colours if isinstance(layer.colours, np.ndarray) else np.array(QColor(layer.colours).getRgbF())
         parts = self.attributes(layer, colours.reshape(-1, 1, 4))
-        shape = np.broadcast_shapes(*(part.shape[:2] for part in parts))
+        shape: tuple[int, ...] = np.broadcast_shapes(*(part.shape[:2] for part in parts))
         table = np.concatenate([np.broadcast_to(p, (*shape, p.shape[2])) for p in parts], axis=2, dtype=np.float32)
         self._layer, self._rows, self._columns = layer, shape[0] * shape[1], table.shape[2]
         self.buffer.create()
@@ -82,7 +82,7 @@ class LayerItem(GLGraphicsItem, Generic[Kind]):
         view, program = self.view(), program_of(*self.sources)
         GL.glUseProgram(program.name)
         for uniform, matrix in (("to_clip", self.mvpMatrix()), ("to_eye", self.modelViewMatrix())):
-            GL.glUniformMatrix4fv(program.uniforms[uniform], 1, False, np.array(matrix.data(), np.float32))
+            GL.glUniformMatrix4fv(program.uniforms[uniform], 1, False, matrix.data())
         GL.glUniform2f(program.uniforms["half_view"], view.deviceWidth() / 2, view.deviceHeight() / 2)
         self.buffer.bind()
         column = 0

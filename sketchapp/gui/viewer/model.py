@@ -9,6 +9,7 @@ import numpy as np
 
 from sketchapp.geometry.arrays import Floats, Ints, diagonal, unit
 from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.hidden_lines import NO_STRETCHES, Stretches, partly_hidden
 from sketchapp.geometry.problem import Status
 from sketchapp.geometry.solid import Origin, Solid
 from sketchapp.geometry.triangulate import triangulate
@@ -25,6 +26,7 @@ class Model:
     owners: Ints  # (t,), the face of each triangle
     exactly_read: bool = False  # by the exact solver, which takes hints, rather than the hill climb
     assumed: Assumed | None = None  # left out during a drag
+    stretches: Stretches = NO_STRETCHES  # of the drawing's lines; none during a drag, or if it uses no dashes
 
     @classmethod
     def of(cls, solid: Solid) -> Model:
@@ -35,7 +37,10 @@ class Model:
         """Of the exact solver's result, with its assumptions if there is a drawing to mark them on."""
         triangles, owners = triangulate(solid.vertices, solid.faces)
         assumed = Assumed.of(solid, triangles, marked_on) if marked_on else None
-        return Model(_light(solid), triangles, owners, True, assumed)._prepared()
+        stretches = NO_STRETCHES
+        if marked_on and marked_on.hidden.any() and solid.status.solved and solid.closed:
+            stretches = partly_hidden(solid.camera.project(solid.as_drawn.vertices), marked_on.edges, triangles)
+        return Model(_light(solid), triangles, owners, True, assumed, stretches)._prepared()
 
     def _prepared(self) -> Model:
         """What is worked out now travels with the pickle, and spares the window."""

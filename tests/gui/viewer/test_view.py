@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 from sketchapp.geometry.solid import Solid
 from sketchapp.gui.theme import theme
 from sketchapp.gui.viewer import view as view_module
-from sketchapp.gui.viewer.layers import Dots
+from sketchapp.gui.viewer.layers import Dots, Lines, Triangles
 from sketchapp.gui.viewer.model import Model
 from sketchapp.gui.viewer.orbit import Orbit, Standpoint
 from sketchapp.gui.viewer.solid_view import SolidView
@@ -77,3 +77,12 @@ def test_without_opengl_the_view_says_why_and_drawing_still_works(monkeypatch, r
     user.drag((100, 200), (300, 200))
     assert len(solved().edges) == 1
     assert "there is no driver" in sketch.stage.view.surface.text()
+
+
+def test_an_edge_is_dashed_only_where_it_is_hidden(view):
+    view.layers["wall"] = Triangles(np.array([[[0, -3, 0], [3, 0, 0], [0, 3, 0.0]]]), "white")
+    view.set_layer("line", Lines(np.array([[[-1, 0, -0.5], [1, 0, -0.5]]]), "black", 2, hidden_opacity=1))
+    picture = view.surface.grabFramebuffer()
+    dark = np.array([picture.pixelColor(x, 150).lightness() < 200 for x in range(40, 260)])
+    assert dark[:105].all()
+    assert 0.4 < dark[115:].mean() < 0.8
