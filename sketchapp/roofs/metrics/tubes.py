@@ -5,11 +5,12 @@ what remains of each tube's faces once the other tubes are cut out of them: a ma
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from sketchapp.geometry.arrays import Flags, Floats, Ints
-from sketchapp.kernels import kernel
+from sketchapp.kernels import kernel, kernel_part
 from sketchapp.roofs.wireframe import Wireframe
 
 SHORTEST_EDGE = 1e-6
@@ -79,64 +80,93 @@ def tube_triangles(wireframe: Wireframe, radius: float) -> Floats:
     return (tube_corners(axes, radius) + axes[:, :1])[:, fans].reshape(-1, 3, 3)
 
 
+class _Tubes(NamedTuple):
+    """Each is placed from its own start, which keeps map coordinates from swamping the sums."""
+
+    starts: Floats  # (k, 3)
+    corners: Floats  # (k, 12, 3)
+    planes: Floats  # (k, 8, 4) each face's outward normal and height
+
+    @classmethod
+    def around(cls, axes: Floats, radius: float) -> "_Tubes":
+        corners = tube_corners(axes, radius, np.linspace(0, SWELLING, len(axes) + 1)[1:])
+        first, second, third = (corners[:, FACES[:, k]] for k in range(3))
+        normals = np.cross(second - first, third - second)
+        normals /= np.linalg.norm(normals, axis=2, keepdims=True)
+        planes = np.dstack([normals, (normals * first).sum(axis=2)])
+        # numba would compile afresh for each memory layout.
+        return cls(*map(np.ascontiguousarray, (axes[:, 0], corners, planes)))
+
+    def enclosed(self, areas: Floats, origin: Floats) -> float:
+        """The volume within a closed surface that takes (k, 8) `areas` of the faces. `origin` should be near it."""
+        arms = self.planes[..., 3] + (self.planes[..., :3] * (self.starts - origin)[:, None]).sum(axis=2)
+        return float((areas * arms).sum() / 3)
+
+
 def volumes(predicted: Floats, true: Floats, radius: float) -> Volumes:
     """Of the tubes around two sets of (k, 2, 3) segments."""
     axes = np.concatenate([predicted, true])
-    starts, split = axes[:, 0], len(predicted)
-    corners = tube_corners(axes, radius, np.linspace(0, SWELLING, len(axes) + 1)[1:])
-    first, second, third = (corners[:, FACES[:, k]] for k in range(3))
-    normals = np.cross(second - first, third - second)
-    normals /= np.linalg.norm(normals, axis=2, keepdims=True)
-    heights = (normals * first).sum(axis=2)
-    planes = np.dstack([normals, heights])
-    # numba would compile afresh for each memory layout.
-    starts, corners, planes = map(np.ascontiguousarray, (starts, corners, planes))
-    exposed, outside = _exposed_areas(starts, corners, planes, split)
-
-    def enclosed(areas: Floats, origin: Floats) -> float:
-        # An origin near the faces keeps map coordinates from swamping the sum.
-        arms = heights + (normals * (starts - origin)[:, None]).sum(axis=2)
-        return float((areas * arms).sum() / 3)
+    tubes, split = _Tubes.around(axes, radius), len(predicted)
+    exposed, outside = _exposed_areas(*tubes, split)
 
     def united(side: Flags) -> float:
         if not side.any():
             return 0.0
         # Rounding spoils the sum if a vertex is astronomically far, but no union is smaller than its longest tube.
         longest = np.linalg.norm(axes[side, 1] - axes[side, 0], axis=1).max()
-        return max(enclosed(exposed * side[:, None], starts[side][0]), float(_THINNEST * radius**2 * longest))
+        volume = tubes.enclosed(exposed * side[:, None], tubes.starts[side][0])
+        return max(volume, float(_THINNEST * radius**2 * longest))
 
     is_true = np.arange(len(axes)) >= split
-    shared = enclosed(exposed - outside, starts[-1]) if len(predicted) and len(true) else 0.0
+    shared = tubes.enclosed(exposed - outside, tubes.starts[-1]) if len(predicted) and len(true) else 0.0
     return Volumes(united(~is_true), united(is_true), max(shared, 0.0))
 
 
 def volumes_outside(these: Floats, those: Floats, radius: float) -> Floats:
     """(k,) how much of each of these tubes lies outside all of those."""
+    tubes, volumes = _Tubes.around(np.concatenate([these, those]), radius), np.zeros(len(these))
     low, high = those.min(axis=1) - 2 * radius, those.max(axis=1) + 2 * radius
-    outside = np.zeros(len(these))
     for index, axis in enumerate(these):
         near = ((low <= axis.max(axis=0)) & (high >= axis.min(axis=0))).all(axis=1)
-        alone = volumes(axis[None], those[near], radius)
-        if alone.shared < alone.predicted * (1 - 1e-5):
-            outside[index] = alone.predicted - alone.shared
-    return outside
+        rows = np.append(index, len(these) + np.flatnonzero(near))
+        local = _Tubes(*(part[rows] for part in tubes))
+        exposed, outside = _exposed_areas(*local, 1)
+        whole = float(exposed[0] @ local.planes[0, :, 3]) / 3
+        if (shared := local.enclosed(exposed - outside, axis[0])) < whole * (1 - 1e-5):
+            volumes[index] = whole - max(shared, 0.0)
+    return volumes
 
 
 @kernel
 def _exposed_areas(starts: Floats, corners: Floats, planes: Floats, split: int) -> tuple[Floats, Floats]:
     """(k, 8) the area of each face that is outside its own side's other tubes, and outside all other tubes.
 
-    Tubes before `split` are one side. `corners` and `planes` (outward normal, height) are from each tube's start.
+    Tubes before `split` are one side.
     """
     count = len(starts)
     exposed, outside = np.zeros((count, 8)), np.zeros((count, 8))
-    cutters = np.empty((count, 8, 4))
     # Depth first: a cutter leaves at most eight pieces, above the one that it cuts.
-    pieces = np.empty((9 * count + 2, _MOST_CORNERS, 3))
-    sizes, next_cutters = np.empty(len(pieces), np.int64), np.empty(len(pieces), np.int64)
-    piece, spare, heights = np.empty((_MOST_CORNERS, 3)), np.empty((_MOST_CORNERS, 3)), np.empty(_MOST_CORNERS)
+    depth = 9 * count + 2
+    stack = np.empty((depth, _MOST_CORNERS, 3)), np.empty(depth, np.int64), np.empty(depth, np.int64)
+    scratch = np.empty((_MOST_CORNERS, 3)), np.empty((_MOST_CORNERS, 3)), np.empty(_MOST_CORNERS)
+    _clip_faces(starts, corners, planes, split, np.empty((count, 8, 4)), stack, scratch, exposed, outside)
+    return exposed, outside
 
-    for tube in range(count):
+
+@kernel_part
+def _clip_faces(
+    starts: Floats,
+    corners: Floats,
+    planes: Floats,
+    split: int,
+    cutters: Floats,
+    stack: tuple[Floats, Ints, Ints],
+    scratch: tuple[Floats, Floats, Floats],
+    exposed: Floats,
+    outside: Floats,
+) -> None:
+    (pieces, sizes, next_cutters), (piece, spare, heights) = stack, scratch
+    for tube in range(len(starts)):
         own, total = _gather_cutters(tube, starts, corners, planes, split, cutters)
         for face in range(8):
             sizes[0], next_cutters[0], top = 4 if face < 6 else 6, 0, 1
@@ -172,10 +202,9 @@ def _exposed_areas(starts: Floats, corners: Floats, planes: Floats, split: int) 
                     sizes[whole] = 0
                 else:  # the cutter passed by after all, and fragments would only make more work
                     next_cutters[whole], top = cutter + 1, whole + 1
-    return exposed, outside
 
 
-@kernel
+@kernel_part
 def _gather_cutters(
     tube: int, starts: Floats, corners: Floats, planes: Floats, split: int, cutters: Floats
 ) -> tuple[int, int]:
@@ -195,7 +224,7 @@ def _gather_cutters(
     return own, total
 
 
-@kernel
+@kernel_part
 def _shift(planes: Floats, origin: Floats, new_origin: Floats, shifted: Floats) -> None:
     for side in range(8):
         shifted[side, 3] = planes[side, 3]
@@ -204,7 +233,7 @@ def _shift(planes: Floats, origin: Floats, new_origin: Floats, shifted: Floats) 
             shifted[side, 3] += planes[side, axis] * (origin[axis] - new_origin[axis])
 
 
-@kernel
+@kernel_part
 def _separated(points: Floats, size: int, planes: Floats) -> bool:
     """Whether one of a tube's planes has all the points on its outer side."""
     for side in range(8):
@@ -217,7 +246,7 @@ def _separated(points: Floats, size: int, planes: Floats) -> bool:
     return False
 
 
-@kernel
+@kernel_part
 def _split(polygon: Floats, size: int, plane: Floats, heights: Floats, inner: Floats, outer: Floats) -> tuple[int, int]:
     """Cuts a convex polygon, and returns the sizes of its two parts. If there is no outer part, nothing is written."""
     crosses = False
@@ -249,7 +278,7 @@ def _split(polygon: Floats, size: int, plane: Floats, heights: Floats, inner: Fl
     return within, beyond
 
 
-@kernel
+@kernel_part
 def _area(polygon: Floats, size: int) -> float:
     x = y = z = 0.0
     for k in range(1, size - 1):
