@@ -1,7 +1,5 @@
 """The options that `sketchapp score`, `predict` and `ablate` share."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Literal
 
 import numpy as np
 
-from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.arrays import Floats, Ints
 
 Unit = Literal["m", "cm", "mm", "ft", "in"]
 Up = Literal["+x", "-x", "+y", "-y", "+z", "-z"]
@@ -27,6 +28,7 @@ class Conventions:
     year: int | None = None  # None for files from outside the challenge
     unit: Unit = "m"
     up: Up = "+z"
+    chosen_threshold: float | None = None  # in the scene's unit, in place of each metric's own
 
     def __str__(self) -> str:
         source = f"S23DR {self.year}" if self.year else "plain files"
@@ -40,7 +42,17 @@ class Conventions:
     @property
     def threshold(self) -> float:
         """HSS's corner distance and tube radius."""
-        return 0.5 * self.metre
+        return self.chosen_threshold or 0.5 * self.metre
+
+    @property
+    def building3d_threshold(self) -> float:
+        """Its organisers advise a metre, for coordinates that are not normalised."""
+        return self.chosen_threshold or self.metre
+
+    def is_official(self, metric: str) -> bool:
+        """Whether a leaderboard ranks these scenes by that metric, as it is computed here."""
+        is_standard = metric == "wed" or np.isclose(self.threshold, 0.5 * self.metre)
+        return self.year is not None and metric == self.ranking and bool(is_standard)
 
     @property
     def ranking(self) -> Literal["wed", "hss"]:
@@ -50,6 +62,10 @@ class Conventions:
     def edge_classes(self) -> tuple[str, ...]:
         return _CLASSES_2024 if self.year == 2024 else _CLASSES_2025
 
+    def class_names(self, ids: Ints) -> list[str]:
+        names = self.edge_classes
+        return [names[number] if 0 <= number < len(names) else "unknown" for number in ids.tolist()]
+
     @property
     def upright(self) -> Floats:
         """(3, 3) the rotation that turns the up direction to +Z. For drawing and predicting, never for scoring."""
@@ -57,7 +73,11 @@ class Conventions:
         across = np.eye(3)[1 if self.up[1] == "x" else 0]
         return np.array([across, np.cross(up, across), up])
 
-    def overridden(self, year: int | None = None, unit: Unit | None = None, up: Up | None = None) -> Conventions:
+    def overridden(
+        self, year: int | None = None, unit: Unit | None = None, up: Up | None = None, threshold: float | None = None
+    ) -> Conventions:
+        if threshold is not None and not (isinstance(threshold, Real) and 1e-6 <= float(threshold) <= 1e6):
+            raise ValueError("the threshold must be a positive distance, from 1e-6 to 1e6")
         if year is not None and year not in YEARS:
             raise ValueError(f"the year must be one of {', '.join(map(str, YEARS))}")
         if unit is not None and unit not in METRES:
@@ -65,7 +85,12 @@ class Conventions:
         if up is not None and up not in UPS:
             raise ValueError(f"the up direction must be one of {', '.join(UPS)}")
         base = YEARS[year] if year else self
-        return replace(base, unit=unit or base.unit, up=up or base.up)
+        return replace(base, unit=unit or base.unit, up=up or base.up, chosen_threshold=threshold and float(threshold))
+
+
+def is_normalised(points: Floats) -> bool:
+    """Whether they fill much of the unit ball or cube, as networks' inputs do, and stay about within it."""
+    return bool(len(points) >= 3 and np.abs(points).max() <= 1.5 and np.ptp(points, axis=0).max() >= 0.3)
 
 
 UPS: tuple[Up, ...] = ("+z", "-z", "+y", "-y", "+x", "-x")

@@ -8,9 +8,9 @@ import numpy as np
 
 from sketchapp.geometry.arrays import Floats
 from sketchapp.kernels import kernel
-from sketchapp.roofs.conventions import METRES, Conventions
+from sketchapp.roofs.conventions import METRES, Conventions, is_normalised
 from sketchapp.roofs.metrics.hss import structure_score
-from sketchapp.roofs.metrics.matching import tally_corners
+from sketchapp.roofs.metrics.matching import match, tally_corners
 from sketchapp.roofs.metrics.wed import edit_distance
 from sketchapp.roofs.results import Blunder, Mend
 from sketchapp.roofs.wireframe import Wireframe
@@ -21,6 +21,7 @@ WELD_DISTANCE = 0.01  # metres
 # the corners this close (on `_fit`'s scale of 0 to 1), and each further step must earn this much more.
 _CONVINCING_FIT = 0.4
 _GAIN_PER_STEP = 0.15
+_MOST_PAIRS = 40_000  # of a predicted and a true vertex, for a search to be quick
 
 # Every way to reorder and flip the axes, the mildest first.
 _TURNS = np.array(
@@ -39,9 +40,13 @@ def diagnose(prediction: Wireframe, truth: Wireframe | None, conventions: Conven
         return mends
     if truth is not None:
         mends += _misplacements(prediction, truth.vertices, conventions)
+        # A change of unit that also needs a shift is a normalisation whose scale happens to be near a unit's.
+        if not mends or mends[-1].blunder is Blunder.OFFSET:
+            is_turned = any(mend.blunder is Blunder.AXES for mend in mends)
+            mends = (not is_turned and _normalisation(prediction, truth.vertices, conventions)) or mends
     current = mends[-1].mended if mends else prediction
 
-    if _is_one_based(current, truth, conventions):
+    if is_one_based(current, truth, conventions):
         current = replace(current, edges=current.edges - 1)
         mends.append(Mend(Blunder.ONE_BASED, "Edges count vertices from 1. Subtract 1 from every index.", current))
     welded = current.welded(WELD_DISTANCE * conventions.metre)
@@ -67,7 +72,7 @@ def _corner_f1(prediction: Wireframe, truth: Wireframe, conventions: Conventions
     return tally_corners(prediction.vertices, truth.vertices, conventions.threshold).f1
 
 
-def _is_one_based(prediction: Wireframe, truth: Wireframe | None, conventions: Conventions) -> bool:
+def is_one_based(prediction: Wireframe, truth: Wireframe | None, conventions: Conventions) -> bool:
     edges, count = prediction.edges, len(prediction.vertices)
     if not len(edges) or edges.min() < 1 or edges.max() > count:
         return False
@@ -83,7 +88,7 @@ def _is_one_based(prediction: Wireframe, truth: Wireframe | None, conventions: C
 def _misplacements(prediction: Wireframe, true: Floats, conventions: Conventions) -> Iterator[Mend]:
     points = prediction.vertices
     distinct = np.unique(points, axis=0)
-    if len(distinct) < 4 or len(distinct) * len(true) > 40_000:
+    if len(distinct) < 4 or len(distinct) * len(true) > _MOST_PAIRS:
         return
     reach = 2 * conventions.threshold
     standing = _fit(distinct, true, np.zeros(3), reach)[0]
@@ -116,10 +121,37 @@ def _misplacements(prediction: Wireframe, true: Floats, conventions: Conventions
         axes = ", ".join("−" * int(row.sum() < 0) + "xyz"[np.abs(row).argmax()] for row in turn)
         yield Mend(Blunder.AXES, f"Write ({axes}) in place of (x, y, z).", prediction.moved(points))
     if offset.any():
-        shift = ", ".join(f"{value:z.2f}" for value in offset)
-        yield Mend(
-            Blunder.OFFSET, f"Add ({shift}) {conventions.unit} to every vertex.", prediction.moved(points + offset)
-        )
+        advice = f"Add {_vector(offset)} {conventions.unit} to every vertex."
+        yield Mend(Blunder.OFFSET, advice, prediction.moved(points + offset))
+
+
+def _normalisation(prediction: Wireframe, true: Floats, conventions: Conventions) -> list[Mend]:
+    """A network's output that was never scaled and shifted back. Each scene has a scale of its own."""
+    points, reach = np.unique(prediction.vertices, axis=0), 2 * conventions.threshold
+    if not is_normalised(points) or is_normalised(true) or len(points) * len(true) > _MOST_PAIRS:
+        return []
+    # Missing or stray corners bias the ratio of the spreads, so try scales around it, and then fit the best.
+    ratio = np.linalg.norm(true.std(axis=0)) / np.linalg.norm(points.std(axis=0))
+    scales = ratio * np.geomspace(0.6, 1.4, 21)
+    tried = [_try_turns(points * scale, true, _TURNS[:1], reach) for scale in scales]
+    best = int(np.argmax([fits[0, 1] for fits, _ in tried]))
+    if tried[best][0][0, 1] < _CONVINCING_FIT:
+        advice = "The vertices lie within about 1 of the origin, and the truth's do not. Undo any normalisation."
+        scale, offset = ratio, true.mean(axis=0) - ratio * points.mean(axis=0)
+    else:
+        advice = "Undo the normalisation."
+        scale, offset = scales[best], tried[best][1][0]
+        if len((pairs := match(points * scale + offset, true).within(reach)).true) >= 3:
+            ours, theirs = points[pairs.predicted], true[pairs.true]
+            centred = ours - ours.mean(axis=0)
+            scale = np.vdot(centred, theirs - theirs.mean(axis=0)) / np.vdot(centred, centred)
+            offset = theirs.mean(axis=0) - scale * ours.mean(axis=0)
+    advice += f" Here, multiply by about {scale:.3g} and add {_vector(offset)} {conventions.unit}."
+    return [Mend(Blunder.NORMALISED, advice, prediction.moved(prediction.vertices * scale + offset))]
+
+
+def _vector(offset: Floats) -> str:
+    return f"({', '.join(f'{value:z.2f}' for value in offset)})"
 
 
 @kernel

@@ -1,6 +1,7 @@
-"""One scene's explanation as a PNG, drawn with no display."""
+"""One scene's explanation, or a gallery of many, as a PNG drawn with no display."""
 
 import io
+from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -8,16 +9,18 @@ from PIL import Image, ImageDraw, ImageFont
 from sketchapp.geometry.arrays import Floats
 from sketchapp.roofs.explanation import PREDICTED_COLOUR, TERM_COLOURS, TRUE_COLOUR, Account, Explanation
 from sketchapp.roofs.metrics.costs import CostKind
+from sketchapp.roofs.thumbnails import Thumbnail
 
 WIDTH, HEIGHT = 960, 480
+_ACROSS, _TILE_WIDTH, _TILE_HEIGHT, _CAPTION = 6, 180, 130, 26
 _FINE = 3  # drawn this much larger and then reduced, since Pillow does not smooth lines
 _INK, _MUTED = "#1c2330", "#626c7e"
 _OBLIQUE = np.array([[0.866, 0.5, 0], [-0.25, 0.433, 0.866]])  # the page's right and up, in a scene with +Z up
 
 
 class _Page:
-    def __init__(self) -> None:
-        self.image = Image.new("RGB", (WIDTH * _FINE, HEIGHT * _FINE), "white")
+    def __init__(self, width: int, height: int, colour: str = "white") -> None:
+        self.image = Image.new("RGB", (width * _FINE, height * _FINE), colour)
         self._pen = ImageDraw.Draw(self.image)
 
     def text(self, x: float, y: float, words: str, colour: str = _INK, size: int = 13, anchor: str = "lm") -> None:
@@ -33,12 +36,38 @@ class _Page:
             self._pen.line(piece.tolist(), colour, round(width * _FINE))
 
     def dot(self, point: Floats, colour: str, hollow: bool) -> None:
-        radius = (5 if hollow else 3.5) * _FINE
-        self._pen.circle((point * _FINE).tolist(), radius, "white" if hollow else colour, colour, 2 * _FINE)
+        radius = (4.5 if hollow else 3) * _FINE
+        self._pen.circle((point * _FINE).tolist(), radius, None if hollow else colour, colour, round(1.4 * _FINE))
+
+    def png(self) -> bytes:
+        buffer = io.BytesIO()
+        self.image.reduce(_FINE).save(buffer, "PNG")
+        return buffer.getvalue()
+
+
+def draw_gallery(tiles: Sequence[tuple[str, str, Thumbnail]], title: str) -> bytes:
+    """Each tile is a scene's id, its score and its roofs."""
+    pitch, rows = np.array([_TILE_WIDTH + 8, _TILE_HEIGHT + _CAPTION]), -(-len(tiles) // _ACROSS)
+    page = _Page(_ACROSS * pitch[0] + 8, rows * pitch[1] + 36)
+    page.text(8, 18, "truth", TRUE_COLOUR)
+    page.text(52, 18, "prediction", PREDICTED_COLOUR)
+    page.text(136, 18, title, _MUTED)
+    for number, (name, score, thumbnail) in enumerate(tiles):
+        tile = _Page(_TILE_WIDTH, _TILE_HEIGHT, "#eff2f7")
+        for side, colour in zip(
+            thumbnail.placed(_TILE_WIDTH, _TILE_HEIGHT), (TRUE_COLOUR, PREDICTED_COLOUR), strict=True
+        ):
+            for ends in side:
+                tile.line(ends if np.ptp(ends, axis=0).any() else ends + np.array([[-1, 0], [1, 0]]), colour, 1.4)
+        x, y = (pitch * divmod(number, _ACROSS)[::-1] + [8, 36]).tolist()
+        page.image.paste(tile.image, (x * _FINE, y * _FINE))
+        page.text(x, y + _TILE_HEIGHT + 11, name if len(name) <= 21 else f"{name[:8]}...{name[-11:]}", size=12)
+        page.text(x + _TILE_WIDTH, y + _TILE_HEIGHT + 11, score, _MUTED, 12, "rm")
+    return page.png()
 
 
 def draw_figure(explanation: Explanation) -> bytes:
-    page, row = _Page(), explanation.row
+    page, row = _Page(WIDTH, HEIGHT), explanation.row
     _draw_roofs(page, explanation)
     page.text(16, 22, f"{row.id}  {row.notes}", size=17)
     page.text(16, HEIGHT - 16, "truth", TRUE_COLOUR)
@@ -46,12 +75,12 @@ def draw_figure(explanation: Explanation) -> bytes:
     page.text(136, HEIGHT - 16, "rings and dashes have no counterpart, by HSS", _MUTED)
     if explanation.hss is not None:
         values = row.values
-        _draw_costs(page, 36, f"HSS {values['hss']:.3f}", explanation.hss, 1.0)
-        _draw_costs(page, 240, f"WED {values['wed']:.3f}", explanation.stages[-1], values["wed"] or 1.0)
-        page.text(680, 420, f"corrected {values['wed_corrected']:.3f}, one-line {values['wed_one_line']:.3f}", _MUTED)
-    buffer = io.BytesIO()
-    page.image.reduce(_FINE).save(buffer, "PNG")
-    return buffer.getvalue()
+        hss_top, wed_top = (262, 36) if explanation.conventions.ranking == "wed" else (36, 240)
+        _draw_costs(page, hss_top, f"HSS {values['hss']:.3f}", explanation.hss, 1.0)
+        _draw_costs(page, wed_top, f"WED {values['wed']:.3f}", explanation.stages[-1], values["wed"] or 1.0)
+        others = f"corrected {values['wed_corrected']:.3f}, one-line {values['wed_one_line']:.3f}"
+        page.text(680, wed_top + 172, others, _MUTED)
+    return page.png()
 
 
 def _draw_roofs(page: _Page, explanation: Explanation) -> None:

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-import csv
-import io
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from sketchapp.formats.atomic import write_bytes
-from sketchapp.roofs.results import Row, Standing, abridged
-
-if TYPE_CHECKING:
-    from sketchapp.roofs.study import Study
+from sketchapp.roofs.results import EMPTY, PooledCounts, Row, Standing, abridged
 
 PERCENTILES = (5, 25, 50, 75, 95)
+RANKING_TITLES = {"hss": "Mean HSS", "wed": "WED2"}
+POOLED = ("corner_precision", "corner_recall", "corner_f1", "corner_offset", "edge_precision", "edge_recall", "edge_f1")
 
 
 @dataclass(frozen=True)
@@ -35,10 +31,10 @@ class Measure:
 
 
 MEASURES = {
-    "hss": Measure("HSS", "The leaderboard's number since 2025: the harmonic mean of corner F1 and edge IoU", True),
-    "corner_f1": Measure("Corner F1", "Corners within half a metre of their partners", True),
+    "hss": Measure("HSS", "The harmonic mean of corner F1 and edge IoU, which ranks 2025 and 2026", True),
+    "corner_f1": Measure("Corner F1", "Corners within the threshold of their partners", True),
     "edge_iou": Measure("Edge IoU", "The overlap of the tubes around the edges", True),
-    "wed": Measure("WED", "The 2024 leaderboard's number, with its two indexing faults", False),
+    "wed": Measure("WED", "The wireframe edit distance that ranked 2024, with its two indexing faults", False),
     "wed_corrected": Measure("WED corrected", "WED without the official code's two indexing faults", False),
     "wed_unregistered": Measure("WED in place", "The official WED with no pre-registration", False),
     "wed_one_line": Measure("One-line WED", "The WED of 25 vertices at the origin, all joined", False),
@@ -71,7 +67,22 @@ class Summary:
     scenes: int
     missing: list[str]
     invalid: list[str]
+    empty: list[str]  # submitted, but with nothing in them
     blunders: dict[str, int]  # in how many scenes each was found
+    building3d: dict[str, dict[str, float | None]]  # by variant, then by the keys of `POOLED`
+
+
+def ranking_number(scores: ArrayLike, ranking: str) -> float:
+    """What a leaderboard makes of the scenes' scores: the mean HSS, or WED2."""
+    values = np.asarray(scores, float)
+    return (
+        float(values.mean() + np.percentile(values, [50, 95]).sum()) / 3 if ranking == "wed" else float(values.mean())
+    )
+
+
+def improvement(before: Any, after: Any, ranking: str) -> Any:
+    """Positive if `after` is the better."""
+    return after - before if MEASURES[ranking].higher_is_better else before - after
 
 
 def summarise(rows: Sequence[Row]) -> Summary:
@@ -79,7 +90,7 @@ def summarise(rows: Sequence[Row]) -> Summary:
     leaderboard = {}
     if mean.keys() >= {"wed", "hss"}:
         weds, hsses = ([row.values[key] for row in rows if key in row.values] for key in ("wed", "hss"))
-        leaderboard = {"WED2": (mean["wed"] + float(np.percentile(weds, [50, 95]).sum())) / 3, "WED_mu": mean["wed"]}
+        leaderboard = {"WED2": ranking_number(weds, "wed"), "WED_mu": mean["wed"]}
         leaderboard |= {f"{key}_mean": mean[key] for key in ("hss", "corner_f1", "edge_iou")}
         for prefix, values in ("WED_p", weds), ("hss_q", hsses):
             levels = np.percentile(values, PERCENTILES).tolist()
@@ -91,33 +102,29 @@ def summarise(rows: Sequence[Row]) -> Summary:
         len(rows),
         [row.id for row in rows if row.standing is Standing.MISSING],
         [row.id for row in rows if row.standing is Standing.INVALID],
+        [row.id for row in rows if EMPTY in row.problems],
         dict(Counter(mend.blunder.value for row in rows for mend in row.mends).most_common()),
+        {
+            variant: _pooled([row.pooled[variant] for row in rows if row.pooled])
+            for variant in next((row.pooled for row in rows if row.pooled), ())
+        },
     )
+
+
+def _pooled(counts: Sequence[PooledCounts]) -> dict[str, float | None]:
+    def ratios(correct: float, predicted: float, true: float) -> list[float | None]:
+        return [correct / max(predicted, 1), correct / max(true, 1), 2 * correct / max(predicted + true, 1)]
+
+    total = PooledCounts(*np.sum(counts, axis=0).tolist())
+    corners = ratios(total.correct_corners, total.predicted_corners, total.true_corners)
+    edges = ratios(total.correct_edges, total.predicted_edges, total.true_edges)
+    offset = total.offset / total.correct_corners if total.correct_corners else None
+    return dict(zip(POOLED, [*corners, offset, *edges], strict=True))
 
 
 def _means(rows: Sequence[Row]) -> dict[str, float]:
     columns = {key: [row.values[key] for row in rows if key in row.values] for key in MEASURES}
     return {key: float(np.mean(values)) for key, values in columns.items() if values}
-
-
-def headline(summary: Summary, ranking: str) -> list[tuple[str, str]]:
-    """A submission's totals as titles and values, with the year's ranking number first."""
-    if not summary.leaderboard:
-        return []
-    board, mean = summary.leaderboard, summary.mean
-    hss = [("Mean HSS", mean["hss"]), ("Corner F1", mean["corner_f1"]), ("Edge IoU", mean["edge_iou"])]
-    wed = [("WED2", board["WED2"]), ("Mean WED", mean["wed"]), ("WED corrected", mean["wed_corrected"])]
-    first, *lines = [(title, f"{value:.4f}") for title, value in (wed + hss if ranking == "wed" else hss + wed)]
-    title, prefix = MEASURES[ranking].title, "WED_p" if ranking == "wed" else "hss_q"
-    return [
-        first,
-        ("Counted as empty", f"{len(summary.missing) + len(summary.invalid):,}"),
-        (f"{title}, predicted only", MEASURES[ranking].text(summary.mean_predicted.get(ranking))),
-        *lines,
-        (f"{title}, mended", f"{mean[f'{ranking}_mended']:.3f}"),
-        *((f"{title}, {share}th percentile", f"{board[f'{prefix}{share}']:.3f}") for share in PERCENTILES),
-        ("One-line WED", f"{mean['wed_one_line']:.3f}"),
-    ]
 
 
 def remarks(name: str, summary: Summary) -> list[str]:
@@ -128,9 +135,11 @@ def remarks(name: str, summary: Summary) -> list[str]:
         f"{name}: {blunder} in {count:,} of {summary.scenes:,} scenes" for blunder, count in summary.blunders.items()
     ]
     counted = ", counted as empty" if summary.leaderboard else ""
-    for kind, ids in ("no prediction", summary.missing), ("an invalid prediction", summary.invalid):
+    lacking = {"no": summary.missing, "an invalid": summary.invalid, "an empty": summary.empty}
+    for kind, ids in lacking.items():
         if ids:
-            found.append(f"{name}: {kind} for {len(ids):,} of {summary.scenes:,} scenes{counted}: {abridged(ids)}")
+            share = f"{len(ids):,} of {summary.scenes:,} scenes{counted * (ids is not summary.empty)}"
+            found.append(f"{name}: {kind} prediction for {share}: {abridged(ids)}")
     return found
 
 
@@ -149,65 +158,5 @@ def worst_first(scenes: Iterable[Sequence[Row]], ranking: str) -> list[Sequence[
     return sorted(scenes, key=lambda rows: (group_of(rows[0]), sign * rows[0].values.get(ranking, 0)))
 
 
-def columns_for(study: Study) -> list[str]:
-    """The measures that a table shows at first."""
-    ranking = study.conventions.ranking
-    if not study.submissions:
-        return ["true_vertices"]
-    if all(scene.wireframe is None for scene in study.scenes.values()):
-        return ["vertices", "edges"]
-    if len(study.submissions) > 1:
-        return [ranking]
-    wed = ["wed", "wed_corrected", "wed_one_line"]
-    return [*wed, "hss"] if ranking == "wed" else ["hss", "corner_f1", "edge_iou", *wed]
-
-
 def summaries(scenes: Sequence[Sequence[Row]]) -> dict[str, Summary]:
     return {rows[0].submission: summarise(rows) for rows in zip(*scenes, strict=True)}
-
-
-def as_json(study: Study, scenes: Sequence[Sequence[Row]]) -> dict[str, Any]:
-    """The totals at the top level are the first submission's."""
-    totals = {
-        name: asdict(summary) | {"unknown": study.unknown_ids(name) if name in study.submissions else []}
-        for name, summary in summaries(scenes).items()
-    }
-    conventions = study.conventions
-    return {
-        **next(iter(totals.values())),
-        "scenes": [_row_as_json(row) for rows in worst_first(scenes, conventions.ranking) for row in rows],
-        "submissions": totals,
-        "assumed": asdict(conventions) | {"threshold": conventions.threshold, "ranking": conventions.ranking},
-        "skipped": dict(study.skipped),
-        "unrecognised": list(study.unrecognised),
-        "notices": study.notices(),
-    }
-
-
-def _row_as_json(row: Row) -> dict[str, Any]:
-    return {
-        "id": row.id,
-        "submission": row.submission,
-        "status": row.standing.value,
-        **{key: row.values.get(key) for key in MEASURES},
-        "problems": list(row.problems),
-        "blunders": [
-            {"blunder": mend.blunder.value, "advice": mend.advice, "wed": mend.wed, "hss": mend.hss}
-            for mend in row.mends
-        ],
-    }
-
-
-def write_csv(scenes: Iterable[Sequence[Row]], path: Path) -> None:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["id", "submission", "status", *MEASURES, "notes"])
-    for row in (row for rows in scenes for row in rows):
-        values = (row.values.get(key, "") for key in MEASURES)
-        writer.writerow([_inert(row.id), _inert(row.submission), row.standing.value, *values, _inert(row.notes)])
-    write_bytes(path, text.getvalue().encode("utf-8-sig"))  # without the mark, Excel misreads accents
-
-
-def _inert(text: str) -> str:
-    """Keeps a spreadsheet from running a name as a formula."""
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text

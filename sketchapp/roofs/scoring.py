@@ -6,13 +6,15 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from sketchapp.jobs.parallel import Progress, parallel_map, unwatched
-from sketchapp.roofs.conventions import Conventions
+from sketchapp.roofs.conventions import Conventions, is_normalised
 from sketchapp.roofs.diagnosis import diagnose
 from sketchapp.roofs.formats.records import Entry
-from sketchapp.roofs.metrics.hss import Hss, structure_score
+from sketchapp.roofs.metrics.building3d import pooled_counts
+from sketchapp.roofs.metrics.hss import MAX_TUBES, Hss, structure_score
 from sketchapp.roofs.metrics.reprojection import reprojected_score
+from sketchapp.roofs.metrics.tubes import tube_axes
 from sketchapp.roofs.metrics.wed import Wed, edit_distance, one_line
-from sketchapp.roofs.results import Row, Standing
+from sketchapp.roofs.results import EMPTY, Row, Standing
 from sketchapp.roofs.scene import Pinhole, Scene
 from sketchapp.roofs.study import Study
 from sketchapp.roofs.wireframe import Wireframe
@@ -68,8 +70,9 @@ class Task:
     problems: tuple[str, ...] = ()  # of the scene's own files
 
 
-def task_for(study: Study, scene: Entry, *, with_cameras: bool = True) -> Task:
-    offers = {name: submission.get(scene.id) for name, submission in study.submissions.items()} or {"": None}
+def task_for(study: Study, scene: Entry, names: Sequence[str] = (), *, with_cameras: bool = True) -> Task:
+    """For the submissions that `names` lists, or else for all."""
+    offers = {name: study.submissions[name].get(scene.id) for name in names or study.submissions} or {"": None}
     bare = {name: offer and Entry(offer.id, offer.wireframe, fault=offer.fault) for name, offer in offers.items()}
     posed = scene.load_poses() if with_cameras and scene.wireframe is not None else Scene(scene.id)
     return Task(scene.id, scene.wireframe, bare, study.conventions_of(scene), posed.cameras, posed.problems)
@@ -79,10 +82,31 @@ def score_study(
     study: Study, *, workers: int | None = None, cluster: str | None = None, progress: Progress = unwatched
 ) -> Iterator[list[Row]]:
     """Yields each scene's rows, one for each submission, as they are ready."""
-    if workers is None and cluster is None and len(study.scenes) * len(study.submissions) < _WORTH_SPREADING:
-        workers = 1
+    workers = workers_for(len(study.scenes) * len(study.submissions), workers, cluster)
     tasks = (task_for(study, scene) for scene in study.scenes.values())
     return parallel_map(score_task, tasks, len(study.scenes), workers=workers, cluster=cluster, progress=progress)
+
+
+def workers_for(predictions: int, workers: int | None, cluster: str | None) -> int | None:
+    """The caller's choice, or else one process if there is too little to share out."""
+    return 1 if workers is None and cluster is None and predictions < _WORTH_SPREADING else workers
+
+
+def ranking_score(prediction: Wireframe, truth: Wireframe, threshold: float, ranking: str) -> float:
+    """By one metric alone."""
+    return (
+        edit_distance(prediction, truth).total
+        if ranking == "wed"
+        else structure_score(prediction, truth, threshold).score
+    )
+
+
+def usable(offer: Entry | None) -> Wireframe:
+    """The prediction that is scored: an empty one in place of any that is missing or invalid."""
+    if offer is None or offer.wireframe is None or offer.fault:
+        return Wireframe()
+    is_too_large = len(offer.wireframe.edges) > MAX_TUBES and len(tube_axes(offer.wireframe)[0]) > MAX_TUBES
+    return Wireframe() if is_too_large else offer.wireframe
 
 
 def score_task(task: Task) -> list[Row]:
@@ -110,15 +134,19 @@ def _score_offer(task: Task, submission: str, offer: Entry | None) -> Row:
         standing, problems = Standing.NO_TRUTH if task.truth is None else Standing.SCORED, _untidiness(prediction)
     values = {"vertices": float(len(prediction.vertices)), "edges": float(len(prediction.edges))}
     mends = diagnose(prediction, task.truth, task.conventions)
-    if task.truth is not None:
+    pooled = {}
+    if task.truth is None and is_normalised(prediction.vertices):
+        problems.append("looks normalised")
+    if task.truth is not None and submission:
+        pooled = pooled_counts(prediction, task.truth, task.conventions.building3d_threshold)
         values |= compare(prediction, task.truth, task.conventions.threshold, task.cameras).values
         values["wed_mended"] = mends[-1].wed if mends and mends[-1].wed is not None else values["wed"]
         values["hss_mended"] = mends[-1].hss if mends and mends[-1].hss is not None else values["hss"]
-    return Row(task.id, submission, standing, values, tuple(problems), tuple(mends))
+    return Row(task.id, submission, standing, values, tuple(problems), tuple(mends), pooled)
 
 
 def _untidiness(prediction: Wireframe) -> list[str]:
-    if not len(prediction.vertices):
-        return ["empty"]
+    if prediction.is_blank:
+        return [EMPTY]
     stray = int(np.count_nonzero(~prediction.in_range))
     return [f"{stray} edge{'s' * (stray > 1)} out of range"] if stray else []

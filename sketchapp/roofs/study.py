@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -14,9 +14,9 @@ import numpy as np
 
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.jobs.parallel import Progress, unwatched
-from sketchapp.roofs.conventions import Conventions, Unit, Up
+from sketchapp.roofs.conventions import Conventions, Unit, Up, is_normalised
 from sketchapp.roofs.formats.catalogue import TRUTH, Catalogue, read_catalogue
-from sketchapp.roofs.formats.records import SCENE_FIELDS, Entry, Record, entry_of, year_of
+from sketchapp.roofs.formats.records import CONFIDENCE_FIELDS, SCENE_FIELDS, Entry, Record, entry_of, year_of
 from sketchapp.roofs.formats.wireframes import VERTEX_FIELDS
 from sketchapp.roofs.metrics.hss import MAX_TUBES
 from sketchapp.roofs.metrics.wed import true_length
@@ -29,20 +29,38 @@ Submission = Mapping[str, Entry]  # by scene id
 class Study:
     scenes: Mapping[str, Entry]  # by id; an entry's wireframe is the truth
     submissions: Mapping[str, Submission]  # by name
-    year: int | None = None  # these three are the user's word, which overrides what the files suggest
+    year: int | None = None  # these four are the user's word, which overrides what the files suggest
     unit: Unit | None = None
     up: Up | None = None
+    threshold: float | None = None
     skipped: Mapping[str, str] = field(default_factory=dict)  # corrupt scenes, and what is wrong with each
     unrecognised: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    paths: tuple[Path, ...] = ()  # of its submissions' files, which nothing made from them may replace
 
     def conventions_of(self, scene: Entry) -> Conventions:
-        return scene.conventions.overridden(self.year, self.unit, self.up)
+        return scene.conventions.overridden(self.year, self.unit, self.up, self.threshold)
 
     @property
     def conventions(self) -> Conventions:
         """Those of the first scene, which decide the ranking metric."""
         return self.conventions_of(next(iter(self.scenes.values()), Entry("")))
+
+    @property
+    def has_truth(self) -> bool:
+        return any(scene.wireframe is not None for scene in self.scenes.values())
+
+    @property
+    def columns(self) -> list[str]:
+        """The measures that a table shows at first: those of the year's own metric."""
+        ranking = self.conventions.ranking
+        if not self.submissions:
+            return ["true_vertices"]
+        if not self.has_truth:
+            return ["vertices", "edges"]
+        if len(self.submissions) > 1:
+            return [ranking]
+        return ["wed", "wed_corrected", "wed_one_line", "hss"] if ranking == "wed" else ["hss", "corner_f1", "edge_iou"]
 
     def unknown_ids(self, submission: str) -> list[str]:
         return [name for name in self.submissions[submission] if name not in self.scenes and name not in self.skipped]
@@ -55,7 +73,10 @@ class Study:
         truths = [scene.wireframe for scene in self.scenes.values() if scene.wireframe is not None][:50]
         if truths:
             size = np.median([diagonal(truth.vertices) for truth in truths]) / self.conventions.metre
-            if not 2 < size < 300:
+            if all(is_normalised(truth.vertices) for truth in truths):
+                if self.threshold is None:
+                    notices.append("The true roofs look normalised, which needs a threshold such as 0.1.")
+            elif not 2 < size < 300:
                 notices.append(f"In this unit a typical true roof is {size:.3g} m across. Is the unit right?")
         for name in self.submissions:
             if unknown := self.unknown_ids(name):
@@ -72,24 +93,29 @@ def open_study(
     year: int | None = None,
     unit: Unit | None = None,
     up: Up | None = None,
+    threshold: float | None = None,
     progress: Progress = unwatched,
 ) -> Study:
     """Each side is a path, several paths, a (vertices, edges) pair, records, or a dict of wireframes by scene id.
 
     Predictions may also be a dict of any of those, by the submission's name.
     """
-    Conventions().overridden(year, unit, up)  # refuses bad values before the slow part
-    offered, known = catalogue_of(predictions, "prediction", progress), catalogue_of(truth, TRUTH, progress)
+    Conventions().overridden(year, unit, up, threshold)  # refuses bad values before the slow part
+    # Either side may lie in the other's folder, and must not be taken for part of it.
+    offered = catalogue_of(predictions, "prediction", progress, paths_in(truth) or ())
+    known = catalogue_of(truth, TRUTH, progress, offered.paths)
     warnings = [*offered.damaged, *known.damaged]
 
     # A folder may hold the truth beside the predictions, whichever side it is given as.
     home = known if known.groups or TRUTH not in offered.groups else offered
-    truths = home.groups.get(TRUTH) or [entry for group in home.groups.values() for entry in group]
-    methods = {name: group for name, group in offered.groups.items() if name != TRUTH or home is known}
-    if len(methods) > 1:
+    true_groups, others = home.truth_and_others()
+    truths, methods = [entry for group in true_groups.values() for entry in group], dict(offered.groups)
+    if not methods or home is offered or (others and offered.paths and _same_places(offered.paths, known.paths)):
+        methods = others
+    elif len(methods) > 1:
         methods.pop(TRUTH, None)
-    if not methods and TRUTH in known.groups:
-        methods = {name: group for name, group in known.groups.items() if name != TRUTH}
+    if others and TRUTH not in true_groups:
+        warnings.append(f"Among the scenes, but not taken as their truth: {abridged(list(others))}")
     methods = _as_submissions(methods, single_scene=len(truths) == 1 and offered.loose)
     if len(truths) == 1 and (offered.loose or known.loose):  # a plain pair needs no matching names
         methods = {
@@ -101,7 +127,11 @@ def open_study(
     surroundings = offered.surroundings | known.surroundings
     if not scenes:
         predicted = {name: entry for submission in submissions.values() for name, entry in submission.items()}
-        scenes = {name: replace(entry, wireframe=None, fault="") for name, entry in predicted.items()}
+        # A submission's year is a last resort, for when nothing is known of the scenes.
+        scenes = {
+            name: replace(entry, wireframe=None, fault="", year=None if surroundings else entry.year)
+            for name, entry in predicted.items()
+        }
     if len(scenes) == len(surroundings) == 1:
         surroundings = dict(zip(scenes, surroundings.values(), strict=True))
     for name, around in surroundings.items():
@@ -110,21 +140,25 @@ def open_study(
     years = Counter(entry.year for entry in scenes.values() if entry.year)
     if len(years) > 1:
         warnings.append(f"The scenes are of several years ({', '.join(map(str, years))}); each keeps its own unit.")
-    hinted = next((entry.year for group in methods.values() for entry in group if entry.year), None)
     skipped = {name: fault for name, entry in scenes.items() if (fault := _fault(entry))}
-    scenes = {name: _as_scene(entry, hinted) for name, entry in scenes.items() if name not in skipped}
+    scenes = {name: _as_scene(entry) for name, entry in scenes.items() if name not in skipped}
     if not scenes:
         raise ValueError(
             next((f"scene {name}: {fault}" for name, fault in skipped.items()), "there are no scenes to look at")
         )
     unrecognised = tuple(dict.fromkeys([*offered.unrecognised, *known.unrecognised]))
-    return Study(scenes, submissions, year, unit, up, skipped, unrecognised, tuple(dict.fromkeys(warnings)))
+    noticed, paths = tuple(dict.fromkeys(warnings)), offered.paths or known.paths
+    return Study(scenes, submissions, year, unit, up, threshold, skipped, unrecognised, noticed, paths)
 
 
-def _as_scene(entry: Entry, year: int | None) -> Entry:
+def _same_places(these: Sequence[Path], those: Sequence[Path]) -> bool:
+    return {path.resolve() for path in these} == {path.resolve() for path in those}
+
+
+def _as_scene(entry: Entry) -> Entry:
     """Test sets leave the truth out, or leave it empty."""
     has_truth = entry.wireframe is not None and len(entry.wireframe.vertices)
-    return replace(entry, wireframe=entry.wireframe if has_truth else None, year=entry.year or year)
+    return replace(entry, wireframe=entry.wireframe if has_truth else None)
 
 
 def _fault(scene: Entry) -> str:
@@ -162,7 +196,7 @@ def _is_path(value: Any) -> bool:
     return isinstance(value, str | os.PathLike)
 
 
-def catalogue_of(source: Any, name: str, progress: Progress = unwatched) -> Catalogue:
+def catalogue_of(source: Any, name: str, progress: Progress = unwatched, without: Sequence[Path] = ()) -> Catalogue:
     """One side of a study. `name` is for its wireframes, if they bring no name of their own."""
     if source is None:
         return Catalogue()
@@ -171,7 +205,7 @@ def catalogue_of(source: Any, name: str, progress: Progress = unwatched) -> Cata
     if hasattr(source, "to_dict") and hasattr(source, "columns"):  # a pandas table
         source = source.to_dict("records")
     if (paths := paths_in(source)) is not None:
-        return read_catalogue(paths, progress)
+        return read_catalogue(paths, progress, without)
     if (fields := _wireframe_fields(source)) is not None:
         return Catalogue({name: [_entry_in_memory(fields, "scene")]}, loose=True)
     if not isinstance(source, list | tuple | Mapping) or _nesting(source) == 2:  # vertices with no edges
@@ -182,7 +216,7 @@ def catalogue_of(source: Any, name: str, progress: Progress = unwatched) -> Cata
         if (fields := _wireframe_fields(value)) is not None:
             catalogue.groups.setdefault(name, []).append(_entry_in_memory(fields, str(key)))
             continue
-        inner = catalogue_of(value, f"{name} {key}", progress)
+        inner = catalogue_of(value, f"{name} {key}", progress, without)
         entries = [entry for group in inner.groups.values() for entry in group]
         if _is_path(value) and inner.loose and len(entries) == 1:  # one scene's file
             catalogue.groups.setdefault(name, []).append(replace(entries[0], id=str(key)))
@@ -191,6 +225,7 @@ def catalogue_of(source: Any, name: str, progress: Progress = unwatched) -> Cata
             catalogue.loose |= inner.loose
         catalogue.unrecognised += inner.unrecognised
         catalogue.damaged += inner.damaged
+        catalogue.paths += inner.paths
     return catalogue if catalogue.groups else Catalogue({name: []})
 
 
@@ -208,7 +243,7 @@ def _wireframe_fields(value: Any) -> Mapping[str, Any] | None:
     if isinstance(value, Mapping):
         return value if any(name in value for name in (*VERTEX_FIELDS, "order_id")) else None
     if hasattr(value, "vertices") and hasattr(value, "edges"):
-        return {"vertices": value.vertices, "edges": value.edges}
+        return {name: getattr(value, name, None) for name in ("vertices", "edges", *CONFIDENCE_FIELDS)}
     if isinstance(value, list | tuple) and len(value) == 2 and _nesting(value[0]) in (1, 2):
         return {"vertices": value[0], "edges": value[1]}
     return None

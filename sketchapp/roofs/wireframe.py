@@ -53,12 +53,25 @@ class Wireframe:
         """(k, 2, 3) the ends of the edges that are in range."""
         return self.vertices[self.edges[self.in_range]]
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether it has no vertices, or is the customary "no answer": an edge of no length at the origin."""
+        return len(self.vertices) <= 2 and not self.vertices.any()
+
+    def equals(self, other: Wireframe) -> bool:
+        return np.array_equal(self.vertices, other.vertices) and np.array_equal(self.edges, other.edges)
+
     def moved(self, vertices: Floats) -> Wireframe:
         return replace(self, vertices=vertices)
 
     def keeping_edges(self, kept: Flags) -> Wireframe:
         classes = None if self.edge_classes is None else self.edge_classes[kept]
         return Wireframe(self.vertices, self.edges[kept], classes)
+
+    def keeping_vertices(self, kept: Flags) -> Wireframe:
+        """With the edges between them, which must all be in range."""
+        rest = self.keeping_edges(kept[self.edges].all(axis=1))
+        return Wireframe(self.vertices[kept], (np.cumsum(kept) - 1)[rest.edges], rest.edge_classes)
 
     def without_vertex(self, index: int) -> Wireframe:
         rest = self.keeping_edges((self.edges != index).all(axis=1))
@@ -84,6 +97,9 @@ class Wireframe:
         kept, renumbered = np.unique(first, return_inverse=True)
         merged = Wireframe(self.vertices[kept], renumbered[self.links])
         return Wireframe(merged.vertices, merged.links)
+
+
+NO_ANSWER = Wireframe(np.zeros((2, 3)), np.array([[0, 1]]))  # the official scorers choke on an empty wireframe
 
 
 def _rows(values: Any, width: int, name: str, limit: int) -> Floats:

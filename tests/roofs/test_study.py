@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from sketchapp.roofs.conventions import Conventions
 from sketchapp.roofs.report import summaries
 from sketchapp.roofs.scoring import score_study
 from sketchapp.roofs.study import open_study
@@ -93,3 +94,51 @@ def test_point2roof_opens_with_its_three_methods(shared):
     assert len(study.submissions["TopoLAP"]["Roof 1"].wireframe.vertices) == 96
     assert study.scenes["Roof 1"].load().cloud.points.shape == (1024, 3)
     assert next(score_study(study))[1].values["hss"] == pytest.approx(0.941809, abs=1e-4)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A truth and its cloud, with two submissions and a folder of predictions lying among them."""
+    (tmp_path / "run").mkdir()
+    (tmp_path / "house.obj").write_text(obj(GABLE))
+    (tmp_path / "house.xyz").write_text("0 0 3\n10 6 3\n0 3 5\n")
+    (tmp_path / "run" / "house.obj").write_text(obj(GUESS))
+    for name in "a.json", "b.json":
+        (tmp_path / name).write_text(json.dumps([{"order_id": "house", **fields(GUESS)}]))
+    return tmp_path
+
+
+@pytest.mark.parametrize("given", ["a.json", "run", "run/house.obj", "."])
+def test_a_submission_in_the_truths_folder_is_not_scored_against_itself(folder, given, monkeypatch):
+    if not given.startswith("run"):
+        (folder / "run" / "house.obj").unlink()
+    monkeypatch.chdir(folder)
+    study = open_study(given, folder)
+    assert list(mean_hss(study).values()) == pytest.approx([GUESS_HSS] * (1 + (given == ".")), abs=1e-6)
+    assert study.conventions == Conventions()
+
+
+def test_a_truth_in_the_predictions_folder_is_not_a_submission(folder):
+    (folder / "run" / "labels").mkdir()
+    (folder / "run" / "labels" / "house.obj").write_text(obj(GABLE))
+    assert mean_hss(open_study(folder / "run", folder / "run" / "labels")) == pytest.approx(
+        {"run": GUESS_HSS}, abs=1e-6
+    )
+
+
+def test_two_rival_truths_are_refused(folder):
+    with pytest.raises(ValueError, match="differ on scene house, and either could be the truth"):
+        open_study(folder / "a.json", folder)
+
+
+def test_a_submission_never_sets_the_year_of_bare_clouds(folder):
+    (folder / "house.obj").unlink()
+    (folder / "run" / "house.obj").unlink()
+    for predictions in folder / "a.json", None:
+        study = open_study(predictions, folder)
+        assert (study.conventions, study.has_truth) == (Conventions(), False)
+
+
+def test_the_shared_submission_among_its_scenes(shared):
+    folder = shared / "s23dr" / "cases" / "pred-in-truth"
+    assert mean_hss(open_study(folder / "baseline.json", folder)) == pytest.approx({"baseline": 0.328}, abs=5e-4)

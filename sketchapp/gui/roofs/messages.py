@@ -12,7 +12,9 @@ import numpy as np
 from sketchapp.roofs.conventions import Conventions, Unit, Up
 from sketchapp.roofs.explanation import Explanation
 from sketchapp.roofs.formats.catalogue import Catalogue
+from sketchapp.roofs.paired import PairedComparison
 from sketchapp.roofs.predictors.methods import Method, Prediction
+from sketchapp.roofs.report import Summary
 from sketchapp.roofs.scene import View
 
 COUNTS = np.arange(1, 61)  # of one-line's vertices
@@ -25,6 +27,7 @@ class Request:
     year: int | None = None
     unit: Unit | None = None
     up: Up | None = None
+    threshold: float | None = None
     unsorted: tuple[Path, ...] = ()  # scenes among these replace the truth, and predictions join the others
     made: tuple[str, ...] = ()  # submissions that were predicted here, and are only in the worker's memory
 
@@ -41,6 +44,14 @@ class Contents:
     columns: Sequence[str] = ()
     notices: Sequence[str] = ()
     held: Collection[str] = ()  # the submissions that were predicted here, whole or in part, and are still in memory
+
+
+@dataclass(frozen=True)
+class RunningTotals:
+    """Of the scenes that have been scored so far, by submission."""
+
+    summaries: Mapping[str, Summary] = field(default_factory=dict)
+    comparisons: Mapping[str, PairedComparison] = field(default_factory=dict)
 
 
 class Unscored(Explanation):

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
+    QDoubleSpinBox,
     QHBoxLayout,
     QHeaderView,
     QLineEdit,
@@ -26,11 +27,12 @@ from sketchapp.gui.roofs.scene_table import SceneTable
 from sketchapp.gui.roofs.state import InspectorState
 from sketchapp.gui.widgets import chooser, label, plain_tip, set_role, swatch, tool_button
 from sketchapp.roofs.conventions import METRES, UPS, YEARS
-from sketchapp.roofs.report import Summary, headline, remarks
+from sketchapp.roofs.report import remarks
+from sketchapp.roofs.totals import TotalsSection, totals_of
 
 
 class Assumptions(QWidget):
-    """The year, unit and up direction that the files suggest, any of which can be overruled."""
+    """The year, unit and up direction that the scenes suggest, and the threshold. Any of them can be overruled."""
 
     def __init__(self, state: InspectorState) -> None:
         super().__init__()
@@ -40,15 +42,23 @@ class Assumptions(QWidget):
             "unit": chooser("Unit", {unit: unit for unit in METRES}),
             "up": chooser("Up", {up.upper(): up for up in UPS}),
         }
-        self.setToolTip(
-            "Assumed from the files. The unit sets HSS's threshold, and the year the ranking and class ids."
-        )
+        self.threshold = QDoubleSpinBox(decimals=2, minimum=0.01, maximum=9999, keyboardTracking=False)
+        self.threshold.setAccessibleName("Threshold")
+        self.threshold.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
+        self.threshold.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.threshold.setToolTip("HSS's corner distance and tube radius. The leaderboards use 0.5 m.")
+        self.threshold.valueChanged.connect(lambda value: self._reopen(threshold=value))
+        self.setToolTip("Assumed from the scenes. The unit sets the threshold, and the year the ranking and class ids.")
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(4)
         for name, box in self.boxes.items():
-            row.addWidget(label(box.accessibleName(), "muted"))
-            row.addWidget(box, 1)
+            box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToContents)
             box.activated.connect(lambda _, name=name: self._overrule(name))
+        for control in *self.boxes.values(), self.threshold:
+            row.addSpacing(4 * bool(row.count()))
+            row.addWidget(label(control.accessibleName(), "muted"))
+            row.addWidget(control, 1)
         state.opened.connect(self._show)
         state.opening.busy_changed.connect(self._show)  # a change may be refused
 
@@ -57,10 +67,15 @@ class Assumptions(QWidget):
             return
         for name, box in self.boxes.items():
             box.setCurrentIndex(max(box.findData(getattr(self._state.contents.conventions, name)), 0))
+        with QSignalBlocker(self.threshold):
+            self.threshold.setValue(self._state.contents.conventions.threshold)
 
     def _overrule(self, name: str) -> None:
-        changes: dict[str, Any] = {"unit": None, "up": None} if name == "year" else {}
-        self._state.open(replace(self._state.contents.request, **changes, **{name: self.boxes[name].currentData()}))
+        following = {"year": ("unit", "up", "threshold"), "unit": ("threshold",), "up": ()}[name]
+        self._reopen(**dict.fromkeys(following), **{name: self.boxes[name].currentData()})
+
+    def _reopen(self, **changes: Any) -> None:
+        self._state.open(replace(self._state.contents.request, **changes))
 
 
 class Totals(QTableWidget):
@@ -78,24 +93,33 @@ class Totals(QTableWidget):
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
 
-    def show_totals(self, totals: dict[str, Summary], ranking: str) -> None:
-        lines = [headline(summary, ranking) for summary in totals.values()]
-        self.setRowCount(min(map(len, lines), default=0))
-        self.setColumnCount(len(totals) + 1 if self.rowCount() else 0)
-        if not self.rowCount():
+    def show_totals(self, sections: list[TotalsSection]) -> None:
+        self.setRowCount(0)
+        self.setColumnCount(len(sections[0].submissions) + 1 if sections else 0)
+        if not sections:
             return
-        self.setHorizontalHeaderItem(0, QTableWidgetItem(f"{next(iter(totals.values())).scenes:,} scenes"))
-        for number, name in enumerate(totals):
+        names = sections[0].submissions
+        self.setHorizontalHeaderItem(0, QTableWidgetItem(sections[0].title))
+        for number, name in enumerate(names):
             self.setHorizontalHeaderItem(number + 1, item := QTableWidgetItem(swatch(submission_colour(number)), name))
             item.setToolTip(plain_tip(name))
-        bold = self.font()
-        bold.setBold(True)
-        for row, cells in enumerate(zip(*lines, strict=True)):
-            for column, text in enumerate([cells[0][0], *(value for _, value in cells)]):
-                self.setItem(row, column, item := QTableWidgetItem(text))
-                item.setFont(self.font() if row else bold)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
+        for section in sections:
+            if section is not sections[0]:
+                self._add_line([section.title], bold=True)
+                self.setSpan(self.rowCount() - 1, 0, 1, self.columnCount())
+            for title, *values in section.lines:
+                # A comparison has no column for the submission that the others are compared with.
+                self._add_line([title, *[""] * (len(names) - len(values)), *values], bold=not self.rowCount())
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+
+    def _add_line(self, cells: list[str], bold: bool) -> None:
+        font, row = self.font(), self.rowCount()
+        font.setBold(bold)
+        self.insertRow(row)
+        for column, text in enumerate(cells):
+            self.setItem(row, column, item := QTableWidgetItem(text))
+            item.setFont(font)
 
 
 class Overview(QSplitter):
@@ -124,11 +148,13 @@ class Overview(QSplitter):
         if state.totals is self._summarised:
             return
         self._summarised = state.totals
-        self.totals.show_totals(state.totals, state.contents.conventions.ranking)
-        notices = [*state.contents.notices, *(line for item in state.totals.items() for line in remarks(*item))]
+        summaries, scrolled = state.totals.summaries, self.totals.verticalScrollBar().value()
+        self.totals.show_totals(totals_of(summaries, state.totals.comparisons, state.contents.conventions))
+        self.totals.verticalScrollBar().setValue(scrolled)
+        notices = [*state.contents.notices, *(line for item in summaries.items() for line in remarks(*item))]
         self.notices.setPlainText("\n\n".join(notices[:500]))
         self.tabs.setTabText(self.tabs.indexOf(self.notices), f"Notices ({len(notices)})" if notices else "Notices")
-        if state.totals and not self.totals.rowCount():
+        if summaries and not self.totals.rowCount():
             self.tabs.setCurrentWidget(self.notices)
 
     def _lay_out(self, sources: QWidget) -> None:

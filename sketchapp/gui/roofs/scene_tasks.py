@@ -13,13 +13,16 @@ from typing import Any
 
 import numpy as np
 
-from sketchapp.gui.roofs.messages import Picture, Unscored
+from sketchapp.gui.roofs.messages import Picture, RunningTotals, Unscored
 from sketchapp.gui.roofs.tasks import forget_before, study_of
 from sketchapp.jobs.cancel import Checkpoint
-from sketchapp.roofs import report
 from sketchapp.roofs.conventions import GESTALT
-from sketchapp.roofs.explanation import Explanation, explain
+from sketchapp.roofs.explaining import explain
+from sketchapp.roofs.explanation import Explanation
 from sketchapp.roofs.formats.records import Entry
+from sketchapp.roofs.paired import comparisons
+from sketchapp.roofs.report import summaries
+from sketchapp.roofs.report_files import write_csv
 from sketchapp.roofs.results import Row, Standing
 from sketchapp.roofs.scene import Cloud, Layer, Scene, View
 from sketchapp.roofs.scoring import score_task, task_for
@@ -34,7 +37,7 @@ _has_scored = threading.Event()
 _scores: dict[str, list[Row]] = {}  # of the latest study, by scene
 
 
-def score_all(key: int, checkpoint: Checkpoint) -> Iterator[list[Row] | dict[str, report.Summary]]:
+def score_all(key: int, checkpoint: Checkpoint) -> Iterator[list[Row] | RunningTotals]:
     """Yields each scene's rows and, every so often and at the end, the totals so far.
 
     It keeps to this process, since each further worker would take 200 MB, and gives way to the user's requests.
@@ -51,13 +54,18 @@ def score_all(key: int, checkpoint: Checkpoint) -> Iterator[list[Row] | dict[str
         _scores[scene.id] = rows
         yield rows
         if time.monotonic() > due:
-            yield report.summaries(list(_scores.values()))
+            yield _totals(study)
             due = time.monotonic() + 2
-    yield report.summaries(list(_scores.values()))
+    yield _totals(study)
+
+
+def _totals(study: Study) -> RunningTotals:
+    scenes = list(_scores.values())
+    return RunningTotals(summaries(scenes), comparisons(scenes, study.conventions.ranking))
 
 
 def write_table(ids: Sequence[str], path: Path) -> Path:
-    report.write_csv([_scores[name] for name in ids if name in _scores], path)
+    write_csv([_scores[name] for name in ids if name in _scores], path)
     return path
 
 

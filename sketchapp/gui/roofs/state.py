@@ -8,11 +8,10 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from sketchapp.gui.jobs import Job, Worker
-from sketchapp.gui.roofs.messages import Contents, Request, Unscored
+from sketchapp.gui.roofs.messages import Contents, Request, RunningTotals, Unscored
 from sketchapp.roofs.explanation import STAGES, Account, Explanation
 from sketchapp.roofs.metrics.costs import CostPart
 from sketchapp.roofs.predictors.methods import Prediction
-from sketchapp.roofs.report import Summary
 from sketchapp.roofs.results import Row
 from sketchapp.roofs.scene import Scene
 from sketchapp.roofs.wireframe import Wireframe
@@ -46,7 +45,7 @@ class InspectorState(QObject):
         self.unsaved: set[str] = set()  # submissions that were predicted here
         self.may_drop: Callable[[set[str]], bool] = lambda submissions: True  # asked before any of those would go
         self.rows: dict[str, list[Row]] = {}  # by scene, one for each submission
-        self.totals: dict[str, Summary] = {}
+        self.totals = RunningTotals()
         self.share_read = 0.0
         self.scene_id: str | None = None
         self.submission = ""
@@ -222,7 +221,8 @@ class InspectorState(QObject):
         self.scoring.cancel()
         for job in self._explaining, self._editing, self._loading:
             job.cancel()
-        self.contents, self.rows, self.totals, self.explanations, self._edits = contents, {}, {}, {}, {}
+        self.contents, self.totals = contents, RunningTotals()
+        self.rows, self.explanations, self._edits = {}, {}, {}
         self.scene_id = self.scene = self.selected = self.dragged = self.lit = None
         self.metric, self.stage, self.corrected = Metric(contents.conventions.ranking), STAGES, False
         if self._wanted:
@@ -236,7 +236,7 @@ class InspectorState(QObject):
 
     def _take_scores(self, items: list[Any]) -> None:
         for item in items:
-            if isinstance(item, dict):
+            if isinstance(item, RunningTotals):
                 self.totals = item
             else:
                 self.rows[item[0].id] = item

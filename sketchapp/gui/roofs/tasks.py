@@ -13,7 +13,6 @@ from typing import Any
 from sketchapp.gui.roofs.messages import Contents, Request
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.jobs.parallel import Progress
-from sketchapp.roofs import report
 from sketchapp.roofs.formats.catalogue import Catalogue, files_in, holds_scenes, read_catalogue
 from sketchapp.roofs.formats.records import Entry
 from sketchapp.roofs.predictors.methods import Prediction
@@ -49,16 +48,19 @@ def _open(request: Request, progress: Progress) -> Contents:
         present = request.predictions if isinstance(request.predictions, tuple) else ()
         request = replace(request, predictions=tuple(dict.fromkeys([*present, *added])))
     request = replace(request, truth=scenes or request.truth, unsorted=())
-    predictions = _catalogue("predictions", request.predictions, progress)
-    return _contents(request, predictions, _catalogue("truth", request.truth, progress))
+    truth_paths = request.truth if isinstance(request.truth, tuple) else ()
+    predictions = _catalogue("predictions", request.predictions, truth_paths, progress)
+    return _contents(request, predictions, _catalogue("truth", request.truth, predictions.paths, progress))
 
 
 def _contents(request: Request, predictions: Catalogue, truth: Catalogue) -> Contents:
-    study = open_study(predictions, truth, year=request.year, unit=request.unit, up=request.up)
+    study = open_study(
+        predictions, truth, year=request.year, unit=request.unit, up=request.up, threshold=request.threshold
+    )
     key = next(_keys)
     study, request = _with_made(study, request, key)
     _studies[key] = study
-    names, columns = list(study.submissions) or [""], report.columns_for(study)
+    names, columns = list(study.submissions) or [""], study.columns
     notices, held = study.notices(most=200), list(made_for(key))
     return Contents(key, request, list(study.scenes), names, study.conventions, columns, notices, held)
 
@@ -71,10 +73,14 @@ def _with_made(study: Study, request: Request, key: int) -> tuple[Study, Request
     made = {name: earlier[name] for name in request.made if name in earlier}
     _made[key] = basis, earlier
     added = {
-        name: {scene: Entry(scene, prediction.wireframe) for scene, prediction in list(predictions.items())}
+        name: {scene: _entry_of(scene, prediction) for scene, prediction in list(predictions.items())}
         for name, predictions in made.items()
     }
     return replace(study, submissions={**study.submissions, **added}), replace(request, made=tuple(made))
+
+
+def _entry_of(scene: str, made: Prediction) -> Entry:
+    return Entry(scene, made.wireframe, vertex_confidence=made.vertex_confidence, edge_confidence=made.edge_confidence)
 
 
 def study_of(key: int) -> Study:
@@ -96,18 +102,20 @@ def files_behind(key: int) -> list[Path]:
     return [file for file, _, _ in _state_of(_made[key][0][0] or ())]
 
 
-def _catalogue(side: str, source: tuple[Path, ...] | Catalogue, progress: Progress) -> Catalogue:
+def _catalogue(
+    side: str, source: tuple[Path, ...] | Catalogue, without: tuple[Path, ...], progress: Progress
+) -> Catalogue:
     """A large truth is not indexed again just because the predictions or the unit have changed."""
     if not isinstance(source, tuple):
         return source
-    if not _is_known(side, state := _state_of(source)):
-        _catalogues[side] = state, read_catalogue(source, progress)
+    if not _is_known(side, state := _state_of(source, without)):
+        _catalogues[side] = state, read_catalogue(source, progress, without)
     return _catalogues[side][1]
 
 
-def _state_of(paths: tuple[Path, ...]) -> list[tuple[Path, int, int]]:
+def _state_of(paths: tuple[Path, ...], without: tuple[Path, ...] = ()) -> list[tuple[Path, int, int]]:
     """Each file, with when it was written and its size."""
-    return [(file, file.stat().st_mtime_ns, file.stat().st_size) for path in paths for file in files_in(path)]
+    return [(file, file.stat().st_mtime_ns, file.stat().st_size) for path in paths for file in files_in(path, without)]
 
 
 def _is_known(side: str, state: list[tuple[Path, int, int]]) -> bool:

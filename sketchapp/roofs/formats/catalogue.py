@@ -5,12 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from sketchapp.jobs.parallel import Progress, unwatched
 from sketchapp.roofs.formats import clouds, colmap, shards
 from sketchapp.roofs.formats.members import check_size, read_npz, reading
-from sketchapp.roofs.formats.records import SCENE_FIELDS, Entry, Index, Record, entry_of, year_of
+from sketchapp.roofs.formats.records import CONFIDENCE_FIELDS, SCENE_FIELDS, Entry, Index, Record, entry_of, year_of
 from sketchapp.roofs.formats.submissions import index_json
 from sketchapp.roofs.formats.wireframes import FIELDS, read_obj
 
@@ -33,13 +35,52 @@ class Catalogue:
     unrecognised: list[str] = field(default_factory=list)
     damaged: list[str] = field(default_factory=list)
     loose: bool = False  # whether wireframes were given one by one, so that their ids mean little
+    paths: tuple[Path, ...] = ()  # that it was read from
+    containers: set[str] = field(default_factory=set)  # groups that hold whole scenes, or were given by name
+    bare: set[str] = field(default_factory=set)  # tables of nothing but wireframes, that were found in a folder
+
+    def truth_and_others(self) -> tuple[dict[str, list[Entry]], dict[str, list[Entry]]]:
+        """Its groups, taken as scenes: those that are the truth, and the predictions that lie among them.
+
+        Raises ValueError if there is no telling which is which.
+        """
+        if TRUTH in self.groups:
+            tiers = [{TRUTH}]
+        elif self.bare == self.groups.keys() and not self.surroundings:
+            tiers = [self.bare]
+        else:  # beside anything else, a bare table is a submission
+            tiers = [self.containers, self.groups.keys() - self.bare - self.containers]
+        truth: dict[str, list[Entry]] = {}
+        for tier in tiers:
+            taken = {entry.id for group in truth.values() for entry in group}
+            found = {name: group for name, group in self.groups.items() if name in tier}
+            found = {name: group for name, group in found.items() if taken.isdisjoint(each.id for each in group)}
+            if tier is not self.containers:
+                _check_agreement(found)
+            truth |= found
+        return truth, {name: group for name, group in self.groups.items() if name not in truth}
 
 
-def read_catalogue(paths: Sequence[Path], progress: Progress = unwatched) -> Catalogue:
-    """Indexes files and folders. Progress is in bytes. Raises ValueError if a path yields nothing."""
-    files = [(file, path) for path in paths for file in files_in(path)]
+def _check_agreement(groups: dict[str, list[Entry]]) -> None:
+    seen: dict[str, tuple[str, Entry]] = {}
+    for name, group in groups.items():
+        for entry in group:
+            owner, first = seen.setdefault(entry.id, (name, entry))
+            if owner != name and first.wireframe and entry.wireframe and not first.wireframe.equals(entry.wireframe):
+                raise ValueError(
+                    f"{owner} and {name} differ on scene {entry.id}, and either could be the truth. "
+                    "Give the truth's own files, or name them `gt`"
+                )
+
+
+def read_catalogue(paths: Sequence[Path], progress: Progress = unwatched, without: Sequence[Path] = ()) -> Catalogue:
+    """Indexes files and folders, less any of `without` that lie inside those folders.
+
+    Progress is in bytes. Raises ValueError if a path yields nothing.
+    """
+    files = [(file, path) for path in paths for file in files_in(path, without)]
     sizes = [file.stat().st_size for file, _ in files]
-    catalogue, total, done = Catalogue(), sum(sizes), 0
+    catalogue, total, done = Catalogue(paths=tuple(paths)), sum(sizes), 0
     wireframes: dict[Path, Entry] = {}
     extras: list[Path] = []
     for (file, given), size in zip(files, sizes, strict=True):
@@ -71,17 +112,27 @@ def read_catalogue(paths: Sequence[Path], progress: Progress = unwatched) -> Cat
                 name = file.name.partition(".")[0]
                 clashes = sum(other.name == file.name for other, _ in files) > 1
                 name = f"{file.absolute().parent.name}/{name}" if clashes else name
-                catalogue.groups[_unused(name, file.name, catalogue.groups)] = found.entries
+                name = _unused(name, file.name, catalogue.groups)
+                catalogue.groups[name] = found.entries
+                (catalogue.containers if file == given or holds_scenes(file) else catalogue.bare).add(name)
         done += size
     progress(total, total)
     _arrange(catalogue, wireframes, [file.absolute() for file in extras])
-    everything = [entry for group in catalogue.groups.values() for entry in group]
-    is_in_parts = len(catalogue.groups) > 1 and len({entry.id for entry in everything}) == len(everything)
-    if is_in_parts and len(paths) == 1 and TRUTH not in catalogue.groups:  # rival methods would share scenes
-        catalogue.groups = {paths[0].resolve().name: everything}
+    if len(paths) == 1:
+        _join_parts(catalogue, paths[0].resolve().name)
     if paths and not catalogue.groups and not catalogue.surroundings:
         raise ValueError(catalogue.damaged[0] if catalogue.damaged else f"{paths[0]}: found no scenes or wireframes")
     return catalogue
+
+
+def _join_parts(catalogue: Catalogue, name: str) -> None:
+    """Groups of one kind that share no scene are parts of one whole, where rival methods would share them."""
+    groups, everything = catalogue.groups, [entry for group in catalogue.groups.values() for entry in group]
+    is_one_kind = len(catalogue.bare) in (0, len(groups)) and TRUTH not in groups
+    if len(groups) > 1 and is_one_kind and len({entry.id for entry in everything}) == len(everything):
+        catalogue.groups = {name: everything}
+        catalogue.containers = {name} if catalogue.containers else set()
+        catalogue.bare = {name} if catalogue.bare else set()
 
 
 def holds_scenes(path: Path) -> bool:
@@ -90,12 +141,15 @@ def holds_scenes(path: Path) -> bool:
     if _TRUTH_NAME.fullmatch(path.stem) or any(file.name.lower().endswith(shards.SUFFIXES) for file in files):
         return True
     if table := next((file for file in files if file.suffix.lower() in TABLE_SUFFIXES), None):
-        from sketchapp.roofs.formats.tables import open_table
-
         with reading(table.name):
-            return any(name in SCENE_FIELDS for name in open_table(table).columns)
+            return any(name in SCENE_FIELDS for name in _tables().open_table(table).columns)
     has_truth = any(_TRUTH_NAME.fullmatch(name) for file in files for name in (file.stem, file.parent.name))
     return (path.is_dir() and has_truth) or any(map(_is_surroundings, files))
+
+
+def _tables() -> ModuleType:
+    """Loaded by name, since the window imports this file and has no use for pyarrow."""
+    return import_module("sketchapp.roofs.formats.tables")
 
 
 def _is_surroundings(file: Path) -> bool:
@@ -111,14 +165,17 @@ def _report_share(progress: Progress, before: int, size: int, total: int, done: 
     progress(before + size * done // max(of, 1), total)
 
 
-def files_in(path: Path) -> list[Path]:
+def files_in(path: Path, without: Sequence[Path] = ()) -> list[Path]:
+    """A folder's files leave out those of `without` that lie inside it: the other side of a comparison."""
     if path.is_file():
         is_model = _MODEL_FILE.fullmatch(path.name)
         return [file for file in path.parent.iterdir() if _MODEL_FILE.fullmatch(file.name)] if is_model else [path]
     if not path.is_dir():
         raise ValueError(f"{path}: no such file or folder")
-    files = []
+    files, inside = [], {other.resolve() for other in without} - {path.resolve(), *path.resolve().parents}
     for file in path.rglob("*"):
+        if inside and not inside.isdisjoint([real := file.resolve(), *real.parents]):
+            continue
         if file.is_file() and not any(part.startswith((".", "__MACOSX")) for part in file.relative_to(path).parts):
             files.append(file)
         if len(files) > MAX_FILES:
@@ -138,14 +195,12 @@ def _index_file(file: Path, progress: Progress) -> Index | Entry | None:
             return Entry("", read_obj(file))
         if name.endswith(".npz"):
             check_size(file.stat().st_size)
-            entry = entry_of(fields := read_npz(file.read_bytes(), FIELDS), "", year_of(fields))
+            entry = entry_of(fields := read_npz(file.read_bytes(), (*FIELDS, *CONFIDENCE_FIELDS)), "", year_of(fields))
             return entry if entry.wireframe or entry.fault else None
         if name.endswith(shards.SUFFIXES):
             return shards.index_shard(file, progress)
         if name.endswith(TABLE_SUFFIXES):
-            from sketchapp.roofs.formats.tables import index_table
-
-            return index_table(file, progress)
+            return _tables().index_table(file, progress)
         return index_json(file) if name.endswith(".json") else None
 
 

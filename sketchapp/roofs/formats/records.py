@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.mesh import Mesh
 from sketchapp.roofs.conventions import YEARS, Conventions
 from sketchapp.roofs.formats import colmap
@@ -30,7 +31,9 @@ LAYER_FIELDS = {
 # `cameras`, `images` and `points3d` are the binary COLMAP files of 2024.
 POSE_FIELDS = ("image_ids", "K", "R", "t", "pose_only_in_colmap", "colmap", "colmap_binary", "cameras", "images")
 SCENE_FIELDS = (*POSE_FIELDS, "points3d", *LAYER_FIELDS, "mesh_vertices", "mesh_faces", "face_semantics", "cloud")
-KNOWN_FIELDS = (*ID_FIELDS, *FIELDS, *SCENE_FIELDS, "__url__")
+CONFIDENCE_FIELDS = ("vertex_confidence", "edge_confidence")
+ENTRY_FIELDS = (*ID_FIELDS, *FIELDS, *CONFIDENCE_FIELDS)
+KNOWN_FIELDS = (*ENTRY_FIELDS, *SCENE_FIELDS, "__url__")
 
 
 def _nothing(fields: Collection[str]) -> Record:
@@ -46,6 +49,8 @@ class Entry:
     year: int | None = None  # as far as the file betrays it
     fault: str = ""  # why the wireframe could not be read
     fetch: Callable[[Collection[str]], Record] = field(default=_nothing, repr=False)  # those fields that it has
+    vertex_confidence: Floats | None = None  # (n,) of a prediction; higher is surer
+    edge_confidence: Floats | None = None  # (m,)
 
     @property
     def conventions(self) -> Conventions:
@@ -78,9 +83,23 @@ def entry_of(fields: Mapping[str, Any], name: str, year: int | None, fetch: Call
     given = next((fields[key] for key in ID_FIELDS if fields.get(key) is not None), name)
     name = given.decode(errors="replace") if isinstance(given, bytes) else str(given)
     try:
-        return Entry(name, wireframe_in(fields), year, fetch=fetch)
+        wireframe = wireframe_in(fields)
     except ValueError as error:
         return Entry(name, None, year, str(error), fetch)
+    if wireframe is None:
+        return Entry(name, None, year, fetch=fetch)
+    of_vertices = _confidences(fields.get("vertex_confidence"), len(wireframe.vertices))
+    of_edges = _confidences(fields.get("edge_confidence"), len(wireframe.edges))
+    return Entry(name, wireframe, year, "", fetch, of_vertices, of_edges)
+
+
+def _confidences(values: Any, count: int) -> Floats | None:
+    """None unless there is a number for each. They are not scored, so they never make a prediction invalid."""
+    try:
+        numbers = np.array(values, np.float64).ravel()
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return numbers if len(numbers) == count and np.isfinite(numbers).all() else None
 
 
 def year_of(fields: Collection[str], with_order_id: int = 2025) -> int | None:

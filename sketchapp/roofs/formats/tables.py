@@ -14,8 +14,7 @@ from sketchapp.formats.atomic import atomic_path
 from sketchapp.jobs.parallel import Progress
 from sketchapp.roofs.formats.arrow_sizes import Sizes, batch_sizes
 from sketchapp.roofs.formats.members import check_inflation, check_size
-from sketchapp.roofs.formats.records import ID_FIELDS, KNOWN_FIELDS, Index, Record, entry_of, year_of
-from sketchapp.roofs.formats.wireframes import FIELDS
+from sketchapp.roofs.formats.records import ENTRY_FIELDS, ID_FIELDS, KNOWN_FIELDS, Index, Record, entry_of, year_of
 
 MAX_ROWS = 500_000
 MAX_ROW_VALUES = 5_000_000  # in one column; the largest wireframe allowed has 200,000
@@ -37,7 +36,7 @@ def index_table(path: Path, progress: Progress) -> Index:
     index, year = Index(), year_of(table.columns)
     index.unrecognised = [f"{path.name}: column {name}" for name in table.columns if name not in KNOWN_FIELDS]
     try:
-        for fields, fetch in table.rows([name for name in (*ID_FIELDS, *FIELDS) if name in table.columns], progress):
+        for fields, fetch in table.rows([name for name in ENTRY_FIELDS if name in table.columns], progress):
             index.entries.append(entry_of(fields, f"row {len(index.entries)}", year, fetch))
     except (pa.ArrowException, OSError):
         if not index.entries:

@@ -1,7 +1,7 @@
 """The wireframe edit distance, which ranked the 2024 challenge."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
@@ -30,6 +30,11 @@ class Wed:
     terms: tuple[Term, ...] = field(repr=False)  # the same five, by vertex and edge
     registered: Floats = field(repr=False)  # (n, 3) the predicted vertices where they were matched
     matching: Matching = field(repr=False)
+
+    @property
+    def shares(self) -> tuple[Term, ...]:
+        """The terms over `true_length`, so that they sum to the total."""
+        return tuple(replace(term, costs=term.costs / self.true_length) for term in self.terms)
 
 
 def wed(
