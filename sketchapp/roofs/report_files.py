@@ -47,7 +47,7 @@ def loss_as_json(loss: Loss) -> dict[str, Any]:
 def trial_as_json(trial: RemedyTrial) -> dict[str, Any]:
     def outcome(half: Half) -> dict[str, Any] | None:
         found = trial.outcome(half)
-        return found and asdict(found)
+        return None if found is None else asdict(found)
 
     return {
         "remedy": trial.remedy.name,

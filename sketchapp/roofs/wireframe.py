@@ -70,7 +70,7 @@ class Wireframe:
 
     def keeping_vertices(self, kept: Flags) -> Wireframe:
         """With the edges between them, which must all be in range."""
-        rest = self.keeping_edges(kept[self.edges].all(axis=1))
+        rest = self.keeping_edges(np.all(kept[self.edges], axis=1))
         return Wireframe(self.vertices[kept], (np.cumsum(kept) - 1)[rest.edges], rest.edge_classes)
 
     def without_vertex(self, index: int) -> Wireframe:

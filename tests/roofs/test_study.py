@@ -127,6 +127,7 @@ def test_a_truth_in_the_predictions_folder_is_not_a_submission(folder):
 
 
 def test_two_rival_truths_are_refused(folder):
+    (folder / "shed.obj").write_text(obj(GABLE))
     with pytest.raises(ValueError, match="differ on scene house, and either could be the truth"):
         open_study(folder / "a.json", folder)
 

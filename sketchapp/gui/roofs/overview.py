@@ -42,7 +42,8 @@ class Assumptions(QWidget):
             "unit": chooser("Unit", {unit: unit for unit in METRES}),
             "up": chooser("Up", {up.upper(): up for up in UPS}),
         }
-        self.threshold = QDoubleSpinBox(decimals=2, minimum=0.01, maximum=9999, keyboardTracking=False)
+        self.threshold = QDoubleSpinBox(decimals=2, minimum=0.01, maximum=9999)
+        self.threshold.setKeyboardTracking(False)
         self.threshold.setAccessibleName("Threshold")
         self.threshold.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.threshold.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

@@ -174,7 +174,7 @@ def files_in(path: Path, without: Sequence[Path] = ()) -> list[Path]:
         raise ValueError(f"{path}: no such file or folder")
     files, inside = [], {other.resolve() for other in without} - {path.resolve(), *path.resolve().parents}
     for file in path.rglob("*"):
-        if inside and not inside.isdisjoint([real := file.resolve(), *real.parents]):
+        if inside and not inside.isdisjoint([file.resolve(), *file.resolve().parents]):
             continue
         if file.is_file() and not any(part.startswith((".", "__MACOSX")) for part in file.relative_to(path).parts):
             files.append(file)
