@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from sketchapp.cad.dimensions import sized
@@ -12,7 +13,7 @@ from sketchapp.geometry.design import Design, Item
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Fact, Hints
 from sketchapp.geometry.solid import Solid
-from sketchapp.hillclimb.climb import inflate_drawing
+from sketchapp.hillclimb.inflation import Inflation
 from sketchapp.hillclimb.settings import STEP_SIZES, Settings, WeightsLike
 from sketchapp.hillclimb.trace import Step
 
@@ -67,13 +68,20 @@ def climb(
     *,
     weights: WeightsLike | None = None,
     step_sizes: Iterable[float] = STEP_SIZES,
+    start: Step | None = None,
 ) -> Iterator[Step]:
     """Each step of the hill climb, from the flat drawing to the solid that `reconstruct` gives by the same method.
 
-    The step sizes, one for each round, are shares of the median line's length.
+    The step sizes, one for each round, are shares of the median line's length. Steps are computed as they are
+    asked for. To carry on from one, with the same or other weights and corners, give it as `start`.
     """
     settings = Settings.checked(method, weights, step_sizes)
-    return iter(inflate_drawing(Drawing.checked(vertices, edges, hidden), settings).trace)
+    drawing = Drawing.checked(vertices, edges, hidden)
+    if start is not None and not (isinstance(start, Step) and np.shape(start.depths) == (len(drawing.vertices),)):
+        raise ValueError(f"start must be a step of a climb with the same {len(drawing.vertices)} vertices")
+    if start is not None and not (np.isfinite(start.depths).all() and start.round >= 0):
+        raise ValueError("start must have finite depths, and a round that is not negative")
+    return Inflation.of(drawing, settings, start).steps()
 
 
 def _checked(hints: Hints | None) -> Hints:

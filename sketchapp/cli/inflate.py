@@ -22,7 +22,7 @@ from sketchapp.formats.weights_json import read_weights
 from sketchapp.geometry.design import Design, Item
 from sketchapp.geometry.placement import mirrored
 from sketchapp.geometry.solid import Solid
-from sketchapp.hillclimb.climb import inflate_drawing
+from sketchapp.hillclimb.inflation import inflate_drawing
 from sketchapp.hillclimb.settings import PRESETS, Settings, Weights, checked_weights
 from sketchapp.hillclimb.trace import Trace
 

@@ -13,7 +13,7 @@ from sketchapp.jobs.cancel import Checkpoint, keep_going
 
 METHODS = ("auto", "adaptive", "fixed")
 # By name, since the window holds documents but solves none, and need not wait for SciPy and numba to load.
-SOLVE, INFLATE = "sketchapp.solver.solve:solve", "sketchapp.hillclimb.climb:inflate_drawing"
+SOLVE, INFLATE = "sketchapp.solver.solve:solve", "sketchapp.hillclimb.inflation:inflate_drawing"
 
 
 def reconstruct(

@@ -151,8 +151,8 @@ class Session(QObject):
             self.lights[channel] = highlight
             self.lights_changed.emit()
 
-    def set_model(self, model: Model | None) -> None:
-        self.model, self.model_is_stale = model, False
+    def set_model(self, model: Model | None, *, stale: bool = False) -> None:
+        self.model, self.model_is_stale = model, stale
         self.model_changed.emit()
 
     def show_marks(self, shown: bool) -> None:

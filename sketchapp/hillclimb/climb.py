@@ -1,21 +1,12 @@
-"""Climbing from a flat drawing to a solid."""
-
-from dataclasses import dataclass, replace
+"""The climb itself, a batch of moves at a time, from the flat drawing or from any step."""
 
 import numpy as np
 
-from sketchapp.faces.identify import identify_faces
-from sketchapp.faces.report import FaceReport
 from sketchapp.geometry.arrays import Floats
-from sketchapp.geometry.drawing import Drawing
-from sketchapp.geometry.problem import Problem, Status
-from sketchapp.geometry.solid import Solid
-from sketchapp.hillclimb.objective import Objective, objective_of
-from sketchapp.hillclimb.reading import facing_outwards, is_reversed, turned
+from sketchapp.hillclimb.objective import Objective
 from sketchapp.hillclimb.search import empty_log, search, start_at
 from sketchapp.hillclimb.settings import Settings
-from sketchapp.hillclimb.sketch import Sketch, check_size
-from sketchapp.hillclimb.trace import Trace
+from sketchapp.hillclimb.trace import Step, Trace
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
 FLOOR = 15.0  # for each vertex, in the first round: see `floors`
@@ -23,46 +14,52 @@ MAX_MOVES = 50_000  # some weights have no lowest point, and would push a vertex
 TRIALS_PER_CALL = 2_000_000  # about 50 ms between checkpoints; an everyday drawing's whole climb is one call
 
 
-@dataclass(frozen=True, eq=False)
-class Inflation:
-    solid: Solid
-    trace: Trace  # its last step has the solid's depths
-    sketch: Sketch
+class Climb:
+    """Distances and depths are in the drawing's units, of which there are `scale` in one of the sketch's."""
 
+    def __init__(self, objective: Objective, settings: Settings, scale: float = 1.0, start: Step | None = None) -> None:
+        self.moves, self.finished = 0, False
+        self.depths = np.array(start.depths, float) if start else np.zeros(len(objective.flat_points))
+        self._objective, self._settings, self._scale = objective, settings, scale
+        self._first, self._round = (start.number, min(start.round, len(settings.step_sizes) - 1)) if start else (0, 0)
+        self._weights, self._floors = np.array(settings.weights, float), floors(objective, settings)
+        self._sizes = np.array(settings.step_sizes) * objective.median_line
+        self._state = start_at(objective, np.column_stack([objective.flat_points[:, :2], self.depths / scale]))
+        self._batch = _moves_per_call(objective)
 
-def inflate(drawing: Drawing, report: FaceReport, settings: Settings, checkpoint: Checkpoint = keep_going) -> Inflation:
-    """Of a tidied drawing and its faces."""
-    sketch = Sketch.of(drawing, report.faces)
-    trace = climb(objective_of(sketch), settings, sketch.scale, checkpoint)
-    points = np.column_stack([sketch.points, trace[-1].depths / sketch.scale])
-    faces = facing_outwards(points, sketch.topology)
-    if is_reversed(points, faces, drawing):
-        trace, faces = replace(trace, distances=-trace.distances), [turned(face) for face in faces]
-    vertices = np.column_stack([drawing.vertices, trace[-1].depths])
-    return Inflation(Solid(vertices, drawing.edges, faces, *_verdict(report, len(trace.moved))), trace, sketch)
+    def advance(self, most: int = MAX_MOVES) -> Trace:
+        """The next batch. It starts from the last step of the batch before, whose round it may have to correct."""
+        log = empty_log(room := min(most, self._batch, MAX_MOVES - self.moves))
+        settings, weights = self._settings, self._weights
+        moves = search(
+            self._objective, self._state, weights, self._floors, settings.adaptive, self._sizes, self._round, log
+        )
+        terms, in_force, rounds = log.terms[: moves + 1], log.weights[: moves + 1], log.rounds[: moves + 1]
+        moved, lowered = np.divmod(log.children[:moves], 2)
+        distances = self._sizes[rounds[:-1]] * (1 - 2 * lowered) * self._scale
+        floor = self._floors[rounds[:-1], None]
+        gains = costs(terms[:-1], settings, floor) - costs(terms[1:], settings, floor)
+        first, depths = self._first + self.moves, self.depths.copy()
+        np.add.at(self.depths, moved, distances)
+        self.moves, self._round = self.moves + moves, int(rounds[-1])
+        self.finished = moves < room or self.moves == MAX_MOVES
+        return Trace(first, depths, moved, distances, gains, rounds, terms, in_force, terms @ weights)
 
 
 def climb(objective: Objective, settings: Settings, scale: float = 1.0, checkpoint: Checkpoint = keep_going) -> Trace:
-    """From the flat start. `scale` is the sketch's, which turns distances into the drawing's units."""
-    weights, sizes = np.array(settings.weights, float), np.array(settings.step_sizes) * objective.median_line
-    state, lowest = start_at(objective, objective.flat_points), floors(objective, settings)
-    batch = _moves_per_call(objective)
-    logs = []
-    total = round_now = 0
-    while True:
+    """All the way, from the flat start."""
+    state, pieces = Climb(objective, settings, scale), []
+    while not state.finished:
         checkpoint()
-        room = min(batch, MAX_MOVES - total)
-        log = empty_log(room)
-        moves = search(objective, state, weights, lowest, settings.adaptive, sizes, round_now, log)
-        total, round_now = total + moves, int(log.rounds[moves])
-        finished = moves < room or total == MAX_MOVES
-        logs.append([column[: moves + finished] for column in log])  # the next call logs this state again
-        if finished:
-            break
-    terms, in_force, children, rounds = (np.concatenate(column) for column in zip(*logs, strict=True))
-    moved, lowered = np.divmod(children[:-1], 2)
-    distances = sizes[rounds[:-1]] * (1 - 2 * lowered) * scale
-    return Trace(len(state.points), moved, distances, rounds, terms, in_force, terms @ weights)
+        pieces.append(state.advance())
+    return Trace.joined(pieces)
+
+
+def costs(terms: Floats, settings: Settings, floor: Floats) -> Floats:
+    """Each regularity's part in the sum that every move lowers. Its slope is the weight in force."""
+    if not settings.adaptive:
+        return terms * settings.weights
+    return (np.minimum(terms / floor, 1) + np.log(np.maximum(terms / floor, 1))) * settings.weights
 
 
 def floors(objective: Objective, settings: Settings) -> Floats:
@@ -77,20 +74,3 @@ def floors(objective: Objective, settings: Settings) -> Floats:
 def _moves_per_call(objective: Objective) -> int:
     trials_per_move = 2 * (np.diff(objective.first_slot) ** 2).sum() / max(len(objective.flat_points), 1)
     return int(np.clip(TRIALS_PER_CALL / (trials_per_move + 1), 64, 2048))
-
-
-def _verdict(report: FaceReport, moves: int) -> tuple[Status, tuple[Problem, ...]]:
-    if report.problems or not report.faces:
-        return Status.INCOMPLETE, report.problems or (Problem("The drawing has no faces"),)
-    if moves == 0:
-        return Status.GAVE_UP, (Problem("With these weights, no step improves on the flat drawing"),)
-    if moves == MAX_MOVES:
-        return Status.GAVE_UP, (Problem(f"The climb had not settled after {MAX_MOVES:,} steps"),)
-    return Status.APPROXIMATE, ()
-
-
-def inflate_drawing(drawing: Drawing, settings: Settings, checkpoint: Checkpoint = keep_going) -> Inflation:
-    """The thesis's hill climb: its solid, and every step on the way."""
-    tidy = drawing.tidied()
-    check_size(tidy)
-    return inflate(tidy, identify_faces(tidy, checkpoint), settings, checkpoint)

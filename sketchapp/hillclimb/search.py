@@ -32,6 +32,7 @@ class ClimbState(NamedTuple):
     trials: Floats  # (slots, 2), the term's value with the slot's vertex raised, and lowered
     angles: Floats  # (terms + 2 slots,), room to work in
     squares: Floats  # likewise
+    step: Floats  # (1,), the step size that the gains were measured for; 0 until they have been
 
 
 class Log(NamedTuple):
@@ -46,9 +47,8 @@ class Log(NamedTuple):
 def start_at(objective: Objective, points: Floats) -> ClimbState:
     values, trials = np.zeros(len(objective.compliance)), np.zeros((len(objective.slot_vertices), 2))
     room = np.empty((2, values.size + trials.size))
-    return ClimbState(
-        points.copy(), np.zeros(SUMS), np.zeros((2 * len(points), SUMS)), values, trials, room[0], room[1]
-    )
+    sums, gains = np.zeros(SUMS), np.zeros((2 * len(points), SUMS))
+    return ClimbState(points.copy(), sums, gains, values, trials, room[0], room[1], np.zeros(1))
 
 
 def empty_log(moves: int) -> Log:
@@ -69,12 +69,15 @@ def search(
 ) -> int:
     """Climb until the last round ends or the log is full. Returns the number of moves made.
 
-    There is a floor and a step size for each round.
+    There is a floor and a step size for each round. A further call carries on exactly as one long call would have.
     """
     moves, round_now = 0, first_round
-    everything = moved = len(state.points)
+    everything = len(state.points)
+    moved = everything if state.step[0] != step_sizes[round_now] else -1
     while True:
-        _measure_again(objective, state, moved, step_sizes[round_now])
+        if moved >= 0:
+            _measure_again(objective, state, moved, step_sizes[round_now])
+            state.step[0] = step_sizes[round_now]
         weigh(objective.counts, state.sums, weights, floors[round_now], adaptive, log, moves)
         log.rounds[moves] = round_now
         if moves == len(log.children) - 1:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,29 +26,54 @@ class Step:
     terms: Floats  # (12,), the value of each regularity
     weights: Floats  # (12,), in force for choosing the next move
     objective: float  # the terms under the weights as they were given, before any adapting
+    gains: Floats  # (12,), how far each regularity lowered the cost in the move that led here; their sum is positive
 
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    """A sequence of steps: the flat start, and one after each move."""
+    """A sequence of steps: the one that it starts from, and one after each move."""
 
-    vertex_count: int
+    first: int  # the number of the step that it starts from
+    depths: Floats  # (n,), at that step
     moved: Ints  # (moves,) vertices
     distances: Floats  # (moves,)
+    gains: Floats  # (moves, 12)
     rounds: Ints  # (moves + 1,)
     terms: Floats  # (moves + 1, 12)
     weights: Floats  # (moves + 1, 12)
     objectives: Floats  # (moves + 1,)
 
+    @classmethod
+    def joined(cls, pieces: Sequence[Trace]) -> Trace:
+        """Each piece carries on from a step of the one before it, and replaces the rest of that one."""
+        if len(pieces) == 1:
+            return pieces[0]
+        kept = [after.first - before.first for before, after in pairwise(pieces)]
+        columns: dict[str, Any] = {
+            name: np.concatenate(
+                [getattr(piece, name)[:rows] for piece, rows in zip(pieces, [*kept, None], strict=True)]
+            )
+            for name in ("moved", "distances", "gains", "rounds", "terms", "weights", "objectives")
+        }
+        return replace(pieces[0], **columns)
+
     def __len__(self) -> int:
         return len(self.terms)
 
     def __iter__(self) -> Iterator[Step]:
-        return (self[number] for number in range(len(self)))
+        depths = self.depths.copy()
+        yield self._step(0, depths.copy())
+        for row, (vertex, distance) in enumerate(zip(self.moved.tolist(), self.distances.tolist(), strict=True), 1):
+            depths[vertex] += distance
+            yield self._step(row, depths.copy())
 
     def __getitem__(self, index: int) -> Step:
-        number = range(len(self))[index]
-        depths = np.bincount(self.moved[:number], self.distances[:number], self.vertex_count).astype(float)
-        move = Move(int(self.moved[number - 1]), float(self.distances[number - 1])) if number else None
-        terms, weights = self.terms[number], self.weights[number]
-        return Step(number, depths, move, int(self.rounds[number]), terms, weights, float(self.objectives[number]))
+        row, depths = range(len(self))[index], self.depths.copy()
+        np.add.at(depths, self.moved[:row], self.distances[:row])
+        return self._step(row, depths)
+
+    def _step(self, row: int, depths: Floats) -> Step:
+        move = Move(int(self.moved[row - 1]), float(self.distances[row - 1])) if row else None
+        terms, gains = self.terms[row], self.gains[row - 1] if row else np.zeros_like(self.terms[0])
+        number, objective = self.first + row, float(self.objectives[row])
+        return Step(number, depths, move, int(self.rounds[row]), terms, self.weights[row], objective, gains)

@@ -1,28 +1,33 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from pytest import approx
 
+import sketchapp
 from sketchapp.faces.report import FaceReport
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.solid import signed_volume
 from sketchapp.hillclimb import climb as climbing
-from sketchapp.hillclimb.climb import climb, floors, inflate
+from sketchapp.hillclimb import inflation
+from sketchapp.hillclimb.climb import climb, floors
 from sketchapp.hillclimb.error import depth_error
+from sketchapp.hillclimb.inflation import Inflation
 from sketchapp.hillclimb.objective import objective_of
 from sketchapp.hillclimb.reading import turned
 from sketchapp.hillclimb.search import empty_log, search, start_at
-from sketchapp.hillclimb.settings import PRESETS, Settings
+from sketchapp.hillclimb.settings import PRESETS, Regularity, Settings
 from sketchapp.hillclimb.sketch import Sketch
 from sketchapp.jobs.cancel import Cancelled
-from tests.known_solids import ELL, box, notched_box, prism
+from tests.known_solids import ELL, box, notched_box, polygon, prism
 
 BOTH = pytest.mark.parametrize("settings", [Settings(), Settings(adaptive=False)], ids=["adaptive", "fixed"])
 DEFAULT = Settings()
 
 
 def inflated(known, drawing=None, settings=DEFAULT):
-    return inflate(drawing or known.drawn(), FaceReport(known.faces, ()), settings)
+    return Inflation(drawing or known.drawn(), FaceReport(known.faces, ()), settings).finish()
 
 
 def objective_for(known):
@@ -62,12 +67,15 @@ def test_the_methods_differ_in_the_weight_update():
     assert trace.weights == approx(manual / np.maximum(trace.terms, floor))
 
 
-def test_adaptive_weights_cannot_cycle_because_a_logarithmic_sum_falls():
+@BOTH
+def test_no_climb_can_cycle_because_every_move_lowers_the_cost(settings):
     objective = objective_for(prism(ELL))
-    trace = climb(objective, DEFAULT)
-    ratios = trace.terms / floors(objective, DEFAULT)[trace.rounds, None]
-    potential = (np.minimum(ratios, 1) + np.log(np.maximum(ratios, 1))) @ DEFAULT.weights
-    assert (np.diff(potential)[np.diff(trace.rounds) == 0] < 0).all()
+    trace = climb(objective, settings)
+    ratios = trace.terms / floors(objective, settings)[trace.rounds, None]
+    parts = np.minimum(ratios, 1) + np.log(np.maximum(ratios, 1)) if settings.adaptive else trace.terms
+    within = np.diff(trace.rounds) == 0
+    assert trace.gains[within] == approx(-np.diff(parts * settings.weights, axis=0)[within], abs=1e-9)
+    assert (trace.gains.sum(axis=1) > 0).all()
 
 
 @BOTH
@@ -127,7 +135,8 @@ def test_a_climb_in_many_calls_is_the_same_and_can_be_cancelled(monkeypatch):
 def test_a_climb_that_never_starts_or_never_ends_says_so(monkeypatch):
     only_planarity = Settings.checked(weights=np.eye(12)[1])
     assert inflated(box(), settings=only_planarity).solid.status == "gave_up"
-    monkeypatch.setattr(climbing, "MAX_MOVES", 5)
+    for module in (climbing, inflation):
+        monkeypatch.setattr(module, "MAX_MOVES", 5)
     result = inflated(box())
     assert (result.solid.status, len(result.trace)) == ("gave_up", 6)
 
@@ -137,3 +146,32 @@ def test_algorithm_2_matches_a_search_over_shifts():
     searched = min(np.abs(truth - (sign * found + shift)).sum() for sign in (1, -1) for shift in range(-50, 50))
     assert depth_error(found, truth) == searched
     assert depth_error(7 - truth, truth) == 0
+
+
+def test_a_large_climb_gives_its_first_moves_before_it_has_made_the_rest(monkeypatch):
+    drawing, made = prism(polygon(51)).drawn(), []
+    monkeypatch.setattr(climbing, "search", lambda *arguments: made.append(search(*arguments)) or made[-1])
+    stream = sketchapp.climb(drawing.vertices, drawing.edges)
+    steps, early = [next(stream), next(stream)], sum(made)
+    steps += stream
+    assert early < len(steps) / 5
+    assert [step.number for step in steps] == list(range(len(steps)))
+    for before, after in pairwise(steps):
+        assert np.flatnonzero(after.depths - before.depths).tolist() == [after.move.vertex]
+        assert after.gains.sum() > 0
+    solid = sketchapp.reconstruct(drawing.vertices, drawing.edges, method="adaptive")
+    assert (steps[-1].depths == solid.vertices[:, 2]).all()
+
+
+def test_a_climb_carries_on_from_any_step():
+    drawing = prism(ELL).drawn(wobble=0.002)
+    steps = list(sketchapp.climb(drawing.vertices, drawing.edges))
+    for start in steps[0], steps[5], steps[-9]:
+        rest = list(sketchapp.climb(drawing.vertices, drawing.edges, start=start))
+        assert [step.move for step in rest[1:]] == [step.move for step in steps[start.number + 1 :]]
+        assert rest[-1].number == steps[-1].number
+    other = list(sketchapp.climb(drawing.vertices, drawing.edges, weights={"isometry": 900}, start=steps[-1]))
+    assert (other[0].depths == steps[-1].depths).all()
+    assert other[-1].terms[Regularity.ISOMETRY] < steps[-1].terms[Regularity.ISOMETRY] / 2
+    with pytest.raises(ValueError, match="same 8 vertices"):
+        sketchapp.climb(box().drawn().vertices, box().edges, start=steps[3])

@@ -7,23 +7,24 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from sketchapp.gui.climb.player import Player
-from sketchapp.gui.climb.plot import TermsPlot
+from sketchapp.gui.climb.plot import CostPlot
 from sketchapp.gui.climb.table import TermsTable
 from sketchapp.gui.climb.transport import Transport
 from sketchapp.gui.widgets import label, set_role
-from sketchapp.hillclimb.settings import LARGEST_STEP, PRESETS, SMALLEST_STEP, STEP_SIZES, Settings, Weights
+from sketchapp.hillclimb.settings import LARGEST_STEP, PRESETS, SMALLEST_STEP, STEP_SIZES, Regularity, Settings, Weights
 
 RATES = (2, 10, 50, 250, 1000)  # steps a second
 METHODS = {"Adaptive": (True,), "Fixed": (False,), "Side by side": (True, False)}  # whether each climb adapts
 
 
 class ClimbPanel(QWidget):
-    settings_changed = Signal()
+    settings_changed = Signal()  # the climb should carry on with them
+    restarted = Signal()
 
     def __init__(self, player: Player) -> None:
         super().__init__()
-        self.transport, self.plot, self.table = Transport(player), TermsPlot(), TermsTable()
-        self.story = label("", "muted")
+        self.transport, self.plot, self.table = Transport(player), CostPlot(), TermsTable()
+        self.story = label()
         self.speed = QComboBox()
         self.speed.addItem("Automatic", None)
         for rate in RATES:
@@ -41,7 +42,8 @@ class ClimbPanel(QWidget):
         self._lay_out()
         self.preset.currentIndexChanged.connect(lambda: self.set_weights(self._presets[self.preset.currentIndex()]))
         self.preset.setCurrentIndex(0)
-        self.method.currentIndexChanged.connect(self.settings_changed)
+        self.method.currentIndexChanged.connect(self.restarted)  # the methods are comparable only from the same start
+        self.transport.restart.triggered.connect(self.restarted)
         self.table.weights_edited.connect(self._on_new_weights)
         self.table.picked.connect(self.plot.pick)
         self.plot.scrubbed.connect(player.seek)
@@ -63,13 +65,19 @@ class ClimbPanel(QWidget):
     def use(self, settings: Settings) -> None:
         with QSignalBlocker(self.method):
             self.method.setCurrentText("Adaptive" if settings.adaptive else "Fixed")
-        self.set_weights(settings.weights)
+        self.table.set_weights(settings.weights)
+        self._name_weights()
+        self.restarted.emit()
 
     def set_weights(self, weights: Weights) -> None:
         self.table.set_weights(weights)
         self._on_new_weights()
 
-    def say(self, text: str, role: str = "muted") -> None:
+    def lead_with(self, regularities: list[Regularity]) -> None:
+        self.plot.lead_with(regularities)
+        self.table.lead_with(regularities)
+
+    def say(self, text: str, role: str = "") -> None:
         self.story.setText(text)
         set_role(self.story, role)
 
@@ -96,11 +104,15 @@ class ClimbPanel(QWidget):
 
     def _lay_out(self) -> None:
         self.story.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.story.setIndent(6)
-        playing, settings = QVBoxLayout(), QVBoxLayout()
-        playing.setSpacing(4)
-        for widget in (self.transport, self.story, self.plot):
+        self.story.setIndent(2)
+        self.story.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
+        playing, telling, settings = QVBoxLayout(), QVBoxLayout(), QVBoxLayout()
+        playing.setSpacing(2)
+        for widget in (self.transport, self.plot):
             playing.addWidget(widget)
+        telling.setSpacing(2)
+        telling.addWidget(self.story)
+        telling.addWidget(self.table)
         settings.setSpacing(2)
         groups: dict[str, Sequence[QWidget]] = {
             "Speed": [self.speed],
@@ -120,6 +132,6 @@ class ClimbPanel(QWidget):
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 8, 12, 6)
         row.setSpacing(14)
-        row.addLayout(playing, 10)
-        row.addWidget(self.table, 9)
+        row.addLayout(playing, 4)
+        row.addLayout(telling, 5)
         row.addLayout(settings)

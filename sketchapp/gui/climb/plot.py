@@ -1,78 +1,135 @@
-"""The objective and its twelve terms against the step, on a logarithmic scale."""
+"""How far the cost has fallen since the flat start, and each leading regularity's part in that."""
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QGraphicsItem
 
 from sketchapp.geometry.arrays import Floats
-from sketchapp.gui.canvas.strokes import draw_path, pen
-from sketchapp.gui.chart import Align, Chart
 from sketchapp.gui.climb.colours import colour_of
-from sketchapp.gui.climb.runs import Climbs, Run
+from sketchapp.gui.climb.runs import Run
+from sketchapp.gui.climb.story import brief
+from sketchapp.gui.plot import Plot, pen
 from sketchapp.gui.theme import theme, translucent
 from sketchapp.hillclimb.settings import Regularity
 
-LOWEST_POWER = -3  # of ten; smaller values run along the bottom
-MOST_POINTS = 400  # on a curve: about one to a pixel
+MOST_POINTS = 400  # on a curve, among the steps in view: about one to a pixel
+# Each upright line's label, with its height along the line and its anchor: on rows of their own, so that none collide.
+MARKS = {"Changed": (1, (0, 0)), "Round 2": (0, (0, 1.7)), "Round 3": (0, (0, 1))}
 
 
-class TermsPlot(Chart):
+class CostPlot(Plot):
     scrubbed = Signal(int)
 
     def __init__(self) -> None:
-        super().__init__("Objective and terms")
-        self.setCursor(Qt.CursorShape.SizeHorCursor)
-        self._picked: Regularity | None = None
+        super().__init__("Cost")
         self._runs: list[Run] = []
-        self._step, self._top = 0, 0.0
-        self.show_climbs(None)
+        self._changes: list[Floats] = []  # for each run, (steps, 12): each regularity's cost less its cost when flat
+        self._shown: list[Regularity] = []
+        self._picked: Regularity | None = None
+        self.curves = [self._curve() for _ in Regularity]
+        self.total, self.other_total = self._curve(), self._curve()
+        self._veil = pg.LinearRegionItem(movable=False, pen=pg.mkPen(None))  # over the steps that are still to come
+        self._marks = [
+            pg.InfiniteLine(label=text, labelOpts={"position": height, "anchors": [anchor] * 2})
+            for text, (height, anchor) in MARKS.items()
+        ]
+        self._title = pg.TextItem("All twelve", anchor=(1, 1.1))
+        self.playhead = pg.InfiniteLine(movable=True)
+        self.playhead.setCursor(Qt.CursorShape.SizeHorCursor)
+        for place, item in enumerate([self._veil, *self._marks, self._title, self.playhead], 1):
+            item.setZValue(place)
+            self.addItem(item, ignoreBounds=True)
+        self.playhead.sigDragged.connect(lambda line: self.scrubbed.emit(round(line.value())))
+        self.clicked.connect(lambda x, _: self.scrubbed.emit(round(x)))
+        self.box.sigXRangeChanged.connect(self._draw_curves)
+        self.restyle()
+        self.show_runs([])
 
-    def show_climbs(self, climbs: Climbs | None) -> None:
-        self._runs, last = (climbs.runs, max(climbs.last_step, 1)) if climbs else ([], 100)
-        peaks = (max(run.trace.objectives.max(), run.trace.terms.max(), 1) for run in self._runs)
-        self._top = np.log10(max(peaks, default=1e4))
-        powers = {float(power): f"{10.0**power:g}" for power in range(LOWEST_POWER + 1, int(self._top) + 2, 2)}
-        self.set_axes((-0.01 * last, 1.01 * last), (LOWEST_POWER - 0.1, self._top + 1.2), y_ticks=powers)
+    def show_runs(self, runs: list[Run], changed_at: int = 0) -> None:
+        """`changed_at` is the step at which the weights or the drawing were last changed."""
+        self._runs = runs
+        self._changes = [np.pad(-run.trace.gains.cumsum(axis=0), ((1, 0), (0, 0))) for run in runs]
+        self.steered &= bool(runs)
+        self.set_labels(y_label="Cost (fixed: dashed)" if len(runs) > 1 else "Change in cost")
+        rounds = runs[0].trace.rounds[changed_at:-1] if runs else np.zeros(0)
+        places = [changed_at, *(changed_at + (rounds < k).sum() if k in rounds else 0 for k in (1, 2))]
+        for mark, place in zip(self._marks, places, strict=True):
+            mark.setValue(place)
+            mark.setVisible(bool(place > (0 if mark is self._marks[0] else changed_at)))
+        for item in (self._veil, self._title, self.playhead):
+            item.setVisible(bool(runs))
+        self._frame_all()
 
     def show_step(self, step: int) -> None:
-        self._step = step
-        self.update()
+        self.playhead.setValue(step)
+        self._veil.setRegion((step, 2 * max(run.last for run in self._runs) + 1))
+
+    def lead_with(self, regularities: list[Regularity]) -> None:
+        self._shown = regularities
+        self._frame_all()
 
     def pick(self, regularity: Regularity | None) -> None:
         self._picked = regularity
-        self.redraw()
+        self.restyle()
+        self._frame_all()
 
-    def paint_data(self, painter: QPainter) -> None:
-        if not self._runs:
-            return
-        for regularity, values in zip(Regularity, self._runs[0].trace.terms.T, strict=True):
+    def describe(self, x: float, y: float) -> str:
+        if not self._runs or not 0 <= (step := round(x)) <= self._runs[0].last:
+            return ""
+        changes = self._changes[0][step]
+        nearest = min(self._drawn, key=lambda regularity: abs(changes[regularity] - y), default=None)
+        totals = [each[min(step, len(each) - 1)].sum() for each in self._changes]
+        lines = [f"Step {step:,}, round {self._runs[0].trace.rounds[step] + 1}", f"All twelve: {brief(totals[0])}"]
+        lines += [f"{nearest.label}: {brief(changes[nearest])}"] if nearest is not None else []
+        return "\n".join(lines + [f"Fixed, on its own scale: {brief(total)}" for total in totals[1:]])
+
+    def restyle(self) -> None:
+        colours = theme()
+        for regularity, curve in zip(Regularity, self.curves, strict=True):
             colour = colour_of(regularity)
-            colour.setAlphaF(1 if self._picked in (None, regularity) else 0.2)
-            self._curve(painter, values, pen(colour, 2.5 if regularity is self._picked else 1))
-        for run, style in zip(self._runs, (pen(theme().text, 2), pen(theme().muted, 1, dashed=True)), strict=False):
-            self._curve(painter, run.trace.objectives, style)
+            colour.setAlphaF(1 if self._picked in (None, regularity) else 0.25)
+            curve.setPen(pen(colour, 2.5 if regularity is self._picked else 1.4))
+        self.total.setPen(pen(colours.text, 2.4))
+        self.other_total.setPen(pen(colours.muted, 1.4, dashed=True))
+        self._title.setColor(colours.text)
+        self._veil.setBrush(translucent(colours.chrome, 0.72))
+        self.playhead.setPen(pen(colours.accent, 1.5))
+        self.playhead.setHoverPen(pen(colours.accent, 3))
+        for mark in self._marks:
+            mark.setPen(pen(colours.faint, dashed=True))
+            mark.label.setColor(colours.muted)
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """The steps still to come are veiled."""
-        super().paintEvent(event)
+    @property
+    def _drawn(self) -> list[Regularity]:
+        return [regularity for regularity in Regularity if regularity in (*self._shown, self._picked)]
+
+    def _curve(self) -> pg.PlotCurveItem:
+        curve = pg.PlotCurveItem(skipFiniteCheck=True)
+        curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)  # so the playhead moves over it cheaply
+        self.addItem(curve)
+        return curve
+
+    def _frame_all(self) -> None:
+        last = max([1, *(run.last for run in self._runs)])
+        heights = np.c_[self._changes[0][:, self._drawn], self._changes[0].sum(axis=1)] if self._runs else np.zeros(1)
+        low, high = float(heights.min()) or -1.0, float(heights.max())
+        self.box.setLimits(xMin=-0.01 * last, xMax=1.01 * last, minXRange=1)
+        self.frame((-0.01 * last, 1.01 * last), (low - 0.04 * (high - low), high + 0.14 * (high - low)))
+        self._draw_curves()
+
+    def _draw_curves(self) -> None:
+        """The fixed climb's cost is in other units, so it is scaled to fall as far as the adaptive one's."""
+        series = {}
         if self._runs:
-            veil = self.area
-            veil.setLeft(self.pixels(self._step, 0)[0])
-            title = "Objective (fixed: dashed)" if len(self._runs) > 1 else "Objective"
-            with QPainter(self) as painter:
-                painter.fillRect(veil, translucent(theme().chrome, 0.82))
-                painter.setPen(QColor(theme().accent))
-                painter.drawLine(veil.topLeft(), veil.bottomLeft())
-                self.write(
-                    painter, self.pixels(0, self._top), f" {title}", theme().text, Align.AlignLeft | Align.AlignBottom
-                )
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.scrubbed.emit(round(self.x_at(event.position().x())))
-
-    mousePressEvent = mouseMoveEvent
-
-    def _curve(self, painter: QPainter, values: Floats, style: QPen) -> None:
-        if values.any():  # a regularity that the drawing does not show has no curve
-            steps = np.linspace(0, len(values) - 1, min(len(values), MOST_POINTS)).round().astype(int)
-            draw_path(painter, self.pixels(steps, np.log10(np.maximum(values[steps], 10.0**LOWEST_POWER))), style)
+            series = {self.curves[regularity]: self._changes[0][:, regularity] for regularity in self._drawn}
+            series[self.total] = total = self._changes[0].sum(axis=1)
+            self._title.setPos(len(total) - 1, total[-1])
+            for other in (changes.sum(axis=1) for changes in self._changes[1:]):
+                series[self.other_total] = other * total[-1] / (other[-1] or 1)
+        left, right = self.box.viewRange()[0]
+        for curve in [*self.curves, self.total, self.other_total]:
+            curve.setVisible(curve in series)
+            if (values := series.get(curve)) is not None:
+                steps = np.unique(np.linspace(left - 1, right + 1, MOST_POINTS).round().clip(0, len(values) - 1))
+                curve.setData(steps, values[steps.astype(int)])

@@ -1,13 +1,22 @@
-"""The twelve regularities: each one's weight, to edit, and its weight in force and value at the step shown."""
+"""The regularities: each one's weight, to edit, and its weight in force, value and gain at the step shown."""
 
 from enum import IntEnum
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QIcon, QMouseEvent, QPixmap
-from PySide6.QtWidgets import QDoubleSpinBox, QHeaderView, QTableWidget, QTableWidgetItem
+import numpy as np
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPainter, QPixmap
+from PySide6.QtWidgets import (
+    QDoubleSpinBox,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableWidget,
+    QTableWidgetItem,
+)
 
 from sketchapp.gui.climb.colours import colour_of
-from sketchapp.gui.theme import themes
+from sketchapp.gui.climb.story import brief
+from sketchapp.gui.theme import theme, themes
 from sketchapp.gui.widgets import set_role
 from sketchapp.hillclimb.settings import Regularity, Weights
 from sketchapp.hillclimb.trace import Step
@@ -29,15 +38,20 @@ MEANINGS = {
 }
 HEADINGS = {
     "Regularity": "Pick one to light the lines that it acts on",
-    "Weight": "How much the regularity matters. Changing it restarts the climb",
+    "Weight": "How much the regularity matters. Change it, and the climb carries on from here",
     "In force": "The weight that chooses the next move",
     "Value": "How far the solid is from the regularity; 0 is perfect",
     "Fixed": "The value in the climb with fixed weights",
+    "This move": "To the right, how far the regularity lowered the cost; to the left, how far it gave way",
 }
 
 
 class Column(IntEnum):
-    NAME, WEIGHT, IN_FORCE, VALUE, OTHER_VALUE = range(5)
+    NAME, WEIGHT, IN_FORCE, VALUE, OTHER_VALUE, GAIN = range(6)
+
+
+OTHERS = len(Regularity)  # the last row, which stands for those that are hidden, and shows or hides them
+SHARE = Qt.ItemDataRole.UserRole  # of a gain: from -1 to 1, against the largest of its move
 
 
 class TermsTable(QTableWidget):
@@ -45,14 +59,18 @@ class TermsTable(QTableWidget):
     weights_edited = Signal()
 
     def __init__(self) -> None:
-        super().__init__(len(Regularity), len(Column))
+        super().__init__(OTHERS + 1, len(Column))
         self.setAccessibleName("Regularities")
         self.boxes = [self._weight_box(regularity) for regularity in Regularity]
-        self._cells = [[self._cell(regularity, column) for column in Column] for regularity in Regularity]
+        self._cells = [[self._cell(row, column) for column in Column] for row in range(OTHERS + 1)]
+        self._leading, self._unfolded = list(Regularity), False
+        self._steps: list[Step] = []
+        self.setItemDelegateForColumn(Column.GAIN, GainBars(self))
         self._lay_out()
         self.itemSelectionChanged.connect(lambda: self.picked.emit(self.regularity))
         themes.changed.connect(self._restyle)
         self._restyle()
+        self._fold()
 
     @property
     def regularity(self) -> Regularity | None:
@@ -66,18 +84,31 @@ class TermsTable(QTableWidget):
             with QSignalBlocker(box):
                 box.setValue(weight)
 
+    def lead_with(self, regularities: list[Regularity]) -> None:
+        """The others are folded away."""
+        self._leading = regularities
+        self._fold()
+
     def show_steps(self, steps: list[Step]) -> None:
         """Of no climb, one, or two side by side."""
+        self._steps = steps
         self.setColumnHidden(Column.OTHER_VALUE, len(steps) < 2)
         columns = [steps[0].weights, *(step.terms for step in steps)] if steps else []
-        for regularity, cells in enumerate(self._cells):
-            for index, cell in enumerate(cells[Column.IN_FORCE :]):
-                cell.setText(_brief(columns[index][regularity]) if index < len(columns) else "")
+        for regularity in Regularity:
+            for index, cell in enumerate(self._cells[regularity][Column.IN_FORCE : Column.GAIN]):
+                cell.setText(brief(columns[index][regularity]) if index < len(columns) else "")
+        gains = steps[0].gains if steps else np.zeros(OTHERS)
+        gains = np.append(gains, gains @ [self.isRowHidden(regularity) for regularity in Regularity])
+        for cells, share in zip(self._cells, (gains / (np.abs(gains).max() or 1)).tolist(), strict=True):
+            cells[Column.GAIN].setData(SHARE, share if steps else None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A click on the picked row lets it go."""
         row = self.rowAt(round(event.position().y()))
-        if row == self.regularity or row < 0:
+        if row == OTHERS:
+            self._unfolded = not self._unfolded
+            self._fold()
+        elif row == self.regularity or row < 0:
             self.clearSelection()
         else:
             self.setCurrentCell(row, Column.NAME)
@@ -99,13 +130,28 @@ class TermsTable(QTableWidget):
         self.setCellWidget(regularity, Column.WEIGHT, box)
         return box
 
-    def _cell(self, regularity: Regularity, column: Column) -> QTableWidgetItem:
-        cell = QTableWidgetItem(regularity.label if column is Column.NAME else "")
-        cell.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable)
+    def _cell(self, row: int, column: Column) -> QTableWidgetItem:
+        cell = QTableWidgetItem()
+        cell.setFlags(Qt.ItemFlag.ItemIsEnabled)
         cell.setTextAlignment(_alignment(column))
-        cell.setToolTip(f"{regularity.label}\n{MEANINGS[regularity]}")
-        self.setItem(regularity, column, cell)
+        if row != OTHERS:
+            regularity = Regularity(row)
+            cell.setFlags(cell.flags() | Qt.ItemFlag.ItemIsSelectable)
+            cell.setText(regularity.label if column is Column.NAME else "")
+            cell.setToolTip(f"{regularity.label}\n{MEANINGS[regularity]}")
+        self.setItem(row, column, cell)
         return cell
+
+    def _fold(self) -> None:
+        for regularity in Regularity:
+            self.setRowHidden(regularity, not (self._unfolded or regularity in (*self._leading, self.regularity)))
+        hidden = sum(map(self.isRowHidden, Regularity))
+        self.setRowHidden(OTHERS, len(self._leading) == OTHERS)
+        self._cells[OTHERS][Column.NAME].setText(
+            f"▸  The other {hidden}" if hidden else "▴  Only those that matter most"
+        )
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + (11 if hidden else 2))
+        self.show_steps(self._steps)
 
     def _lay_out(self) -> None:
         set_role(self, "dense")
@@ -116,13 +162,15 @@ class TermsTable(QTableWidget):
         self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         rows, columns, metrics = self.verticalHeader(), self.horizontalHeader(), self.fontMetrics()
         rows.hide()
-        rows.setMinimumSectionSize(metrics.height() + 3)
-        rows.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        rows.setMinimumSectionSize(metrics.height() + 2)
+        rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumWidth(metrics.horizontalAdvance("0") * 48)
         columns.setSectionsClickable(False)
         columns.setDefaultSectionSize(metrics.horizontalAdvance("In force") + 14)
         columns.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         columns.setSectionResizeMode(Column.NAME, QHeaderView.ResizeMode.Stretch)
+        columns.resizeSection(Column.GAIN, metrics.horizontalAdvance("0") * 12)
         for column, (text, tip) in zip(Column, HEADINGS.items(), strict=True):
             heading = QTableWidgetItem(text)
             heading.setToolTip(tip)
@@ -130,10 +178,24 @@ class TermsTable(QTableWidget):
             self.setHorizontalHeaderItem(column, heading)
 
     def _restyle(self) -> None:
+        self._cells[OTHERS][Column.NAME].setForeground(QColor(theme().accent))
         for regularity in Regularity:
             swatch = QPixmap(12, 4)
             swatch.fill(colour_of(regularity))
             self._cells[regularity][Column.NAME].setIcon(QIcon(swatch))
+
+
+class GainBars(QStyledItemDelegate):
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().paint(painter, option, index)
+        if (share := index.data(SHARE)) is not None:
+            cell = QRectF(option.rect)
+            middle, half = cell.center(), cell.width() / 2 - 6
+            bar = QRectF(middle.x(), middle.y() - 5, share * half, 10).normalized()
+            painter.fillRect(bar, QColor(theme().good if share > 0 else theme().danger))
+            painter.fillRect(QRectF(middle.x(), cell.top(), 1, cell.height()), QColor(theme().faint))
 
 
 class WeightBox(QDoubleSpinBox):
@@ -142,8 +204,5 @@ class WeightBox(QDoubleSpinBox):
 
 
 def _alignment(column: Column) -> Align:
-    return (Align.AlignLeft if column is Column.NAME else Align.AlignRight) | Align.AlignVCenter
-
-
-def _brief(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}" if value >= 10 else f"{value:.3f}"
+    sides = {Column.NAME: Align.AlignLeft, Column.GAIN: Align.AlignHCenter}
+    return sides.get(column, Align.AlignRight) | Align.AlignVCenter

@@ -29,6 +29,9 @@ class Transport(QWidget):
         self.scrubber.setMinimumWidth(70)
         self._row.addSpacing(8)
         self._row.addWidget(self.scrubber, 1)
+        self.restart = QAction(icon("ph.arrow-counter-clockwise"), "Restart", self)
+        self.restart.setToolTip("Go back to the flat drawing, and climb with the settings as they are now")
+        self._row.addWidget(tool_button(self.restart, text=True))
         self.scrubber.valueChanged.connect(player.seek)
         self.scrubber.sliderPressed.connect(lambda: player.seek(player.step))
         player.changed.connect(self._refresh)
@@ -44,7 +47,7 @@ class Transport(QWidget):
 
     def _refresh(self) -> None:
         player = self._player
-        self.setEnabled(player.last > 0)
+        self.setEnabled(player.last > 0 or player.more_to_come)
         self.play.setIcon(icon("ph.pause-fill" if player.playing else "ph.play-fill", "accent"))
         with QSignalBlocker(self.scrubber):
             self.scrubber.setRange(0, player.last)

@@ -42,6 +42,7 @@ class Stage(QWidget):
         self._models: tuple[Model | None, Model | None] = (None, None)  # as given, before any flip
         self._poses: tuple[Model | None, Model | None] = (None, None)
         self._camera_placed = self._preparing = self.flipped = False
+        self._final = True
         self._doing: str | None = None
         self._faced: Model | None = None  # the solved model that the camera was last placed for
         self.view, self.other_view = self._add_view(), self._add_view()
@@ -83,17 +84,21 @@ class Stage(QWidget):
         session.replaced.connect(self._reset)
         self._reset()
 
-    def show_model(self, model: Model | None, beside: Model | None = None) -> None:
-        """Show a solid, and list its faces. With `beside`, the pane splits, and both halves share one camera."""
+    def show_model(self, model: Model | None, beside: Model | None = None, *, final: bool = True) -> None:
+        """Show a solid, and list its faces. With `beside`, the pane splits, and both halves share one camera.
+
+        One that is not `final` cannot be exported.
+        """
         self._models = self._poses = (model, beside)
+        self._final = final
         if self.flipped:
-            model, beside = model and model.flipped(), beside and beside.flipped()
+            model, beside = model and model.flipped, beside and beside.flipped
         first = self.view.model is None
         self.view.show_model(model)
         self.other_view.show_model(beside)
         self.other_view.setVisible(beside is not None)
         self._notice.setVisible(model is None and not opengl_problem())
-        self._session.set_model(model)
+        self._session.set_model(model, stale=not final)
         self.truth.show_errors(self._session.shown, self._poses)
         if model and not model.flat and not self._camera_placed:
             self._camera_placed = model.solid.status.solved  # once more when it closes, as only then has it a base
@@ -117,12 +122,12 @@ class Stage(QWidget):
         self._poses = (model, beside)
         self.truth.show_errors(self._session.shown, self._poses)
         for view, pose in zip((self.view, self.other_view), self._poses, strict=True):
-            view.show_model(pose.flipped() if pose and self.flipped else pose)
+            view.show_model(pose.flipped if pose and self.flipped else pose)
 
     def set_captions(self, main: str = "", beside: str = "") -> None:
         for caption, text in zip(self._captions.values(), (main, beside), strict=True):
             caption.setText(text)
-            caption.adjustSize()
+            caption.setVisible(bool(text))
 
     def set_work(self, doing: str | None) -> None:
         """Say what the user is waiting for, such as "Solving…"; None once it is done."""
@@ -143,7 +148,7 @@ class Stage(QWidget):
     def set_flipped(self, flipped: bool) -> None:
         """Show the Necker reversals of the climbs' solids, whichever steps they are at."""
         poses, self.flipped = self._poses, flipped
-        self.show_model(*self._models)
+        self.show_model(*self._models, final=self._final)
         self.show_pose(*poses)
 
     def look_afresh(self) -> None:
@@ -164,9 +169,8 @@ class Stage(QWidget):
         view.hovered.connect(self._hover)
         view.steered.connect(self._leave_camera)
         caption = self._captions[view] = label("", "heading")
-        caption.setParent(view)
+        float_over(view, caption, Align.AlignTop | Align.AlignHCenter, clear=BAR_HEIGHT)
         caption.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        caption.move(16, 62)
         self._row.addWidget(view, 1)
         return view
 

@@ -236,7 +236,7 @@ class SketchWorkspace(Workspace):
     def _lay_out(self) -> None:
         kept = self.shell.profile.keep_panes
         panes = kept("sketch/panes", split({self.editor: 1000, self.stage: 1000}))
-        above = kept("sketch/panel", split({panes: 500, self._panels: 260}, down=True))
+        above = kept("sketch/panel", split({panes: 500, self._panels: 280}, down=True))
         whole = kept("sketch/side", split({above: 1120, self.side: 250}))
         for splitter in (above, whole):
             splitter.setStretchFactor(0, 1)

@@ -27,6 +27,7 @@ class Model:
     exactly_read: bool = False  # by the exact solver, which takes hints, rather than the hill climb
     assumed: Assumed | None = None  # left out during a drag
     stretches: Stretches = NO_STRETCHES  # of the drawing's lines; none during a drag, or if it uses no dashes
+    stands_as: Model | None = None  # see `posed`
 
     @classmethod
     def of(cls, solid: Solid) -> Model:
@@ -48,14 +49,19 @@ class Model:
         return self
 
     def moved_to(self, vertices: Floats) -> Model:
-        """The same faces on other vertices, as in one step of a climb. This is cheap."""
+        """The same faces on other vertices. This is cheap."""
         return replace(self, solid=replace(self.solid, vertices=vertices))
 
+    def posed(self, vertices: Floats) -> Model:
+        """Moved, but centred, scaled and levelled as this one is, so that nothing shifts but what has moved."""
+        return replace(self.moved_to(vertices), stands_as=self)
+
+    @cached_property
     def flipped(self) -> Model:
         """The Necker reversal: what was near is far. It is for the hill climb, whose camera is orthographic."""
         faces = [[loop[::-1] for loop in face] for face in self.solid.faces]
         solid = replace(self.solid, vertices=self.solid.vertices * [1, 1, -1], faces=faces)
-        return Model(solid, self.triangles[:, ::-1], self.owners)
+        return Model(solid, self.triangles[:, ::-1], self.owners, stands_as=self.stands_as and self.stands_as.flipped)
 
     @cached_property
     def points(self) -> Floats:
@@ -85,7 +91,7 @@ class Model:
 
     @cached_property
     def _ball(self) -> tuple[Floats, float]:
-        used = self.solid.vertices[self.solid.edges.ravel()]
+        used = (self.stands_as or self).solid.vertices[self.solid.edges.ravel()]
         if not diagonal(used):
             return np.zeros(3), np.inf
         centre = (used.min(axis=0) + used.max(axis=0)) / 2
@@ -119,6 +125,8 @@ class Model:
     @cached_property
     def level(self) -> Floats:
         """The solid's own right, up and front as rows, for it to stand as it does when exported."""
+        if self.stands_as:
+            return self.stands_as.level
         if self.flat:
             return np.eye(3)
         if not self.solid.status.solved:  # a half-drawn solid has no base yet, and a guess would change with each line

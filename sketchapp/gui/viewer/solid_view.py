@@ -20,6 +20,7 @@ from sketchapp.gui.viewer.view import View3D
 
 REVEAL_DEGREES = 26.0
 REVEAL_MILLISECONDS = 1400
+MOST_TETHERED = 60  # edges; with more, lines back to the page would only clutter the solid
 DEPTH_SLACK = 0.02  # an edge this little behind the face under the pointer still counts as seen
 
 
@@ -82,6 +83,8 @@ class SolidView(View3D):
                 normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
             self.set_layer("faces", Triangles(corners, theme().solid, normals))
             self.set_layer("edges", Lines(edges, theme().solid_edge, 1.6, hidden_opacity=0.3))
+            if model.stands_as and len(edges) <= MOST_TETHERED:
+                self._draw_page(model)
             if model.assumed and self.shows_marks and not self.tessellation:
                 centre_lines = model.shrunk(model.assumed.centre_lines)
                 self.set_layer("centre lines", Lines(centre_lines, translucent(theme().solid_edge, 0.22), 1))
@@ -118,6 +121,13 @@ class SolidView(View3D):
         shown = self.tessellation or self.model
         cover = shown and picking.front_triangle(*self.project(shown.points), shown.triangles, pixel)
         return cover[0] if cover else None
+
+    def _draw_page(self, model: Model) -> None:
+        """Part way through a climb: the flat drawing, and how far each corner has come from it."""
+        page, used = model.shrunk(model.solid.vertices * [1, 1, 0]), np.unique(model.solid.edges)
+        self.set_layer("page", Lines(page[model.solid.edges], translucent(theme().muted, 0.3), 1, on_top=True))
+        tethers = np.stack([page[used], model.points[used]], axis=1)
+        self.set_layer("tethers", Lines(tethers, translucent(theme().highlight, 0.75), 1.5, on_top=True))
 
     def _hover(self, pixel: Floats | None) -> None:
         self.hovered.emit(NOTHING if pixel is None else self.part_at(pixel))

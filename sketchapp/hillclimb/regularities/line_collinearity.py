@@ -17,13 +17,14 @@ TRIPLES = [[0, 1, 2], [1, 2, 3], [2, 3, 0], [3, 0, 1]]  # of the four ends
 def find(sketch: Sketch) -> PointTerms:
     parallel = compliance(sketch.line_pair_angles, ANGLE_DEVIATION)
     ends = sketch.topology.edges[sketch.topology.line_pairs[parallel > 0]].reshape(-1, 4)
-    corners = sketch.points[ends[:, TRIPLES]]
-    sides = corners - corners[:, :, [1, 2, 0]]
-    offsets = np.abs(cross(sides[:, :, 0], sides[:, :, 1])) / np.sqrt(dot(sides, sides).max(axis=2) + TINY)
-    collinear = parallel[parallel > 0] * compliance(offsets.max(axis=1), OFFSET_DEVIATION)
-    ends = ends[collinear > 0]
+    parallel, in_line = parallel[parallel > 0], np.ones(len(ends))
+    for triple in TRIPLES:  # the first rules out most pairs, so the others cost little
+        a, b, c = sketch.points[ends[:, triple].T]
+        longest = np.sqrt(np.max([dot(side, side) for side in (a - c, b - a, c - b)], axis=0) + TINY)
+        in_line = np.minimum(in_line, compliance(np.abs(cross(a - c, b - a)) / longest, OFFSET_DEVIATION))
+        ends, parallel, in_line = ends[in_line > 0], parallel[in_line > 0], in_line[in_line > 0]
     rows = np.repeat(np.arange(len(ends)), len(TRIPLES))
-    return PointTerms(ends[:, TRIPLES].reshape(-1, 3), rows, collinear[collinear > 0], ends.reshape(-1, 2))
+    return PointTerms(ends[:, TRIPLES].reshape(-1, 3), rows, parallel * in_line, ends.reshape(-1, 2))
 
 
 @kernel_part

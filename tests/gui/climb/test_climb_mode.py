@@ -1,14 +1,16 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 
 from sketchapp.document import edits
 from sketchapp.document.document import Document
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.gui.climb.mode import MOVED, PICKED
-from sketchapp.gui.climb.table import Column
+from sketchapp.gui.climb.table import OTHERS, SHARE, Column
 from sketchapp.gui.commands import Command
 from sketchapp.hillclimb.settings import PRESETS, Regularity
-from tests.known_solids import box
+from tests.known_solids import box, polygon, prism
 
 BOX = Document.from_drawing(Drawing.checked(box().drawn().vertices * 100, box().edges))
 
@@ -17,7 +19,7 @@ BOX = Document.from_drawing(Drawing.checked(box().drawn().vertices * 100, box().
 def climbed(qtbot, sketch):
     def climbed():
         qtbot.waitUntil(lambda: not sketch.mode.job.busy, timeout=180_000)
-        return sketch.mode.climbs
+        return sketch.mode.runs
 
     return climbed
 
@@ -35,7 +37,7 @@ def depths(view):
 
 
 def test_playing_shows_only_real_steps_and_ends_on_the_solid(mode, sketch, qtbot):
-    trace, seen = mode.climbs.runs[0].trace, {}
+    trace, seen = mode.runs[0].trace, {}
     mode.player.changed.connect(lambda: seen.update({mode.player.step: depths(sketch.stage.view)}))
     assert mode.player.playing
     mode.panel.speed.setCurrentText("250 steps/s")
@@ -46,7 +48,7 @@ def test_playing_shows_only_real_steps_and_ends_on_the_solid(mode, sketch, qtbot
 
 
 def test_stepping_shows_the_move_and_weights_but_keeps_the_finished_solid_for_export(mode, sketch, user):
-    trace = mode.climbs.runs[0].trace
+    trace = mode.runs[0].trace
     user.type("Home")
     user.type("/")
     assert mode.player.playing
@@ -57,6 +59,9 @@ def test_stepping_shows_the_move_and_weights_but_keeps_the_finished_solid_for_ex
     assert mode.player.step == mode.panel.transport.scrubber.value() == 2
     assert sketch.session.lights[MOVED].vertices == (trace[2].move.vertex,)
     assert float(mode.panel.table.item(0, Column.IN_FORCE).text()) == pytest.approx(trace[2].weights[0], abs=1e-3)
+    payer = Regularity(trace[2].gains.argmax())
+    assert payer.label.lower() in mode.panel.story.text().lower()
+    assert mode.panel.table.item(payer, Column.GAIN).data(SHARE) > 0
     assert sketch.session.model.solid.vertices[:, 2].tolist() == trace[-1].depths.tolist()
     mode.panel.transport.scrubber.setValue(9)
     sketch.shell.actions[Command.FLIP].trigger()
@@ -65,6 +70,9 @@ def test_stepping_shows_the_move_and_weights_but_keeps_the_finished_solid_for_ex
 
 def test_clicking_a_regularity_lights_its_lines_and_clicking_again_does_not(mode, sketch, user):
     table = mode.panel.table
+    assert sum(map(table.isRowHidden, Regularity)) == 6
+    user.on(table.viewport()).click(table.visualItemRect(table.item(OTHERS, Column.NAME)).center().toTuple())
+    assert not any(map(table.isRowHidden, Regularity))
     row = table.item(Regularity.LINE_VERTICALITY, Column.NAME)
     table.scrollToItem(row)
     pixel = table.visualItemRect(row).center().toTuple()
@@ -74,26 +82,69 @@ def test_clicking_a_regularity_lights_its_lines_and_clicking_again_does_not(mode
     assert not sketch.session.lights[PICKED].edges
 
 
-def test_settings_restart_the_climb(mode, sketch, climbed):
-    panel = mode.panel
-    panel.method.setCurrentText("Side by side")
-    panel.preset.setCurrentText("Learning 2")
-    adaptive, fixed = climbed().runs
-    assert (adaptive.adaptive, tuple(fixed.trace.weights[-1])) == (True, PRESETS["learning-2"])
+def test_a_new_weight_carries_on_from_the_step_on_show_and_restart_goes_back_to_flat(mode, sketch, climbed):
+    before, panel = mode.runs[0].trace, mode.panel
+    mode.player.seek(7)
+    panel.table.boxes[Regularity.ISOMETRY].setValue(900)
+    after = climbed()[0].trace
+    assert (mode.player.step, mode.player.playing, panel.preset.currentIndex()) == (7, False, -1)
+    assert depths(sketch.stage.view) == after[7].depths.tolist() == before[7].depths.tolist()
+    assert after[7].weights[Regularity.ISOMETRY] == pytest.approx(15 * before[7].weights[Regularity.ISOMETRY])
+    assert sketch.session.current_model.solid.vertices[:, 2].tolist() == after[-1].depths.tolist()
+    assert (np.diff(panel.plot.total.yData) < 0).all()
+    panel.transport.restart.trigger()
+    again = climbed()[0].trace
+    assert mode.player.playing
+    assert again[-1].depths.tolist() == BOX.solve("adaptive", weights={"isometry": 900}).vertices[:, 2].tolist()
+
+
+def test_dragging_a_corner_carries_on_from_the_solid(mode, sketch, climbed, user, qtbot):
+    before = mode.runs[0].trace
+    user.type("End")
+    sketch.shell.actions[Command.SELECT_TOOL].trigger()
+    corner = sketch.canvas.page.vertex_pixels()[0]
+    user.trace(corner + np.linspace([0, 0], [-30, 24], 6))
+    run = climbed()[0]
+    assert run.model.solid.vertices[:, :2].tolist() == sketch.session.document.drawing().vertices.tolist()
+    assert sketch.session.document != BOX
+    assert run.trace.moved[: len(before) - 1].tolist() == before.moved.tolist()
+    assert len(before) - 1 <= mode.player.step < run.last
+    assert mode.player.playing
+
+
+def test_side_by_side_starts_both_methods_from_flat(mode, sketch, climbed):
+    mode.player.seek(7)
+    mode.panel.preset.setCurrentText("Learning 2")
+    mode.panel.method.setCurrentText("Side by side")
+    adaptive, fixed = climbed()
+    assert (adaptive.adaptive, tuple(fixed.trace.weights[0])) == (True, PRESETS["learning-2"])
     mode.player.seek(mode.player.last)
     assert sketch.stage.other_view.isVisible()
     assert depths(sketch.stage.other_view) == BOX.solve("fixed", weights="learning-2").vertices[:, 2].tolist()
-    panel.table.boxes[3].setValue(1)
-    panel.step_sizes[0].setValue(12.5)
-    again = climbed().runs[1]
-    assert (panel.preset.currentIndex(), again.trace.weights[0, 3], mode.player.playing) == (-1, 1, True)
-    assert abs(again.trace.distances[0]) == pytest.approx(abs(fixed.trace.distances[0]) / 2)
+    mode.panel.step_sizes[0].setValue(12.5)
+    assert climbed()[1].trace.distances[: fixed.last].tolist() == fixed.trace.distances.tolist()
 
 
-def test_an_edit_drops_the_old_climb_and_leaving_puts_out_the_lights(mode, sketch, climbed):
+def test_a_large_climb_plays_while_it_is_computed_and_is_exported_only_when_finished(mode, sketch, climbed):
+    large, seen = Document.from_drawing(prism(polygon(70, 300), 0, 300).drawn()), []
+    export = sketch.shell.actions[Command.EXPORT]
+    mode.job.yielded.connect(lambda _: seen.append((mode.player.last, mode.player.playing, export.isEnabled())))
+    sketch.session.open(large)
+    sketch.set_mode(Command.CLIMB)
+    run = climbed()[0]
+    assert seen[0][0] < run.last / 5
+    assert seen[0][1:] == (True, False)
+    assert export.isEnabled()
+    assert run.trace[-1].depths.tolist() == run.model.solid.vertices[:, 2].tolist()
+    assert sketch.session.current_model is run.model
+
+
+def test_other_lines_start_from_flat_and_leaving_puts_out_the_lights(mode, sketch, climbed):
+    mode.player.seek(7)
     sketch.session.commit(edits.erase(BOX, frozenset({0}), frozenset()), "Delete")
-    assert (mode.climbs, mode.player.playing) == (None, False)
-    assert climbed().runs[0].model.solid.status == "incomplete"
+    run = climbed()[0]
+    assert (run.model.solid.status, mode.player.playing) == ("incomplete", False)
+    assert run.trace[-1].depths.tolist() == sketch.session.document.solve("adaptive").vertices[:, 2].tolist()
     sketch.set_mode(Command.EXACT)
     assert not any(light.vertices or light.edges for light in sketch.session.lights.values())
 
@@ -101,15 +152,22 @@ def test_an_edit_drops_the_old_climb_and_leaving_puts_out_the_lights(mode, sketc
 def test_a_drawing_past_the_limit_is_refused_without_a_dialog(mode, sketch, climbed):
     zigzag = Drawing.checked([[k, 9 * (k % 2)] for k in range(1002)], [[k, k + 1] for k in range(1001)])
     sketch.session.commit(Document.from_drawing(zigzag), "Draw")
-    assert climbed() is None
+    assert climbed() == []
     assert "limit is 1,000" in mode.panel.story.text()
 
 
-def test_dragging_across_the_plot_goes_to_that_step(mode, user):
+def test_the_plot_seeks_reads_out_and_zooms(mode, user, qtbot):
     plot, last = mode.panel.plot, mode.player.last
-    user.on(plot).drag(plot.pixels(last - 1, 0), plot.pixels(last // 2, 0))
-    assert not mode.player.playing
-    assert mode.player.step == pytest.approx(last // 2, abs=1)
+    pointer = user.on(plot)
+    pointer.click(plot.pixel_at(last // 2, 0))
+    assert (mode.player.playing, mode.player.step) == (False, last // 2)
+    qtbot.wait(20)  # pyqtgraph drops moves that come too quickly
+    pointer.move(plot.pixel_at(5, 0))
+    assert plot.readout.textItem.toPlainText().startswith("Step 5,")
+    QTest.wheelEvent(pointer.window, pointer._place(plot.pixel_at(5, 0)), QPoint(0, 360))
+    assert np.ptp(plot.box.viewRange()[0]) < last / 2
+    QTest.mouseDClick(pointer.window, Qt.MouseButton.LeftButton, pos=pointer._place(plot.pixel_at(5, 0)))
+    assert np.ptp(plot.box.viewRange()[0]) > last
 
 
 def test_hidden_lines_that_were_left_out_are_inferred_for_the_climb(sketch, climbed, example, user):
@@ -119,8 +177,8 @@ def test_hidden_lines_that_were_left_out_are_inferred_for_the_climb(sketch, clim
     )
     sketch.session.open(front)
     sketch.set_mode(Command.CLIMB)
-    solid = climbed().runs[0].model.solid
+    solid = climbed()[0].model.solid
     assert (sketch.side.verdict.title.text(), len(solid.faces), len(solid.inferred)) == ("A likeness", 6, 3)
     user.type("Shift+A")
     assert sketch.session.document.drawing().hidden.sum() == 3
-    assert climbed().runs[0].model.solid.vertices == pytest.approx(solid.vertices)
+    assert climbed()[0].model.solid.vertices == pytest.approx(solid.vertices)

@@ -45,7 +45,7 @@ def test_a_turned_view_reaches_the_canvas_and_its_error_follows_the_climb(window
     assert sketch.session.document.drawing().hidden.sum() == 3
 
     user.type("C")
-    qtbot.waitUntil(lambda: sketch.mode.climbs is not None, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: bool(sketch.mode.runs), timeout=PATIENCE)
     errors = []
     for step in (0, sketch.mode.player.last):
         sketch.mode.player.seek(step)

@@ -1,0 +1,53 @@
+"""The climb as the window runs it in the background."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import zip_longest
+
+import numpy as np
+
+from sketchapp.document.document import Document
+from sketchapp.document.inferred import accept_inferred
+from sketchapp.geometry.design import Design
+from sketchapp.geometry.drawing import Drawing
+from sketchapp.gui.climb.runs import Batch, Opening, Run, Waypoint
+from sketchapp.gui.viewer.model import Model
+from sketchapp.hillclimb.inflation import Inflation
+from sketchapp.hillclimb.objective import lines_acted_on
+from sketchapp.hillclimb.settings import Settings
+from sketchapp.hillclimb.sketch import check_size
+from sketchapp.jobs.cancel import Checkpoint
+
+
+def climb(
+    document: Document, choices: list[Settings], waypoint: Waypoint | None, *, checkpoint: Checkpoint
+) -> Iterator[Opening | Batch]:
+    """One climb for each choice, by turns. They carry on from the waypoint if it fits, and otherwise start flat."""
+    drawing, inferred = _completed(document, checkpoint)
+    fits = waypoint and len(waypoint.steps[0].depths) == len(drawing.vertices)
+    starts = waypoint.steps if waypoint and fits and np.array_equal(waypoint.edges, drawing.tidied().edges) else []
+    climbs = [Inflation.of(drawing, settings, start, checkpoint) for settings, start in zip_longest(choices, starts)]
+
+    def model_of(climb: Inflation) -> Model:
+        return Model.of(replace(climb.solid, inferred=inferred))
+
+    traces = [climb.advance(checkpoint) for climb in climbs]
+    runs = [
+        Run(each.adaptive, model_of(climb), trace) for each, climb, trace in zip(choices, climbs, traces, strict=True)
+    ]
+    acted_on = [runs[0].model.solid.edges[lines] for lines in lines_acted_on(climbs[0].sketch)]
+    yield Opening(runs, acted_on, bool(starts), all(climb.finished for climb in climbs))
+    while going := [(place, climb) for place, climb in enumerate(climbs) if not climb.finished]:
+        for place, climb in going:
+            yield Batch(place, climb.advance(checkpoint), model_of(climb) if climb.finished else None)
+
+
+def _completed(document: Document, checkpoint: Checkpoint) -> tuple[Drawing, tuple[tuple[int, int], ...]]:
+    """The climb needs every edge, so the exact solver supplies any hidden ones that were left out."""
+    drawing = document.drawing()
+    check_size(drawing.tidied())
+    if (drawing.degrees == 2).any() and not (drawing.degrees == 1).any():
+        exact = replace(document, design=Design()).solve(checkpoint=checkpoint)
+        if exact.inferred and exact.status.solved:
+            return accept_inferred(document, exact).drawing(), exact.inferred
+    return drawing, ()
