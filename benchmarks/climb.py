@@ -9,7 +9,9 @@ import json
 import sys
 import time
 import timeit
+from collections import deque
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numba
@@ -34,7 +36,7 @@ from sketchapp.hillclimb.search import (
 )
 from sketchapp.hillclimb.settings import Settings
 from sketchapp.hillclimb.sketch import Sketch
-from tests.known_solids import Known, extruded, polygon, prism
+from tests.known_solids import Known, extruded, level, loft, polygon, prism
 
 
 @numba.njit(error_model="numpy")
@@ -109,6 +111,30 @@ def speed():
         )
 
 
+def first_move():
+    """Through `sketchapp.climb`, set-up and all."""
+    rings = [level(polygon(16, 1 + 0.3 * np.sin(z)), z / 4) for z in range(16)]
+    solids = {
+        "prism": prism(polygon(100)),
+        "wider prism": prism(polygon(167)),
+        "vase": loft(*rings),
+        "stairs": staircase(82),
+    }
+    print("\nsolid          lines   steps  first move ms  whole ms  share  ends as reconstruct")
+    for name, known in solids.items():
+        drawing, start = known.drawn(wobble=0.001), time.process_time()
+        steps = sketchapp.climb(drawing.vertices, drawing.edges)
+        next(steps)
+        last, first = next(steps), time.process_time() - start
+        last = deque(chain([last], steps), 1).pop()
+        whole = time.process_time() - start
+        same = (
+            last.depths == sketchapp.reconstruct(drawing.vertices, drawing.edges, method="adaptive").vertices[:, 2]
+        ).all()
+        times = f"{1000 * first:14.0f} {1000 * whole:9.0f} {first / whole:6.0%}"
+        print(f"{name:14} {len(drawing.edges):5} {last.number:7} {times}  {same}")
+
+
 def accuracy(path):
     """Algorithm 2, on three random views from above of each solid, 700 units across, with its true faces."""
     rng, errors = np.random.default_rng(0), []
@@ -127,6 +153,7 @@ def accuracy(path):
 
 def main():
     speed()
+    first_move()
     for name in sys.argv[1:]:
         accuracy(Path(name))
 

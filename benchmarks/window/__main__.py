@@ -4,7 +4,7 @@ import argparse
 import subprocess
 import sys
 
-PARTS = ("start", "gestures", "stalls")
+PARTS = ("start", "gestures", "playback", "stalls")
 
 
 def main() -> None:

@@ -18,8 +18,8 @@ from sketchapp.gui.session import Session
 from sketchapp.gui.viewer.surface import Surface
 def announce(kind, name, mark, when=lambda *arguments: True):
     original = getattr(kind, name)
-    def announcing(self, *arguments):
-        original(self, *arguments)
+    def announcing(self, *arguments, **keywords):
+        original(self, *arguments, **keywords)
         if when(*arguments):
             os.write(1, mark)
     setattr(kind, name, announcing)

@@ -36,6 +36,15 @@ def unit(vectors: Floats) -> Floats:
     return vectors / np.maximum(norms(vectors), 1e-300)[..., None]
 
 
+def area_vectors(vertices: Floats, faces: list[Face]) -> Floats:
+    """(f, 3): each face's normal, as long as its area less its holes."""
+    rows = [(k, face[0][0], *side) for k, face in enumerate(faces) for loop in face for side in sides(loop)]
+    owners, hubs, starts, ends = np.array(rows, np.int64).reshape(-1, 4).T
+    vectors = np.zeros((len(faces), 3))
+    np.add.at(vectors, owners, np.cross(vertices[starts] - vertices[hubs], vertices[ends] - vertices[hubs]))
+    return vectors / 2
+
+
 def enclosed_volume(triangles: Floats) -> float:
     """Of a closed surface of (t, 3, 3) corners, as a sum of signed tetrahedra; negative if it faces inwards."""
     return float(np.linalg.det(triangles - triangles[:1, :1]).sum()) / 6

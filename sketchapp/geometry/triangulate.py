@@ -3,31 +3,31 @@
 import mapbox_earcut
 import numpy as np
 
-from sketchapp.geometry.arrays import Face, Floats, Ints
-from sketchapp.geometry.solid import area_vector
+from sketchapp.geometry.arrays import Face, Floats, Ints, area_vectors, norms
 
 
 def triangulate(vertices: Floats, faces: list[Face]) -> tuple[Ints, Ints]:
-    """The (t, 3) triangles of all faces, and the (t,) face that each belongs to."""
-    pieces = [triangulate_face(vertices, face) for face in faces]
+    """The (t, 3) triangles of all faces, and the (t,) face that each belongs to.
+
+    They wind as their face does, and use all of its corners.
+    """
+    normals = area_vectors(vertices, [face[:1] for face in faces])
+    rights = np.cross(normals, np.eye(3)[np.abs(normals).argmin(axis=1)])
+    ups = np.cross(normals, rights) / np.maximum(norms(normals), 1e-300)[:, None]
+    pieces = [_triangles(vertices, *each) for each in zip(faces, np.stack([rights, ups], axis=1), strict=True)]
     owners = np.repeat(np.arange(len(faces)), [len(piece) for piece in pieces])
     return np.concatenate([np.empty((0, 3), np.int64), *pieces]), owners
 
 
-def triangulate_face(vertices: Floats, face: Face) -> Ints:
-    """(t, 3) indices into the (n, 3) vertices. They wind as the face does and use all of its corners."""
+def _triangles(vertices: Floats, face: Face, axes: Floats) -> Ints:
+    """`axes` has right and up as rows, for the face seen from outside."""
     corners = np.concatenate(face)
     if len(corners) == 3:
         return corners[None]
-    outline = _seen_from_outside(vertices[corners] - vertices[corners[0]], area_vector(vertices, face[:1]))
+    outline = (vertices[corners] - vertices[corners[0]]) @ axes.T
     loop_ends = np.cumsum([len(loop) for loop in face], dtype=np.uint32)
     triangles = mapbox_earcut.triangulate_float64(outline, loop_ends).reshape(-1, 3)  # always anticlockwise
     return _without_cracks(corners[triangles].tolist(), face, vertices)
-
-
-def _seen_from_outside(points: Floats, normal: Floats) -> Floats:
-    right = np.cross(normal, np.eye(3)[np.abs(normal).argmin()])
-    return points @ np.array([right, np.cross(normal, right) / (np.linalg.norm(normal) or 1)]).T
 
 
 def _without_cracks(triangles: list[list[int]], face: Face, vertices: Floats) -> Ints:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from sketchapp.geometry.arrays import Face, Floats, sides, unit
+from sketchapp.geometry.arrays import Face, Floats, area_vectors, sides, unit
 from sketchapp.geometry.drawing import Drawing
-from sketchapp.geometry.solid import area_vector, signed_volume
+from sketchapp.geometry.solid import signed_volume
 from sketchapp.hillclimb.topology import Topology
 
 LEVEL_DEVIATION = 0.3  # how far the normal of a level face may lean to the left or right of the page
@@ -29,7 +29,7 @@ def turned(face: Face) -> Face:
 
 def is_reversed(vertices: Floats, faces: list[Face], drawing: Drawing) -> bool:
     """Whether the mirror image agrees better with the dashes or, failing those, is the one seen from above."""
-    areas = np.array([area_vector(vertices, face) for face in faces]).reshape(-1, 3)
+    areas = area_vectors(vertices, faces)
     if drawing.hidden.any() and (agreement := _agreement_with_dashes(areas, faces, drawing)):
         return agreement < 0
     # Seen from above, a level face's normal points up the page and towards the viewer, or down and away.

@@ -6,7 +6,7 @@ from sketchapp.geometry.arrays import Ints
 from sketchapp.gui.climb.panel import ClimbPanel
 from sketchapp.gui.climb.player import Player
 from sketchapp.gui.climb.presets import saved_presets
-from sketchapp.gui.climb.runs import Batch, Opening, Run, Waypoint
+from sketchapp.gui.climb.runs import Batch, FirstBatches, Run, Waypoint
 from sketchapp.gui.climb.story import leading_terms, story_of
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.picking import NOTHING, Highlight
@@ -84,8 +84,8 @@ class ClimbMode(Mode):
         self.stage.show_model(None)
         self.panel.say(f"Cannot climb: {error}.", "warning")
 
-    def _take(self, messages: list[Opening | Batch]) -> None:
-        opening = next((message for message in messages if isinstance(message, Opening)), None)
+    def _take(self, messages: list[FirstBatches | Batch]) -> None:
+        opening = next((message for message in messages if isinstance(message, FirstBatches)), None)
         if opening:
             self._open(opening)
         for batch in (message for message in messages if isinstance(message, Batch)):
@@ -106,7 +106,7 @@ class ClimbMode(Mode):
         if self._outdated:
             self.solve()
 
-    def _open(self, opening: Opening) -> None:
+    def _open(self, opening: FirstBatches) -> None:
         runs = opening.runs
         if opening.resumed:
             pairs = zip(self.runs, runs, strict=True)

@@ -43,8 +43,8 @@ class Waypoint(NamedTuple):
     steps: list[Step]
 
 
-class Opening(NamedTuple):
-    """The first batch of each climb."""
+class FirstBatches(NamedTuple):
+    """One for each climb, with what the window needs to show them."""
 
     runs: list[Run]  # one, or adaptive and then fixed
     acted_on: list[Ints]  # for each regularity, the (k, 2) ends of its lines

@@ -10,7 +10,7 @@ from sketchapp.document.document import Document
 from sketchapp.document.inferred import accept_inferred
 from sketchapp.geometry.design import Design
 from sketchapp.geometry.drawing import Drawing
-from sketchapp.gui.climb.runs import Batch, Opening, Run, Waypoint
+from sketchapp.gui.climb.runs import Batch, FirstBatches, Run, Waypoint
 from sketchapp.gui.viewer.model import Model
 from sketchapp.hillclimb.inflation import Inflation
 from sketchapp.hillclimb.objective import lines_acted_on
@@ -21,7 +21,7 @@ from sketchapp.jobs.cancel import Checkpoint
 
 def climb(
     document: Document, choices: list[Settings], waypoint: Waypoint | None, *, checkpoint: Checkpoint
-) -> Iterator[Opening | Batch]:
+) -> Iterator[FirstBatches | Batch]:
     """One climb for each choice, by turns. They carry on from the waypoint if it fits, and otherwise start flat."""
     drawing, inferred = _completed(document, checkpoint)
     fits = waypoint and len(waypoint.steps[0].depths) == len(drawing.vertices)
@@ -36,7 +36,7 @@ def climb(
         Run(each.adaptive, model_of(climb), trace) for each, climb, trace in zip(choices, climbs, traces, strict=True)
     ]
     acted_on = [runs[0].model.solid.edges[lines] for lines in lines_acted_on(climbs[0].sketch)]
-    yield Opening(runs, acted_on, bool(starts), all(climb.finished for climb in climbs))
+    yield FirstBatches(runs, acted_on, bool(starts), all(climb.finished for climb in climbs))
     while going := [(place, climb) for place, climb in enumerate(climbs) if not climb.finished]:
         for place, climb in going:
             yield Batch(place, climb.advance(checkpoint), model_of(climb) if climb.finished else None)

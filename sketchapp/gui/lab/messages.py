@@ -39,6 +39,7 @@ class Specimen(NamedTuple):
 
 class Shelf(NamedTuple):
     folders: tuple[Path, ...]
+    specimens: list[Specimen]
     skipped: list[str]
 
 

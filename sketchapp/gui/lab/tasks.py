@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,13 +29,13 @@ from sketchapp.learn.samples import Sample
 from sketchapp.learn.views import file_name
 
 
-def list_objects(folders: tuple[Path, ...]) -> Generator[Specimen, None, Shelf]:
-    """Hundreds of objects in one message would stall the window."""
+def list_objects(folders: tuple[Path, ...]) -> Shelf:
     database, views = read_objects(folders, shipped=True), read_views(SHIPPED / file_name(Plan.selector, Plan.search))
+    specimens = []
     for known in database.objects:
         selected = Sample.at_angles(known, views[known.digest].angles if known.digest in views else [])
-        yield Specimen(known.name, Upright.of(known.solid), selected.rotations)
-    return Shelf(folders, database.skipped)
+        specimens.append(Specimen(known.name, Upright.of(known.solid), selected.rotations))
+    return Shelf(folders, specimens, database.skipped)
 
 
 def draw(model: Model, rotation: Floats, jitter: float, dashes: bool) -> tuple[Document, Stretches]:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QFrame, QStackedWidget, QTabBar
 from sketchapp.document.document import Document
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.lab.learner import Learner
-from sketchapp.gui.lab.messages import Shelf, Specimen
+from sketchapp.gui.lab.messages import Shelf
 from sketchapp.gui.lab.projector import Projector
 from sketchapp.gui.layout import column, fill, row
 from sketchapp.gui.shell.workspace import Workspace, WorkspaceHost
@@ -34,7 +34,6 @@ class LabWorkspace(Workspace):
         self._hint, self.count = label("", "muted"), label("", "muted")
         self._stocking = Job(self, refused=partial(shell.banner.refuse, "Could not add the objects"))
         self._lay_out()
-        self._stocking.yielded.connect(lambda exhibits: self._arrived.extend(exhibits))
         self._stocking.finished.connect(self._show_shelf)
         self.tabs.currentChanged.connect(self._show_page)
         self.projector.add.clicked.connect(self._ask_for_folder)
@@ -47,7 +46,6 @@ class LabWorkspace(Workspace):
         return "Lab"
 
     def add_objects(self, *folders: Path) -> None:
-        self._arrived: list[Specimen] = []
         self._stocking.start(
             "sketchapp.gui.lab.tasks:list_objects", tuple(dict.fromkeys(self.learner.folders + folders))
         )
@@ -64,8 +62,8 @@ class LabWorkspace(Workspace):
 
     def _show_shelf(self, shelf: Shelf) -> None:
         self.learner.folders = shelf.folders
-        self.projector.show_exhibits(self._arrived)
-        self.count.setText(counted(len(self._arrived), "object"))
+        self.projector.show_exhibits(shelf.specimens)
+        self.count.setText(counted(len(shelf.specimens), "object"))
         if shelf.skipped:
             self._name_skipped(shelf.skipped)
 

@@ -103,4 +103,4 @@ def test_weights_save_and_load_as_presets_and_damaged_files_are_left(window, ske
 
 def test_added_objects_bring_no_mesh_library_into_the_window(tmp_path):
     (tmp_path / "shard.obj").write_text("v 0 0 0\nv 2 0 0\nv 0 1 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n")
-    assert b"trimesh" not in pickle.dumps(list(tasks.list_objects((tmp_path,))))
+    assert b"trimesh" not in pickle.dumps(tasks.list_objects((tmp_path,)))
