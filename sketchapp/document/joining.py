@@ -1,6 +1,6 @@
 """Fitting hand-drawn lines into the drawing. Only loose ends ever move: finished corners stay where they are."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -18,18 +18,21 @@ OVERSHOOT = 2.0  # a pen misses by this much more along its line than across it
 CARE = 0.4  # no end misses by more than this share of its line
 
 
-def with_strokes(document: Document, strokes: Sequence[Stroke], pixel: float) -> Document:
-    """`pixel` is a screen pixel's size on the page. The strokes' ends are on the page, and their reach in pixels."""
+def with_strokes(document: Document, strokes: Sequence[Stroke], pixel: float, fixed: Container[int] = ()) -> Document:
+    """`pixel` is a screen pixel's size on the page. The strokes' ends are on the page, and their reach in pixels.
+
+    Even a loose end stays where it is if it is among the `fixed` vertices.
+    """
     corners: dict[Point, int] = {}  # lines that one stroke joined stay joined
     for stroke in strokes:
-        if (retraced := _retraced(document, stroke, pixel)) is not None:
+        if (retraced := _retraced(document, stroke, pixel, fixed)) is not None:
             document = retraced
             continue
         ends: list[int] = []
         for (x, y), reach in zip(stroke.ends.tolist(), stroke.reach, strict=True):
             if corners.get((x, y)) not in document.vertices:
                 near = min(reach * pixel, CARE * stroke.length)
-                document, corners[x, y] = _corner(document, np.array([x, y]), stroke, near, pixel, ends)
+                document, corners[x, y] = _corner(document, np.array([x, y]), stroke, near, pixel, ends, fixed)
             ends.append(corners[x, y])
         for start, end in _through_loose_ends(document, ends, pixel):
             document = edits.add_line(document, start, end, stroke.hidden)
@@ -37,7 +40,13 @@ def with_strokes(document: Document, strokes: Sequence[Stroke], pixel: float) ->
 
 
 def _corner(
-    document: Document, point: Floats, stroke: Stroke, reach: float, pixel: float, taken: list[int]
+    document: Document,
+    point: Floats,
+    stroke: Stroke,
+    reach: float,
+    pixel: float,
+    taken: list[int],
+    fixed: Container[int],
 ) -> tuple[Document, int]:
     drawing, way = document.drawing(), stroke.direction
     lines, degrees = drawing.vertices[drawing.edges], drawing.degrees
@@ -47,7 +56,7 @@ def _corner(
     if (near := gaps < reach).any():
         index = int(np.where(near, gaps * np.where(degrees < 3, 0.6, 1), np.inf).argmin())
         vertex = document.vertex_ids[index]
-        if degrees[index] == 1:
+        if degrees[index] == 1 and vertex not in fixed:
             line = lines[(drawing.edges == index).any(axis=1)][0]
             joint = _joint(np.array([point, drawing.vertices[index]]), np.array([way, unit(line[1] - line[0])]))
             document = edits.move_vertices(document, {vertex: _point(joint)})
@@ -63,7 +72,7 @@ def _corner(
     return edits.add_vertex(document, _point(point))
 
 
-def _retraced(document: Document, stroke: Stroke, pixel: float) -> Document | None:
+def _retraced(document: Document, stroke: Stroke, pixel: float, fixed: Container[int]) -> Document | None:
     """If the stroke goes over lines that are there: restyled by dashes, and with loose ends drawn out to its own."""
     drawing = document.drawing()
     lines = drawing.vertices[drawing.edges]
@@ -82,10 +91,11 @@ def _retraced(document: Document, stroke: Stroke, pixel: float) -> Document | No
     for side, (index, beyond) in enumerate(
         [(ends[reached.argmin()], reached.min()), (ends[reached.argmax()], stroke.length - reached.max())]
     ):
-        vertex, loose = document.vertex_ids[index], drawing.degrees[index] == 1
+        vertex = document.vertex_ids[index]
+        loose = drawing.degrees[index] == 1 and vertex not in fixed
         if beyond > (OVERTRACE if loose else stroke.reach[side]) * pixel:
             reach = stroke.reach[side] * pixel
-            document, tip = _corner(document, stroke.ends[side], stroke, reach, pixel, [vertex])
+            document, tip = _corner(document, stroke.ends[side], stroke, reach, pixel, [vertex], fixed)
             if loose:
                 document = edits.merge_vertices(document, [vertex], tip)
             else:

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from sketchapp.document.document import Document
+from sketchapp.document.ink_reading import read_traced
 from sketchapp.document.underlay import MAX_SIDE, Underlay
 from sketchapp.vectorise import vectors
 from sketchapp.vectorise.clean import Cleaned
@@ -26,16 +27,20 @@ def document_of_picture(image: Image.Image) -> Document:
 
 
 def _document_of(cleaned: Cleaned) -> Document:
-    if not len(cleaned.drawing.edges):
+    if (document := read_traced(cleaned)) is None:
         curves = f", and has {_some(cleaned.curves, 'curve')}, which cannot be edges" if cleaned.curves else ""
         raise ValueError(f"no line drawing was found: it has no straight lines that enclose a face{curves}")
+    if not np.array_equal(document.drawing().vertices, cleaned.drawing.vertices):
+        markings = len(document.ink.markings)
+        note = f"Kept {_some(markings, 'stroke')} as ink, and not as edges. Click one with the pen to make it an edge."
+        return replace(document, notes=(note,) if markings else ())
     counts = {
         "Left out {}: only straight lines can be edges.": (cleaned.curves, "curve"),
         "Read {} as straight.": (cleaned.straightened, "slightly bent stroke"),
         "Left out {} taken for dimensions, arrows or loose marks.": (cleaned.others, "line"),
     }
     notes = tuple(note.format(_some(count, noun)) for note, (count, noun) in counts.items() if count)
-    return replace(Document.from_drawing(cleaned.drawing), notes=notes)
+    return replace(document, notes=notes)
 
 
 def _some(count: int, noun: str) -> str:

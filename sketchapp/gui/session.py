@@ -124,6 +124,11 @@ class Session(QObject):
             self.history.commit(document, label)
             self._announce_edit()
 
+    def amend(self, document: Document) -> None:
+        """Put a better form of the latest edit in its place."""
+        self.history.document = document
+        self._announce_edit()
+
     def undo(self) -> None:
         self.history.undo()
         self._announce_edit()

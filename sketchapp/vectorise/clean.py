@@ -15,6 +15,7 @@ from sketchapp.geometry.drawing import Drawing
 from sketchapp.vectorise.annotations import keep_figure, with_arrows_marked
 from sketchapp.vectorise.corners import CornerClusters, sloppiness
 from sketchapp.vectorise.doubles import merge_doubles
+from sketchapp.vectorise.ink import Ink, InkStroke
 from sketchapp.vectorise.network import Network
 from sketchapp.vectorise.stroke import Stroke, ends_of, weighted_median
 
@@ -35,6 +36,13 @@ class Cleaned(NamedTuple):
     others: int  # straight lines of notable length that were left out
     complete: bool = False  # three or more lines meet at every corner
     straightened: int = 0  # strokes that were visibly bent
+    ink: tuple[InkStroke, ...] = ()  # all that was drawn, whether or not it is in the figure
+    ruled: bool | None = None  # whether the ink is straight, if it was measured
+
+    def mapped(self, scale: Floats, shift: Floats) -> "Cleaned":
+        """Stretched in x and y, and then shifted."""
+        drawing = replace(self.drawing, vertices=self.drawing.vertices * scale + shift)
+        return self._replace(drawing=drawing, ink=Ink(self.ink).mapped(np.diag(scale), shift).strokes)
 
 
 def clean(

@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from sketchapp.geometry.arrays import Floats, diagonal
+from sketchapp.geometry.arrays import Floats, diagonal, norms
+
+ON_LINE = 0.008  # of the ink's size
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,24 @@ class Ink:
 
     def outside(self, area: shapely.Geometry) -> Ink:
         return Ink(outside(self.strokes, area), outside(self.markings, area))
+
+
+def simplified(path: Floats, tolerance: float) -> Floats:
+    """Without the points that make no difference to a path."""
+    return shapely.get_coordinates(shapely.simplify(shapely.LineString(path), tolerance, preserve_topology=False))
+
+
+def markings_among(strokes: Sequence[InkStroke], lines: Floats, error: float) -> tuple[InkStroke, ...]:
+    """The parts of the strokes that leave the (m, 2, 2) lines by more than a bow or a rounded corner would.
+
+    `error` is how far off a corner may be.
+    """
+    near = ON_LINE * size_of(strokes)
+    lengths = norms(lines[:, 1] - lines[:, 0])
+    parts = outside(strokes, beside(lines, near), near)
+    room = beside(lines, 2 * near + np.minimum(error + 0.03 * lengths, 2 * error))
+    shapely.prepare(room)
+    return tuple(part for part in parts if not room.covers(shapely.LineString(part.path)))
 
 
 def size_of(strokes: Iterable[InkStroke]) -> float:

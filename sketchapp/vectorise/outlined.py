@@ -1,22 +1,27 @@
-"""Lines that a vector file holds as thin filled shapes, as Outline Stroke and Stroke to Path leave them.
+"""Lines that a vector file holds only as the space between outlines.
 
-Their middle lines are not in the file, so they are painted and traced as a picture is.
+Outline Stroke leaves each line as a thin filled shape, and an icon may have its faces as polygons with gaps between.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
+import cv2
 import numpy as np
+import shapely
 
 from sketchapp.geometry.arrays import Flags, Floats, diagonal
 from sketchapp.geometry.segments import cross
-from sketchapp.vectorise.clean import Cleaned
+from sketchapp.vectorise.clean import FINEST, Cleaned
+from sketchapp.vectorise.picture.tracer import trace_picture
 
 SIDE = 1400  # pixels across the picture's diagonal
 MARGIN = 20
 THIN = 0.03  # of the drawing's size: the widest that a pen is
 LONG = 0.2  # of the drawing's size: no letter is so large
+WIDEST_SPACE = 0.12  # of the drawing's size, between two faces
+SMALLEST_FACE = 0.02  # of the drawing's size
+MAX_FACES = 100
 MAX_RINGS = 2000
 
 
@@ -26,7 +31,7 @@ class FilledShape(NamedTuple):
 
 
 def middle_lines(shapes: Sequence[FilledShape]) -> Cleaned | None:
-    """The figure that the thin ones among the shapes show, if they show one."""
+    """The figure that the thin ones among the shapes show, if they do. They are painted, and traced as a picture is."""
     if not 0 < sum(len(shape.rings) for shape in shapes) <= MAX_RINGS:
         return None
     size = max(diagonal(np.concatenate(shape.rings)) for shape in shapes)
@@ -34,8 +39,6 @@ def middle_lines(shapes: Sequence[FilledShape]) -> Cleaned | None:
     points = [np.concatenate(shape.rings) for shape in thin]
     if not thin or max(map(diagonal, points)) <= LONG * diagonal(everything := np.concatenate(points)):
         return None
-    from sketchapp.vectorise.picture.tracer import trace_picture
-
     scale = SIDE / diagonal(everything)
     corner = everything.min(axis=0) - MARGIN / scale
     paper = np.full((*(np.ptp(everything, axis=0)[::-1] * scale + 2 * MARGIN).astype(int), 3), 255, np.uint8)
@@ -45,8 +48,32 @@ def middle_lines(shapes: Sequence[FilledShape]) -> Cleaned | None:
         traced = trace_picture(np.ascontiguousarray(paper[::-1]))
     except ValueError:  # too busy to be a drawing
         return None
-    drawing = replace(traced.drawing, vertices=(traced.drawing.vertices - 0.5) / scale + corner)
-    return traced._replace(drawing=drawing) if len(drawing.edges) else None
+    return traced.mapped(np.full(2, 1 / scale), corner - 0.5 / scale) if len(traced.drawing.edges) else None
+
+
+def abutting_faces(shapes: Sequence[FilledShape]) -> list[Floats]:
+    """The outlines of faces that have space between them, grown until they meet. None if the shapes are not such.
+
+    The faces are the innermost rings: separate polygons, or the holes of a shape that stands for thick lines.
+    """
+    rings = [ring for shape in shapes for ring in shape.rings if len(ring) > 3]
+    if not 1 < len(rings) <= MAX_FACES:
+        return []
+    areas, size = (
+        shapely.make_valid([shapely.Polygon(ring) for ring in rings], method="structure"),
+        diagonal(np.concatenate(rings)),
+    )
+    areas = areas[shapely.area(areas) > (SMALLEST_FACE * size) ** 2]
+    faces = areas[~shapely.contains_properly(areas[:, None], areas).any(axis=1)]
+    if len(faces) < 2:
+        return []
+    space = float(np.median(np.sort(shapely.distance(faces[:, None], faces), axis=1)[:, 1]))
+    if not FINEST * size < space < WIDEST_SPACE * size:
+        return []
+    grown = shapely.get_parts(
+        shapely.buffer(shapely.simplify(faces, space / 20), space / 2, join_style="mitre", mitre_limit=3)
+    )
+    return [shapely.get_coordinates(face.exterior) for face in grown]
 
 
 def _area(ring: Floats) -> float:
@@ -63,8 +90,6 @@ def _width(shape: FilledShape) -> float:
 
 
 def _paint(paper: np.ndarray, rings: list[np.ndarray], even_odd: bool) -> None:
-    import cv2
-
     left, top, width, height = cv2.boundingRect(np.concatenate(rings))
     windings = np.zeros((height, width), np.int16)
     for ring in rings:

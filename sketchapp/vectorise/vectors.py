@@ -11,10 +11,12 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from sketchapp.geometry.arrays import Floats, diagonal, unit
+from sketchapp.geometry.arrays import Flags, Floats, diagonal, unit
 from sketchapp.geometry.drawing import MAX_COORDINATE
+from sketchapp.geometry.segments import around
 from sketchapp.vectorise.clean import FINEST, NOTABLE, Cleaned, check_count, clean
-from sketchapp.vectorise.outlined import FilledShape, middle_lines
+from sketchapp.vectorise.ink import InkStroke, size_of
+from sketchapp.vectorise.outlined import FilledShape, abutting_faces, middle_lines
 from sketchapp.vectorise.polylines import PathPiece, bow, is_straight, pieces_of
 from sketchapp.vectorise.stroke import Stroke, ends_of, fitted, weighted_median
 
@@ -47,15 +49,54 @@ def trace_paths(paths: Sequence[Path], shapes: Sequence[FilledShape] = ()) -> Cl
     """
     if not all((np.abs(path.points) < MAX_COORDINATE**0.5).all() for path in paths):
         raise ValueError("some of its coordinates are not usable numbers")
+    paths, shapes = _without_page(paths, shapes)
     lines, fills = _without_grids([path for path in paths if path.stroked]), [path for path in paths if path.filled]
-    stroked = _trace(lines, fills)
+    ink = tuple(InkStroke(_joined(path), path.hidden) for path in lines)
+    stroked = _trace(lines, fills)._replace(ink=ink)
     if stroked.complete or all(path.stroked for path in paths):
         return stroked
     if (traced := middle_lines(shapes)) is not None:
         edges = zip(traced.drawing.vertices[traced.drawing.edges], traced.drawing.hidden.tolist(), strict=True)
         both = _trace([*lines, *(Path([ends], hidden) for ends, hidden in edges)], [])
-        return both._replace(curves=both.curves + traced.curves, others=both.others + traced.others)
-    return stroked if len(stroked.drawing.edges) else _trace(paths, [])
+        return both._replace(
+            curves=both.curves + traced.curves,
+            others=both.others + traced.others,
+            ink=ink + traced.ink,
+            ruled=traced.ruled,
+        )
+    if len(stroked.drawing.edges):
+        return stroked
+    if size_of(ink) < diagonal(np.concatenate([path.points for path in paths])) / 2:
+        faces = [Path(list(around(ring[:-1]))) for ring in abutting_faces(shapes)]
+        paths = faces or paths
+        ink = tuple(InkStroke(_joined(path), path.hidden) for path in paths)
+    return _trace(paths, [])._replace(ink=ink)
+
+
+def _joined(path: Path) -> Floats:
+    """Its points, with none repeated where two segments meet."""
+    return np.concatenate([path.segments[0][:1], *(segment[1:] for segment in path.segments)])
+
+
+def _without_page(paths: Sequence[Path], shapes: Sequence[FilledShape]) -> tuple[list[Path], list[FilledShape]]:
+    """An upright rectangle around all the rest is the page or its frame, unless lines run to its corners."""
+    if not paths:
+        return [], []
+    everything = np.concatenate([path.points for path in paths])
+    corners, near = np.array([everything.min(axis=0), everything.max(axis=0)]), FACET * diagonal(everything)
+
+    def at_corners(points: Floats) -> Flags:
+        return np.asarray((np.abs(points[:, None] - corners) < near).any(axis=1).all(axis=1))
+
+    def is_page(ring: Floats) -> bool:
+        whole = len(ring) > 3 and at_corners(ring).all()
+        return bool(whole and shapely.Polygon(ring).area > 0.9 * np.ptp(corners, axis=0).prod())
+
+    pages = [is_page(path.points) for path in paths]
+    rest = [path for path, page in zip(paths, pages, strict=True) if not page]
+    if not rest or sum(at_corners(path.points[[0, -1]]).any() for path in rest) > 1:
+        rest = [path for path, page in zip(paths, pages, strict=True) if path.stroked or not page]
+    return rest, [shape for shape in shapes if len(shape.rings) > 1 or not is_page(shape.rings[0])]
 
 
 def is_hatching(paths: Sequence[Path]) -> bool:

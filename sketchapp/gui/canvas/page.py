@@ -11,6 +11,7 @@ import numpy as np
 from sketchapp.document import edits
 from sketchapp.document.document import Document, Point
 from sketchapp.document.inferred import accept_inferred
+from sketchapp.document.inking import HAND_PIXELS
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.segments import closest_points
 from sketchapp.gui import picking
@@ -22,8 +23,6 @@ from sketchapp.gui.session import Selection, Session
 
 if TYPE_CHECKING:
     from sketchapp.gui.canvas.tools.pen import DashRow
-
-HAND_PIXELS = 2.0  # how closely anyone places a corner
 
 
 class Pointer(NamedTuple):

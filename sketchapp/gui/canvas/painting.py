@@ -69,6 +69,7 @@ class PagePainter:
         with QPainter(self._picture) as painter:
             self._draw_backdrop(painter)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self._draw_ink(painter)
             self._draw_lines(painter, pixels, ~moving)
             if not moving.any():
                 self._draw_marks(painter, pixels)
@@ -82,6 +83,18 @@ class PagePainter:
             backdrop.draw_guide(painter, page.viewport, page.guide)
         elif not underlay:
             _draw_grid(painter, page.viewport)
+
+    def _draw_ink(self, painter: QPainter) -> None:
+        """Faintly, and less so where it was not read as a line. A picture shows its own."""
+        page, ink = self._page, self._page.document.ink
+        if self._crowded or not page.shows_underlay:
+            return
+        faint, width = translucent(theme().faint, 0.75), 1.5
+        under = () if page.document.underlay else ink.strokes
+        for part, colour in ((under, faint), (ink.markings, QColor(theme().muted))):
+            for stroke in part[:CROWD]:
+                style = strokes.pen(colour, width, dashed=stroke.hidden)
+                strokes.draw_path(painter, page.viewport.to_pixels(stroke.path), style)
 
     def _draw_lines(self, painter: QPainter, pixels: Floats, which: Flags) -> None:
         """With their corners, and their part of the selection."""

@@ -1,17 +1,39 @@
 """What the sketch workspace runs in the background process."""
 
 from sketchapp.document.document import Document
+from sketchapp.document.ink_reading import read_ink
+from sketchapp.document.markings import on_faces
 from sketchapp.faces.rejections import rejected_cycles
 from sketchapp.faces.report import Rejection
 from sketchapp.geometry.arrays import Face
 from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.solid import Solid
 from sketchapp.gui.viewer.model import Model
 from sketchapp.jobs.cancel import Checkpoint
+from sketchapp.vectorise.misfit import InkPoints
+from sketchapp.vectorise.simplify import Simplifier
 
 
 def solve_exactly(document: Document, *, with_assumptions: bool, checkpoint: Checkpoint) -> Model:
-    solid = document.solve(checkpoint=checkpoint)
-    return Model.read_exactly(solid, document.drawing() if with_assumptions else None)
+    return _model(document, document.solve(checkpoint=checkpoint), with_assumptions)
+
+
+def read_and_solve(document: Document, *, checkpoint: Checkpoint) -> tuple[Document, Model]:
+    document, solid = read_ink(document, checkpoint)
+    solid = document.sized(solid, checkpoint) if solid else document.solve(checkpoint=checkpoint)
+    return document, _model(document, solid, with_assumptions=True)
+
+
+def warm_up(document: Document, *, checkpoint: Checkpoint) -> None:
+    """Load the solver and the reader of ink, and on a first run compile them."""
+    solve_exactly(document, with_assumptions=False, checkpoint=checkpoint)
+    drawing = document.drawing()
+    Simplifier(InkPoints(list(drawing.vertices[drawing.edges])), checkpoint).best(1)
+
+
+def _model(document: Document, solid: Solid, with_assumptions: bool) -> Model:
+    markings = on_faces(document.ink.markings, document.drawing().vertices, solid)
+    return Model.read_exactly(solid, document.drawing() if with_assumptions else None, markings)
 
 
 def find_rejections(drawing: Drawing, faces: list[Face]) -> list[Rejection]:

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from sketchapp.document.document import Document
+from sketchapp.document.inking import is_unread
 from sketchapp.gui.climb.mode import ClimbMode
 from sketchapp.gui.commands import Command, Handlers
 from sketchapp.gui.features.panel import PartPanel
@@ -22,7 +23,8 @@ from sketchapp.gui.sketch.editor import Editor
 from sketchapp.gui.sketch.examples import Example, examples
 from sketchapp.gui.sketch.files import Files
 from sketchapp.gui.sketch.gallery import Gallery
-from sketchapp.gui.sketch.mode import SOLVE, ExactMode, Mode
+from sketchapp.gui.sketch.ink_reader import InkReader
+from sketchapp.gui.sketch.mode import ExactMode, Mode
 from sketchapp.gui.sketch.other_side import OtherSide
 from sketchapp.gui.sketch.side_panel import SidePanel
 from sketchapp.gui.sketch.stage import BAR_HEIGHT, Stage
@@ -53,6 +55,7 @@ class SketchWorkspace(Workspace):
         self.editor = Editor(self.session, shell.actions)
         self.canvas = self.editor.canvas
         self.stage = Stage(self.session, shell.actions)
+        self.ink_reader = InkReader(self.canvas, self.stage)
         self.side = SidePanel(self.session, shell.actions)
         self.faces = self.side.faces
         self.part = PartTools(self.session, shell.actions, self.stage)
@@ -133,6 +136,7 @@ class SketchWorkspace(Workspace):
         self.stage.alternatives.shut()
         self._slow_start.stop()
         self._warming.cancel()
+        self.ink_reader.stop()
         self.canvas.page.drafter.cancel()
         self.faces.shut()
         self.files.shut()
@@ -178,7 +182,13 @@ class SketchWorkspace(Workspace):
         return self._modes[command]
 
     def _solve(self) -> None:
-        if self.session.shown.lines:
+        model = self.ink_reader.stop()
+        if is_unread(self.session.shown):
+            self.mode.stop()
+            self.ink_reader.read()
+        elif self.session.shown.lines and model and isinstance(self.mode, ExactMode):
+            self.stage.show_model(model)
+        elif self.session.shown.lines:
             self.mode.solve()
         else:
             self.mode.stop()
@@ -187,7 +197,7 @@ class SketchWorkspace(Workspace):
     def _warm_up(self) -> None:
         """Load the solvers, and on a first run compile them, while the user is still drawing."""
         self._slow_start.start()
-        self._warming.start(SOLVE, examples()[0].document, with_assumptions=False)
+        self._warming.start("sketchapp.gui.sketch.tasks:warm_up", examples()[0].document)
         self._warming.start_next("sketchapp.document.document:Document.solve", examples()[0].document, "adaptive")
 
     def _warmed(self) -> None:

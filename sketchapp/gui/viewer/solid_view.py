@@ -83,6 +83,8 @@ class SolidView(View3D):
                 normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
             self.set_layer("faces", Triangles(corners, theme().solid, normals))
             self.set_layer("edges", Lines(edges, theme().solid_edge, 1.6, hidden_opacity=0.3))
+            if model.markings is not None and len(model.markings):
+                self.set_layer("markings", Lines(model.shrunk(model.markings), theme().solid_edge, 1.2))
             if model.stands_as and len(edges) <= MOST_TETHERED:
                 self._draw_page(model)
             if model.assumed and self.shows_marks and not self.tessellation:

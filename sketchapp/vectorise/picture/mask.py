@@ -20,6 +20,8 @@ Levels = NDArray[np.float32]
 
 PEN = 4.0  # pixels, after resampling
 SURVEY_SIDE = 1400  # pixels, for the first look
+THICK_SIDE = 600  # pixels, at which thick lines are thinned
+NARROW = 1 / 45  # of the picture's side: the widest that a line is
 WORK_PIXELS = 3_000_000
 FAINTEST = 0.06  # the least share of the light that ink takes away
 GRAIN_STEPS = 1000  # to a unit of darkness, since the quick median filter takes bytes
@@ -86,6 +88,25 @@ def find_ink(grey: Grey) -> Iterator[InkMask]:
             yield InkMask(mask, _width(mask), scale, first - MARGIN / scale)
 
 
+def thinned(grey: Grey) -> Grey | None:
+    """A black and white picture whose lines are too thick to count as narrow, redrawn with a fine pen; else None."""
+    small = _resized(grey, min(1.0, THICK_SIDE / max(grey.shape)))
+    darkest, lightest = int(small.min()), int(small.max())
+    dark = small < (darkest + lightest) / 2
+    clear = np.minimum(small - darkest, lightest - small) < (lightest - darkest) / 5
+    if clear.mean() < 0.9 or not 0.03 < dark.mean() < 0.6:
+        return None
+    dark = np.pad(dark, MARGIN)
+    pen, side = _width(dark), max(small.shape)
+    if (
+        not NARROW * side < pen < side / 8
+        or cv2.distanceTransform(dark.astype(np.uint8), cv2.DIST_L2, 3).max() > 1.2 * pen
+    ):
+        return None
+    lines = cv2.dilate(skeletonize(dark).astype(np.uint8), np.ones((3, 3), np.uint8))[MARGIN:-MARGIN, MARGIN:-MARGIN]
+    return np.where(lines > 0, 0, 255).astype(np.uint8)
+
+
 def _resized(grey: Grey, zoom: float) -> Grey:
     size = [max(1, round(side * zoom)) for side in grey.shape[::-1]]
     return cv2.resize(grey, size, interpolation=cv2.INTER_AREA if zoom < 1 else cv2.INTER_CUBIC).astype(np.uint8)
@@ -123,7 +144,7 @@ def _above_grain(darkness: Levels, pen: float) -> tuple[Levels, Levels]:
 def _survey(grey: Grey) -> tuple[float, Floats] | None:
     """The pen's width, and two corners of the box that holds the long marks."""
     smooth = np.asarray(cv2.GaussianBlur(_framed(grey), (0, 0), 0.6), np.uint8)
-    darkness, grain = _above_grain(_darkness(smooth, max(9, max(grey.shape) / 45)), PEN)
+    darkness, grain = _above_grain(_darkness(smooth, max(9, NARROW * max(grey.shape))), PEN)
     peaks = np.asarray(cv2.dilate(darkness, np.ones((9, 9), np.uint8)), np.float32)
     mask = darkness > np.maximum(0.55 * peaks, np.maximum(FAINTEST, 3.5 * grain))
     mask = _without_ruling(mask, peaks)

@@ -14,6 +14,7 @@ from sketchapp.vectorise.polylines import PathPiece, pieces_of
 from sketchapp.vectorise.stroke import Stroke, fitted, weighted_median
 
 MAX_BRANCHES = 3000
+BY_HAND = 0.001  # ruled lines wobble less
 
 
 class Runs(NamedTuple):
@@ -70,17 +71,19 @@ def _branches(mask: Flags) -> NDArray[np.uint8]:
     return middle
 
 
+def middle_paths(mask: Flags) -> list[Floats]:
+    """The (n, 2) paths along the middle of the ink, from one fork to the next."""
+    outlines, nesting = cv2.findContours(_branches(mask), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
+    check_busyness(len(outlines))
+    outer = (outline for index, outline in enumerate(outlines) if len(outline) >= 6 and nesting[0, index, 3] < 0)
+    return [_one_way(outline[:, 0].astype(float)) for outline in outer]
+
+
 def _pieces(mask: Flags, pen: float) -> list[PathPiece]:
     """The middle line of the ink, away from junctions and blots, cut at its corners."""
-    middle = _branches(mask)
     depth = cv2.distanceTransform(mask.astype(np.uint8), cv2.DIST_L2, 5)
-    outlines, nesting = cv2.findContours(middle, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
-    check_busyness(len(outlines))
     pieces = []
-    for index, outline in enumerate(outlines):
-        if len(outline) < 6 or nesting[0, index, 3] >= 0:
-            continue
-        path = _one_way(outline[:, 0].astype(float))
+    for path in middle_paths(mask):
         for points, curved in pieces_of(path, max(1.3, 0.35 * pen)):
             depths = depth[points[:, 1].astype(int), points[:, 0].astype(int)]
             usual = min(np.quantile(depths, 0.4), pen if len(points) > 12 * pen else 0.6 * pen)  # else it is a blot's
@@ -128,7 +131,7 @@ def _follow(pieces: list[Floats], ink: InkMask, wobble: float) -> list[Stroke]:
             if strays < 0.3 * ink.pen + 2 * wobble * longer.length and _is_inked(ink, points, pieces[other], longer):
                 free[other], points, line = False, both, longer
         if line.length > 0:
-            strokes.append(_to_ends_of_ink(line, points, ink, by_hand=wobble > 0.001))
+            strokes.append(_to_ends_of_ink(line, points, ink, by_hand=wobble > BY_HAND))
     return _without_shadows(strokes, ink.pen)
 
 

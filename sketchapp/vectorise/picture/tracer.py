@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.vectorise.clean import Cleaned, clean
+from sketchapp.vectorise.ink import InkStroke, simplified
 from sketchapp.vectorise.picture.arrowheads import has_arrowhead
 from sketchapp.vectorise.picture.dashes import string_dashes
 from sketchapp.vectorise.picture.lettering import around_figure, without_lettering
-from sketchapp.vectorise.picture.mask import Grey, InkMask, find_ink
-from sketchapp.vectorise.picture.runs import find_runs, is_tangle
+from sketchapp.vectorise.picture.mask import Grey, InkMask, find_ink, thinned
+from sketchapp.vectorise.picture.runs import BY_HAND, find_runs, is_tangle, middle_paths
 
 Colours = NDArray[np.uint8]  # (height, width, 3), red first
 
@@ -26,13 +27,16 @@ OUTLINE_SIDE = 1000  # pixels, at which the borders between colours are found
 
 
 def trace_picture(rgb: Colours) -> Cleaned:
-    """The figure in a picture, in pixels from its bottom left corner. It may have no lines."""
+    """The figure in a picture, and its ink, in pixels from its bottom left corner. It may have no lines."""
+    unread = clean([])
     for grey, fallback in _readings(rgb):
-        cleaned = _read(grey, fallback)
+        cleaned = _read(grey, fallback).mapped(
+            np.divide(rgb.shape[:2], grey.shape)[::-1] * [1, -1], np.array([0, len(rgb)])
+        )
         if len(cleaned.drawing.edges) or (cleaned.curves and not fallback):
-            points = cleaned.drawing.vertices * np.divide(rgb.shape[:2], grey.shape)[::-1] * [1, -1] + [0, len(rgb)]
-            return cleaned._replace(drawing=replace(cleaned.drawing, vertices=points))
-    return clean([])
+            return cleaned
+        unread = unread if fallback else unread._replace(ink=cleaned.ink)
+    return unread
 
 
 def _read(grey: Grey, fallback: bool) -> Cleaned:
@@ -45,10 +49,11 @@ def _read(grey: Grey, fallback: bool) -> Cleaned:
         if (look and len(ink.marks.sizes) > SECOND_LOOK_MARKS) or (fallback and len(ink.marks.sizes) > FALLBACK_MARKS):
             break
         cleaned = _trace(ink)
+        in_picture = cleaned.mapped(1 / ink.scale, ink.to_picture(np.zeros(2)))
         if not _is_figure(cleaned.drawing, ink, needs_corner=fallback):
-            best = best if len(best.drawing.edges) else best._replace(curves=cleaned.curves)
+            best = best if len(best.drawing.edges) else best._replace(curves=cleaned.curves, ink=in_picture.ink)
         elif cleaned.complete or not len(best.drawing.edges):
-            best = cleaned._replace(drawing=replace(cleaned.drawing, vertices=ink.to_picture(cleaned.drawing.vertices)))
+            best = in_picture
         if best.complete or fallback:
             break
     return best
@@ -61,6 +66,8 @@ def _readings(rgb: Colours) -> Iterator[tuple[Grey, bool]]:
     """
     grey = _grey(rgb)
     chalk = np.median(grey[::8, ::8]) < 0.4 * np.quantile(grey[::3, ::3], 0.998)
+    if (fine := thinned(~grey if chalk else grey)) is not None:
+        yield fine, False
     for light in (chalk, not chalk):
         yield (_grey(~rgb) if light else grey), light != chalk
     zoom = min(OUTLINE_SIDE / max(grey.shape), 4)
@@ -83,7 +90,15 @@ def _trace(ink: InkMask) -> Cleaned:
     runs = without_lettering(runs, ink)
     worthwhile = _accounts_for(ink, np.array([stroke.length for stroke in runs.strokes]))
     strokes = string_dashes(runs.strokes, runs.dots, ink) if worthwhile else []
-    return clean(strokes, runs.curves, pen=ink.pen, wobble=runs.wobble)
+    if ruled := worthwhile and runs.wobble < BY_HAND:
+        drawn = [
+            *(InkStroke(each.ends, each.hidden) for each in strokes if not each.arrow),
+            *map(InkStroke, runs.curves),
+        ]
+    else:
+        drawn = [InkStroke(simplified(path, 0.7)) for path in middle_paths(ink.marks.large[ink.marks.labels])]
+        drawn += [InkStroke(each.ends, hidden=True) for each in strokes if each.hidden]
+    return clean(strokes, runs.curves, pen=ink.pen, wobble=runs.wobble)._replace(ink=tuple(drawn), ruled=ruled)
 
 
 def _accounts_for(ink: InkMask, lengths: Floats) -> bool:

@@ -1,0 +1,98 @@
+"""How well a graph explains some ink. Lengths are shares of the ink's diagonal, and prices are in nats."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal, norms
+from sketchapp.geometry.segments import cross
+from sketchapp.vectorise.fitting import bare_lengths, enclosed, misses
+
+SPACING = 0.01  # between the ink's points
+REACH = 0.04  # ink that lies further from a line hardly belongs to it
+SWAY = 0.033  # ink this far from its line costs half as much as ink that has none
+BESIDE = 0.03  # a line this far from any ink is half bare
+BOW = 0.06  # the spread of a line's bow, as a share of its length
+CELL, MARGIN = 0.008, 0.05  # of the grid that tells inked paper from bare
+UNSEEN = 6.0  # a line with no ink of its own, however short
+# For each diagonal's length:
+STRAY = 40.0  # of ink that is no line
+MARKING = 16.0  # of such ink that lies on a face
+BARE = 45.0  # of line that has no ink
+
+
+class InkPoints:
+    """Points at even steps along some paths, scaled to a diagonal of 1."""
+
+    def __init__(self, paths: Sequence[Floats]) -> None:
+        everything = np.concatenate(paths)
+        self.origin, self.size = everything.min(axis=0), diagonal(everything)
+        points = np.concatenate([_resampled(self.from_page(path)) for path in paths])
+        # Going over a line again does not make it count twice.
+        self.points = points[np.sort(np.unique(np.rint(points / (0.7 * SPACING)) @ [1, 1000], return_index=True)[1])]
+        paper = np.ones((int((1 + 2 * MARGIN) / CELL),) * 2, np.uint8)
+        paper[*((points + MARGIN) / CELL).astype(int).T[::-1]] = 0
+        clear = (cv2.distanceTransform(paper, cv2.DIST_L2, 3).astype(float) * CELL / BESIDE) ** 4
+        self._clearance = clear / (1 + clear)
+
+    def from_page(self, points: Floats) -> Floats:
+        return (points - self.origin) / self.size
+
+    def to_page(self, points: Floats) -> Floats:
+        return points * self.size + self.origin
+
+    def misfit(self, corners: Floats, edges: Ints, outline: Floats, detail: float = 1.0) -> float:
+        """The price of ink that the lines miss, of lines that have no ink, and of their bows.
+
+        In a drawing with twice the `detail`, a length of ink or of bare line says twice as much.
+        """
+        distances, owners, shares, bows = misses(corners, edges, self.points, REACH)
+        squares = distances**2
+        prices = STRAY * squares / (squares + SWAY**2 / detail)
+        prices = np.where(self.within(outline), np.minimum(prices, MARKING), prices)
+        by_length = SPACING * prices.sum() + BARE * self.bare(corners[edges]).sum()
+        inked = np.bincount(owners, (shares > 0) & (shares < 1) & (distances < REACH), len(edges)) * SPACING
+        unseen = np.maximum(1 - inked / (0.8 * norms(corners[edges[:, 0]] - corners[edges[:, 1]]) + 1e-9), 0)
+        return float(detail * by_length + UNSEEN * unseen @ unseen + bows @ bows / (2 * BOW**2))
+
+    def bare(self, segments: Floats) -> Floats:
+        """The length of each of (m, 2, 2) segments that has no ink beside it."""
+        return bare_lengths(segments, self._clearance, CELL, MARGIN)
+
+    def wobble(self, corners: Floats, edges: Ints) -> float:
+        """How far the lines' own ink usually lies from them, bows apart."""
+        distances = self.strays(corners, edges)
+        return float(np.quantile(near, 0.7)) if len(near := distances[distances < REACH]) else REACH
+
+    def worst_gap(self, corners: Floats, edges: Ints) -> float:
+        """How far from any ink the middle part of a line is, at the most."""
+        probes = corners[edges[:, :1]] + np.array([[0.3], [0.5], [0.7]]) * np.diff(corners[edges], axis=1)
+        return float(norms(probes[:, :, None] - self.points).min(axis=2).max())
+
+    def worst_bow(self, corners: Floats, edges: Ints) -> float:
+        """Of the ink along a line's middle part, clear of rounded corners, as a share of the line's length."""
+        distances, owners, shares, _ = misses(corners, edges, self.points, REACH)
+        bows = [0.0]
+        for line, (start, end) in enumerate(corners[edges]):
+            if (own := (owners == line) & (distances < SPACING) & (np.abs(shares - 0.5) < 0.3)).sum() > 8:
+                sides = cross(end - start, self.points[own] - start) / norms(end - start) ** 2
+                bows.append(abs(np.polyfit(shares[own], sides, 2)[0]) / 4)
+        return max(bows)
+
+    def near(self, corners: Floats, edges: Ints) -> Flags:
+        """Which points the lines explain."""
+        return self.strays(corners, edges) < REACH
+
+    def strays(self, corners: Floats, edges: Ints) -> Floats:
+        """Each point's distance from the nearest line, once that has bowed to meet its ink."""
+        return misses(corners, edges, self.points, REACH)[0]
+
+    def within(self, outline: Floats) -> Flags:
+        return enclosed(outline, self.points)
+
+
+def _resampled(path: Floats) -> Floats:
+    travelled = np.r_[0, np.cumsum(norms(np.diff(path, axis=0)))]
+    stops = np.linspace(0, travelled[-1], int(travelled[-1] / SPACING) + 2)
+    return np.column_stack([np.interp(stops, travelled, coordinate) for coordinate in path.T])
