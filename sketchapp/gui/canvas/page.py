@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,14 +15,12 @@ from sketchapp.document.inking import HAND_PIXELS
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.segments import closest_points
 from sketchapp.gui import picking
+from sketchapp.gui.canvas.dash_row import DashRow
 from sketchapp.gui.canvas.drafter import Drafter
 from sketchapp.gui.canvas.guides import Guide
 from sketchapp.gui.canvas.viewport import Viewport
 from sketchapp.gui.picking import NOTHING, Highlight
 from sketchapp.gui.session import Selection, Session
-
-if TYPE_CHECKING:
-    from sketchapp.gui.canvas.tools.pen import DashRow
 
 
 class Pointer(NamedTuple):

@@ -1,6 +1,6 @@
 """Drawing freehand. Each stroke is kept as ink, and straightened and joined to the drawing as the pen lifts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -11,9 +11,9 @@ from sketchapp.document.document import Document
 from sketchapp.geometry.arrays import Floats, diagonal
 from sketchapp.geometry.segments import distances_to
 from sketchapp.gui.canvas import strokes
+from sketchapp.gui.canvas.dash_row import DashRow
 from sketchapp.gui.canvas.page import Pointer, ScreenPage
 from sketchapp.gui.canvas.tools.state import DRAG_PIXELS, Idle, State
-from sketchapp.gui.canvas.viewport import Viewport
 from sketchapp.gui.picking import NOTHING
 from sketchapp.gui.theme import theme
 from sketchapp.vectorise import freehand
@@ -26,16 +26,6 @@ CLICK_REACH = 6.0
 OFF_LINE = 4.0  # ink that is this far from its line can be told from it
 
 CURVE = "Edges are straight, so this curve is kept as ink. For a round hole or boss, use the Part menu."
-
-
-@dataclass(frozen=True)
-class DashRow:
-    """Short strokes that may turn out to be one dashed line. Until then each is a line, and a step to undo."""
-
-    dashes: list[Stroke]  # in pixels
-    viewport: Viewport
-    before: Document
-    after: Document
 
 
 class PenTool(Idle):
