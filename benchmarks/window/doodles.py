@@ -22,6 +22,7 @@ from sketchapp.gui.jobs import shared_worker
 from tests.hand import DOODLES, QuickHand
 
 SIDES = (240, 480)  # pixels
+CORNER = (30, 90)  # clear of the tool bar
 SEEDS = 8
 
 
@@ -33,7 +34,7 @@ def replay(window, paths, side):
     window.shell.actions[Command.PEN_TOOL].trigger()
     worker = psutil.Process(shared_worker().process.processId())
     for path in paths:
-        pixels = 30 + (path - everything.min(axis=0)) * side / np.ptp(everything, axis=0).max()
+        pixels = CORNER + (path - everything.min(axis=0)) * side / np.ptp(everything, axis=0).max()
         points = [sketch.canvas.mapTo(window, QPoint(*pixel)) for pixel in pixels.round().astype(int).tolist()]
         until(lambda: not sketch.ink_reader.job.busy)
         QTest.mousePress(handle, left, pos=points[0])

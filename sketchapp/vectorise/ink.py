@@ -10,6 +10,7 @@ import shapely
 
 from sketchapp.geometry.arrays import Floats, diagonal, norms
 
+CURLY = 1.7  # a path that is this many times as long as its box's diagonal is no stretch of a line
 ON_LINE = 0.008  # of the ink's size
 
 
@@ -52,9 +53,14 @@ def markings_among(strokes: Sequence[InkStroke], lines: Floats, error: float) ->
     near = ON_LINE * size_of(strokes)
     lengths = norms(lines[:, 1] - lines[:, 0])
     parts = outside(strokes, beside(lines, near), near)
-    room = beside(lines, 2 * near + np.minimum(error + 0.03 * lengths, 2 * error))
+    room = beside(lines, 2 * near + np.minimum(error / 2 + 0.04 * lengths, 2 * error))
     shapely.prepare(room)
-    return tuple(part for part in parts if not room.covers(shapely.LineString(part.path)))
+    paths = [shapely.LineString(part.path) for part in parts]
+    return tuple(
+        part
+        for part, path in zip(parts, paths, strict=True)
+        if not room.covers(path) or path.length > CURLY * diagonal(part.path)
+    )
 
 
 def size_of(strokes: Iterable[InkStroke]) -> float:
