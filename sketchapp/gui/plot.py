@@ -40,7 +40,8 @@ class Plot(pg.PlotWidget):
         self.plotItem.layout.setContentsMargins(2, 6, 10, 2)
         for side in self._labels:
             self.getAxis(side).enableAutoSIPrefix(False)
-            self.getAxis(side).setStyle(maxTickLevel=1, maxTextLevel=0, tickLength=3)
+            self.getAxis(side).setStyle(maxTickLevel=0, tickLength=3)
+            self.getAxis(side).setTickDensity(1.5)
         self.box.sigRangeChangedManually.connect(self._steer)
         self.scene().sigMouseMoved.connect(self._read_out)
         self.scene().sigMouseClicked.connect(self._click)

@@ -1,15 +1,16 @@
 """The panel under the drawing and its solid: the player, the plot, the regularities and the settings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QSizePolicy, QWidget
 
 from sketchapp.gui.climb.player import Player
 from sketchapp.gui.climb.plot import CostPlot
 from sketchapp.gui.climb.table import TermsTable
 from sketchapp.gui.climb.transport import Transport
+from sketchapp.gui.layout import column, fill, row
 from sketchapp.gui.widgets import label, set_role
 from sketchapp.hillclimb.settings import LARGEST_STEP, PRESETS, SMALLEST_STEP, STEP_SIZES, Regularity, Settings, Weights
 
@@ -105,33 +106,13 @@ class ClimbPanel(QWidget):
     def _lay_out(self) -> None:
         self.story.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.story.setIndent(2)
-        self.story.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
-        playing, telling, settings = QVBoxLayout(), QVBoxLayout(), QVBoxLayout()
-        playing.setSpacing(2)
-        for widget in (self.transport, self.plot):
-            playing.addWidget(widget)
-        telling.setSpacing(2)
-        telling.addWidget(self.story)
-        telling.addWidget(self.table)
-        settings.setSpacing(2)
-        groups: dict[str, Sequence[QWidget]] = {
-            "Speed": [self.speed],
-            "Weight update": [self.method],
-            "Preset": [self.preset],
-            "Step sizes": self.step_sizes,
-        }
-        for heading, controls in groups.items():
-            settings.addWidget(label(heading, "muted"))
-            for control in controls:
-                settings.addWidget(control)
-            settings.addSpacing(4)
-        settings.addStretch()
+        self.story.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
+        settings: list[QWidget] = []
         for name, chooser in (("Speed", self.speed), ("Weight update", self.method), ("Preset", self.preset)):
             chooser.setAccessibleName(name)
             chooser.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the window's one-key shortcuts go on working
-        row = QHBoxLayout(self)
-        row.setContentsMargins(10, 8, 12, 6)
-        row.setSpacing(14)
-        row.addLayout(playing, 4)
-        row.addLayout(telling, 5)
-        row.addLayout(settings)
+            settings += [label(name, "muted"), chooser]
+        choices = column(*settings, label("Step sizes", "muted"), *self.step_sizes, None, spacing=2)
+        playing = column(self.transport, (self.plot, 1), spacing=2)
+        telling = column(self.story, (row((self.table, 1), choices, spacing=12), 1), spacing=4)
+        fill(self, row((playing, 3), (telling, 5), margin=8, spacing=12))

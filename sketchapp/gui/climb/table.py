@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPainter, QPixmap
+from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QHeaderView,
@@ -92,7 +92,7 @@ class TermsTable(QTableWidget):
     def show_steps(self, steps: list[Step]) -> None:
         """Of no climb, one, or two side by side."""
         self._steps = steps
-        self.setColumnHidden(Column.OTHER_VALUE, len(steps) < 2)
+        self._fit_columns()
         columns = [steps[0].weights, *(step.terms for step in steps)] if steps else []
         for regularity in Regularity:
             for index, cell in enumerate(self._cells[regularity][Column.IN_FORCE : Column.GAIN]):
@@ -101,6 +101,10 @@ class TermsTable(QTableWidget):
         gains = np.append(gains, gains @ [self.isRowHidden(regularity) for regularity in Regularity])
         for cells, share in zip(self._cells, (gains / (np.abs(gains).max() or 1)).tolist(), strict=True):
             cells[Column.GAIN].setData(SHARE, share if steps else None)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A click on the picked row lets it go."""
@@ -142,6 +146,14 @@ class TermsTable(QTableWidget):
         self.setItem(row, column, cell)
         return cell
 
+    def _fit_columns(self) -> None:
+        """In a narrow table the figures give way to the names."""
+        figures = [Column.VALUE, *[Column.OTHER_VALUE] * (len(self._steps) > 1), Column.IN_FORCE]
+        each, names = self.horizontalHeader().defaultSectionSize(), self.fontMetrics().horizontalAdvance("0") * 21
+        room = (self.viewport().width() - names - each - self.columnWidth(Column.GAIN)) // each
+        for column in (Column.IN_FORCE, Column.VALUE, Column.OTHER_VALUE):
+            self.setColumnHidden(column, column not in figures[: max(room, 0)])
+
     def _fold(self) -> None:
         for regularity in Regularity:
             self.setRowHidden(regularity, not (self._unfolded or regularity in (*self._leading, self.regularity)))
@@ -165,12 +177,12 @@ class TermsTable(QTableWidget):
         rows.setMinimumSectionSize(metrics.height() + 2)
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setMinimumWidth(metrics.horizontalAdvance("0") * 48)
+        self.setMinimumWidth(metrics.horizontalAdvance("0") * 36)
         columns.setSectionsClickable(False)
-        columns.setDefaultSectionSize(metrics.horizontalAdvance("In force") + 14)
+        columns.setDefaultSectionSize(metrics.horizontalAdvance("In force") + 12)
         columns.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         columns.setSectionResizeMode(Column.NAME, QHeaderView.ResizeMode.Stretch)
-        columns.resizeSection(Column.GAIN, metrics.horizontalAdvance("0") * 12)
+        columns.resizeSection(Column.GAIN, metrics.horizontalAdvance("0") * 11)
         for column, (text, tip) in zip(Column, HEADINGS.items(), strict=True):
             heading = QTableWidgetItem(text)
             heading.setToolTip(tip)

@@ -42,7 +42,7 @@ class FitnessPlot(Plot):
     def restyle(self) -> None:
         self.plotItem.clear()
         if self._baseline is not None:
-            label = {"position": 1, "anchors": [(1, 1)] * 2, "color": theme().muted}
+            label = {"position": 0, "anchors": [(0, 1)] * 2, "color": theme().muted}
             style = pen(theme().muted, dashed=True)
             self.addItem(pg.InfiniteLine(self._baseline, 0, style, label="Manual", labelOpts=label))
         lowest = min((best[-1] for _, best, _ in self.curves.values()), default=0)

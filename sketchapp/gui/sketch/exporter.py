@@ -42,6 +42,7 @@ class Exporter(QObject):
         self._job.failed.connect(self._refuse)
         self._delivering = IoThread(self)
         self._queue: deque[Export] = deque()  # the first is under way
+        self._failures: list[tuple[str, Exception]] = []
         self._scratch: TemporaryDirectory[str] | None = None
         self._slow = QTimer(self, singleShot=True, interval=QUICK_MILLISECONDS)
         self._slow.timeout.connect(self._show_progress)
@@ -73,6 +74,7 @@ class Exporter(QObject):
     def shut(self) -> None:
         self._delivering.wait()
         self._queue.clear()
+        self._failures.clear()
         self._job.cancel()
         self.worker.stop()
         self._tidy()
@@ -95,7 +97,7 @@ class Exporter(QObject):
         self._go_on()
 
     def _refuse(self, error: Exception) -> None:
-        self._banner.refuse(f"Could not export {self._queue[0].path.name}, so {NOTHING_WRITTEN}", error)
+        self._failures.append((self._queue[0].path.name, error))
         self._go_on()
 
     def _go_on(self) -> None:
@@ -103,6 +105,10 @@ class Exporter(QObject):
         self._queue.popleft()
         if self._queue:
             self._begin()
+        elif self._failures:  # last of all, so that no later success covers it
+            names, errors = zip(*self._failures, strict=True)
+            self._banner.refuse(f"Could not export {' or '.join(names)}, so {NOTHING_WRITTEN}", errors[0])
+            self._failures.clear()
 
     def _tidy(self) -> None:
         self._slow.stop()

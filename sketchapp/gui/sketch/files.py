@@ -171,7 +171,7 @@ class Files(QObject):
     def export_to(self, path: Path, *, mirror: bool = False, tidy: bool = False) -> None:
         self._writing.wait()
         if self._session.path and path.resolve() == self._session.path.resolve():
-            self._shell.banner.refuse("Could not export", ValueError(f"{path.name} is the drawing itself."))
+            self._shell.banner.refuse("No file was written", ValueError(f"{path.name} is the drawing itself."))
         elif self._session.model:
             self.exporter.export(Export(self._session.document, self._session.model.solid, path, mirror, tidy))
 

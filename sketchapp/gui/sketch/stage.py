@@ -168,7 +168,7 @@ class Stage(QWidget):
         view.setAccessibleName("Solid")
         view.hovered.connect(self._hover)
         view.steered.connect(self._leave_camera)
-        caption = self._captions[view] = label("", "heading")
+        caption = self._captions[view] = label("", "caption")
         float_over(view, caption, Align.AlignTop | Align.AlignHCenter, clear=BAR_HEIGHT)
         caption.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self._row.addWidget(view, 1)

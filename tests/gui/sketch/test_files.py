@@ -109,7 +109,7 @@ def box(sketch, example, solved):
 
 def test_every_export_is_written_and_none_over_the_drawing(qtbot, tmp_path, sketch, example, box):
     sketch.files.save_to(tmp_path / "box.json")
-    for name in ("box.json", "box.obj", "box.stl", "box.ply", "absent/box.obj"):
+    for name in ("box.json", "box.obj", "absent/box.obj", "box.stl", "box.ply"):
         sketch.files.export_to(tmp_path / name)
     qtbot.waitUntil(lambda: not sketch.files.exporter.busy, timeout=60_000)
     assert {path.suffix for path in tmp_path.glob("box.*")} == {".json", ".obj", ".stl", ".ply"}
