@@ -13,6 +13,7 @@ from sketchapp.gui.plot import Plot, pen
 from sketchapp.gui.theme import theme, translucent
 from sketchapp.hillclimb.settings import Regularity
 
+FEWEST_STEPS = 5
 MOST_POINTS = 400  # on a curve, among the steps in view: about one to a pixel
 # Each upright line's label, with its height along the line and its anchor: on rows of their own, so that none collide.
 MARKS = {"Changed": (1, (0, 0)), "Round 2": (0, (0, 1.7)), "Round 3": (0, (0, 1))}
@@ -27,6 +28,8 @@ class CostPlot(Plot):
         self._changes: list[Floats] = []  # for each run, (steps, 12): each regularity's cost less its cost when flat
         self._shown: list[Regularity] = []
         self._picked: Regularity | None = None
+        self._ends = [1]  # the steps at which rounds end
+        self._furthest = 0  # of the steps that have been shown
         self.curves = [self._curve() for _ in Regularity]
         self.total, self.other_total = self._curve(), self._curve()
         self._veil = pg.LinearRegionItem(movable=False, pen=pg.mkPen(None))  # over the steps that are still to come
@@ -34,7 +37,7 @@ class CostPlot(Plot):
             pg.InfiniteLine(label=text, labelOpts={"position": height, "anchors": [anchor] * 2})
             for text, (height, anchor) in MARKS.items()
         ]
-        self._title = pg.TextItem("All twelve", anchor=(1, 1.1))
+        self._title = pg.TextItem("All twelve", anchor=(1, 0))
         self.playhead = pg.InfiniteLine(movable=True)
         self.playhead.setCursor(Qt.CursorShape.SizeHorCursor)
         for place, item in enumerate([self._veil, *self._marks, self._title, self.playhead], 1):
@@ -52,16 +55,20 @@ class CostPlot(Plot):
         self._changes = [np.pad(-run.trace.gains.cumsum(axis=0), ((1, 0), (0, 0))) for run in runs]
         self.steered &= bool(runs)
         self.set_labels(y_label="Cost (fixed: dashed)" if len(runs) > 1 else "Change in cost")
-        rounds = runs[0].trace.rounds[changed_at:-1] if runs else np.zeros(0)
-        places = [changed_at, *(changed_at + (rounds < k).sum() if k in rounds else 0 for k in (1, 2))]
-        for mark, place in zip(self._marks, places, strict=True):
+        rounds = runs[0].trace.rounds if runs else np.zeros(1, int)
+        for mark, place in zip(self._marks, [changed_at, *(int(np.argmax(rounds == k)) for k in (1, 2))], strict=True):
             mark.setValue(place)
-            mark.setVisible(bool(place > (0 if mark is self._marks[0] else changed_at)))
+            mark.setVisible(place > 0)
+        self._ends = [*(np.flatnonzero(np.diff(rounds)) + 1).tolist(), max([1, *(run.last for run in runs)])]
+        self._furthest *= bool(runs)
         for item in (self._veil, self._title, self.playhead):
             item.setVisible(bool(runs))
         self._frame_all()
 
     def show_step(self, step: int) -> None:
+        horizon, self._furthest = self._horizon, max(self._furthest, step)
+        if self._horizon != horizon:
+            self._frame_all()
         self.playhead.setValue(step)
         self._veil.setRegion((step, 2 * max(run.last for run in self._runs) + 1))
 
@@ -104,6 +111,11 @@ class CostPlot(Plot):
     def _drawn(self) -> list[Regularity]:
         return [regularity for regularity in Regularity if regularity in (*self._shown, self._picked)]
 
+    @property
+    def _horizon(self) -> int:
+        """The view opens out a round at a time, or the first, which does the swelling, would be a corner of it."""
+        return next((end for end in self._ends if end > max(self._furthest, FEWEST_STEPS)), self._ends[-1])
+
     def _curve(self) -> pg.PlotCurveItem:
         curve = pg.PlotCurveItem(skipFiniteCheck=True)
         curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)  # so the playhead moves over it cheaply
@@ -111,11 +123,11 @@ class CostPlot(Plot):
         return curve
 
     def _frame_all(self) -> None:
-        last = max([1, *(run.last for run in self._runs)])
+        last, horizon = self._ends[-1], self._horizon
         heights = np.c_[self._changes[0][:, self._drawn], self._changes[0].sum(axis=1)] if self._runs else np.zeros(1)
-        low, high = float(heights.min()) or -1.0, float(heights.max())
+        low, high = float(heights[: horizon + 1].min()) or -1.0, float(heights[: horizon + 1].max())
         self.box.setLimits(xMin=-0.01 * last, xMax=1.01 * last, minXRange=1)
-        self.frame((-0.01 * last, 1.01 * last), (low - 0.04 * (high - low), high + 0.14 * (high - low)))
+        self.frame((-0.01 * horizon, 1.01 * horizon), (low - 0.14 * (high - low), high + 0.08 * (high - low)))
         self._draw_curves()
 
     def _draw_curves(self) -> None:
@@ -124,9 +136,10 @@ class CostPlot(Plot):
         if self._runs:
             series = {self.curves[regularity]: self._changes[0][:, regularity] for regularity in self._drawn}
             series[self.total] = total = self._changes[0].sum(axis=1)
-            self._title.setPos(len(total) - 1, total[-1])
+            end = min(self._horizon, len(total) - 1)
+            self._title.setPos(end, total[end])
             for other in (changes.sum(axis=1) for changes in self._changes[1:]):
-                series[self.other_total] = other * total[-1] / (other[-1] or 1)
+                series[self.other_total] = other * total[end] / (other[min(end, len(other) - 1)] or 1)
         left, right = self.box.viewRange()[0]
         for curve in [*self.curves, self.total, self.other_total]:
             curve.setVisible(curve in series)
