@@ -59,6 +59,10 @@ class Conventions:
         return "wed" if self.year == 2024 else "hss"
 
     @property
+    def submission_suffix(self) -> str:
+        return "json" if self.year == 2026 else "parquet"
+
+    @property
     def edge_classes(self) -> tuple[str, ...]:
         return _CLASSES_2024 if self.year == 2024 else _CLASSES_2025
 

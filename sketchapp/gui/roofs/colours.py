@@ -11,13 +11,13 @@ CLASS_COLOURS = {
     "hip": "#aa4499",
     "valley": "#6655cc",
     "flashing": "#999933",
-    "step_flashing": "#ddcc77",
+    "step_flashing": "#bbcc33",
     "transition_line": "#882255",
-    "cornice_return": "#88ccee",
+    "cornice_return": "#99ddcc",
     "cornice_strip": "#888888",
     "post": "#888888",
 }
-_SUBMISSION_COLOURS = ("#cc79a7", "#009e73", "#56b4e9", "#d55e00", "#999933", "#6655cc")
+_SUBMISSION_COLOURS = ("#cc79a7", "#009e73", "#8877dd", "#999933", "#882255", "#888888")  # no blue or orange
 
 
 def side_colour(predicted: bool) -> str:

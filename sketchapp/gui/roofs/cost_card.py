@@ -10,6 +10,7 @@ from sketchapp.roofs.metrics.costs import Term
 
 Align = Qt.AlignmentFlag
 PAD, BAR_TOP, BAR_HEIGHT, LIST_TOP, LINE_HEIGHT = 12, 58, 16, 80, 20
+FOLDED_HEIGHT = 34
 
 
 class CostCard(QWidget):
@@ -26,7 +27,12 @@ class CostCard(QWidget):
         self.setAccessibleName(title)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setFixedHeight(LIST_TOP + 5 * LINE_HEIGHT + 8)
+        self.fold(False)
+
+    def fold(self, folded: bool) -> None:
+        """A folded card shows only its score, until it is clicked."""
+        self.folded = folded
+        self.setFixedHeight(FOLDED_HEIGHT if folded else LIST_TOP + 5 * LINE_HEIGHT + 8)
 
     def segment(self, number: int) -> QRectF:
         scale = (self.width() - 2 * PAD) / (self.whole or 1)
@@ -47,7 +53,7 @@ class CostCard(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
             names = [None, *(term.name for term in self.terms)]
-            self.chosen.emit(names[(names.index(self.lit) + 1) % len(names)])
+            self.chosen.emit(None if self.folded else names[(names.index(self.lit) + 1) % len(names)])
         else:
             event.ignore()
 
@@ -55,9 +61,16 @@ class CostCard(QWidget):
         colours = theme()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(QColor(colours.accent if self.active else colours.border), 2 if self.hasFocus() else 1))
+            painter.setPen(QPen(QColor(colours.muted if self.active else colours.border), 2 if self.hasFocus() else 1))
             painter.setBrush(QColor(colours.raised))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 9, 9)
+            if self.folded:
+                words = QRectF(self.rect()).adjusted(PAD, 0, -PAD, 0)
+                painter.setPen(QColor(colours.text))
+                painter.drawText(words, Align.AlignVCenter, f"{self.title} {self.score:.3f}  {self.change}")
+                painter.setPen(QColor(colours.muted))
+                painter.drawText(words, Align.AlignVCenter | Align.AlignRight, "Show its terms")
+                return
             self._paint_heading(painter)
             self._paint_bar(painter)
             for number, term in enumerate(self.terms):
@@ -81,7 +94,7 @@ class CostCard(QWidget):
         painter.setPen(QColor(theme().text))
         painter.drawText(heading, Align.AlignVCenter, f"{self.title} {self.score:.3f}")
         painter.setFont(self.font())
-        painter.setPen(QColor(theme().accent if self.change else theme().muted))
+        painter.setPen(QColor(theme().text if self.change else theme().muted))
         painter.drawText(heading, Align.AlignVCenter | Align.AlignRight, self.change or self.aside)
         painter.setPen(QColor(theme().muted))
         painter.drawText(QRectF(PAD, 35, heading.width(), 18), Align.AlignVCenter, self.caption)

@@ -77,6 +77,15 @@ class Exhibit:
 def wireframe_layers(exhibit: Exhibit, shown: Collection[Show], dimmed: bool) -> Layers:
     layers: Layers = {}
     opacity = 0.4 if dimmed else 1.0
+    # Markers shrink as they multiply, and rings lie under every edge, so that neither hides the geometry.
+    count = sum(len(exhibit.side(predicted).vertices) for predicted in exhibit.sides)
+    size = float(np.interp(count, [20, 150], [7, 4.5]))
+    for predicted in exhibit.sides:
+        name, colour = "predicted" if predicted else "true", translucent(side_colour(predicted), opacity)
+        alone = exhibit.unmatched(CostKind.PREDICTED_VERTEX if predicted else CostKind.TRUE_VERTEX)
+        points = exhibit.side(predicted).vertices[alone]
+        layers[f"{name} rings"] = Dots(points, colour, size + 3, on_top=True)
+        layers[f"{name} holes"] = Dots(points, theme().backdrop, size, on_top=True)
     for predicted in exhibit.sides:
         side, colour = exhibit.side(predicted), translucent(side_colour(predicted), opacity)
         name = "predicted" if predicted else "true"
@@ -86,13 +95,11 @@ def wireframe_layers(exhibit: Exhibit, shown: Collection[Show], dimmed: bool) ->
                 colours[row] = translucent(CLASS_COLOURS.get(title, theme().muted), opacity).getRgbF()
         ends, colours = side.segments, colours[side.in_range]
         alone = exhibit.unmatched(CostKind.PREDICTED_EDGE if predicted else CostKind.TRUE_EDGE)[side.in_range]
-        width = 2.2 if predicted else 2.8
+        width = (2.0 if predicted else 2.5) * size / 7
         layers[f"{name} edges"] = Lines(ends[~alone], colours[~alone], width, on_top=True)
         layers[f"{name} unmatched edges"] = Lines(ends[alone], colours[alone], width, dashed=True, on_top=True)
         alone = exhibit.unmatched(CostKind.PREDICTED_VERTEX if predicted else CostKind.TRUE_VERTEX)
-        layers[f"{name} vertices"] = Dots(side.vertices[~alone], colour, 8 if predicted else 10, on_top=True)
-        layers[f"{name} rings"] = Dots(side.vertices[alone], colour, 13.5, on_top=True)
-        layers[f"{name} holes"] = Dots(side.vertices[alone], theme().backdrop, 8.5, on_top=True)
+        layers[f"{name} vertices"] = Dots(side.vertices[~alone], colour, size if predicted else size + 1, on_top=True)
         tubes = exhibit.explanation.tubes.get(CostKind.PREDICTED_EDGE if predicted else CostKind.TRUE_EDGE)
         if Show.TUBES in shown and tubes is not None:
             layers[f"{name} tubes"] = _glass(exhibit.frame.shown(tubes), translucent(side_colour(predicted), 0.16))
@@ -104,15 +111,15 @@ def wireframe_layers(exhibit: Exhibit, shown: Collection[Show], dimmed: bool) ->
     return layers
 
 
-def ghost_layers(exhibit: Exhibit) -> Layers:
-    """The prediction as it was submitted, while pre-registration has moved it."""
+def ghost_layers(exhibit: Exhibit, colour: QColor) -> Layers:
+    """The prediction as it was submitted, while pre-registration or a remedy has moved it."""
     original = exhibit.explanation.prediction
-    return {"ghost": Lines(exhibit.frame.shown(original.segments), translucent(side_colour(True), 0.3), 1.2)}
+    return {"ghost": Lines(exhibit.frame.shown(original.segments), colour, 1.2)}
 
 
 def class_names(exhibit: Exhibit, predicted: bool) -> list[str]:
-    ids, names = exhibit.side(predicted).edge_classes, exhibit.explanation.conventions.edge_classes
-    return [] if ids is None else [names[number] if 0 <= number < len(names) else "unknown" for number in ids]
+    ids = exhibit.side(predicted).edge_classes
+    return [] if ids is None else exhibit.explanation.conventions.class_names(ids)
 
 
 def term_layers(exhibit: Exhibit, name: str | None) -> Layers:
@@ -125,7 +132,7 @@ def term_layers(exhibit: Exhibit, name: str | None) -> Layers:
     colours = np.tile(np.array(QColor(TERM_COLOURS[term.name]).getRgbF()), (len(costs), 1))
     colours[:, 3] = 0.08 + 0.8 * costs / costs.max()
     return {
-        "lit": Dots(places, colours, 26, on_top=True) if term.kind.is_vertex else Lines(places, colours, 9, on_top=True)
+        "lit": Dots(places, colours, 20, on_top=True) if term.kind.is_vertex else Lines(places, colours, 9, on_top=True)
     }
 
 
@@ -134,7 +141,7 @@ def part_layers(exhibit: Exhibit, part: CostPart | None, name: str, opacity: flo
         return {}
     colour = translucent(theme().text, opacity)
     return {
-        name: Dots(place[None], colour, 23, True) if part.kind.is_vertex else Lines(place[None], colour, 8, on_top=True)
+        name: Dots(place[None], colour, 18, True) if part.kind.is_vertex else Lines(place[None], colour, 8, on_top=True)
     }
 
 

@@ -15,8 +15,10 @@ from sketchapp.roofs.formats.catalogue import Catalogue
 from sketchapp.roofs.paired import PairedComparison
 from sketchapp.roofs.predictors.methods import Method, Prediction
 from sketchapp.roofs.report import Summary
-from sketchapp.roofs.scene import View
+from sketchapp.roofs.scene import Layer, View
+from sketchapp.roofs.wireframe import Wireframe
 
+UNCLASSIFIED_GREY = 225  # shown in place of the shocking pink that means no class
 COUNTS = np.arange(1, 61)  # of one-line's vertices
 
 
@@ -61,8 +63,17 @@ class Unscored(Explanation):
 @dataclass(frozen=True, eq=False)
 class Picture:
     view: View  # without its images
-    pixels: Any  # (height, width, 3) bytes, or None
+    layer: Layer
+    size: tuple[int, int]  # the width and height of the image in the file, or else of the camera's
+    pixels: Any = None  # (rows, columns, 3) bytes, perhaps thinned
+    depths: Any = None  # (rows, columns) as in the file, if `pixels` shows depth
     problem: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class RemediedScene:
+    wireframe: Wireframe
+    scores: Sequence[float]  # before and after; empty if there is no truth
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
     QPlainTextEdit,
+    QPushButton,
     QSplitter,
     QTableWidget,
     QTableWidgetItem,
@@ -25,7 +26,7 @@ from sketchapp.gui.roofs.colours import submission_colour
 from sketchapp.gui.roofs.predict.one_line import OneLinePlot
 from sketchapp.gui.roofs.scene_table import SceneTable
 from sketchapp.gui.roofs.state import InspectorState
-from sketchapp.gui.widgets import chooser, label, plain_tip, set_role, swatch, tool_button
+from sketchapp.gui.widgets import chooser, counted, label, plain_tip, set_role, swatch, tool_button
 from sketchapp.roofs.conventions import METRES, UPS, YEARS
 from sketchapp.roofs.report import remarks
 from sketchapp.roofs.totals import TotalsSection, totals_of
@@ -129,6 +130,7 @@ class Overview(QSplitter):
         self._state, self._summarised = state, state.totals
         self.assumptions, self.table, self.totals = Assumptions(state), SceneTable(state), Totals()
         self.search = QLineEdit(placeholderText="Filter: a name, a note, or hss < 0.3", clearButtonEnabled=True)
+        self.narrowing = QPushButton(icon("ph.x"), "")
         self.histogram, self.scatter = Histogram(state, self.table), Scatter(state, self.table)
         self.one_line = OneLinePlot(state, self.table)
         self.notices = QPlainTextEdit(readOnly=True, placeholderText="Nothing needs attention.")
@@ -143,6 +145,14 @@ class Overview(QSplitter):
         state.opened.connect(self.search.clear)
         state.opened.connect(self._summarise)
         state.scored.connect(self._summarise)
+        self.narrowing.clicked.connect(lambda: state.narrow_to(None))
+        for signal in state.opened, state.narrowed:
+            signal.connect(self._show_narrowing)
+
+    def _show_narrowing(self) -> None:
+        if loss := self._state.loss:
+            self.narrowing.setText(f"{loss.name.capitalize()}: {counted(len(loss.scenes), 'scene')}")
+        self.narrowing.setVisible(loss is not None)
 
     def _summarise(self) -> None:
         state = self._state
@@ -171,6 +181,11 @@ class Overview(QSplitter):
         column.addWidget(sources)
         column.addWidget(self.assumptions)
         column.addLayout(finding)
+        set_role(self.narrowing, "small")
+        self.narrowing.setToolTip("List all the scenes again")
+        self.narrowing.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.narrowing.hide()
+        column.addWidget(self.narrowing, 0, Qt.AlignmentFlag.AlignLeft)
         column.addWidget(self.table, 1)
         totals = QWidget()
         inset = QVBoxLayout(totals)

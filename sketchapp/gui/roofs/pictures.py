@@ -3,16 +3,18 @@
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QAction, QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
 from sketchapp.gui.canvas.strokes import draw_dots, draw_lines, pen
+from sketchapp.gui.icons import icon
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.pixels import image_of
+from sketchapp.gui.roofs.enlarged_picture import CROWD, EnlargedPicture
 from sketchapp.gui.roofs.messages import Picture
 from sketchapp.gui.roofs.state import InspectorState
 from sketchapp.gui.theme import theme, translucent
-from sketchapp.gui.widgets import chooser, label
+from sketchapp.gui.widgets import button_bar, chooser, float_over, label
 from sketchapp.roofs.explanation import PREDICTED_COLOUR, TRUE_COLOUR
 from sketchapp.roofs.scene import Layer
 from sketchapp.roofs.wireframe import Wireframe
@@ -21,15 +23,14 @@ THUMBNAIL = QSize(128, 96)
 MOST_VIEWS = 48  # a general COLMAP model may have thousands
 LAYERS = {"Gestalt": Layer.GESTALT, "ADE20K": Layer.ADE, "Depth": Layer.DEPTH}
 MOST_PAINTED = 2000  # predicted points and edges; more, in every view, would stall the window
-CROWD = 100  # more edges are hairlines: clearer, and far quicker to draw
 
 
-class PictureView(QWidget):
+class ViewThumbnail(QWidget):
     clicked = Signal()
 
-    def __init__(self, state: InspectorState, line_width: float) -> None:
+    def __init__(self, state: InspectorState) -> None:
         super().__init__()
-        self._state, self._line_width = state, line_width
+        self._state = state
         self.picture: Picture | None = None
         self.marked = False
         self._image = QImage()
@@ -53,7 +54,7 @@ class PictureView(QWidget):
             if self.picture is None:
                 return
             view = self.picture.view
-            native = self._image.size() if self._image else QSize(*view.camera.size) if view.camera else self.size()
+            native = QSize(*self.picture.size)
             area = QRectF(QPointF(), native.scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio).toSizeF())
             area.moveCenter(QRectF(self.rect()).center())
             painter.fillRect(area, QColor(theme().hover))
@@ -74,22 +75,18 @@ class PictureView(QWidget):
                 painter.drawRect(QRectF(QPointF(), area.size()))
 
     def _paint_wireframes(self, painter: QPainter, size: QSize) -> None:
-        explanation, width = self._state.explanation, self._line_width
-        if self.picture is None or self.picture.view.camera is None or not explanation or not self._state.is_current:
+        if self.picture is None or self.picture.view.camera is None:
             return
-        camera = self.picture.view.camera.resized(size.width(), size.height())
-        predicted = self._state.preview.wireframe if self._state.preview else explanation.prediction
+        camera, (truth, predicted) = self.picture.view.camera.resized(size.width(), size.height()), self._state.roofs
         if len(predicted.vertices) + len(predicted.edges) > MOST_PAINTED:
             predicted = Wireframe()
-        sides = (*camera.frame(explanation.truth), TRUE_COLOUR), (*camera.frame(predicted), PREDICTED_COLOUR)
+        sides = (*camera.frame(truth), TRUE_COLOUR), (*camera.frame(predicted), PREDICTED_COLOUR)
         for _, segments, _ in sides:
             if len(segments) <= CROWD:
-                draw_lines(painter, segments, pen(translucent("white", 0.85), 2 * width))
+                draw_lines(painter, segments, pen(translucent("white", 0.85), 2))
         for corners, segments, colour in sides:
-            draw_lines(
-                painter, segments, pen(colour, width if len(segments) <= CROWD else 1 / self.devicePixelRatioF())
-            )
-            draw_dots(painter, corners, 3 * width, colour)
+            draw_lines(painter, segments, pen(colour, 1 if len(segments) <= CROWD else 1 / self.devicePixelRatioF()))
+            draw_dots(painter, corners, 3, colour)
 
     def _follow(self) -> None:
         if (shown := self._state.preview or self._state.explanation) is not self._drawn:
@@ -106,21 +103,24 @@ class PictureStrip(QWidget):
         super().__init__()
         self._state = state
         self.chosen: int | None = None
-        self.large = PictureView(state, 2.0)
-        self.thumbnails: list[PictureView] = []
+        self.large = EnlargedPicture(state)
+        self.back = QAction(icon("ph.x"), "Back to 3D", self)
+        self.thumbnails: list[ViewThumbnail] = []
         self.layer = chooser("Image", LAYERS)
         self._small_job, self._large_job = Job(self, worker=state.worker), Job(self, worker=state.worker)
         self._lay_out()
         self._small_job.yielded.connect(self._take_thumbnails)
         self._large_job.yielded.connect(lambda pictures: self.large.show_picture(pictures[0][1]))
         self.layer.activated.connect(self._load)
-        self.large.clicked.connect(partial(self.enlarge, None))
+        self.back.triggered.connect(lambda: self.enlarge(None))
         state.opened.connect(self._hide_if_empty)
         state.stepped.connect(self._clear)
         state.surrounded.connect(self._load)
         self.hide()
 
     def enlarge(self, number: int | None) -> None:
+        if number != self.chosen:
+            self.large.fit()
         self.chosen = number
         for place, thumbnail in enumerate(self.thumbnails):
             thumbnail.marked = place == number
@@ -133,7 +133,8 @@ class PictureStrip(QWidget):
     def _clear(self) -> None:
         self._small_job.cancel()
         self._large_job.cancel()
-        for view in (self.large, *self.thumbnails):
+        self.large.show_picture(None)
+        for view in self.thumbnails:
             view.show_picture(None)
 
     def _hide_if_empty(self) -> None:
@@ -148,7 +149,7 @@ class PictureStrip(QWidget):
         has_lines = explanation is None or len(explanation.prediction.vertices) or len(explanation.truth.vertices)
         count = min(len(views), MOST_VIEWS) if has_lines or any(view.images for view in views) else 0
         while len(self.thumbnails) < count:
-            thumbnail = PictureView(self._state, 1.0)
+            thumbnail = ViewThumbnail(self._state)
             thumbnail.setFixedSize(THUMBNAIL)
             thumbnail.clicked.connect(partial(self._toggle, len(self.thumbnails)))
             self._row.insertWidget(len(self.thumbnails), thumbnail)
@@ -178,6 +179,9 @@ class PictureStrip(QWidget):
             self.thumbnails[number].show_picture(picture)
 
     def _lay_out(self) -> None:
+        float_over(
+            self.large, button_bar([self.back], text=True), Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight
+        )
         film = QWidget()
         self._row = QHBoxLayout(film)
         self._row.setContentsMargins(0, 0, 0, 0)

@@ -29,16 +29,15 @@ class Registration(QWidget):
         row.addWidget(self.value)
         self.slider.valueChanged.connect(self._slide)
         state.changed.connect(self._show)
+        self.hide()
 
     def _slide(self, stage: int) -> None:
-        state = self._state
-        state.focus(Metric.WED, state.lit if state.metric is Metric.WED else None, stage=stage)
+        self._state.focus(Metric.WED, self._state.lit, stage=stage)
 
     def _show(self) -> None:
         state = self._state
         stages = state.explanation.stages if state.explanation and not state.preview else ()
-        stage = state.stage if state.metric is Metric.WED else 0
         with QSignalBlocker(self.slider):
-            self.slider.setValue(stage)
-        self.slider.setEnabled(bool(stages))
-        self.value.setText(f"WED {stages[stage].total:.3f}" if stages else "")
+            self.slider.setValue(state.stage)
+        self.setVisible(bool(stages) and state.metric is Metric.WED)
+        self.value.setText(f"WED {stages[state.stage].total:.3f}" if stages else "")

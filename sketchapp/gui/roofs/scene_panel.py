@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
@@ -21,7 +22,7 @@ from PySide6.QtWidgets import (
 from sketchapp.gui.roofs.cost_card import CostCard
 from sketchapp.gui.roofs.messages import Unscored
 from sketchapp.gui.roofs.state import InspectorState, Metric
-from sketchapp.gui.widgets import chooser, counted, label, set_role, swatch
+from sketchapp.gui.widgets import counted, label, plain_tip, set_role, swatch
 from sketchapp.roofs.explanation import STAGES, TERM_COLOURS, Explanation
 from sketchapp.roofs.metrics.costs import CostPart
 from sketchapp.roofs.report import MEASURES
@@ -66,8 +67,11 @@ class ScenePanel(QScrollArea):
         self._state = state
         self._parts: list[CostPart] = []
         self._shown: object = None
-        self.title, self.counts, self.problems = label("", "title"), label("", "muted"), label("", "warning", wrap=True)
-        self.submission = chooser("Submission", {})
+        self.title, self.counts, self.problems = (
+            label("", "title"),
+            label("", "muted", wrap=True),
+            label("", "warning", wrap=True),
+        )
         self.what_if = Remark("Revert")
         self.mends = {blunder: Remark("Try It") for blunder in Blunder}
         self.cards = {metric: CostCard(metric.name) for metric in Metric}
@@ -76,7 +80,6 @@ class ScenePanel(QScrollArea):
         self.facts = {title: label() for title in FACTS}
         self._scores = QWidget()
         self._lay_out()
-        self.submission.activated.connect(lambda: state.show_submission(self.submission.currentText()))
         self.what_if.button.clicked.connect(state.revert)
         self.corrected.clicked.connect(lambda on: state.focus(Metric.WED, corrected=on))
         self.costliest.itemClicked.connect(
@@ -90,6 +93,20 @@ class ScenePanel(QScrollArea):
         state.changed.connect(self._refresh)
         self._refresh()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._entitle()
+
+    def _entitle(self) -> None:
+        """A long id is set smaller, and only then shortened."""
+        name, room = self._state.explanation.row.id if self._state.explanation else "", self.width() - 36
+        for role in "title", "heading":
+            set_role(self.title, role)
+            if self.title.fontMetrics().horizontalAdvance(name) <= room:
+                break
+        self.title.setText(self.title.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, room))
+        self.title.setToolTip(plain_tip(name))
+
     def _choose(self, metric: Metric, term: str | None) -> None:
         self._state.focus(metric, term, corrected=self._state.corrected and metric is Metric.WED)
 
@@ -98,10 +115,6 @@ class ScenePanel(QScrollArea):
             self._state.edit(next(mend.mended for mend in self._state.explanation.row.mends if mend.blunder is blunder))
 
     def _reset(self) -> None:
-        names = self._state.contents.submissions
-        self.submission.clear()
-        self.submission.addItems(names)
-        self.submission.setVisible(len(names) > 1)
         self._cards.insertWidget(0, self.cards[self._state.metric])
         self._cards.insertWidget(self._cards.indexOf(self.cards[Metric.WED]) + 1, self.corrected)
 
@@ -111,11 +124,14 @@ class ScenePanel(QScrollArea):
         if explanation is None:
             return
         row = explanation.row
-        self.title.setText(row.id)
-        self.submission.setCurrentText(state.submission)
+        self._entitle()
         prediction, truth = explanation.prediction, explanation.truth
         counts = f"{counted(len(prediction.vertices), 'vertex', 'vertices')}, {counted(len(prediction.edges), 'edge')}"
-        if len(truth.vertices):
+        if len(truth.vertices) and not row.submission:
+            counts = (
+                f"{counted(len(truth.vertices), 'true vertex', 'true vertices')}, {counted(len(truth.edges), 'edge')}"
+            )
+        elif len(truth.vertices):
             counts += f" (true: {len(truth.vertices)}, {len(truth.edges)})"
         elif state.scene:
             counts += (
@@ -153,6 +169,7 @@ class ScenePanel(QScrollArea):
             account = state.account(explanation, metric)
             assert account is not None
             card.score, card.terms, card.active = values[metric.value], account.terms, metric is state.metric
+            card.fold(not card.active and metric.value != state.contents.conventions.ranking)
             card.whole = 1.0 if metric is Metric.HSS else max(account.total, 1.0)
             card.lit = state.lit if card.active else None
             change = card.score - filed.get(metric.value, card.score)
@@ -164,7 +181,9 @@ class ScenePanel(QScrollArea):
         self.cards[Metric.HSS].aside = f"F1 {values['corner_f1']:.2f}  IoU {values['edge_iou']:.2f}"
         self.cards[Metric.WED].aside = f"one-line {values['wed_one_line']:.3f}"
         gap = values["wed_corrected"] - values["wed"]
-        self.corrected.setVisible(abs(gap) > 1e-9 or state.corrected)
+        is_folded = self.cards[Metric.WED].folded
+        self._facts.setRowVisible(0, not is_folded)
+        self.corrected.setVisible(not is_folded and (abs(gap) > 1e-9 or state.corrected))
         self.corrected.setText(f"Corrected WED {values['wed_corrected']:.3f}  ({gap:+.3f})")
         with QSignalBlocker(self.corrected):
             self.corrected.setChecked(state.corrected)
@@ -227,7 +246,7 @@ class ScenePanel(QScrollArea):
         tree.header().setSectionResizeMode(1, tree.header().ResizeMode.ResizeToContents)
         set_role(tree, "dense")
 
-        facts = QFormLayout()
+        self._facts = facts = QFormLayout()
         facts.setVerticalSpacing(3)
         for title, value in self.facts.items():
             value.setAlignment(Qt.AlignmentFlag.AlignRight)
@@ -245,11 +264,7 @@ class ScenePanel(QScrollArea):
         self._content = QWidget()
         column = QVBoxLayout(self._content)
         column.setContentsMargins(12, 10, 12, 10)
-        heading = QHBoxLayout()
-        heading.addWidget(self.title, 3)
-        heading.addWidget(self.submission, 2)
-        column.addLayout(heading)
-        for widget in (self.counts, self.problems, *self.mends.values()):
+        for widget in (self.title, self.counts, self.problems, *self.mends.values()):
             column.addWidget(widget)
         column.addWidget(self.what_if)
         column.addWidget(self._scores)

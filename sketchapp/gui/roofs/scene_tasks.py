@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from sketchapp.gui.roofs.messages import Picture, RunningTotals, Unscored
+from sketchapp.gui.roofs.messages import UNCLASSIFIED_GREY, Picture, RunningTotals, Unscored
 from sketchapp.gui.roofs.tasks import forget_before, study_of
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.roofs.conventions import GESTALT
@@ -118,17 +118,19 @@ def load_pictures(
     """Some of a scene's views, at no more than twice `height`."""
     views = scene_of(key, name).views
     for number in numbers:
-        view, pixels, problem = views[number], None, ""
+        view = views[number]
+        picture = Picture(View(view.id, view.camera), layer, view.camera.size if view.camera else (4, 3))
         try:
             if layer in view.images:
                 with _in_foreground():
-                    pixels = view.pixels(layer)
-                step = max(len(pixels) // height, 1)
-                pixels = pixels[::step, ::step]
-                pixels = np.ascontiguousarray(_shaded(pixels) if layer is Layer.DEPTH else _calmed(pixels))
+                    whole = view.pixels(layer)
+                step = max(len(whole) // height, 1)
+                thinned, is_depth = whole[::step, ::step], layer is Layer.DEPTH
+                pixels = np.ascontiguousarray(_shaded(thinned) if is_depth else _calmed(thinned))
+                picture = replace(picture, size=whole.shape[1::-1], pixels=pixels, depths=thinned if is_depth else None)
         except ValueError as error:
-            problem = str(error)
-        yield number, Picture(View(view.id, view.camera), pixels, problem)
+            picture = replace(picture, problem=str(error))
+        yield number, picture
 
 
 @contextmanager
@@ -147,8 +149,8 @@ def scene_of(key: int, name: str) -> Scene:
 
 
 def _calmed(segmentation: Any) -> Any:
-    """Pale grey in place of the shocking pink that means no class."""
-    return np.where((segmentation == GESTALT["unclassified"]).all(axis=2, keepdims=True), np.uint8(225), segmentation)
+    is_unclassified = (segmentation == GESTALT["unclassified"]).all(axis=2, keepdims=True)
+    return np.where(is_unclassified, np.uint8(UNCLASSIFIED_GREY), segmentation)
 
 
 def _shaded(depth: Any) -> Any:

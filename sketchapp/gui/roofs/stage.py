@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
 from sketchapp.geometry.arrays import Floats
 from sketchapp.gui.commands import Actions, Command
 from sketchapp.gui.icons import icon
+from sketchapp.gui.layout import column, fill
 from sketchapp.gui.roofs import layers
 from sketchapp.gui.roofs.colours import CLASS_COLOURS, side_colour
 from sketchapp.gui.roofs.layers import Exhibit, Frame, Layers, Show
@@ -21,7 +22,7 @@ from sketchapp.gui.roofs.legend import Key, Legend
 from sketchapp.gui.roofs.pane import Pane, Tool
 from sketchapp.gui.roofs.predict.preview import preview_keys, preview_layers
 from sketchapp.gui.roofs.state import InspectorState, Metric
-from sketchapp.gui.theme import theme, themes
+from sketchapp.gui.theme import theme, themes, translucent
 from sketchapp.gui.viewer.orbit import Orbit
 from sketchapp.gui.viewer.view import Z_UP
 from sketchapp.gui.widgets import button_bar, float_over, label
@@ -157,7 +158,12 @@ class RoofStage(QWidget):
         is_moved = state.metric is Metric.WED and state.stage and self.tool is Tool.INSPECT and True in exhibit.sides
         return {
             **self._surroundings[1],
-            **(layers.ghost_layers(exhibit) if is_moved and exhibit.account else {}),
+            **(
+                layers.ghost_layers(exhibit, translucent(side_colour(True), 0.3))
+                if is_moved and exhibit.account
+                else {}
+            ),
+            **(layers.ghost_layers(exhibit, translucent(theme().muted, 0.8)) if state.is_remedy else {}),
             **layers.term_layers(exhibit, state.lit),
             **layers.part_layers(
                 exhibit, state.selected if exhibit.explanation is state.explanation else None, "selected", 0.32
@@ -193,7 +199,7 @@ class RoofStage(QWidget):
         state, exhibit = self._state, self.pane.exhibit
         keys = []
         if exhibit is not None and state.preview:
-            keys = preview_keys(state.preview, has_truth=bool(len(exhibit.truth.vertices)))
+            keys = preview_keys(state.preview, bool(len(exhibit.truth.vertices)), state.is_remedy)
         elif exhibit is not None:
             lacking, extra = ("missed", "spurious") if state.metric is Metric.HSS else ("inserted", "deleted")
             classes = sorted(set(layers.class_names(exhibit, False))) if Show.CLASSES in self.shown else []
@@ -232,7 +238,9 @@ class RoofStage(QWidget):
         return action
 
     def _lay_out(self, actions: Actions) -> None:
-        self._grid = QGridLayout(self)
+        views = QWidget()
+        fill(self, column((views, 1), self.legend, spacing=0))
+        self._grid = QGridLayout(views)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(1)
         self._grid.setColumnStretch(0, 1)
@@ -255,8 +263,7 @@ class RoofStage(QWidget):
         self._bars = button_bar([actions[command] for command in TOOLS], text=True), button_bar(viewing)
         float_over(self, self._bars[0], Align.AlignTop | Align.AlignLeft)
         float_over(self, self._bars[1], Align.AlignTop | Align.AlignRight)
-        float_over(self, self.legend, Align.AlignBottom | Align.AlignLeft)
-        float_over(self, self._readout_bar, Align.AlignBottom | Align.AlignRight)
+        float_over(views, self._readout_bar, Align.AlignBottom | Align.AlignRight)
         self._readout_bar.hide()
 
 

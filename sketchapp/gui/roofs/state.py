@@ -12,7 +12,7 @@ from sketchapp.gui.roofs.messages import Contents, Request, RunningTotals, Unsco
 from sketchapp.roofs.explanation import STAGES, Account, Explanation
 from sketchapp.roofs.metrics.costs import CostPart
 from sketchapp.roofs.predictors.methods import Prediction
-from sketchapp.roofs.results import Row
+from sketchapp.roofs.results import Grouping, Loss, Row
 from sketchapp.roofs.scene import Scene
 from sketchapp.roofs.wireframe import Wireframe
 
@@ -37,6 +37,7 @@ class InspectorState(QObject):
     scored = Signal()  # more rows have come, or the totals
     stepped = Signal()  # to another scene
     changed = Signal()  # the explanations, or how they are to be shown
+    narrowed = Signal()  # to the scenes that have some loss, or back to all
     surrounded = Signal()  # the scene's cloud and views have come
 
     def __init__(self, parent: QObject, refused: Callable[[Exception], None]) -> None:
@@ -58,6 +59,8 @@ class InspectorState(QObject):
         self.selected: CostPart | None = None
         self.dragged: Wireframe | None = None
         self.preview: Prediction | None = None  # a predictor's work, which the 3D view shows instead of a submission
+        self.is_remedy = False  # whether the preview is instead a remedy's work on the submission
+        self.loss: Loss | None = None  # whose scenes alone are listed
         self._wanted = ""  # the submission to show once the files have been read
         self._edits: dict[tuple[str | None, str], Edits] = {}
 
@@ -110,6 +113,13 @@ class InspectorState(QObject):
         """Whether what is on show is the latest version, so that its rows can be trusted for another edit."""
         return self.is_current and not self._editing.busy and not isinstance(self.explanation, Unscored)
 
+    @property
+    def roofs(self) -> tuple[Wireframe, Wireframe]:
+        """The truth and the prediction that are on show. Both are empty until the scene has been explained."""
+        if self.explanation is None or not self.is_current:
+            return Wireframe(), Wireframe()
+        return self.explanation.truth, self.preview.wireframe if self.preview else self.explanation.prediction
+
     def account(self, explanation: Explanation, metric: Metric | None = None) -> Account | None:
         if (metric or self.metric) is Metric.HSS or not explanation.stages:
             return explanation.hss
@@ -120,11 +130,21 @@ class InspectorState(QObject):
     def show_submission(self, name: str) -> None:
         if name != self.submission and not self.dragged:
             self.submission, self.selected = name, None
+            self.narrow_to(None)
             self.changed.emit()
 
-    def show_preview(self, preview: Prediction | None) -> None:
+    def narrow_to(self, loss: Loss | None) -> None:
+        """List only the scenes that have a loss and, if it is a term, light it."""
+        if loss is not self.loss:
+            was_lit, self.loss = self.loss is not None and self.loss.name == self.lit, loss
+            self.narrowed.emit()
+            is_term = loss is not None and loss.grouping is Grouping.TERM
+            if is_term or was_lit:
+                self.focus(Metric(self.contents.conventions.ranking), loss.name if loss and is_term else None)
+
+    def show_preview(self, preview: Prediction | None, *, is_remedy: bool = False) -> None:
         if preview is not self.preview:
-            self.preview, self.selected = preview, None
+            self.preview, self.is_remedy, self.selected = preview, is_remedy, None
             self.changed.emit()
 
     def focus(
@@ -223,7 +243,7 @@ class InspectorState(QObject):
             job.cancel()
         self.contents, self.totals = contents, RunningTotals()
         self.rows, self.explanations, self._edits = {}, {}, {}
-        self.scene_id = self.scene = self.selected = self.dragged = self.lit = None
+        self.scene_id = self.scene = self.selected = self.dragged = self.lit = self.loss = None
         self.metric, self.stage, self.corrected = Metric(contents.conventions.ranking), STAGES, False
         if self._wanted:
             self.submission = self._wanted

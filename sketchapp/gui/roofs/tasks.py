@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import itertools
 import sys
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from sketchapp.gui.roofs.messages import Contents, Request
 from sketchapp.jobs.cancel import Checkpoint
@@ -18,6 +19,8 @@ from sketchapp.roofs.formats.records import Entry
 from sketchapp.roofs.predictors.methods import Prediction
 from sketchapp.roofs.study import Study, open_study
 
+Result = TypeVar("Result")
+
 _keys = itertools.count(1)
 _studies: dict[int, Study] = {}
 # By study: from which files, conventions and scenes, and then see `made_for`.
@@ -26,7 +29,11 @@ _catalogues: dict[str, tuple[object, Catalogue]] = {}  # each side's latest, and
 
 
 def open_request(request: Request, checkpoint: Checkpoint) -> Generator[float, None, Contents]:
-    """Yields the share of the reading that is done."""
+    return (yield from reporting(partial(_open, request), checkpoint))
+
+
+def reporting(work: Callable[[Progress], Result], checkpoint: Checkpoint) -> Generator[float, None, Result]:
+    """Does the work on another thread, and meanwhile yields the share of it that is done."""
     share = 0.0
 
     def progress(done: int, total: int) -> None:
@@ -35,10 +42,10 @@ def open_request(request: Request, checkpoint: Checkpoint) -> Generator[float, N
         share = done / max(total, 1)
 
     with ThreadPoolExecutor(1) as pool:
-        opening = pool.submit(_open, request, progress)
-        while not wait([opening], timeout=0.1).done:
+        working = pool.submit(work, progress)
+        while not wait([working], timeout=0.1).done:
             yield share
-    return opening.result()
+    return working.result()
 
 
 def _open(request: Request, progress: Progress) -> Contents:

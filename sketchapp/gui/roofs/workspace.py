@@ -1,4 +1,4 @@
-"""The inspector: scenes on the left, the roofs in the middle, and their costs on the right."""
+"""The inspector: scenes on the left, the roofs in the middle, and their costs and remedies on the right."""
 
 from dataclasses import replace
 from functools import partial
@@ -19,12 +19,15 @@ from sketchapp.gui.io_thread import IoThread
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.layout import column, fill, row, split
 from sketchapp.gui.pixels import png_of
+from sketchapp.gui.roofs.gallery import SceneGallery
+from sketchapp.gui.roofs.loss_panel import LossPanel
 from sketchapp.gui.roofs.messages import Request
 from sketchapp.gui.roofs.overview import Overview
 from sketchapp.gui.roofs.pane import Tool
 from sketchapp.gui.roofs.pictures import PictureStrip
 from sketchapp.gui.roofs.predict.panel import PredictPanel
 from sketchapp.gui.roofs.registration import Registration
+from sketchapp.gui.roofs.remedy_panel import RemedyPanel
 from sketchapp.gui.roofs.scene_panel import ScenePanel
 from sketchapp.gui.roofs.sources import SAMPLES, Sources
 from sketchapp.gui.roofs.stage import TOOLS, RoofStage
@@ -33,7 +36,7 @@ from sketchapp.gui.shell.saving import ask_where
 from sketchapp.gui.shell.shortcuts import Keys
 from sketchapp.gui.shell.workspace import Workspace, WorkspaceHost
 from sketchapp.gui.viewer.orbit import Standpoint
-from sketchapp.gui.widgets import ProgressBar, counted, label
+from sketchapp.gui.widgets import ProgressBar, chooser, counted, label
 from sketchapp.roofs.metrics.costs import CostKind
 
 HINTS = {
@@ -41,6 +44,7 @@ HINTS = {
     Tool.MOVE: "Drag a predicted vertex or edge; a vertex snaps to a true one. Delete removes what is selected.",
     Tool.ADD: "Click to add vertices, each joined to the last; Esc ends the chain. Click a true edge to copy it.",
 }
+GALLERY_HINT = "Blue is true and orange predicted, in the table's order. Double-click a scene to see it in 3D."
 # Other workspaces set these commands' text and state too.
 BORROWED = {Command.UNDO: "&Undo", Command.REDO: "&Redo", Command.DELETE: "&Delete"}
 
@@ -63,7 +67,9 @@ class InspectorWorkspace(Workspace):
         self.stage = RoofStage(state, shell.actions)
         self.registration, self.pictures, self.panel = Registration(state), PictureStrip(state), ScenePanel(state)
         self.predicting = PredictPanel(state, shell.banner, self._ask_where, shell.profile.predictions_folder)
-        self.tabs = QTabWidget(documentMode=True)
+        self.losses, self.remedies = LossPanel(state), RemedyPanel(state, shell.banner, self._ask_where)
+        self.gallery, self.submission = SceneGallery(state, self.overview.table), chooser("Submission", {})
+        self.views, self.tabs = QTabWidget(documentMode=True), QTabWidget(documentMode=True)
         self.hint, self.work, self.progress = label("", "muted"), label("", "muted"), ProgressBar()
         self._exporting = Job(self, refused=self._refuse, worker=state.worker)
         self._writing = IoThread(self)
@@ -74,7 +80,12 @@ class InspectorWorkspace(Workspace):
         state.unsaved_changed.connect(self.caption_changed)
         state.opened.connect(self._show_progress)
         state.progressed.connect(self._show_progress)
+        state.opened.connect(self._list_submissions)
         state.changed.connect(self._enable_commands)
+        state.changed.connect(lambda: self.submission.setCurrentText(state.submission))
+        self.submission.activated.connect(lambda: state.show_submission(self.submission.currentText()))
+        self.gallery.opened.connect(lambda: self.views.setCurrentIndex(0))
+        self.views.currentChanged.connect(self._change_view)
         state.opening.busy_changed.connect(lambda: QTimer.singleShot(0, self, self._fill_if_empty))
         self.registration.slider.valueChanged.connect(lambda: self._use(Command.INSPECT_TOOL))
         self.tabs.tabBarClicked.connect(lambda: self._use(Command.INSPECT_TOOL))
@@ -117,6 +128,7 @@ class InspectorWorkspace(Workspace):
     def shut(self) -> None:
         self._writing.wait()
         self._exporting.wait()
+        self.remedies.saving.wait()
         self.state.worker.stop()
         self.predicting.discard_journals()
 
@@ -129,12 +141,13 @@ class InspectorWorkspace(Workspace):
 
     def _use(self, command: Command) -> None:
         self.shell.actions[command].setChecked(True)
-        self.hint.setText(HINTS[TOOLS[command]])
         if TOOLS[command] is not Tool.INSPECT:  # only a submission can be edited
             self.tabs.setCurrentWidget(self.panel)
+            self.views.setCurrentIndex(0)
         if TOOLS[command] is not self.stage.tool:
             self.pictures.enlarge(None)
             self.stage.set_tool(TOOLS[command])
+        self._show_hint()
 
     def _delete(self) -> None:
         part, prediction = self.state.selected, self.state.prediction
@@ -154,7 +167,7 @@ class InspectorWorkspace(Workspace):
     def export_figure(self, path: Path) -> None:
         """The roofs, the views and the costs, as they are on screen."""
         with self.stage.without_controls():
-            picture = self._splitter.grab(self._middle.geometry().united(self.tabs.geometry()))
+            picture = self._splitter.grab(self.views.geometry().united(self._side.geometry()))
         self._writing.run(partial(_write_png, picture.toImage(), path), self._announce, self._refuse)
 
     def export_table(self, path: Path) -> None:
@@ -170,7 +183,7 @@ class InspectorWorkspace(Workspace):
             self.export_table(path)
 
     def _ask_where(self, name: str, kind: str, suffix: str) -> Path | None:
-        return ask_where(self, f"Export the {name}", kind, self.shell.profile.last_folder / f"{name}.{suffix}")
+        return ask_where(self, f"Export {name}.{suffix}", kind, self.shell.profile.last_folder / f"{name}.{suffix}")
 
     def _announce(self, path: Path) -> None:
         self.shell.banner.tell(f"Exported {path}.")
@@ -179,6 +192,18 @@ class InspectorWorkspace(Workspace):
         self.shell.banner.refuse("Could not export", error)
 
     # Appearance
+
+    def _show_hint(self) -> None:
+        self.hint.setText(GALLERY_HINT if self.views.currentWidget() is self.gallery else HINTS[self.stage.tool])
+
+    def _change_view(self) -> None:
+        self._show_hint()
+        (self.gallery if self.views.currentWidget() is self.gallery else self.overview.table).setFocus()
+
+    def _list_submissions(self) -> None:
+        self.submission.clear()
+        self.submission.addItems(names := self.state.contents.submissions)
+        self._choice.setVisible(len(names) > 1)
 
     def _show_progress(self) -> None:
         state = self.state
@@ -201,12 +226,19 @@ class InspectorWorkspace(Workspace):
         pages.addWidget(self.stage)
         pages.addWidget(self.pictures.large)
         self.pictures.enlarged.connect(pages.setCurrentIndex)
-        self._middle = column((pages, 1), self.registration, self.pictures, spacing=0)
-        self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.tabs.tabBar().setDrawBase(False)
-        self.tabs.addTab(self.panel, "Costs")
-        self.tabs.addTab(self.predicting, "Predict")
-        self._splitter = split({self.overview: 450, self._middle: 610, self.tabs: 300})
+        self.views.addTab(column((pages, 1), self.registration, self.pictures, spacing=0), "Scene")
+        self.views.addTab(self.gallery, "Gallery")
+        panels = {"Costs": self.panel, "Losses": self.losses, "Remedies": self.remedies, "Predict": self.predicting}
+        for title, panel in panels.items():
+            self.tabs.addTab(panel, title)
+        for tabs in self.views, self.tabs:
+            tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            tabs.tabBar().setDrawBase(False)
+        self._choice = row(label("Submission", "muted"), (self.submission, 1))
+        self._choice.setContentsMargins(10, 8, 10, 2)
+        self._choice.hide()
+        self._side = column(self._choice, (self.tabs, 1), spacing=0)
+        self._splitter = split({self.overview: 440, self.views: 600, self._side: 320})
         self._splitter.setStretchFactor(1, 1)
         fill(self, self.shell.profile.keep_panes("inspector/panes", self._splitter))
 
@@ -228,6 +260,7 @@ class InspectorWorkspace(Workspace):
             case Qt.Key.Key_Escape:
                 self.pictures.enlarge(None)
                 state.clear()
+                state.narrow_to(None)
             case _:
                 event.ignore()
 

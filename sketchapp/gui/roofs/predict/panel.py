@@ -193,8 +193,7 @@ class PredictPanel(QScrollArea):
             self._banner.tell(f"{counted(len(failures), 'scene')} failed: {abridged(failures, 3)}.")
 
     def _save(self, submission: str) -> None:
-        suffix = "json" if self._state.contents.conventions.year == 2026 else "parquet"
-        if path := self._ask_where("submission", "Submission", suffix):
+        if path := self._ask_where("submission", "Submission", self._state.contents.conventions.submission_suffix):
             self._saving.start("sketchapp.gui.roofs.predict.tasks:save", self._state.contents.key, submission, path)
 
     def _save_and_wait(self, submission: str) -> bool:

@@ -11,6 +11,7 @@ from sketchapp.geometry.arrays import Floats
 from sketchapp.gui.roofs.messages import COUNTS, Headway, Trial, title_of
 from sketchapp.gui.roofs.scene_tasks import scene_of
 from sketchapp.gui.roofs.tasks import files_behind, made_for, study_of
+from sketchapp.gui.roofs.whole_tasks import all_cores
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.roofs.metrics.wed import edit_distance, one_line
 from sketchapp.roofs.predictors.batch import check_output, predict_study, write_predictions
@@ -40,14 +41,16 @@ def predict_all(key: int, method: Method, folder: Path, checkpoint: Checkpoint) 
         made.update(journal.resume())
     kept = journal.path if journal else None
     yield Headway(len(made), kept)
-    for outcome in predict_study(study, method, [name for name in study.scenes if name not in made]):
-        if outcome.failure:
-            failures.append(f"{outcome.id} ({outcome.failure})")
-        else:
-            made[outcome.id] = outcome.prediction
-            if journal:
-                journal.add(outcome)
-        yield Headway(len(made) + len(failures), kept)
+    waiting = [name for name in study.scenes if name not in made]
+    with all_cores(checkpoint):
+        for outcome in predict_study(study, method, waiting):
+            if outcome.failure:
+                failures.append(f"{outcome.id} ({outcome.failure})")
+            else:
+                made[outcome.id] = outcome.prediction
+                if journal:
+                    journal.add(outcome)
+            yield Headway(len(made) + len(failures), kept)
     if not made:
         raise ValueError(failures[0])
     return failures
