@@ -1,4 +1,4 @@
-"""Times the roof metrics and the inspector on simulated scenes: `python -m benchmarks.roofs [PEER_PYTHON]`.
+"""Times the roof metrics, remedies and the inspector on simulated scenes: `python -m benchmarks.roofs [PEER_PYTHON]`.
 
 PEER_PYTHON is the interpreter of an environment that has the organisers' `hoho2025`. The window needs a display.
 """
@@ -11,6 +11,7 @@ import sys
 import tarfile
 import tempfile
 import time
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -19,11 +20,14 @@ import psutil
 
 import sketchapp
 from sketchapp.roofs.formats.submissions import write_submission
+from sketchapp.roofs.remedies.steps import REMEDIES, RemedyStep
+from sketchapp.roofs.review import Review
 from sketchapp.roofs.study import open_study
 from sketchapp.roofs.wireframe import Wireframe
 
 SCENES = 5_000
 STEPS = 30
+TIMED_REMEDIES = ("weld", "drop-loose", "drop-short", "confidence", "regularise")
 
 # Both sides run this, each in its own interpreter.
 TIMER = """
@@ -99,8 +103,27 @@ def write_scenes(entries: list, folder: Path, count: int = SCENES, clutter: int 
     for point in random.normal(cluttered.vertices.mean(axis=0), 4, (clutter, 3)):
         cluttered = cluttered.with_vertex(point).with_edge(len(cluttered.vertices) - 1, len(cluttered.vertices))
     predictions[first] = cluttered
-    write_submission(predictions, folder / "submission.json")
+    sure = {name: random.random(len(prediction.edges)) for name, prediction in predictions.items()}
+    write_submission(predictions, folder / "submission.json", extras={"edge_confidence": sure})
     return folder / "submission.json", folder / "scenes.tar"
+
+
+def time_whole(submission: Path, truth: Path) -> None:
+    """A remedy that has a threshold is tried at all of them, on both halves."""
+    study = open_study(submission, truth)
+    print(f"The whole submission, {len(study.scenes):,} scenes: wall and CPU time on all cores")
+    review = Review(study)
+    jobs = {name: partial(review.try_in_turn, [RemedyStep.parse(name)]) for name in (*TIMED_REMEDIES, "mend")}
+    for title, job in (jobs | {"losses": review.losses}).items():
+        start = clocks()
+        job()
+        print("  {:31} {:.1f} s, {:.1f} CPU".format(title, *(clocks() - start)))
+
+
+def clocks() -> np.ndarray:
+    """The time on the wall, and the processor time of this process and its workers, living or not."""
+    family = psutil.Process()
+    return np.array([time.perf_counter(), sum(sum(p.cpu_times()[:4]) for p in [family, *family.children(True)])])
 
 
 def time_window(submission: Path, truth: Path, profile: Path) -> None:
@@ -132,10 +155,6 @@ def time_window(submission: Path, truth: Path, profile: Path) -> None:
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
             pauses.append(time.thread_time() - before)
         application.processEvents()  # to paint
-
-    def clocks() -> np.ndarray:
-        """The time on the wall, and the processor time of the window and its workers."""
-        return np.array([time.perf_counter(), sum(sum(p.cpu_times()[:2]) for p in [family, *family.children(True)])])
 
     def step() -> np.ndarray:
         start = clocks()
@@ -171,15 +190,29 @@ def time_window(submission: Path, truth: Path, profile: Path) -> None:
     report_steps("step afterwards")
     print(f"  longest GUI turn, CPU time      {1e3 * max(pauses):.0f} ms")
     print(f"  peak memory of all processes    {max(map(sum, memory)) / 1e6:.0f} MB resident")
+
+    remedies, start = inspector.remedies, clocks()
+    inspector.tabs.setCurrentWidget(remedies)
+    remedies.list.setCurrentItem(remedies.items[REMEDIES["confidence"]])
+    until(lambda: remedies.progress.bar.value() > 0)
+    report("cut by confidence: progress")
+    remedies.progress.cancel.click()
+    start = clocks()
+    remedies.list.itemClicked.emit(remedies.list.currentItem(), 0)
+    until(lambda: remedies.trial)
+    report("cancelled, and run to its end")
+    print(f"  peak memory with remedies       {max(map(sum, memory)) / 1e6:.0f} MB resident")
     window.close()
 
 
 def main() -> None:
     entries = list(open_study(None, Path(str(files("sketchapp.resources") / "roofs/scenes.parquet"))).scenes.values())
     time_hss([entry.wireframe for entry in entries], next(iter(sys.argv[1:]), None))
-    if os.environ.get("DISPLAY") or sys.platform != "linux":
-        with tempfile.TemporaryDirectory() as folder:
-            time_window(*write_scenes(entries, Path(folder)), Path(folder))
+    with tempfile.TemporaryDirectory() as folder:
+        inputs = write_scenes(entries, Path(folder))
+        if os.environ.get("DISPLAY") or sys.platform != "linux":
+            time_window(*inputs, Path(folder))
+        time_whole(*inputs)
 
 
 if __name__ == "__main__":

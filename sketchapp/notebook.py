@@ -21,7 +21,7 @@ from sketchapp.roofs.explaining import explain
 from sketchapp.roofs.figure import draw_figure
 from sketchapp.roofs.paired import PairedComparison, comparisons
 from sketchapp.roofs.remedies.batch import check_savable
-from sketchapp.roofs.remedies.steps import Step
+from sketchapp.roofs.remedies.steps import RemedyStep
 from sketchapp.roofs.remedies.trial import RemedyTrial
 from sketchapp.roofs.report import Summary, summaries
 from sketchapp.roofs.results import Loss, Row
@@ -90,7 +90,7 @@ class Inspection:
 
         A threshold that is not given is found on half the scenes. `output` names a new submission to save.
         """
-        review, steps = self._review, [Step.parse(text) for text in remedies]
+        review, steps = self._review, [RemedyStep.parse(text) for text in remedies]
         name, trials = review.named(submission), []
         if output is not None:
             check_savable(steps, Path(output), review.study.paths)

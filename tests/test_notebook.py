@@ -40,3 +40,17 @@ def test_the_window_gets_arrays_and_paths_in_a_process_of_its_own(monkeypatch):
 def test_bad_input_is_refused_before_any_window_opens(predictions):
     with pytest.raises(ValueError, match=r"absent|prediction"):
         sketchapp.inspect(predictions, arrays(GABLE), window=True)
+
+
+def test_an_inspection_answers_for_the_whole_submission(tmp_path):
+    stray = GABLE.with_vertex([5, 9, 9])
+    submissions = {"old": {"a": stray, "b": GUESS}, "new": {"a": GABLE, "b": GUESS}}
+    result = sketchapp.inspect(submissions, {"a": GABLE, "b": GABLE}, threshold=1, window=False)
+    assert result.totals["new"].building3d["corner-first"]["corner_recall"] == 11 / 12
+    assert (result.comparisons["new"].wins, result.comparisons["new"].ties) == (1, 1)
+    assert "parts invented" in repr(result.losses())
+    assert "parts invented" not in [loss.name for loss in result.losses("new")]
+    (trial,) = result.remedies("drop-loose", output=tmp_path / "better.json")
+    assert trial.gain == pytest.approx(result.comparisons["new"].change)
+    assert sketchapp.inspect(tmp_path / "better.json", {"a": GABLE}, window=False).rows[0].values["hss"] == 1
+    assert Image.open(io.BytesIO(result.gallery("hss < 0.9").png)).format == "PNG"

@@ -15,7 +15,7 @@ from sketchapp.formats.atomic import write_bytes
 from sketchapp.roofs import report_files, text_report
 from sketchapp.roofs.formats.catalogue import holds_scenes
 from sketchapp.roofs.remedies.batch import check_savable
-from sketchapp.roofs.remedies.steps import Step
+from sketchapp.roofs.remedies.steps import RemedyStep
 from sketchapp.roofs.remedies.trial import RemedyTrial
 from sketchapp.roofs.report import MEASURES
 from sketchapp.roofs.results import Row
@@ -63,7 +63,7 @@ def score(
     chosen = [name.strip().lower() for name in columns.split(",")] if columns else []
     if unknown := [name for name in chosen if name not in MEASURES]:
         raise ValueError(f"there is no column {unknown[0]}; choose from {', '.join(MEASURES)}")
-    steps = [Step.parse(text) for text in remedy or ()]
+    steps = [RemedyStep.parse(text) for text in remedy or ()]
     for path, extension in (csv, ".csv"), (gallery, ".png"):
         if path:
             check_place(path, extension)

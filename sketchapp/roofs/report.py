@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from sketchapp.roofs.results import EMPTY, PooledCounts, Row, Standing, abridged
 
 PERCENTILES = (5, 25, 50, 75, 95)
-RANKING_TITLES = {"hss": "Mean HSS", "wed": "WED2"}
+RANKING_TITLES = {"hss": "mean HSS", "wed": "WED2"}
 POOLED = ("corner_precision", "corner_recall", "corner_f1", "corner_offset", "edge_precision", "edge_recall", "edge_f1")
 
 

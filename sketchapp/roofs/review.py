@@ -12,7 +12,7 @@ from sketchapp.roofs.figure import draw_gallery
 from sketchapp.roofs.filtering import scene_filter
 from sketchapp.roofs.losses import find_losses, sum_losses
 from sketchapp.roofs.remedies.batch import remedies_for, save_remedied, try_remedy
-from sketchapp.roofs.remedies.steps import Step
+from sketchapp.roofs.remedies.steps import RemedyStep
 from sketchapp.roofs.remedies.trial import RemedyTrial
 from sketchapp.roofs.report import MEASURES, worst_first
 from sketchapp.roofs.results import Loss, Row
@@ -57,7 +57,7 @@ class Review:
             self._losses[name] = sum_losses(found, self.study.conventions.ranking)
         return self._losses[name]
 
-    def try_in_turn(self, steps: Sequence[Step], submission: str | None = None) -> list[RemedyTrial]:
+    def try_in_turn(self, steps: Sequence[RemedyStep], submission: str | None = None) -> list[RemedyTrial]:
         """Each on top of those before it. All are tuned on the same half, so the other stays unseen."""
         trials: list[RemedyTrial] = []
         for step in steps:
@@ -67,10 +67,10 @@ class Review:
     def try_each(self, submission: str | None = None) -> list[RemedyTrial]:
         """Every remedy on its own: the most helpful first, and oracles last."""
         remedies = remedies_for(self.study, self.named(submission))
-        trials = [self._try(Step(remedy), (), submission) for remedy in remedies]
+        trials = [self._try(RemedyStep(remedy), (), submission) for remedy in remedies]
         return sorted(trials, key=lambda trial: (trial.is_oracle, -trial.gain))
 
-    def save(self, steps: Sequence[Step], path: Path, submission: str | None = None) -> int:
+    def save(self, steps: Sequence[RemedyStep], path: Path, submission: str | None = None) -> int:
         with self.watch("Saving") as progress:
             return save_remedied(self.study, self.named(submission), steps, path, progress)
 
@@ -84,7 +84,7 @@ class Review:
             tiles.append((row.id, MEASURES[ranking].text(row.values.get(ranking)), thumbnail))
         return draw_gallery(tiles, f"{MEASURES[ranking].title} of {len(tiles):,} of {len(scenes):,} scenes")
 
-    def _try(self, step: Step, earlier: Sequence[Step], submission: str | None) -> RemedyTrial:
+    def _try(self, step: RemedyStep, earlier: Sequence[RemedyStep], submission: str | None) -> RemedyTrial:
         with self.watch(step.remedy.title) as progress:
             return try_remedy(self.study, self.named(submission), step, earlier, progress=progress, **self.spreading)
 

@@ -1,8 +1,10 @@
 import csv
 import json
+import re
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from sketchapp.cli import run
 from tests.roofs.houses import GABLE, GUESS, GUESS_HSS, GUESS_WED, SAMPLES, fields, npz, write_tar
@@ -94,3 +96,53 @@ def test_scenes_given_as_predictions_are_pointed_out(words, monkeypatch, capsys)
 def test_a_table_with_no_folder_is_refused_before_scoring(files, tmp_path, capsys):
     assert run(["score", *files, "--csv", str(tmp_path / "absent" / "scores.csv")]) == 2
     assert not capsys.readouterr().out
+
+
+def test_every_row_that_is_noted_as_empty_is_counted(files, capsys):
+    assert scored(capsys, *files)["empty"] == ["empty"]
+    assert run(["score", *files]) == 0
+    assert re.search(r"Counted as empty +3\n", capsys.readouterr().out)
+
+
+def test_the_whole_submission_in_one_command(tmp_path, capsys):
+    truth, saved, sheet = ("--truth", SAMPLES / "scenes.parquet"), tmp_path / "new.json", tmp_path / "sheet.png"
+    asked = "--losses", "--remedy", "zero-based", "--remedy", "weld", "-o", saved, "--gallery", sheet
+    result = scored(
+        capsys, SAMPLES / "first-try.json", *truth, *asked, "--loss", "parts-missing", "--filter", "hss<0.4"
+    )
+    assert [scene["id"] for scene in result["scenes"]] == ["porch", "hip"]
+    assert (result["losses"][0]["name"], Image.open(sheet).format) == ("parts missing", "PNG")
+    first, second = result["remedies"]
+    assert (first["tuned"], second["tuned"], second["held_out"]["scenes"]) == (False, True, 5)
+
+    compared = scored(capsys, SAMPLES / "first-try.json", saved, *truth)["comparisons"]["new"]
+    assert compared["change"] == pytest.approx(second["all"]["after"] - first["all"]["before"])
+    assert run(["score", *map(str, (saved, *truth, "--losses", "--remedies", "--building3d", "--threshold", 1))]) == 0
+    printed = capsys.readouterr().out
+    for expected in "By edge class", "held-out half", "mend (oracle)", "Building3D edge-first, 1 m", "threshold 1 m":
+        assert expected in printed
+
+
+def test_a_test_sets_submission_is_remedied_with_no_truth(files, tmp_path, capsys):
+    assert run(["score", files[0], "--remedy", "drop-short=900", "-o", str(tmp_path / "new.json")]) == 0
+    saved = {row["__key__"]: row["wf_edges"] for row in json.loads((tmp_path / "new.json").read_text())}
+    assert (len(saved), saved["=1+1"]) == (4, [[0, 1], [3, 4], [0, 2]])
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--remedy mend -o new.json", "oracle"),
+        ("--remedy weld -o mine.json", "another name"),
+        ("-o new.json", "name a remedy"),
+        ("--remedy confidence", "no vertex_confidence or edge_confidence"),
+        ("--threshold 0", "positive distance"),
+        ("--loss luck", "nothing is lost to luck"),
+    ],
+)
+def test_a_bad_request_gets_one_line_and_writes_nothing(files, tmp_path, monkeypatch, capsys, words, cause):
+    monkeypatch.chdir(tmp_path)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert run(["score", *files, *words.split()]) == 2
+    assert cause in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before

@@ -36,6 +36,12 @@ def unwelded(wireframe):
         (lambda w: w.moved(w.vertices + np.array([6.6e6, 0, -40])), [Blunder.OFFSET]),
         (lambda w: w.moved(w.vertices + np.array([0.6, 0.3, 0])), [Blunder.OFFSET]),
         (lambda w: replace(w, edges=w.edges + 1), [Blunder.ONE_BASED]),
+        (lambda w: w.moved((w.vertices - (1, 4, 2)) / 16.3), [Blunder.NORMALISED]),
+        (
+            lambda w: w.moved((w.vertices - w.vertices.min(axis=0)) / np.ptp(w.vertices, axis=0).max()),
+            [Blunder.NORMALISED],
+        ),
+        (lambda w: w.moved(w.vertices / 100), [Blunder.UNIT]),
         (unwelded, [Blunder.UNWELDED]),
         (
             lambda w: Wireframe(w.vertices[:, [2, 0, 1]] * 1000, w.edges + 1),

@@ -45,6 +45,7 @@ class Assumptions(QWidget):
         }
         self.threshold = QDoubleSpinBox(decimals=2, minimum=0.01, maximum=9999)
         self.threshold.setKeyboardTracking(False)
+        self.threshold.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
         self.threshold.setAccessibleName("Threshold")
         self.threshold.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.threshold.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -141,6 +142,7 @@ class Overview(QSplitter):
         self._lay_out(sources)
         self.search.textChanged.connect(self.table.search)
         self.search.returnPressed.connect(self.table.setFocus)
+        self.assumptions.threshold.lineEdit().returnPressed.connect(self.table.setFocus)
         self.histogram.searched.connect(self.search.setText)
         state.opened.connect(self.search.clear)
         state.opened.connect(self._summarise)

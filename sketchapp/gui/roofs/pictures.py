@@ -198,6 +198,6 @@ class PictureStrip(QWidget):
         side.addWidget(label("Click to enlarge", "muted"))
         side.addStretch()
         self.layer.setMinimumContentsLength(7)
-        whole.setContentsMargins(12, 0, 8, 2)
+        whole.setContentsMargins(12, 6, 8, 2)
         whole.addLayout(side)
         whole.addWidget(scroller, 1)

@@ -18,7 +18,7 @@ from sketchapp.gui.roofs.working import JobProgress
 from sketchapp.gui.shell.banner import Banner
 from sketchapp.gui.widgets import capitalised, counted, label, set_role
 from sketchapp.roofs.predictors.methods import Prediction
-from sketchapp.roofs.remedies.steps import REMEDIES, Remedy, Step
+from sketchapp.roofs.remedies.steps import REMEDIES, Remedy, RemedyStep
 from sketchapp.roofs.remedies.trial import Half, RemedyTrial
 from sketchapp.roofs.report import MEASURES, RANKING_TITLES
 
@@ -31,11 +31,11 @@ class RemedyPanel(QScrollArea):
     def __init__(self, state: InspectorState, banner: Banner, ask_where: AskWhere) -> None:
         super().__init__(widgetResizable=True)
         self._state, self._banner, self._ask_where = state, banner, ask_where
-        self.kept: tuple[Step, ...] = ()  # every remedy is tried on top of these
+        self.kept: tuple[RemedyStep, ...] = ()  # every remedy is tried on top of these
         self._subject = ""  # the submission that the results are of
         self._results: dict[Remedy, RemedyTrial | Exception] = {}
         self._queue: list[Remedy] = []  # the first is running
-        self._saved_steps: tuple[Step, ...] = ()
+        self._saved_steps: tuple[RemedyStep, ...] = ()
         self.trying = Job(self, refused=self._take, worker=state.worker)
         self.saving = Job(self, refused=partial(banner.refuse, "Could not save"), worker=state.worker)
         self._previewing = Job(self, worker=state.worker)
@@ -85,7 +85,7 @@ class RemedyPanel(QScrollArea):
         return result if isinstance(result, RemedyTrial) else None
 
     @property
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self) -> tuple[RemedyStep, ...]:
         """What is on show, and would be saved."""
         return self.trial.steps if self.trial else self.kept
 
@@ -99,7 +99,7 @@ class RemedyPanel(QScrollArea):
 
     # Trying
 
-    def _begin(self, kept: tuple[Step, ...] = ()) -> None:
+    def _begin(self, kept: tuple[RemedyStep, ...] = ()) -> None:
         self._subject, self.kept, self._results = self._state.submission, kept, {}
         with QSignalBlocker(self.list):
             self.list.setCurrentIndex(self.list.rootIndex())
@@ -120,7 +120,7 @@ class RemedyPanel(QScrollArea):
     def _run(self, remedies: list[Remedy]) -> None:
         self._queue = [remedy for remedy in remedies if remedy not in self._results]
         if self._queue:
-            request = self._state.contents.key, self._subject, Step(self._queue[0]), self.kept
+            request = self._state.contents.key, self._subject, RemedyStep(self._queue[0]), self.kept
             self.trying.start("sketchapp.gui.roofs.whole_tasks:trial", *request)
         else:
             self.trying.cancel()
@@ -208,7 +208,7 @@ class RemedyPanel(QScrollArea):
         scenes = counted(result.scenes, "scene")
         where = f"all {scenes}" if trial.reported is Half.ALL else f"the {trial.reported}, {scenes}"
         self.evidence.setText(
-            f"{RANKING_TITLES[trial.ranking]} on {where}.\n"
+            f"{capitalised(RANKING_TITLES[trial.ranking])} on {where}.\n"
             f"{counted(paired.wins, 'win')}, {counted(paired.losses, 'loss', 'losses')}: {paired.verdict}.\n"
             f"95% interval {paired.interval_text}"
         )

@@ -5,15 +5,31 @@ from itertools import pairwise
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QMenu, QStyle, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QHeaderView,
+    QMenu,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
-from sketchapp.gui.roofs.scene_model import GAIN, SceneModel
+from sketchapp.gui.roofs.scene_model import GAIN, Index, SceneModel
 from sketchapp.gui.roofs.state import InspectorState
 from sketchapp.gui.theme import theme
 from sketchapp.gui.widgets import set_role
 from sketchapp.roofs.report import MEASURES
 
 WIDEST_IDS = 260  # pixels
+
+
+class _IdPainter(QStyledItemDelegate):
+    """Ids differ at their ends, so one that is too long loses its middle."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.textElideMode = Qt.TextElideMode.ElideMiddle
 
 
 class SceneTable(QTableView):
@@ -33,7 +49,7 @@ class SceneTable(QTableView):
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setShowGrid(False)
         self.setWordWrap(False)
-        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # ids differ at their ends
+        self.setItemDelegateForColumn(0, _IdPainter(self))
         self.setAutoScroll(False)
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()

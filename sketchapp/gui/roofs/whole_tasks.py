@@ -13,7 +13,7 @@ from sketchapp.jobs.parallel import Progress
 from sketchapp.roofs.losses import find_losses, sum_losses
 from sketchapp.roofs.remedies.batch import prediction_of, save_remedied, try_remedy
 from sketchapp.roofs.remedies.edits import remedied
-from sketchapp.roofs.remedies.steps import Step
+from sketchapp.roofs.remedies.steps import RemedyStep
 from sketchapp.roofs.remedies.trial import RemedyTrial
 from sketchapp.roofs.results import Loss
 from sketchapp.roofs.scoring import ranking_score, usable, workers_for
@@ -45,7 +45,7 @@ def losses(key: int, submission: str, checkpoint: Checkpoint) -> Generator[float
 
 
 def trial(
-    key: int, submission: str, step: Step, earlier: Sequence[Step], checkpoint: Checkpoint
+    key: int, submission: str, step: RemedyStep, earlier: Sequence[RemedyStep], checkpoint: Checkpoint
 ) -> Generator[float, None, RemedyTrial]:
     study = study_of(key)
 
@@ -55,7 +55,7 @@ def trial(
     return (yield from _over_scenes(work, len(study.scenes), checkpoint))
 
 
-def remedied_scene(key: int, submission: str, name: str, steps: Sequence[Step]) -> RemediedScene:
+def remedied_scene(key: int, submission: str, name: str, steps: Sequence[RemedyStep]) -> RemediedScene:
     study = study_of(key)
     scene, before = study.scenes[name], prediction_of(study.submissions[submission].get(name))
     conventions, truth = study.conventions_of(scene), scene.wireframe
@@ -66,7 +66,7 @@ def remedied_scene(key: int, submission: str, name: str, steps: Sequence[Step]) 
 
 
 def save(
-    key: int, submission: str, steps: Sequence[Step], path: Path, checkpoint: Checkpoint
+    key: int, submission: str, steps: Sequence[RemedyStep], path: Path, checkpoint: Checkpoint
 ) -> Generator[float, None, Path]:
     yield from reporting(lambda progress: save_remedied(study_of(key), submission, steps, path, progress), checkpoint)
     return path

@@ -14,7 +14,7 @@ from sketchapp.roofs.formats.records import Entry
 from sketchapp.roofs.predictors.batch import check_output, write_predictions
 from sketchapp.roofs.predictors.methods import Prediction
 from sketchapp.roofs.remedies.edits import remedied
-from sketchapp.roofs.remedies.steps import REMEDIES, Remedy, Step
+from sketchapp.roofs.remedies.steps import REMEDIES, Remedy, RemedyStep
 from sketchapp.roofs.remedies.trial import RemedyTrial
 from sketchapp.roofs.scoring import ranking_score, usable, workers_for
 from sketchapp.roofs.study import Study
@@ -29,8 +29,8 @@ class _Case:
     truth: Wireframe
     conventions: Conventions
     ranking: str
-    earlier: Sequence[Step]
-    options: Sequence[Step]
+    earlier: Sequence[RemedyStep]
+    options: Sequence[RemedyStep]
 
 
 def prediction_of(offer: Entry | None) -> Prediction:
@@ -46,7 +46,7 @@ def remedies_for(study: Study, submission: str) -> list[Remedy]:
     return [remedy for remedy in REMEDIES.values() if remedy.takes != "confidence" or has_confidence]
 
 
-def thresholds_for(study: Study, submission: str, step: Step) -> list[float | None]:
+def thresholds_for(study: Study, submission: str, step: RemedyStep) -> list[float | None]:
     """The step's own, or else those to choose among, the mildest first."""
     if step.remedy.takes == "confidence" and not len(confidences := _confidences(study, submission)):
         raise ValueError(f"{submission} has no vertex_confidence or edge_confidence to cut by")
@@ -62,8 +62,8 @@ def thresholds_for(study: Study, submission: str, step: Step) -> list[float | No
 def try_remedy(
     study: Study,
     submission: str,
-    step: Step,
-    earlier: Sequence[Step] = (),
+    step: RemedyStep,
+    earlier: Sequence[RemedyStep] = (),
     *,
     workers: int | None = None,
     cluster: str | None = None,
@@ -74,7 +74,7 @@ def try_remedy(
     truths = {name: scene.wireframe for name, scene in study.scenes.items() if scene.wireframe is not None}
     if not truths:
         raise ValueError(f"{step} can only be tried against a truth")
-    options, ranking = [Step(step.remedy, threshold) for threshold in thresholds], study.conventions.ranking
+    options, ranking = [RemedyStep(step.remedy, threshold) for threshold in thresholds], study.conventions.ranking
     cases = (
         _Case(
             prediction_of(offers.get(name)), truth, study.conventions_of(study.scenes[name]), ranking, earlier, options
@@ -86,7 +86,7 @@ def try_remedy(
     return RemedyTrial.of(step.remedy, earlier, ranking, thresholds, list(truths), np.array(scores))
 
 
-def check_savable(steps: Sequence[Step], path: Path, sources: Sequence[Path] = ()) -> None:
+def check_savable(steps: Sequence[RemedyStep], path: Path, sources: Sequence[Path] = ()) -> None:
     """Refuses an oracle, and any place that holds what the remedies were applied to."""
     if not steps:
         raise ValueError("name a remedy, whose result is what would be saved")
@@ -100,7 +100,7 @@ def check_savable(steps: Sequence[Step], path: Path, sources: Sequence[Path] = (
 
 
 def save_remedied(
-    study: Study, submission: str, steps: Sequence[Step], path: Path, progress: Progress = unwatched
+    study: Study, submission: str, steps: Sequence[RemedyStep], path: Path, progress: Progress = unwatched
 ) -> int:
     """Writes every prediction of the submission, with or without a truth, and returns how many there were."""
     check_savable(steps, path, study.paths)

@@ -14,7 +14,7 @@ from sketchapp.roofs.predictors.fused.corners import Corners
 from sketchapp.roofs.predictors.fused.edges import Roof
 from sketchapp.roofs.predictors.fused.regularities import near_to, refined
 from sketchapp.roofs.predictors.methods import Prediction
-from sketchapp.roofs.remedies.steps import Step
+from sketchapp.roofs.remedies.steps import RemedyStep
 from sketchapp.roofs.results import Blunder
 from sketchapp.roofs.wireframe import NO_ANSWER, Wireframe
 
@@ -23,7 +23,7 @@ _MOST_REGULARISED = 400  # vertices or edges; the work is cubic, and real roofs 
 
 
 def remedied(
-    prediction: Prediction, steps: Iterable[Step], conventions: Conventions, truth: Wireframe | None = None
+    prediction: Prediction, steps: Iterable[RemedyStep], conventions: Conventions, truth: Wireframe | None = None
 ) -> Prediction:
     """Only an oracle is shown the `truth`. A step that has nothing to do hands back what it was given."""
     for step in steps:

@@ -68,12 +68,12 @@ REMEDIES = {
 
 
 @dataclass(frozen=True)
-class Step:
+class RemedyStep:
     remedy: Remedy
     threshold: float | None = None  # in the scenes' unit, or a confidence; None if it has none, or it is to be found
 
     @classmethod
-    def parse(cls, text: str) -> "Step":
+    def parse(cls, text: str) -> "RemedyStep":
         """From `NAME` or `NAME=THRESHOLD`."""
         name, equals, value = (part.strip() for part in str(text).lower().partition("="))
         if (remedy := REMEDIES.get(name.replace("_", "-").replace("regularize", "regularise"))) is None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from sketchapp.geometry.arrays import Flags, Floats
 from sketchapp.roofs.paired import PairedComparison
-from sketchapp.roofs.remedies.steps import Remedy, Step
+from sketchapp.roofs.remedies.steps import Remedy, RemedyStep
 from sketchapp.roofs.report import improvement, ranking_number
 
 
@@ -32,7 +32,7 @@ class RemedyOutcome:
 @dataclass(frozen=True, eq=False)
 class RemedyTrial:
     remedy: Remedy
-    earlier: tuple[Step, ...]  # applied first, and so part of the scores before
+    earlier: tuple[RemedyStep, ...]  # applied first, and so part of the scores before
     ranking: str
     thresholds: tuple[float | None, ...]
     # By half and then by threshold. They are worked out here so that the window need not load SciPy.
@@ -43,7 +43,7 @@ class RemedyTrial:
     def of(
         cls,
         remedy: Remedy,
-        earlier: Sequence[Step],
+        earlier: Sequence[RemedyStep],
         ranking: str,
         thresholds: Sequence[float | None],
         ids: Sequence[str],
@@ -65,11 +65,11 @@ class RemedyTrial:
         return int(improvement(0, self.curve(Half.TUNING).round(6), self.ranking).argmax())
 
     @property
-    def step(self) -> Step:
-        return Step(self.remedy, self.thresholds[self.chosen])
+    def step(self) -> RemedyStep:
+        return RemedyStep(self.remedy, self.thresholds[self.chosen])
 
     @property
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self) -> tuple[RemedyStep, ...]:
         return (*self.earlier, self.step)
 
     @property

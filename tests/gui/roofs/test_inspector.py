@@ -14,25 +14,10 @@ from sketchapp.gui.roofs.state import Metric
 from sketchapp.gui.shell.workspaces import INSPECTOR, WORKSPACES
 from sketchapp.roofs.explanation import PREDICTED_COLOUR, TRUE_COLOUR
 from sketchapp.roofs.metrics.costs import CostKind, CostPart
-from tests.gui.conftest import PATIENCE, User
+from tests.gui.conftest import User
 from tests.roofs.houses import GABLE, GUESS, GUESS_HSS, GUESS_WED, SAMPLES, fields, obj
 
 MAP = np.array([540_000, 6_600_000, 0])
-
-
-@pytest.fixture
-def settle(qtbot, window):
-    """Waits until the inspector has done all that it was asked, and returns it."""
-
-    def settle():
-        state = window.workspace.state
-        qtbot.waitUntil(
-            lambda: not state.opening.busy and not state.scoring.busy and state.is_settled and bool(state.scene),
-            timeout=PATIENCE,
-        )
-        return window.workspace
-
-    return settle
 
 
 def pixel_of(pane, point):
@@ -79,6 +64,9 @@ def test_browsing_the_samples(window, settle, qtbot, tmp_path):
 
     inspector.pictures.enlarge(1)
     qtbot.waitUntil(lambda: bool((large := inspector.pictures.large.picture) and large.pixels.shape == (336, 448, 3)))
+    large = inspector.pictures.large
+    user.on(large).move(large.pixel_at(4, 4))
+    qtbot.waitUntil(lambda: large.readout.toPlainText().endswith(": unclassified"))
     user.type("Esc")
     assert inspector.stage.isVisible()
 
@@ -86,10 +74,12 @@ def test_browsing_the_samples(window, settle, qtbot, tmp_path):
     assert table.scenes.ids == ["gable"]
     user.type("Left")
     overview.tabs.setCurrentWidget(overview.histogram.page)
-    user.on(overview.histogram).click(overview.histogram.pixels(0.02, 1))
+    qtbot.wait(50)  # to be laid out
+    user.on(overview.histogram).click(overview.histogram.pixel_at(0.02, 1))
     assert table.scenes.ids == ["porch", "split-level"]
     overview.tabs.setCurrentWidget(overview.scatter.page)
-    user.on(overview.scatter).click(overview.scatter.pixels(*(row.values["hss"] for row in state.rows["garage"])))
+    qtbot.wait(50)  # to be laid out
+    user.on(overview.scatter).click(overview.scatter.pixel_at(*(row.values["hss"] for row in state.rows["garage"])))
     assert state.scene_id == "garage"
     inspector.export_table(tmp_path / "out.csv")
     qtbot.waitUntil((tmp_path / "out.csv").exists)
@@ -116,6 +106,11 @@ def test_costs_and_what_if_in_map_coordinates(window, settle, qtbot, tmp_path, o
     user.click(pixel_of(pane, truth.vertices[3]))
     assert state.selected == CostPart(CostKind.TRUE_VERTEX, 3)
     assert "+0.1313  vertex insertion" in inspector.stage.readout.text()
+    assert cards[Metric.WED].folded
+    assert not inspector.registration.isVisible()
+    user.on(cards[Metric.WED]).click((40, 15))
+    assert cards[Metric.WED].caption == "The metric of 2024, made of:"
+    qtbot.waitUntil(inspector.registration.isVisible)
     user.on(cards[Metric.WED]).click(middle(cards[Metric.WED].segment(2)))
     assert pane.layers["lit"].points == pytest.approx(pane.exhibit.truth.vertices[[3]])
     assert "ghost" in pane.layers

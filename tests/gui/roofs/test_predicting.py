@@ -24,7 +24,7 @@ def test_predicting_one_scene_and_then_all(window, qtbot, tmp_path, monkeypatch)
     state, panel, pane = inspector.state, inspector.predicting, inspector.stage.pane
     state.open(Request(truth=(Simulation(seed=4, **SMALL).write(tmp_path, 2),)))
     wait(lambda: state.is_settled and state.scene and not state.scoring.busy)
-    click(inspector.tabs.tabBar(), inspector.tabs.tabBar().tabRect(1))
+    click(inspector.tabs.tabBar(), inspector.tabs.tabBar().tabRect(inspector.tabs.indexOf(panel)))
     wait(panel.run_one.isVisible)
     click(panel.run_one)
     wait(lambda: panel.trial)

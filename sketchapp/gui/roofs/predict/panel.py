@@ -123,7 +123,12 @@ class PredictPanel(QScrollArea):
             if stage.name == self._stage or (stage is stages[-1] and not self.stages.currentItem()):
                 self.stages.setCurrentItem(item)
         self.stages.setFixedHeight(max(self.stages.sizeHintForRow(0), 0) * len(stages) + 2)
-        line = "HSS {hss:.3f}    WED {wed:.3f}".format(**scores) if scores else "No truth to score against"
+        metrics = ("wed", "hss") if self._state.contents.conventions.ranking == "wed" else ("hss", "wed")
+        line = (
+            "    ".join(f"{key.upper()} {scores[key]:.3f}" for key in metrics)
+            if scores
+            else "No truth to score against"
+        )
         self.scores.setText(line + "    (oracle)" * self.method.is_oracle if trial else "")
         self.problems.setText("; ".join(trial.prediction.problems) if trial else "")
         self._preview()
