@@ -77,7 +77,7 @@ class RemediedScene:
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class PredictorTrial:
     """One method on one scene."""
 
     id: str

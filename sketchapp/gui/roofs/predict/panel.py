@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from sketchapp.gui.jobs import Job
-from sketchapp.gui.roofs.messages import Headway, Trial, title_of
+from sketchapp.gui.roofs.messages import Headway, PredictorTrial, title_of
 from sketchapp.gui.roofs.predict.form import MethodForm
 from sketchapp.gui.roofs.state import InspectorState
 from sketchapp.gui.shell.banner import Banner
@@ -39,7 +39,7 @@ class PredictPanel(QScrollArea):
         super().__init__(widgetResizable=True)
         self._state, self._banner, self._ask_where = state, banner, ask_where
         self._journal_folder, self._journals = journal_folder, set[Path]()
-        self.trial: Trial | None = None
+        self.trial: PredictorTrial | None = None
         self._following = False
         self._stage = ""  # the name of the one that was last on show
         self.chooser, self.summary = chooser("Method", {name: name for name in METHODS}), label("", "muted", wrap=True)
@@ -109,7 +109,7 @@ class PredictPanel(QScrollArea):
         self.problems.setText(f"Could not predict: {error}.")
         self.problems.show()
 
-    def _take_trial(self, trial: Trial | None) -> None:
+    def _take_trial(self, trial: PredictorTrial | None) -> None:
         """The same stage stays on show, so that a parameter's effect on it can be watched."""
         if chosen := self.stages.currentItem():
             self._stage = chosen.text(0)

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from sketchapp.geometry.arrays import Floats
-from sketchapp.gui.roofs.messages import COUNTS, Headway, Trial, title_of
+from sketchapp.gui.roofs.messages import COUNTS, Headway, PredictorTrial, title_of
 from sketchapp.gui.roofs.scene_tasks import scene_of
 from sketchapp.gui.roofs.tasks import files_behind, made_for, study_of
 from sketchapp.gui.roofs.whole_tasks import all_cores
@@ -23,12 +23,12 @@ from sketchapp.roofs.scoring import compare
 MOST_CURVES = 200  # scenes in the mean curve
 
 
-def try_scene(key: int, name: str, method: Method, checkpoint: Checkpoint) -> Trial:
+def try_scene(key: int, name: str, method: Method, checkpoint: Checkpoint) -> PredictorTrial:
     scene = scene_of(key, name)
     checkpoint()
     prediction = predict(scene, method)
     scores = compare(prediction.wireframe, scene.truth, scene.conventions.threshold).values if scene.truth else {}
-    return Trial(name, prediction, scores)
+    return PredictorTrial(name, prediction, scores)
 
 
 def predict_all(key: int, method: Method, folder: Path, checkpoint: Checkpoint) -> Generator[Headway, None, list[str]]:
