@@ -23,7 +23,7 @@ from sketchapp.jobs.cancel import Checkpoint, keep_going
 
 # No step can be given out until the reading is chosen. A small drawing's whole climb takes only milliseconds, so its
 # reading is chosen from the result. A larger one's is chosen after so many moves, by when its shape has begun to show.
-SMALL_DRAWING, LOOK_AHEAD = 150, 128  # lines, and moves
+SMALL_DRAWING, LOOK_AHEAD = 150, 256  # lines, and moves
 
 
 class Inflation:
