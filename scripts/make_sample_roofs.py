@@ -150,6 +150,13 @@ def guess(truth, random, noise, lost, invented):
     return prediction.moved(prediction.vertices.round(3))
 
 
+def confidences(prediction, truth, random):
+    """Of each edge: made up, but as a network's would be, lower on the whole for those that are wrong."""
+    middles, true_middles = (side.vertices[side.edges].mean(axis=1) for side in (prediction, truth))
+    errors = np.linalg.norm(middles[:, None] - true_middles, axis=2).min(axis=1)
+    return (1 / (1 + np.exp(random.normal(3 * errors - 2, 0.7)))).round(2)
+
+
 def main():
     random = np.random.default_rng(4)
     scenes = [scene_of(name, faces, random) for name, faces in HOUSES.items()]
@@ -165,7 +172,8 @@ def main():
 
     write_records(map(record_of, scenes), FOLDER / "scenes.parquet")
     write_submission(first, FOLDER / "first-try.json", 2026)
-    write_submission(second, FOLDER / "second-try.json", 2026)
+    sure = {scene.id: confidences(second[scene.id], scene.truth, random) for scene in scenes}
+    write_submission(second, FOLDER / "second-try.json", 2026, {"edge_confidence": sure})
 
 
 if __name__ == "__main__":

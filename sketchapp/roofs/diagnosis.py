@@ -21,6 +21,7 @@ WELD_DISTANCE = 0.01  # metres
 # the corners this close (on `_fit`'s scale of 0 to 1), and each further step must earn this much more.
 _CONVINCING_FIT = 0.4
 _GAIN_PER_STEP = 0.15
+_LEAST_SHRINKING = 1.5  # a prediction that is nearly as large as its truth is just a small roof
 _MOST_PAIRS = 40_000  # of a predicted and a true vertex, for a search to be quick
 
 # Every way to reorder and flip the axes, the mildest first.
@@ -40,10 +41,9 @@ def diagnose(prediction: Wireframe, truth: Wireframe | None, conventions: Conven
         return mends
     if truth is not None:
         mends += _misplacements(prediction, truth.vertices, conventions)
-        # A change of unit that also needs a shift is a normalisation whose scale happens to be near a unit's.
-        if not mends or mends[-1].blunder is Blunder.OFFSET:
-            is_turned = any(mend.blunder is Blunder.AXES for mend in mends)
-            mends = (not is_turned and _normalisation(prediction, truth.vertices, conventions)) or mends
+        # What a change of unit alone explains is no normalisation. With a shift too, its scale is a coincidence.
+        if not mends or [mend.blunder for mend in mends] == [Blunder.UNIT, Blunder.OFFSET]:
+            mends = _normalisation(prediction, truth.vertices, conventions) or mends
     current = mends[-1].mended if mends else prediction
 
     if is_one_based(current, truth, conventions):
@@ -127,27 +127,37 @@ def _misplacements(prediction: Wireframe, true: Floats, conventions: Conventions
 
 def _normalisation(prediction: Wireframe, true: Floats, conventions: Conventions) -> list[Mend]:
     """A network's output that was never scaled and shifted back. Each scene has a scale of its own."""
-    points, reach = np.unique(prediction.vertices, axis=0), 2 * conventions.threshold
-    if not is_normalised(points) or is_normalised(true) or len(points) * len(true) > _MOST_PAIRS:
+    points = np.unique(prediction.vertices, axis=0)
+    if not is_normalised(points) or is_normalised(true):
         return []
-    # Missing or stray corners bias the ratio of the spreads, so try scales around it, and then fit the best.
-    ratio = np.linalg.norm(true.std(axis=0)) / np.linalg.norm(points.std(axis=0))
-    scales = ratio * np.geomspace(0.6, 1.4, 21)
-    tried = [_try_turns(points * scale, true, _TURNS[:1], reach) for scale in scales]
-    best = int(np.argmax([fits[0, 1] for fits, _ in tried]))
-    if tried[best][0][0, 1] < _CONVINCING_FIT:
-        advice = "The vertices lie within about 1 of the origin, and the truth's do not. Undo any normalisation."
-        scale, offset = ratio, true.mean(axis=0) - ratio * points.mean(axis=0)
-    else:
-        advice = "Undo the normalisation."
-        scale, offset = scales[best], tried[best][1][0]
-        if len((pairs := match(points * scale + offset, true).within(reach)).true) >= 3:
-            ours, theirs = points[pairs.predicted], true[pairs.true]
-            centred = ours - ours.mean(axis=0)
-            scale = np.vdot(centred, theirs - theirs.mean(axis=0)) / np.vdot(centred, centred)
-            offset = theirs.mean(axis=0) - scale * ours.mean(axis=0)
-    advice += f" Here, multiply by about {scale:.3g} and add {_vector(offset)} {conventions.unit}."
+    if (ratio := float(np.linalg.norm(true.std(axis=0)) / np.linalg.norm(points.std(axis=0)))) < _LEAST_SHRINKING:
+        return []
+    by_spread = ratio, true.mean(axis=0) - ratio * points.mean(axis=0)
+    scale, offset = _similarity(points, true, ratio, 2 * conventions.threshold) or by_spread
+    advice = (
+        f"Undo the normalisation. Here, multiply by about {scale:.3g} and add {_vector(offset)} {conventions.unit}."
+    )
     return [Mend(Blunder.NORMALISED, advice, prediction.moved(prediction.vertices * scale + offset))]
+
+
+def _similarity(points: Floats, true: Floats, ratio: float, reach: float) -> tuple[float, Floats] | None:
+    """The scale and offset that lay the points on the true corners, if any is convincing.
+
+    Missing or stray corners bias the `ratio` of the spreads, so scales around it are tried, and the best is refined.
+    """
+    if len(points) * len(true) > _MOST_PAIRS:
+        return None
+    tried = (
+        (scale, *_try_turns(points * scale, true, _TURNS[:1], reach)) for scale in ratio * np.geomspace(0.6, 1.4, 21)
+    )
+    scale, fits, offsets = max(tried, key=lambda each: each[1][0, 1])
+    pairs = match(points * scale + offsets[0], true).within(reach)
+    if fits[0, 1] < _CONVINCING_FIT or len(pairs.true) < 3:
+        return None
+    ours, theirs = points[pairs.predicted], true[pairs.true]
+    centred = ours - ours.mean(axis=0)
+    scale = float(np.vdot(centred, theirs - theirs.mean(axis=0)) / np.vdot(centred, centred))
+    return scale, theirs.mean(axis=0) - scale * ours.mean(axis=0)
 
 
 def _vector(offset: Floats) -> str:

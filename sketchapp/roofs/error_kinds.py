@@ -4,11 +4,12 @@ This is the error analysis that Bolya et al. (2020) gave object detectors in TID
 the change in score says how much that kind matters.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 from enum import IntEnum
 
-import networkx as nx
 import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
@@ -116,8 +117,13 @@ def sort_errors(prediction: Wireframe, truth: Wireframe, threshold: float) -> So
     return SortedErrors(prediction, truth, kinds, aims, finders, twins)
 
 
-def _detours(wireframe: Wireframe, corners: Ints) -> list[frozenset[int]]:
+def _detours(wireframe: Wireframe, corners: Ints) -> list[set[int]]:
     """The true corners around each connected run of vertices that have none. `corners` has each vertex's, or -1."""
-    graph = nx.Graph(wireframe.links.tolist())
-    runs = nx.connected_components(graph.subgraph(np.flatnonzero(corners < 0).tolist()))
-    return [frozenset(corners[list(nx.node_boundary(graph, run))].tolist()) for run in runs]
+    links, is_loose = wireframe.links, corners < 0
+    runs, around = DisjointSet(np.flatnonzero(is_loose).tolist()), defaultdict(set)
+    for a, b in links[is_loose[links].all(axis=1)].tolist():
+        runs.merge(a, b)
+    for a, b in np.vstack([links, links[:, ::-1]]).tolist():
+        if is_loose[a] and not is_loose[b]:
+            around[runs[a]].add(int(corners[b]))
+    return list(around.values())

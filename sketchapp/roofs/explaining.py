@@ -18,7 +18,7 @@ def explain(task: Task, submission: str) -> Explanation:
     offer, truth, radius = task.predictions[submission], task.truth, task.conventions.threshold
     (row,) = score_task(replace(task, predictions={submission: offer}))
     prediction = usable(offer)
-    if truth is None or not submission:
+    if truth is None or not (submission or offer):
         return Explanation(row, task.conventions, prediction, truth or Wireframe())
 
     official = edit_distance(prediction, truth)

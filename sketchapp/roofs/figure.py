@@ -54,11 +54,13 @@ def draw_gallery(tiles: Sequence[tuple[str, str, Thumbnail]], title: str) -> byt
     page.text(136, 18, title, _MUTED)
     for number, (name, score, thumbnail) in enumerate(tiles):
         tile = _Page(_TILE_WIDTH, _TILE_HEIGHT, "#eff2f7")
-        for side, colour in zip(
-            thumbnail.placed(_TILE_WIDTH, _TILE_HEIGHT), (TRUE_COLOUR, PREDICTED_COLOUR), strict=True
-        ):
+        true, predicted = thumbnail.placed(_TILE_WIDTH, _TILE_HEIGHT)
+        for side, colour, width in (true, TRUE_COLOUR, 2.6), (predicted, PREDICTED_COLOUR, 1.3):
             for ends in side:
-                tile.line(ends if np.ptp(ends, axis=0).any() else ends + np.array([[-1, 0], [1, 0]]), colour, 1.4)
+                if (ends[0] == ends[1]).all():
+                    tile.dot(ends[0], colour, hollow=False)
+                else:
+                    tile.line(ends, colour, width)
         x, y = (pitch * divmod(number, _ACROSS)[::-1] + [8, 36]).tolist()
         page.image.paste(tile.image, (x * _FINE, y * _FINE))
         page.text(x, y + _TILE_HEIGHT + 11, name if len(name) <= 21 else f"{name[:8]}...{name[-11:]}", size=12)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -98,6 +98,9 @@ class _Scored:
 
     @classmethod
     def of(cls, prediction: Wireframe, truth: Wireframe, conventions: Conventions, ranking: str) -> "_Scored":
+        if ranking == "hss":  # which takes a negative index to count from the end
+            edges, count = prediction.edges, len(prediction.vertices)
+            prediction = replace(prediction, edges=np.where((-count <= edges) & (edges < 0), edges + count, edges))
         errors = sort_errors(prediction, truth, conventions.threshold)
         if ranking == "wed":
             wed = edit_distance(prediction, truth)

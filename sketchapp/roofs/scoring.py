@@ -137,7 +137,7 @@ def _score_offer(task: Task, submission: str, offer: Entry | None) -> Row:
     pooled = {}
     if task.truth is None and is_normalised(prediction.vertices):
         problems.append("looks normalised")
-    if task.truth is not None and submission:
+    if task.truth is not None and (submission or offer):
         pooled = pooled_counts(prediction, task.truth, task.conventions.building3d_threshold)
         values |= compare(prediction, task.truth, task.conventions.threshold, task.cameras).values
         values["wed_mended"] = mends[-1].wed if mends and mends[-1].wed is not None else values["wed"]

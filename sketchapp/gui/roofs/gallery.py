@@ -17,6 +17,7 @@ from sketchapp.roofs.report import MEASURES
 from sketchapp.roofs.thumbnails import Thumbnail
 
 LEAST_WIDTH, CAPTION, GAP = 160, 22, 4
+CROWD = 100  # more edges are hairlines
 
 
 class SceneGallery(QListView):
@@ -84,7 +85,9 @@ class SceneGallery(QListView):
         painter.translate(area.topLeft())
         for predicted, segments in enumerate(thumbnail.placed(area.width(), area.height())):
             colour, is_loose = side_colour(bool(predicted)), np.all(segments[:, 0] == segments[:, 1], axis=1)
-            draw_lines(painter, segments[~is_loose], pen(colour, 1.4 if len(segments) < 100 else 1))
+            draw_lines(
+                painter, segments[~is_loose], pen(colour, 1 if len(segments) > CROWD else 1.3 if predicted else 2.6)
+            )
             draw_dots(painter, segments[is_loose, 0], 3.5, colour)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -128,7 +128,7 @@ class Totals(QTableWidget):
 class Overview(QSplitter):
     def __init__(self, state: InspectorState, sources: QWidget) -> None:
         super().__init__(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
-        self._state, self._summarised = state, state.totals
+        self._state, self._summarised, self._had_totals = state, state.totals, True
         self.assumptions, self.table, self.totals = Assumptions(state), SceneTable(state), Totals()
         self.search = QLineEdit(placeholderText="Filter: a name, a note, or hss < 0.3", clearButtonEnabled=True)
         self.narrowing = QPushButton(icon("ph.x"), "")
@@ -167,8 +167,9 @@ class Overview(QSplitter):
         notices = [*state.contents.notices, *(line for item in summaries.items() for line in remarks(*item))]
         self.notices.setPlainText("\n\n".join(notices[:500]))
         self.tabs.setTabText(self.tabs.indexOf(self.notices), f"Notices ({len(notices)})" if notices else "Notices")
-        if summaries and not self.totals.rowCount():
-            self.tabs.setCurrentWidget(self.notices)
+        if summaries and self._had_totals != (has_totals := self.totals.rowCount() > 0):
+            self._had_totals = has_totals
+            self.tabs.setCurrentIndex(0 if has_totals else self.tabs.indexOf(self.notices))
 
     def _lay_out(self, sources: QWidget) -> None:
         measures = QAction(icon("ph.sliders-horizontal"), "Choose the columns", self)

@@ -14,6 +14,7 @@ class Registration(QWidget):
         self._state = state
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setMaximum(STAGES)
+        self.slider.setMinimumWidth(60)
         self.slider.setPageStep(STAGES // 4)
         self.slider.setAccessibleName("Pre-registration")
         self.slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -36,6 +36,7 @@ FACTS = {
     "Edge P, R, F1": ("edge_precision", "edge_recall", "edge_f1"),
 }
 UNSCORED = "Loading the metrics. After installing or updating they are compiled too, which takes a few seconds."
+NO_SUBMISSION = "No predictions are open. Open some, or make them in the Predict tab."
 STANDINGS = {
     Standing.MISSING: "No prediction. It counts as an empty one.",
     Standing.INVALID: "The prediction is invalid, and counts as an empty one:",
@@ -127,7 +128,7 @@ class ScenePanel(QScrollArea):
         self._entitle()
         prediction, truth = explanation.prediction, explanation.truth
         counts = f"{counted(len(prediction.vertices), 'vertex', 'vertices')}, {counted(len(prediction.edges), 'edge')}"
-        if len(truth.vertices) and not row.submission:
+        if len(truth.vertices) and not (row.submission or len(prediction.vertices)):
             counts = (
                 f"{counted(len(truth.vertices), 'true vertex', 'true vertices')}, {counted(len(truth.edges), 'edge')}"
             )
@@ -138,7 +139,7 @@ class ScenePanel(QScrollArea):
                 f"\n{counted(len(state.scene.cloud.points), 'point')} drawn, {counted(len(state.scene.views), 'view')}"
             )
         self.counts.setText(counts)
-        standing = STANDINGS.get(row.standing, "") if row.submission else "No predictions are open."
+        standing = STANDINGS.get(row.standing, "") if row.submission else NO_SUBMISSION
         if isinstance(explanation, Unscored):
             standing = UNSCORED
         _say(

@@ -8,8 +8,8 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QGridLayout, QMenu, QWidget
+from PySide6.QtGui import QAction, QActionGroup, QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget
 
 from sketchapp.geometry.arrays import Floats
 from sketchapp.gui.commands import Actions, Command
@@ -25,7 +25,7 @@ from sketchapp.gui.roofs.state import InspectorState, Metric
 from sketchapp.gui.theme import theme, themes, translucent
 from sketchapp.gui.viewer.orbit import Orbit
 from sketchapp.gui.viewer.view import Z_UP
-from sketchapp.gui.widgets import button_bar, float_over, label
+from sketchapp.gui.widgets import MARGIN, button_bar, float_over, label
 from sketchapp.roofs.explanation import Explanation
 from sketchapp.roofs.metrics.costs import CostPart
 
@@ -55,6 +55,8 @@ class RoofStage(QWidget):
         self._framed: object = None  # what the camera was last fitted to
         self._surroundings: tuple[object, Layers] = None, {}
         self._hovered: tuple[Pane, CostPart] | None = None
+        self._bars_width = 0  # with the tools named
+        self.setMinimumWidth(350)
         self._lay_out(actions)
         for kind in Show.MATCHES, Show.CLOUD, Show.MESH:
             self.toggles[kind].setChecked(True)
@@ -109,6 +111,16 @@ class RoofStage(QWidget):
         self._grid.setColumnStretch(1, len(plans) > 1)
         self._grid.setRowStretch(1, len(plans) > 2)
         self._annotate()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The tools give up their names before the two bars would meet."""
+        self._bars_width = self._bars_width or sum(bar.sizeHint().width() for bar in self._bars)
+        is_narrow = self.width() < self._bars_width + 3 * MARGIN
+        style = Qt.ToolButtonStyle.ToolButtonIconOnly if is_narrow else Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+        for button in self._bars[0].findChildren(QToolButton):
+            if button.toolButtonStyle() != style:
+                button.setToolButtonStyle(style)
+                button.style().polish(button)
 
     def _plans(self) -> list[tuple[str, tuple[bool, ...], str]]:
         """For each pane: whose explanation, which sides of it, and a caption."""
