@@ -11,6 +11,7 @@ import shapely
 
 from sketchapp.geometry.arrays import Floats, Ints, norms, unit
 from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.segments import cross
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.vectorise.doubtful import without_doubtful, without_rings
 from sketchapp.vectorise.ink import InkStroke
@@ -31,6 +32,7 @@ DOUBTFUL = 4.0  # for leaving a line out of a clear drawing
 FURTHEST = 12.0  # a graph that costs this much more than the cheapest is not proposed
 
 SHALLOW = math.cos(math.radians(25))  # a slighter bend is seldom a corner
+PARALLEL = math.sin(math.radians(1))
 CORNER_ERROR = 10.0  # a hand misplaces its corners by this many times its wobble
 RULED_BOW = 0.02  # of its length: ruled ink that bows more is a curve, and not a line between rounded corners
 POOL = 20
@@ -56,7 +58,7 @@ def rounds_of_proposals(
         return
     ink, traced = InkPoints(paths), without_rings(traced)
     drawn = len(traced.edges) > 0
-    ruled = drawn and (_is_ruled(traced, ink) if ruled is None else ruled)
+    ruled = drawn and ruled is not False and _is_ruled(traced, ink, measured=bool(ruled))
     careful = ruled or (drawn and _is_tidy(traced, ink))
     if clear := careful or (drawn and _is_see_through(traced)):
         error = 0.0 if ruled else _error(ink, ink.from_page(traced.vertices), traced.edges)
@@ -75,15 +77,19 @@ def _lines_lost(whole: Drawing, less: Drawing) -> float:
 
 
 def _shallow_bends(drawing: Drawing) -> int:
-    corners, edges, bends = drawing.vertices, drawing.edges, np.flatnonzero(drawing.degrees == 2)
-    ways = [unit(corners[edges[(edges == bend).any(axis=1)].sum(axis=1) - bend] - corners[bend]) for bend in bends]
-    return sum(first @ second < -SHALLOW for first, second in ways)
+    """Those that look like a hand's: between two lines that are not both parallel to others."""
+    ways = unit(np.diff(drawing.vertices[drawing.edges], axis=1)[:, 0])
+    alone = (np.abs(cross(ways[:, None], ways)) < PARALLEL).sum(axis=1) < 2
+    pairs = [np.flatnonzero((drawing.edges == bend).any(axis=1)) for bend in np.flatnonzero(drawing.degrees == 2)]
+    return sum(abs(ways[a] @ ways[b]) > SHALLOW and (alone[a] or alone[b]) for a, b in pairs)
 
 
-def _is_ruled(traced: Drawing, ink: InkPoints) -> bool:
-    """A doodle that was saved as a few straight pieces fits its lines too, but they bend slightly all along."""
-    fits = ink.wobble(ink.from_page(traced.vertices), traced.edges) < RULED
-    return fits and _shallow_bends(traced) <= len(traced.vertices) / 12
+def _is_ruled(traced: Drawing, ink: InkPoints, measured: bool) -> bool:
+    """A doodle that was saved as a few straight pieces fits its lines too, but they bend slightly or fail to close."""
+    corners = ink.from_page(traced.vertices)
+    fits = measured or ink.wobble(corners, traced.edges) < RULED
+    whole = traced.degrees.max() > 2 and ink.near(corners, traced.edges).mean() > LEAST_EXPLAINED
+    return bool(fits and whole and _shallow_bends(traced) <= len(corners) / 12)
 
 
 def _is_tidy(traced: Drawing, ink: InkPoints) -> bool:

@@ -32,12 +32,14 @@ def around_figure(ink: InkMask) -> InkMask | None:
 
 
 def _is_ring(mark: Flags) -> bool:
-    """Whether it has a hole that nearly fills it, with no line reaching in."""
+    """Whether it is about rectangular, and has a hole that nearly fills it, with no line reaching in."""
     outlines, _ = cv2.findContours(mark.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     holes = sorted(outlines, key=cv2.contourArea)[:-1]
     hull = cv2.convexHull(cv2.findNonZero(mark.astype(np.uint8)))
     if not holes or cv2.contourArea(holes[-1]) < 0.85 * cv2.contourArea(hull):
         return False
+    if cv2.contourArea(hull) < 0.88 * np.prod(cv2.minAreaRect(hull)[1]):
+        return False  # a dark outline, which faint edges stop short of
     return cv2.arcLength(holes[-1], closed=True) < 1.15 * cv2.arcLength(hull, closed=True)
 
 

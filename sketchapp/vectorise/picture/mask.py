@@ -27,6 +27,7 @@ FAINTEST = 0.06  # the least share of the light that ink takes away
 GRAIN_STEPS = 1000  # to a unit of darkness, since the quick median filter takes bytes
 RULINGS = 7  # this many faint lines across the picture belong to the paper
 LETTER = 0.16  # of the largest mark's size, at most
+RING_PENS = 6  # the radius of a ring on a corner, at most
 DEVIATIONS = (3.6, 2.5)  # of the paper's noise: how far ink stands out, at the first look and the second
 MARGIN = 8  # pixels of paper added all round, since figures are often cropped to the line
 
@@ -99,7 +100,7 @@ def thinned(grey: Grey) -> Grey | None:
     dark = np.pad(dark, MARGIN)
     pen, side = _width(dark), max(small.shape)
     if (
-        not NARROW * side < pen < side / 8
+        not 0.7 * NARROW * side < pen < side / 8
         or cv2.distanceTransform(dark.astype(np.uint8), cv2.DIST_L2, 3).max() > 1.2 * pen
     ):
         return None
@@ -207,6 +208,18 @@ def _separate(grey: Grey, pen: float) -> Iterator[Flags]:
         weights = np.bincount(labels[mask], (darkness[mask] / floor[mask]) ** 2, count)
         mask &= (weights > 3 * pen**2)[np.asarray(labels, np.int32)]  # a speck barely stands out, and is small too
         mask[[0, -1]] = mask[:, [0, -1]] = False
-        yield mask
+        yield _with_rings_filled(mask, pen)
         if np.median(floor[::8, ::8]) <= FAINTEST:
             return
+
+
+def _with_rings_filled(mask: Flags, pen: float) -> Flags:
+    """A small round hole in a large mark is a ring on a corner, and is easier to read as a dot."""
+    outlines, nesting = cv2.findContours(mask.astype(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    filled = mask.astype(np.uint8)
+    for outline, (*_, parent) in zip(outlines, nesting[0] if outlines else (), strict=True):
+        radius = cv2.minEnclosingCircle(outline)[1] if parent >= 0 else np.inf
+        is_round = radius < RING_PENS * pen and cv2.contourArea(outline) > 0.78 * np.pi * radius**2
+        if is_round and radius < LETTER / 4 * np.hypot(*cv2.boundingRect(outlines[parent])[2:]):
+            cv2.fillPoly(filled, [outline], (1,))
+    return filled > 0
