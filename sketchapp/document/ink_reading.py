@@ -20,7 +20,7 @@ from sketchapp.vectorise.ink import Ink, InkStroke, markings_among
 from sketchapp.vectorise.proposals import ALIKE, Proposal, rounds_of_proposals
 from sketchapp.vectorise.stroke import Stroke
 
-MOST_POINTS = 50_000  # of a file's ink that is kept; no hand draws more
+MOST_STROKES, MOST_POINTS = 1000, 50_000  # of a file's ink that is kept; no hand draws more
 MOST_SOLVED = 5  # in a round
 MARGIN = 5.0  # nats: a proposal that costs this much more than a solid in hand is not solved
 SOLID_WEIGHT = 0.5  # a proposal's cost already counts its parallels, which earn much of a solid's score
@@ -30,7 +30,11 @@ Candidate = tuple[float, Document]  # with its cost, in nats
 
 def read_traced(cleaned: Cleaned) -> Document | None:
     """The document for a file's ink. None if it shows no figure."""
-    strokes = cleaned.ink if sum(len(stroke.path) for stroke in cleaned.ink) < MOST_POINTS else ()
+    strokes = (
+        cleaned.ink
+        if sum(len(stroke.path) for stroke in cleaned.ink) < MOST_POINTS and len(cleaned.ink) < MOST_STROKES
+        else ()
+    )
     rounds = rounds_of_proposals(strokes, cleaned.drawing, keep_going, ruled=cleaned.ruled)
     chosen, _ = _likeliest(
         ([(each.cost, _document_of(each)) for each in proposals] for proposals in rounds), keep_going

@@ -27,6 +27,7 @@ CROWDED = 2.0  # each line past the third at a corner
 STRAIGHT = math.radians(14)  # the spread of angles that a hand means to be 180°
 PARALLEL = math.radians(10)  # and of those that it means to be 0°
 PAIRED = 0.8  # the share of a face's sides that have a parallel in it
+PARALLEL_WEIGHT = 0.75  # under 1, as both sides of a pair claim its saving
 SHORT = 0.06  # of the diagonal: a shorter line is more often a slip than an edge
 LONGEST_SLIP = 0.25
 
@@ -53,14 +54,13 @@ class PlaneGraph:
     def loops(self) -> list[tuple[float, Loop]]:
         """Twice the area of each face, and its corners. Outlines run clockwise, so their areas are negative."""
         around, corners, loops = self.around, self.corners, []
-        waiting = {(a, b) for a, others in around.items() for b in others}
-        while waiting:
-            (a, b), loop, area = min(waiting), [], 0.0
-            while (a, b) in waiting:
-                waiting.remove((a, b))
+        following = {(a, b): others[place - 1] for b, others in around.items() for place, a in enumerate(others)}
+        while following:
+            (a, b), loop, area = next(iter(following)), [], 0.0
+            while (c := following.pop((a, b), None)) is not None:
                 loop.append(a)
                 area += (corners[a].conjugate() * corners[b]).imag
-                a, b = b, around[b][around[b].index(a) - 1]
+                a, b = b, c
             loops.append((area, loop))
         return sorted(loops)
 
@@ -147,10 +147,10 @@ class PlaneGraph:
             for end in (a, b)
         ]
         corners = self.corners | {a: self.corners[a] + way * holds[1] / sum(holds)}
-        return PlaneGraph(corners, links_of((a if c == b else c, a if d == b else d) for c, d in self.links)).figure()
+        return PlaneGraph(corners, links_of((a if c == b else c, a if d == b else d) for c, d in self.links))
 
     def straightened(self, corner: int) -> PlaneGraph:
-        return self._without_bends([corner]).figure() if len(self.around.get(corner, ())) == 2 else self
+        return self._without_bends([corner]) if len(self.around.get(corner, ())) == 2 else self
 
     def without(self, link: Link) -> PlaneGraph:
         """Nor the corners that were only where it ended on other lines."""
@@ -158,7 +158,7 @@ class PlaneGraph:
             return self
         rest = PlaneGraph(self.corners, self.links - {link}).figure()
         freed = [corner for corner, others in rest.around.items() if len(others) == 2 < len(self.around[corner])]
-        return rest._without_bends(corner for corner in freed if rest._turn(corner) < 2 * STRAIGHT).figure()
+        return rest._without_bends(corner for corner in freed if rest._turn(corner) < 2 * STRAIGHT)
 
     def joined(self, a: int, b: int) -> PlaneGraph:
         return PlaneGraph(self.corners, self.links | {(a, b)}) if a in self.around and b in self.around else self
@@ -186,12 +186,11 @@ def links_of(pairs: Iterable[tuple[int, int]]) -> frozenset[Link]:
 
 
 def _saved_by_parallels(ways: list[float]) -> float:
-    """Each side of a face may take its direction from one that it does not touch, and the two share the saving."""
+    """Each side of a face may take its direction from one that it does not touch, with a heavy-tailed error."""
     saved, count = 0.0, len(ways)
     for index, way in enumerate(ways if count > 3 else ()):
-        off = min(abs((ways[index - step] - way + math.pi / 2) % math.pi - math.pi / 2) for step in range(2, count - 1))
-        likelihood = 2 / PARALLEL / (1 + (off / PARALLEL) ** 2) ** 2 * 0.5 + 0.5 / PARALLEL / (
-            1 + (off / PARALLEL) ** 2
-        )
-        saved += math.log(1 - PAIRED + PAIRED * likelihood / (count - 3)) * 0.75
+        off = min([abs(math.remainder(ways[index - step] - way, math.pi)) for step in range(2, count - 1)])
+        falloff = 1 / (1 + (off / PARALLEL) ** 2)
+        odds = (falloff**2 + falloff / 2) / PARALLEL  # against a direction that is drawn evenly from half a turn
+        saved += PARALLEL_WEIGHT * math.log(1 - PAIRED + PAIRED * odds / (count - 3))
     return saved

@@ -62,7 +62,7 @@ def rounds_of_proposals(
     careful = ruled or (drawn and _is_tidy(traced, ink))
     if clear := careful or (drawn and _is_see_through(traced)):
         error = 0.0 if ruled else _error(ink, ink.from_page(traced.vertices), traced.edges)
-        lighter = (Proposal(less, DOUBTFUL * _lines_lost(traced, less), error) for less in without_doubtful(traced))
+        lighter = [Proposal(less, DOUBTFUL * _lines_lost(traced, less), error) for less in without_doubtful(traced)]
         yield [Proposal(traced, 0.0, error), *lighter]
     if 8 < len(ink.points) < MOST_LENGTH / SPACING:
         simplifier = Simplifier(ink, checkpoint)

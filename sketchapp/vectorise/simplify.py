@@ -36,6 +36,9 @@ class Trial(NamedTuple):
     graph: PlaneGraph  # laid on the ink
 
 
+NOTHING = Trial(math.inf, PlaneGraph({}, frozenset()))
+
+
 class Simplifier:
     def __init__(self, ink: InkPoints, checkpoint: Checkpoint) -> None:
         self._ink, self._checkpoint = ink, checkpoint
@@ -51,13 +54,14 @@ class Simplifier:
         for start in self._starts:
             self._descend(self._descend(self.judged(start), PlaneGraph.tidyings), self._changes)
         expanded: set[frozenset[Link]] = set()
-        while len(expanded) < min(EXPANSIONS, len(self._tried)):
-            waiting = (trial for links, trial in self._tried.items() if links not in expanded)
-            graph = min(waiting, key=attrgetter("total")).graph
+        for _ in range(EXPANSIONS):
+            waiting = (trial for trial in self._tried.values() if trial.graph.links not in expanded)
+            graph = min(waiting, key=attrgetter("total"), default=NOTHING).graph
             expanded.add(graph.links)
             for change in self._changes(graph):
                 self.judged(change(graph), optional=False)
-        return sorted(self._tried.values(), key=attrgetter("total"))[:count]
+        distinct = {trial.graph.links: trial for trial in self._tried.values()}
+        return sorted(distinct.values(), key=attrgetter("total"))[:count]
 
     def _cornered(self, borders: list[list[int]]) -> PlaneGraph:
         """With more corners than were meant, by Douglas and Peucker's simplification. Corners are indices of points."""
@@ -111,13 +115,16 @@ class Simplifier:
     def judged(self, graph: PlaneGraph, *, optional: bool = True) -> Trial:
         if graph.links not in self._tried:
             if not graph.links or self._effort > EFFORT * (1 if optional else 1.2):
-                return Trial(math.inf, graph)
+                return NOTHING
             self._effort += len(graph.links)
             used, corners, edges = arrays_of(graph)
             corners = laid_on(corners, edges, self._ink.points, REACH / self.detail**0.5)
             laid = PlaneGraph(dict(zip(used, corners.view(complex)[:, 0].tolist(), strict=True)), graph.links)
-            misfit = self._ink.misfit(corners, edges, corners[np.searchsorted(used, laid.outline)], self.detail)
-            self._tried[graph.links] = Trial(misfit + laid.price(self.detail), laid)
+            if (figure := laid.figure()).links == laid.links:
+                misfit = self._ink.misfit(corners, edges, corners[np.searchsorted(used, laid.outline)], self.detail)
+                self._tried[graph.links] = Trial(misfit + laid.price(self.detail), laid)
+            else:
+                self._tried[graph.links] = self.judged(figure, optional=optional)
         return self._tried[graph.links]
 
 

@@ -24,22 +24,27 @@ def around_figure(ink: InkMask) -> InkMask | None:
     large = np.flatnonzero(ink.marks.large)
     outlines = shapely.box(*boxes[large, :2].T, *(boxes[large, :2] + boxes[large, 2:4]).T)
     frames = shapely.contains_properly(outlines[:, None], outlines).any(axis=1)
-    frames[frames] = [_is_ring(labels == label) for label in large[frames]]
+    frames[frames] = [_is_ring(labels == label) and _stands_clear(ink, label) for label in large[frames]]
     figure = shapely.GeometryCollection(list(outlines[~frames])).convex_hull
     kept = shapely.intersects_xy(figure.buffer(0.015 * figure.length), centres) & (sizes > 0)
     kept[large[frames]] = False
     return replace(ink, mask=kept[labels])
 
 
+def _stands_clear(ink: InkMask, label: int) -> bool:
+    """A frame does. A figure's dark outline does not: its faint edges stop just short of it."""
+    labels, side = ink.marks.labels, int(8 * ink.pen) | 1
+    beside = cv2.dilate((labels == label).astype(np.uint8), np.ones((side, side), np.uint8)) > 0
+    return bool(ink.marks.large[np.unique(labels[beside])].sum() == 1)
+
+
 def _is_ring(mark: Flags) -> bool:
-    """Whether it is about rectangular, and has a hole that nearly fills it, with no line reaching in."""
+    """Whether it has a hole that nearly fills it, with no line reaching in."""
     outlines, _ = cv2.findContours(mark.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     holes = sorted(outlines, key=cv2.contourArea)[:-1]
     hull = cv2.convexHull(cv2.findNonZero(mark.astype(np.uint8)))
     if not holes or cv2.contourArea(holes[-1]) < 0.85 * cv2.contourArea(hull):
         return False
-    if cv2.contourArea(hull) < 0.88 * np.prod(cv2.minAreaRect(hull)[1]):
-        return False  # a dark outline, which faint edges stop short of
     return cv2.arcLength(holes[-1], closed=True) < 1.15 * cv2.arcLength(hull, closed=True)
 
 
