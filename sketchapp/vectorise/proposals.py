@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import NamedTuple
 
 import networkx as nx
@@ -24,10 +25,8 @@ RULED = 0.001  # lines that lie closer to their ink were drawn with a ruler, or 
 WORST_ERROR = 0.035  # of a corner
 ALIKE = 0.05  # graphs whose corners are this close are one reading
 MOST_LENGTH = 40  # of all the ink; any more is a texture or a scribble
-# Shares of the ink:
-LEAST_EXPLAINED = 0.5
-MOST_OUTSIDE = 0.2
 # Nats:
+MERE_MARKS = 14.5  # for each diagonal's length of ink that shows no solid
 DOUBTFUL = 4.0  # for leaving a line out of a clear drawing
 FURTHEST = 12.0  # a graph that costs this much more than the cheapest is not proposed
 
@@ -35,6 +34,7 @@ SHALLOW = math.cos(math.radians(25))  # a slighter bend is seldom a corner
 PARALLEL = math.sin(math.radians(1))
 CORNER_ERROR = 10.0  # a hand misplaces its corners by this many times its wobble
 RULED_BOW = 0.02  # of its length: ruled ink that bows more is a curve, and not a line between rounded corners
+ROUND_BOW = 0.16  # and so is a hand's
 POOL = 20
 
 
@@ -67,7 +67,7 @@ def rounds_of_proposals(
     if 8 < len(ink.points) < MOST_LENGTH / SPACING:
         simplifier = Simplifier(ink, checkpoint)
         trials = simplifier.best(POOL) + ([] if clear else [simplifier.judged(_graph_of(traced, ink), optional=False)])
-        found = _distinct(trials, ink)
+        found = _distinct(trials, ink, simplifier.detail)
         yield _improving(found, traced, ink, ruled) if careful else found
 
 
@@ -88,7 +88,7 @@ def _is_ruled(traced: Drawing, ink: InkPoints, measured: bool) -> bool:
     """A doodle that was saved as a few straight pieces fits its lines too, but they bend slightly or fail to close."""
     corners = ink.from_page(traced.vertices)
     fits = measured or ink.wobble(corners, traced.edges) < RULED
-    whole = traced.degrees.max() > 2 and ink.near(corners, traced.edges).mean() > LEAST_EXPLAINED
+    whole = traced.degrees.max() > 2 and ink.near(corners, traced.edges).mean() > 0.5
     return bool(fits and whole and _shallow_bends(traced) <= len(corners) / 12)
 
 
@@ -118,17 +118,17 @@ def _graph_of(drawing: Drawing, ink: InkPoints) -> PlaneGraph:
     return PlaneGraph(corners, links_of((drawing.edges + len(ink.points)).tolist())).figure()
 
 
-def _distinct(trials: list[Trial], ink: InkPoints) -> list[Proposal]:
-    """Those that account for the ink, each reading once."""
+def _distinct(trials: list[Trial], ink: InkPoints, detail: float) -> list[Proposal]:
+    """Those that describe the ink more briefly than it describes itself, as mere marks. Each reading comes once."""
     found: list[Proposal] = []
-    for total, graph in sorted(trials, key=lambda trial: trial.total):
-        if total == math.inf or (found and total > found[0].cost + FURTHEST):
-            break
-        used, corners, edges = arrays_of(graph)
-        near, within = ink.near(corners, edges), ink.within(corners[np.searchsorted(used, graph.outline)])
+    limit = min([MERE_MARKS * detail * SPACING * len(ink.points), *(trial.total + FURTHEST for trial in trials)])
+    for total, graph in sorted((trial for trial in trials if trial.total < limit), key=attrgetter("total")):
+        _, corners, edges = arrays_of(graph)
         drawing = Drawing(ink.to_page(corners), edges, np.zeros(len(edges), bool))
-        accounts = near.mean() > LEAST_EXPLAINED and np.mean(~near & ~within) < MOST_OUTSIDE
-        if accounts and not any(_alike(drawing, other.drawing, ALIKE * ink.size) for other in found):
+        # Two faces are little evidence for a polyhedron, and a cylinder or a cone shows two.
+        if len(graph.loops) == 3 and ink.worst_bow(corners, edges) > ROUND_BOW:
+            continue
+        if not any(_alike(drawing, other.drawing, ALIKE * ink.size) for other in found):
             found.append(Proposal(drawing, total, _error(ink, corners, edges)))
     return found
 
