@@ -34,7 +34,6 @@ SHALLOW = math.cos(math.radians(25))  # a slighter bend is seldom a corner
 PARALLEL = math.sin(math.radians(1))
 CORNER_ERROR = 10.0  # a hand misplaces its corners by this many times its wobble
 RULED_BOW = 0.02  # of its length: ruled ink that bows more is a curve, and not a line between rounded corners
-ROUND_BOW = 0.16  # and so is a hand's
 POOL = 20
 
 
@@ -125,9 +124,6 @@ def _distinct(trials: list[Trial], ink: InkPoints, detail: float) -> list[Propos
     for total, graph in sorted((trial for trial in trials if trial.total < limit), key=attrgetter("total")):
         _, corners, edges = arrays_of(graph)
         drawing = Drawing(ink.to_page(corners), edges, np.zeros(len(edges), bool))
-        # Two faces are little evidence for a polyhedron, and a cylinder or a cone shows two.
-        if len(graph.loops) == 3 and ink.worst_bow(corners, edges) > ROUND_BOW:
-            continue
         if not any(_alike(drawing, other.drawing, ALIKE * ink.size) for other in found):
             found.append(Proposal(drawing, total, _error(ink, corners, edges)))
     return found
