@@ -49,11 +49,6 @@ class Conventions:
         """Its organisers advise a metre, for coordinates that are not normalised."""
         return self.chosen_threshold or self.metre
 
-    def is_official(self, metric: str) -> bool:
-        """Whether a leaderboard ranks these scenes by that metric, as it is computed here."""
-        is_standard = metric == "wed" or np.isclose(self.threshold, 0.5 * self.metre)
-        return self.year is not None and metric == self.ranking and bool(is_standard)
-
     @property
     def ranking(self) -> Literal["wed", "hss"]:
         return "wed" if self.year == 2024 else "hss"

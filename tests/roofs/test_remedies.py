@@ -126,3 +126,12 @@ def test_a_trial_reports_its_progress_and_can_be_cancelled():
 def test_a_bad_remedy_is_named(text):
     with pytest.raises(ValueError, match=text.partition("=")[0]):
         RemedyStep.parse(text)
+
+
+@pytest.mark.parametrize("junk", [1, 60])
+def test_a_cut_is_found_whether_junk_is_rare_or_most_of_the_output(junk):
+    random = np.random.default_rng(0)
+    cluttered = Wireframe(np.vstack([GABLE.vertices, random.normal(20, 5, (junk, 3))]), GABLE.edges)
+    sure = np.concatenate([random.uniform(0.6, 1, 6), random.uniform(0, 0.3, junk)])
+    study = open_study(dict.fromkeys(IDS, Prediction(cluttered, sure)), TRUTH)
+    assert try_remedy(study, "prediction", RemedyStep.parse("confidence")).result.after == 1

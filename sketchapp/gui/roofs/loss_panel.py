@@ -54,7 +54,7 @@ class LossPanel(QWidget):
 
     @property
     def losses(self) -> list[Loss]:
-        return self._found.get(self._state.submission, [])
+        return self._found.get(self._subject or "", [])
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
@@ -79,8 +79,7 @@ class LossPanel(QWidget):
 
     def _take(self, losses: list[Loss]) -> None:
         self._found[self._subject or ""] = losses
-        if self._subject == self._state.submission:
-            self._list()
+        self._list()
 
     def _refuse(self, error: Exception) -> None:
         self.caption.setText(f"{capitalised(str(error))}.")

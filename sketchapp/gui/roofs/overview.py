@@ -61,6 +61,7 @@ class Assumptions(QWidget):
         for control in *self.boxes.values(), self.threshold:
             row.addSpacing(4 * bool(row.count()))
             row.addWidget(label(control.accessibleName(), "muted"))
+            control.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * (4 if control is self.threshold else 6))
             row.addWidget(control, 1)
         state.opened.connect(self._show)
         state.opening.busy_changed.connect(self._show)  # a change may be refused

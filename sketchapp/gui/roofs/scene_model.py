@@ -39,10 +39,11 @@ class SceneModel(QAbstractTableModel):
         self._places: dict[str, tuple[int, float]] = {}  # in that order; kept, as it is sorted anew while scores arrive
 
     def choose_measures(self, measures: list[str]) -> None:
-        count = len(self._state.contents.submissions)
+        names = self._state.contents.submissions
+        count = len(names)
         self.beginResetModel()
         self.measures, self.ids, self._places = measures, [], {}
-        self.columns = [SceneColumn(GAIN, self._shown)] if self._state.loss else []
+        self.columns = [SceneColumn(GAIN, names.index(self._state.loss_owner))] if self._state.loss else []
         for key in measures:
             self.columns += [SceneColumn(key, number) for number in range(count)]
             self.columns += [SceneColumn(key, 1, 0)] * (count == 2)
@@ -51,7 +52,7 @@ class SceneModel(QAbstractTableModel):
     def arrange(self, section: int, descending: bool, search: str) -> None:
         ids = list(self._state.loss.scenes if self._state.loss else self._state.contents.ids)
         if search:
-            passes = scene_filter(search, self._shown)
+            passes = scene_filter(search, self._state.contents.submissions.index(self._state.submission))
             ids = [name for name in ids if passes(name, self._state.rows.get(name, ()))]
         if 0 < section <= len(self.columns) and self.columns[section - 1].measure == GAIN:
             ids = ids if descending else ids[::-1]
@@ -83,10 +84,6 @@ class SceneModel(QAbstractTableModel):
         if not rows or not 0 < section <= len(self.columns) or self.columns[section - 1].measure == GAIN:
             return 0
         return group_of(rows[self.columns[section - 1].submission])
-
-    @property
-    def _shown(self) -> int:
-        return self._state.contents.submissions.index(self._state.submission)
 
     def _notes(self, name: str) -> str:
         return scene_notes(self._state.rows.get(name, []))

@@ -199,7 +199,7 @@ class ScenePanel(QScrollArea):
             return f"Corrected, it is {total:.3f}:"
         if state.metric is Metric.WED and state.stage < STAGES:
             return f"{state.stage / STAGES:.0%} pre-registered, it is {total:.3f}:"
-        is_official = state.contents.conventions.is_official("wed")
+        is_official = state.contents.conventions.ranking == "wed"
         return "The leaderboard's number, made of:" if is_official else "The metric of 2024, made of:"
 
     def _list_costliest(self, explanation: Explanation) -> None:

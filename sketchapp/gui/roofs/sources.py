@@ -65,6 +65,8 @@ class Sources(QWidget):
 
     def _replace(self, side: str, paths: tuple[Path, ...]) -> None:
         change: dict[str, Any] = {side: paths} if paths else {side: paths, "made": ()}
+        if side == "truth":  # which may be in another unit than the threshold
+            change["threshold"] = None
         request = replace(self.own, **change)
         self._state.open(request if request.predictions or request.truth else SAMPLES)
 

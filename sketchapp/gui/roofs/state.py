@@ -61,6 +61,7 @@ class InspectorState(QObject):
         self.preview: Prediction | None = None  # a predictor's work, which the 3D view shows instead of a submission
         self.is_remedy = False  # whether the preview is instead a remedy's work on the submission
         self.loss: Loss | None = None  # whose scenes alone are listed
+        self.loss_owner = ""  # the submission that has it
         self._wanted = ""  # the submission to show once the files have been read
         self._edits: dict[tuple[str | None, str], Edits] = {}
 
@@ -130,13 +131,13 @@ class InspectorState(QObject):
     def show_submission(self, name: str) -> None:
         if name != self.submission and not self.dragged:
             self.submission, self.selected = name, None
-            self.narrow_to(None)
             self.changed.emit()
 
     def narrow_to(self, loss: Loss | None) -> None:
         """List only the scenes that have a loss and, if it is a term, light it."""
         if loss is not self.loss:
             was_lit, self.loss = self.loss is not None and self.loss.name == self.lit, loss
+            self.loss_owner = self.submission
             self.narrowed.emit()
             is_term = loss is not None and loss.grouping is Grouping.TERM
             if is_term or was_lit:

@@ -54,7 +54,9 @@ def _open(request: Request, progress: Progress) -> Contents:
     if added := [path for path in request.unsorted if path not in scenes]:
         present = request.predictions if isinstance(request.predictions, tuple) else ()
         request = replace(request, predictions=tuple(dict.fromkeys([*present, *added])))
-    request = replace(request, truth=scenes or request.truth, unsorted=())
+    if scenes:  # which may be in another unit than the threshold
+        request = replace(request, truth=scenes, threshold=None)
+    request = replace(request, unsorted=())
     truth_paths = request.truth if isinstance(request.truth, tuple) else ()
     predictions = _catalogue("predictions", request.predictions, truth_paths, progress)
     return _contents(request, predictions, _catalogue("truth", request.truth, predictions.paths, progress))

@@ -20,7 +20,7 @@ from sketchapp.roofs.scoring import ranking_score, usable, workers_for
 from sketchapp.roofs.study import Study
 from sketchapp.roofs.wireframe import Wireframe
 
-CUT_SHARES = (0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.45, 0.65)  # of all the confidences, that the cuts fall above
+CUTS = 11  # confidences to try
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +54,12 @@ def thresholds_for(study: Study, submission: str, step: RemedyStep) -> list[floa
         return [step.threshold]
     if step.remedy.takes == "distance":
         return [float(f"{level * study.conventions.threshold:.3g}") for level in step.remedy.levels]
+    # Spaced half by rank and half by value: the best cut may lie in a crowd of confidences, or in a gap between two.
+    ordered = np.sort(confidences)
+    places = np.linspace(0, 1, len(ordered)) + (ordered - ordered[0]) / (np.ptp(ordered) or 1)
+    cuts = np.interp(np.linspace(0, places[-1], CUTS, endpoint=False), places, ordered)
     # A threshold is printed, and must do the same when it is typed back.
-    cuts = np.floor(np.quantile(confidences, CUT_SHARES) * 1000) / 1000
-    return list(dict.fromkeys(float(f"{cut:g}") for cut in cuts))
+    return list(dict.fromkeys(float(f"{cut:g}") for cut in np.floor(cuts * 1000) / 1000))
 
 
 def try_remedy(
