@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 import numpy as np
 from numpy.typing import NDArray
@@ -93,10 +93,21 @@ class View:
             raise ValueError(f"the {layer} image of view {self.id} is damaged") from error
 
 
+class PointClass(IntEnum):
+    """The LAS classes that matter here. The others are vegetation, water, noise, wires and the like."""
+
+    NEVER_CLASSIFIED = 0
+    UNCLASSIFIED = 1
+    GROUND = 2
+    BUILDING = 6
+    OVERLAP = 12  # where two flights cross, and otherwise unclassified
+
+
 @dataclass(frozen=True, eq=False)
 class Cloud:
     points: Floats = field(default_factory=lambda: np.empty((0, 3)))  # (n, 3)
     colours: NDArray[np.uint8] | None = None  # (n, 3)
+    classes: NDArray[np.uint8] | None = None  # (n,) see `PointClass`
 
 
 @dataclass(frozen=True, eq=False)

@@ -28,6 +28,7 @@ class Inputs:
     to_file: Floats  # (3, 3) for row vectors
     depth_unit: float = 0.001  # metres, nominally
     problems: list[str] = field(default_factory=list)
+    classes: NDArray[np.uint8] | None = None  # (n,) of the points
 
     @staticmethod
     def of(scene: Scene) -> Inputs:
@@ -44,7 +45,8 @@ class Inputs:
         points = (scene.cloud.points[sound] - origin) @ upright.T / metre
         # The centimetres of 2024 are 2.5 times too many.
         depth_unit = 0.004 if scene.conventions.year == 2024 else 0.001
-        return Inputs(points, tuple(views), origin, upright * metre, depth_unit, list(scene.problems))
+        classes = None if scene.cloud.classes is None else scene.cloud.classes[sound]
+        return Inputs(points, tuple(views), origin, upright * metre, depth_unit, list(scene.problems), classes)
 
     def restored(self, wireframe: Wireframe) -> Wireframe:
         """In the file's unit and axes."""

@@ -9,7 +9,7 @@ import shapely
 from sketchapp.geometry.arrays import Flags, Floats, Ints
 from sketchapp.roofs.facets import heights
 from sketchapp.roofs.predictors.fused.edges import Roof
-from sketchapp.roofs.predictors.fused.planes import fit_plane
+from sketchapp.roofs.predictors.scan.planes import fit_plane
 
 OVERHANG = 0.35  # metres, of a typical roof beyond its wall
 _THICKNESS = 0.3  # metres, vertically

@@ -1,41 +1,44 @@
 """From a scene's inputs to a roof: corners, edges, refinement and completion."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
-from scipy.spatial import KDTree
 from scipy.special import expit
 
 from sketchapp.geometry.arrays import Floats
-from sketchapp.roofs.predictors.fused.completion import INFERRED, completed
-from sketchapp.roofs.predictors.fused.corners import LIFTED, Corners, lifted, triangulate
-from sketchapp.roofs.predictors.fused.edges import Roof, bearing_of, candidates, connect, follow_strokes, points_along
+from sketchapp.roofs.predictors.fused.completion import completed
+from sketchapp.roofs.predictors.fused.corners import LIFTED, lifted, triangulate
+from sketchapp.roofs.predictors.fused.edges import Roof, bearing_of, candidates, connect, follow_strokes
 from sketchapp.roofs.predictors.fused.measurements import measurements
-from sketchapp.roofs.predictors.fused.partition import roof_from
-from sketchapp.roofs.predictors.fused.planes import patches_in
-from sketchapp.roofs.predictors.fused.regularities import near_to, refined
+from sketchapp.roofs.predictors.fused.regularities import refined
 from sketchapp.roofs.predictors.fused.survey import Survey, sightings_of
 from sketchapp.roofs.predictors.fused.tidying import straightened, subject_of, without_strays
 from sketchapp.roofs.predictors.inputs import Inputs
 from sketchapp.roofs.predictors.methods import Fused, Prediction, PredictorStage
+from sketchapp.roofs.predictors.scan.pipeline import NoBuilding, predict_scan
 from sketchapp.roofs.wireframe import Wireframe
 
 Steps = Iterator[tuple[str, Roof | Wireframe]]  # a roof so far, or something else that is worth a look
 
 _TEMPERATURE = 2.0  # views err alike, so summed log odds overstate what they prove
-_CLOUD_ERROR = 0.12  # metres, of a corner found in the cloud alone
 _FEWEST_EDGES = 3
 _GROWTH_ROUNDS = 2
 
 
 def predict_fused(inputs: Inputs, settings: Fused) -> Prediction:
     roof, stages = None, []
-    for steps in _from_views(inputs, settings), _from_cloud(inputs.points, settings):
-        for name, found in steps:
-            stages.append(PredictorStage(name, found.wireframe if isinstance(found, Roof) else found))
-            roof = found if isinstance(found, Roof) else roof
-        if roof is not None and len(roof.edges) >= _FEWEST_EDGES:
-            break
+    for name, found in _from_views(inputs, settings):
+        stages.append(PredictorStage(name, found.wireframe if isinstance(found, Roof) else found))
+        roof = found if isinstance(found, Roof) else roof
+    if roof is None or len(roof.edges) < _FEWEST_EDGES:
+        try:
+            scanned = predict_scan(inputs.points, inputs.classes, settings)
+        except NoBuilding:
+            if not any(view.images for view in inputs.views):
+                raise
+        else:
+            return replace(scanned, stages=(*stages, *scanned.stages))
     if roof is None:
         return Prediction(stages=tuple(stages))
 
@@ -92,20 +95,3 @@ def _from_survey(survey: Survey, cloud: Floats, settings: Fused) -> Steps:
     if settings.complete and len(roof.edges):
         roof = completed(survey, roof)
         yield "Completed", fitted(roof)
-
-
-def _from_cloud(cloud: Floats, settings: Fused) -> Steps:
-    if (patches := patches_in(cloud)) is None:
-        return
-    yield "Points on planes", Wireframe(patches.points)
-    found = roof_from(patches)
-    if not len(found.edges):
-        return
-    count = len(found.vertices)
-    # An edge is as sure as the points beside it are many.
-    gaps = KDTree(patches.points).query(points_along(found.segments, 5))[0]
-    scores = INFERRED + 4 * (gaps < 0.5).mean(axis=1)
-    roof = straightened(Roof(Corners(found.vertices, np.full((count, 0), -1), np.zeros(count)), found.edges, scores))
-    yield "Planes cut to fit", roof
-    if settings.regularise:
-        yield "Regularised", refined(roof, near_to(roof.points, _CLOUD_ERROR), regularise=True)

@@ -1,0 +1,125 @@
+"""From a cloud to the roof of every building in it: ground, planes, borders, cells and corners."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from sketchapp.geometry.arrays import Flags, Floats
+from sketchapp.roofs.facets import heights
+from sketchapp.roofs.predictors.methods import Fused, Prediction, PredictorStage
+from sketchapp.roofs.predictors.scan.borders import borders_of
+from sketchapp.roofs.predictors.scan.cells import Cells, labels_of
+from sketchapp.roofs.predictors.scan.ground import above_ground
+from sketchapp.roofs.predictors.scan.lifting import wireframe_of
+from sketchapp.roofs.predictors.scan.plan import Plan
+from sketchapp.roofs.predictors.scan.planes import Patches, patches_in
+from sketchapp.roofs.predictors.scan.surface import Surface, pieces_of, spacing_of, thinned
+from sketchapp.roofs.scene import PointClass
+from sketchapp.roofs.wireframe import Wireframe
+
+FEWEST_POINTS = 30
+_FARTHEST = 50_000.0  # metres from the cloud's middle; a point beyond is a stray
+_WIDEST_SPACING = 3.0  # metres
+_LEAST_ROOF = 4.0  # square metres
+_LEAST_PLANAR = 0.4  # of the points on a roof and beside it; a tree has a few flat patches among many that are not
+_SHOWN_POINTS = 50_000
+
+
+class NoBuilding(ValueError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"no building was found: {cause}")
+
+
+def predict_scan(points: Floats, classes: np.ndarray | None, settings: Fused) -> Prediction:
+    """Raises NoBuilding, naming the cause. The points must be near the origin."""
+    surface = _off_the_ground(points, np.zeros(len(points), np.uint8) if classes is None else classes)
+    patches = patches_in(surface)
+    roofs, borders = [], []
+    for building in _buildings(patches):
+        plan = Plan.of(building)
+        lines = borders_of(building, plan, settings.regularise)
+        if len(lines) >= 3:
+            cells = Cells.of(lines, plan)
+            roofs.append(wireframe_of(cells, labels_of(cells, building, plan), building.planes, plan.spacing))
+            borders.append(_raised(lines, building))
+    if not len((roof := _joined(roofs)).edges):
+        raise NoBuilding(
+            f"no flat or sloping face of {_LEAST_ROOF:g} m² is among its points. Is the unit or the up axis wrong?"
+        )
+
+    planar = patches.points[patches.owners >= 0]
+    roof = _without_doubtful(roof, _confidences(roof, planar)[1] >= settings.confidence)
+    stages = (
+        PredictorStage("Points off the ground", Wireframe(surface.points[:: 1 + len(surface.points) // _SHOWN_POINTS])),
+        PredictorStage("Points on planes", Wireframe(planar[:: 1 + len(planar) // _SHOWN_POINTS])),
+        PredictorStage("Creases, steps and outlines", _joined(borders)),
+    )
+    return Prediction(roof, *_confidences(roof, planar), stages)
+
+
+def _off_the_ground(points: Floats, classes: np.ndarray) -> Surface:
+    """A survey's own classes are believed. Ground that it has marked still shows how high the rest is."""
+    is_marked = bool((classes == PointClass.BUILDING).any())
+    unknown = [PointClass.NEVER_CLASSIFIED, PointClass.UNCLASSIFIED, PointClass.OVERLAP]
+    usable = np.isin(classes, [PointClass.BUILDING] if is_marked else unknown)
+    if not usable.any() and len(points):
+        raise NoBuilding("its points are all classed as ground, vegetation, water or noise")
+    has_ground = not is_marked and bool((classes == PointClass.GROUND).any())
+    points = points[(usable | (has_ground & (classes == PointClass.GROUND))) & (np.abs(points) < _FARTHEST).all(axis=1)]
+    if len(points) < FEWEST_POINTS or len(points := points[thinned(points)]) < FEWEST_POINTS:
+        raise NoBuilding(f"it has fewer than {FEWEST_POINTS} points that are apart. Is the unit wrong?")
+    if (spacing := spacing_of(points[:, :2])) > _WIDEST_SPACING:
+        raise NoBuilding(f"its points are {spacing:.3g} m apart, too far to show one. Is the unit wrong?")
+    surface = Surface.of(points)
+    if is_marked or (above := above_ground(surface, has_ground)).all():
+        return surface
+    if np.count_nonzero(above) < FEWEST_POINTS:
+        raise NoBuilding("it shows only ground")
+    return Surface.of(points[above])
+
+
+def _buildings(patches: Patches) -> Iterator[Patches]:
+    """Each group of planes that touch in plan, with the other points around it."""
+    planar = np.flatnonzero(patches.owners >= 0)
+    if not len(planar):
+        return
+    plan = patches.points[:, :2]
+    spacing = spacing_of(plan[planar])
+    pieces = pieces_of(plan[planar], max(4 * spacing, 1.5))
+    piece_of = np.repeat(np.arange(len(pieces)), list(map(len, pieces)))
+    gaps, nearest = KDTree(plan[planar[np.concatenate(pieces)]]).query(plan, distance_upper_bound=10 * spacing)
+    owners = np.append(piece_of, len(pieces))[nearest]
+    for around in np.split(np.argsort(owners), np.cumsum(np.bincount(owners, minlength=len(pieces) + 1)))[:-2]:
+        count = np.count_nonzero(patches.owners[around] >= 0)
+        if count * spacing**2 > _LEAST_ROOF and count > _LEAST_PLANAR * np.count_nonzero(gaps[around] < 2 * spacing):
+            yield patches[around]
+
+
+def _raised(lines: Floats, building: Patches) -> Wireframe:
+    """Borders in plan, each on the plane of the point nearest its middle."""
+    planar = building[np.flatnonzero(building.owners >= 0)]
+    planes = planar.planes[planar.owners[KDTree(planar.points[:, :2]).query(lines.mean(axis=1))[1]]]
+    ends = [np.column_stack([line, heights(plane, line)]) for line, plane in zip(lines, planes, strict=True)]
+    return Wireframe(np.concatenate(ends), np.arange(2 * len(lines)).reshape(-1, 2))
+
+
+def _joined(parts: Sequence[Wireframe]) -> Wireframe:
+    parts = [Wireframe(), *parts]
+    firsts = np.cumsum([0, *(len(part.vertices) for part in parts)])
+    edges = [part.edges + first for part, first in zip(parts, firsts, strict=False)]
+    return Wireframe(np.concatenate([part.vertices for part in parts]), np.concatenate(edges))
+
+
+def _without_doubtful(roof: Wireframe, sure: Flags) -> Wireframe:
+    used, edges = np.unique(roof.edges[sure], return_inverse=True)
+    return Wireframe(roof.vertices[used], edges.reshape(-1, 2))
+
+
+def _confidences(roof: Wireframe, planar: Floats) -> tuple[Floats, Floats]:
+    """An edge is as sure as the points beside it are many, and a corner as its edges are."""
+    samples = np.linspace(roof.segments[:, 0], roof.segments[:, 1], 7, axis=1)
+    seen = KDTree(planar).query(samples)[0] < 2 * spacing_of(planar[:, :2])
+    edges, ends = 0.5 + 0.45 * seen.mean(axis=1), roof.edges.ravel()
+    count = len(roof.vertices)
+    return np.bincount(ends, edges.repeat(2), count) / np.maximum(np.bincount(ends, minlength=count), 1), edges

@@ -1,0 +1,63 @@
+"""The surface around each point of a cloud, and the cloud's own spacing and noise."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from sketchapp.geometry.arrays import Floats, Ints
+
+FINEST = 0.15  # metres; closer points add time and no detail
+NEIGHBOURS = 10
+_CHUNK = 50_000  # points whose neighbourhoods are held at once
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    points: Floats  # (n, 3)
+    near: Ints  # (n, k) each one's nearest points, itself first
+    normals: Floats  # (n, 3) upwards
+    roughness: Floats  # (n,) the standard deviation of those points from their plane
+
+    @staticmethod
+    def of(points: Floats) -> Surface:
+        """Principal components of each neighbourhood. There must be more points than NEIGHBOURS."""
+        tree, parts = KDTree(points), []
+        for start in range(0, len(points), _CHUNK):
+            near = tree.query(points[start : start + _CHUNK], NEIGHBOURS)[1]
+            offsets = points[near] - points[near].mean(axis=1, keepdims=True)
+            spreads, axes = np.linalg.eigh(offsets.transpose(0, 2, 1) @ offsets)
+            normals = axes[..., 0] * np.where(axes[:, 2:, 0] < 0, -1, 1)
+            roughness = np.sqrt(np.abs(spreads[:, 0]) / (NEIGHBOURS - 3))
+            parts.append((near.astype(np.int32), normals, roughness))
+        return Surface(points, *map(np.concatenate, zip(*parts, strict=True)))
+
+    @property
+    def noise(self) -> float:
+        """The standard deviation of a point from a flat surface, judged by the flatter neighbourhoods."""
+        return float(np.quantile(self.roughness, 0.25)) / 0.78  # that quantile of a chi variable
+
+
+def thinned(points: Floats, cell: float = FINEST) -> Ints:
+    """One point from each cell of a grid."""
+    cells = ((points - points.min(axis=0)) // cell).astype(np.int64)
+    return np.unique(np.ravel_multi_index(cells.T, cells.max(axis=0) + 1), return_index=True)[1]
+
+
+def spacing_of(plan: Floats) -> float:
+    """The side of the square that each of some (n, 2) points has to itself."""
+    count = min(16, len(plan) - 1)
+    reach = KDTree(plan).query(plan[:: 1 + len(plan) // 500], count + 1)[0][:, -1]
+    return max(float(np.median(reach)) * np.sqrt(np.pi / count), FINEST / 2)
+
+
+def pieces_of(plan: Floats, gap: float) -> list[Ints]:
+    """The groups of (n, 2) points that gaps of about this width, or more, keep apart."""
+    cells, cell = np.unique(plan // (gap / 2) @ (1, 1j), return_inverse=True)
+    a, b = KDTree(np.column_stack([cells.real, cells.imag])).query_pairs(2.1, output_type="ndarray").T
+    pieces = connected_components(coo_array((np.ones(len(a)), (a, b)), (len(cells),) * 2), directed=False)[1][cell]
+    return np.split(np.argsort(pieces, kind="stable"), np.cumsum(np.bincount(pieces))[:-1])
