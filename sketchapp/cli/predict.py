@@ -9,6 +9,10 @@ from cyclopts import Parameter
 from sketchapp.cli.output import RESUMABLE, UNSOLVED, complain, say
 from sketchapp.cli.progress import progress_bar
 from sketchapp.cli.scenes import SceneOptions
+from sketchapp.roofs.formats.catalogue import files_in
+from sketchapp.roofs.predictors.batch import check_output, predict_study, read_scenes, write_predictions
+from sketchapp.roofs.predictors.journal import Journal
+from sketchapp.roofs.predictors.methods import Prediction, method_named
 
 
 def predict(
@@ -23,16 +27,11 @@ def predict(
 
     Args:
         scenes: Shards, records, clouds or folders of them.
-        output: The submission, a .json or .parquet file.
+        output: A .json or .parquet submission, an .obj file of all the roofs, or a folder for an .obj file of each.
         method: Ours, or one of the two in Rozumnyi's paper.
         settings: A parameter of the method, such as `padding=repeat`, `edges=false` or `n=predicted`. May be repeated.
         confidence: Add the columns `vertex_confidence` and `edge_confidence`, which only `fused` fills.
     """
-    from sketchapp.roofs.formats.catalogue import files_in
-    from sketchapp.roofs.predictors.batch import check_output, predict_study, read_scenes, write_predictions
-    from sketchapp.roofs.predictors.journal import Journal
-    from sketchapp.roofs.predictors.methods import Prediction, method_named
-
     chosen = method_named(method, dict(map(_setting, settings or [])))
     if not scenes:
         raise ValueError("name the scenes to predict")
@@ -44,8 +43,8 @@ def predict(
     for notice in study.notices():
         complain(notice)
 
-    files = [file for path in scenes for file in files_in(path) if file.resolve() != output.resolve()]
-    journal = Journal(output, files, (chosen, study.year, study.unit, study.up))
+    files = [file for path in scenes for file in files_in(path) if not file.resolve().is_relative_to(output.resolve())]
+    journal = Journal(output.resolve(), files, (chosen, study.year, study.unit, study.up))
     finished, failed = journal.resume(), len(study.skipped)
     if finished:
         complain(f"resuming after {len(finished):,} of {len(study.scenes):,} scenes")

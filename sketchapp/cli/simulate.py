@@ -5,6 +5,7 @@ from typing import Literal
 
 from sketchapp.cli.output import say
 from sketchapp.cli.progress import progress_bar
+from sketchapp.roofs.simulator.defects import SETTINGS, Setting
 from sketchapp.roofs.simulator.scenes import Simulation
 
 
@@ -18,6 +19,7 @@ def simulate(
     views: int = 8,
     size: tuple[int, int] = (768, 576),
     points: int | None = None,
+    setting: Setting = "calibrated",
     workers: int | None = None,
 ) -> int:
     """Write simulated roof scenes, with the defects of the S23DR challenge's real ones.
@@ -30,9 +32,10 @@ def simulate(
         views: Cameras around each house.
         size: The pictures' width and height.
         points: In each cloud. The default is from 16,000 to 40,000.
+        setting: `smooth` has the wide strokes and large blobs of real segmentations, and gambrels and chimneys.
         workers: How many processes to use. The default is one for each core.
     """
-    simulation = Simulation(seed, year, views, size, points)
+    simulation = Simulation(seed, year, views, size, points, SETTINGS[setting])
     with progress_bar("Simulating") as progress:
         path = simulation.write(folder, scenes, workers=workers, progress=progress)
     say(f"Wrote {scenes:,} simulated scene{'s' * (scenes > 1)} to {path}")

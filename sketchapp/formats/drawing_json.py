@@ -32,6 +32,8 @@ def write_drawing(document: Document, path: str | Path) -> None:
 def decode(content: bytes) -> Document:
     if not isinstance(fields := parse_json(content), dict):
         raise ValueError('not a drawing: expected an object with "vertices" and "edges"')
+    if "CityObjects" in fields:
+        raise ValueError("not a drawing: it is a CityJSON model")
     _check_version(fields)
     for name in ("vertices", "edges"):
         if not isinstance(fields.get(name), list):

@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-SUFFIXES = (".parquet", ".arrow", ".feather", ".tar", ".gz", ".tgz", ".npz", ".obj", ".xyz", ".ply", ".bin", ".txt")
+SUFFIXES: tuple[str, ...] = (".parquet", ".arrow", ".feather", ".tar", ".gz", ".tgz", ".npz", ".obj", ".bin")
+SUFFIXES += (".xyz", ".pts", ".txt", ".ply", ".npy", ".las", ".laz")  # clouds
 # An array of records, a challenge field, or a vertex with three coordinates where a drawing's has two.
 _ROOF_JSON = re.compile(rb'\A\W*?\[\s*[{\]]|"wf_vertices"|"vertices"\s*:\s*\[\s*\[[^][,]+,[^][,]+,[^][,]+\]')
 
@@ -16,4 +17,5 @@ def is_roof_data(path: Path) -> bool:
             start = file.read(4096)
     except OSError:
         return False
-    return b'"version"' not in start and bool(_ROOF_JSON.search(start))
+    is_city = b'"CityJSON"' in start or b'"CityObjects"' in start  # which the inspector refuses by name
+    return is_city or (b'"version"' not in start and bool(_ROOF_JSON.search(start)))

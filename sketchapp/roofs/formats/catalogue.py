@@ -153,7 +153,7 @@ def _tables() -> ModuleType:
 
 
 def _is_surroundings(file: Path) -> bool:
-    return file.suffix.lower() in clouds.SUFFIXES or bool(_MODEL_FILE.fullmatch(file.name))
+    return bool(_MODEL_FILE.fullmatch(file.name)) or clouds.is_cloud(file)
 
 
 def _unused(name: str, fuller: str, taken: Collection[str]) -> str:
@@ -239,7 +239,7 @@ def _fetch(files: Iterable[Path], fields: Collection[str]) -> Record:
     record: Record = {}
     wanted = colmap.ALL_FILES if "points3d" in fields else colmap.POSE_FILES
     for file in files:
-        if file.suffix.lower() in clouds.SUFFIXES:
+        if not _MODEL_FILE.fullmatch(file.name):
             if "cloud" in fields:
                 record["cloud"] = clouds.read_cloud(file)
         elif file.name.lower().startswith(wanted):

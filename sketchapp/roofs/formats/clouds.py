@@ -1,33 +1,65 @@
-"""Point clouds in `.xyz` and `.ply` files."""
+"""Point clouds: LAS and LAZ, PLY, NumPy arrays, and text with a point on each line."""
 
+import io
+import pkgutil
 import re
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from sketchapp.geometry.arrays import Floats
-from sketchapp.roofs.formats.members import check_size, lines, reading
+from sketchapp.roofs.formats.members import check_size, lines, read_npy, reading
 from sketchapp.roofs.scene import Cloud
 
-SUFFIXES = (".xyz", ".ply")
+SUFFIXES = (".xyz", ".pts", ".txt", ".ply", ".npy", ".las", ".laz")
 
 _POINT = re.compile(r"(?:[-+]?\.?\d[\d.eE+-]*+(?:[\s,;]+|$)){3}")
+_EMPTY_ELEMENT = re.compile(rb"element (?!vertex )\S+ 0\s+(?:property .*\n)*")
+_NPY_SHAPE = re.compile(rb"'descr': '.[fiu]\d'.*'shape': \((\d+), (\d+)\)")
+_FEWEST_ROWS = 20  # of a file that is taken for a cloud by its looks; a camera's matrix has three or four
+
+
+def is_cloud(path: Path) -> bool:
+    """Other things are kept as `.txt` and `.npy` too, so there the start of the file decides."""
+    if (suffix := path.suffix.lower()) not in (".txt", ".npy"):
+        return suffix in SUFFIXES
+    with reading(path.name), path.open("rb") as file:
+        start = file.read(16_384)
+    if suffix == ".npy":
+        return bool((shape := _NPY_SHAPE.search(start)) and int(shape[1]) >= _FEWEST_ROWS and 3 <= int(shape[2]) <= 16)
+    return sum(bool(_POINT.match(row)) for row in _rows(start)) >= _FEWEST_ROWS
 
 
 def read_cloud(path: Path) -> Cloud:
     with reading(path.name):
         check_size(path.stat().st_size)
-        table = _ply_table(path) if path.suffix.lower() == ".ply" else _xyz_table(path)
-        table = table[np.isfinite(table[:, :3]).all(axis=1)]
-        colours = table[:, 3:6]
-        # Columns after the position may also be normals or intensities.
-        is_colour = colours.shape[1] == 3 and ((colours >= 0) & (colours <= 255) & (colours == colours.round())).all()
-        return Cloud(np.ascontiguousarray(table[:, :3]), colours.astype(np.uint8) if is_colour else None)
+        if (suffix := path.suffix.lower()) in (".las", ".laz"):
+            return pkgutil.resolve_name(f"{__package__}.las:read_las")(path)  # the window has no use for laspy
+        table = {".ply": _ply_table, ".npy": read_npy}.get(suffix, _text_table)(path.read_bytes())
+        return cloud_of(np.delete(table, 3, axis=1) if suffix == ".pts" and table.shape[1] == 7 else table)
 
 
-def _xyz_table(path: Path) -> Floats:
-    """Whatever stands above the first point is a heading: a title, the columns' names, or the number of points."""
-    rows = [row for line in lines(path.read_bytes().replace(b'"', b"")) if (row := line.strip(" \t;,"))]
+def cloud_of(rows: Any) -> Cloud:
+    """From rows of x, y, z and perhaps red, green and blue. Those that are not finite are left out."""
+    table = np.asarray(rows)
+    if table.ndim != 2 or table.shape[1] < 3 or table.dtype.kind not in "fiu":
+        raise ValueError(f"points must be rows of numbers that start with x, y and z, not of shape {table.shape}")
+    table = table[np.isfinite(table[:, :3]).all(axis=1)]
+    colours = table[:, 3:6]
+    # Columns after the position may also be normals or intensities.
+    is_colour = colours.shape[1] == 3 and ((colours >= 0) & (colours <= 255) & (colours == colours.round())).all()
+    return Cloud(np.ascontiguousarray(table[:, :3], np.float64), colours.astype(np.uint8) if is_colour else None)
+
+
+def _rows(data: bytes) -> list[str]:
+    """Without blank lines, or the count of points that stands before each scan of a `.pts` file."""
+    return [row for line in lines(data.replace(b'"', b"")) if (row := line.strip(" \t;,")) and not row.isdecimal()]
+
+
+def _text_table(data: bytes) -> Floats:
+    """Whatever stands above the first point is a heading: a title, or the columns' names."""
+    rows = _rows(data)
     if (first := next((number for number, row in enumerate(rows) if _POINT.match(row)), None)) is None:
         raise ValueError("it holds no points: each line must start with x, y and z")
     delimiter = next((mark for mark in ";," if mark in rows[first]), None)
@@ -43,14 +75,15 @@ def _xyz_table(path: Path) -> Floats:
     return table
 
 
-def _ply_table(path: Path) -> Floats:
+def _ply_table(data: bytes) -> Floats:
     from trimesh.exchange.ply import load_ply
 
-    with path.open("rb") as file:
-        try:
-            content = load_ply(file, skip_materials=True, fix_texture=False)
-        except Exception as error:  # trimesh's parsers raise whatever a damaged file happens to cause
-            raise ValueError("it is not a readable PLY file") from error
+    header, end, body = data.partition(b"end_header")
+    file = io.BytesIO(_EMPTY_ELEMENT.sub(b"", header) + end + body)  # trimesh fails on `element face 0`
+    try:
+        content = load_ply(file, skip_materials=True, fix_texture=False)
+    except Exception as error:  # trimesh's parsers raise whatever a damaged file happens to cause
+        raise ValueError("it is not a readable PLY file") from error
     if "vertices" not in content:
         raise ValueError("it holds no points")
     colours = content.get("vertex_colors")

@@ -36,7 +36,7 @@ _MODELS = [
 ]
 _FOCAL_LENGTHS = {name: focals for name, _, focals in _MODELS}
 
-_Lens = tuple[Floats, tuple[int, int]]  # K, and the image's size
+_Lens = tuple[Floats, tuple[int, int]] | str  # K and the image's size, or the name of a model that has no K
 _Image = tuple[str, Sequence[float], int, Ints]  # name, quaternion and translation, camera id, ids of its points
 _Points = tuple[Ints, Floats, np.ndarray]  # ids, positions, colours
 
@@ -45,6 +45,7 @@ _Points = tuple[Ints, Floats, np.ndarray]  # ids, positions, colours
 class SparseModel:
     cloud: Cloud
     views: tuple[View, ...]  # named as COLMAP names its images
+    problems: tuple[str, ...] = ()
 
 
 def read_model(files: Mapping[str, bytes]) -> SparseModel:
@@ -65,16 +66,22 @@ def read_model(files: Mapping[str, bytes]) -> SparseModel:
     ids, positions, colours = ids[usable], positions[usable], colours[usable]
 
     order = np.argsort(ids)
-    views = []
+    views, others = [], sorted({lens for lens in lenses.values() if isinstance(lens, str)})
     for name, pose, lens, seen in images:
-        if lens not in lenses:
+        if lens not in lenses and not others:
             raise ValueError(f"image {name} uses camera {lens}, which is not listed")
         if not np.isfinite(pose).all() or not any(pose[:4]):
             raise ValueError(f"image {name} has no valid pose")
-        intrinsics, size = lenses[lens]
         observed = order[np.intersect1d(ids[order], seen, return_indices=True)[1]]
-        views.append(View(name, Pinhole(intrinsics, _rotation(pose[:4]), np.array(pose[4:]), size), {}, observed))
-    return SparseModel(Cloud(positions, colours), tuple(views))
+        views.append(View(name, _camera(lenses.get(lens, ""), pose), {}, observed))
+    problems = tuple(
+        f"COLMAP cameras of type {name} cannot be projected, so only their points are used" for name in others
+    )
+    return SparseModel(Cloud(positions, colours), tuple(views), problems)
+
+
+def _camera(lens: _Lens, pose: Sequence[float]) -> Pinhole | None:
+    return None if isinstance(lens, str) else Pinhole(lens[0], _rotation(pose[:4]), np.array(pose[4:]), lens[1])
 
 
 def _rotation(quaternion: Sequence[float]) -> Floats:
@@ -85,7 +92,7 @@ def _rotation(quaternion: Sequence[float]) -> Floats:
 
 def _lens(model: str, width: int, height: int, parameters: Sequence[float]) -> _Lens:
     if model not in _FOCAL_LENGTHS:
-        raise ValueError(f"unknown camera model {model}")
+        return model
     if min(width, height) <= 0 or not np.isfinite(parameters).all():
         raise ValueError("a camera has no valid size or focal length")
     fx, fy, cx, cy = parameters[:4] if _FOCAL_LENGTHS[model] == 2 else (parameters[0], *parameters[:3])
@@ -131,7 +138,8 @@ def _binary_cameras(data: bytes) -> Iterator[tuple[int, _Lens]]:
     for _ in range(*_take(stream, "<Q")):
         number, model, width, height = _take(stream, "<iiQQ")
         if not 0 <= model < len(_MODELS):
-            raise ValueError(f"unknown camera model {model}")
+            yield number, f"number {model}"
+            return  # its length is unknown, so nothing after it can be read
         name, parameters, _ = _MODELS[model]
         yield number, _lens(name, width, height, _take(stream, f"<{parameters}d"))
 

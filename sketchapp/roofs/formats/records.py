@@ -135,6 +135,7 @@ def read_scene(
         if files := _colmap_files(record, with_cloud):
             model = colmap.read_model(files)
     views = model.views
+    problems += model.problems
     with part("views"):
         views = _views(record, model.views)
     with part("mesh"):

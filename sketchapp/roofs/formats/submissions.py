@@ -19,6 +19,8 @@ def index_json(path: Path) -> Index | Entry | None:
     """An array of records, or an object of them by id; else the file's one wireframe, or None if it holds none."""
 
     def convert(fields: dict[str, Any]) -> Any:
+        if "CityObjects" in fields:  # it has `vertices` too, but as scaled integers, and no edges
+            raise ValueError("it is a CityJSON model, not a wireframe. Export its roofs as OBJ, for instance with cjio")
         # Converting each record as it is parsed keeps memory low, and lets other threads run.
         is_record = any(not isinstance(fields.get(name, {}), dict) for name in (*VERTEX_FIELDS, "order_id", "__key__"))
         return entry_of(fields, "", year_of(fields, with_order_id=2026)) if is_record else fields

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from sketchapp.formats.atomic import atomic_path
 from sketchapp.geometry.arrays import sides
 from sketchapp.roofs.formats.members import check_size, lines
 from sketchapp.roofs.wireframe import MAX_EDGES, MAX_VERTICES, Wireframe
@@ -12,11 +13,32 @@ VERTEX_FIELDS = ("wf_vertices", "vertices")
 EDGE_FIELDS = ("wf_edges", "edges", "lines")
 CLASS_FIELDS = ("wf_classifications", "edge_semantics")
 FIELDS = (*VERTEX_FIELDS, *EDGE_FIELDS, *CLASS_FIELDS)
+PREDICTED = "# Roofs predicted by Sketchapp"
 
 
 def read_obj(path: Path) -> Wireframe:
     check_size(path.stat().st_size)
     return _parse_obj(path.read_bytes())
+
+
+def write_obj(wireframes: Mapping[str, Wireframe], path: Path) -> None:
+    """Each as an object of that name, with `l` lines for its edges."""
+    rows, first = [PREDICTED], 1
+    for name, wireframe in wireframes.items():
+        rows.append(f"o {' '.join(name.split())}")
+        rows += ["v {!r} {!r} {!r}".format(*vertex) for vertex in wireframe.vertices.tolist()]
+        rows += [f"l {a + first} {b + first}" for a, b in wireframe.edges.tolist()]
+        first += len(wireframe.vertices)
+    with atomic_path(path) as temporary:
+        temporary.write_text("\n".join(rows) + "\n", "utf-8")
+
+
+def check_replaceable(path: Path) -> None:
+    """A true roof is often an `.obj` with its scene's name, so only an earlier prediction may be written over."""
+    if path.exists():
+        with path.open("rb") as file:
+            if file.read(len(PREDICTED)) != PREDICTED.encode():
+                raise ValueError(f"{path}: it holds something other than a prediction, which would be lost")
 
 
 def wireframe_in(fields: Mapping[str, Any]) -> Wireframe | None:

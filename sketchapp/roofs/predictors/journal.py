@@ -28,7 +28,8 @@ class Journal:
                 try:
                     name, vertices, edges, confidences, problems = json.loads(line[: line.index(b"\n")])
                     sure = [None if values is None else np.array(values, float) for values in confidences]
-                    finished[name] = Prediction(Wireframe.of(vertices, edges), sure[0], sure[1], (), tuple(problems))
+                    roof = Wireframe(np.array(vertices, float).reshape(-1, 3), np.array(edges, int).reshape(-1, 2))
+                    finished[name] = Prediction(roof, sure[0], sure[1], (), tuple(problems))
                 except (ValueError, TypeError):
                     break
                 length += len(line)

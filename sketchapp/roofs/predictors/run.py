@@ -1,6 +1,9 @@
 """Any method on one scene."""
 
+import pkgutil
 from dataclasses import replace
+
+import numpy as np
 
 from sketchapp.roofs.metrics.wed import one_line
 from sketchapp.roofs.predictors.methods import (
@@ -11,10 +14,9 @@ from sketchapp.roofs.predictors.methods import (
     OneLine,
     Outcome,
     Prediction,
-    PredictorStage,
 )
 from sketchapp.roofs.scene import Scene
-from sketchapp.roofs.wireframe import Wireframe
+from sketchapp.roofs.wireframe import MAX_COORDINATE
 
 
 def predict(scene: Scene, method: Method | None = None) -> Prediction:
@@ -22,32 +24,16 @@ def predict(scene: Scene, method: Method | None = None) -> Prediction:
     method = method or Fused()
     if isinstance(method, OneLine):
         return _one_line(scene, method)
-
-    from sketchapp.roofs.predictors.inputs import Inputs
-
-    inputs = Inputs.of(scene)
-    if not len(inputs.points) and not any(view.images for view in inputs.views):
-        raise ValueError("; ".join(scene.problems) or "it has neither a cloud nor any posed pictures")
-    if isinstance(method, Colmap):
-        from sketchapp.roofs.predictors.colmap import padded, predict_colmap
-
-        found, stages = predict_colmap(inputs, method)
-        prediction = Prediction(padded(inputs.restored(found), scene.cloud.points, method), stages=tuple(stages))
-    else:
-        from sketchapp.roofs.predictors.fused.pipeline import predict_fused
-
-        assert isinstance(method, Fused)
-        prediction = predict_fused(inputs, method)
-        prediction = replace(prediction, wireframe=inputs.restored(prediction.wireframe))
-    restored = tuple(PredictorStage(stage.name, inputs.restored(stage.found)) for stage in prediction.stages)
-    return replace(prediction, stages=restored, problems=tuple(inputs.problems))
+    # By name, since it loads numba and OpenCV, which those who only write predictions do not need.
+    return pkgutil.resolve_name(f"{__package__}.observing:predict_observed")(scene, method)
 
 
 def attempt(scene: Scene, method: Method) -> Outcome:
     """For one scene among many: whatever goes wrong must not cost the rest, and the stages are not kept."""
     try:
         prediction = predict(scene, method)
-        Wireframe.of(prediction.vertices, prediction.edges)  # refuses what could not be scored
+        if not (np.abs(prediction.vertices) <= MAX_COORDINATE).all():
+            raise ValueError(f"a predicted vertex is not a number, or is beyond {MAX_COORDINATE:g}")
     except Exception as error:
         return Outcome(scene.id, failure=str(error) if isinstance(error, ValueError) else repr(error))
     return Outcome(scene.id, replace(prediction, stages=()))

@@ -23,6 +23,7 @@ class Block:
     eaves: float  # height
     pitches: tuple[float, ...]  # rise over run from each side; 0 where there is a gable
     overhang: float
+    knee: tuple[float, float] | None = None  # of a gambrel: how far in from the eaves it bends, and the pitch above
 
     @cached_property
     def turn(self) -> Floats:
@@ -42,12 +43,18 @@ class Block:
     @cached_property
     def planes(self) -> Floats:
         """(k, 3) the roof is the lowest of these."""
-        planes = [
-            [*(-pitch * self.outward(side)), self.eaves + pitch * (self.reach(side) + self.outward(side) @ self.centre)]
-            for side, pitch in enumerate(self.pitches)
-            if pitch
-        ]
+        planes = [self._plane(side, pitch, self.eaves) for side, pitch in enumerate(self.pitches) if pitch]
+        if self.knee:
+            run, upper = self.knee
+            bent = [(side, self.eaves + pitch * run) for side, pitch in enumerate(self.pitches) if pitch]
+            planes += [self._plane(side, upper, height - upper * run) for side, height in bent]
         return np.array(planes or [[0, 0, self.eaves]], float)
+
+    def _plane(self, side: int, pitch: float, eaves: float) -> list[float]:
+        return [
+            *(-pitch * self.outward(side)),
+            eaves + pitch * (self.reach(side) + float(self.outward(side) @ self.centre)),
+        ]
 
     def top(self, plan: Floats) -> Floats:
         return np.min([heights(plane, plan) for plane in self.planes], axis=0)
@@ -128,6 +135,8 @@ def _name(ends: Floats, beside: Sequence[Facet], blocks: Sequence[Block]) -> str
     inward = step if beside[0].region.contains(shapely.Point(middle[:2] + step)) else -step
     if len(beside) > 1:
         convex = heights(beside[1].plane - beside[0].plane, middle[:2] + inward) > 0
+        if convex and level and beside[0].plane[:2] @ beside[1].plane[:2] > 0.1:
+            return "transition_line"
         return "valley" if not convex else "ridge" if level else "hip"
     outside = middle[:2] - inward
     for block in blocks:

@@ -6,6 +6,7 @@ standard deviation.
 """
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -40,3 +41,19 @@ class Defects:
     # Surroundings
     trees: float = 4.0  # mean number
     neighbours: float = 0.8
+    # The segmenter's marks
+    stroke_width: tuple[float, float] = (3, 6)  # pixels, from and to
+    blob_radius: tuple[float, float] = (3.5, 7)
+    # Houses
+    gambrels: float = 0.0  # share
+    chimneys: float = 0.0  # share; they hide parts of the roof, and are not in its wireframe
+
+
+Setting = Literal["calibrated", "smooth"]
+SETTINGS: dict[Setting, Defects] = {
+    "calibrated": Defects(),
+    # As real segmentations look. It is calibrated to no score.
+    "smooth": Defects(
+        raggedness=0.15, stroke_width=(5, 7), blob_radius=(5, 14), false_corners=0.15, gambrels=0.2, chimneys=0.5
+    ),
+}

@@ -1,4 +1,6 @@
-"""Random houses: a gabled or hipped body with wings, annexes on other levels, porches and dormers."""
+"""Random houses: a gabled, hipped or gambrel body with wings, annexes on other levels, porches and dormers."""
+
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
@@ -13,9 +15,9 @@ FRONT, RIGHT, BACK, LEFT = range(4)
 _PLANS = {"plain": 0.2, "L": 0.25, "T": 0.25, "cross": 0.15, "U": 0.15}
 
 
-def random_house(random: Generator) -> House:
+def random_house(random: Generator, gambrel: bool = False) -> House:
     while True:
-        house = house_of(_blocks(random))
+        house = house_of(_blocks(random, gambrel))
         corners = house.roof.vertices
         if FEWEST_VERTICES <= len(corners) <= MOST_VERTICES and pdist(corners).min() > _CLOSEST_CORNERS:
             return house
@@ -29,16 +31,25 @@ def random_body(random: Generator, centre: Floats, angle: float) -> Block:
     return Block(centre, angle, size, eaves, (pitch, hip, pitch, hip), random.uniform(0.2, 0.55))
 
 
-def _blocks(random: Generator) -> list[Block]:
+def random_chimney(random: Generator, body: Block) -> Block:
+    centre = body.centre + random.uniform(-1, 1, 2) * body.size * (0.4, 0.2) @ body.turn
+    size = random.uniform(0.6, 1.3), random.uniform(0.5, 0.8)
+    return Block(centre, body.angle, size, float(body.top(body.centre)) + random.uniform(0.4, 1), (0, 0, 0, 0), 0)
+
+
+def _blocks(random: Generator, gambrel: bool) -> list[Block]:
     body = random_body(random, random.normal(0, 2, 2), random.uniform(0, 2 * np.pi))
     blocks = [body, *_wings(random, body)]
+    if gambrel:
+        steep, knee = random.uniform(1.4, 2), (body.size[1] * random.uniform(0.16, 0.22), random.uniform(0.45, 0.6))
+        blocks[0] = replace(body, pitches=(steep, 0, steep, 0), knee=knee)
     for side in RIGHT, LEFT:
         if random.random() < 0.3:
             blocks.append(_annex(random, body, side))
     for side in FRONT, BACK:
         if random.random() < 0.25:
             blocks.append(_porch(random, body, side))
-    if body.pitches[FRONT] > 0.55 and random.random() < 0.35:
+    if not gambrel and body.pitches[FRONT] > 0.55 and random.random() < 0.35:
         blocks += _dormers(random, body, int(random.choice([FRONT, BACK])))
     return blocks
 

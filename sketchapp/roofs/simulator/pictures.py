@@ -78,7 +78,9 @@ def _gestalt(random: Generator, site: BuildingSite, shot: Shot, defects: Defects
             if exposed and not lost:
                 label = random.choice(_CORNERS) if random.random() < defects.mislabelled_corners else name
                 place = random.normal(pixel - 0.5, defects.corner_error * scale * (1 if clear else 2))
-                pen.circle(place.round().tolist(), round(random.uniform(3.5, 7) * scale), CLASS[str(label)])
+                pen.circle(
+                    place.round().tolist(), round(random.uniform(*defects.blob_radius) * scale), CLASS[str(label)]
+                )
     return np.asarray(image)
 
 
@@ -92,10 +94,11 @@ def _draw_edges(
         pixels, exposed, clear = shot.look_at(start + shares[:, None] * (end - start))
         labels = np.where(clear if random.random() < defects.lost_behind_trees else exposed, CLASS[name], 0)
         if random.random() < defects.mislabelled_edges:
-            labels[(labels > 0) & (shares > random.uniform(-1, 0.7))] = CLASS[str(random.choice(_CONFUSED_WITH[name]))]
+            confusable = _CONFUSED_WITH.get(name, _CONFUSED_WITH["ridge"])
+            labels[(labels > 0) & (shares > random.uniform(-1, 0.7))] = CLASS[str(random.choice(confusable))]
         if random.random() < defects.broken_edges:
             labels[np.abs(shares - random.random()) < random.uniform(0.03, 0.2)] = 0
-        thickness = max(1, round(random.uniform(3, 6) * scale))
+        thickness = max(1, round(random.uniform(*defects.stroke_width) * scale))
         for run in np.split(np.arange(_SAMPLES), np.flatnonzero(np.diff(labels)) + 1):
             if labels[run[0]] and len(run) > 1:
                 pen.line(pixels[run[[0, -1]]].ravel().tolist(), int(labels[run[0]]), thickness)

@@ -13,10 +13,11 @@ from sketchapp.jobs.parallel import Progress, parallel_map, unwatched
 from sketchapp.roofs.conventions import YEARS, Conventions
 from sketchapp.roofs.formats.records import Record, record_of
 from sketchapp.roofs.formats.shard_writer import members_of, write_shard
+from sketchapp.roofs.formats.tables import write_records
 from sketchapp.roofs.results import SIMULATED
 from sketchapp.roofs.scene import Pinhole, Scene, View
 from sketchapp.roofs.simulator.cloud import cloud_of
-from sketchapp.roofs.simulator.defects import Defects
+from sketchapp.roofs.simulator.defects import SETTINGS, Defects
 from sketchapp.roofs.simulator.pictures import pictures_of
 from sketchapp.roofs.simulator.render import shoot
 from sketchapp.roofs.simulator.site import random_site
@@ -47,6 +48,11 @@ class Simulation:
         if not 0 <= (self.points or 0) <= 500_000:
             raise ValueError("the number of points must be from 0 to 500,000")
 
+    @property
+    def _name(self) -> str:
+        """The settings give different houses for one seed, so their scenes and files must not be confused."""
+        return SIMULATED + "-smooth" * (self.defects == SETTINGS["smooth"])
+
     def scene(self, number: int) -> Scene:
         random, defects, conventions = np.random.default_rng([self.seed, number]), self.defects, YEARS[self.year]
         site = random_site(random, self.views, self.size, defects)
@@ -70,7 +76,7 @@ class Simulation:
         corners = _stored((site.triangles[site.owners == 0].reshape(-1, 3) + offset) @ to_file)
         mesh = Mesh.of_triangles(corners, np.arange(len(corners)).reshape(-1, 3)) if self.year == 2024 else None
         cloud = replace(cloud, points=(cloud.points @ to_file).round(5))
-        return Scene(f"{SIMULATED}-{self.seed}-{number:05}", conventions, truth, cloud, tuple(views), mesh)
+        return Scene(f"{self._name}-{self.seed}-{number:05}", conventions, truth, cloud, tuple(views), mesh)
 
     def record(self, number: int) -> Record:
         """As the year's container holds it: a row of a table, or for 2024 a shard's members by name."""
@@ -88,12 +94,10 @@ class Simulation:
         self, folder: str | Path, count: int, *, workers: int | None = None, progress: Progress = unwatched
     ) -> Path:
         """The first `count` scenes, as one file in `folder`."""
-        from sketchapp.roofs.formats.tables import write_records
-
         if count < 1:
             raise ValueError("the number of scenes must be at least 1")
         write, suffix = (write_shard, "tar.gz") if self.year == 2024 else (write_records, "parquet")
-        path = Path(folder, f"{SIMULATED}-{self.year}-seed-{self.seed}.{suffix}")
+        path = Path(folder, f"{self._name}-{self.year}-seed-{self.seed}.{suffix}")
         path.parent.mkdir(parents=True, exist_ok=True)
         workers = 1 if workers is None and count < 6 else workers  # starting others would take longer
         write(parallel_map(self.record, range(count), count, workers=workers, progress=progress), path)

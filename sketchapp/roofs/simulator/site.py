@@ -14,7 +14,7 @@ from sketchapp.roofs.facets import lifted
 from sketchapp.roofs.scene import Pinhole
 from sketchapp.roofs.simulator.blocks import House, house_of
 from sketchapp.roofs.simulator.defects import Defects
-from sketchapp.roofs.simulator.houses import random_body, random_house
+from sketchapp.roofs.simulator.houses import random_body, random_chimney, random_house
 
 CLASS = {name: number for number, name in enumerate(GESTALT)}
 _CLADDINGS = ("horizontal_siding", "vertical_siding", "brick", "concrete", "other_wall")
@@ -31,7 +31,9 @@ class BuildingSite:
 
 
 def random_site(random: Generator, views: int, size: tuple[int, int], defects: Defects) -> BuildingSite:
-    house = random_house(random)
+    # A share of zero draws no random number, so the calibrated scenes do not depend on it.
+    gambrel, chimney = (share > 0 and random.random() < share for share in (defects.gambrels, defects.chimneys))
+    house = random_house(random, gambrel)
     corners = house.roof.vertices
     centre = (corners.min(axis=0) + corners.max(axis=0))[:2] / 2
     radius = np.linalg.norm(corners[:, :2] - centre, axis=1).max()
@@ -58,10 +60,13 @@ def random_site(random: Generator, views: int, size: tuple[int, int], defects: D
     for corner in house.blocks[0].footprint(-0.6):
         crowns += [[*random.normal(corner, 0.5), 0.4, random.uniform(0.5, 1.1)]] * (random.random() < 0.5)
 
+    surfaces = [list(_surfaces(random, each)) for each in houses]
+    if chimney:
+        surfaces[0] += [(wall, "brick") for wall in random_chimney(random, house.blocks[0]).walls()]
     rows = [
         (polygon[[0, corner, corner + 1]], CLASS[name], owner)
-        for owner, each in enumerate(houses)
-        for polygon, name in _surfaces(random, each)
+        for owner, each in enumerate(surfaces)
+        for polygon, name in each
         for corner in range(1, len(polygon) - 1)
     ]
     triangles, classes, owners = map(np.array, zip(*rows, strict=True))

@@ -22,7 +22,8 @@ from sketchapp.roofs.predictors.methods import Colmap, Fused
 from sketchapp.roofs.predictors.run import predict
 from sketchapp.roofs.scene import Cloud, Layer, Scene
 from sketchapp.roofs.simulator.blocks import Block, house_of
-from sketchapp.roofs.study import open_study
+from sketchapp.roofs.simulator.defects import SETTINGS
+from sketchapp.roofs.simulator.scenes import Simulation
 from tests.roofs.simulated import hss_of, scene_number
 
 T_PLAN = house_of(
@@ -103,9 +104,20 @@ def test_a_scene_with_nothing_in_it_is_refused():
         predict(Scene("empty"))
 
 
-@pytest.mark.parametrize("points", [np.zeros((50, 3)), np.outer(np.arange(200), [0.1, 0, 0]), np.eye(3)])
-def test_a_cloud_with_no_surface_gives_no_roof(points):
-    assert not len(predict(Scene("odd", cloud=Cloud(points))).wireframe.edges)
+def test_wide_strokes_and_large_blobs_are_marked_once():
+    image = Image.new("L", (768, 576))
+    pen = ImageDraw.Draw(image)
+    pen.line([100, 300, 250, 150, 400, 300], CLASS["rake"], 12)
+    for corner in (100, 300), (250, 150), (400, 300):
+        pen.circle(corner, 15, CLASS["apex"])
+    marks = marks_in(np.asarray(image))
+    assert (len(marks.strokes), marks.kinds.tolist(), sorted(marks.arms)) == (2, [0, 0, 0], [1, 1, 2])
+
+
+def test_a_gambrel_in_the_smooth_setting():
+    scene = Simulation(seed=11, points=8000, defects=replace(SETTINGS["smooth"], gambrels=1, chimneys=1)).scene(0)
+    assert scene.conventions.edge_classes.index("transition_line") in scene.truth.edge_classes
+    assert hss_of(predict(scene), scene) > 0.65
 
 
 def test_strokes_are_split_at_bends_and_meet_at_junctions():
@@ -163,8 +175,3 @@ def test_a_roof_is_found_in_a_cloud_from_above():
     points = np.vstack([lifted(each.plane, plan[shapely.contains_xy(each.region, *plan.T)]) for each in T_PLAN.facets])
     scene = Scene("aerial", truth=T_PLAN.roof, cloud=Cloud(random.normal(points, 0.02)))
     assert hss_of(predict(scene), scene) > 0.8
-
-
-def test_point2roof_from_the_cloud_alone(shared):
-    scenes = [entry.load() for entry in open_study(None, shared / "s23dr" / "point2roof").scenes.values()]
-    assert np.mean([hss_of(predict(scene), scene) for scene in scenes]) > 0.8

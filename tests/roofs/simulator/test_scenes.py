@@ -16,7 +16,7 @@ def test_the_calibration_is_frozen():
     """Any change needs the organisers' baseline run again, and every figure measured anew."""
     assert astuple(Defects()) == (
         *(1.5, 0.7, 0.06, 0.2, 0.08, 1.0, 0.15, 0.06, 2.5, 1.8, 0.45, 0.3, (0.77, 1.19), 0.04, 0.012),
-        *(0.12, 0.03, 0.06, 0.4, 0.009, 0.03, 0.004, 0.1, 4.0, 0.8),
+        *(0.12, 0.03, 0.06, 0.4, 0.009, 0.03, 0.004, 0.1, 4.0, 0.8, (3, 6), (3.5, 7), 0, 0),
     )
 
 

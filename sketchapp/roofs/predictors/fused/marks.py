@@ -6,18 +6,20 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial.distance import cdist
 
-from sketchapp.geometry.arrays import Flags, Floats, Ints
+from sketchapp.geometry.arrays import Flags, Floats, Ints, norms, unit
 from sketchapp.kernels import kernel, kernel_part
 from sketchapp.roofs.predictors.inputs import CLASS, Labels
 
 SIDE = 768
 CORNER_CLASSES = ("apex", "eave_end_point", "flashing_end_point")
-LEVEL_CLASSES = ("eave", "ridge", "flashing")
-STROKE_CLASSES = (*LEVEL_CLASSES, "rake", "hip", "valley", "step_flashing", "transition_line")
+LEVEL_CLASSES = ("eave", "ridge", "flashing", "transition_line")
+STROKE_CLASSES = (*LEVEL_CLASSES, "rake", "hip", "valley", "step_flashing")
 JUNCTION, LOOSE_END = len(CORNER_CLASSES), len(CORNER_CLASSES) + 1  # kinds of corner that have no blob
 
-_HALF_WIDTH, _GAP, _SHORTEST = 4.5, 7, 9.0  # of a stroke
-_TOUCHING = 13.0  # a stroke stops short of its corner by up to a blob's radius
+_GAP, _SHORTEST, _THINNEST = 7, 9.0, 4.0  # of a stroke; a thinner one wanders as widely
+_WAVER = 2.5  # how far a stroke's side strays from straight
+_TOUCHING = 13.0  # how far short of its corner a stroke may stop
+END_GAP = 6.0  # a stroke that runs into a larger blob is taken to end this far from its centre
 _MOST_PIXELS, _MOST_STROKES, _MOST_BLOBS = 20_000, 25, 40  # for each class; only noise has more
 _MOST_CORNERS = 130
 
@@ -39,9 +41,10 @@ def marks_in(labels: Labels) -> Marks:
     marked = np.flatnonzero(wanted.take(labels))
     found, places = labels.take(marked), np.column_stack(np.divmod(marked, labels.shape[1])[::-1])
 
-    blobs = [(_blobs(places[found == CLASS[name]]) + 0.5) * scale for name in CORNER_CLASSES]
-    runs = [_strokes((places[found == CLASS[name]] + 0.5) * scale, scale) for name in STROKE_CLASSES]
-    strokes, corners = np.concatenate(runs), np.vstack(blobs)
+    blobs = [_blobs(places[found == CLASS[name]]) * scale for name in CORNER_CLASSES]
+    half_width = max(_stroke_width(labels) * scale, _THINNEST) / 2 + _WAVER
+    runs = [_strokes((places[found == CLASS[name]] + 0.5) * scale, scale, half_width) for name in STROKE_CLASSES]
+    strokes, corners = _run_into(np.concatenate(runs), np.vstack(blobs)), np.vstack(blobs)[:, :2]
     kinds = np.repeat(np.arange(len(blobs)), list(map(len, blobs)))
     ends = strokes.reshape(-1, 2)
     for kind, more, apart in (JUNCTION, _junctions(strokes), 9.0), (LOOSE_END, ends, _TOUCHING):
@@ -52,23 +55,43 @@ def marks_in(labels: Labels) -> Marks:
     return Marks(strokes, classes, corners, kinds, (cdist(corners, ends) < _TOUCHING).sum(axis=1))
 
 
+def _stroke_width(labels: Labels) -> float:
+    """In the picture's own pixels: twice the strokes' area over their perimeter, which Crofton's formula gives."""
+    drawn = np.isin(np.arange(256), [CLASS[name] for name in STROKE_CLASSES]).take(labels)
+    crossings = sum(np.count_nonzero(np.diff(np.where(drawn, labels, 0), axis=axis)) for axis in (0, 1))
+    return 2 * np.count_nonzero(drawn) / max(crossings * np.pi / 4, 1)
+
+
 def _blobs(places: Ints) -> Floats:
-    """The centroids of the connected pieces of some (n, 2) pixels, without specks."""
+    """The (b, 3) centroids and radii of the connected pieces of some (n, 2) pixels, without specks."""
     if not len(places):
-        return np.empty((0, 2))
+        return np.empty((0, 3))
     columns, rows = (places - places.min(axis=0)).T
     mask = np.zeros((rows.max() + 1, columns.max() + 1), bool)
     mask[rows, columns] = True
     pieces = ndimage.label(mask, np.ones((3, 3)))[0][rows, columns]
     areas = np.bincount(pieces)
     kept = np.argsort(-areas)[: min(_MOST_BLOBS, np.count_nonzero(areas >= 6))]
-    return np.column_stack([np.bincount(pieces, axis)[kept] / areas[kept] for axis in places.T])
+    centroids = [np.bincount(pieces, axis)[kept] / areas[kept] + 0.5 for axis in places.T]
+    return np.column_stack([*centroids, np.sqrt(areas[kept] / np.pi)])
 
 
-def _strokes(pixels: Floats, pixel_size: float) -> Floats:
+def _strokes(pixels: Floats, pixel_size: float, half_width: float) -> Floats:
     pixels = pixels[:: 1 + len(pixels) // _MOST_PIXELS].copy()
-    strokes = np.empty((_MOST_STROKES, 2, 2))
-    return strokes[: _trace(pixels, 0.8 / pixel_size, np.ones(len(pixels), bool), np.empty(4 * SIDE, bool), strokes)]
+    strokes, free, filled = np.empty((_MOST_STROKES, 2, 2)), np.ones(len(pixels), bool), np.empty(4 * SIDE, bool)
+    return strokes[: _trace(pixels, half_width, 0.8 / pixel_size, free, filled, strokes)]
+
+
+def _run_into(strokes: Floats, blobs: Floats) -> Floats:
+    """With each end that a large blob covers carried on towards that blob's centre."""
+    ends, ways = strokes.reshape(-1, 1, 2), unit(strokes - strokes[:, ::-1]).reshape(-1, 1, 2)
+    offsets = blobs[:, :2] - ends
+    ahead = (offsets * ways).sum(axis=2)
+    covered = (
+        (norms(offsets) < blobs[:, 2] + _WAVER) & (ahead > 0.8 * norms(offsets)) & (blobs[:, 2] > END_GAP + _WAVER)
+    )
+    further = np.max((ahead - END_GAP) * covered, axis=1, initial=0)
+    return strokes + (further[:, None] * ways[:, 0]).reshape(-1, 2, 2)
 
 
 def _junctions(strokes: Floats) -> Floats:
@@ -89,7 +112,7 @@ Run = tuple[float, float, float, float, float, float, int]  # centre, direction,
 
 
 @kernel
-def _trace(pixels: Floats, least_density: float, free: Flags, filled: Flags, strokes: Floats) -> int:
+def _trace(pixels: Floats, half_width: float, least_density: float, free: Flags, filled: Flags, strokes: Floats) -> int:
     """Takes the largest straight run from a few seeds, again and again. Returns how many strokes it found."""
     found, left = 0, len(pixels)
     for _ in range(3 * len(strokes)):
@@ -99,13 +122,13 @@ def _trace(pixels: Floats, least_density: float, free: Flags, filled: Flags, str
         for seed in range(len(pixels)):
             passed += free[seed]
             if free[seed] and passed % spacing == spacing // 2:
-                run = _grown(pixels, free, filled, pixels[seed, 0], pixels[seed, 1])
+                run = _grown(pixels, free, filled, pixels[seed, 0], pixels[seed, 1], half_width)
                 if run[6] > best[6]:
                     best = run
         x, y, dx, dy, low, high, count = best
         for k in range(len(pixels)):
             along, across = _offsets(pixels, k, x, y, dx, dy)
-            if free[k] and low - 1 <= along <= high + 1 and abs(across) <= _HALF_WIDTH + 1:
+            if free[k] and low - 1 <= along <= high + 1 and abs(across) <= half_width + 1:
                 free[k], left = False, left - 1
         if high - low >= _SHORTEST and count >= least_density * (high - low):
             strokes[found, 0, 0], strokes[found, 0, 1] = x + low * dx, y + low * dy
@@ -121,9 +144,10 @@ def _offsets(pixels: Floats, k: int, x: float, y: float, dx: float, dy: float) -
 
 
 @kernel_part
-def _grown(pixels: Floats, free: Flags, filled: Flags, x: float, y: float) -> Run:
+def _grown(pixels: Floats, free: Flags, filled: Flags, x: float, y: float, own_half_width: float) -> Run:
     """Fits a line to the pixels about a seed, follows it until they run out, and fits again."""
-    dx, dy, low, high, half_width, count, middle = 1.0, 0.0, -9.0, 9.0, 9.0, 0, len(filled) // 2
+    reach = 2 * own_half_width
+    dx, dy, low, high, half_width, count, middle = 1.0, 0.0, -reach, reach, reach, 0, len(filled) // 2
     for _ in range(7):
         before, count, su, sv, suu, suv, svv = count, 0, 0.0, 0.0, 0.0, 0.0, 0.0
         for k in range(len(pixels)):
@@ -134,7 +158,7 @@ def _grown(pixels: Floats, free: Flags, filled: Flags, x: float, y: float) -> Ru
         if count == 0:
             break
         angle = 0.5 * np.arctan2(2 * (suv - su * sv / count), suu - svv - (su * su - sv * sv) / count)
-        x, y, dx, dy, half_width = x + su / count, y + sv / count, np.cos(angle), np.sin(angle), _HALF_WIDTH
+        x, y, dx, dy, half_width = x + su / count, y + sv / count, np.cos(angle), np.sin(angle), own_half_width
         for place in range(len(filled)):
             filled[place] = False
         for k in range(len(pixels)):

@@ -9,12 +9,11 @@ import numpy as np
 from sketchapp.geometry.arrays import Flags, Floats, Ints
 from sketchapp.kernels import kernel
 from sketchapp.roofs.predictors.fused.depth import CELL
-from sketchapp.roofs.predictors.fused.marks import LEVEL_CLASSES
+from sketchapp.roofs.predictors.fused.marks import END_GAP, LEVEL_CLASSES
 from sketchapp.roofs.predictors.fused.survey import HIDDEN_BEYOND, Survey
 
 SAMPLES = 16  # along a line in each view; also the number of slots along a stroke
 BARE, HIDDEN = -1, -2  # for a sample that is on no stroke
-_BLOB = 6.0  # pixels at each end, where a corner's blob covers the stroke
 _TELLING = 45.0  # pixels; a longer line says no more, as the segmenter finds or misses it whole
 # Log odds from one view: for a line that is wholly marked, and the most that a bare one can lose.
 _MARKED, _UNMARKED = 3.5, -1.6
@@ -78,12 +77,12 @@ def _overlay(
             x, y, near_depth = ends[line, 0, view, 0], ends[line, 0, view, 1], ends[line, 0, view, 2]
             dx, dy, far_depth = ends[line, 1, view, 0] - x, ends[line, 1, view, 1] - y, ends[line, 1, view, 2]
             length = np.sqrt(dx * dx + dy * dy)
-            if min(near_depth, far_depth) < 0.5 or length < 2 * _BLOB + 4:
+            if min(near_depth, far_depth) < 0.5 or length < 2 * END_GAP + 4:
                 continue
-            dx, dy, step = dx / length, dy / length, (length - 2 * _BLOB) / SAMPLES
-            lengths[line, view] = length - 2 * _BLOB
+            dx, dy, step = dx / length, dy / length, (length - 2 * END_GAP) / SAMPLES
+            lengths[line, view] = length - 2 * END_GAP
             for sample in range(SAMPLES):
-                along = _BLOB + (sample + 0.5) * step
+                along = END_GAP + (sample + 0.5) * step
                 u, v = x + along * dx, y + along * dy
                 if 0 <= u < sizes[view, 0] and 0 <= v < sizes[view, 1]:
                     nearness = (1 - along / length) / near_depth + along / length / far_depth
@@ -98,7 +97,7 @@ def _overlay(
                     continue
                 fitting = 1.0 if level_strokes[stroke] == level[line] else 0.65
                 for sample in range(SAMPLES):
-                    share = (_BLOB + (sample + 0.5) * step - start) / run
+                    share = (END_GAP + (sample + 0.5) * step - start) / run
                     if abs(share - 0.5) < 0.5 + 2 / abs(run):
                         value = fitting * (1 - ((aside + share * drift) / tolerance) ** 2)
                         if value > quality[line, view, sample]:

@@ -9,12 +9,13 @@ from scipy import ndimage
 from sketchapp.geometry.arrays import Floats, Ints, unit
 from sketchapp.kernels import kernel
 from sketchapp.roofs.facets import heights
-from sketchapp.roofs.predictors.scan.plan import PIXELS, Plan
+from sketchapp.roofs.predictors.scan.plan import PIXELS, PlanView
 from sketchapp.roofs.predictors.scan.planes import Patches
 
 # What one more side costs, and a direction of its own, as a side's squared error along its length, in cubic grains.
 _CORNER, _ASKEW = 5.0, 3.5
 _STEP_GRAIN = 1.4  # a step is less well marked than the outline, which walls and gutters show too
+_SHORTFALL = 0.15  # spacings, from the last points on a roof to its edge
 _TURN = 2.0  # log odds against turning a side of the outline
 _LEAST_FOLD = 0.08  # the change of slope across a crease
 _SAME_WAY = np.radians(4)
@@ -22,7 +23,7 @@ _MOST_BEARINGS = 6
 _LONGEST_SIDE = 400  # samples
 
 
-def borders_of(patches: Patches, plan: Plan, regularise: bool) -> Floats:
+def borders_of(patches: Patches, plan: PlanView, regularise: bool) -> Floats:
     """(m, 2, 2) segments. One that an earlier one already stands for only makes that one longer."""
     labels = np.where(plan.covered, patches.owners[plan.nearest], -1)
     rings = plan.outlines(plan.covered)
@@ -37,8 +38,8 @@ def borders_of(patches: Patches, plan: Plan, regularise: bool) -> Floats:
             sides = _sides(ring, bearings, _STEP_GRAIN * plan.grain)
             steps += _closed([side + _outwards(side) * plan.pixel / 2 for side in sides], plan.spacing)
     borders = np.empty((0, 2, 2))
-    for sides, slack in (outline, 0.6), (list(_creases(patches, plan, labels)), 0.1), (steps, 0.8):
-        for side in sorted(sides, key=lambda side: -np.hypot(*(side[1] - side[0]))):
+    for kind, slack in (outline, 0.6), (list(_creases(patches, plan, labels)), 0.1), (steps, 0.8):
+        for side in sorted(kind, key=lambda side: -np.hypot(*(side[1] - side[0]))):
             borders = _with_border(borders, side, slack * plan.spacing)
     return borders
 
@@ -75,7 +76,7 @@ def _with_border(borders: Floats, side: Floats, slack: float) -> Floats:
     return borders
 
 
-def _creases(patches: Patches, plan: Plan, labels: Ints) -> Iterator[Floats]:
+def _creases(patches: Patches, plan: PlanView, labels: Ints) -> Iterator[Floats]:
     """Where two planes meet, if their points meet there too."""
     found = []
     for here, there in (labels[:-1], labels[1:]), (labels[:, :-1], labels[:, 1:]):
@@ -153,16 +154,18 @@ def _segment(path: Floats, bearings: Floats, corner: float, askew: float) -> tup
     return ordered, angles[ordered[1:]]
 
 
-def _at_edge(side: Floats, plan: Plan) -> Floats:
+def _at_edge(side: Floats, plan: PlanView) -> Floats:
     """A side of the outline, moved to where the points end, and turned if it then encloses much less bare ground."""
     outwards, length = _outwards(side), np.hypot(*(side[1] - side[0]))
     offsets = plan.points - side.mean(axis=0)
-    across, along = offsets @ outwards, offsets @ unit(side[1] - side[0])
+    # The last points of a roof fall short of its edge, but those of a wall or a gutter lie on it.
+    across = offsets @ outwards + _SHORTFALL * plan.spacing * plan.on_planes
+    along = offsets @ unit(side[1] - side[0])
     near = (np.abs(across) < 2 * plan.spacing) & (np.abs(along) < (length - plan.spacing) / 2)
-    count = int(np.ceil(0.3 * length / plan.spacing))  # the outermost, which lie about 0.12 spacings inside
+    count = int(np.ceil(0.3 * length / plan.spacing))  # of the outermost points
     if near.sum() < count + 3:
         return side
     turns = np.linspace(-1, 1, 21) * min(1.5 * plan.spacing / length, 0.1)
     edges = np.sort(across[near] - turns[:, None] * along[near], axis=1)[:, -count:].mean(axis=1)
     best = (edges * length / plan.spacing**2 + _TURN * (turns != 0)).argmin()
-    return side + np.outer(edges[best] + 0.12 * plan.spacing + turns[best] * length * np.array([-0.5, 0.5]), outwards)
+    return side + np.outer(edges[best] + turns[best] * length * np.array([-0.5, 0.5]), outwards)

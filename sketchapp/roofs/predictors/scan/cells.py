@@ -12,7 +12,7 @@ from scipy.sparse import coo_array, csc_array, csr_array, hstack
 
 from sketchapp.geometry.arrays import Flags, Floats, Ints, unit
 from sketchapp.geometry.min_cut import min_cut
-from sketchapp.roofs.predictors.scan.plan import Plan
+from sketchapp.roofs.predictors.scan.plan import PlanView
 from sketchapp.roofs.predictors.scan.planes import Patches, distances
 
 Price = Callable[[Ints, Ints, Ints], Floats]  # of some edges, given the label on each side
@@ -34,7 +34,7 @@ class Cells:
     beside: Ints  # (m, 2) the cell to the left of each, and to the right
 
     @staticmethod
-    def of(borders: Floats, plan: Plan) -> Cells:
+    def of(borders: Floats, plan: PlanView) -> Cells:
         """The arrangement of (m, 2, 2) segments, within the plan's picture."""
         frame = shapely.box(*plan.origin, *plan.origin + plan.pixel * (np.array(plan.covered.shape) - 1))
         ways = unit(borders[:, 1] - borders[:, 0])
@@ -52,7 +52,7 @@ class Cells:
         return Cells(polygons, np.column_stack([nodes.real, nodes.imag]), sides[shared, :2], beside)
 
 
-def labels_of(cells: Cells, patches: Patches, plan: Plan) -> Ints:
+def labels_of(cells: Cells, patches: Patches, plan: PlanView) -> Ints:
     """Each cell's plane, or OUTSIDE: what the planes explain, less the price of the borders, by alpha-expansion."""
     gains = _gains(cells, patches, plan)
     ends = cells.nodes[cells.edges]
@@ -99,7 +99,7 @@ def _expansion(cells: Cells, labels: Ints, label: int, free: Flags, gains: Float
     return np.flatnonzero(free)[min_cut(worth[free] - 1e-9, places[pairs[both]], parting[both])]
 
 
-def _areas_by_point(cells: Cells, plan: Plan, points: int) -> tuple[csr_array, Floats]:
+def _areas_by_point(cells: Cells, plan: PlanView, points: int) -> tuple[csr_array, Floats]:
     """(cells, points) the area of each cell that each point stands for, and (cells,) the area that is bare."""
     picture, areas = np.full(plan.covered.shape, -1, np.int32), shapely.area(cells.polygons)
     corners, owners = shapely.get_coordinates(shapely.get_exterior_ring(cells.polygons), return_index=True)
@@ -113,10 +113,10 @@ def _areas_by_point(cells: Cells, plan: Plan, points: int) -> tuple[csr_array, F
     cell = np.append(picture[picture >= 0], np.arange(len(areas)))
     shares, covered = (areas / np.bincount(cell))[cell], plan.covered.ravel()[pixels]
     by_point = coo_array((shares * covered, (cell, plan.nearest.ravel()[pixels])), (len(areas), points)).tocsr()
-    return by_point, np.bincount(cell, shares * ~covered)
+    return by_point, np.bincount(cell, shares * ~covered).astype(float)
 
 
-def _gains(cells: Cells, patches: Patches, plan: Plan) -> csc_array:
+def _gains(cells: Cells, patches: Patches, plan: PlanView) -> csc_array:
     """(cells, planes + 1) the area that each plane explains in each cell, and last the area that is bare."""
     stands_for, bare = _areas_by_point(cells, plan, len(patches.points))
     # A point may take its own plane, or any that has points in a cell with that one.

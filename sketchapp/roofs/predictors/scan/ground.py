@@ -7,7 +7,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from sketchapp.geometry.arrays import Flags, Floats, Ints, norms
-from sketchapp.roofs.predictors.scan.surface import Surface, pieces_of, spacing_of
+from sketchapp.roofs.predictors.scan.surface import LocalSurface, pieces_of, spacing_of
 
 # Metres.
 _CELL = 2.0
@@ -19,7 +19,7 @@ _LEAST_TILE, _LEAST_HOUSE = 600.0, 10.0  # square metres
 _CHUNK = 4000
 
 
-def above_ground(surface: Surface, has_ground: bool) -> Flags:
+def above_ground(surface: LocalSurface, has_ground: bool) -> Flags:
     """The points that could be on a roof. Unless the cloud is known to have ground, it may be found to have none."""
     points = surface.points
     level = (surface.normals[:, 2] > _LEVEL) & (surface.roughness < max(3 * surface.noise, 0.1))
@@ -30,12 +30,15 @@ def above_ground(surface: Surface, has_ground: bool) -> Flags:
     heights = points[:, 2] - terrain[nearest, 2]
     above, near = heights > _HEADROOM, away < 2 * _CELL
     low, beneath = level & near & (np.abs(heights) < _KERB), near & (heights < -2 * _KERB)
-    if has_ground or _is_ground(points[low, :2], points[above, :2], np.count_nonzero(beneath), len(points)):
+    # Walls go down from a roof, and up from the ground. A few points under the ground are strays.
+    walls = np.count_nonzero(surface.normals[:, 2] < 0.5)
+    is_on_walls = beneath.sum() > max(5, low.sum() / 100, walls / 10)
+    if has_ground or (not is_on_walls and _is_ground(points[low, :2], points[above, :2], len(points))):
         return above
     return np.ones(len(points), bool)
 
 
-def _lowest_surfaces(surface: Surface, level: Ints) -> Ints:
+def _lowest_surfaces(surface: LocalSurface, level: Ints) -> Ints:
     """The lowest level point of each cell, less those of surfaces whose borders look down on others."""
     level = level[np.argsort(surface.points[level, 2])]
     cells, first = np.unique(surface.points[level, :2] // _CELL @ (1, 1j), return_index=True)
@@ -64,19 +67,19 @@ def _lowest_surfaces(surface: Surface, level: Ints) -> Ints:
     return seeds[kept] if kept.any() else seeds[[points[:, 2].argmin()]]
 
 
-def _is_ground(low: Floats, above: Floats, beneath: int, total: int) -> bool:
+def _is_ground(low: Floats, above: Floats, total: int) -> bool:
     """Whether the lowest level points, in plan, are ground rather than a flat roof or an annex.
 
-    Ground fills a tile cut along the map's axes, or else it reaches past a building on three sides, with no wall
-    beneath it and no corners square with the building's.
+    Ground fills a tile cut along the map's axes. Or else it reaches round two corners of a building, and its own
+    corners are not square with that building's.
     """
     if len(low) < 20:
         return False
     spacing, hull = spacing_of(low), shapely.MultiPoint(low[:: 1 + len(low) // 20_000]).convex_hull
     along_axes = hull.area > 0.93 * hull.envelope.area
-    if along_axes and hull.area > _LEAST_TILE and len(low) > total / 4 and beneath < len(low) / 200:
+    if along_axes and hull.area > _LEAST_TILE and len(low) > total / 4:
         return True
-    if beneath > max(5, len(low) / 100) or len(above) * spacing**2 < _LEAST_HOUSE / 2:
+    if len(above) * spacing**2 < _LEAST_HOUSE / 2:
         return False
     for piece in sorted(pieces_of(above, 4 * spacing), key=len)[-5:]:
         frame = shapely.MultiPoint(above[piece]).oriented_envelope
@@ -88,6 +91,8 @@ def _is_ground(low: Floats, above: Floats, beneath: int, total: int) -> bool:
         reach = np.quantile(low @ ways, 0.995, axis=0)
         box = np.column_stack([reach[[0, 2, 2, 0]] * (1, -1, -1, 1), reach[[1, 1, 3, 3]] * (1, 1, -1, -1)]) @ axes
         is_podium = not along_axes and np.count_nonzero(KDTree(low).query(box)[0] < 2 * spacing) >= 3
-        if np.count_nonzero(reach > (corners @ ways).max(axis=0) + 2 * spacing) >= 3 and not is_podium:
+        beyond = low @ ways > (corners @ ways).max(axis=0) + spacing
+        rounded = (beyond & np.roll(beyond, 1, axis=1)).sum(axis=0) >= 3
+        if rounded.sum() >= 2 and not is_podium:
             return True
     return False

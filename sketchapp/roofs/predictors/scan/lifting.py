@@ -6,11 +6,12 @@ import networkx as nx
 import numpy as np
 
 from sketchapp.geometry.arrays import Floats, Ints, norms, unit
+from sketchapp.geometry.segments import cross
 from sketchapp.roofs.facets import heights
 from sketchapp.roofs.predictors.scan.cells import OUTSIDE, Cells
 from sketchapp.roofs.wireframe import Wireframe
 
-_SHORTEST, _LEAST_CORNER = 0.4, 0.4  # metres of an edge, and square metres that a corner adds or cuts off
+_LEAST_CORNER = 0.4  # square metres that a corner must add or cut off
 _LEAST_STEP = 0.2  # metres
 
 
@@ -20,10 +21,10 @@ def wireframe_of(cells: Cells, labels: Ints, planes: Floats, spacing: float) -> 
         if pair[0] != pair[1]:
             graph.add_edge(a, b, planes=set(pair))
     _straighten(graph, places, 1e-3)
-    _collapse(graph, places, max(1.3 * spacing, _SHORTEST))
+    _collapse(graph, places, 1.3 * spacing)
     _straighten(graph, places, spacing / 2, _LEAST_CORNER)
 
-    corners, corner_of = list[Floats](), {}
+    corners, corner_of = list[Floats](), dict[tuple[int, int], int]()
     for node in graph:
         meeting = {plane for *_, pair in graph.edges(node, "planes") for plane in pair} - {OUTSIDE}
         for level, height in _levels(np.array(sorted(meeting), int), planes, places[node], spacing):
@@ -54,7 +55,7 @@ def _straighten(graph: nx.Graph, places: Floats, tolerance: float, area: float =
         if graph.degree[node] != 2:
             return np.inf
         start, end = places[list(graph[node])] - places[node]
-        length = max(norms(end - start), 1e-6)
+        length = max(float(norms(end - start)), 1e-6)
         bend = norms(start + np.clip(-start @ (end - start) / length**2, 0, 1) * (end - start))
         return float(bend / max(tolerance, 2 * area / length))
 
@@ -76,25 +77,35 @@ def _join(graph: nx.Graph, a: int, b: int, planes: set[int]) -> None:
 
 
 def _collapse(graph: nx.Graph, places: Floats, shortest: float) -> None:
-    """Shrinks each short edge to the point nearest the lines of the edges around it, as Garland and Heckbert do."""
+    """Shrinks to a point each edge that is short, or that only blunts a corner of the edges around it."""
 
     def length(edge: tuple[int, int]) -> float:
         return float(np.hypot(*(places[edge[0]] - places[edge[1]])))
 
-    while short := sorted((edge for edge in graph.edges if length(edge) < shortest), key=length):
-        for a, b in short:
-            if not graph.has_edge(a, b) or length((a, b)) >= shortest:
+    size = 0
+    while size != (size := len(graph)):
+        for a, b in sorted((edge for edge in graph.edges if length(edge) < 6 * shortest), key=length):
+            if not graph.has_edge(a, b):
                 continue
-            graph.remove_edge(a, b)
-            middle = (places[a] + places[b]) / 2
-            ends = places[np.array(list(graph.edges([a, b])), int).reshape(-1, 2)] - middle
-            normals = (ends[:, 1] - ends[:, 0])[:, ::-1] * (1, -1)
-            weighted = unit(normals).T * np.linalg.norm(normals, axis=1)
-            hold = 0.05 * shortest * np.eye(2)
-            shift = np.linalg.solve(
-                weighted @ unit(normals) + hold, weighted @ (unit(normals) * ends[:, 0]).sum(axis=1)
-            )
-            places[a] = middle + shift * min(1, shortest / max(np.hypot(*shift), 1e-12))
-            for other, planes in [(other, edge["planes"]) for other, edge in graph[b].items()]:
-                _join(graph, a, other, planes)
-            graph.remove_node(b)
+            middle, others = (places[a] + places[b]) / 2, [edge for edge in graph.edges([a, b]) if {*edge} != {a, b}]
+            shift, miss = _meeting(places[np.array(others, int).reshape(-1, 2)] - middle, 0.05 * shortest)
+            added = abs(cross(places[b] - places[a], shift)) / 2
+            is_blunt = miss < shortest / 4 and added < _LEAST_CORNER and norms(shift) < length((a, b))
+            if is_blunt or length((a, b)) < shortest:
+                places[a] = middle + shift * (1 if is_blunt else min(1, shortest / max(np.hypot(*shift), 1e-12)))
+                graph.remove_edge(a, b)
+                for other, planes in [(other, edge["planes"]) for other, edge in graph[b].items()]:
+                    _join(graph, a, other, planes)
+                graph.remove_node(b)
+
+
+def _meeting(lines: Floats, hold: float) -> tuple[Floats, float]:
+    """The point nearest some (k, 2, 2) lines, by Garland and Heckbert's quadrics, and how far it misses any of them.
+
+    A line weighs as much as it is long, and the origin as much as `hold`.
+    """
+    spans = lines[:, 1] - lines[:, 0]
+    normals = unit(spans)[:, ::-1] * (1, -1)
+    offsets, weighted = (normals * lines[:, 0]).sum(axis=1), normals.T * norms(spans)
+    point = np.linalg.solve(weighted @ normals + hold * np.eye(2), weighted @ offsets)
+    return point, float(np.abs(normals @ point - offsets).max(initial=0))

@@ -12,9 +12,9 @@ from sketchapp.roofs.predictors.scan.borders import borders_of
 from sketchapp.roofs.predictors.scan.cells import Cells, labels_of
 from sketchapp.roofs.predictors.scan.ground import above_ground
 from sketchapp.roofs.predictors.scan.lifting import wireframe_of
-from sketchapp.roofs.predictors.scan.plan import Plan
+from sketchapp.roofs.predictors.scan.plan import PlanView
 from sketchapp.roofs.predictors.scan.planes import Patches, patches_in
-from sketchapp.roofs.predictors.scan.surface import Surface, pieces_of, spacing_of, thinned
+from sketchapp.roofs.predictors.scan.surface import FINEST, LocalSurface, pieces_of, spacing_of, thinned
 from sketchapp.roofs.scene import PointClass
 from sketchapp.roofs.wireframe import Wireframe
 
@@ -22,7 +22,7 @@ FEWEST_POINTS = 30
 _FARTHEST = 50_000.0  # metres from the cloud's middle; a point beyond is a stray
 _WIDEST_SPACING = 3.0  # metres
 _LEAST_ROOF = 4.0  # square metres
-_LEAST_PLANAR = 0.4  # of the points on a roof and beside it; a tree has a few flat patches among many that are not
+_LEAST_PLANAR = 0.5  # of the points on a roof and beside it; a tree has a few flat patches among many that are not
 _SHOWN_POINTS = 50_000
 
 
@@ -37,7 +37,7 @@ def predict_scan(points: Floats, classes: np.ndarray | None, settings: Fused) ->
     patches = patches_in(surface)
     roofs, borders = [], []
     for building in _buildings(patches):
-        plan = Plan.of(building)
+        plan = PlanView.of(building)
         lines = borders_of(building, plan, settings.regularise)
         if len(lines) >= 3:
             cells = Cells.of(lines, plan)
@@ -58,7 +58,7 @@ def predict_scan(points: Floats, classes: np.ndarray | None, settings: Fused) ->
     return Prediction(roof, *_confidences(roof, planar), stages)
 
 
-def _off_the_ground(points: Floats, classes: np.ndarray) -> Surface:
+def _off_the_ground(points: Floats, classes: np.ndarray) -> LocalSurface:
     """A survey's own classes are believed. Ground that it has marked still shows how high the rest is."""
     is_marked = bool((classes == PointClass.BUILDING).any())
     unknown = [PointClass.NEVER_CLASSIFIED, PointClass.UNCLASSIFIED, PointClass.OVERLAP]
@@ -71,12 +71,14 @@ def _off_the_ground(points: Floats, classes: np.ndarray) -> Surface:
         raise NoBuilding(f"it has fewer than {FEWEST_POINTS} points that are apart. Is the unit wrong?")
     if (spacing := spacing_of(points[:, :2])) > _WIDEST_SPACING:
         raise NoBuilding(f"its points are {spacing:.3g} m apart, too far to show one. Is the unit wrong?")
-    surface = Surface.of(points)
+    surface = LocalSurface.of(points)
+    if (cell := 4 * surface.noise) > FINEST and len(coarse := points[thinned(points, min(cell, 0.5))]) >= FEWEST_POINTS:
+        surface = LocalSurface.of(points := coarse)  # a neighbourhood must be much wider than it is thick
     if is_marked or (above := above_ground(surface, has_ground)).all():
         return surface
     if np.count_nonzero(above) < FEWEST_POINTS:
         raise NoBuilding("it shows only ground")
-    return Surface.of(points[above])
+    return LocalSurface.of(points[above])
 
 
 def _buildings(patches: Patches) -> Iterator[Patches]:
@@ -88,11 +90,14 @@ def _buildings(patches: Patches) -> Iterator[Patches]:
     spacing = spacing_of(plan[planar])
     pieces = pieces_of(plan[planar], max(4 * spacing, 1.5))
     piece_of = np.repeat(np.arange(len(pieces)), list(map(len, pieces)))
-    gaps, nearest = KDTree(plan[planar[np.concatenate(pieces)]]).query(plan, distance_upper_bound=10 * spacing)
+    planar = planar[np.concatenate(pieces)]
+    gaps, nearest = KDTree(plan[planar]).query(plan, distance_upper_bound=10 * spacing)
+    is_level_with = np.abs(patches.points[:, 2] - np.append(patches.points[planar, 2], 0)[nearest]) < 1
+    beside = (gaps < 2 * spacing) & is_level_with
     owners = np.append(piece_of, len(pieces))[nearest]
     for around in np.split(np.argsort(owners), np.cumsum(np.bincount(owners, minlength=len(pieces) + 1)))[:-2]:
         count = np.count_nonzero(patches.owners[around] >= 0)
-        if count * spacing**2 > _LEAST_ROOF and count > _LEAST_PLANAR * np.count_nonzero(gaps[around] < 2 * spacing):
+        if count * spacing**2 > _LEAST_ROOF and count > _LEAST_PLANAR * np.count_nonzero(beside[around]):
             yield patches[around]
 
 
@@ -112,8 +117,7 @@ def _joined(parts: Sequence[Wireframe]) -> Wireframe:
 
 
 def _without_doubtful(roof: Wireframe, sure: Flags) -> Wireframe:
-    used, edges = np.unique(roof.edges[sure], return_inverse=True)
-    return Wireframe(roof.vertices[used], edges.reshape(-1, 2))
+    return roof.keeping_edges(sure).keeping_vertices(np.isin(np.arange(len(roof.vertices)), roof.edges[sure]))
 
 
 def _confidences(roof: Wireframe, planar: Floats) -> tuple[Floats, Floats]:

@@ -19,7 +19,7 @@ _COURTYARD = 8.0  # square metres: a smaller hole is a skylight or a shadow
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class PlanView:
     """Arrays are indexed by x, then y."""
 
     spacing: float  # metres between points
@@ -28,13 +28,14 @@ class Plan:
     covered: Flags
     nearest: Ints  # the nearest point that lies on a plane
     points: Floats  # (n, 2) those that cover it
+    on_planes: Flags  # (n,)
 
     @property
     def pixel(self) -> float:
         return self.spacing / PIXELS
 
     @staticmethod
-    def of(patches: Patches) -> Plan:
+    def of(patches: Patches) -> PlanView:
         plan, planar = patches.points[:, :2], np.flatnonzero(patches.owners >= 0)
         spacing = spacing_of(plan[planar])
         margin = 8 * spacing
@@ -58,7 +59,15 @@ class Plan:
         cluttered = np.bincount(holes[*pixels.T], minlength=len(areas)) > 0.5 * areas / spacing**2
         filled = (areas < _COURTYARD) | cluttered
         filled[holes[0, 0]] = False
-        return Plan(spacing, grain * spacing / PIXELS, origin, covered | filled[holes], nearest, plan[own])
+        return PlanView(
+            spacing,
+            grain * spacing / PIXELS,
+            origin,
+            covered | filled[holes],
+            nearest,
+            plan[own],
+            patches.owners[own] >= 0,
+        )
 
     def outlines(self, region: Flags, corner: tuple[int, int] = (0, 0)) -> list[Floats]:
         """The (k, 2) rings around a part of the picture that starts at `corner`, with the region on their left."""

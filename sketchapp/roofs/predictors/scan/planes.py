@@ -9,7 +9,7 @@ import numpy as np
 
 from sketchapp.geometry.arrays import Flags, Floats, Ints
 from sketchapp.kernels import kernel
-from sketchapp.roofs.predictors.scan.surface import Surface, spacing_of
+from sketchapp.roofs.predictors.scan.surface import LocalSurface, spacing_of
 
 _STEEPEST = np.cos(np.radians(75))  # anything steeper is a wall
 _SAG = 0.08  # metres: how far one face of a real roof may lie from its plane, on average
@@ -45,11 +45,15 @@ def distances(planes: Floats, points: Floats) -> Floats:
     return np.abs(rise) / np.sqrt(1 + planes[..., 0] ** 2 + planes[..., 1] ** 2)
 
 
-def patches_in(surface: Surface) -> Patches:
+def patches_in(surface: LocalSurface) -> Patches:
     """Patches grow from the flattest points. Those that explain too little are then merged or dropped."""
     points, near = surface.points, surface.near
+    facing_up = surface.normals[:, 2] > _STEEPEST
+    spacing = spacing_of(
+        (points[facing_up] if facing_up.sum() > _FEWEST_POINTS else points)[:, :2]
+    )  # walls are dense in plan
     tolerance = max(3 * surface.noise, _RELIEF)
-    fewest = max(_FEWEST_POINTS, int(_LEAST_AREA / spacing_of(points[:, :2]) ** 2))
+    fewest = max(_FEWEST_POINTS, int(_LEAST_AREA / spacing**2))
     flat = surface.roughness < tolerance / 2
     seeds = np.argsort(surface.roughness)[: np.count_nonzero(flat)]
     owners = _grow(points, near, surface.normals, flat, seeds, tolerance, fewest)

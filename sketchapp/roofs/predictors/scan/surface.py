@@ -17,14 +17,14 @@ _CHUNK = 50_000  # points whose neighbourhoods are held at once
 
 
 @dataclass(frozen=True, eq=False)
-class Surface:
+class LocalSurface:
     points: Floats  # (n, 3)
     near: Ints  # (n, k) each one's nearest points, itself first
     normals: Floats  # (n, 3) upwards
     roughness: Floats  # (n,) the standard deviation of those points from their plane
 
     @staticmethod
-    def of(points: Floats) -> Surface:
+    def of(points: Floats) -> LocalSurface:
         """Principal components of each neighbourhood. There must be more points than NEIGHBOURS."""
         tree, parts = KDTree(points), []
         for start in range(0, len(points), _CHUNK):
@@ -34,7 +34,7 @@ class Surface:
             normals = axes[..., 0] * np.where(axes[:, 2:, 0] < 0, -1, 1)
             roughness = np.sqrt(np.abs(spreads[:, 0]) / (NEIGHBOURS - 3))
             parts.append((near.astype(np.int32), normals, roughness))
-        return Surface(points, *map(np.concatenate, zip(*parts, strict=True)))
+        return LocalSurface(points, *map(np.concatenate, zip(*parts, strict=True)))
 
     @property
     def noise(self) -> float:

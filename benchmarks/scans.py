@@ -1,0 +1,75 @@
+"""Scores and times `fused` on bare clouds: `python -m benchmarks.scans [FOLDER...]`."""
+
+import argparse
+import resource
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import laspy
+import numpy as np
+from scipy.spatial import KDTree
+
+import sketchapp
+from sketchapp.roofs.metrics.hss import structure_score
+from sketchapp.roofs.predictors.methods import Fused
+from sketchapp.roofs.predictors.run import attempt, predict
+from sketchapp.roofs.scene import Cloud, PointClass, Scene
+from sketchapp.roofs.simulator.airborne import PLOT, scan_of
+from sketchapp.roofs.simulator.houses import random_house
+from sketchapp.roofs.study import open_study
+
+DENSITY = 10
+
+
+def one_roof(random: np.random.Generator) -> None:
+    seconds = []
+    for _ in range(21):
+        cloud = scan_of(random, [random_house(random)], density=60).cloud
+        scene = Scene("roof", cloud=Cloud(cloud.points[cloud.classes == PointClass.BUILDING][:5000]))
+        start = time.process_time()
+        predict(scene)
+        seconds.append(time.process_time() - start)
+    print(f"A roof of 5,000 points: {np.median(seconds[1:]):.3f} CPU s at the median, {max(seconds[1:]):.3f} at most")
+
+
+def tile(random: np.random.Generator, points: int) -> None:
+    """From a LAZ file with no classes to an OBJ file."""
+    cloud, roofs = scan_of(random, [random_house(random) for _ in range(-(-points // int(DENSITY * PLOT**2)))], DENSITY)
+    survey = laspy.create(point_format=0)
+    survey.x, survey.y, survey.z = cloud.points.T
+    with TemporaryDirectory() as folder:
+        survey.write(Path(folder, "tile.laz"))
+        start = time.process_time()
+        found = sketchapp.predict_roofs(Path(folder, "tile.laz"), output=Path(folder, "tile.obj"))["tile"].wireframe
+        seconds = time.process_time() - start
+    plots = KDTree([roof.vertices[:, :2].mean(axis=0) for roof in roofs]).query(found.vertices[:, :2])[1]
+    scores = [structure_score(found.keeping_vertices(plots == k), roof, 0.5).score for k, roof in enumerate(roofs)]
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+    print(f"A tile of {len(cloud.points):,} points: {seconds:.1f} CPU s, {megabytes} MB, HSS {np.mean(scores):.3f}")
+
+
+def scans(folder: Path) -> None:
+    scores = []
+    for entry in open_study(None, folder).scenes.values():
+        found = attempt(scene := entry.load(), Fused()).prediction.wireframe
+        scores.append(structure_score(found, scene.truth, scene.conventions.threshold).score)
+    third, rest = np.mean(scores[2::3]), np.mean(np.delete(scores, np.s_[2::3]))
+    print(
+        f"{folder.name}: HSS {np.mean(scores):.3f} on {len(scores)}; {third:.3f} on every third, {rest:.3f} on the rest"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="*", type=Path, help="of clouds beside their true roofs")
+    parser.add_argument("--points", type=int, default=1_000_000, help="in the simulated tile")
+    options, random = parser.parse_args(), np.random.default_rng(2027)
+    one_roof(random)
+    tile(random, options.points)
+    for folder in options.folders:
+        scans(folder)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,121 @@
+import numpy as np
+import pytest
+import shapely
+
+import sketchapp
+from sketchapp.roofs.facets import Facet, lifted, wireframe_of
+from sketchapp.roofs.metrics.hss import structure_score
+from sketchapp.roofs.predictors.run import predict
+from sketchapp.roofs.scene import Cloud, PointClass, Scene
+from sketchapp.roofs.simulator.airborne import scan_of
+from sketchapp.roofs.simulator.houses import random_house
+from sketchapp.roofs.study import open_study
+from tests.roofs.simulated import hss_of
+
+
+def flat(height, region):
+    return Facet(np.array([0, 0, height], float), shapely.affinity.rotate(region, 25, origin=(0, 0)))
+
+
+def scanned(*facets, density=12, noise=0.02):
+    random = np.random.default_rng(2)
+    plan = random.uniform(-25, 25, (2500 * density, 2))
+    points = [lifted(each.plane, plan[shapely.contains_xy(each.region, *plan.T)]) for each in facets]
+    return random.normal(np.vstack(points), noise)
+
+
+def roof_in(points, classes=None):
+    return predict(Scene("scan", cloud=Cloud(points, None, classes))).wireframe
+
+
+def score(found, *facets):
+    return structure_score(found, wireframe_of(facets, 0.05)[0], 0.5)
+
+
+HOUSE, ANNEX = flat(8, shapely.box(-5, -4, 5, 4)), flat(3, shapely.box(5, -4, 11, 1))
+
+
+def test_a_flat_roof_with_a_drain_and_a_chimney_is_one_rectangle():
+    points = scanned(HOUSE, noise=0.005)
+    points[:, 2] += 0.025 * np.hypot(points[:, 0], points[:, 1])
+    points[(np.abs(points[:, :2] - 2) < 0.5).all(axis=1), 2] = 9.2
+    assert (len((found := roof_in(points)).vertices), len(found.edges)) == (4, 4)
+    assert score(found, HOUSE).corner_f1 == 1
+
+
+@pytest.mark.parametrize(("density", "noise"), [(5, 0.02), (12, 0.08), (60, 0.02)])
+def test_a_step_has_corners_on_both_levels_and_an_annex_is_not_ground(density, noise):
+    found = score(roof_in(scanned(HOUSE, ANNEX, density=density, noise=noise)), HOUSE, ANNEX)
+    assert found.corner_f1 == 1
+    assert found.edge_iou > 0.75
+
+
+def test_a_podium_is_not_ground():
+    podium = flat(4, shapely.box(-9, -8, 9, 8) - shapely.box(-5, -4, 5, 4))
+    assert score(roof_in(scanned(HOUSE, podium)), HOUSE, podium).score > 0.85
+
+
+def test_a_courtyard_stays_open():
+    ring = flat(8, shapely.box(-9, -8, 9, 8) - shapely.box(-3, -3, 4, 3))
+    assert score(roof_in(scanned(ring)), ring).score > 0.85
+
+
+def test_ground_around_a_house_is_left_out():
+    ground = flat(0, shapely.box(-5, -4, 11, 4).buffer(4) - shapely.box(-5, -4, 5, 4) - shapely.box(5, -4, 11, 1))
+    assert score(roof_in(scanned(HOUSE, ANNEX, ground)), HOUSE, ANNEX).corner_f1 == 1
+
+
+@pytest.mark.parametrize("classed", [False, True])
+def test_every_house_in_a_tile_is_found_and_no_tree(classed):
+    random = np.random.default_rng(5)
+    cloud, roofs = scan_of(random, [random_house(random) for _ in range(4)])
+    found = roof_in(cloud.points, cloud.classes if classed else None)
+    plans = [shapely.MultiPoint(roof.vertices[:, :2]).convex_hull.buffer(1.5) for roof in roofs]
+    within = [shapely.contains_xy(plan, *found.vertices[:, :2].T) for plan in plans]
+    assert np.any(within, axis=0).all()
+    for own, roof in zip(within, roofs, strict=True):
+        assert structure_score(found.keeping_vertices(own), roof, 0.5).score > 0.6
+
+
+def test_classes_settle_what_shape_cannot():
+    points = scanned(HOUSE, ANNEX)
+    classes = np.where(points[:, 2] < 5, PointClass.GROUND, PointClass.UNCLASSIFIED).astype(np.uint8)
+    assert len(roof_in(points, classes).vertices) == 4
+    with pytest.raises(ValueError, match="all classed as ground"):
+        roof_in(points, np.full_like(classes, PointClass.GROUND))
+
+
+def woodland():
+    cloud = scan_of(random := np.random.default_rng(1), [random_house(random)]).cloud
+    return cloud.points[cloud.classes != PointClass.BUILDING]
+
+
+@pytest.mark.parametrize(
+    ("points", "cause"),
+    [
+        (lambda: np.zeros((50, 3)), "fewer than 30 points"),
+        (lambda: np.outer(np.arange(200), [0.2, 0, 0]), "no flat or sloping face"),
+        (lambda: np.random.default_rng(0).uniform(0, 12, (3000, 3)), "no flat or sloping face"),
+        (lambda: np.random.default_rng(0).uniform(0, (40, 40, 0.1), (6000, 3)), "only ground"),
+        (lambda: 100 * scanned(HOUSE), "Is the unit wrong"),
+        (woodland, "no flat or sloping face"),
+    ],
+)
+def test_a_cloud_with_no_building_gets_the_cause(points, cause):
+    with pytest.raises(ValueError, match=f"no building was found: .*{cause}"):
+        roof_in(points())
+
+
+def test_an_array_in_any_unit_and_axes():
+    points = scanned(HOUSE, ANNEX)
+    plain = sketchapp.predict_roofs(points)["cloud"]
+    turned = sketchapp.predict_roofs({"a": 100 * points[:, [0, 2, 1]] * (1, 1, -1)}, unit="cm", up="+y")["a"]
+    assert turned.vertices[:, [0, 2, 1]] * (1, -1, 1) / 100 == pytest.approx(plain.vertices, abs=1e-3)
+    with pytest.raises(ValueError, match="rows of numbers"):
+        sketchapp.predict_roofs(points[:, :2])
+
+
+@pytest.mark.parametrize(("folder", "least"), [("point2roof", 0.866), ("delft", 0.68), ("delft-with-ground", 0.65)])
+def test_other_peoples_scans(shared, folder, least):
+    scenes = [entry.load() for entry in open_study(None, shared / "s23dr" / folder).scenes.values()]
+    assert np.mean([hss_of(predict(scene), scene) for scene in scenes]) > least
