@@ -22,7 +22,7 @@ ROUNDING = 1e-5  # of a clip's size: how far off its border a line that runs alo
 CLIP_CORNERS = 50  # cutting a segment against so many counts as a part
 
 
-class Pen(NamedTuple):
+class Paint(NamedTuple):
     colour: Colour | None  # of the stroke, if there is one
     width: float  # on the page
     dashed: bool
@@ -31,7 +31,7 @@ class Pen(NamedTuple):
 
 class Painted(NamedTuple):
     subpaths: list[Subpath]  # on the page
-    pen: Pen
+    pen: Paint
     even_odd: bool = False
     clip: shapely.Geometry | None = None
     arrow: bool = False

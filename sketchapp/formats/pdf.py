@@ -22,7 +22,7 @@ from sketchapp.formats.importing import MAX_VECTOR_BYTES, Budget, Refusal, noted
 from sketchapp.formats.painting import (
     Colour,
     Painted,
-    Pen,
+    Paint,
     Subpath,
     common_region,
     region_of,
@@ -155,7 +155,7 @@ class _PageReader:
         dashes = (ctypes.c_float * max(0, raw.FPDFPageObj_GetDashCount(path)))()
         raw.FPDFPageObj_GetDashArray(path, dashes, len(dashes))
         dashed = any(gap > 0 for gap in (list(dashes) * 2)[1::2])
-        pen = Pen(stroke, width * abs(np.linalg.det(matrix)) ** 0.5 if stroke else 0.0, dashed, fill)
+        pen = Paint(stroke, width * abs(np.linalg.det(matrix)) ** 0.5 if stroke else 0.0, dashed, fill)
         steps = (raw.FPDFPath_GetPathSegment(path, index) for index in range(raw.FPDFPath_CountSegments(path)))
         self.painted.append(Painted(self._subpaths(steps, matrix), pen, fill_rule == raw.FPDF_FILLMODE_ALTERNATE, clip))
 

@@ -16,7 +16,7 @@ from svgelements import Matrix
 from tinycss2.color4 import parse_color
 
 from sketchapp.formats.importing import MAX_PARTS, Budget
-from sketchapp.formats.painting import Colour, Painted, Pen, Subpath, common_region, region_of, transformed
+from sketchapp.formats.painting import Colour, Painted, Paint, Subpath, common_region, region_of, transformed
 from sketchapp.formats.svg_styles import MARKERS, TRANSFORMS, Style, inherit, own_styles
 from sketchapp.geometry.arrays import Floats, diagonal
 from sketchapp.vectorise.vectors import CURVE_STEPS
@@ -122,7 +122,7 @@ class _SvgReader:
         width = (
             _pixels(style.get("stroke-width", "1"), math.hypot(*self._page) / 2**0.5) * abs(matrix.determinant) ** 0.5
         )
-        pen = Pen(stroke, width if stroke else 0.0, any(gap > 0 for gap in pattern[1::2]), fill)
+        pen = Paint(stroke, width if stroke else 0.0, any(gap > 0 for gap in pattern[1::2]), fill)
         start, middle, end = (self._is_head(style.get(marker, ""), own.depth) for marker in MARKERS)
         affine = np.array([(matrix.a, matrix.b), (matrix.c, matrix.d), (matrix.e, matrix.f)], float)
         even_odd = style.get("clip-rule" if own.clipping else "fill-rule") == "evenodd"

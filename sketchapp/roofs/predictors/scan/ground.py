@@ -22,7 +22,8 @@ _CHUNK = 4000
 def above_ground(surface: LocalSurface, has_ground: bool) -> Flags:
     """The points that could be on a roof. Unless the cloud is known to have ground, it may be found to have none."""
     points = surface.points
-    level = (surface.normals[:, 2] > _LEVEL) & (surface.roughness < max(3 * surface.noise, 0.1))
+    smooth = surface.roughness < max(2 * surface.noise, 0.1)
+    level = smooth & (surface.normals[:, 2] > _LEVEL)
     if not level.any():
         return np.ones(len(points), bool)
     terrain = points[_lowest_surfaces(surface, np.flatnonzero(level))]
@@ -33,7 +34,7 @@ def above_ground(surface: LocalSurface, has_ground: bool) -> Flags:
     # Walls go down from a roof, and up from the ground. A few points under the ground are strays.
     walls = np.count_nonzero(surface.normals[:, 2] < 0.5)
     is_on_walls = beneath.sum() > max(5, low.sum() / 100, walls / 10)
-    if has_ground or (not is_on_walls and _is_ground(points[low, :2], points[above, :2], len(points))):
+    if has_ground or (not is_on_walls and _is_ground(points[low, :2], points[above & smooth, :2], len(points))):
         return above
     return np.ones(len(points), bool)
 
