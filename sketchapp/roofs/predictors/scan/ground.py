@@ -71,8 +71,8 @@ def _lowest_surfaces(surface: LocalSurface, level: Ints) -> Ints:
 def _is_ground(low: Floats, above: Floats, total: int) -> bool:
     """Whether the lowest level points, in plan, are ground rather than a flat roof or an annex.
 
-    Ground fills a tile cut along the map's axes. Or else it reaches round two corners of a building, and its own
-    corners are not square with that building's.
+    Ground fills a tile cut along the map's axes. Or else it reaches past a building on all sides or round two
+    corners, and its own corners are not square with that building's.
     """
     if len(low) < 20:
         return False
@@ -94,6 +94,6 @@ def _is_ground(low: Floats, above: Floats, total: int) -> bool:
         is_podium = not along_axes and np.count_nonzero(KDTree(low).query(box)[0] < 2 * spacing) >= 3
         beyond = low @ ways > (corners @ ways).max(axis=0) + spacing
         rounded = (beyond & np.roll(beyond, 1, axis=1)).sum(axis=0) >= 3
-        if rounded.sum() >= 2 and not is_podium:
+        if (rounded.sum() >= 2 or (beyond.sum(axis=0) >= 3).all()) and not is_podium:
             return True
     return False
