@@ -21,8 +21,8 @@ from sketchapp.document.document import Document
 from sketchapp.formats.importing import MAX_VECTOR_BYTES, Budget, Refusal, noted
 from sketchapp.formats.painting import (
     Colour,
-    Painted,
     Paint,
+    Painted,
     Subpath,
     common_region,
     region_of,

@@ -16,7 +16,7 @@ from svgelements import Matrix
 from tinycss2.color4 import parse_color
 
 from sketchapp.formats.importing import MAX_PARTS, Budget
-from sketchapp.formats.painting import Colour, Painted, Paint, Subpath, common_region, region_of, transformed
+from sketchapp.formats.painting import Colour, Paint, Painted, Subpath, common_region, region_of, transformed
 from sketchapp.formats.svg_styles import MARKERS, TRANSFORMS, Style, inherit, own_styles
 from sketchapp.geometry.arrays import Floats, diagonal
 from sketchapp.vectorise.vectors import CURVE_STEPS

@@ -92,7 +92,7 @@ def _is_ground(low: Floats, above: Floats, total: int) -> bool:
         reach = np.quantile(low @ ways, 0.995, axis=0)
         box = np.column_stack([reach[[0, 2, 2, 0]] * (1, -1, -1, 1), reach[[1, 1, 3, 3]] * (1, 1, -1, -1)]) @ axes
         is_podium = not along_axes and np.count_nonzero(KDTree(low).query(box)[0] < 2 * spacing) >= 3
-        beyond = low @ ways > (corners @ ways).max(axis=0) + spacing
+        beyond = low @ ways > np.quantile(above[piece] @ ways, 0.98, axis=0) + 2 * spacing
         rounded = (beyond & np.roll(beyond, 1, axis=1)).sum(axis=0) >= 3
         if (rounded.sum() >= 2 or (beyond.sum(axis=0) >= 3).all()) and not is_podium:
             return True
