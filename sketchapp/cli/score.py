@@ -68,7 +68,7 @@ def score(
         if path:
             check_place(path, extension)
     if output:
-        check_savable(steps, output, predictions)
+        check_savable(steps, output, [*predictions, *(truth or ())])
 
     with progress_bar("Reading") as progress:
         study = options.study(predictions, truth, threshold=threshold, progress=progress)

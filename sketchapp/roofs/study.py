@@ -36,7 +36,7 @@ class Study:
     skipped: Mapping[str, str] = field(default_factory=dict)  # corrupt scenes, and what is wrong with each
     unrecognised: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
-    paths: tuple[Path, ...] = ()  # of its submissions' files, which nothing made from them may replace
+    paths: tuple[Path, ...] = ()  # that it was read from, which no remedied submission may replace
 
     def conventions_of(self, scene: Entry) -> Conventions:
         return scene.conventions.overridden(self.year, self.unit, self.up, self.threshold)
@@ -147,7 +147,7 @@ def open_study(
             next((f"scene {name}: {fault}" for name, fault in skipped.items()), "there are no scenes to look at")
         )
     unrecognised = tuple(dict.fromkeys([*offered.unrecognised, *known.unrecognised]))
-    noticed, paths = tuple(dict.fromkeys(warnings)), offered.paths or known.paths
+    noticed, paths = tuple(dict.fromkeys(warnings)), offered.paths + known.paths
     return Study(scenes, submissions, year, unit, up, threshold, skipped, unrecognised, noticed, paths)
 
 

@@ -135,3 +135,10 @@ def test_a_cut_is_found_whether_junk_is_rare_or_most_of_the_output(junk):
     sure = np.concatenate([random.uniform(0.6, 1, 6), random.uniform(0, 0.3, junk)])
     study = open_study(dict.fromkeys(IDS, Prediction(cluttered, sure)), TRUTH)
     assert try_remedy(study, "prediction", RemedyStep.parse("confidence")).result.after == 1
+
+
+def test_a_truth_that_looks_like_a_submission_is_not_saved_over(tmp_path):
+    labels = tmp_path / "labels.json"
+    labels.write_text(json.dumps([{"order_id": "a", **fields(GABLE)}]))
+    with pytest.raises(ValueError, match="another name"):
+        Review(open_study({"a": GUESS}, labels)).save([RemedyStep.parse("drop-loose")], labels)

@@ -106,9 +106,13 @@ def made_for(key: int) -> dict[str, dict[str, Prediction]]:
     return _made[key][1]
 
 
-def files_behind(key: int) -> list[Path]:
+def paths_behind(key: int) -> tuple[Path, ...]:
     """Those that its scenes were read from: none if they came from a notebook."""
-    return [file for file, _, _ in _state_of(_made[key][0][0] or ())]
+    return _made[key][0][0] or ()
+
+
+def files_behind(key: int) -> list[Path]:
+    return [file for file, _, _ in _state_of(paths_behind(key))]
 
 
 def _catalogue(

@@ -49,7 +49,7 @@ def remedies_for(study: Study, submission: str) -> list[Remedy]:
 def thresholds_for(study: Study, submission: str, step: RemedyStep) -> list[float | None]:
     """The step's own, or else those to choose among, the mildest first."""
     if step.remedy.takes == "confidence" and not len(confidences := _confidences(study, submission)):
-        raise ValueError(f"{submission} has no vertex_confidence or edge_confidence to cut by")
+        raise ValueError(f"{submission} has no vertex_confidence or edge_confidence, with a number for each, to cut by")
     if step.threshold is not None or step.remedy.takes is None:
         return [step.threshold]
     if step.remedy.takes == "distance":
@@ -90,7 +90,7 @@ def try_remedy(
 
 
 def check_savable(steps: Sequence[RemedyStep], path: Path, sources: Sequence[Path] = ()) -> None:
-    """Refuses an oracle, and any place that holds what the remedies were applied to."""
+    """Refuses an oracle, and any place that holds the predictions or their truth."""
     if not steps:
         raise ValueError("name a remedy, whose result is what would be saved")
     if oracle := next((step for step in steps if step.remedy.is_oracle), None):
@@ -119,7 +119,8 @@ def save_remedied(
             yield name, remedied(prediction_of(offer), steps, conventions)
 
     has_confidence = bool(len(_confidences(study, submission)))
-    write_predictions(dict(each()), path, study.conventions.year, with_confidence=has_confidence)
+    year = next((offer.year for offer in offers.values() if offer.year), study.conventions.year)  # names the id column
+    write_predictions(dict(each()), path, year, with_confidence=has_confidence)
     return len(offers)
 
 

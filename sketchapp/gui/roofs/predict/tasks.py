@@ -10,7 +10,7 @@ import numpy as np
 from sketchapp.geometry.arrays import Floats
 from sketchapp.gui.roofs.messages import COUNTS, Headway, PredictorTrial, title_of
 from sketchapp.gui.roofs.scene_tasks import scene_of
-from sketchapp.gui.roofs.tasks import files_behind, made_for, study_of
+from sketchapp.gui.roofs.tasks import files_behind, made_for, paths_behind, study_of
 from sketchapp.gui.roofs.whole_tasks import all_cores
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.roofs.metrics.wed import edit_distance, one_line
@@ -57,7 +57,7 @@ def predict_all(key: int, method: Method, folder: Path, checkpoint: Checkpoint) 
 
 
 def save(key: int, submission: str, path: Path, checkpoint: Checkpoint) -> tuple[str, Path]:
-    check_output(path)
+    check_output(path, paths_behind(key))
     study, made = study_of(key), made_for(key)[submission]
     write_predictions({name: made.get(name, Prediction()) for name in study.scenes}, path, study.conventions.year)
     return submission, path
