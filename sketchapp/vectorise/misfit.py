@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
+import shapely
 
 from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal, norms
 from sketchapp.geometry.segments import cross
@@ -15,6 +16,7 @@ SWAY = 0.033  # ink this far from its line costs half as much as ink that has no
 BESIDE = 0.03  # a line this far from any ink is half bare
 BOW = 0.06  # the spread of a line's bow, as a share of its length
 CELL, MARGIN = 0.008, 0.05  # of the grid that tells inked paper from bare
+ROUND = 1.5  # an ellipse has fewer numbers than a polygon, so it may fit this much worse
 UNSEEN = 6.0  # a line with no ink of its own, however short
 # For each diagonal's length:
 STRAY = 40.0  # of ink that is no line
@@ -79,6 +81,25 @@ class InkPoints:
                 sides = cross(end - start, self.points[own] - start) / norms(end - start) ** 2
                 bows.append(abs(np.polyfit(shares[own], sides, 2)[0]) / 4)
         return max(bows)
+
+    def is_round(self, outline: Floats) -> bool:
+        """Whether an ellipse follows the ink along a closed outline about as closely as its straight sides do."""
+        distances = shapely.distance(shapely.LinearRing(outline), shapely.points(self.points))
+        if (own := distances < 1.5 * REACH).sum() < 12:
+            return False
+        centre, sides, degrees = cv2.fitEllipseDirect((1000 * self.points[own]).astype(np.float32))
+        rim = cv2.ellipse2Poly(
+            np.rint(centre).astype(int).tolist(),
+            np.rint(np.divide(sides, 2)).astype(int).tolist(),
+            round(degrees),
+            0,
+            360,
+            6,
+        )
+        return bool(
+            shapely.distance(shapely.LineString(np.divide(rim, 1000)), shapely.points(self.points[own])).mean()
+            < ROUND * distances[own].mean()
+        )
 
     def near(self, corners: Floats, edges: Ints) -> Flags:
         """Which points the lines explain."""

@@ -21,7 +21,6 @@ TEE = 2.5  # a line that ends on the side of another
 SEAM, OCCLUSION = 3.5, 1.5  # such a line at the outline: it comes from within, or it goes behind
 REFLEX = 2.0  # a face's corner of over 180°
 INNER_BEND = 4.0  # only two lines meet, and not on the outline
-FLAT = 15.0  # lines only ever end on the sides of others, as in a flat figure or a cylinder
 SLIVER = 10.0  # a corner of no width
 NARROW = math.radians(16)
 CROWDED = 2.0  # each line past the third at a corner
@@ -98,7 +97,6 @@ class PlaneGraph:
             for corner, others in around.items()
         )
         total += sum(3 * max(1 - abs(corners[a] - corners[b]) * detail / SHORT, 0) for a, b in self.links)
-        depth = {corner: 1.0 for corner, others in around.items() if len(others) > 2}  # how surely it is no tee
         for area, loop in self.loops:
             ways = [cmath.phase(corners[b] - corners[a]) for a, b in sides(loop)]
             turns = [(way - ways[index - 1] + math.pi) % math.tau - math.pi for index, way in enumerate(ways)]
@@ -106,15 +104,13 @@ class PlaneGraph:
                 total += 3 * CORNER  # it crosses or touches itself
             for corner, turn in zip(loop, turns, strict=True):
                 straight = math.exp(-((turn / STRAIGHT) ** 2) / 2)
-                if len(around[corner]) == 3:
-                    depth[corner] *= 1 - math.exp(-((turn / STRAIGHT / 2) ** 2) / 2)
                 if len(around[corner]) < 4:
                     at_outline = corner in outline and len(around[corner]) == 3
                     total += straight * (TEE if not at_outline else SEAM if area < 0 else OCCLUSION)
                 total += SLIVER * math.exp(-(math.pi - abs(turn)) / NARROW)
                 total += REFLEX * (1 - straight) if turn < 0 < area else 0.0
             total -= _saved_by_parallels(ways) if area > 0 else 0.0
-        return total + FLAT * math.prod(1 - sure for sure in depth.values())
+        return total
 
     def tidyings(self) -> Iterator[Change]:
         """Each way to have one corner fewer."""

@@ -124,9 +124,19 @@ def _distinct(trials: list[Trial], ink: InkPoints, detail: float) -> list[Propos
     for total, graph in sorted((trial for trial in trials if trial.total < limit), key=attrgetter("total")):
         _, corners, edges = arrays_of(graph)
         drawing = Drawing(ink.to_page(corners), edges, np.zeros(len(edges), bool))
+        if not found and _is_turned(graph, ink):
+            break
         if not any(_alike(drawing, other.drawing, ALIKE * ink.size) for other in found):
             found.append(Proposal(drawing, total, _error(ink, corners, edges)))
     return found
+
+
+def _is_turned(graph: PlaneGraph, ink: InkPoints) -> bool:
+    """A cylinder or a cone shows two faces, of which one is an ellipse."""
+    faces = [
+        np.array([graph.corners[corner] for corner in loop]).view(float).reshape(-1, 2) for _, loop in graph.loops[1:]
+    ]
+    return len(faces) == 2 and any(map(ink.is_round, faces))
 
 
 def _improving(proposals: list[Proposal], traced: Drawing, ink: InkPoints, ruled: bool) -> list[Proposal]:
