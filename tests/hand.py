@@ -77,3 +77,4 @@ STEP = [
 DOOR = [[(130, 380), (130, 270), (200, 270), (200, 380)]]  # on the box's front
 DOODLES = {"box": (BOX, 6, 8), "tent": (TENT, 5, 6), "house": (HOUSE, 7, 10), "step": (STEP, 8, 12)}
 DOODLES["box with a door"] = (BOX + DOOR, 6, 8)
+DOODLES["see-through box"] = ([*BOX, [(160, 90), (160, 290), (400, 290)], [(60, 380), (160, 290)]], 6, 8)

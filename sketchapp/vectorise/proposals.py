@@ -15,9 +15,10 @@ from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.segments import cross
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.vectorise.doubtful import without_doubtful, without_rings
+from sketchapp.vectorise.graph import links_of
 from sketchapp.vectorise.ink import InkStroke
 from sketchapp.vectorise.misfit import REACH, SPACING, InkPoints
-from sketchapp.vectorise.plane_graph import PlaneGraph, links_of
+from sketchapp.vectorise.plane_graph import PlaneGraph
 from sketchapp.vectorise.simplify import MOST_LINES, Simplifier, Trial, arrays_of
 
 # Shares of the ink's diagonal:
@@ -124,7 +125,7 @@ def _distinct(trials: list[Trial], ink: InkPoints, detail: float) -> list[Propos
     for total, graph in sorted((trial for trial in trials if trial.total < limit), key=attrgetter("total")):
         _, corners, edges = arrays_of(graph)
         drawing = Drawing(ink.to_page(corners), edges, np.zeros(len(edges), bool))
-        if not found and _is_turned(graph, ink):
+        if not found and isinstance(graph, PlaneGraph) and _is_turned(graph, ink):
             break
         if not any(_alike(drawing, other.drawing, ALIKE * ink.size) for other in found):
             found.append(Proposal(drawing, total, _error(ink, corners, edges)))

@@ -4,7 +4,8 @@ A description's length is the graph's own price, plus its misfit to the ink. Len
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import reduce
 from itertools import compress, pairwise
 from operator import attrgetter, itemgetter, methodcaller
 from typing import NamedTuple
@@ -16,10 +17,12 @@ from sketchapp.geometry.arrays import Floats, Ints, norms
 from sketchapp.geometry.segments import distances_to
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.vectorise.fitting import laid_on, misses
+from sketchapp.vectorise.graph import Change, InkGraph, links_of
 from sketchapp.vectorise.misfit import REACH, InkPoints
-from sketchapp.vectorise.plane_graph import Change, Link, PlaneGraph, links_of
+from sketchapp.vectorise.plane_graph import PlaneGraph
 from sketchapp.vectorise.regions import Regions
 from sketchapp.vectorise.stroke import weighted_median
+from sketchapp.vectorise.wire_graph import WireGraph, crossings_of
 
 GAPS = (0.02, 0.05, 0.1, 0.2)  # the widest that are closed, in turn
 BEND = 0.018  # a border that strays further from a line may have a corner
@@ -33,7 +36,7 @@ EFFORT = 14_000  # the lines of all the graphs that are tried, at most
 
 class Trial(NamedTuple):
     total: float  # nats
-    graph: PlaneGraph  # laid on the ink
+    graph: InkGraph  # laid on the ink
 
 
 NOTHING = Trial(math.inf, PlaneGraph({}, frozenset()))
@@ -42,7 +45,7 @@ NOTHING = Trial(math.inf, PlaneGraph({}, frozenset()))
 class Simplifier:
     def __init__(self, ink: InkPoints, checkpoint: Checkpoint) -> None:
         self._ink, self._checkpoint = ink, checkpoint
-        self._tried: dict[frozenset[Link], Trial] = {}
+        self._tried: dict[Hashable, Trial] = {}
         self._effort = 0
         regions = Regions(ink.points)
         starts = {graph.links: graph for graph in (self._cornered(regions.borders(gap)) for gap in GAPS)}
@@ -52,16 +55,27 @@ class Simplifier:
     def best(self, count: int) -> list[Trial]:
         """So many of the graphs that were met on the way down from each width of gap, best first."""
         for start in self._starts:
-            self._descend(self._descend(self.judged(start), PlaneGraph.tidyings), self._changes)
-        expanded: set[frozenset[Link]] = set()
+            tidied = self._descend(self.judged(start), methodcaller("tidyings"))
+            self._descend(tidied, self._changes)
+            if crossings_of(tidied.graph):
+                self._see_through(tidied.graph)
+        self._see_through(min(self._tried.values(), key=attrgetter("total"), default=NOTHING).graph)
+        expanded: set[Hashable] = set()
         for _ in range(EXPANSIONS):
-            waiting = (trial for trial in self._tried.values() if trial.graph.links not in expanded)
+            waiting = (trial for trial in self._tried.values() if trial.graph.key not in expanded)
             graph = min(waiting, key=attrgetter("total"), default=NOTHING).graph
-            expanded.add(graph.links)
+            expanded.add(graph.key)
             for change in self._changes(graph):
                 self.judged(change(graph), optional=False)
-        distinct = {trial.graph.links: trial for trial in self._tried.values()}
+        distinct = {trial.graph.key: trial for trial in self._tried.values()}
         return sorted(distinct.values(), key=attrgetter("total"))[:count]
+
+    def _see_through(self, graph: InkGraph) -> None:
+        """Try it as a wireframe, if lines cross in it, or if ink that it left out would cross them."""
+        plain = WireGraph(graph.corners, graph.links)
+        wires = self.judged(reduce(WireGraph.uncrossed, crossings_of(graph), plain))
+        if (wires := self._descend(wires, self._additions)).graph.links != plain.links:
+            self._descend(wires, self._changes)
 
     def _cornered(self, borders: list[list[int]]) -> PlaneGraph:
         """With more corners than were meant, by Douglas and Peucker's simplification. Corners are indices of points."""
@@ -81,17 +95,14 @@ class Simplifier:
         detail = min(USUAL_LINE / weighted_median(lengths, lengths), USUAL_WOBBLE / (wobble + 1e-9))
         return min(max(detail, 1.0), MOST_DETAIL)
 
-    def _changes(self, graph: PlaneGraph) -> Iterator[Change]:
+    def _changes(self, graph: InkGraph) -> Iterator[Change]:
         """Those that simplify, and those that take up ink: a line along it, or a corner where it leaves a line."""
         if not graph.links:
             return
         yield from graph.tidyings()
         yield from graph.removals()
-        (used, corners, edges), points = arrays_of(graph), self._ink.points
-        if chords := graph.chords():
-            ends = corners[np.searchsorted(used, chords)]
-            inked = self._ink.bare(ends) < MOST_BARE * norms(ends[:, 1] - ends[:, 0])
-            yield from (methodcaller("joined", *chord) for chord in compress(chords, inked))
+        yield from self._additions(graph)
+        (_, corners, edges), points = arrays_of(graph), self._ink.points
         distances, owners, shares, _ = misses(corners, edges, points, REACH)
         alongside = np.flatnonzero((distances < 2 * REACH) & (shares > 0) & (shares < 1))
         strays = distances_to(corners[edges[owners[alongside]]], points[alongside])
@@ -100,7 +111,15 @@ class Simplifier:
         for line in sorted(bent):
             yield methodcaller("bent", links[line], furthest[line], complex(*points[furthest[line]]))
 
-    def _descend(self, best: Trial, changes_of: Callable[[PlaneGraph], Iterable[Change]]) -> Trial:
+    def _additions(self, graph: InkGraph) -> Iterator[Change]:
+        """A line between two corners, wherever ink runs along most of it."""
+        if chords := graph.chords():
+            used, corners, _ = arrays_of(graph)
+            ends = corners[np.searchsorted(used, chords)]
+            inked = self._ink.bare(ends) < MOST_BARE * norms(ends[:, 1] - ends[:, 0])
+            yield from (methodcaller("joined", *chord) for chord in compress(chords, inked))
+
+    def _descend(self, best: Trial, changes_of: Callable[[InkGraph], Iterable[Change]]) -> Trial:
         """Rank every change, then make those that still pay, best first; and again until none does."""
         while True:
             self._checkpoint()
@@ -112,23 +131,23 @@ class Simplifier:
             if best is before:
                 return best
 
-    def judged(self, graph: PlaneGraph, *, optional: bool = True) -> Trial:
-        if graph.links not in self._tried:
+    def judged(self, graph: InkGraph, *, optional: bool = True) -> Trial:
+        if graph.key not in self._tried:
             if not graph.links or self._effort > EFFORT * (1 if optional else 1.2):
                 return NOTHING
             self._effort += len(graph.links)
             used, corners, edges = arrays_of(graph)
             corners = laid_on(corners, edges, self._ink.points, REACH / self.detail**0.5)
-            laid = PlaneGraph(dict(zip(used, corners.view(complex)[:, 0].tolist(), strict=True)), graph.links)
+            laid = type(graph)(dict(zip(used, corners.view(complex)[:, 0].tolist(), strict=True)), graph.links)
             if (figure := laid.figure()).links == laid.links:
                 misfit = self._ink.misfit(corners, edges, corners[np.searchsorted(used, laid.outline)], self.detail)
-                self._tried[graph.links] = Trial(misfit + laid.price(self.detail), laid)
+                self._tried[graph.key] = Trial(misfit + laid.price(self.detail), laid)
             else:
-                self._tried[graph.links] = self.judged(figure, optional=optional)
-        return self._tried[graph.links]
+                self._tried[graph.key] = self.judged(figure, optional=optional)
+        return self._tried[graph.key]
 
 
-def arrays_of(graph: PlaneGraph) -> tuple[list[int], Floats, Ints]:
+def arrays_of(graph: InkGraph) -> tuple[list[int], Floats, Ints]:
     """The corners in use, their places, and the lines by index into those."""
     used = sorted(graph.around)
     corners = np.array([graph.corners[corner] for corner in used]).view(float).reshape(-1, 2)

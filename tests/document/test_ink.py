@@ -136,6 +136,17 @@ def test_a_thick_pen_in_a_picture():
     assert shape(picture(BOX, width=24)) == (6, 8)
 
 
+def test_rings_on_corners_and_faint_edges_inside_a_dark_outline():
+    ringed, faint = (Image.new("RGB", (520, 480), "white") for _ in range(2))
+    for line in LINES:
+        ends = (CORNERS[list(line)] * UP).ravel().tolist()
+        ImageDraw.Draw(ringed).line(ends, "black", 2)
+        ImageDraw.Draw(faint).line(ends, *(("#bbb", 2) if 1 in line else ("black", 4)))
+    for corner in CORNERS * UP:
+        ImageDraw.Draw(ringed).circle(corner.tolist(), 8, "white", "black", 2)
+    assert shape(document_of_picture(ringed)) == shape(document_of_picture(faint)) == (6, 8)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_tangle_is_no_solid(seed):
     hand = QuickHand(seed)
