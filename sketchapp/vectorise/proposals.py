@@ -81,6 +81,7 @@ def _shallow_bends(drawing: Drawing) -> int:
     ways = unit(np.diff(drawing.vertices[drawing.edges], axis=1)[:, 0])
     alone = (np.abs(cross(ways[:, None], ways)) < PARALLEL).sum(axis=1) < 2
     pairs = [np.flatnonzero((drawing.edges == bend).any(axis=1)) for bend in np.flatnonzero(drawing.degrees == 2)]
+    pairs = [pair for pair in pairs if np.ptp(drawing.hidden[pair].astype(int)) == 0]  # else it goes behind a face
     return sum(abs(ways[a] @ ways[b]) > SHALLOW and (alone[a] or alone[b]) for a, b in pairs)
 
 
@@ -109,7 +110,7 @@ def _is_see_through(traced: Drawing) -> bool:
     pieces, degrees = nx.connected_components(nx.Graph(traced.edges.tolist())), traced.degrees
     several = sum(degrees[list(piece)].max() > 2 for piece in pieces) > 1
     whole = 1 not in degrees and not _shallow_bends(traced)
-    return bool(traced.hidden.any() or (whole and (several or _has_crossings(traced))))
+    return bool(whole and (traced.hidden.any() or several or _has_crossings(traced)))
 
 
 def _graph_of(drawing: Drawing, ink: InkPoints) -> PlaneGraph:

@@ -31,7 +31,7 @@ class WireGraph(InkGraph):
     def outline(self) -> Loop:
         used = list(self.around)
         points = np.array([self.corners[corner] for corner in used], np.complex64).view(np.float32).reshape(-1, 2)
-        return [used[index] for index in cv2.convexHull(points, returnPoints=False).ravel()]
+        return [used[int(index)] for index in cv2.convexHull(points, returnPoints=False).ravel()]
 
     def figure(self) -> Self:
         loose = {link for link in self.links if min(len(self.around[end]) for end in link) < 2}

@@ -3,6 +3,7 @@
 That leaves out shaded faces and uneven light. The picture is resampled so that the pen has about the same width in all.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -220,6 +221,6 @@ def _with_rings_filled(mask: Flags, pen: float) -> Flags:
     for outline, (*_, parent) in zip(outlines, nesting[0] if outlines else (), strict=True):
         radius = cv2.minEnclosingCircle(outline)[1] if parent >= 0 else np.inf
         is_round = radius < RING_PENS * pen and cv2.contourArea(outline) > 0.78 * np.pi * radius**2
-        if is_round and radius < LETTER / 4 * np.hypot(*cv2.boundingRect(outlines[parent])[2:]):
+        if is_round and radius < LETTER / 4 * math.hypot(*cv2.boundingRect(outlines[parent])[2:]):
             cv2.fillPoly(filled, [outline], (1,))
     return filled > 0
