@@ -15,8 +15,9 @@ from sketchapp.gui.jobs import shared_worker
 from sketchapp.gui.launch import make_application
 from sketchapp.gui.shell.profile import Profile
 from sketchapp.gui.shell.window import MainWindow
-from tests.gui import maker as jobs
+from tests.gui import parts
 from tests.gui.conftest import User
+from tests.gui.maker import Maker
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 ARROW = np.array([(0, 0), (0, 20), (5, 16), (9, 24), (12, 22), (9, 15), (15, 15)])
@@ -70,7 +71,7 @@ class FilmedUser(User):
         super().type(keys)
 
 
-class FilmedMaker(jobs.Maker):
+class FilmedMaker(Maker):
     def __init__(self, sketch):
         super().__init__(sketch)
         self.camera = Camera(sketch)
@@ -97,10 +98,11 @@ def main():
         QTest.qWaitForWindowActive(window)
         maker = FilmedMaker(sketch := window.workspace)
         steps = {
-            "sketch": jobs.sketch_a_bracket,
-            "slot": jobs.cut_its_slot,
-            "size": jobs.size_it,
-            "holes": jobs.drill_it,
+            "sketch": parts.sketch_a_bracket,
+            "size": parts.size_it,
+            "slot": parts.cut_its_slot,
+            "rib": parts.strengthen_it,
+            "holes": parts.drill_it,
         }
         for name, step in steps.items():
             step(maker)

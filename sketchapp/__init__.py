@@ -13,12 +13,29 @@ if TYPE_CHECKING:
     from sketchapp.formats.registry import save as save
     from sketchapp.geometry.design import Angle as Angle
     from sketchapp.geometry.design import Base as Base
-    from sketchapp.geometry.design import Boss as Boss
     from sketchapp.geometry.design import Distance as Distance
-    from sketchapp.geometry.design import Hole as Hole
-    from sketchapp.geometry.design import Hollow as Hollow
     from sketchapp.geometry.design import Length as Length
     from sketchapp.geometry.facts import Hints as Hints
+    from sketchapp.geometry.features import Boss as Boss
+    from sketchapp.geometry.features import Chamfer as Chamfer
+    from sketchapp.geometry.features import Cut as Cut
+    from sketchapp.geometry.features import Fillet as Fillet
+    from sketchapp.geometry.features import Grid as Grid
+    from sketchapp.geometry.features import Hole as Hole
+    from sketchapp.geometry.features import Hollow as Hollow
+    from sketchapp.geometry.features import Mirror as Mirror
+    from sketchapp.geometry.features import Pad as Pad
+    from sketchapp.geometry.features import Revolve as Revolve
+    from sketchapp.geometry.features import Rib as Rib
+    from sketchapp.geometry.features import Ring as Ring
+    from sketchapp.geometry.features import Row as Row
+    from sketchapp.geometry.features import Split as Split
+    from sketchapp.geometry.naming import Between as Between
+    from sketchapp.geometry.naming import Made as Made
+    from sketchapp.geometry.outlines import Circle as Circle
+    from sketchapp.geometry.outlines import Polygon as Polygon
+    from sketchapp.geometry.outlines import Rectangle as Rectangle
+    from sketchapp.geometry.outlines import Slot as Slot
     from sketchapp.geometry.problem import Problem as Problem
     from sketchapp.geometry.problem import Status as Status
     from sketchapp.geometry.solid import Solid as Solid
@@ -33,17 +50,34 @@ if TYPE_CHECKING:
 _HOMES = {
     "Angle": "geometry.design",
     "Base": "geometry.design",
-    "Boss": "geometry.design",
+    "Between": "geometry.naming",
+    "Boss": "geometry.features",
+    "Chamfer": "geometry.features",
+    "Circle": "geometry.outlines",
+    "Cut": "geometry.features",
     "Distance": "geometry.design",
     "Document": "document.document",
+    "Fillet": "geometry.features",
+    "Grid": "geometry.features",
     "Hints": "geometry.facts",
-    "Hole": "geometry.design",
-    "Hollow": "geometry.design",
+    "Hole": "geometry.features",
+    "Hollow": "geometry.features",
     "Length": "geometry.design",
+    "Made": "geometry.naming",
+    "Mirror": "geometry.features",
+    "Pad": "geometry.features",
     "Part": "cad.part",
+    "Polygon": "geometry.outlines",
     "Problem": "geometry.problem",
+    "Rectangle": "geometry.outlines",
     "Regularity": "hillclimb.settings",
+    "Revolve": "geometry.features",
+    "Rib": "geometry.features",
+    "Ring": "geometry.features",
+    "Row": "geometry.features",
+    "Slot": "geometry.outlines",
     "Solid": "geometry.solid",
+    "Split": "geometry.features",
     "Status": "geometry.problem",
     "Step": "hillclimb.trace",
     "climb": "api",

@@ -34,9 +34,12 @@ def _three_mf(path):
         target = ElementTree.fromstring(package.read("_rels/.rels"))[0].get("Target")
         model = ElementTree.fromstring(package.read(target.lstrip("/")))
     assert model.get("unit") == "millimeter"
-    vertices = [[float(vertex.get(axis)) for axis in "xyz"] for vertex in model.iterfind(".//{*}vertex")]
-    triangles = [[int(triangle.get(f"v{k}")) for k in "123"] for triangle in model.iterfind(".//{*}triangle")]
-    return trimesh.Trimesh(vertices, triangles, process=False)
+    meshes = []
+    for body in model.iterfind(".//{*}object"):
+        vertices = [[float(vertex.get(axis)) for axis in "xyz"] for vertex in body.iterfind(".//{*}vertex")]
+        triangles = [[int(triangle.get(f"v{k}")) for k in "123"] for triangle in body.iterfind(".//{*}triangle")]
+        meshes.append(trimesh.Trimesh(vertices, triangles, process=False))
+    return trimesh.util.concatenate(meshes)
 
 
 def _step(path):

@@ -9,6 +9,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from sketchapp.cad import measure
+from sketchapp.cad.even_walls import evened
 from sketchapp.cad.regularities import KEPT_FIRST, NEARLY, Regularities
 from sketchapp.constraints import conditions
 from sketchapp.constraints.conditions import Conditions
@@ -50,7 +51,11 @@ class Driver:
         if len(self.corners) > MOST_CORNERS:
             raise ValueError(f"a solid of over {MOST_CORNERS} corners takes only one length, which sets its scale")
         sound = (points for points in self._attempts(required, dimensions) if self._is_sound(points))
-        return next(map(self._finished, sound), None)
+        if (points := next(sound, None)) is None:
+            return None
+        even = evened(replace(self.solid, vertices=self.start), points, dimensions)
+        holds = even is not points and np.abs(required.at(even).residuals).max() <= EXACT and self._is_sound(even)
+        return self._finished(even if holds else points)
 
     def agree(self, dimensions: list[Dimension]) -> bool:
         """Whether flat faces can have these dimensions at all."""

@@ -1,17 +1,19 @@
-"""Giving a solved solid its design. This is quick: the round features and the hollow are only checked for a place."""
+"""Giving a solved solid its design. This is quick: its features are only checked for a place."""
 
 from __future__ import annotations
 
+import pkgutil
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from sketchapp.cad import measure
-from sketchapp.cad.references import site_of
-from sketchapp.cad.regularities import NEARLY
-from sketchapp.constraints.facts import conditions_for
+from sketchapp.cad.references import Datums, DrawnBody
+from sketchapp.cad.sites import site_of
 from sketchapp.geometry.arrays import diagonal
-from sketchapp.geometry.design import Angle, Base, Boss, Design, Dimension, Hole, Hollow, Item, Round
+from sketchapp.geometry.design import Angle, Base, Design, Dimension, Item
 from sketchapp.geometry.facts import Fact
+from sketchapp.geometry.features import Blend, Feature, Hollow, Pattern, Placed, Revolve, Rib, Split
+from sketchapp.geometry.naming import GONE
 from sketchapp.geometry.problem import Problem
 from sketchapp.geometry.solid import Origin, Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going
@@ -19,6 +21,8 @@ from sketchapp.jobs.cancel import Checkpoint, keep_going
 if TYPE_CHECKING:
     from sketchapp.cad.dimension_solver import Driver
 
+# By name, so that holding a document loads neither SciPy nor numba.
+DRIVER, STILL_TRUE = "sketchapp.cad.dimension_solver:Driver", "sketchapp.cad.regularities:still_true"
 Refusals = dict[Item, str]
 
 
@@ -31,9 +35,12 @@ class Sized(Origin):
 
     def assumptions(self, solid: Solid) -> list[Fact]:
         """Those of the unsized solid's assumptions that no dimension has overridden."""
-        points = solid.vertices / diagonal(solid.as_drawn.vertices[solid.edges.ravel()])
-        facts = self.unsized.assumptions
-        return [fact for fact in facts if (abs(conditions_for(fact, points).at(points).residuals) < NEARLY).all()]
+        return pkgutil.resolve_name(STILL_TRUE)(self.unsized.assumptions, solid)
+
+
+def unsized(solid: Solid) -> Solid:
+    """As the solver gave it."""
+    return solid.origin.unsized if isinstance(solid.origin, Sized) else solid
 
 
 def sized(solid: Solid, design: Design, checkpoint: Checkpoint = keep_going) -> Solid:
@@ -46,39 +53,50 @@ def sized(solid: Solid, design: Design, checkpoint: Checkpoint = keep_going) -> 
     unmet: Refusals = {}
     if dimensions := _measurable(solid, unmet):
         solid = _driven(solid, dimensions, unmet, checkpoint)
-    solid = with_features(replace(solid, unmet=unmet), design)
-    problems = tuple(Problem(message, item.corners) for item, message in solid.unmet.items())
-    return replace(solid, problems=solid.problems + problems)
+    return with_features(replace(solid, unmet=unmet), design)
 
 
 def with_features(solid: Solid, design: Design) -> Solid:
     """With another design that has the same dimensions."""
     unmet: Refusals = {item: message for item, message in solid.unmet.items() if isinstance(item, Dimension)}
-    placed = replace(solid, design=design).placed()
+    datums = Datums(DrawnBody(replace(solid, design=design).placed()), wall=0.0)
     for item in design.items:
         try:
-            if isinstance(item, Round):
-                site_of(item, placed)
-            elif isinstance(item, Hollow | Base):
+            if isinstance(item, Base):
                 solid.face_at(item.face)
+            elif isinstance(item, Feature) and not (item.suppressed or item.needs):
+                _find(item, datums)
         except ValueError as error:
             unmet[item] = refusal(item, design.unit, error)
-    return replace(solid, design=design, unmet=unmet)
+    problems = [problem for problem in solid.problems if problem.message not in solid.unmet.values()]
+    problems += [Problem(message, tuple({*item.corners} - {GONE})) for item, message in unmet.items()]
+    return replace(solid, design=design, unmet=unmet, problems=tuple(problems))
 
 
 def name_of(item: Item, unit: str) -> str:
-    match item:
-        case Hollow():
-            return f"the hollow with {item.label(unit)}"
-        case Base():
-            return "the base"
-        case Hole() | Boss():
-            return f"the {item.label(unit).split(',')[0]} {item.noun}"
-    return f"the {item.label(unit)} {item.noun}"
+    if isinstance(item, Base):
+        return "the base"
+    if isinstance(item, Hollow):
+        words = f"the hollow with {item.label(unit)}"
+    elif isinstance(item, Pattern | Split | Revolve | Rib) or getattr(item, "outline", True) is None:
+        words = f"the {item.noun}"
+    else:
+        words = f"the {item.label(unit).split(',')[0]} {item.noun}"
+    return f"{item.name}, {words}" if isinstance(item, Feature) and item.name else words
 
 
 def refusal(item: Item, unit: str, cause: object) -> str:
     return f"Cannot make {name_of(item, unit)}: {cause}"
+
+
+def _find(feature: Feature, datums: Datums) -> None:
+    """Raises ValueError if it has no place on the drawn body."""
+    if isinstance(feature, Placed):
+        site_of(feature, datums)
+    elif isinstance(feature, Hollow | Split):
+        datums.key(feature.face)
+    elif isinstance(feature, Blend):
+        _ = [*map(datums.beside, feature.edges), *map(datums.key, feature.faces)]
 
 
 def _measurable(solid: Solid, unmet: Refusals) -> list[Dimension]:
@@ -94,11 +112,9 @@ def _measurable(solid: Solid, unmet: Refusals) -> list[Dimension]:
 
 def _driven(solid: Solid, dimensions: list[Dimension], unmet: Refusals, checkpoint: Checkpoint) -> Solid:
     """The first length sets the scale."""
-    from sketchapp.cad.dimension_solver import Driver
-
     first = next((item for item in dimensions if not isinstance(item, Angle)), None)
     scale = first.value / measure.value_of(first, solid) if first else None
-    driver = Driver(solid, scale or 1.0, checkpoint)
+    driver = pkgutil.resolve_name(DRIVER)(solid, scale or 1.0, checkpoint)
     vertices, kept, waiting = solid.vertices, list[Dimension](), [dimensions]
     while waiting:  # all at once, halving the list wherever it fails
         batch = waiting.pop()

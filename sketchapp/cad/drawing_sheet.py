@@ -1,19 +1,23 @@
-"""A dimensioned sheet: front, top and right views in third-angle projection, and an isometric one, on A4."""
+"""A dimensioned sheet on A4: front, top and right views in third-angle projection, a section, and an isometric view."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 
-from sketchapp.cad import measure
+from sketchapp.cad import kernel, measure
+from sketchapp.cad.callouts import ARROW, arrowhead, broken_at_figures, callout
+from sketchapp.cad.measure import axis_of
 from sketchapp.cad.outlines import outlines
 from sketchapp.cad.page import LETTER_WIDTH, Arc, Mark, Page, PageStroke, Style, Text, fitted, moved
 from sketchapp.cad.part import Part
-from sketchapp.cad.references import Site, site_of
-from sketchapp.cad.spans import Span, axis_of, spans_of
+from sketchapp.cad.section import CUT, sectioned
+from sketchapp.cad.spans import Span, alike_sites, spans_of
 from sketchapp.geometry.arrays import Floats, unit
-from sketchapp.geometry.design import Angle, Hole, Hollow, Round
+from sketchapp.geometry.design import Angle
+from sketchapp.geometry.features import Blend, Cut, Hole, Hollow, Revolve, Rib, Round, Split
 from sketchapp.geometry.lengths import number_in
 
 WIDTH, HEIGHT, MARGIN, TITLE_HEIGHT = 297.0, 210.0, 10.0, 16.0
@@ -21,7 +25,8 @@ LONGEST_TITLE = 70
 TITLE_WIDTH = 196.0
 GAP = np.array([36.0, 16.0])  # between views
 ROW = 7.0  # between dimension lines
-ARROW = 2.4
+HATCH = 1.6  # between the lines on a cut face
+CAPTION = 9.0  # under the section
 SCALES = [step * 10.0**power for power in range(3, -6, -1) for step in (5, 4, 2, 1)]
 ISOMETRIC = unit(np.array([[1.0, 1, 0], [-1, 1, 2]]))
 
@@ -42,43 +47,61 @@ Rows = dict[tuple[SheetView, int], list[tuple[Span, int]]]  # for each view and 
 
 def sheet_of(part: Part, title: str) -> Page:
     sheet = _Sheet(part)
-    return Page(WIDTH, HEIGHT, [*sheet.marks(), *sheet.frame(title)], sheet.scale)
+    return Page(WIDTH, HEIGHT, [*broken_at_figures(sheet.marks()), *sheet.frame(title)], sheet.scale)
 
 
 class _Sheet:
     def __init__(self, part: Part) -> None:
         self.part, self.solid, self.unit = part, part.solid, part.solid.design.unit
-        self.low, self.high = part.mesh.vertices.min(axis=0), part.mesh.vertices.max(axis=0)
-        self.rounds = {item: site_of(item, self.solid) for item in self.solid.design.rounds}
+        self.shape = kernel.together([body.shape for body in part.build.bodies])
+        self.low, self.high = box = kernel.bounds(self.shape)
+        self.alike = alike_sites(part)
+        self.centres = np.reshape([site.frame.origin for sites in self.alike.values() for site in sites], (-1, 3))
         self.corners = self.solid.vertices[np.unique(self.solid.edges)]
-        self.notes = [hollow.label(self.unit) for hollow in self.solid.design.of_kind(Hollow)]
-        spans = spans_of(part)
-        width, depth, height = part.mesh.size
+        features = self.solid.design.active
+        self.notes = [each.label(self.unit) for each in features if isinstance(each, Hollow | Split)]
+        self.notes += dict.fromkeys(
+            f"{each.noun}s {each.label(self.unit)}" for each in features if isinstance(each, Blend)
+        )
+        self.has_section = any(map(_has_an_inside, features))
+        spans = spans_of(part, box)
+        width, depth, height = self.high - self.low
         for self.scale in SCALES:
             self.rows = self._stacked(spans)
             before = [max(self._room(FRONT, 1), self._room(TOP, 1)), max(self._room(FRONT, 0), self._room(RIGHT, 0))]
             whole = self.scale * np.array([width + depth, height + depth]) + GAP + before
-            whole += [self._room(RIGHT, 1), self._room(TOP, 0)]
+            over = self.scale * (height - depth) + CAPTION if self.has_section else 0.0
+            whole += [self._room(RIGHT, 1), max(self._room(TOP, 0), over)]
             spare = np.array([WIDTH, HEIGHT - TITLE_HEIGHT]) - 2 * MARGIN - whole
             if spare.min() > 4:
                 break
         front = spare * [0.35, 0.5] + before + [MARGIN, MARGIN + TITLE_HEIGHT]
         beyond = front + self.scale * np.array([width, height]) + GAP
         self.origins = {FRONT: front, TOP: np.array([front[0], beyond[1]]), RIGHT: np.array([beyond[0], front[1]])}
+        self.views = [self._on(view, box) for view in VIEWS]
         self.corner = np.array([beyond, [WIDTH - MARGIN - 8, HEIGHT - MARGIN - 8]])
+        if self.has_section:
+            self.views.append(self.views[-1] + [0, beyond[1] + CAPTION - front[1]])
+            self.corner[0, 0] = self.views[-1][1, 0] + 10
 
-    def marks(self) -> Iterator[Mark]:
+    def marks(self) -> list[Mark]:
+        marks: list[Mark] = []
         for view in VIEWS:
-            lines = outlines(self.part.shape, np.eye(3)[list(view.axes)])
-            yield from (moved(line, self.scale, self._on(view, np.zeros(3))) for line in lines)
+            lines = outlines(self.shape, np.eye(3)[list(view.axes)])
+            marks += [moved(line, self.scale, self._on(view, np.zeros(3))) for line in lines]
+        marks += self._section() if self.has_section else []
         if np.diff(self.corner, axis=0).min() > 15:
-            seen = [line for line in outlines(self.part.shape, ISOMETRIC) if line.style is Style.VISIBLE]
-            yield from fitted(seen, self.corner, self.scale)
+            seen = [line for line in outlines(self.shape, ISOMETRIC, smooth=True) if line.style is Style.VISIBLE]
+            picture = fitted(seen, self.corner, self.scale)
+            points = np.vstack([mark.points for mark in picture if not isinstance(mark, Text)])
+            self.views.append(np.array([points.min(axis=0), points.max(axis=0)]))
+            marks += picture
         for (view, direction), stack in self.rows.items():
             for span, row in stack:
-                yield from self._span(view, direction, span, row)
-        yield from self._slanted()
-        yield from self._callouts()
+                marks += self._span(view, direction, span, row)
+        marks += self._slanted()
+        self._call_out(marks)
+        return marks
 
     def frame(self, title: str) -> Iterator[Mark]:
         left, right, bottom, top, rule = MARGIN, WIDTH - MARGIN, MARGIN, HEIGHT - MARGIN, MARGIN + TITLE_HEIGHT
@@ -113,16 +136,19 @@ class _Sheet:
             stack.append((span, max(taken, default=0) + 1))
         return rows
 
+    def _figure(self, span: Span) -> str:
+        return f"{span.pitches} × " * (span.pitches > 1) + number_in(self.unit, (span.high - span.low) / span.pitches)
+
     def _reach(self, span: Span) -> tuple[float, float]:
         """The paper that it takes up, with its figure."""
-        letters = len(number_in(self.unit, span.high - span.low)) + 0.5
+        letters = len(self._figure(span)) + 0.5
         half = max(self.scale * (span.high - span.low), letters * LETTER_WIDTH * Text.size) / 2 - 0.01
         return self.scale * (span.low + span.high) / 2 - half, self.scale * (span.low + span.high) / 2 + half
 
     def _span(self, view: SheetView, direction: int, span: Span, row: int) -> Iterator[Mark]:
         other, side = view.axes[1 - direction], view.sides[direction]
         outwards = side * np.eye(2)[1 - direction]
-        marked = np.vstack([self.corners, *(site.centre for site in self.rounds.values())])
+        marked = np.vstack([self.corners, self.centres])
         ends = []
         for level in (span.low, span.high):
             there = marked[np.abs(marked[:, span.axis] - level) < 1e-3]
@@ -131,7 +157,7 @@ class _Sheet:
             start = there[(side * there[:, other]).argmax()] if len(there) else edge
             ends.append(self._on(view, edge) + outwards * (ROW * row + 1))
             yield PageStroke(np.array([self._on(view, start) + outwards, ends[-1] + 1.5 * outwards]), Style.DIMENSION)
-        yield from _dimension_line(ends[0], ends[1], number_in(self.unit, span.high - span.low))
+        yield from _dimension_line(ends[0], ends[1], self._figure(span))
 
     def _slanted(self) -> Iterator[Mark]:
         """Typed angles, and typed lengths that follow no axis, go where they are seen true, or else in the notes."""
@@ -155,36 +181,70 @@ class _Sheet:
                 start, end = ends + (ROW - 1.5) * away
                 yield from _dimension_line(start, end, number_in(self.unit, item.value))
 
-    def _callouts(self) -> Iterator[Mark]:
-        """Centre marks, and one leader for each size of hole or boss."""
-        alike: dict[tuple[str, SheetView | None], list[tuple[Round, Site]]] = defaultdict(list)
-        for item, site in self.rounds.items():
-            depth = f", {number_in(self.unit, item.depth or 0)} {'deep' if isinstance(item, Hole) else 'high'}"
-            view = next((view for view in VIEWS if view.depth == axis_of(site.outwards)), None)
-            text = f"Ø{number_in(self.unit, item.diameter)}{depth if item.depth else ' through'}"
-            alike[text, view].append((item, site))
-        taken: dict[SheetView, list[float]] = defaultdict(list)
-        for (text, view), members in alike.items():
-            text = f"{len(members)}× {text}" if len(members) > 1 else text
+    def _section(self) -> Iterator[Mark]:
+        """Seen from the right, through as many centres as one plane can pass, or else through the middle."""
+        middle = (self.low[0] + self.high[0]) / 2
+        passed = Counter(
+            site.frame.origin[0].round(4) for (*_, axis), sites in self.alike.items() for site in sites if axis
+        )
+        level = max(passed, key=lambda x: (passed[x], -abs(x - middle)), default=middle)
+        level = level if self.low[0] + 1e-3 < level < self.high[0] - 1e-3 else middle
+        bodies, box = sectioned(self.part.build.bodies, np.eye(3)[0], level), self.views[3]
+        origin = box[0] - self.scale * self.low[1:]
+        lines = outlines(kernel.together([body.shape for body in bodies]), np.eye(3)[1:])
+        yield from (moved(line, self.scale, origin) for line in lines if line.style is Style.VISIBLE)
+        for number, body in enumerate(bodies):
+            cut = np.array([CUT in names for names in body.names])[body.mesh.patches]
+            yield from _hatched(origin + self.scale * body.mesh.corners[cut][..., 1:], (-1) ** number)
+        yield Text(np.array([box[:, 0].mean(), box[0, 1] - 6]), "Section A–A", centred=True)
+        ends = self._on(TOP, np.array([[level, self.low[1], 0], [level, self.high[1], 0]])) + np.array(
+            [[0, -4], [0, 4]]
+        )
+        yield PageStroke(ends, Style.CENTRE)
+        for end in ends:
+            yield from (
+                arrowhead(end - [4, 0], np.array([-1.0, 0])),
+                PageStroke(end - [[0, 0], [3, 0]], Style.DIMENSION),
+            )
+            yield Text(end - [7.5, 1.1], "A")
+
+    def _call_out(self, marks: list[Mark]) -> None:
+        """Adds centre marks, and one note for each size of feature."""
+        sheet = np.array([[MARGIN, MARGIN + TITLE_HEIGHT], [WIDTH - MARGIN, HEIGHT - MARGIN]])
+        for (noun, label, axis), sites in self.alike.items():
+            feature, view = sites[0].feature, next((view for view in VIEWS if view.depth == axis), None)
+            lines = label.replace(f" {self.unit}", "").replace(", through", " through").split(", ")
+            lines[0] += " through" * (isinstance(feature, Hole) and not feature.depth)
+            lines[0] = f"{len(sites)}× " * (len(sites) > 1) + f"{noun} " * (not isinstance(feature, Round)) + lines[0]
             if view is None:
-                self.notes.append(f"slanted {text}")
+                self.notes.append(f"slanted {', '.join(lines)}")
                 continue
-            radius = self.scale * members[0][0].diameter / 2
-            centres = sorted((self._on(view, site.centre) for _, site in members), key=lambda centre: centre.sum())
-            for centre in centres:
-                yield from (
-                    PageStroke(centre + np.outer([-1, 1], arm), Style.CENTRE) for arm in np.eye(2) * (radius + 2)
-                )
-            right, top = self._on(view, self.high)
-            elbow = np.array([centres[-1][0] + 6, top + 4] if view is RIGHT else [right + 4, centres[-1][1] + 6])
-            while any(abs(elbow[1] - level) < 5 for level in taken[view]):
-                elbow[1] += 1
-            taken[view].append(elbow[1])
-            way = unit(elbow - centres[-1])
-            shelf = elbow + np.array([len(text) * LETTER_WIDTH * Text.size * 0.9 + 1, 0])
-            yield PageStroke(np.array([centres[-1] + radius * way, elbow, shelf]), Style.DIMENSION)
-            yield _arrowhead(centres[-1] + radius * way, -way)
-            yield Text(elbow + 1, text)
+            for site in () if isinstance(feature, Rib) else sites:
+                arms = np.diag(np.abs(site.ring @ site.frame.axes[:2]).max(axis=0)[list(view.axes)] * self.scale + 2)
+                centre = self._on(view, site.frame.origin)
+                marks += [PageStroke(centre + np.outer([-1, 1], arm), Style.CENTRE) for arm in arms]
+            rims = [self._on(view, site.frame.at(site.ring)) for site in sites]
+            marks += (note := callout(lines, rims, marks, self.views, sheet))
+            self.notes += [] if note else [", ".join(lines)]
+
+
+def _has_an_inside(feature: object) -> bool:
+    """Whether hidden lines alone would explain it poorly."""
+    if isinstance(feature, Hole):
+        return bool(feature.depth or feature.mouth > feature.diameter)
+    return isinstance(feature, Hollow | Revolve) or (
+        isinstance(feature, Cut) and bool(feature.depth and feature.outline)
+    )
+
+
+def _hatched(triangles: Floats, slope: int) -> Iterator[PageStroke]:
+    if len(triangles):
+        points = triangles.reshape(-1, 2)
+        heights, ends = points[:, 1] - slope * points[:, 0], np.array([points[:, 0].min(), points[:, 0].max()])
+        rules = [np.column_stack([ends, at + slope * ends]) for at in np.arange(heights.min(), heights.max(), HATCH)]
+        region = shapely.union_all(shapely.polygons(triangles), grid_size=1e-4)
+        pieces = shapely.get_parts(shapely.intersection(shapely.multilinestrings(rules), region))
+        yield from (PageStroke(shapely.get_coordinates(piece), Style.HATCH) for piece in pieces if piece.length > 0.05)
 
 
 def _dimension_line(start: Floats, end: Floats, text: str) -> Iterator[Mark]:
@@ -196,7 +256,7 @@ def _dimension_line(start: Floats, end: Floats, text: str) -> Iterator[Mark]:
     yield PageStroke(np.array([start, end]), Style.DIMENSION)
     for tip, way in ((start, -along), (end, along)):
         roomy = np.linalg.norm(end - start) > 2.5 * ARROW
-        yield _arrowhead(tip, way) if roomy else PageStroke(tip + np.outer([-0.8, 0.8], along + up), Style.DIMENSION)
+        yield arrowhead(tip, way) if roomy else PageStroke(tip + np.outer([-0.8, 0.8], along + up), Style.DIMENSION)
     yield Text((start + end) / 2 + 1.1 * up, text, angle=float(np.degrees(np.arctan2(*along[::-1]))), centred=True)
 
 
@@ -208,8 +268,3 @@ def _angle(points: Floats, text: str) -> Iterator[Mark]:
     sweep = float(np.degrees(np.angle(second / first)))
     yield Arc(apex, 9.0, float(np.degrees(np.angle(first if sweep > 0 else second))), abs(sweep), Style.DIMENSION)
     yield Text(apex + 14 * unit(ways.sum(axis=0)) - [0, 1.1], text, centred=True)
-
-
-def _arrowhead(tip: Floats, way: Floats) -> PageStroke:
-    barb = way[::-1] * [-1, 1] * ARROW / 6
-    return PageStroke(np.array([tip, tip - ARROW * way + barb, tip - ARROW * way - barb]), Style.DIMENSION, filled=True)

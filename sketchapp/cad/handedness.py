@@ -4,12 +4,11 @@ from itertools import permutations, product
 
 import numpy as np
 
-from sketchapp.cad import measure
 from sketchapp.cad.part import Part
-from sketchapp.cad.references import site_of
 from sketchapp.geometry.arrays import diagonal
-from sketchapp.geometry.design import Hollow
 from sketchapp.geometry.drawing import Drawing
+
+ALIKE = 2e-4  # of the diagonal: two images of a curved face may be cut into different triangles
 
 
 def is_a_guess(drawing: Drawing, part: Part) -> bool:
@@ -19,18 +18,17 @@ def is_a_guess(drawing: Drawing, part: Part) -> bool:
 
 
 def _is_its_own_mirror_image(part: Part) -> bool:
-    """By a reflection that keeps to its axes. Each feature counts as a point, with its sizes as more coordinates."""
+    """By a reflection that keeps to its axes. A face counts as its centroid, with its area as one more coordinate."""
     from scipy.spatial import KDTree
 
-    solid = part.solid
-    corners = solid.vertices[np.unique(solid.edges)]
-    marks = [[*corner, 0, 0] for corner in corners]
-    marks += [[*site_of(item, solid).centre, item.diameter, item.depth or 0] for item in solid.design.rounds]
-    marks += [[*measure.centroid(solid, solid.face_at(item.face)), -1, 0] for item in solid.design.of_kind(Hollow)]
-    points = np.array(marks) - [*corners.mean(axis=0), 0, 0]
-    tree = KDTree(points)
+    mesh = part.mesh
+    areas = np.linalg.norm(mesh.area_vectors, axis=1)
+    totals = np.bincount(mesh.patches, areas)
+    centres = np.array([np.bincount(mesh.patches, areas * axis) for axis in mesh.corners.mean(axis=1).T]).T
+    points = np.column_stack([centres / totals[:, None] - centres.sum(axis=0) / totals.sum(), np.sqrt(totals)])
+    tree, slack = KDTree(points), ALIKE * diagonal(mesh.vertices)
     for order, signs in product(permutations(range(3)), product((1, -1), repeat=3)):
-        image = points[:, [*order, 3, 4]] * [*signs, 1, 1]
-        if np.linalg.det(np.eye(3)[list(order)] * signs) < 0 and tree.query(image)[0].max() < 1e-6 * diagonal(corners):
+        image = points[:, [*order, 3]] * [*signs, 1]
+        if np.linalg.det(np.eye(3)[list(order)] * signs) < 0 and tree.query(image)[0].max() < slack:
             return True
     return False

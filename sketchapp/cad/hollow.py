@@ -1,38 +1,136 @@
-"""Hollowing a solid, so that each face but the open one has a wall of the same thickness behind it."""
+"""Hollowing a body, so that each face but the open one has a wall of the same thickness behind it."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+from OCP.BRep import BRep_Tool
+from OCP.BRepOffset import BRepOffset_Skin
+from OCP.BRepOffsetAPI import BRepOffsetAPI_MakeThickSolid
+from OCP.BRepTools import BRepTools, BRepTools_WireExplorer
+from OCP.GeomAbs import GeomAbs_Intersection
+from OCP.TopAbs import TopAbs_VERTEX, TopAbs_WIRE
+from OCP.TopoDS import TopoDS
 
 from sketchapp.cad import kernel, measure
 from sketchapp.cad.kernel import Shape
-from sketchapp.geometry.arrays import sides
-from sketchapp.geometry.design import Hollow
+from sketchapp.cad.named_shape import NamedShape
+from sketchapp.cad.references import NEAR
+from sketchapp.geometry.arrays import diagonal
+from sketchapp.geometry.facets import solid_of
+from sketchapp.geometry.features import Hollow
+from sketchapp.geometry.naming import FaceName, Made
+from sketchapp.geometry.packed_faces import PackedFaces
 from sketchapp.geometry.solid import Solid
 
-NEAR = 1e-6  # mm
+ROUGHLY = 1e-3  # of the thickness
 
 
-def hollowed(solid: Solid, hollow: Hollow) -> Shape:
-    """Of separate pieces, only the one with the open face is hollowed."""
-    mouth = solid.face_at(hollow.face)
-    pieces = [replace(solid, faces=[solid.faces[face] for face in body]) for body in kernel.bodies_of(solid)]
-    piece = next(piece for piece in pieces if solid.faces[mouth] in piece.faces)
-    mouth = piece.faces.index(solid.faces[mouth])
-    shape, faces = kernel.polyhedron(piece)
-    outside = kernel.together([face for index, face in enumerate(faces) if not _meets_the_cavity(piece, mouth, index)])
-    for find_cavity in (_shrunk, _carved):
-        if (cavity := find_cavity(piece, mouth, hollow.thickness)) is None:
-            continue
-        walls = kernel.simplified(kernel.cut(shape, cavity))
-        if _are_sound(walls, shape, outside, hollow.thickness):
-            return kernel.together([walls, *(kernel.polyhedron(other)[0] for other in pieces if other is not piece)])
+def hollowed(
+    body: NamedShape, hollow: Hollow, mouth: FaceName, unblended: Sequence[NamedShape]
+) -> tuple[NamedShape, Shape]:
+    """The walls and the cavity. Of separate pieces, only the one with the open face is hollowed.
+
+    A fillet no larger than the walls leaves a sharp corner inside, so the body is also tried as it was, `unblended`.
+    """
+    for source in (body, *unblended):
+        for cavity, is_sure in _cavities(source, mouth, hollow.thickness):
+            walls = body.cut(_named(cavity, source, hollow, mouth))
+            walls = walls if is_sure else walls.simplified()
+            if walls.pieces != body.pieces or not walls.is_valid_after(body):
+                continue
+            if (is_sure and source is body) or _is_thick_enough(body, walls, cavity, mouth, hollow.thickness):
+                return walls, cavity
     raise ValueError("the walls would run into each other; try thinner ones, or another open face")
 
 
+def _cavities(body: NamedShape, mouth: FaceName, thickness: float) -> Iterator[tuple[Shape, bool]]:
+    """Each with whether it is sure to leave the full thickness."""
+    if not (mouths := body.called.get(mouth)):
+        return
+    piece = next(each for each in kernel.solids(body.shape) if kernel.index_of(each).Contains(mouths[0]))
+    if len(mouths) == 1 and (solid := _flat_faced(piece)):
+        opening = kernel.index_of(piece).FindIndex(mouths[0]) - 1
+        for find in (_shrunk, _carved):
+            if (cavity := find(solid, opening, thickness)) is not None:
+                yield cavity, find is _shrunk
+        return
+    maker = BRepOffsetAPI_MakeThickSolid()
+    try:
+        maker.MakeThickSolidByJoin(
+            piece, kernel.listed(mouths), -thickness, 1e-5, BRepOffset_Skin, False, False, GeomAbs_Intersection
+        )
+    except Exception:  # OpenCASCADE's errors have no common base in Python
+        return
+    if (
+        maker.IsDone()
+        and kernel.is_valid(maker.Shape())
+        and (spaces := kernel.solids(kernel.cut(piece, maker.Shape())))
+    ):
+        yield kernel.together(spaces), False
+
+
+def _flat_faced(shape: Shape) -> Solid | None:
+    """With its faces in the same order. None if any is curved."""
+    faces, corners = kernel.faces(shape), kernel.index_of(shape, TopAbs_VERTEX)
+    if any(kernel.flat_normal(face) is None for face in faces):
+        return None
+
+    def loop(wire: Shape, face: Shape) -> list[int]:
+        walk, found = BRepTools_WireExplorer(TopoDS.Wire(wire), face), []
+        while walk.More():
+            found.append(corners.FindIndex(walk.CurrentVertex()) - 1)
+            walk.Next()
+        return found
+
+    loops = []
+    for face in faces:
+        outer, wires = BRepTools.OuterWire_s(face), kernel.parts(face, TopAbs_WIRE)
+        loops.append([loop(wire, face) for wire in sorted(wires, key=lambda wire: not wire.IsSame(outer))])
+    points = [BRep_Tool.Pnt_s(TopoDS.Vertex(corners.FindKey(k + 1))).Coord() for k in range(corners.Extent())]
+    return solid_of(np.array(points), loops)
+
+
+def _named(cavity: Shape, body: NamedShape, hollow: Hollow, mouth: FaceName) -> NamedShape:
+    """Each of its faces is the inside of the body's face that is one wall further out."""
+    points, normals = np.array([kernel.on_surface(face) for face in body.faces]).swapaxes(0, 1)
+    flat = np.array([kernel.flat_normal(face) is not None for face in body.faces])
+
+    def name(face: Shape) -> Made:
+        point, normal = kernel.on_surface(face)
+        point = point + hollow.thickness * normal
+        level = flat & (normals @ normal > 1 - NEAR) & (np.abs((points - point) @ normal) < ROUGHLY * hollow.thickness)
+        outer = np.flatnonzero(~flat if kernel.flat_normal(face) is None else level).tolist()
+        if len(outer) > 1:
+            outer = [min(outer, key=lambda index: kernel.gap(point, body.faces[index]))]
+        return Made(hollow.name, "inside", (body.names[outer[0]][0] if outer else mouth,))
+
+    return NamedShape.of(cavity, name)
+
+
+def _is_thick_enough(body: NamedShape, walls: NamedShape, cavity: Shape, mouth: FaceName, thickness: float) -> bool:
+    whole = kernel.volume(body.shape)
+    left, removed = kernel.volume(walls.shape) / whole, kernel.volume(cavity) / whole
+    if min(left, removed) < 1e-6 or abs(1 - left - removed) > ROUGHLY:
+        return False
+    outside = [face for index, face in enumerate(body.faces) if not _meets_the_cavity(body, mouth, index)]
+    return kernel.gap(kernel.together(kernel.faces(cavity)), kernel.together(outside)) > (1 - ROUGHLY) * thickness
+
+
+def _meets_the_cavity(body: NamedShape, mouth: FaceName, index: int) -> bool:
+    """Rightly: it is level with the open face, is a blend of its rim, or rises from it so the cavity passes under."""
+    point, outwards = kernel.on_surface(body.called[mouth][0])
+    heights = [(kernel.along(edge) - point) @ outwards for edge in kernel.edges(body.faces[index])]
+    if np.abs(heights).max() < NEAR:
+        return True
+    if not any(index in two and mouth in body.names[sum(two) - index] for _, two in body.meeting):
+        return False
+    return bool(min(heights) > -NEAR) or any(isinstance(name, Made) and mouth in name.of for name in body.names[index])
+
+
 def _shrunk(solid: Solid, mouth: int, thickness: float) -> Shape | None:
-    """With every face but one moved inwards. None unless they all still meet as they did."""
+    """With every face but one moved inwards. None unless they all still meet as they did, and no others do."""
     normals = np.array([measure.normal(solid, face) for face in range(len(solid.faces))])
     moves = np.where(np.arange(len(normals)) == mouth, 0.0, -thickness)
     meeting, vertices = defaultdict(list), solid.vertices.copy()
@@ -44,8 +142,11 @@ def _shrunk(solid: Solid, mouth: int, thickness: float) -> Shape | None:
         if np.abs(normals[faces] @ step - moves[faces]).max() > kernel.TOLERANCE:
             return None
         vertices[corner] += step
-    before, after = (np.diff(points[solid.edges], axis=1)[:, 0] for points in (solid.vertices, vertices))
+    edges = np.array([side for side in measure.owners(solid) if side[0] < side[1]])
+    before, after = (np.diff(points[edges], axis=1)[:, 0] for points in (solid.vertices, vertices))
     if ((before * after).sum(axis=1) <= NEAR).any():
+        return None
+    if (PackedFaces.of(vertices / diagonal(vertices), solid.faces).cuts(edges, 1e-9) >= 0).any():
         return None
     cavity = kernel.polyhedron(replace(solid, vertices=vertices))[0]
     return cavity if kernel.is_valid(cavity) else None
@@ -73,24 +174,3 @@ def _carved(solid: Solid, mouth: int, thickness: float) -> Shape | None:
         shape = kernel.cut(shape, wall)
     opening = [space for space in kernel.solids(shape) if kernel.gap(space, faces[mouth]) < NEAR]
     return kernel.simplified(kernel.together(opening)) if opening else None
-
-
-def _are_sound(walls: Shape, whole: Shape, outside: Shape, thickness: float) -> bool:
-    """One valid piece, nowhere thinner than was asked."""
-    if len(kernel.solids(walls)) != 1 or not kernel.is_valid(walls):
-        return False
-    cavity = kernel.cut(whole, walls)
-    left, removed = kernel.volume(walls) / kernel.volume(whole), kernel.volume(cavity) / kernel.volume(whole)
-    if min(left, removed) < 1e-6 or abs(1 - left - removed) > 1e-6:
-        return False
-    return kernel.gap(kernel.together(kernel.faces(cavity)), outside) > 0.999 * thickness
-
-
-def _meets_the_cavity(solid: Solid, mouth: int, face: int) -> bool:
-    """Rightly: it is in the open face's plane, or rises from its edge, so that the cavity passes under its wall."""
-    outwards, normal = measure.normal(solid, mouth), measure.normal(solid, face)
-    offsets = solid.vertices[solid.faces[face][0]] - solid.vertices[solid.faces[mouth][0][0]]
-    rim = {side for loop in solid.faces[mouth] for side in sides(loop)}
-    shared = [(b, a) for loop in solid.faces[face] for a, b in sides(loop) if (b, a) in rim]
-    rises = any(np.cross(outwards, normal) @ measure.vector(solid, side) < 0 for side in shared)
-    return rises or bool(np.abs(offsets @ outwards).max() < NEAR)

@@ -1,41 +1,45 @@
 """OpenCASCADE's boundary representations, to and from our arrays. Importing this takes half a second."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
+from OCP.Bnd import Bnd_Box
 from OCP.BRep import BRep_Builder, BRep_Tool
-from OCP.BRepAlgoAPI import BRepAlgoAPI_Common, BRepAlgoAPI_Cut, BRepAlgoAPI_Fuse
+from OCP.BRepAdaptor import BRepAdaptor_Curve, BRepAdaptor_Surface
+from OCP.BRepAlgoAPI import BRepAlgoAPI_Common, BRepAlgoAPI_Cut
+from OCP.BRepBndLib import BRepBndLib
 from OCP.BRepBuilderAPI import (
     BRepBuilderAPI_MakeEdge,
     BRepBuilderAPI_MakeFace,
-    BRepBuilderAPI_MakePolygon,
     BRepBuilderAPI_MakeVertex,
+    BRepBuilderAPI_MakeWire,
+    BRepBuilderAPI_Transform,
 )
 from OCP.BRepCheck import BRepCheck_Analyzer
 from OCP.BRepExtrema import BRepExtrema_DistShapeShape
-from OCP.BRepGProp import BRepGProp
-from OCP.BRepMesh import BRepMesh_IncrementalMesh
-from OCP.BRepPrimAPI import BRepPrimAPI_MakeCylinder, BRepPrimAPI_MakePrism
+from OCP.BRepGProp import BRepGProp, BRepGProp_Face
+from OCP.BRepPrimAPI import BRepPrimAPI_MakeCone, BRepPrimAPI_MakeCylinder, BRepPrimAPI_MakePrism
+from OCP.BRepTools import BRepTools
 from OCP.collections import IndexedMap_TopoDS_Shape_TopTools_ShapeMapHasher, List_TopoDS_Shape
+from OCP.GC import GC_MakeArcOfCircle
 from OCP.Geom import Geom_Plane
-from OCP.gp import gp_Ax2, gp_Dir, gp_Pnt, gp_Vec
+from OCP.GeomAbs import GeomAbs_Plane
+from OCP.gp import gp_Ax2, gp_Circ, gp_Dir, gp_Pnt, gp_Trsf, gp_Vec
 from OCP.GProp import GProp_GProps
 from OCP.ShapeUpgrade import ShapeUpgrade_UnifySameDomain
-from OCP.TopAbs import TopAbs_EDGE, TopAbs_FACE, TopAbs_REVERSED, TopAbs_SOLID
+from OCP.TopAbs import TopAbs_EDGE, TopAbs_FACE, TopAbs_SOLID
 from OCP.TopExp import TopExp, TopExp_Explorer
-from OCP.TopLoc import TopLoc_Location
 from OCP.TopoDS import TopoDS, TopoDS_Compound, TopoDS_Face, TopoDS_Shell, TopoDS_Solid, TopoDS_Wire
 
 from sketchapp.cad import measure
-from sketchapp.geometry.arrays import Floats, sides
-from sketchapp.geometry.mesh import Mesh
+from sketchapp.geometry.arrays import Floats, sides, unit
 from sketchapp.geometry.solid import Solid
 
 Shape = Any  # TopoDS_Shape; the binding has no types
 TOLERANCE = 1e-7  # mm, OpenCASCADE's own
-CHORD = 0.01  # mm, the most that a triangle strays from a cylinder
-TURN = 0.2  # radians; OpenCASCADE puts a facet at every half of it
 
 
 def polyhedron(solid: Solid) -> tuple[Shape, list[Shape]]:
@@ -107,19 +111,39 @@ def together(shapes: list[Shape]) -> Shape:
 
 
 def cylinder(start: Floats, way: Floats, diameter: float, length: float) -> Shape:
+    """Its faces are its side, its far end and its start."""
     return BRepPrimAPI_MakeCylinder(gp_Ax2(gp_Pnt(*start), gp_Dir(*way)), diameter / 2, length).Shape()
 
 
-def polygon(corners: Floats) -> Shape:
-    outline = BRepBuilderAPI_MakePolygon()
-    for corner in corners:
-        outline.Add(gp_Pnt(*corner))
-    outline.Close()
-    return BRepBuilderAPI_MakeFace(outline.Wire(), True).Face()
+def cone(start: Floats, way: Floats, diameters: tuple[float, float], length: float) -> Shape:
+    """Its faces are as a cylinder's."""
+    axis = gp_Ax2(gp_Pnt(*start), gp_Dir(*way))
+    return BRepPrimAPI_MakeCone(axis, diameters[0] / 2, diameters[1] / 2, length).Shape()
+
+
+def polygon(corners: Floats, middles: Sequence[Floats | None] = ()) -> Shape:
+    """A flat face. A side that is given a middle is an arc through that."""
+    ends, wire = [BRepBuilderAPI_MakeVertex(gp_Pnt(*corner)).Vertex() for corner in corners], BRepBuilderAPI_MakeWire()
+    for (a, b), middle in zip_longest(sides(list(range(len(ends)))), middles):
+        arc = [] if middle is None else [GC_MakeArcOfCircle(*(gp_Pnt(*p) for p in (corners[a], middle, corners[b])))]
+        wire.Add(BRepBuilderAPI_MakeEdge(*(each.Value() for each in arc), ends[a], ends[b]).Edge())
+    return BRepBuilderAPI_MakeFace(wire.Wire(), True).Face()
+
+
+def disc(centre: Floats, normal: Floats, across: Floats, diameter: float) -> Shape:
+    rim = BRepBuilderAPI_MakeEdge(gp_Circ(gp_Ax2(gp_Pnt(*centre), gp_Dir(*normal), gp_Dir(*across)), diameter / 2))
+    return BRepBuilderAPI_MakeFace(BRepBuilderAPI_MakeWire(rim.Edge()).Wire(), True).Face()
 
 
 def prism(face: Shape, sweep: Floats) -> Shape:
     return BRepPrimAPI_MakePrism(face, gp_Vec(*sweep), True).Shape()
+
+
+def moved(shape: Shape, step: Floats, turn: Floats | None = None) -> Shape:
+    """A copy, turned by a (3, 3) rotation about the origin and then stepped."""
+    motion = gp_Trsf()
+    motion.SetValues(*np.column_stack([np.eye(3) if turn is None else turn, step]).ravel())
+    return BRepBuilderAPI_Transform(shape, motion, True).Shape()
 
 
 def simplified(shape: Shape) -> Shape:
@@ -129,32 +153,96 @@ def simplified(shape: Shape) -> Shape:
     return joiner.Shape()
 
 
-def gap(first: Shape, second: Shape) -> float:
+def gap(first: Shape | Floats, second: Shape) -> float:
+    if isinstance(first, np.ndarray):
+        first = BRepBuilderAPI_MakeVertex(gp_Pnt(*first)).Vertex()
     return BRepExtrema_DistShapeShape(first, second).Value()
 
 
 def cut(shape: Shape, *tools: Shape) -> Shape:
-    return _combined(BRepAlgoAPI_Cut(), shape, tools)
-
-
-def fused(shape: Shape, *tools: Shape) -> Shape:
-    return _combined(BRepAlgoAPI_Fuse(), shape, tools)
+    return combined(BRepAlgoAPI_Cut(), shape, tools).Shape()
 
 
 def common(shape: Shape, tool: Shape) -> Shape:
-    return _combined(BRepAlgoAPI_Common(), shape, [tool])
+    return combined(BRepAlgoAPI_Common(), shape, [tool]).Shape()
+
+
+def combined(operation: Any, shape: Shape, tools: Sequence[Shape]) -> Any:
+    """A boolean operation, once it has run. It leaves its inputs as they were, since earlier steps share them."""
+    operation.SetArguments(listed([shape]))
+    operation.SetTools(listed(tools))
+    operation.SetNonDestructive(True)
+    operation.SetCheckInverted(False)
+    operation.Build()
+    if not operation.IsDone():
+        raise ValueError("its surfaces could not be joined to the rest")
+    return operation
+
+
+def listed(shapes: Sequence[Shape]) -> Any:
+    found = List_TopoDS_Shape()
+    for shape in shapes:
+        found.Append(shape)
+    return found
+
+
+def unlisted(shapes: Any) -> list[Shape]:
+    """Iterating to the end of one of OpenCASCADE's lists throws an exception, which is slow."""
+    count = shapes.Extent()
+    return list(islice(shapes, count)) if count > 1 else [shapes.First()] if count else []
+
+
+def index_of(shape: Shape, kind: object = TopAbs_FACE) -> Any:
+    """Its distinct faces, or other parts, numbered from 1."""
+    index = IndexedMap_TopoDS_Shape_TopTools_ShapeMapHasher()
+    TopExp.MapShapes_s(shape, kind, index)
+    return index
 
 
 def solids(shape: Shape) -> list[Shape]:
-    return _parts(shape, TopAbs_SOLID)
+    return parts(shape, TopAbs_SOLID)
 
 
 def faces(shape: Shape) -> list[Shape]:
-    return [TopoDS.Face(face) for face in _parts(shape, TopAbs_FACE)]
+    return [TopoDS.Face(face) for face in parts(shape, TopAbs_FACE)]
 
 
 def edges(shape: Shape) -> list[Shape]:
-    return [TopoDS.Edge(edge) for edge in _parts(shape, TopAbs_EDGE)]
+    """Once for each side of a face that runs along it."""
+    return [TopoDS.Edge(edge) for edge in parts(shape, TopAbs_EDGE)]
+
+
+def along(edge: Shape, share: float = 0.5) -> Floats:
+    curve = BRepAdaptor_Curve(edge)
+    return np.array(curve.Value((1 - share) * curve.FirstParameter() + share * curve.LastParameter()).Coord())
+
+
+def flat_normal(face: Shape) -> Floats | None:
+    """Outwards. None if the face is curved."""
+    flat = BRepAdaptor_Surface(face, False).GetType() == GeomAbs_Plane
+    return on_surface(face)[1] if flat else None
+
+
+def on_surface(face: Shape) -> tuple[Floats, Floats]:
+    """The point in the middle of a face's parameters, and the outward normal there."""
+    left, right, low, high = BRepTools.UVBounds_s(face)
+    point, normal = gp_Pnt(), gp_Vec()
+    BRepGProp_Face(face).Normal((left + right) / 2, (low + high) / 2, point, normal)
+    return np.array(point.Coord()), unit(np.array(normal.Coord()))
+
+
+def centroid(face: Shape) -> Floats:
+    """Of a flat face's outline, taken as filled."""
+    properties = GProp_GProps()
+    BRepGProp.SurfaceProperties_s(BRepBuilderAPI_MakeFace(BRepTools.OuterWire_s(face), True).Face(), properties)
+    return np.array(properties.CentreOfMass().Coord())
+
+
+def bounds(shape: Shape) -> Floats:
+    """(2, 3): the least and greatest corners of its box."""
+    box = Bnd_Box()
+    BRepBndLib.AddOptimal_s(shape, box, False, False)
+    return np.array([box.CornerMin().Coord(), box.CornerMax().Coord()])
 
 
 def volume(shape: Shape) -> float:
@@ -169,43 +257,17 @@ def area(shape: Shape) -> float:
     return properties.Mass()
 
 
-def is_valid(shape: Shape) -> bool:
-    """OpenCASCADE passes a wall that thins to nothing, as where a hole touches a side: four faces share that edge."""
-    distinct = IndexedMap_TopoDS_Shape_TopTools_ShapeMapHasher()
-    TopExp.MapShapes_s(shape, TopAbs_EDGE, distinct)
-    return len(_parts(shape, TopAbs_EDGE)) <= 2 * distinct.Extent() and BRepCheck_Analyzer(shape).IsValid()
+def is_valid(shape: Shape, changed: Sequence[Shape] | None = None) -> bool:
+    """If all but some `changed` faces are known to be sound, only those are analysed.
+
+    OpenCASCADE passes a wall that thins to nothing, as where a hole touches a side: four faces share that edge.
+    """
+    uses = Counter(hash(edge) for edge in edges(shape) if not BRep_Tool.Degenerated_s(edge))
+    suspect = shape if changed is None else together(list(changed))
+    return set(uses.values()) == {2} and BRepCheck_Analyzer(suspect).IsValid()
 
 
-def tessellated(shape: Shape) -> Mesh:
-    """Its patches count through `faces(shape)`."""
-    BRepMesh_IncrementalMesh(shape, CHORD, False, TURN, False)
-    nodes: list[tuple[float, float, float]] = []
-    triangles, patches = [], []
-    for index, face in enumerate(faces(shape)):
-        location = TopLoc_Location()
-        if (patch := BRep_Tool.Triangulation_s(face, location)) is None:
-            raise ValueError("a face of the part could not be cut into triangles")
-        own = np.array([patch.Triangle(k + 1).Get() for k in range(patch.NbTriangles())]) + len(nodes) - 1
-        triangles.append(own[:, ::-1] if face.Orientation() == TopAbs_REVERSED else own)
-        nodes += [patch.Node(k + 1).Transformed(location.Transformation()).Coord() for k in range(patch.NbNodes())]
-        patches += [index] * len(own)
-    vertices, names = np.unique(np.round(nodes, 9) + 0.0, axis=0, return_inverse=True)
-    return Mesh(vertices, names[np.concatenate(triangles)], np.array(patches))
-
-
-def _combined(operation: Any, shape: Shape, tools: Sequence[Shape]) -> Shape:
-    for assign, shapes in (operation.SetArguments, [shape]), (operation.SetTools, tools):
-        listed = List_TopoDS_Shape()
-        for each in shapes:
-            listed.Append(each)
-        assign(listed)
-    operation.Build()
-    if not operation.IsDone():
-        raise ValueError("its surfaces could not be joined to the rest")
-    return operation.Shape()
-
-
-def _parts(shape: Shape, kind: object) -> list[Shape]:
+def parts(shape: Shape, kind: object) -> list[Shape]:
     explorer, found = TopExp_Explorer(shape, kind), []
     while explorer.More():
         found.append(explorer.Current())

@@ -3,7 +3,8 @@
 import numpy as np
 
 from sketchapp.geometry.arrays import Face, Floats, sides, unit
-from sketchapp.geometry.design import Angle, Corners, Dimension, Distance, Length
+from sketchapp.geometry.design import Angle, Dimension, Distance, Length
+from sketchapp.geometry.naming import Corners
 from sketchapp.geometry.solid import Solid, area_vector
 
 ROUGHLY_PARALLEL = 15.0  # degrees; a typed distance makes such faces parallel
@@ -78,3 +79,9 @@ def lies_within(vertices: Floats, face: Face, point: Floats) -> bool:
     axes = plane_axes(unit(area_vector(vertices, face)))
     ends = (vertices[[side for loop in face for side in sides(loop)]] - point) @ axes.T @ np.array([1, 1j])
     return bool(abs(np.angle(ends[:, 1] * ends[:, 0].conj()).sum()) > 3)
+
+
+def axis_of(vector: Floats) -> int | None:
+    """The axis that a vector follows, if any."""
+    axis = int(np.abs(vector).argmax())
+    return axis if abs(vector[axis]) > (1 - 1e-9) * np.linalg.norm(vector) else None

@@ -20,13 +20,16 @@ SAMPLES = 48
 Run = tuple[float, float, Style]  # from and to, along a line or round a circle
 
 
-def outlines(shape: kernel.Shape, view: Floats) -> list[PageStroke | Arc]:
-    """`view` has the page's right and up as its rows. Hidden pieces come first."""
+def outlines(shape: kernel.Shape, view: Floats, *, smooth: bool = False) -> list[PageStroke | Arc]:
+    """`view` has the page's right and up as its rows. Hidden pieces come first.
+
+    With `smooth`, the visible edges where one face runs smoothly into the next are drawn too.
+    """
     lines: dict[tuple[float, ...], list[Run]] = defaultdict(list)
     circles: dict[tuple[float, ...], list[Run]] = defaultdict(list)
     exact: dict[tuple[float, ...], Floats] = {}
     marks: list[PageStroke | Arc] = []
-    for curve, style in _curves(shape, view):
+    for curve, style in _curves(shape, view, smooth):
         steps = np.linspace(
             curve.FirstParameter(), curve.LastParameter(), 2 if curve.GetType() == GeomAbs_Line else SAMPLES
         )
@@ -52,7 +55,7 @@ def outlines(shape: kernel.Shape, view: Floats) -> list[PageStroke | Arc]:
     return sorted(marks, key=lambda mark: mark.style is Style.VISIBLE)
 
 
-def _curves(shape: kernel.Shape, view: Floats) -> Iterator[tuple[BRepAdaptor_Curve, Style]]:
+def _curves(shape: kernel.Shape, view: Floats, smooth: bool) -> Iterator[tuple[BRepAdaptor_Curve, Style]]:
     finder = HLRBRep_Algo()
     finder.Add(shape)
     finder.Projector(HLRAlgo_Projector(gp_Ax2(gp_Pnt(), gp_Dir(*np.cross(*view)), gp_Dir(*view[0]))))
@@ -60,7 +63,7 @@ def _curves(shape: kernel.Shape, view: Floats) -> Iterator[tuple[BRepAdaptor_Cur
     finder.Hide()
     found = HLRBRep_HLRToShape(finder)
     for style, compounds in (
-        (Style.VISIBLE, (found.VCompound(), found.OutLineVCompound())),
+        (Style.VISIBLE, (found.VCompound(), found.OutLineVCompound(), *[found.Rg1LineVCompound()] * smooth)),
         (Style.HIDDEN, (found.HCompound(), found.OutLineHCompound())),
     ):
         for compound in compounds:

@@ -11,18 +11,19 @@ from sketchapp.geometry.arrays import Floats
 LETTER_WIDTH = 0.6  # of the size; generous for Helvetica's figures
 
 
-class Pen(NamedTuple):
+class LinePen(NamedTuple):
     width: float
     dashes: tuple[float, ...] = ()
     colour: str = "#000000"
 
 
 class Style(Enum):
-    VISIBLE = Pen(0.5)
-    HIDDEN = Pen(0.25, (2.4, 1.0))
-    CENTRE = Pen(0.18, (4.0, 0.8, 0.6, 0.8), "#1d3f9e")
-    DIMENSION = Pen(0.18, (), "#1d3f9e")
-    FRAME = Pen(0.35)
+    VISIBLE = LinePen(0.5)
+    HIDDEN = LinePen(0.25, (2.4, 1.0))
+    CENTRE = LinePen(0.18, (4.0, 0.8, 0.6, 0.8), "#1d3f9e")
+    DIMENSION = LinePen(0.18, (), "#1d3f9e")
+    HATCH = LinePen(0.13)
+    FRAME = LinePen(0.35)
 
 
 @dataclass(frozen=True, eq=False)

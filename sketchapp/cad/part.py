@@ -1,15 +1,18 @@
-"""A solid as it would be made: standing on the ground, in millimetres, with its holes, bosses and hollow."""
+"""A solid as it would be made: standing on the ground, in millimetres, with all of its features."""
 
 from __future__ import annotations
 
+import pkgutil
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sketchapp.cad.references import site_of
-from sketchapp.geometry.design import Boss, Item
+from sketchapp.cad.dimensions import refusal
+from sketchapp.cad.frames import FaceFrame
+from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.design import Item
 from sketchapp.geometry.lengths import number_in
 from sketchapp.geometry.mesh import Mesh
 from sketchapp.geometry.placement import DEFAULT_SIZE
@@ -17,16 +20,20 @@ from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
 if TYPE_CHECKING:
-    from sketchapp.cad.kernel import Shape
+    from sketchapp.cad.rebuild import Build
+
+# By name, so that OpenCASCADE is loaded only for features, or once `shape` is asked for.
+REBUILD, KERNEL = "sketchapp.cad.rebuild:rebuilt", "sketchapp.cad.kernel"
+GROUND = FaceFrame(np.zeros(3), np.eye(3))
+BETWEEN_BODIES = 5.0  # mm, on a printer's bed
 
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """OpenCASCADE is loaded only for features, or once `shape` is asked for."""
-
     source: Solid  # as it was given
     solid: Solid  # placed
     checkpoint: Checkpoint = keep_going
+    only: int | None = None  # one of its bodies, which then stands by itself
 
     @classmethod
     def of(cls, solid: Solid, checkpoint: Checkpoint = keep_going) -> Part:
@@ -47,57 +54,94 @@ class Part:
         placed = solid.placed()
         if not placed.volume > 1e-9 * np.ptp(placed.vertices[placed.edges.ravel()], axis=0).max() ** 3:
             raise ValueError("this is not a closed solid: it is flat, or inside out")
-        return cls(solid, replace(placed, vertices=placed.vertices - [0, 0, _lowest(placed)]), checkpoint)
+        return cls(solid, placed, checkpoint)
 
-    @property
-    def shape(self) -> Shape:
-        return self._built[0]
+    @cached_property
+    def build(self) -> Build:
+        """In the frame of `solid`, which a feature may reach below."""
+        return pkgutil.resolve_name(REBUILD)(self.solid, self.checkpoint)
 
-    @property
+    @cached_property
     def unmet(self) -> dict[Item, str]:
-        return {**self.solid.unmet, **(self._built[1] if self.solid.design.features else {})}
+        design = self.solid.design
+        if not design.features:
+            return dict(self.solid.unmet)
+        unmet = {item: why for item, why in self.solid.unmet.items() if item not in design.features}
+        for feature, named in zip(design.features, design.named().features, strict=True):
+            if cause := self.build.faults.get(named.name):
+                unmet[feature] = refusal(feature, design.unit, cause)
+        return unmet
+
+    @property
+    def bodies(self) -> list[Part]:
+        """Each as a part of its own. A lid lies on its outer face."""
+        several = self.solid.design.features and self.only is None and len(self.build.bodies) > 1
+        return [replace(self, only=index) for index in range(len(self.build.bodies))] if several else [self]
+
+    @cached_property
+    def shape(self) -> Any:
+        """OpenCASCADE's `TopoDS_Shape`, with the true surfaces."""
+        kernel = pkgutil.resolve_name(KERNEL)
+        shape = kernel.together([piece for body in self._chosen for piece in kernel.solids(body.shape)])
+        if not self.solid.design.features:
+            return shape
+        turn, step = self._standing
+        return kernel.moved(shape, step, turn) if step.any() or self.only else shape
 
     @cached_property
     def mesh(self) -> Mesh:
-        if not self.solid.design.features:
-            mesh = Mesh.of(self.solid)
-            mesh = replace(mesh, vertices=mesh.vertices.round(9) + 0.0)  # 40, not 39.999999999999993
+        if self.solid.design.features:
+            mesh, (turn, step) = Mesh.joined([body.mesh for body in self._chosen]), self._standing
         else:
-            from sketchapp.cad.kernel import tessellated
-
-            mesh = tessellated(self.shape)
+            mesh, turn, step = Mesh.of(self.solid), np.eye(3), np.zeros(3)
         if not mesh.closed:
             raise ValueError("the solid's faces overlap or cut through each other, so they make no closed mesh")
-        return mesh
+        return replace(mesh, vertices=(mesh.vertices @ turn.T + step).round(9) + 0.0)  # 40, not 39.999999999999993
+
+    @property
+    def on_bed(self) -> list[Mesh]:
+        """Its bodies side by side, as they would be printed."""
+        meshes, right = [], None
+        for mesh in (body.mesh for body in self.bodies):
+            step = 0.0 if right is None else right + BETWEEN_BODIES - mesh.vertices[:, 0].min()
+            meshes.append(replace(mesh, vertices=(mesh.vertices + np.array([step, 0, 0])).round(9)))
+            right = meshes[-1].vertices[:, 0].max()
+        return meshes
 
     @property
     def volume(self) -> float:
-        """In cubic millimetres, with true cylinders."""
-        if not self.solid.design.features:
-            return self.solid.volume
-        from sketchapp.cad.kernel import volume
-
-        return volume(self.shape)
+        """In cubic millimetres, with the true surfaces."""
+        return pkgutil.resolve_name(KERNEL).volume(self.shape) if self.solid.design.features else self.solid.volume
 
     @property
     def size_statement(self) -> str:
         unit = self.solid.design.unit
-        size = f"{' × '.join(number_in(unit, side) for side in self.mesh.size)} {unit}"
-        return size if self.solid.scale else f"{size} (no length given, so {DEFAULT_SIZE:g} mm long)"
+        size = self.mesh.size if not self.solid.design.features else np.ptp(self._bounds(self.shape), axis=0)
+        text = f"{' × '.join(number_in(unit, side) for side in size)} {unit}"
+        if self.solid.scale:
+            return text
+        return f"{text} (no length given, so {DEFAULT_SIZE:g} mm long)"
+
+    @property
+    def _chosen(self) -> list[Any]:
+        return list(self.build.bodies) if self.only is None else [self.build.bodies[self.only]]
 
     @cached_property
-    def _built(self) -> tuple[Shape, dict[Item, str]]:
-        from sketchapp.cad.features import build
+    def _standing(self) -> tuple[Floats, Floats]:
+        """The rotation and then the step that put it on the ground."""
+        kernel, turn = pkgutil.resolve_name(KERNEL), np.eye(3)
+        shape = kernel.together([body.shape for body in self._chosen])
+        if not self.only:
+            return turn, np.array([0, 0, -self._bounds(shape)[0, 2]]).round(9)
+        across, _, up = GROUND.turned_to(GROUND.origin, -self.build.lids[self.only - 1].normal).axes
+        turn = np.array([across, np.cross(up, across), up])
+        return turn, -self._bounds(kernel.moved(shape, GROUND.origin, turn))[0].round(9)
 
-        return build(self.solid, self.checkpoint)
+    @staticmethod
+    def _bounds(shape: Any) -> Floats:
+        return pkgutil.resolve_name(KERNEL).bounds(shape)
 
 
-def _lowest(placed: Solid) -> float:
-    """A boss may reach below the base."""
-    levels = [0.0]
-    for boss in placed.design.of_kind(Boss):
-        if boss not in placed.unmet:
-            site = site_of(boss, placed)
-            rim = boss.diameter / 2 * np.hypot(*site.outwards[:2])
-            levels.append(site.centre[2] + min(0.0, (boss.depth or 0.0) * site.outwards[2]) - rim)
-    return min(levels)
+def lid_suffix(body: int) -> str:
+    """What follows a file's name when each body has a file of its own."""
+    return "-lid" * (body > 0) + f"-{body}" * (body > 1)

@@ -1,110 +1,160 @@
-"""Where each round hole and boss is, on a solid that has been placed in millimetres."""
+"""Finding what a feature's names refer to, on a solid that has been placed in millimetres. No kernel is needed."""
 
-import math
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from sketchapp.cad import measure
-from sketchapp.geometry.arrays import Floats, diagonal, sides, unit
-from sketchapp.geometry.design import Boss, Edge, Hole, Hollow, Round
-from sketchapp.geometry.segments import distances_to
+from sketchapp.cad.frames import FaceFrame
+from sketchapp.geometry.arrays import Floats, sides, unit
+from sketchapp.geometry.naming import GONE, Between, Corners, Datum, EdgeName, FaceName, Made, Offsets, with_corners
 from sketchapp.geometry.solid import Solid
+
+NEAR = 1e-6  # mm
 
 
 @dataclass(frozen=True, eq=False)
-class Site:
-    face: int
-    centre: Floats  # where it meets the surface that it starts from
-    outwards: Floats  # the unit normal of that surface
+class DrawnBody:
+    """The first body, whose faces and edges are named by their corners."""
+
+    solid: Solid
+    _found: dict[Corners, int] = field(default_factory=dict)
+
+    @cached_property
+    def keys(self) -> list[Corners]:
+        """One name for each face: its outline from its lowest-numbered corner, towards the lower of the next."""
+        loops = ([*loop[(first := loop.index(min(loop))) :], *loop[:first]] for loop, *_ in self.solid.faces)
+        return [tuple(loop if loop[1] < loop[-1] else [loop[0], *loop[:0:-1]]) for loop in loops]
+
+    @cached_property
+    def owners(self) -> dict[tuple[int, int], int]:
+        return measure.owners(self.solid)
+
+    @cached_property
+    def corners(self) -> set[int]:
+        return set(self.solid.edges.ravel().tolist())
+
+    def face(self, corners: Corners) -> int:
+        if corners not in self._found:
+            if len(self.corners.intersection(corners)) < 3 and GONE in corners:
+                raise ValueError("a face that it needs is gone")
+            self._found[corners] = self.solid.face_at([corner for corner in corners if corner != GONE])
+        return self._found[corners]
+
+    def ends(self, edge: Corners) -> Floats:
+        if not self.corners.issuperset(edge):
+            raise ValueError("an edge that it needs is gone")
+        return self.solid.vertices[list(edge)]
+
+    def beside(self, edge: Corners) -> list[Corners]:
+        """The two faces that meet along an edge."""
+        self.ends(edge)
+        faces = [key for key, face in zip(self.keys, self.solid.faces, strict=True) if {*edge} <= {*np.hstack(face)}]
+        if len(faces) != 2:
+            raise ValueError(f"corners {edge[0]} and {edge[1]} are not the ends of an edge")
+        return faces
+
+    def is_oriented(self, corners: Corners) -> bool:
+        """Whether the two corners that give a face its width are still on it."""
+        return {*corners[:2]} <= {*np.hstack(self.solid.faces[self.face(corners)])}
+
+    def frame(self, corners: Corners) -> FaceFrame:
+        """About the face's middle. Its width runs from the first corner to the second, and its height into the face."""
+        face = self.face(corners)
+        corners = corners if self.is_oriented(corners) else self.keys[face]
+        points = self.solid.vertices[[corner for corner in corners if corner in self.corners]]
+        across, normal = unit(points[1] - points[0]), measure.normal(self.solid, face)
+        aside = points[np.linalg.norm(np.cross(points - points[0], across), axis=1).argmax()]
+        up = self.inwards(face, corners[:2], aside)
+        return FaceFrame(measure.centroid(self.solid, face), np.array([across, up, normal]))
+
+    def inwards(self, face: int, edge: Corners, near: Floats) -> Floats:
+        """Square to an edge, across a face: into the face if the edge bounds it, and otherwise towards a point."""
+        start, end = self.ends(edge)
+        way = unit(np.cross(measure.normal(self.solid, face), end - start))
+        for side, sign in (((edge[0], edge[1]), 1), ((edge[1], edge[0]), -1)):
+            if self.owners.get(side) == face:
+                return sign * way
+        return way if way @ (near - start) >= 0 else -way
 
 
-def site_of(item: Round, solid: Solid) -> Site:
-    """Raises ValueError, naming the cause, if it has no place on the solid."""
-    site = _on_wall(item, solid)
-    under = (
-        boss.depth or 0.0
-        for boss, foot in (_feet(solid) if isinstance(item, Hole) else ())
-        if (foot.face, boss.inside) == (site.face, item.inside)
-        and math.dist(foot.centre, site.centre) < (boss.diameter + item.diameter) / 2
-    )
-    return replace(site, centre=site.centre + max(under, default=0.0) * site.outwards)
+@dataclass(frozen=True, eq=False)
+class Datums:
+    """The plane of every flat face that the history has made so far.
 
+    A plane outlives its face, so a distance from a wall holds after the wall's edge has been rounded or cut away.
+    """
 
-def centre_of(item: Round, solid: Solid) -> Floats:
-    """In the plane of its face."""
-    face = solid.face_at(item.face)
-    centre = _followed(item, solid, face)
-    if item.offsets:
-        if not np.isin(item.corners[len(item.face) :], solid.edges).all():
-            raise ValueError("an edge that it is measured from is gone")
-        ways = np.array([inwards(solid, face, edge, centre) for edge, _ in item.offsets])
-        starts = solid.vertices[[edge[0] for edge, _ in item.offsets]]
-        misses = [mm for _, mm in item.offsets] - ((centre - starts) * ways).sum(axis=1)
+    drawn: DrawnBody
+    made: Mapping[FaceName, FaceFrame] = field(default_factory=dict)
+    wall: float | None = None  # the thickness of the hollow
+
+    def key(self, face: FaceName) -> FaceName:
+        """The one spelling of a name by which faces are looked up."""
+        drawn = self.drawn
+        return with_corners(face, lambda run: drawn.keys[drawn.face(run)] if len(run) > 2 else tuple(sorted(run)))
+
+    def frame(self, face: FaceName, *, inside: bool = False) -> FaceFrame:
+        if not isinstance(face, Made):
+            frame = self.drawn.frame(face)
+        elif (key := self.key(face)) in self.made:
+            frame = self.made[key]
+        else:
+            raise ValueError(f"it needs a flat face that {face.by} has not made")
+        if not inside:
+            return frame
+        if self.wall is None:
+            raise ValueError("it is inside a hollow that is gone")
+        return FaceFrame(frame.raised(-self.wall).origin, frame.axes * [[1], [1], [-1]])
+
+    def beside(self, edge: EdgeName) -> list[FaceName]:
+        return (
+            [self.key(edge.first), self.key(edge.second)] if isinstance(edge, Between) else [*self.drawn.beside(edge)]
+        )
+
+    def line(self, edge: EdgeName) -> tuple[Floats, Floats]:
+        """The middle of a straight edge, and its direction."""
+        if not isinstance(edge, Between):
+            start, end = self.drawn.ends(edge)
+            return (start + end) / 2, unit(end - start)
+        names = sorted(self.beside(edge), key=lambda name: not isinstance(name, Made))
+        if not isinstance(names[0], Made):
+            first, second = (self.drawn.face(name) for name in names if not isinstance(name, Made))
+            rim = (side for loop in self.drawn.solid.faces[first] for side in sides(loop))
+            if shared := [(a, b) for a, b in rim if self.drawn.owners[b, a] == second]:
+                return self.line(tuple(sorted(min(shared, key=sorted))))
+        near = self.frame(names[0])
+        start, way = self.rule(names[0], near, names[1])
+        along = np.cross(near.normal, way)
+        return start, along * np.sign(near.axes @ along)[np.abs(near.axes @ along).argmax()]
+
+    def rule(self, face: FaceName, frame: FaceFrame, reference: Datum) -> tuple[Floats, Floats]:
+        """Where an offset from an edge or another face starts, and the way that it runs, in a face's plane."""
+        if isinstance(reference, str):
+            return self.frame(face).origin, frame.axes[int(reference == "height")]
+        if isinstance(reference, Made) or len(reference) > 2:
+            other = self.frame(reference)
+            way = frame.normal * (frame.normal @ other.normal) - other.normal
+            if np.linalg.norm(way) < 1e-3:
+                raise ValueError("it is measured from a face that is parallel to its own")
+            return frame.origin + way * other.local(frame.origin)[2] / (way @ way), unit(way)
+        start, end = self.drawn.ends(reference)
+        if not isinstance(face, Made):
+            return start, self.drawn.inwards(self.drawn.face(face), reference, frame.origin)
+        way = unit(np.cross(frame.normal, end - start))
+        return start, way if way @ (frame.origin - start) >= 0 else -way
+
+    def shifted(self, face: FaceName, frame: FaceFrame, offsets: Offsets) -> FaceFrame:
+        """The frame, moved as little as will put its origin at these offsets."""
+        if not offsets:
+            return frame
+        starts, ways = np.array([self.rule(face, frame, name) for name, _ in offsets]).swapaxes(0, 1)
+        misses = [mm for _, mm in offsets] - ((frame.origin - starts) * ways).sum(axis=1)
         move = np.linalg.lstsq(ways, misses, rcond=1e-6)[0]
-        if np.abs(ways @ move - misses).max() > 1e-7:
+        if np.abs(ways @ move - misses).max() > NEAR:
             raise ValueError("its distances from two parallel edges conflict")
-        centre = centre + move
-    return centre
-
-
-def inwards(solid: Solid, face: int, edge: Edge, near: Floats) -> Floats:
-    """Square to an edge, across a face: into the face if the edge bounds it, and otherwise towards a point."""
-    way = unit(np.cross(measure.normal(solid, face), measure.vector(solid, edge)))
-    outline = {side for loop in solid.faces[face] for side in sides(loop)}
-    if edge in outline or edge[::-1] in outline:
-        return way if edge in outline else -way
-    return way if way @ (near - solid.vertices[edge[0]]) >= 0 else -way
-
-
-def offset_from(solid: Solid, face: int, edge: Edge, point: Floats) -> float:
-    return float(inwards(solid, face, edge, point) @ (point - solid.vertices[edge[0]]))
-
-
-def nearest_edges(solid: Solid, face: int, point: Floats) -> list[Edge]:
-    """The sides of a face that a point of it can be measured from, nearest first."""
-    outline = [side for loop in solid.faces[face] for side in sides(loop)]
-    gaps = dict(zip(outline, distances_to(solid.vertices[outline], point), strict=True))
-    return sorted((side for side in outline if offset_from(solid, face, side, point) > 0), key=gaps.__getitem__)
-
-
-def around(solid: Solid, face: int, corners: tuple[int, ...], point: Floats) -> tuple[tuple[float, float], ...]:
-    """For `Round.around`."""
-    places = (solid.vertices[list(corners)] - point) @ measure.plane_axes(measure.normal(solid, face)).T
-    return tuple((x, y) for x, y in places.round(9).tolist())
-
-
-def _followed(item: Round, solid: Solid, face: int) -> Floats:
-    """The affine map that best takes the corners from where they were to where they are takes the centre along."""
-    if not item.around:
-        return measure.centroid(solid, face)
-    still = np.isin(item.face, np.concatenate(solid.faces[face]))
-    before, now = np.array(item.around)[still], solid.vertices[np.array(item.face)[still]]
-    table = np.column_stack([before / (diagonal(before) or 1), np.ones(len(before))])
-    mapping, _, rank, _ = np.linalg.lstsq(table, now, rcond=1e-6)
-    if rank < 3:
-        raise ValueError("too little of its face is left")
-    return mapping[2]
-
-
-@lru_cache(maxsize=1)  # each hole asks
-def _feet(solid: Solid) -> list[tuple[Boss, Site]]:
-    feet = []
-    for boss in solid.design.of_kind(Boss):
-        with suppress(ValueError):  # reported for the boss itself
-            feet.append((boss, _on_wall(boss, solid)))
-    return feet
-
-
-def _on_wall(item: Round, solid: Solid) -> Site:
-    face, centre = solid.face_at(item.face), centre_of(item, solid)
-    if not measure.lies_within(solid.vertices, solid.faces[face], centre):
-        raise ValueError("its centre is off its face")
-    outwards = measure.normal(solid, face)
-    if not item.inside:
-        return Site(face, centre, outwards)
-    if not (hollows := solid.design.of_kind(Hollow)):
-        raise ValueError("it is inside a hollow that is gone")
-    return Site(face, centre - hollows[0].thickness * outwards, -outwards)
+        return frame.about(frame.origin + move)

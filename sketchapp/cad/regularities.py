@@ -12,9 +12,10 @@ from sketchapp.constraints import conditions
 from sketchapp.constraints.conditions import Conditions
 from sketchapp.constraints.facts import conditions_for
 from sketchapp.constraints.linear import normal_equations
-from sketchapp.geometry.arrays import Flags, Floats, Ints, unit
-from sketchapp.geometry.design import Corners
+from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal, unit
 from sketchapp.geometry.facts import Fact, Kind
+from sketchapp.geometry.naming import Corners
+from sketchapp.geometry.solid import Solid
 
 KEPT_FIRST = (Kind.PARALLEL, Kind.RIGHT_ANGLE, Kind.COPLANAR, Kind.MIRROR, Kind.ROTATION, Kind.REGULAR, Kind.EQUAL)
 NEARLY = 1e-6  # of the solid's diagonal: a regularity that is off by less still holds
@@ -55,6 +56,11 @@ class Regularities:
         slopes = np.einsum("rk,rkf->rf", rows.slopes[worst], moves[:, strengths < 1e-9][rows.columns[worst]]) + 1e-30
         misses = np.where(np.abs(rows.residuals[worst]) > NEARLY, rows.residuals[worst], 0)
         return -slopes * (misses / (slopes**2).sum(axis=1))[:, None]
+
+
+def still_true(facts: list[Fact], solid: Solid) -> list[Fact]:
+    points = solid.vertices / diagonal(solid.as_drawn.vertices[solid.edges.ravel()])
+    return [fact for fact in facts if (abs(conditions_for(fact, points).at(points).residuals) < NEARLY).all()]
 
 
 def _runs(kind: Kind, facts: list[Fact], points: Floats) -> Iterator[tuple[Conditions, int]]:

@@ -24,7 +24,9 @@ def render(mesh: Mesh, view: Floats, size: tuple[int, int], frame: Floats | None
     ends, beside = mesh.seams
     facing = normals[beside, 2] > 0
     drawn = (mesh.patches[beside[:, 0]] != mesh.patches[beside[:, 1]]) | (facing[:, 0] != facing[:, 1])
-    _outline(picture, points[ends[drawn & facing.any(axis=1)]], nearness)
+    pen, width = ImageDraw.Draw(picture), max(3, picture.width // 500)
+    for run in visible_runs(points[ends[drawn & facing.any(axis=1)]], nearness).reshape(-1, 4).tolist():
+        pen.line(run, EDGE, width)
     return picture.reduce(FINER)
 
 
@@ -39,16 +41,14 @@ def _filled(size: Ints, corners: Floats, normals: Floats) -> tuple[Image.Image, 
     return picture.convert("RGB"), nearness
 
 
-def _outline(picture: Image.Image, lines: Floats, nearness: Nearness) -> None:
-    """A point of a line shows unless something nearer covers every pixel around it."""
-    pen, width = ImageDraw.Draw(picture), max(3, picture.width // 500)
+def visible_runs(lines: Floats, nearness: Nearness) -> Floats:
+    """(k, 2, 2) pixels, of (m, 2, 3) lines. A point shows unless something nearer covers every pixel around it."""
     runs = lines[:, 1] - lines[:, 0]
     counts = 2 + (np.linalg.norm(runs[:, :2], axis=1) / 2).astype(int)
     owners = np.repeat(np.arange(len(lines)), counts)
     steps = np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
     samples = lines[owners, 0] + (steps / (counts[owners] - 1))[:, None] * runs[owners]
-    x, y = (np.clip(samples[:, k].astype(int) + np.c_[[-2, 0, 2]], 0, picture.size[k] - 1) for k in (0, 1))
+    x, y = (np.clip(samples[:, k].astype(int) + np.c_[[-2, 0, 2]], 0, nearness.shape[1 - k] - 1) for k in (0, 1))
     shows = nearness[y[:, None], x].min(axis=(0, 1)) <= samples[:, 2] + 2
     firsts, lasts = shows & ~(np.roll(shows, 1) & (steps > 0)), shows & ~np.roll(shows & (steps > 0), -1)
-    for ends in np.hstack([samples[firsts, :2], samples[lasts, :2]]).tolist():
-        pen.line(ends, EDGE, width)
+    return np.stack([samples[firsts, :2], samples[lasts, :2]], axis=1)

@@ -11,8 +11,8 @@ from typing import Annotated, Literal, NamedTuple
 from cyclopts import Parameter
 
 from sketchapp.cad.handedness import is_a_guess
-from sketchapp.cad.part import Part
-from sketchapp.cli.design import items_from
+from sketchapp.cad.part import Part, lid_suffix
+from sketchapp.cli.design import DesignOptions, items_from
 from sketchapp.cli.output import BAD_INPUT, UNSOLVED, check_place, complain, say
 from sketchapp.document.document import Document
 from sketchapp.document.hinting import with_camera
@@ -25,8 +25,6 @@ from sketchapp.geometry.solid import Solid
 from sketchapp.hillclimb.inflation import inflate_drawing
 from sketchapp.hillclimb.settings import PRESETS, Settings, Weights, checked_weights
 from sketchapp.hillclimb.trace import Trace
-
-Sizes = Annotated[list[str] | None, Parameter(group="Size and features")]
 
 
 class Conversion(NamedTuple):
@@ -45,6 +43,7 @@ class Wishes(NamedTuple):
     unit: str | None
     mirror: bool
     tidy: bool
+    apart: bool
     make_folders: bool
 
 
@@ -59,13 +58,8 @@ def inflate(
     tidy: bool = False,
     mirror: bool = False,
     unit: Literal["mm", "cm", "m", "in"] | None = None,
-    length: Sizes = None,
-    angle: Sizes = None,
-    distance: Sizes = None,
-    hole: Sizes = None,
-    boss: Sizes = None,
-    hollow: Sizes = None,
-    base: Sizes = None,
+    apart: bool = False,
+    design: DesignOptions = None,
 ) -> int:
     """Turn drawings into solids, with no window.
 
@@ -82,20 +76,13 @@ def inflate(
         tidy: Write the tidied drawing, as SVG, DXF, PDF or PNG, and not the part.
         mirror: Write the other reading, with near and far swapped: the mirror image.
         unit: Of bare numbers in these options (else mm), and of the figures on a sheet.
-        length: Between two corners, by index, such as 0-1=40mm. Give any of these options as often as you like.
-        angle: Between two edges, such as 1-0:1-2=60.
-        distance: Between two parallel faces, each named by three of its corners, such as 0-1-2:4-5-6=25.
-        hole: FACE=DIAMETER, then xDEPTH unless it goes through, then up to two @EDGE=DISTANCE, such as 4-5-6=3@4-5=10.
-        boss: As for a hole, with its height, such as 4-5-6=8x5.
-        hollow: The open face and the walls' thickness, such as 4-5-6=2.
-        base: The face that the part stands on, such as 0-1-2.
+        apart: Write a lid into a file of its own, whose name ends in -lid.
     """
     if camera in ("oblique", "perspective") and (method != "auto" or weights or trace):
         raise ValueError(f"the hill climb reads orthographic drawings only, so it cannot take --camera {camera}")
     chosen = None if weights is None else _weights(weights)
-    sizes = {"length": length, "angle": angle, "distance": distance, "base": base}
-    items = items_from(sizes | {"hole": hole, "boss": boss, "hollow": hollow}, unit or "mm")
-    wishes = Wishes(method, camera, chosen, items, unit, mirror, tidy, _is_folder(output, format))
+    items = items_from(design or [], unit or "mm")
+    wishes = Wishes(method, camera, chosen, items, unit, mirror, tidy, apart, _is_folder(output, format))
     jobs = _plan([file for path in drawings for file in _drawings_in(path)], output, format, trace)
     if tidy:
         _check_tidy(jobs[0].target, wishes)
@@ -130,6 +117,9 @@ def _run(job: Conversion, wishes: Wishes) -> int:
         save(document, job.target)
     elif part and trace and job.target.suffix.lower() == ".gif":
         writer.resolve()(solid, job.target, trace)
+    elif part and wishes.apart and writer.of_part:
+        for number, body in enumerate(part.bodies):
+            save(body, job.target.with_stem(job.target.stem + lid_suffix(number)))
     elif part or writer.holds_status:
         save(part or solid, job.target)
     if solid.problems or not makeable:

@@ -9,12 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sketchapp.cad.dimensions import sized
+from sketchapp.cad.dimensions import sized, unsized
+from sketchapp.cad.turning_profile import plate_of
 from sketchapp.document.methods import reconstruct
+from sketchapp.document.saved_body import SavedBody
 from sketchapp.document.underlay import Underlay
 from sketchapp.geometry.design import Design, Item
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
+from sketchapp.geometry.features import Revolve
 from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 from sketchapp.vectorise.ink import Ink
@@ -58,6 +61,7 @@ class Document:
     truth: Mapping[int, tuple[float, float, float]] = field(default_factory=dict)
     underlay: Underlay | None = None
     ink: Ink = field(default_factory=Ink)
+    body: SavedBody | None = field(default=None, compare=False, repr=False)  # it may be of an earlier drawing
     pen_run: PenRun | None = field(default=None, compare=False, repr=False)  # it is not saved
     notes: tuple[str, ...] = field(default=(), compare=False)  # on what an import left out; they are not saved
 
@@ -101,10 +105,39 @@ class Document:
         return sized(solid, self.design.renamed(self.vertex_index), checkpoint)
 
     def solve(self, method: str = "auto", *, weights: Any = None, checkpoint: Checkpoint = keep_going) -> Solid:
-        """The solid that this is a drawing of. The hill climb takes no hints."""
-        hints = (self.hints | self.choice).renamed(self.vertex_index) if method == "auto" and weights is None else None
-        solid = reconstruct(self.drawing(), method, weights=weights, hints=hints, checkpoint=checkpoint)
+        """The solid that this is a drawing of. The hill climb takes no hints, and no saved body."""
+        is_exact = method == "auto" and weights is None
+        if is_exact and (plate := self._plate):
+            solid = plate
+        elif is_exact and (body := self.standing_body):
+            solid = body.recalled(self.drawing())
+        else:
+            hints = self.all_hints if is_exact else None
+            solid = reconstruct(self.drawing(), method, weights=weights, hints=hints, checkpoint=checkpoint)
         return self.sized(solid, checkpoint)
+
+    @property
+    def all_hints(self) -> Hints:
+        """With the choice, by index, as the solver takes them."""
+        return (self.hints | self.choice).renamed(self.vertex_index)
+
+    @property
+    def standing_body(self) -> SavedBody | None:
+        """The saved body, while this is a part and its drawing and hints are those that the body was solved from."""
+        return self.body if self.body and self.design.items and self.body.fits(self.drawing(), self.all_hints) else None
+
+    def body_from(self, solid: Solid) -> SavedBody | None:
+        """To keep, from this document's exact solid. None if that is not whole, or owes nothing to the solver."""
+        return None if self._plate else SavedBody.of(unsized(solid), self.drawing(), self.all_hints)
+
+    def with_body(self) -> Document:
+        """As a part is saved: with its solved body, which is found now if need be."""
+        return self if self.standing_body or not self.design.items else replace(self, body=self.body_from(self.solve()))
+
+    @property
+    def _plate(self) -> Solid | None:
+        is_turned = bool(self.design.of_kind(Revolve))
+        return plate_of(self.drawing(), self.design.renamed(self.vertex_index)) if is_turned else None
 
     @cached_property
     def _drawing(self) -> Drawing:

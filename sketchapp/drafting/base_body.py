@@ -6,16 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import shapely
 
 from sketchapp.document import edits
 from sketchapp.document.document import Document
 from sketchapp.document.inference import Direction
 from sketchapp.faces.lacks import splits
-from sketchapp.geometry.arrays import Floats, diagonal, sides, unit
+from sketchapp.geometry.arrays import Floats, diagonal, unit
 from sketchapp.geometry.problem import Status
 from sketchapp.geometry.segments import distances_to
-from sketchapp.geometry.solid import Origin, Solid, area_vector
+from sketchapp.geometry.solid import Origin, Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
 AXIS_NAMES = ("Along the red axis", "Along the green axis", "Upright")
@@ -72,11 +71,6 @@ class BaseBody:
     def size(self) -> float:
         return diagonal(self.drawn[self.solid.edges.ravel()])
 
-    def face_at(self, point: Floats) -> Plane | None:
-        """The nearest face that covers a point of the page."""
-        covering = np.flatnonzero(shapely.intersects_xy(self._outlines, *point)).tolist()
-        return max(map(self._plane, covering), key=lambda plane: plane.nearness(point), default=None)
-
     def axes_at(self, point: Floats) -> list[Direction]:
         """How the solid's own axes run on the page, up first."""
         if self.solid.axes is None:
@@ -86,59 +80,3 @@ class BaseBody:
         ways = camera.project(start + 1e-3 * self.size * self.solid.axes)[:, :2] - point
         seen = [axis for axis in (2, 0, 1) if np.linalg.norm(ways[axis]) > 1e-4 * self.size]
         return [Direction(unit(ways[axis]), AXIS_NAMES[axis], axis) for axis in seen]
-
-    def _plane(self, face: int) -> Plane:
-        if face not in self._planes:
-            self._planes[face] = Plane(self, face)
-        return self._planes[face]
-
-    @cached_property
-    def _planes(self) -> dict[int, Plane]:
-        return {}
-
-    @cached_property
-    def _outlines(self) -> list[shapely.Polygon]:
-        drawn = self.drawn
-        return [shapely.Polygon(drawn[face[0]], [drawn[loop] for loop in face[1:]]) for face in self.solid.faces]
-
-
-class Plane:
-    """One face's own coordinates: x along its longest side, y across, and height outwards."""
-
-    def __init__(self, base_body: BaseBody, face: int) -> None:
-        self.base_body, self.loops, self.outline = base_body, base_body.solid.faces[face], base_body._outlines[face]
-        self.sides = np.array([side for loop in self.loops for side in sides(loop)])
-        vertices, corners = base_body.solid.vertices, self.sides[:, 0]
-        runs = np.diff(vertices[self.sides], axis=1)[:, 0]
-        normal, along = unit(area_vector(vertices, self.loops)), unit(runs[np.linalg.norm(runs, axis=1).argmax()])
-        self.origin, self.frame = vertices[corners[0]], np.array([along, np.cross(normal, along), normal])
-        self._to_exact = _affine(base_body.drawn[corners], base_body.seen[corners])
-        self._to_drawn = np.linalg.pinv(np.column_stack([self._to_exact[:, :2], [0, 0, 1]]))[:, :2]
-
-    def nearness(self, point: Floats) -> float:
-        return float(_padded(point) @ self._to_exact[:, 2])
-
-    def local(self, points: Floats) -> Floats:
-        """(n, 3) points of the solid's space, in the face's coordinates."""
-        return (points - self.origin) @ self.frame.T
-
-    def from_page(self, points: Floats) -> Floats:
-        """(n, 2) points of the page, taken to lie in the face."""
-        return self.local(self.base_body.solid.camera.lift(_padded(points) @ self._to_exact))[:, :2]
-
-    def in_space(self, points: Floats, height: float = 0.0) -> Floats:
-        return self.origin + points @ self.frame[:2] + height * self.frame[2]
-
-    def to_page(self, points: Floats, height: float = 0.0) -> Floats:
-        return _padded(self.base_body.solid.camera.project(self.in_space(points, height))[:, :2]) @ self._to_drawn
-
-
-def _padded(points: Floats) -> Floats:
-    return np.insert(points, 2, 1.0, axis=-1)
-
-
-def _affine(source: Floats, target: Floats) -> Floats:
-    """The (3, d) matrix that best takes padded (n, 2) points to (n, d) ones."""
-    middle = source.mean(axis=0)
-    linear = np.linalg.lstsq(source - middle, target - target.mean(axis=0))[0]
-    return np.vstack([linear, target.mean(axis=0) - middle @ linear])

@@ -1,13 +1,11 @@
-"""Drawing an outline out into a prism, and where a push or pull on a face should stop. These keep up with a drag."""
-
-from typing import NamedTuple
+"""Drawing an outline out into a prism. This keeps up with a drag."""
 
 import numpy as np
 import shapely
 
 from sketchapp.document import edits, hinting
 from sketchapp.document.document import Document, Point
-from sketchapp.drafting.outlines import Outline
+from sketchapp.drafting.outlines import FlatOutline
 from sketchapp.drafting.shapes import is_regular
 from sketchapp.geometry.arrays import Flags, Floats, unit
 from sketchapp.geometry.facts import Fact, Kind
@@ -15,15 +13,9 @@ from sketchapp.geometry.segments import around, distances_to
 
 STEEP = np.cos(np.radians(20))  # a prism drawn out this nearly straight up or down is standing on its end
 TIPPED = 0.65  # how much a regular end is foreshortened
-HEAD_ON = 0.15  # a normal that is foreshortened to less cannot be dragged along
 
 
-class Height(NamedTuple):
-    value: float  # along the face's normal; negative into the solid
-    label: str
-
-
-def prism_end(outline: Outline, offset: Floats) -> list[Floats]:
+def prism_end(outline: FlatOutline, offset: Floats) -> list[Floats]:
     """The outline's rings, steadied. A regular polygon is tipped back, as it must be for a prism's side to show."""
     if not is_regular(outline.rings[0]):
         return outline.steadied
@@ -48,7 +40,7 @@ def prism_lines(rings: list[Floats], offset: Floats) -> tuple[Floats, Flags]:
     return lines, shapely.intersects(shapely.linestrings(sights), inside) & (depths > 0)
 
 
-def with_prism(document: Document, outline: Outline, rings: list[Floats], offset: Floats) -> Document:
+def with_prism(document: Document, outline: FlatOutline, rings: list[Floats], offset: Floats) -> Document:
     """`rings` are the outline's, as drawn or from `prism_end`."""
     lines, hidden = prism_lines(rings, offset)
     sides = np.concatenate([around(ring) for ring in outline.rings])
@@ -71,30 +63,3 @@ def with_prism(document: Document, outline: Outline, rings: list[Floats], offset
     if rings is not outline.rings and is_regular(outline.rings[0]):
         document = hinting.require(document, Fact(Kind.REGULAR, (tuple(names[x, y] for x, y in rings[0].tolist()),)))
     return document
-
-
-def height_at(outline: Outline, grip: Floats, pointer: Floats, reach: float) -> Height:
-    """How far the face has been dragged from `grip`. Within `reach` on the page, it stops level with other corners."""
-    plane = outline.plane
-    assert plane
-    step, held = 0.01 * plane.base_body.size, plane.from_page(grip[None])
-    way = (plane.to_page(held, step) - plane.to_page(held))[0] / step
-    if np.linalg.norm(way) < HEAD_ON:
-        way = np.array([0.0, 1.0])
-    height = float((pointer - grip) @ way / (way @ way))
-    solid, slack = plane.base_body.solid, reach / float(np.linalg.norm(way))
-    levels = plane.local(solid.vertices[np.unique(solid.edges)])[:, 2]
-    if levels.min() < -step and height < levels.min() + slack:
-        return Height(float(levels.min()), "Through")
-    nearest = float(levels[np.abs(levels - height).argmin()])
-    if abs(nearest) > step / 10 and abs(nearest - height) < slack:
-        return Height(nearest, "Level with a corner")
-    names = ("Pocket", "Boss") if outline.lines else ("Push", "Pull")
-    return Height(height, names[height > 0])
-
-
-def pulled_lines(outline: Outline, height: float) -> Floats:
-    """(2n, 2, 2) lines on the page: the moved outline, and those that lead to it."""
-    assert outline.plane
-    moved = [outline.plane.to_page(ring, height) for ring in outline.in_plane]
-    return np.concatenate([*map(around, moved), np.stack([np.vstack(outline.rings), np.vstack(moved)], axis=1)])

@@ -1,8 +1,7 @@
-"""Outlines made in one go, as (n, 2) corners. On a face they are true in its plane, and so foreshortened."""
+"""Outlines made in one go, as (n, 2) corners."""
 
 import numpy as np
 
-from sketchapp.drafting.base_body import Plane
 from sketchapp.geometry.arrays import Floats, unit
 from sketchapp.geometry.segments import cross
 
@@ -13,23 +12,13 @@ def parallelogram(first: Floats, second: Floats, third: Floats) -> Floats:
     return np.array([first, second, third, first + third - second])
 
 
-def rectangle_on(plane: Plane, corner: Floats, opposite: Floats) -> Floats:
-    """With its sides along and across the face."""
-    (left, low), (right, high) = plane.from_page(np.array([corner, opposite]))
-    second, fourth = plane.to_page(np.array([(right, low), (left, high)]))
-    return np.array([corner, second, opposite, fourth])
-
-
-def regular_polygon(centre: Floats, corner: Floats, count: int, plane: Plane | None, *, free: bool = False) -> Floats:
-    if plane:
-        centre, corner = plane.from_page(np.array([centre, corner]))
+def regular_polygon(centre: Floats, corner: Floats, count: int, *, free: bool = False) -> Floats:
     x, y = corner - centre
     phase = np.arctan2(y, x)
     if not free and abs(off := (phase + np.pi / 4) % (np.pi / 2) - np.pi / 4) < SQUARE_ON:
         phase -= off
     angles = phase + 2 * np.pi * np.arange(count) / count
-    ring = centre + np.hypot(x, y) * np.column_stack([np.cos(angles), np.sin(angles)])
-    return plane.to_page(ring) if plane else ring
+    return centre + np.hypot(x, y) * np.column_stack([np.cos(angles), np.sin(angles)])
 
 
 def is_regular(ring: Floats) -> bool:

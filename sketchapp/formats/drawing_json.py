@@ -6,6 +6,7 @@ from typing import Any
 
 from sketchapp.document.document import Document
 from sketchapp.formats.atomic import write_bytes
+from sketchapp.formats.body_json import decode_body, encode_body
 from sketchapp.formats.design_json import decode_design, encode_design
 from sketchapp.formats.hints_json import decode_hints, encode_hints
 from sketchapp.formats.ink_json import decode_ink, encode_ink
@@ -34,14 +35,15 @@ def decode(content: bytes) -> Document:
         raise ValueError('not a drawing: expected an object with "vertices" and "edges"')
     if "CityObjects" in fields:
         raise ValueError("not a drawing: it is a CityJSON model")
-    _check_version(fields)
+    version = _version(fields)
     for name in ("vertices", "edges"):
         if not isinstance(fields.get(name), list):
             raise ValueError(f'not a drawing: it has no "{name}" list')
     document = Document.from_drawing(Drawing.checked(fields["vertices"], fields["edges"], fields.get("hidden")))
     hints, choice = (decode_hints(fields.get(name), name, len(document.vertices)) for name in ("hints", "choice"))
     document = replace(document, hints=hints, choice=choice)
-    document = replace(document, design=decode_design(fields.get("design"), len(document.vertices)))
+    document = replace(document, design=decode_design(fields.get("design"), len(document.vertices), version))
+    document = replace(document, body=decode_body(fields.get("body"), document.all_hints))
     document = replace(document, ink=decode_ink(fields.get("ink")))
     truth = _truth(fields.get("truth"), len(document.vertices))
     return replace(document, truth=truth, underlay=decode_underlay(fields.get("underlay")))
@@ -62,6 +64,8 @@ def encode(document: Document) -> bytes:
             fields[name] = said
     if design := encode_design(document.design.renamed(document.vertex_index)):
         fields["design"] = design
+    if body := document.standing_body:
+        fields["body"] = encode_body(body)
     if document.truth.keys() & document.vertices.keys():
         fields["truth"] = [document.truth.get(vertex) for vertex in document.vertices]
     if document.ink.strokes:
@@ -84,11 +88,12 @@ def _truth(rows: object, count: int) -> dict[int, tuple[float, float, float]]:
     return {vertex: (float(row[0]), float(row[1]), float(row[2])) for vertex, row in enumerate(rows) if row}
 
 
-def _check_version(fields: dict[str, Any]) -> None:
+def _version(fields: dict[str, Any]) -> float:
     if fields.get("format", FORMAT) != FORMAT:
         raise ValueError(f"not a drawing: its format is {fields['format']!r:.60}")
-    version = fields.get("version", VERSION)
+    version = fields.get("version", 1)
     if not isinstance(version, int | float) or version < 1 or version % 1:
         raise ValueError(f"the format version must be a whole number from 1 up, not {version!r:.60}")
     if version > VERSION:
         raise ValueError(f"the file has format version {version}, and this Sketchapp reads up to {VERSION}: update it")
+    return version

@@ -81,7 +81,9 @@ def save(value: Document | Solid | Part, path: str | os.PathLike[str]) -> None:
     if not isinstance(value, Document | Solid | Part):
         raise ValueError(f"only a Document or a Solid can be saved, not {type(value).__name__}")
     writer = format_of(path, DRAWING_WRITERS if isinstance(value, Document) else SOLID_WRITERS)
-    if isinstance(value, Solid) and writer.of_part:
+    if isinstance(value, Document):
+        value = value.with_body()
+    elif isinstance(value, Solid) and writer.of_part:
         value = Part.of(value)
     elif isinstance(value, Part) and not writer.of_part:
         value = value.source

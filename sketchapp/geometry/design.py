@@ -1,38 +1,31 @@
-"""What makes a solid a part: typed dimensions, round holes and bosses, a hollow, and the face that it stands on.
+"""What makes a solid a part: typed dimensions, the face that it stands on, and a history of features.
 
-Each item names corners of the drawing. A face is named by three or more of its corners. Lengths are kept in
-millimetres, and may be given as text, such as "3 cm".
+Dimensions name corners of the drawing. Lengths are kept in millimetres, and may be given as text, such as "3 cm".
 """
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import Any, Self, TypeVar
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import count
+from typing import Self, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import force_setattr, replace
+from msgspec.structs import replace
 
-from sketchapp.geometry.lengths import LONGEST, checked_unit, degrees, figure, millimetres, text_in
+from sketchapp.geometry.features import Boss, Feature, Hole, Hollow, Pattern
+from sketchapp.geometry.lengths import checked_unit, degrees, figure, millimetres, text_in
+from sketchapp.geometry.naming import Checked, Corners, Edge, Names, edge_name, face_name
 
-Edge = tuple[int, int]
-Corners = tuple[int, ...]
-Names = Mapping[int, int]
-MOST_ITEMS = 500
+MOST_ITEMS = 1000
+MADE_LATER: dict[type, tuple[type, ...]] = {Hollow: (Boss, Hole), Boss: (Hole,)}
+_edge, _face = partial(edge_name, least=0), partial(face_name, least=0)
 
 
-class _Item(Struct, frozen=True, tag_field="kind", tag=str.lower, omit_defaults=True, forbid_unknown_fields=True):
-    def _check(self, **checks: Callable[[Any], object]) -> None:
-        """Items come from files and callers too."""
-        for field, check in checks.items():
-            try:
-                force_setattr(self, field, check(getattr(self, field)))
-            except TypeError:
-                raise ValueError(f"{getattr(self, field)!r:.60} cannot be the {field} of a {self.noun}") from None
-
-    @property
-    def noun(self) -> str:
-        return type(self).__name__.lower()
+class _Item(Checked, frozen=True, tag_field="kind", tag=str.lower):
+    """It holds for the drawn body, before any feature."""
 
 
 class Length(_Item, frozen=True):
@@ -104,8 +97,13 @@ class Distance(_OfTwo, frozen=True):
         return text_in(unit, self.value)
 
 
-class _OnFace(_Item, frozen=True):
+class Base(_Item, frozen=True):
+    """The face that the part stands on."""
+
     face: Corners
+
+    def __post_init__(self) -> None:
+        self._check(face=_face)
 
     @property
     def corners(self) -> Corners:
@@ -113,100 +111,32 @@ class _OnFace(_Item, frozen=True):
 
     @property
     def subject(self) -> Hashable:
-        """A part has one of each kind."""
+        """A part has one."""
         return self.noun
 
     def renamed(self, names: Names) -> Self:
         return replace(self, face=_renamed(self.face, names))
 
-
-class Base(_OnFace, frozen=True):
-    """The face that the part stands on."""
-
-    def __post_init__(self) -> None:
-        self._check(face=_face)
-
     def label(self, unit: str) -> str:
         return "Base"
 
 
-class Hollow(_OnFace, frozen=True):
-    """Leaves walls of one thickness, with `face` open."""
-
-    thickness: float
-
-    def __post_init__(self) -> None:
-        self._check(face=_face, thickness=millimetres)
-
-    def label(self, unit: str) -> str:
-        return f"{text_in(unit, self.thickness)} walls"
-
-
-class _Round(_OnFace, frozen=True):
-    """A cylinder square to a face. It is in the middle of the face, unless `around` or `offsets` say otherwise."""
-
-    diameter: float
-    depth: float | None = None
-    offsets: tuple[tuple[Edge, float], ...] = ()  # of its centre, from up to two edges; may be given as a dict
-    inside: bool = False  # it starts from the inner side of a hollow's wall
-    # Where each corner of `face` was, in the face's plane, with the centre at (0, 0). As they move, it follows.
-    around: tuple[tuple[float, float], ...] = ()
-
-    def __post_init__(self) -> None:
-        self._check(face=_face, diameter=millimetres, offsets=_offsets, inside=bool)
-        self._check(depth=lambda depth: None if depth is None else millimetres(depth))
-        self._check(around=lambda points: tuple((float(x), float(y)) for x, y in points))
-        if len(self.around) not in (0, len(self.face)) or not all(abs(c) <= LONGEST for p in self.around for c in p):
-            raise ValueError(f"a {self.noun} needs a usable point in `around` for each corner of its face, or none")
-
-    @property
-    def corners(self) -> Corners:
-        return self.face + tuple(end for edge, _ in self.offsets for end in edge)
-
-    @property
-    def subject(self) -> Hashable:
-        return self
-
-    def renamed(self, names: Names) -> Self:
-        around = {names[corner]: at for corner, at in zip(self.face, self.around, strict=False) if corner in names}
-        offsets = [(ends, mm) for edge, mm in self.offsets if len(ends := _renamed(edge, names)) == 2]
-        return replace(self, face=_renamed(self.face, names), around=tuple(around.values()), offsets=tuple(offsets))
-
-
-class Hole(_Round, frozen=True):
-    """With no `depth` it goes through the wall that it starts in. On a boss, it starts from the boss's top."""
-
-    def label(self, unit: str) -> str:
-        return f"Ø{text_in(unit, self.diameter)}" + (f", {text_in(unit, self.depth)} deep" if self.depth else "")
-
-
-class Boss(_Round, frozen=True):
-    """Its `depth` is how far it stands out."""
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.depth is None:
-            raise ValueError("a boss needs a height")
-
-    def label(self, unit: str) -> str:
-        return f"Ø{text_in(unit, self.diameter)}, {text_in(unit, self.depth or 0)} high"
-
-
 Dimension = Length | Angle | Distance
-Round = Hole | Boss
-Feature = Hole | Boss | Hollow
-Item = Length | Angle | Distance | Hole | Boss | Hollow | Base
-Kind = TypeVar("Kind", bound=_Item)
+Item = Length | Angle | Distance | Base | Feature
+Kind = TypeVar("Kind", bound=Checked)
 
 
 class Design(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    items: tuple[Item, ...] = ()  # in the order that they were given
+    items: tuple[Item, ...] = ()  # the features among them are built in this order
     unit: str = "mm"  # in which lengths are shown, and bare numbers are typed
 
     def __post_init__(self) -> None:
         checked_unit(self.unit)
         if len(self.items) > MOST_ITEMS:
-            raise ValueError(f"there are {len(self.items):,} dimensions and features; the limit is {MOST_ITEMS}")
+            raise ValueError(f"there are {len(self.items):,} dimensions and features; the limit is {MOST_ITEMS:,}")
+        for name, uses in Counter(feature.name for feature in self.features if feature.name).most_common(1):
+            if uses > 1:
+                raise ValueError(f"two features have the name {name!r:.60}")
 
     @property
     def dimensions(self) -> list[Dimension]:
@@ -217,67 +147,122 @@ class Design(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
         return [item for item in self.items if isinstance(item, Feature)]
 
     @property
-    def rounds(self) -> list[Round]:
-        return [item for item in self.items if isinstance(item, Round)]
+    def active(self) -> list[Feature]:
+        """The features that are built, each with a name: not those suppressed, nor any that stand on those."""
+        active, resting = list[Feature](), set[str]()
+        for feature in self.named().features:
+            lacking = feature.needs & resting
+            if feature.suppressed or (lacking == feature.needs if isinstance(feature, Pattern) else lacking):
+                resting.add(feature.name)
+            elif isinstance(feature, Pattern) and lacking:
+                active.append(replace(feature, of=tuple(name for name in feature.of if name not in resting)))
+            else:
+                active.append(feature)
+        return active
+
+    @property
+    def without_features(self) -> Design:
+        return replace(self, items=tuple(item for item in self.items if not isinstance(item, Feature)))
 
     def of_kind(self, kind: type[Kind]) -> list[Kind]:
         return [item for item in self.items if isinstance(item, kind)]
 
-    def adding(self, *items: Item) -> Design:
-        """An item takes the place of an earlier one about the same thing, such as the same edge."""
-        if strangers := [item for item in items if not isinstance(item, Item)]:
+    def adding(self, *new: Item) -> Design:
+        """Each goes last, or takes the place of an earlier one about the same thing, such as the same edge.
+
+        Earlier bosses and holes move after a hollow, and earlier holes after a boss, with whatever is built on them.
+        """
+        if strangers := [item for item in new if not isinstance(item, Item)]:
             raise ValueError(f"{strangers[0]!r:.60} is not a dimension or a feature")
-        return replace(self, items=tuple({item.subject: item for item in (*self.items, *items)}.values()))
+        items = {item.subject: item for item in self.items}
+        for item in new:
+            if isinstance(item, Feature) and item.needs - items.keys():
+                items = {each.subject: each for each in Design(tuple(items.values())).named().items}
+            known, earlier = items.get(item.subject), list(items.values())
+            if isinstance(item, Hollow) and isinstance(known, Hollow) and not item.name:
+                item = replace(item, name=known.name)
+            items[item.subject] = item
+            if known is None and isinstance(item, Hollow | Boss):
+                kept = _beneath(item, earlier)
+                moved = [each for each in earlier if isinstance(each, MADE_LATER[type(item)]) and each not in kept]
+                for each in _built_on(moved, earlier):
+                    items[each.subject] = items.pop(each.subject)
+        return replace(self, items=tuple(items.values()))
 
     def replacing(self, old: Item | None, new: Item | None) -> Design:
         """With None for `old` it adds, and with None for `new` it removes."""
-        items = [new if item == old else item for item in self.items] if old in self.items else [*self.items, new]
-        return Design(unit=self.unit).adding(*filter(None, items))
+        if old not in self.items:
+            return self.adding(*filter(None, [new]))
+        return self._of(filter(None, (new if item == old else item for item in self.items)))
+
+    def moved(self, feature: Feature, place: int) -> Design:
+        """With that many other features before it."""
+        features = [each for each in self.features if each != feature]
+        features.insert(place, feature)
+        return replace(self, items=(*self.without_features.items, *features))
+
+    def named(self) -> Design:
+        """With a name, such as "Hole 2", for each feature that has none."""
+        taken = {feature.name for feature in self.features}
+        numbers = {feature.noun: count(1) for feature in self.features}
+
+        def with_name(item: Item) -> Item:
+            if not isinstance(item, Feature) or item.name:
+                return item
+            names = (f"{item.noun.capitalize()} {number}" for number in numbers[item.noun])
+            return replace(item, name=next(name for name in names if name not in taken))
+
+        return replace(self, items=tuple(map(with_name, self.items)))
+
+    def fresh_name(self, noun: str) -> str:
+        """One that no feature has or refers to, so that nothing which lost its feature takes to the new one."""
+        taken = {name for feature in self.named().features for name in (feature.name, *feature.needs)}
+        return next(name for number in count(1) if (name := f"{noun.capitalize()} {number}") not in taken)
+
+    def built_on(self, feature: Feature) -> list[Feature]:
+        """It and every feature that needs it, in order."""
+        return _built_on([feature], self.items)
 
     def renamed(self, names: Names) -> Design:
-        """With other names for the corners. An item is left out if too few of its corners have one."""
-        return Design(unit=self.unit).adding(*filter(None, (surviving(item, names) for item in self.items)))
+        """With other names for the corners. A dimension goes with its corners; a feature stays, and will say so."""
+        items = []
+        for item in self.items:
+            with suppress(ValueError):
+                same = all(names.get(corner) == corner for corner in item.corners)
+                items.append(item if same else item.renamed(names))
+        return self._of(items)
 
     def check_corners(self, count: int) -> None:
         for item in self.items:
-            if (highest := max(item.corners)) >= count:
+            if (highest := max(item.corners, default=-1)) >= count:
                 raise ValueError(
                     f"a {item.noun} refers to vertex {highest}, but there are {count} vertices, numbered from 0"
                 )
 
+    def _of(self, items: Iterable[Item]) -> Design:
+        """Of two dimensions of the same thing, the later holds."""
+        unique = {place if isinstance(item, Feature) else item.subject: item for place, item in enumerate(items)}
+        return replace(self, items=tuple(unique.values()))
 
-def surviving(item: Item, names: Names) -> Item | None:
-    try:
-        return item.renamed(names)
-    except ValueError:
-        return None
+
+def _built_on(roots: Sequence[Item], items: Iterable[Item]) -> list[Feature]:
+    found, wanted, names = [], set(roots), set[str]()
+    for item in items if roots else ():
+        if isinstance(item, Feature) and (item in wanted or item.needs & names):
+            found.append(item)
+            names.add(item.name)
+    return found
+
+
+def _beneath(feature: Feature, earlier: list[Item]) -> list[Feature]:
+    """The features that it needs, and those that they need."""
+    found, names = [], feature.needs
+    for item in reversed(earlier):
+        if isinstance(item, Feature) and item.name in names:
+            found.append(item)
+            names |= item.needs
+    return found
 
 
 def _renamed(corners: Corners, names: Names) -> Corners:
     return tuple(dict.fromkeys(names[corner] for corner in corners if corner in names))
-
-
-def _indices(corners: Iterable[int]) -> Corners:
-    indices = tuple(map(operator.index, corners))
-    if len(set(indices)) < len(indices) or min(indices, default=0) < 0:
-        raise ValueError(f"corners must be different, and numbered from 0, not {indices!r:.60}")
-    return indices
-
-
-def _edge(corners: Iterable[int]) -> Corners:
-    if len(ends := _indices(corners)) != 2:
-        raise ValueError(f"an edge is named by its two corners, not {ends!r:.60}")
-    return ends
-
-
-def _face(corners: Iterable[int]) -> Corners:
-    if len(indices := _indices(corners)) < 3:
-        raise ValueError(f"a face is named by three or more of its corners, not {indices}")
-    return indices
-
-
-def _offsets(offsets: Any) -> tuple[tuple[Corners, float], ...]:
-    pairs = tuple(offsets.items() if isinstance(offsets, Mapping) else offsets)
-    if len(pairs) > 2:
-        raise ValueError("two distances from edges are enough to place a centre")
-    return tuple((_edge(edge), millimetres(mm)) for edge, mm in pairs)

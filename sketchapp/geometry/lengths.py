@@ -1,5 +1,6 @@
 """Lengths and angles as people type and read them. Everywhere else they are millimetres and degrees."""
 
+import math
 import re
 import unicodedata
 from fractions import Fraction
@@ -14,6 +15,7 @@ _SPELLINGS = {
     r"m|met(?:re|er)s?": 1000.0,
     r"in\.?|inch(?:es)?|[\"”“]|''|\u2032\u2032": 25.4,
 }
+_DEGREES = ("", "°", "deg", "degrees")
 _DECIMAL = r"(?:\d+[.,]?\d*|[.,]\d+)"
 _NUMBER = re.compile(rf"(?:(?:(\d+)[\s-]+)?(\d+)\s*/\s*(\d+)|({_DECIMAL}))\s*(.*)")
 
@@ -31,10 +33,28 @@ def millimetres(length: float | str, unit: str = "mm") -> float:
     return round(number * factor, 12)
 
 
+def signed_millimetres(length: float | str, unit: str = "mm") -> float:
+    """As `millimetres`, but it may also be zero or negative."""
+    expected = "a length, such as 12.5, 3 cm or 1/2 in"
+    if not isinstance(length, str):
+        number = _split(length, expected)[0]
+        return 0.0 if abs(number) < SHORTEST else math.copysign(millimetres(abs(number), unit), number)
+    sign, size = (-1, length.strip()[1:]) if length.strip().startswith(("-", "−")) else (1, length)
+    return sign * millimetres(size, unit) if _split(size, expected)[0] else 0.0
+
+
 def degrees(angle: float | str) -> float:
     number, suffix = _split(angle, "an angle in degrees")
-    if suffix not in ("", "°", "deg", "degrees") or not 0 < number < 180:
+    if suffix not in _DEGREES or not 0 < number < 180:
         raise ValueError(f"an angle must be between 0 and 180 degrees, not {angle!r:.40}")
+    return number
+
+
+def turn(angle: float | str) -> float:
+    """In degrees, up to once round."""
+    number, suffix = _split(angle, "an angle in degrees")
+    if suffix not in _DEGREES or not 0 <= number <= 360:
+        raise ValueError(f"a turn must be from 0 to 360 degrees, not {angle!r:.40}")
     return number
 
 

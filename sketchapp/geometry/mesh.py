@@ -29,6 +29,16 @@ class Mesh:
         """Each triangle is a face of its own."""
         return cls(vertices, triangles, np.arange(len(triangles)))
 
+    @classmethod
+    def joined(cls, meshes: list[Mesh]) -> Mesh:
+        """Each keeps its own vertices, and its patches are numbered on from the last one's."""
+        firsts = np.cumsum([(0, 0), *((len(mesh.vertices), mesh.patches.max() + 1) for mesh in meshes)], axis=0)
+        return cls(
+            np.vstack([mesh.vertices for mesh in meshes]),
+            np.vstack([mesh.triangles + first for mesh, first in zip(meshes, firsts[:, 0], strict=False)]),
+            np.hstack([mesh.patches + first for mesh, first in zip(meshes, firsts[:, 1], strict=False)]),
+        )
+
     @cached_property
     def corners(self) -> Floats:
         """(t, 3, 3)"""

@@ -60,8 +60,13 @@ class Command(Enum):
     PEN_TOOL = Spec("Pe&n", "ph.scribble-loop", ("B",), "Sketch freehand", group="tool")
     LINE_TOOL = Spec("&Line", "line", ("L",), "Draw a line", group="tool")
     HIDDEN_LINE_TOOL = Spec("Hi&dden Line", "hidden-line", ("D",), "Draw or mark a hidden line", group="tool")
-    PARALLELOGRAM_TOOL = Spec("Pa&rallelogram", "parallelogram", ("T",), "Draw a parallelogram", group="tool")
+    PARALLELOGRAM_TOOL = Spec(
+        "Pa&rallelogram", "parallelogram", ("T",), "Draw a parallelogram, or a rectangle on a face", group="tool"
+    )
     POLYGON_TOOL = Spec("Poly&gon", "ph.hexagon", ("G",), "Draw a regular polygon", group="tool")
+    CIRCLE_TOOL = Spec("&Circle", "ph.circle", ("Shift+C",), "Draw a circle on a face", group="tool")
+    SLOT_TOOL = Spec("Sl&ot", "slot", ("Shift+T",), "Draw a slot on a face", group="tool")
+    ARC_TOOL = Spec("&Arc", "arc", ("Shift+B",), "Draw an arc on a face", group="tool")
     EXTRUDE_TOOL = Spec("Ex&trude", "extrude", ("Q",), "Extrude: push or pull an outline or a face", group="tool")
     ERASE_TOOL = Spec("&Eraser", "ph.eraser", ("E",), "Erase", group="tool")
     PAN_TOOL = Spec("&Pan", "ph.hand", ("H",), "Move the page", group="tool")
@@ -77,16 +82,25 @@ class Command(Enum):
     HINTS = Spec("&Hints", "ph.lightbulb", submenu=True)
     ACCEPT_INFERRED = Spec("&Accept Inferred Lines", "ph.check", ("Shift+A",), "Add the faint lines to the drawing")
     SHOW_MARKS = Spec("Show &Marks", "mdi6.angle-right", ("Shift+M",), "Mark what was assumed", toggle=True)
+    SHOW_MIRRORS = Spec("Show Mirror &Planes", tip="Show the planes that the solid is symmetric about", toggle=True)
     DRAW_FROM_HERE = Spec("Draw from This &Side", "ph.pencil-line", ("S",), "Make this view the drawing")
 
-    DIMENSION = Spec("&Dimension", "ph.ruler", ("K",), "Type a length, an angle or a distance", toggle=True)
-    MEASURE = Spec("Meas&ure", "mdi6.tape-measure", ("J",), "Measure lengths, angles and areas", toggle=True)
-    HOLE = Spec("Round H&ole", "mdi6.circle-double", ("O",), "Drill a round hole", toggle=True)
-    BOSS = Spec("Round &Boss", "mdi6.cylinder", ("Shift+O",), "Add a round boss", toggle=True)
-    HOLLOW = Spec("Ho&llow", "ph.tray", ("Y",), "Hollow the solid, with one face open", toggle=True)
+    DIMENSION = Spec("&Dimension", "ph.ruler", ("K",), "Type a length, an angle or a distance", group="tool")
+    MEASURE = Spec("Meas&ure", "mdi6.tape-measure", ("J",), "Measure lengths, angles and areas", group="tool")
+    HOLE = Spec("Round H&ole", "mdi6.circle-double", ("O",), "Drill a round hole", group="tool")
+    BOSS = Spec("Round &Boss", "mdi6.cylinder", ("Shift+O",), "Add a round boss", group="tool")
+    FILLET = Spec("F&illet", "fillet", ("Shift+F",), "Fillet: round edges", group="tool")
+    CHAMFER = Spec("&Chamfer", "chamfer", ("Shift+E",), "Chamfer: bevel edges", group="tool")
+    RIB = Spec("&Rib", "rib", ("Shift+I",), "Add a rib across an inside edge", group="tool")
+    REVOLVE = Spec("Re&volve", "mdi6.rotate-360", ("Shift+Q",), "Revolve a profile about an edge", group="tool")
+    HOLLOW = Spec("Ho&llow", "ph.tray", ("Y",), "Hollow the solid, with one face open", group="tool")
+    SPLIT = Spec("S&plit Off a Lid", "ph.archive", ("Shift+Y",), "Split off a lid, as a second body", group="tool")
+    REPEAT = Spec("R&epeat", "ph.dots-nine", ("Shift+P",), "Repeat a feature: grid, row, ring or mirror", group="tool")
     STAND = Spec(
-        "Stand on &Face", "mdi6.format-vertical-align-bottom", ("Z",), "Choose the face that it stands on", toggle=True
+        "Stand on &Face", "mdi6.format-vertical-align-bottom", ("Z",), "Choose the face that it stands on", group="tool"
     )
+    SECTION = Spec("&Section View", "ph.square-half", ("Shift+S",), "Section view: cut the part open", toggle=True)
+    ROUND = Spec("Round the &Guesses", keys=("Shift+K",), tip="Make every size that was only drawn a round number")
 
     ZOOM_IN = Spec("Zoom &In", "ph.plus", ("Ctrl++", "Ctrl+="))
     ZOOM_OUT = Spec("Zoom &Out", "ph.minus", ("Ctrl+-",))
@@ -124,7 +138,9 @@ C = Command
 STANDARD_VIEWS: list[Entry] = [C.VIEW_AS_DRAWN, None, C.VIEW_FRONT, C.VIEW_BACK, C.VIEW_LEFT, C.VIEW_RIGHT]
 STANDARD_VIEWS += [C.VIEW_TOP, C.VIEW_BOTTOM, C.VIEW_ISOMETRIC]
 ARRANGE: Entry = ("Arran&ge", [C.MIRROR_SIDEWAYS, C.MIRROR_UPSIDE_DOWN, C.ROTATE_LEFT, C.ROTATE_RIGHT])
-PART_TOOLS = [C.DIMENSION, C.MEASURE, C.HOLE, C.BOSS, C.HOLLOW, C.STAND]
+PART_TOOLS = [C.DIMENSION, C.MEASURE, C.HOLE, C.BOSS, C.FILLET, C.CHAMFER, C.RIB, C.REVOLVE]
+PART_TOOLS += [C.HOLLOW, C.SPLIT, C.REPEAT, C.STAND]
+PART_BAR = [*PART_TOOLS, C.SECTION]
 MENUS: dict[str, list[Entry]] = {
     "&File": [
         C.NEW,
@@ -145,7 +161,9 @@ MENUS: dict[str, list[Entry]] = {
         *(C.UNDO, C.REDO, None, C.CUT, C.COPY, C.PASTE, C.DUPLICATE, C.SELECT_ALL, None),
         *(ARRANGE, C.TOGGLE_HIDDEN, C.MERGE, C.DELETE, C.REMOVE_PICTURE),
     ],
-    "&Tools": [command for command in Command if command.value.group in ("tool", "what if")],
+    "&Tools": [
+        command for command in Command if command.value.group in ("tool", "what if") and command not in PART_TOOLS
+    ],
     "&Solid": [
         C.EXACT,
         C.CLIMB,
@@ -157,8 +175,9 @@ MENUS: dict[str, list[Entry]] = {
         C.HINTS,
         C.ACCEPT_INFERRED,
         C.SHOW_MARKS,
+        C.SHOW_MIRRORS,
     ],
-    "&Part": [*PART_TOOLS],
+    "&Part": [*PART_TOOLS, None, C.SECTION, C.ROUND],
     "&View": [
         *(C.ZOOM_IN, C.ZOOM_OUT, C.FIT, None),
         *(("&Look From", STANDARD_VIEWS), C.PERSPECTIVE, None),

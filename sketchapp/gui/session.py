@@ -1,6 +1,6 @@
 """The state that the canvas, the 3D view and the panels share: the open document, and what is picked and lit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -95,6 +95,12 @@ class Session(QObject):
     def current_model(self) -> Model | None:
         """The model, while its indices are the document's."""
         return None if self.model_is_stale else self.model
+
+    @property
+    def document_to_keep(self) -> Document:
+        """With the solved body, if that has arrived."""
+        model = self.current_model
+        return replace(self.document, body=model.body) if model and model.body else self.document
 
     def open(
         self,

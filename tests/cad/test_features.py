@@ -5,19 +5,40 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from sketchapp import Boss, Hole, Hollow, Part, Solid
-from sketchapp.cad import references
-from sketchapp.geometry.design import Design
+from sketchapp import (
+    Between,
+    Boss,
+    Chamfer,
+    Circle,
+    Cut,
+    Fillet,
+    Grid,
+    Hole,
+    Hollow,
+    Made,
+    Mirror,
+    Pad,
+    Part,
+    Polygon,
+    Rectangle,
+    Revolve,
+    Rib,
+    Ring,
+    Row,
+    Slot,
+    Split,
+)
+from sketchapp.cad.references import Datums, DrawnBody
+from sketchapp.cad.sites import site_of
 from sketchapp.geometry.placement import mirrored
+from tests.cad.blocks import BLOCK, BOTTOM, FRONT, SHELL, TOP, UPRIGHTS, solid_of
 from tests.known_solids import ELL, box, extruded, prism, pyramid, rectangle
 
-TOP, BOTTOM, FRONT = (4, 5, 6, 7), (0, 1, 2), (0, 1, 5)
-BLOCK, SHELL = 60 * 40 * 25, 60 * 40 * 25 - 56 * 36 * 23
-
-
-def solid_of(*items, known=None, scale=1.0):
-    known = known or box(60, 40, 25)
-    return Solid(known.seen(), known.edges, known.faces, design=Design(items), scale=scale)
+CORNER = 1 - pi / 4  # of a fillet's radius squared
+BRACKET = extruded([[0, 0], [60, 0], [60, 4], [4, 4], [4, 40], [0, 40]], 30)
+NOOK, ANGLE = (3, 9), 30 * 4 * 96  # its inside edge, and its volume
+POST = Boss(BOTTOM, 6, 5, {(0, 1): 8, (0, 3): 8}, inside=True, name="post")
+PIN = Hole(TOP, 4, offsets={(4, 5): 10, (4, 7): 20}, name="pin")
 
 
 @pytest.mark.parametrize(
@@ -32,6 +53,39 @@ def solid_of(*items, known=None, scale=1.0):
         ([Hollow(TOP, 2)], SHELL),
         ([Hole(FRONT, 4), Hollow(TOP, 2)], SHELL - 4 * pi * 2),  # one wall, and not the one behind it
         ([Hollow(TOP, 2), Boss(BOTTOM, 6, 5, inside=True), Hole(BOTTOM, 2, 4, inside=True)], SHELL + 45 * pi - 4 * pi),
+        ([Hole(TOP, "M3", countersink=7.4)], BLOCK - 1.7**2 * pi * 25 - pi * 2**2 * (1.7 + 2 / 3)),
+        ([Hole(TOP, "m4 tap", counterbore="M4")], BLOCK - pi * (1.65**2 * 20.6 + 16 * 4.4)),
+        ([Fillet([(0, 4), (1, 5)], 5)], BLOCK - 2 * 25 * CORNER * 25),
+        ([Chamfer([(0, 1)], 2)], BLOCK - 2 * 60),
+        ([Chamfer([], 2, [TOP])], BLOCK - 2 * 200 + 4 * 8 / 3),
+        ([Cut(TOP, Rectangle(20, 10))], BLOCK - 200 * 25),
+        ([Cut(TOP, Rectangle(70, 10), 5)], BLOCK - 600 * 5),
+        ([Cut((5, 6, 7), Rectangle(70, 10), 5)], BLOCK - 400 * 5),  # a width runs from the first corner to the second
+        ([Cut(TOP, Slot(20, 6, 90), 5)], BLOCK - 5 * (14 * 6 + 9 * pi)),
+        ([Cut(TOP, Polygon([(-5, 0), (5, 0)], [1, 0]), 2)], BLOCK - 25 * pi),
+        ([Pad(TOP, Polygon([(-40, 0), (40, 0), (40, 30), (-40, 30)], trimmed=True), 2)], BLOCK + 60 * 20 * 2),
+        ([Pad(TOP, Circle(10), 4), Hole(TOP, 4)], BLOCK + 100 * pi - 4 * pi * 29),
+        ([Pad(FRONT, None, 5), Cut(TOP, None, 5)], 60 * 45 * 20),
+        ([Pad(TOP, Rectangle(10, 10), 4, name="a"), Cut(Made("a", "end"), Circle(4), 2)], BLOCK + 400 - 8 * pi),
+        ([Hollow(TOP, 2), Cut(FRONT, Rectangle(20, 10))], SHELL - 200 * 2),  # a port, and not a tunnel
+        ([Hollow(TOP, 2), Cut(FRONT, Rectangle(20, 10, offsets={(0, 1): 6}))], SHELL - 200 * 2),  # into the floor
+        ([Hollow(TOP, 2), Cut(TOP, Rectangle(10, 10, offsets={(4, 5): 5, (4, 7): 5}), 5)], SHELL - 36 * 5),
+        ([Fillet(UPRIGHTS, 5), Hollow(TOP, 2)], SHELL - 4 * CORNER * (25 * 25 - 9 * 23)),
+        ([Fillet(UPRIGHTS, 2), Hollow(TOP, 2)], SHELL - 4 * CORNER * 4 * 25),
+        ([Fillet(UPRIGHTS, 1), Hollow(TOP, 2)], SHELL - 4 * CORNER * 25),
+        ([Pad(BOTTOM, Rectangle(20, 10), 5), Hollow(TOP, 2)], SHELL + 1000 - 16 * 6 * 5),
+        ([Hollow(TOP, 2), POST, Grid("post", (2, 2), (44, 24))], SHELL + 4 * 45 * pi),
+        ([Hollow(TOP, 2), POST, Mirror("post", name="m"), Mirror("m", "height")], SHELL + 4 * 45 * pi),
+        ([Hollow(TOP, 2), Cut(FRONT, Circle(6), name="port"), Mirror("port", "depth")], SHELL - 2 * 18 * pi),
+        ([PIN, Row("pin", 3, 10)], BLOCK - 3 * 100 * pi),
+        ([PIN, Ring("pin", 6)], BLOCK - 6 * 100 * pi),
+        ([Hollow(TOP, 2), Split(TOP, 2)], SHELL + 56 * 36 * 2),
+        ([Hollow(TOP, 2), Split(TOP, 2, 3, 0.5)], SHELL + 56 * 36 * 2 + 3 * (55 * 35 - 51 * 31)),
+        ([Hollow(TOP, 2), Split(TOP, 6, 3, 0.5)], SHELL + 56 * 36 * 6 + 3 * 55 * 35 - 7 * 51 * 31),
+        ([Split(TOP, 6)], BLOCK),
+        ([Revolve(FRONT, None, (0, 4))], pi * 60**2 * 25),
+        ([Revolve(FRONT, Rectangle(5, 10), 3, 180)], BLOCK + pi * 25 * 10 / 2),
+        ([Revolve(FRONT, Rectangle(5, 10), 3, 90, cut=True)], BLOCK - pi * 25 * 10 / 4),
     ],
 )
 def test_volumes(items, volume):
@@ -39,6 +93,39 @@ def test_volumes(items, volume):
         part = Part.of(solid)
         assert part.volume == approx(volume)
         assert part.mesh.volume == approx(volume, rel=3e-4)
+
+
+@pytest.mark.parametrize(
+    ("items", "added"),
+    [
+        ([Rib(NOOK, 3, 20)], 600),
+        ([Fillet([NOOK], 5)], 30 * 25 * CORNER),
+        ([Rib(NOOK, 3, 20), Fillet([NOOK], 5)], 600 + 27 * 25 * CORNER),
+        ([Fillet([NOOK], 5), Rib(NOOK, 3, 20)], 600 + 27 * 25 * CORNER),
+        ([Rib(NOOK, 3, 20, 10, {(0, 1, 2): 5}, name="rib"), Mirror("rib")], 600),
+    ],
+)
+def test_a_brackets_inside_edge(items, added):
+    assert Part.of(solid_of(*items, known=BRACKET)).volume == approx(ANGLE + added)
+
+
+def test_an_edge_that_a_feature_made_can_be_rounded():
+    foot = Between(Made("peg", "side"), TOP)
+    part = Part.of(solid_of(Boss(TOP, 10, 8, name="peg"), Chamfer([foot], 1)))
+    assert part.volume == approx(BLOCK + 200 * pi + pi * (5 + 1 / 3))
+
+
+def test_a_lid_is_a_second_body_that_lies_on_its_back():
+    part = Part.of(
+        solid_of(
+            Fillet(UPRIGHTS, 3), Hollow(TOP, 2), Split(TOP, 2, 3), Hole(Made("Split 1", "seat"), 1, 1, {(0, 1): 1})
+        )
+    )
+    case, lid = part.bodies
+    assert (case.size_statement, lid.size_statement) == ("60 × 40 × 23 mm", "60 × 40 × 5 mm")
+    assert case.volume + lid.volume == approx(part.volume)
+    assert np.ptp(lid.mesh.vertices[lid.mesh.vertices[:, 2] == 0], axis=0)[:2] == approx([60, 40])
+    assert part.on_bed[1].vertices[:, 0].min() == approx(65)
 
 
 def test_a_hole_ends_in_an_earlier_bore():
@@ -81,11 +168,14 @@ def test_a_boss_under_the_base_is_what_it_stands_on():
 
 
 def test_a_hole_keeps_its_typed_distances_and_otherwise_follows_its_face():
-    before, after = solid_of().placed(), solid_of(known=box(120, 80, 25)).placed()
-    hole = Hole(TOP, 3, around=references.around(before, 1, TOP, np.array([15, 10, 25])))
-    assert references.centre_of(hole, after) == approx([30, 20, 25])
-    assert references.centre_of(hole.renamed({5: 5, 6: 6, 7: 7}), after) == approx([30, 20, 25])
-    assert references.centre_of(Hole(TOP, 3, offsets={(6, 5): 7}, around=hole.around), after) == approx([113, 20, 25])
+    datums = Datums(DrawnBody(solid_of(known=box(120, 80, 25)).placed()))
+    hole = Hole(TOP, 3, around=[(-15, -10), (45, -10), (45, 30), (-15, 30)])
+    for each, centre in [
+        (hole, [30, 20, 25]),
+        (hole.renamed({5: 5, 6: 6, 7: 7}), [30, 20, 25]),
+        (Hole(TOP, 3, offsets={(6, 5): 7}, around=hole.around), [113, 20, 25]),
+    ]:
+        assert site_of(each, datums).frame.origin == approx(centre)
 
 
 @pytest.mark.parametrize(
@@ -100,6 +190,23 @@ def test_a_hole_keeps_its_typed_distances_and_otherwise_follows_its_face():
         ([Hole((0, 1, 6), 3)], "one face"),
         ([Hollow(TOP, 2), Boss(TOP, 5, 5)], "no wall"),
         ([Hollow(TOP, 2), Hole(TOP, 5)], "no wall"),
+        ([Fillet([(0, 1)], 30)], "the R30 mm fillet: it is too large"),
+        ([Fillet([(0, 4), (3, 7)], 21)], "too large"),
+        ([Chamfer([(0, 1)], 26)], "too large"),
+        ([Hollow(TOP, 2), Fillet(UPRIGHTS, 8)], "too large"),
+        ([Fillet([(0, 6)], 3)], "not the ends of an edge"),
+        ([Fillet([(0, 1)], 3), Fillet([(0, 1)], 2)], "is gone"),
+        ([Cut(TOP, Circle(5, offsets={(4, 5): 50}), 3)], "the Ø5 mm cut: it misses"),
+        ([Cut(TOP, Circle(5, offsets={(4, 5): 50}))], "no wall"),
+        ([Cut(TOP, Rectangle(60, 40))], "nothing of the part"),
+        ([Cut(TOP, Polygon([(0, 0), (5, 5), (5, 0), (0, 5)]))], "crosses"),
+        ([Pad(TOP, Circle(5, offsets={(4, 5): 50}), 3)], "no wall"),
+        ([Cut(Made("pad", "end"), Circle(5))], "pad has not made"),
+        ([Hole(TOP, 4, 5, name="pin"), Row("pin", 3, 20)], "copy 3 misses"),
+        ([Rib((0, 1), 2, 10)], "Cannot make the rib"),
+        ([Revolve(FRONT, Circle(40), (0, 1))], "across its axis"),
+        ([Split(TOP, 30)], "whole body"),
+        ([Split(TOP, 3, 2)], "needs one hollow"),
     ],
 )
 def test_what_cannot_be_made_is_named(items, cause):

@@ -23,7 +23,7 @@ def test_items_follow_their_corners_through_edits_and_renumbering():
     document = edits.erase(PLAIN.adding(Length((0, 1), 60), Length((6, 7), 9), HOLE), [0, 4])
     length, hole = decode(encode(document)).design.items
     assert length == Length((4, 5), 9)
-    assert (hole.face, hole.offsets, hole.around) == ((3, 4, 5), (((3, 4), 12.7),), HOLE.around[1:])
+    assert (hole.face, hole.offsets, hole.around) == ((-1, 3, 4, 5), (((-1, 3), 5), ((3, 4), 12.7)), HOLE.around)
     assert edits.merge_vertices(document, [7], 3).design.items[0] == Length((6, 3), 9)
 
 
@@ -42,7 +42,7 @@ def test_a_second_length_on_an_edge_replaces_the_first():
         {"items": [{"kind": "length", "edge": [0, 1], "value": -3}]},
         {"items": [{"kind": "boss", "face": [0, 1, 2], "diameter": 3}]},
         {"items": [{"kind": "hole", "face": [0, 1, 2], "diameter": 3, "dept": 2}]},
-        {"items": [{"kind": "base", "face": [0, 1, 2]}] * 501},
+        {"items": [{"kind": "base", "face": [0, 1, 2]}] * 1001},
     ],
 )
 def test_a_damaged_design_is_refused(design):

@@ -5,8 +5,9 @@ import pytest
 
 from sketchapp.document.document import Line
 from sketchapp.formats.drawing_json import MAX_BYTES, decode, encode, read_drawing, write_drawing
-from sketchapp.geometry.design import Hole, Length
+from sketchapp.geometry.design import Length
 from sketchapp.geometry.facts import Fact, Kind
+from sketchapp.geometry.features import Hole
 
 # As version 1 was written. It must open for ever.
 VERSION_1 = """{
@@ -38,10 +39,12 @@ def test_every_field_of_version_1_is_read_and_kept():
     assert (hints.camera, hints.depth_scale, hints.pinned) == ("oblique", 0.5, ((0, -12.5), (1, 40)))
     assert document.choice.required == (Fact(Kind("nearer"), ((1, 3),), 0.25),)
     assert (design.unit, design.items[0]) == ("in", Length((0, 1), "1 in"))
-    assert design.items[3] == Hole((4, 5, 6, 7), 3.2, 4, {(4, 5): 6}, inside=True)
+    assert design.items[5] == Hole((4, 5, 6, 7), 3.2, 4, {(4, 5): 6}, inside=True)
     assert document.truth == {0: (0, 0, -12.5), 1: (80, -25, 40)}
     assert (document.underlay.box, document.underlay.picture[:4]) == ((0, -30, 140, 110), b"\x89PNG")
-    assert json.loads(encode(document)) == json.loads(sample.read_bytes()) | {"version": 2}
+    migrated = json.loads(sample.read_bytes()) | {"version": 2}
+    migrated["design"]["items"][3:6] = migrated["design"]["items"][5:2:-1]  # hollow, boss, hole
+    assert json.loads(encode(document)) == migrated
 
 
 def test_bare_json_is_tidied_with_its_indices_kept():

@@ -1,4 +1,4 @@
-"""STEP (AP214), with true planes and cylinders, in millimetres with z up."""
+"""STEP (AP214), with true surfaces, in millimetres with z up."""
 
 import io
 from pathlib import Path

@@ -22,12 +22,11 @@ class Aim:
         origin: Point | None = None,
         *,
         snaps: bool = True,
-        behind: bool = True,
         guesses: bool = True,
     ) -> None:
-        """`origin` is the other end of the line that is being drawn. With `behind`, hidden lines snap too."""
+        """`origin` is the other end of the line that is being drawn."""
         self._page, self._origin = page, origin
-        self._snaps, self._behind, self._guesses = snaps, behind, guesses
+        self._snaps, self._guesses = snaps, guesses
         self._locked: Direction | None = None
         self._inference: Inference | None = None
         self.snap: Snap | None = None
@@ -48,7 +47,7 @@ class Aim:
         if self._guesses and not (pointer.free or guided) and (self.snap.vertex is None or self._locked):
             self._inference = self._infer(page.viewport.to_page(pointer.pixel), self.snap.line)
         if self._inference:
-            self.snap = page.exactly_at(self._inference.point, float(self._snaps), visible=not self._behind)
+            self.snap = page.exactly_at(self._inference.point, float(self._snaps))
         return self.snap
 
     def paint(self, painter: QPainter) -> None:
@@ -63,9 +62,7 @@ class Aim:
 
     def _snapped(self, pointer: Pointer) -> Snap:
         page = self._page
-        snap = page.snap(pointer, origin=self._origin)
-        in_front = self._behind or not snap.attached or page.exactly_at(np.array(snap.point), visible=True).attached
-        return snap if self._snaps and in_front else page.snap(pointer._replace(free=True))
+        return page.snap(pointer, origin=self._origin) if self._snaps else page.snap(pointer._replace(free=True))
 
     def _infer(self, point: Floats, line: int | None) -> Inference | None:
         document, base_body = self._page.document, self._page.drafter.base_body

@@ -81,6 +81,11 @@ class Canvas(QWidget):
     def in_gesture(self) -> bool:
         return not isinstance(self.state, Idle)
 
+    @property
+    def is_grabbing(self) -> bool:
+        """Whether a drag would move the page, whichever tool is in hand."""
+        return self._space_held
+
     def set_tool(self, tool: type[Idle]) -> None:
         self._tool, self.page.note = tool, ""
         self.cancel()
@@ -169,10 +174,7 @@ class Canvas(QWidget):
         page, to_pixels = self.page, self.page.viewport.to_pixels
         if page.template is not None:
             strokes.draw_path(painter, to_pixels(page.template), strokes.pen(translucent(theme().accent, 0.22), 9))
-        if not page.drafter.busy:
-            self.state.paint(painter)
-        elif page.drafter.promised is not None:
-            strokes.draw_lines(painter, to_pixels(page.drafter.promised), strokes.pen(theme().accent, 2))
+        self.state.paint(painter)
         if page.note:
             strokes.draw_tag(painter, self.pointer.pixel, page.note, theme().warning)
 

@@ -1,4 +1,4 @@
-"""What the tools know of the solid, and the edits to it that are worked out in the background."""
+"""What the tools know of the solid, and the turn to another side, which is worked out in the background."""
 
 from collections import deque
 
@@ -7,8 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from sketchapp.document.document import Document
 from sketchapp.drafting.base_body import BaseBody
-from sketchapp.drafting.extrude import pulled_lines
-from sketchapp.drafting.outlines import Outline, Outlines
+from sketchapp.drafting.outlines import Outlines
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.problem import Status
 from sketchapp.gui.jobs import Job
@@ -26,17 +25,15 @@ class Drafter(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self._stocks: deque[BaseBody] = deque(maxlen=REMEMBERED)
+        self._bodies: deque[BaseBody] = deque(maxlen=REMEMBERED)
         self._outlines: Outlines | None = None
-        self._label = ""
         self.base_body: BaseBody | None = None
-        self.promised: Floats | None = None  # (n, 2, 2) lines to show until the edit arrives
         self._job = Job(self, refused=lambda error: self.refused.emit(str(error)))
         self._job.finished.connect(self._commit)
         self._job.busy_changed.connect(self.busy_changed)
         self._finding = Job(self)
         self._finding.finished.connect(self._remember)
-        session.replaced.connect(self._stocks.clear)
+        session.replaced.connect(self._bodies.clear)
         session.edited.connect(self.cancel)
         session.edited.connect(self._choose_base_body)
         session.model_changed.connect(self._remember_solid)
@@ -50,13 +47,11 @@ class Drafter(QObject):
         self._outlines = self._outlines or Outlines(self._session.document, self.base_body)
         return self._outlines
 
-    def push_or_pull(self, outline: Outline, height: float) -> None:
-        self._label, self.promised = "Extrude", pulled_lines(outline, height)
-        self._job.start("sketchapp.drafting.redraw:push_or_pull", self._session.document, outline, height)
+    def has_outline_at(self, point: Floats) -> bool:
+        return self.outlines.at(point) is not None
 
     def turn(self, rotation: Floats) -> None:
-        self._label, self.promised = TURN, None
-        self._job.start("sketchapp.drafting.redraw:turn", self.base_body, rotation)
+        self._job.start("sketchapp.drafting.other_side:turn", self.base_body, rotation)
 
     def cancel(self) -> None:
         self._job.cancel()
@@ -64,8 +59,8 @@ class Drafter(QObject):
 
     def _commit(self, result: tuple[Document, BaseBody]) -> None:
         document, base_body = result
-        self._stocks.appendleft(base_body)
-        self._session.commit(document, self._label)
+        self._bodies.appendleft(base_body)
+        self._session.commit(document, TURN)
 
     def _remember_solid(self) -> None:
         session = self._session
@@ -81,11 +76,11 @@ class Drafter(QObject):
 
     def _remember(self, base_body: BaseBody | None) -> None:
         if base_body:
-            self._stocks.appendleft(base_body)
+            self._bodies.appendleft(base_body)
             self._choose_base_body()
 
     def _choose_base_body(self) -> None:
-        fitting = (base_body for base_body in self._stocks if base_body.underlies(self._session.document))
+        fitting = (base_body for base_body in self._bodies if base_body.underlies(self._session.document))
         self.base_body, self._outlines = (
             max(fitting, key=lambda base_body: len(base_body.document.lines), default=None),
             None,

@@ -83,16 +83,16 @@ class ScreenPage:
             guided = Snap((x, y))
         return drawn if drawn.line is not None and guided == Snap(guided.point) else guided
 
-    def exactly_at(self, point: Floats, pixels: float = 1.0, *, visible: bool = False) -> Snap:
-        """A computed point, with whatever it falls on. With `visible`, hidden lines do not count."""
+    def exactly_at(self, point: Floats, pixels: float = 1.0) -> Snap:
+        """A computed point, with whatever it falls on."""
         document, drawing = self.document, self.document.drawing()
-        lines, reach = np.flatnonzero(~(drawing.hidden & visible)), pixels / self.viewport.scale
-        if (index := picking.nearest_vertex(drawing.vertices, drawing.edges[lines], point, 3 * reach)) is not None:
+        reach = pixels / self.viewport.scale
+        if (index := picking.nearest_vertex(drawing.vertices, drawing.edges, point, 3 * reach)) is not None:
             return Snap(document.vertices[document.vertex_ids[index]], vertex=document.vertex_ids[index])
-        line = picking.nearest_edge(drawing.vertices, drawing.edges[lines], point, reach)
+        line = picking.nearest_edge(drawing.vertices, drawing.edges, point, reach)
         if line is not None:
-            point = closest_points(drawing.vertices[drawing.edges[lines[[line]]]], point)[0]
-        return Snap((float(point[0]), float(point[1])), line=None if line is None else document.line_ids[lines[line]])
+            point = closest_points(drawing.vertices[drawing.edges[[line]]], point)[0]
+        return Snap((float(point[0]), float(point[1])), line=None if line is None else document.line_ids[line])
 
     def _snap_to_drawing(self, pointer: Pointer, ignoring: Collection[int] = ()) -> Snap:
         """A near vertex, else a near line, else the pointer. Ignored vertices take their lines along."""

@@ -1,14 +1,13 @@
-"""A small form that opens over the 3D view, beside whatever was clicked."""
+"""The form for one item. It has its own place in the side panel, so it never covers what is to be clicked next."""
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLayout, QLineEdit, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QGridLayout, QHBoxLayout, QLineEdit, QPushButton, QVBoxLayout
 
-from sketchapp.gui.features.drafts import LETTERS, Question
-from sketchapp.gui.widgets import MARGIN, capitalised, label, set_role
+from sketchapp.gui.features.questions import Question
+from sketchapp.gui.widgets import capitalised, chooser, label, set_role
 
-WIDTH = 200  # of its contents
-CLEARANCE = 70  # pixels from the click, so that what is being changed stays in sight
+MOST_QUESTIONS = 7
 
 
 class Form(QFrame):
@@ -16,19 +15,18 @@ class Form(QFrame):
     removed = Signal()
     cancelled = Signal()
     changed = Signal()
+    chosen = Signal()  # one of the choices has changed
+    opened = Signal()
 
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         set_role(self, "floating")
-        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
-        self.setCursor(Qt.CursorShape.ArrowCursor)
-        self.fields: dict[str, QLineEdit] = {}
-        self._title, self.problem = label("", "heading"), label("", "danger", wrap=True)
-        self.problem.setFixedWidth(WIDTH)
-        self._title.setFixedWidth(WIDTH)
-        self._rows = [(label("", "muted"), QLineEdit(), label("", "muted")) for _ in range(2 + len(LETTERS))]
+        self.fields: dict[str, QLineEdit | QComboBox] = {}
+        self.title, self.problem = label("", "heading", wrap=True), label("", "danger", wrap=True)
+        self._rows = [
+            (label("", "muted"), QLineEdit(), chooser("", {}), label("", "muted")) for _ in range(MOST_QUESTIONS)
+        ]
         self.remove, self.apply = QPushButton("Remove"), QPushButton("Apply")
-        self._near = QPoint()
         self._lay_out()
         self.remove.clicked.connect(self.removed)
         self.apply.clicked.connect(self.accepted)
@@ -36,41 +34,47 @@ class Form(QFrame):
 
     @property
     def answers(self) -> dict[str, str]:
-        return {name: field.text() for name, field in self.fields.items()}
+        fields = self.fields.items()
+        return {name: field.text() if isinstance(field, QLineEdit) else field.currentText() for name, field in fields}
 
-    def ask(self, title: str, questions: list[Question], near: QPoint, *, removable: bool) -> None:
-        self._title.setText(title)
-        self.fields, self._near = {}, near
-        for row, widgets in enumerate(self._rows):
-            for widget in widgets:
-                widget.setVisible(row < len(questions))
-        for (name, field, suffix), question in zip(self._rows, questions, strict=False):
+    def ask(self, title: str, questions: list[Question], *, removable: bool) -> None:
+        self.title.setText(title)
+        self.fields = {}
+        for widget in (widget for row in self._rows[len(questions) :] for widget in row):
+            widget.hide()
+        for (name, line, box, suffix), question in zip(self._rows, questions, strict=False):
             name.setText(question.label)
             suffix.setText(question.suffix)
+            line.setText(question.text)
+            line.setPlaceholderText(question.placeholder)
+            box.clear()
+            box.addItems(question.choices)
+            box.setCurrentText(question.text)
+            field = self.fields[question.label] = box if question.choices else line
             field.setAccessibleName(question.label)
-            field.setText(question.text)
-            field.setPlaceholderText(question.placeholder)
-            self.fields[question.label] = field
+            for widget in (name, line, box, suffix):
+                widget.setVisible(widget in (name, field) or (widget is suffix and field is line))
         self.remove.setVisible(removable)
-        self.apply.setVisible(bool(questions))
-        self.show()
-        self.raise_()
         self.refuse("")
-        self.focus_on(next(iter(self.fields), ""))
+        self.show()
+        self.opened.emit()
 
-    def focus_on(self, name: str) -> None:
-        if field := self.fields.get(name):
-            field.setFocus()
+    def focus_on(self, name: str | None = None) -> QLineEdit | None:
+        """By default, on the first field that is typed in."""
+        lines = {label: field for label, field in self.fields.items() if isinstance(field, QLineEdit)}
+        field = lines.get(name or next(iter(lines), ""))
+        (field or self.apply).setFocus()
+        if field:
             field.selectAll()
-        else:
-            self.remove.setFocus()
+        return field
+
+    def begin_typing(self, text: str) -> None:
+        if field := self.focus_on():
+            field.insert(text)
 
     def refuse(self, message: str) -> None:
         self.problem.setText(capitalised(message))
         self.problem.setVisible(bool(message))
-        self.problem.setFixedHeight(self.problem.heightForWidth(WIDTH) if message else 0)
-        self.apply.setEnabled(True)
-        self._place()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -80,30 +84,23 @@ class Form(QFrame):
         else:
             super().keyPressEvent(event)
 
-    def _place(self) -> None:
-        """Below the click if there is room, and otherwise above it."""
-        self.adjustSize()
-        room, near = self.parentWidget().rect(), self._near  # type: ignore[union-attr]
-        below = near.y() + CLEARANCE + self.height() + MARGIN < room.height()
-        y = near.y() + CLEARANCE if below else near.y() - CLEARANCE - self.height()
-        x = min(near.x() - self.width() // 2, room.width() - self.width() - MARGIN)
-        self.move(max(x, MARGIN), max(y, MARGIN))
-
     def _lay_out(self) -> None:
         column, grid, buttons = QVBoxLayout(self), QGridLayout(), QHBoxLayout()
-        column.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-        column.setContentsMargins(12, 10, 12, 12)
-        column.addWidget(self._title)
+        column.setContentsMargins(10, 10, 10, 10)
+        column.addWidget(self.title)
         column.addLayout(grid)
         column.addWidget(self.problem)
         column.addLayout(buttons)
-        for row, widgets in enumerate(self._rows):
-            set_role(widgets[1], "search")
-            widgets[1].setFixedWidth(96)
-            widgets[1].textEdited.connect(self.changed)
-            for place, widget in enumerate(widgets):
-                grid.addWidget(widget, row, place)
-        grid.setColumnStretch(0, 1)
+        grid.setVerticalSpacing(4)
+        for row, (name, line, box, suffix) in enumerate(self._rows):
+            set_role(line, "search")
+            line.setMinimumWidth(56)
+            line.textEdited.connect(self.changed)
+            box.activated.connect(self.chosen)
+            grid.addWidget(name, row, 0)
+            grid.addWidget(line, row, 1)
+            grid.addWidget(box, row, 1, 1, 2)
+            grid.addWidget(suffix, row, 2)
         buttons.addWidget(self.remove)
         buttons.addStretch()
         buttons.addWidget(self.apply)

@@ -1,76 +1,71 @@
-"""The side panel's tab for the part: its size, volume and area, and a list of its dimensions and features."""
+"""The side panel's tab for the part: the form in use, its size, volume and area, and its history."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QPushButton, QVBoxLayout, QWidget
 
+from sketchapp.cad.guesses import guessed_lengths
 from sketchapp.geometry.lengths import MILLIMETRES, number_in, text_in
 from sketchapp.geometry.placement import DEFAULT_SIZE
-from sketchapp.gui.commands import Command
+from sketchapp.gui.features.history_list import HistoryList
 from sketchapp.gui.features.tools import PartTools
-from sketchapp.gui.icons import icon
-from sketchapp.gui.widgets import chooser, label, plain_tip, set_role
+from sketchapp.gui.layout import column
+from sketchapp.gui.widgets import chooser, counted, label, set_role
 
-COMMANDS = {"hole": Command.HOLE, "boss": Command.BOSS, "hollow": Command.HOLLOW, "base": Command.STAND}
 UNSIZED = f"No length is given yet, so it is {DEFAULT_SIZE:g} mm long. Press K, and click an edge of the solid."
 
 
 class PartPanel(QWidget):
-    def __init__(self, tools: PartTools) -> None:
+    def __init__(self, tools: PartTools, round_sizes: QAction) -> None:
         super().__init__()
-        self._tools = tools
+        self._rebuilder, self._form = tools.rebuilder, tools.form
         self.extent, self.volume, self.area = label("", "heading", wrap=True), label(), label()
-        self.note, self.problems = label("", "muted", wrap=True), label("", "danger", wrap=True)
+        self.note = label("", "muted", wrap=True)
         self.unit = chooser("Unit", {name: name for name in MILLIMETRES})
-        self.items = QListWidget()
-        self.items.setAccessibleName("Dimensions and features")
-        self.items.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.items.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        set_role(self.items, "plain")
-        column, figures = QVBoxLayout(self), QFormLayout()
-        column.setContentsMargins(0, 6, 0, 0)
+        self.lids, self.round = QCheckBox("Show the lid"), QPushButton()
+        self.history = HistoryList(tools.rebuilder)
+        self._figures = QWidget()
+        figures = QFormLayout(self._figures)
+        figures.setContentsMargins(0, 0, 0, 0)
         for name, figure in (("Volume", self.volume), ("Surface", self.area), ("Unit", self.unit)):
             figures.addRow(label(name, "muted"), figure)
-        column.addWidget(self.extent)
-        column.addWidget(self.note)
-        column.addLayout(figures)
-        column.addWidget(self.problems)
-        column.addWidget(self.items, 1)
+        whole = QVBoxLayout(self)
+        whole.setContentsMargins(0, 6, 0, 0)
+        whole.addWidget(
+            column(self.extent, self.note, self._figures, self.lids, self.round, (self.history, 1), tools.form)
+        )
+        set_role(self.round, "small")
+        self.round.setToolTip(round_sizes.toolTip())
+        for button in (self.round, self.lids):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.round.clicked.connect(round_sizes.trigger)
+        self.lids.clicked.connect(lambda lids: self._rebuilder.show(self._rebuilder.showing._replace(lids=lids)))
         self.unit.textActivated.connect(tools.rebuilder.set_unit)
-        self.items.itemClicked.connect(self._edit)
-        self.items.itemActivated.connect(self._edit)
+        self.history.chosen.connect(lambda item: tools.edit(item, takes_focus=False))
+        self.history.installEventFilter(tools.pointing)
         tools.rebuilder.changed.connect(self._refresh)
+        tools.rebuilder.refused.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
-    def _edit(self, row: QListWidgetItem) -> None:
-        if pick_model := self._tools.rebuilder.pick_model:
-            self._tools.edit(pick_model.design.items[self.items.row(row)])
-
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        rebuilder = self._tools.rebuilder
-        pick_model, finished, unmet = rebuilder.pick_model, rebuilder.finished, rebuilder.unmet
-        self.items.clear()
-        self.unit.setEnabled(pick_model is not None)
-        self.problems.setText("\n".join(list(dict.fromkeys(unmet.values()))[:3]))
-        self.problems.setVisible(bool(unmet))
-        self.note.setText(UNSIZED if pick_model else "An exact, closed solid can be given sizes, holes and walls.")
-        self.note.setVisible(not (pick_model and pick_model.solid.scale))
-        self.extent.setVisible(pick_model is not None)
-        for figure in (self.volume, self.area):
-            figure.setText("–")
-        if pick_model is None:
-            return
-        solid, unit = pick_model.solid, pick_model.unit
-        self.unit.setCurrentText(unit)
-        self.extent.setText(f"{' × '.join(number_in(unit, side) for side in (finished or pick_model).size)} {unit}")
-        if finished or not pick_model.design.features:
-            self.volume.setText(text_in(unit, (finished or solid).volume, 3))
-            self.area.setText(text_in(unit, (finished or pick_model).area, 2))
-        for item in pick_model.design.items:
-            sign = icon(COMMANDS.get(item.noun, Command.DIMENSION).value.icon, "danger" if item in unmet else "muted")
-            row = QListWidgetItem(sign, " ".join(dict.fromkeys([item.noun.capitalize(), item.label(unit)])), self.items)
-            row.setToolTip(plain_tip(unmet.get(item, "")))
+        part, unit = self._rebuilder.part, self._rebuilder.design.unit
+        self.history.show_design(self._rebuilder.design, self._rebuilder.unmet)
+        self.note.setText(UNSIZED if part else "An exact, closed solid can be given sizes, holes and walls.")
+        self.note.setVisible(not (part and part.solid.scale))
+        guesses = len(guessed_lengths(part.model.placed)) if part and part.design.items else 0
+        guesses += sum(len(feature.guessed) for feature in part.design.features) if part else 0
+        self.round.setText(f"Round {counted(guesses, 'Guess', 'Guesses')}")
+        self.round.setVisible(guesses > 0)
+        self.lids.setChecked(self._rebuilder.showing.lids)
+        self.lids.setVisible(part is not None and part.finished.bodies > 1)
+        for widget in (self.extent, self._figures):
+            widget.setVisible(part is not None)
+        if part:
+            self.unit.setCurrentText(unit)
+            self.extent.setText(f"{' × '.join(number_in(unit, side) for side in part.size)} {unit}")
+            self.volume.setText(text_in(unit, part.finished.volume, 3))
+            self.area.setText(text_in(unit, part.finished.area, 2))

@@ -1,88 +1,93 @@
-"""The solid on show, in millimetres, and the parts of it that can be picked."""
+"""The part on show, in millimetres, and what of it can be picked."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
+from sketchapp.cad.frames import FaceFrame
+from sketchapp.cad.sites import Site
 from sketchapp.geometry.arrays import Floats, Ints
-from sketchapp.geometry.design import Corners, Edge, Round
-from sketchapp.geometry.solid import Solid
-from sketchapp.gui.picking import Highlight
+from sketchapp.geometry.features import Feature, Marking
+from sketchapp.geometry.naming import EdgeName, FaceName, Made
+from sketchapp.gui.features.page_map import PageMap
+from sketchapp.gui.features.results import Finished
 from sketchapp.gui.viewer.model import Model
-from sketchapp.gui.viewer.tessellation import Tessellation
 
 
 @dataclass(frozen=True, eq=False)
 class Pick:
-    """One of a corner, an edge, a face, or a hole or boss."""
+    """One of a corner, an edge or a face. Within a marking on a face, it has that too."""
 
-    point: Floats  # mm: the corner, the edge's middle, the spot on the face, or the feature's centre
+    point: Floats  # the corner, the edge's middle, or the spot on the face
     corner: int | None = None
-    edge: Edge | None = None
-    face: int | None = None
-    lining: bool = False  # the face was picked from inside a hollow
-    feature: Round | None = None
+    edge: EdgeName | None = None
+    face: FaceName | None = None
+    marking: Site | None = None
+    lines: Floats = field(default_factory=lambda: np.empty((0, 2, 3)))  # of the edge, or round the face or marking
 
     def is_same(self, other: Pick) -> bool:
-        return all(
-            getattr(self, name) == getattr(other, name) for name in ("corner", "edge", "face", "lining", "feature")
-        )
+        return (self.corner, self.edge, self.face) == (other.corner, other.edge, other.face)
 
 
 class PickModel:
-    """Items here name corners by index, as the solid does."""
+    """Items here name corners by index, as the solid does, and every feature has its name."""
 
-    def __init__(self, model: Model, drawn: int) -> None:
-        """`drawn` is how many of its vertices are the drawing's own."""
-        self.model, self.drawn, self.design = model, drawn, model.solid.design
+    def __init__(self, model: Model, finished: Finished) -> None:
+        self.model, self.finished, self.mesh, self.datums = model, finished, finished.mesh, finished.datums
+        self.solid, self.design = finished.datums.drawn.solid, model.solid.design.named()
         self.unit = self.design.unit
-        self.tessellation: Tessellation | None = None  # once its features have been cut
+        self.size = np.ptp(finished.box, axis=0)
+        self.features = {feature.name: feature for feature in self.design.features}
+
+    def to_view(self, points: Floats) -> Floats:
+        return points @ self._to_view[:3] + self._to_view[3]
+
+    @cached_property
+    def to_page(self) -> PageMap:
+        return PageMap(self.model.solid, self.solid)
+
+    @cached_property
+    def creases(self) -> tuple[Floats, Ints]:
+        """The (m, 2, 3) pieces of the part's edges, and the (m, 2) patches beside each, the lower first."""
+        ends, beside = self.mesh.seams
+        patches = np.sort(self.mesh.patches[beside], axis=1)
+        between = patches[:, 0] != patches[:, 1]
+        return self.mesh.vertices[ends[between]], patches[between]
 
     @property
-    def solid(self) -> Solid:
-        return self.model.placed
+    def markings(self) -> list[Site]:
+        sites = (site for name, own in self.finished.sites.items() for site in own if site.by == name)
+        return [site for site in sites if isinstance(site.feature, Marking)]
 
-    @property
-    def area(self) -> float:
-        """Without its features."""
-        return area_of(self.solid.vertices, self.model.triangles)
+    def patches_of(self, face: FaceName | None) -> list[int]:
+        return [patch for patch, name in enumerate(self.finished.names) if name == face]
+
+    def triangles_of(self, face: FaceName | None) -> Floats:
+        return self.mesh.corners[np.isin(self.mesh.patches, self.patches_of(face))]
+
+    def rim(self, face: FaceName) -> tuple[Floats, Ints]:
+        """The (m, 2, 3) pieces of a face's edges, and the patch across each."""
+        lines, patches = self.creases
+        own = np.isin(patches, self.patches_of(face))
+        round_it = own.any(axis=1)
+        return lines[round_it], np.where(own[:, 0], patches[:, 1], patches[:, 0])[round_it]
+
+    def frame_of(self, face: FaceName | None) -> FaceFrame | None:
+        """None if it is curved."""
+        if face is None or (isinstance(face, Made) and face not in self.datums.made):
+            return None
+        return self.datums.frame(face)
+
+    def maker_of(self, pick: Pick) -> Feature | None:
+        if pick.marking:
+            return self.features.get(pick.marking.by)
+        return self.features.get(pick.face.by) if isinstance(pick.face, Made) else None
 
     @cached_property
-    def size(self) -> Floats:
-        return np.ptp(self.solid.vertices[self.solid.edges.ravel()], axis=0)
-
-    @cached_property
-    def to_view(self) -> Callable[[Floats], Floats]:
-        return mapping(self.solid, self.solid.vertices, self.model.points)
-
-    @cached_property
-    def from_view(self) -> Callable[[Floats], Floats]:
-        return mapping(self.solid, self.model.points, self.solid.vertices)
-
-    def corners_of(self, face: int) -> Corners:
-        """Those that the document has ids for."""
-        return tuple(corner for corner in self.solid.faces[face][0] if corner < self.drawn)
-
-    def highlight(self, pick: Pick) -> Highlight:
-        return Highlight(
-            vertices=() if pick.corner is None else (pick.corner,),
-            edges=() if pick.edge is None else (pick.edge,),
-            faces=() if pick.face is None else (self.solid.faces[pick.face],),
-        )
-
-
-def area_of(points: Floats, triangles: Ints) -> float:
-    a, b, c = points[triangles.T]
-    return float(np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2)
-
-
-def mapping(solid: Solid, source: Floats, target: Floats) -> Callable[[Floats], Floats]:
-    """The affine map between two copies of a solid's vertices."""
-    used = np.unique(solid.edges)
-    start, end = source[used].mean(axis=0), target[used].mean(axis=0)
-    matrix = np.linalg.lstsq(source[used] - start, target[used] - end)[0]
-    return lambda points: (points - start) @ matrix + end
+    def _to_view(self) -> Floats:
+        used = np.unique(self.solid.edges)
+        padded = np.insert(self.solid.vertices[used], 3, 1.0, axis=1)
+        return np.linalg.pinv(padded) @ self.model.points[used]

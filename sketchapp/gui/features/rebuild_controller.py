@@ -4,84 +4,127 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from msgspec.structs import replace as altered
 from PySide6.QtCore import QObject, Signal
 
-from sketchapp.geometry.design import Boss, Design, Dimension, Feature, Hole, Item
+from sketchapp.cad import guesses
+from sketchapp.document.document import Document
+from sketchapp.document.inferred import accept_inferred
+from sketchapp.document.saved_body import SavedBody, digest_of
+from sketchapp.geometry.design import Design, Dimension, Item
+from sketchapp.geometry.features import Feature, Marking
+from sketchapp.geometry.naming import Made
 from sketchapp.gui.features.pick_model import PickModel
-from sketchapp.gui.features.results import Finished
+from sketchapp.gui.features.results import Finished, Showing
 from sketchapp.gui.jobs import Job, Worker
 from sketchapp.gui.session import Session
 from sketchapp.gui.viewer.solid_view import SolidView
+from sketchapp.gui.viewer.tessellation import Tessellation
 
-UNDRAWN = "One of its corners was only inferred: accept the inferred lines first"
+FINISH = "sketchapp.gui.features.tasks:finish"
+RESIZE = "sketchapp.gui.features.sizing:resized"
+WARM_UP = "sketchapp.gui.features.tasks:warm_up"
+UNDRAWN = "One of its corners was only inferred: draw it first"
+CRASHED = "OpenCASCADE stopped while it was making this. Nothing was lost"
 
 
 class RebuildController(QObject):
-    changed = Signal()  # `pick_model` or `finished`
+    changed = Signal()  # `part`
     refused = Signal(str)
-    needless = Signal()  # what was proposed is already so
+    settled = Signal()  # what was proposed is now so, or was already
 
     def __init__(self, session: Session, view: SolidView) -> None:
         super().__init__(view)
         self._session, self._view = session, view
-        self.pick_model: PickModel | None = None  # while there is a closed solid from the exact solver
-        self.finished: Finished | None = None  # once its features have been cut
-        self._failure = ""
+        self.part: PickModel | None = None  # while there is a closed solid from the exact solver
+        self.showing = Showing()
         self._latest: Finished | None = None
         self._then: Callable[..., None] = lambda result: None
-        self._worker = Worker(self)  # OpenCASCADE holds the GIL, and must not hold up the solver
-        self._finishing = Job(self, refused=self._fail, worker=self._worker)
-        self._trying = Job(self, refused=self._refuse, worker=self._worker)
+        self.worker = Worker(self)  # OpenCASCADE holds the GIL, and must not hold up the solver
+        self._finishing = Job(self, refused=self._fail, worker=self.worker)
+        self._trying = Job(self, refused=self._refuse, worker=self.worker)
         self._checking = Job(self, refused=self._refuse)
-        self._warming = Job(self, worker=self._worker)
+        self._warming = Job(self, refused=lambda _: None, worker=self.worker)
         self._finishing.finished.connect(self._dress)
         for job in (self._trying, self._checking):
             job.finished.connect(lambda result: self._then(result))
         session.model_changed.connect(self._follow)
         session.edited.connect(self.abandon)
+        session.replaced.connect(self._forget)
 
     @property
     def busy(self) -> bool:
-        return self._session.model_is_stale or any(job.busy for job in (self._finishing, self._trying, self._checking))
+        stale = self._session.model_is_stale and bool(self._session.document.lines)
+        return stale or any(job.busy for job in (self._finishing, self._trying, self._checking))
+
+    @property
+    def design(self) -> Design:
+        """By index, with every feature named. It is there even while the drawing is no solid."""
+        document = self._session.document
+        return document.design.renamed(document.vertex_index).named()
 
     @property
     def unmet(self) -> dict[Item, str]:
-        if self.pick_model is None:
-            return {}
-        failed: dict[Item, str] = dict.fromkeys(self.pick_model.design.features if self._failure else (), self._failure)
-        return {**failed, **(self.finished or self.pick_model.model.solid).unmet}
+        return dict(self.part.finished.unmet) if self.part else {}
 
     def warm_up(self) -> None:
-        self._warming.start("sketchapp.gui.features.tasks:warm_up")
+        self._warming.start(WARM_UP)
+
+    def show(self, showing: Showing) -> None:
+        if showing != self.showing:
+            self.showing = showing
+            if self.part:
+                self._finishing.start_next(FINISH, self.part.model.solid, self.part.design, showing)
 
     def propose(self, old: Item | None, new: Item | None) -> None:
-        """Add, change or remove an item that names corners by index. It ends in an edit, or in `refused`."""
-        pick_model, document = self.pick_model, self._session.document
-        if pick_model is None or self._session.model_is_stale:
-            return
-        if new and max(new.corners) >= pick_model.drawn:
-            self.refused.emit(UNDRAWN)
-            return
-        design = _with_holes_moved(pick_model.design.replacing(old, new), old, new)
-        edited = replace(document, design=design.renamed(dict(enumerate(document.vertex_ids))))
+        """Add, change or remove an item that names corners by index. It ends in `settled` or `refused`."""
         item = new or old
-        label = f"{'Remove' if new is None else 'Change' if old else 'Add'} {item.noun.capitalize() if item else ''}"
-        commit = partial(self._session.commit, edited, label)
-        if edited == document:
-            self.needless.emit()
-        elif isinstance(new, Dimension):
-            self._then = lambda _: commit()
-            self._checking.start("sketchapp.gui.features.tasks:check_dimensions", edited, list(self.unmet))
-        elif isinstance(new, Feature):
-            self._then = partial(self._judge, new, commit)
-            self._trying.start("sketchapp.gui.features.tasks:finish", pick_model.model, design)
+        assert item is not None
+        verb = "Remove" if new is None else "Change" if old and not isinstance(old, Marking) else "Add"
+        try:
+            self.apply(self.design.replacing(old, new), f"{verb} {item.noun.capitalize()}", new)
+        except ValueError as error:
+            self._refuse(error)
+
+    def move(self, feature: Feature, place: int) -> None:
+        design, seen = self.design.moved(feature, place), set[str]()
+        names = {each.name for each in design.features}
+        for each in design.features:
+            if early := (each.needs & names) - seen:
+                self.refused.emit(f"{each.name} is built on {min(early)}, so it must come after that")
+                return
+            seen.add(each.name)
+        self.apply(design, f"Move {feature.name}")
+
+    def round_sizes(self) -> None:
+        if part := self.part:
+            placed = replace(part.model.placed, design=part.design)
+            try:
+                self.apply(guesses.rounded(placed, len(self._session.document.vertices)), "Round Sizes")
+            except ValueError as error:
+                self._refuse(error)
+
+    def apply(self, design: Design, label: str, judged: Item | None = None) -> None:
+        """A new dimension must hold, and a `judged` feature must be made. Any other feature may turn red."""
+        before, part = self.design, None if self._session.model_is_stale else self.part
+        document = self._keeping_body(design)
+        if design == before:
+            self.settled.emit()
+        elif judged and max(judged.corners, default=-1) >= len(document.vertices):
+            self.refused.emit(UNDRAWN)
+        elif part and set(design.dimensions) - set(before.dimensions):
+            self._then = partial(self._commit, document, label)
+            is_new = isinstance(judged, Dimension) and len(design.dimensions) > len(before.dimensions)
+            self._checking.start(RESIZE, _with(document, design), list(self.unmet), part.datums if is_new else None)
+        elif part and isinstance(judged, Feature):
+            self._then = partial(self._judge, judged, partial(self._commit, document, label, design))
+            self._trying.start(FINISH, part.model.solid, design, self.showing)
         else:
-            commit()
+            self._commit(document, label, design)
 
     def set_unit(self, unit: str) -> None:
-        document = self._session.document
-        self._session.commit(replace(document, design=altered(document.design, unit=unit)), "Change Unit")
+        self.apply(altered(self.design, unit=unit), "Change Unit")
 
     def abandon(self) -> None:
         self._trying.cancel()
@@ -89,53 +132,93 @@ class RebuildController(QObject):
 
     def shut(self) -> None:
         self.abandon()
-        self._worker.stop()
+        self.worker.stop()
 
-    def _judge(self, new: Item, commit: Callable[[], None], finished: Finished) -> None:
-        """A feature is refused if it cannot be made, or if another could not be made after it."""
-        spoilt = [message for item, message in finished.unmet.items() if item == new or item not in self.unmet]
-        if spoilt:
-            self.refused.emit(finished.unmet.get(new, spoilt[0]))
+    def _keeping_body(self, design: Design) -> Document:
+        """With the solved body, and with the inferred lines drawn in if the design names one of their corners."""
+        document, model = self._session.document_to_keep, self._session.current_model
+        if not model or all(max(item.corners, default=-1) < len(document.vertices) for item in design.items):
+            return document
+        whole = accept_inferred(document, model.solid)
+        new = np.setdiff1d(model.solid.inferred, np.arange(len(document.vertices))).tolist()
+        if document.body is None or new != list(range(len(document.vertices), len(whole.vertices))):
+            return document
+        solid = replace(document.body.solid, inferred=())
+        return replace(whole, body=SavedBody(digest_of(whole.drawing()), document.body.hints, solid))
+
+    def _commit(self, document: Document, label: str, design: Design) -> None:
+        self._session.commit(_with(document, design), label)
+        self.settled.emit()
+
+    def _judge(self, new: Feature, commit: Callable[[], None], finished: Finished) -> None:
+        if problem := finished.unmet.get(new):
+            self.refused.emit(problem)
         else:
             self._latest = finished
             commit()
 
     def _follow(self) -> None:
         model, latest = self._session.model, self._latest
-        usable = model and model.exactly_read and model.solid.status.solved and model.solid.closed
-        self.pick_model = PickModel(model, len(self._session.shown.vertices)) if model and usable else None
         self._finishing.cancel()
-        self.finished, self._failure = None, ""
-        if not (model and usable and model.solid.design.features) or self._session.dragging:
+        if (
+            not (model and model.exactly_read and model.solid.status.solved and model.solid.closed)
+            or self._session.dragging
+        ):
+            self.part = None
             self._view.set_tessellation(None)
-        elif latest and latest.has_shape_of(model.solid) and latest.solid.design == model.solid.design:
-            self._dress(latest)
+            self.changed.emit()
             return
+        design = model.solid.design.named()
+        if not (design.features or self.showing.section):
+            self._dress(Finished.plain(model.solid, model.placed))
+        elif (
+            latest
+            and latest.has_body_of(model.solid)
+            and (latest.solid.design, latest.showing) == (design, self.showing)
+        ):
+            self._dress(latest)
         else:
-            self._view.set_tessellation(latest.tessellation if latest and latest.has_shape_of(model.solid) else None)
-            self._finishing.start("sketchapp.gui.features.tasks:finish", model, model.solid.design)
-        self.changed.emit()
+            self._finishing.start(FINISH, model.solid, design, self.showing)
+            if self.part and self.part.features:  # it stays as it was until it has been built again
+                self._view.set_tessellation(_tessellation(self.part))
+            else:
+                self._dress(Finished.plain(model.solid, model.placed))
 
     def _dress(self, finished: Finished) -> None:
-        self.finished = self._latest = finished
-        if self.pick_model:
-            self.pick_model.tessellation = finished.tessellation
-        self._view.set_tessellation(finished.tessellation)
-        self.changed.emit()
+        if model := self._session.model:
+            self.part, self._latest = PickModel(model, finished), finished
+            is_plain = not (
+                finished.sites or finished.showing.section or any(isinstance(n, Made) for n in finished.names)
+            )
+            self._view.set_tessellation(None if is_plain else _tessellation(self.part))
+            self._latest = None if is_plain else finished
+            self.changed.emit()
 
     def _fail(self, error: Exception) -> None:
-        self._failure = f"Cannot make the features: {error}"
-        self._view.set_tessellation(None)
-        self.changed.emit()
+        if model := self._session.model:
+            unmet: dict[Item, str] = dict.fromkeys(
+                model.solid.design.named().features, f"Cannot make the features: {_cause(error)}"
+            )
+            self._dress(replace(Finished.plain(model.solid, model.placed), unmet={**model.solid.unmet, **unmet}))
 
     def _refuse(self, error: Exception) -> None:
-        self.refused.emit(str(error))
+        self.refused.emit(_cause(error))
+
+    def _forget(self) -> None:
+        self.showing, self._latest = Showing(), None
 
 
-def _with_holes_moved(design: Design, old: Item | None, new: Item | None) -> Design:
-    """A hole in the middle of a boss goes where the boss goes."""
-    if isinstance(old, Boss) and isinstance(new, Boss):
-        for hole in design.of_kind(Hole):
-            if (hole.face, hole.offsets, hole.around) == (old.face, old.offsets, old.around):
-                design = design.replacing(hole, altered(hole, offsets=new.offsets, around=new.around))
-    return design
+def _with(document: Document, design: Design) -> Document:
+    return replace(document, design=design.renamed(dict(enumerate(document.vertex_ids))))
+
+
+def _cause(error: Exception) -> str:
+    return CRASHED if isinstance(error, ChildProcessError) else str(error)
+
+
+def _tessellation(part: PickModel) -> Tessellation:
+    """A face that a feature made is no face of the drawing's solid."""
+    names, drawn, mesh = part.finished.names, part.datums.drawn, part.mesh
+    owners = np.array([drawn.face(name) if isinstance(name, tuple) else -1 for name in names])[mesh.patches]
+    cut = np.array([name is None for name in names])[mesh.patches]
+    return Tessellation(part.to_view(mesh.vertices), mesh.triangles, mesh.edges, owners, cut)

@@ -1,67 +1,41 @@
 """Labels that hang on the solid in the 3D view, with their dimension lines. A click on one edits it."""
 
 from collections.abc import Iterable
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, Signal
 from PySide6.QtWidgets import QPushButton
 
-from sketchapp.cad import measure
-from sketchapp.cad.references import site_of
-from sketchapp.geometry.arrays import Floats, unit
-from sketchapp.geometry.design import Angle, Distance, Item, Length, Round
-from sketchapp.geometry.lengths import number_in
+from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.design import Item
 from sketchapp.gui.features.pick_model import PickModel
-from sketchapp.gui.theme import theme
+from sketchapp.gui.theme import theme, translucent
 from sketchapp.gui.viewer.layers import Lines
 from sketchapp.gui.viewer.solid_view import SolidView
 from sketchapp.gui.widgets import plain_tip, set_role
 
-STAND_OFF = 0.09  # of the solid's diagonal
-MOST_SHOWN = 40  # the side panel lists them all
+MOST_SHOWN = 24  # the history lists them all
+CLEAR = 12  # pixels between the part and a label that is put aside
+WELL_CLEAR = 22  # pixels from the part, beyond which one place for a dimension is as good as another
+BARS = (60, 62, 8, 62)  # pixels that the floating bars take from the left, top, right and bottom
 
 
 class Tag(NamedTuple):
     text: str
     at: Floats  # mm
-    lines: tuple[tuple[Floats, Floats], ...] = ()
+    lines: tuple[Floats | tuple[Floats, Floats], ...] = ()
     item: Item | None = None
     problem: str = ""
+    guess: bool = False  # it was drawn, and not typed
+    aside: bool = False  # it goes above or below the part, with a leader, so as to cover nothing
+    picked: bool = False  # its lines are parts that were clicked
+    places: tuple["Tag", ...] = ()  # where else it may go, to be clear of the part
 
 
-def tag_of(pick_model: PickModel, item: Item) -> Tag:
-    """Raises ValueError if it has no place on the solid."""
-    solid, text, reach = pick_model.solid, item.label(pick_model.unit), STAND_OFF * np.linalg.norm(pick_model.size)
-    if isinstance(item, Angle):
-        apex, ways = solid.vertices[item.first[0]], [measure.vector(solid, edge) for edge in (item.first, item.second)]
-        arc = apex + reach * unit(np.linspace(unit(ways[0]), unit(ways[1]), 17))
-        return Tag(text, apex + 1.7 * (arc[8] - apex), tuple(pairwise(arc)), item)
-    if isinstance(item, Length | Distance):
-        start, end = measure.ends_of(item, solid)
-        away = reach * _outwards(pick_model, start, end) * isinstance(item, Length)
-        lines = (start, start + 1.15 * away), (end, end + 1.15 * away), (start + away, end + away)
-        return Tag(text, (start + end) / 2 + away, lines, item)
-    if isinstance(item, Round):
-        site = site_of(item, solid)
-        start, way, text = site.centre, site.outwards, f"Ø{number_in(pick_model.unit, item.diameter)}"
-        start = start + way * (item.depth or 0) * (item.noun == "boss")
-    else:
-        face = solid.face_at(item.face)
-        start, way = solid.vertices[solid.faces[face][0][:2]].mean(axis=0), measure.normal(solid, face)
-    return Tag(text, start + 1.2 * reach * way, ((start, start + 1.2 * reach * way),), item)
-
-
-def _outwards(pick_model: PickModel, start: Floats, end: Floats) -> Floats:
-    """Square to a line, along the axis that leads soonest out of the solid's box; sideways rather than down."""
-    ways = np.vstack([np.eye(3), -np.eye(3)])
-    along, middle = unit(end - start), (start + end) / 2
-    exits = (
-        np.concatenate([pick_model.size - middle, middle]) / pick_model.size.max() + np.array([2, 3, 4, 1, 0, 5]) / 1000
-    )
-    way = ways[(exits + 10 * np.abs(ways @ along)).argmin()]
-    return unit(way - along * (way @ along))
+def lines_of(tags: Iterable[Tag]) -> Floats:
+    return np.reshape([line for tag in tags for line in tag.lines], (-1, 2, 3))
 
 
 class Tags(QObject):
@@ -72,29 +46,25 @@ class Tags(QObject):
         self.buttons: list[QPushButton] = []
         self._view = view
         self._tags: list[Tag] = []
-        self._anchors = np.empty((0, 3))
-        self._lines = np.empty((0, 2, 3))
+        self._part: PickModel | None = None
         view.orbit_changed.connect(self._arrange)
-        view.restyled.connect(self._draw)
+        view.restyled.connect(self._arrange)
         view.installEventFilter(self)
 
-    def show(self, pick_model: PickModel | None, tags: Iterable[Tag] = (), *, clickable: bool = True) -> None:
-        self._tags = list(tags)[-MOST_SHOWN:]
-        if not self._tags and not len(self._anchors):
+    def show(self, part: PickModel | None, tags: Iterable[Tag] = (), *, clickable: bool = True) -> None:
+        tags = list(tags) if part else []
+        if not tags and not self._tags:
             return
-        self._anchors = np.reshape([tag.at for tag in self._tags], (-1, 3))
-        self._lines = np.reshape([line for tag in self._tags for line in tag.lines], (-1, 2, 3))
-        if pick_model:
-            self._anchors, self._lines = pick_model.to_view(self._anchors), pick_model.to_view(self._lines)
-        while len(self.buttons) < len(self._tags):
+        self._part = part
+        self._tags = [*[tag for tag in tags if tag.text][-MOST_SHOWN:], *(tag for tag in tags if not tag.text)]
+        while len(self.buttons) < sum(bool(tag.text) for tag in self._tags):
             self.buttons.append(self._new_button(len(self.buttons)))
         for button, tag in zip(self.buttons, self._tags, strict=False):
             button.setText(tag.text)
-            button.setToolTip(plain_tip(tag.problem))
+            button.setToolTip(plain_tip(tag.problem or "Drawn, and not yet typed. Click to type it." * tag.guess))
             button.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not (clickable and tag.item))
-            set_role(button, "unmet tag" if tag.problem else "tag" if tag.item else "reading")
+            set_role(button, "unmet tag" if tag.problem else "guess" if tag.guess else "tag" if tag.item else "reading")
             button.adjustSize()
-        self._draw()
         self._arrange()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -109,21 +79,68 @@ class Tags(QObject):
         button.clicked.connect(lambda: self.chosen.emit(self._tags[index].item))
         return button
 
-    def _draw(self) -> None:
-        lines = Lines(self._lines, theme().accent, 1.3, hidden_opacity=0.7)
-        self._view.set_layer("tags", lines if len(self._lines) else None)
-
     def _arrange(self) -> None:
-        """One that would cover another moves up."""
-        taken: list[QRect] = []
-        pixels = np.clip(self._view.project(self._anchors)[0], -1e5, 1e5).astype(int).tolist()
-        for button, tag, pixel in zip(self.buttons, self._tags, pixels, strict=False):
-            box = button.rect()
-            box.moveCenter(QPoint(*pixel) - QPoint(0, 0 if tag.lines else box.height()))
-            while covered := next((other for other in taken if other.intersects(box)), None):
-                box.moveBottom(covered.top() - 2)
-            taken += [box] * bool(tag.text)
-            button.move(box.topLeft())
-            button.setVisible(bool(tag.text))
-        for button in self.buttons[len(self._tags) :]:
+        view, part, tags = self._view, self._part, self._tags
+        if part and any(tag.text for tag in tags):
+            corners = part.mesh.vertices[:: 1 + len(part.mesh.vertices) // 2000]
+            outline = shapely.multipoints(np.clip(view.project(part.to_view(corners))[0], -1e5, 1e5)).convex_hull
+            tags = [self._in_the_clear(part, tag, outline) if tag.places else tag for tag in tags]
+            self._place(part, [tag for tag in tags if tag.text], round(outline.bounds[1]), round(outline.bounds[3]))
+        elif "leaders" in view.layers:
+            view.set_layer("leaders", None)
+        for button in self.buttons[sum(bool(tag.text) for tag in tags) :]:
             button.hide()
+        styles = {
+            "tags": (False, False, theme().accent, 1.3),
+            "guessed tags": (True, False, theme().muted, 1.0),
+            "picked": (False, True, theme().accent, 3.5),
+        }
+        for name, (guess, picked, colour, width) in styles.items():
+            lines = lines_of(tag for tag in tags if (tag.guess, tag.picked) == (guess, picked))
+            if part and len(lines):
+                view.set_layer(name, Lines(part.to_view(lines), colour, width, hidden_opacity=0.7))
+            elif name in view.layers:
+                view.set_layer(name, None)
+
+    def _in_the_clear(self, part: PickModel, tag: Tag, outline: shapely.Geometry) -> Tag:
+        places = (tag, *tag.places)
+        pixels = self._view.project(part.to_view(np.array([place.at for place in places])))[0]
+        clearances = np.minimum(shapely.distance(outline, shapely.points(pixels)), WELL_CLEAR)
+        in_sight = ((pixels > BARS[:2]) & (pixels < np.subtract(self._view.size().toTuple(), BARS[2:]))).all(axis=1)
+        best = places[(clearances * in_sight).argmax()]
+        return tag._replace(at=best.at, lines=best.lines)
+
+    def _place(self, part: PickModel, worded: list[Tag], top: int, bottom: int) -> None:
+        """One that would cover another moves up or, if it is below the part, down."""
+        view, anchors = self._view, part.to_view(np.array([tag.at for tag in worded]))
+        pixels = np.clip(view.project(anchors)[0], -1e5, 1e5).astype(int)
+        room = view.rect().adjusted(BARS[0], BARS[1], -BARS[2], -BARS[3])
+        taken: list[QRect] = []
+        leaders = []
+        for index in sorted(range(len(worded)), key=lambda index: worded[index].aside):
+            button, tag, (x, y) = self.buttons[index], worded[index], pixels[index].tolist()
+            box, below = button.rect(), tag.aside and 2 * y > top + bottom
+            box.moveCenter(QPoint(x, y - (0 if tag.lines else box.height())))
+            if view.rect().contains(x, y) or tag.aside:
+                box.moveLeft(max(min(box.left(), room.right() - box.width()), room.left()))
+            if tag.aside:
+                box.moveTop(
+                    min(bottom + CLEAR, room.bottom()) if below else max(top - CLEAR - box.height(), room.top())
+                )
+            while covered := next((other for other in taken if other.intersects(box)), None):
+                box.moveTop(covered.bottom() + 3 if below else covered.top() - 2 - box.height())
+            if tag.aside:
+                leaders.append((anchors[index], np.subtract(box.center().toTuple(), (x, y))))
+            taken.append(box)
+            button.move(box.topLeft())
+            button.show()
+        ends = [(start, start + self._step(start, pixels)) for start, pixels in leaders]
+        view.set_layer(
+            "leaders", Lines(np.array(ends), translucent(theme().accent, 0.5), 1, on_top=True) if ends else None
+        )
+
+    def _step(self, start: Floats, pixels: Floats) -> Floats:
+        """The move across the view that makes so many pixels."""
+        ways = self._view.orbit.rotation[:2]
+        seen = self._view.project(np.vstack([start, start + ways]))[0]
+        return np.linalg.lstsq((seen[1:] - seen[0]).T, pixels)[0] @ ways

@@ -5,53 +5,60 @@ from pathlib import Path
 
 import numpy as np
 
-from sketchapp.cad import kernel, measure
+from sketchapp.cad import kernel
 from sketchapp.cad.dimensions import with_features
 from sketchapp.cad.drawing_sheet import sheet_of
 from sketchapp.cad.handedness import is_a_guess
 from sketchapp.cad.part import Part
-from sketchapp.cad.references import Site, site_of
-from sketchapp.cad.render import render
+from sketchapp.cad.render import render, visible_runs
+from sketchapp.cad.section import CUT, sectioned
 from sketchapp.cad.tidied import tidied_page
 from sketchapp.document.document import Document
 from sketchapp.formats import registry
 from sketchapp.formats.export.png import USUAL_VIEW, picture_of
-from sketchapp.geometry.arrays import Floats, unit
-from sketchapp.geometry.design import Design, Dimension, Hollow, Item, Round
+from sketchapp.geometry.arrays import Flags, Floats
+from sketchapp.geometry.design import Design
+from sketchapp.geometry.mesh import Mesh
+from sketchapp.geometry.naming import Made
 from sketchapp.geometry.placement import mirrored
+from sketchapp.geometry.raster import rasterise
 from sketchapp.geometry.solid import Origin, Solid
-from sketchapp.gui.features.pick_model import mapping
-from sketchapp.gui.features.results import Finished, Preview
-from sketchapp.gui.viewer.model import Model
-from sketchapp.gui.viewer.tessellation import Tessellation
+from sketchapp.gui.features.page_map import PageMap
+from sketchapp.gui.features.results import Finished, Preview, Showing
 from sketchapp.jobs.cancel import Checkpoint
 
-NEAR = 1e-4  # mm
+PAGE_PIXELS = 500  # across the picture that decides which edges show on the page
 
 
 def warm_up() -> None:
-    """Importing this module is the work: it loads OpenCASCADE."""
+    """Importing this module is most of the work: it loads OpenCASCADE."""
+    rasterise(np.eye(3)[None], (1, 1))
 
 
-def finish(model: Model, design: Design, *, checkpoint: Checkpoint) -> Finished:
-    """`design` has the dimensions that the model already obeys, and any features."""
-    part = Part.as_far_as_possible(with_features(model.solid, design), checkpoint)
-    area = kernel.area(part.shape)
-    return Finished(part.source, _tessellation(part, model), part.unmet, part.mesh.size, part.volume, area)
-
-
-def check_dimensions(document: Document, excused: list[Item], *, checkpoint: Checkpoint) -> None:
-    """Raises ValueError if any cannot be met, other than the `excused`, which already could not."""
-    for item, message in document.solve(checkpoint=checkpoint).unmet.items():
-        if isinstance(item, Dimension) and item not in excused:
-            raise ValueError(message)
+def finish(solid: Solid, design: Design, showing: Showing, *, checkpoint: Checkpoint) -> Finished:
+    """`design` has the dimensions that the solid already obeys, and any features."""
+    part = Part.as_far_as_possible(with_features(solid, design), checkpoint)
+    build = part.build
+    shown = list(build.bodies[: None if showing.lids else 1])
+    corners = np.vstack([body.mesh.vertices for body in build.bodies])
+    box = np.array([corners.min(axis=0), corners.max(axis=0)])
+    if showing.section:
+        axis, side, share = showing.section
+        level = box[::side, axis] @ [1 - share, share]
+        shown = sectioned(shown, side * np.eye(3)[axis], side * level) or shown
+    mesh = Mesh.joined([body.mesh for body in shown])
+    names = [None if own[0] == CUT else own[0] for body in shown for own in body.names]
+    on_page = _on_page(mesh, np.array([isinstance(name, Made) for name in names]), PageMap(solid, part.solid))
+    volume, area = (sum(measure(body.shape) for body in build.bodies) for measure in (kernel.volume, kernel.area))
+    facts = part.unmet, box, volume, area, build.sites, len(build.bodies), showing, on_page
+    return Finished(part.source, build.datums, mesh, names, *facts)
 
 
 def preview_part(document: Document, solid: Solid, size: tuple[int, int], *, checkpoint: Checkpoint) -> Preview:
     part = Part.of(_designed(document, solid), checkpoint)
     count = 2 if is_a_guess(document.drawing(), part) else 1
     picture = np.array(render(part.mesh, USUAL_VIEW, (size[0] // count, size[1])))
-    return Preview([picture, picture[:, ::-1]][:count], part.size_statement)
+    return Preview([picture, picture[:, ::-1]][:count], part.size_statement, len(part.bodies))
 
 
 def preview_page(
@@ -63,10 +70,14 @@ def preview_page(
     return np.array(picture_of(sheet_of(Part.of(_designed(document, solid, mirror), checkpoint), title), size))
 
 
-def export(document: Document, solid: Solid, path: Path, mirror: bool, tidy: bool) -> Path:
+def export(document: Document, solid: Solid, path: Path, mirror: bool, tidy: bool, body: int | None = None) -> Path:
+    """With `body`, only that one of them."""
     if tidy:
         registry.format_of(path, registry.PAGE_WRITERS)
-    registry.save(document if tidy else _designed(document, solid, mirror), path)
+        registry.save(document, path)
+    else:
+        solid = _designed(document, solid, mirror)
+        registry.save(solid if body is None else Part.of(solid).bodies[body], path)
     return path
 
 
@@ -76,37 +87,13 @@ def _designed(document: Document, solid: Solid, mirror: bool = False) -> Solid:
     return mirrored(solid) if mirror else solid
 
 
-def _tessellation(part: Part, model: Model) -> Tessellation:
-    mesh, solid = part.mesh, part.solid
-    rounds = {
-        index: (item, site_of(item, solid))
-        for index, item in enumerate(solid.design.items)
-        if isinstance(item, Round) and item not in part.unmet
-    }
-    normals = np.array([measure.normal(solid, face) for face in range(len(solid.faces))])
-    levels = (normals * solid.vertices[[face[0][0] for face in solid.faces]]).sum(axis=1)
-    wall = next((hollow.thickness for hollow in solid.design.of_kind(Hollow)), np.nan)
-    areas, traits = mesh.area_vectors, []
-    for patch in range(mesh.patches.max() + 1):
-        own = np.flatnonzero(mesh.patches == patch)
-        largest = own[np.linalg.norm(areas[own], axis=1).argmax()]
-        middle, facing = mesh.corners[largest].mean(axis=0), normals @ unit(areas[largest])
-        heights = normals @ middle - levels
-        outer, inner = (facing > 0.999) & (abs(heights) < NEAR), (facing < -0.999) & (abs(heights + wall) < NEAR)
-        faces = np.flatnonzero(outer | inner).tolist()
-        face = max(faces, key=lambda k: measure.lies_within(solid.vertices, solid.faces[k], middle), default=-1)
-        feature = _round_of(mesh.corners[own].reshape(-1, 3), rounds)
-        traits.append((face, face >= 0 and inner[face], -1) if feature < 0 else (-1, False, feature))
-    owners, lining, features = np.array(traits, np.int64)[mesh.patches].T
-    points = mapping(solid, solid.vertices, model.points)(mesh.vertices)
-    return Tessellation(points, mesh.triangles, mesh.edges, owners, lining.astype(bool), features)
-
-
-def _round_of(points: Floats, rounds: dict[int, tuple[Round, Site]]) -> int:
-    """The nearest hole or boss whose cylinder just holds these points, or -1."""
-    gaps = {
-        index: np.linalg.norm(points - site.centre, axis=1).min()
-        for index, (item, site) in rounds.items()
-        if abs(np.linalg.norm(np.cross(points - site.centre, site.outwards), axis=1).max() - item.diameter / 2) < NEAR
-    }
-    return min(gaps, key=gaps.__getitem__, default=-1)
+def _on_page(mesh: Mesh, made: Flags, to_page: PageMap) -> Floats:
+    """(m, 2, 2): what shows, as it was drawn, of the edges and silhouettes of the patches that features `made`."""
+    seen, (ends, beside) = to_page(mesh.vertices) * [1, 1, PAGE_PIXELS], mesh.seams
+    low, scale = seen[:, :2].min(axis=0), PAGE_PIXELS / np.ptp(seen[:, :2], axis=0).max()
+    seen[:, :2] = (seen[:, :2] - low) * scale
+    facing, patches = replace(mesh, vertices=seen).area_vectors[:, 2] > 0, mesh.patches[beside]
+    drawn = (patches[:, 0] != patches[:, 1]) | (facing[beside[:, 0]] != facing[beside[:, 1]])
+    lines = seen[ends[drawn & made[patches].any(axis=1) & facing[beside].any(axis=1)]]
+    nearness = rasterise(seen[mesh.triangles[facing]], (PAGE_PIXELS + 1,) * 2)[1]
+    return visible_runs(lines, nearness) / scale + low

@@ -1,259 +1,341 @@
-"""The tools that work on the solid in the 3D view: Dimension, Measure, Hole, Boss, Hollow and Stand."""
+"""What each tool does to the part, in whichever pane it is used, and the form that follows."""
 
-from contextlib import suppress
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QBoxLayout
 
 from sketchapp.geometry.arrays import Floats
-from sketchapp.geometry.design import Base, Boss, Hole, Item
-from sketchapp.gui.commands import PART_TOOLS, Actions, Command, Handlers
-from sketchapp.gui.features import drafts, picks
-from sketchapp.gui.features.drafts import Draft, RoundDraft
+from sketchapp.geometry.design import Base, Item
+from sketchapp.geometry.features import Boss, Chamfer, Cut, Fillet, Hole, Pad
+from sketchapp.geometry.naming import Between
+from sketchapp.geometry.segments import distances_to
+from sketchapp.gui.canvas.canvas import Canvas
+from sketchapp.gui.canvas.tools.state import OnPart
+from sketchapp.gui.commands import PART_BAR, PART_TOOLS, Actions, Command, Handlers
+from sketchapp.gui.features import from_page, labels, measuring, picks, starts
+from sketchapp.gui.features.drafts import Draft
 from sketchapp.gui.features.form import Form
+from sketchapp.gui.features.overlay import Feedback, Overlay
+from sketchapp.gui.features.panes import PartPane
 from sketchapp.gui.features.pick_model import Pick, PickModel
-from sketchapp.gui.features.rebuild_controller import UNDRAWN, RebuildController
-from sketchapp.gui.features.tags import Tag, Tags, tag_of
-from sketchapp.gui.picking import NOTHING
+from sketchapp.gui.features.pointing import Pointing
+from sketchapp.gui.features.rebuild_controller import RebuildController
+from sketchapp.gui.features.section_bar import SectionBar
+from sketchapp.gui.features.tags import Tag, Tags
+from sketchapp.gui.picking import LINE_REACH
 from sketchapp.gui.session import Session
-from sketchapp.gui.sketch.stage import Stage
-from sketchapp.gui.widgets import button_bar, float_over
+from sketchapp.gui.sketch.stage import BAR_HEIGHT, Stage
+from sketchapp.gui.widgets import button_bar, capitalised, float_over, label, set_role
 
+C, Align = Command, Qt.AlignmentFlag
 HINTS = {
-    Command.DIMENSION: "Click an edge of the solid and type its length, or click two edges, faces or corners.",
-    Command.MEASURE: "Point at an edge or a face. Click one part, then point at another, for a distance or an angle.",
-    Command.HOLE: "Click a face, or a boss, where the hole goes.",
-    Command.BOSS: "Click a face where the round boss goes.",
-    Command.HOLLOW: "Click the face to leave open.",
-    Command.STAND: "Click the face that the part stands on.",
+    C.DIMENSION: "Click an edge of the solid and type its length, or click two edges, faces or corners.",
+    C.MEASURE: "Point at an edge or a face. Click one part, then point at another, for a distance or an angle.",
+    C.HOLE: "Click a flat face, or the top of a boss, where the hole goes.",
+    C.BOSS: "Click a flat face where the round boss goes.",
+    C.FILLET: "Click the edges to round, or a face for all of its edges.",
+    C.CHAMFER: "Click the edges to bevel, or a face for all of its edges.",
+    C.RIB: "Click the inside edge that the rib goes across.",
+    C.REVOLVE: "Click the side of a flat outline to turn it about. On a solid, click an outline, then an edge.",
+    C.HOLLOW: "Click the face to leave open.",
+    C.SPLIT: "Click the face that becomes the lid, or the inside of a hollow.",
+    C.REPEAT: "Click a hole, a boss, a cut, a pad or a rib, to make a grid, a row, a ring or a mirror image of it.",
+    C.STAND: "Click the face that the part stands on.",
 }
-TYPING = "Type a size, such as 12.5, 3 cm or 1/2 in. Tab moves on, Enter applies it, and Esc cancels."
-ON_PARTS = (Command.DIMENSION, Command.MEASURE)  # the others take a surface
-CLICK = 5  # pixels; a longer drag turns the solid
-PICKED = "picked"
+STARTS: dict[Command, Callable[[PickModel, Pick], Draft]] = {
+    C.HOLE: partial(starts.new_round, Hole),
+    C.BOSS: partial(starts.new_round, Boss),
+    C.FILLET: partial(starts.new_blend, Fillet),
+    C.CHAMFER: partial(starts.new_blend, Chamfer),
+    C.RIB: starts.new_rib,
+    C.HOLLOW: starts.new_hollow,
+    C.SPLIT: starts.new_split,
+    C.REPEAT: starts.new_pattern,
+}
+ON_EDGES = (C.FILLET, C.CHAMFER, C.RIB, C.MEASURE)
+MOST_GUESSES_SHOWN = 3  # of the drawn body's, unless the Dimension tool is in hand
 
 
 class PartTools(QObject):
     hint_changed = Signal()
 
-    def __init__(self, session: Session, actions: Actions, stage: Stage) -> None:
+    def __init__(self, session: Session, actions: Actions, canvas: Canvas, stage: Stage) -> None:
         super().__init__(stage)
-        self._session, self._actions, self._view = session, actions, stage.view
-        self.rebuilder, self.tags, self.form = RebuildController(session, stage.view), Tags(stage.view), Form(stage)
-        self.tool: Command | None = None
+        self._session, self._actions, self._canvas, self._view = session, actions, canvas, stage.view
+        self.rebuilder, self.tags, self.form = RebuildController(session, stage.view), Tags(stage.view), Form()
+        self.section = SectionBar(stage, self.rebuilder, actions[C.SECTION])
+        self.pointing = Pointing(self.rebuilder, canvas, stage.view)
+        self.tool = self._drawing_tool = C.LINE_TOOL
+        self.note = label("", "danger", wrap=True)
+        self._overlay = Overlay(canvas, stage.view)
         self._draft: Draft | None = None
         self._picks: list[Pick] = []
         self._hovered: Pick | None = None
-        self._standing: list[Tag] = []  # of the design's items
-        self._pressed: QPointF | None = None
-        self._early_click: Floats | None = None  # made while the solid was catching up with an edit
-        self._bar = button_bar(actions[command] for command in PART_TOOLS)
-        if isinstance(row := self._bar.layout(), QBoxLayout):
-            row.setDirection(QBoxLayout.Direction.TopToBottom)
-        float_over(stage, self._bar, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
-        self._view.installEventFilter(self)
-        self._view.pointed.connect(self._hover)
-        self.tags.chosen.connect(self.edit)
-        self.form.accepted.connect(self._apply)
-        self.form.removed.connect(lambda: self._draft and self.rebuilder.propose(self._draft.old, None))
-        self.form.cancelled.connect(self._drop)
-        self.form.changed.connect(self._show)
-        self.rebuilder.changed.connect(self._refresh)
-        self.rebuilder.refused.connect(self.form.refuse)
-        self.rebuilder.needless.connect(self._drop)
-        session.edited.connect(self._drop)
-        session.replaced.connect(partial(self.choose, None))
-        session.marks_toggled.connect(self._show)
-        actions.triggered.connect(self._yield_to)
+        self._standing: list[Tag] = []
+        self._guesses: list[Tag] = []
+        self._just_drawn = ""  # the name of a feature whose form opens once it has been made
+        self._bar, self._note = button_bar(actions[command] for command in PART_BAR), button_bar([self.note])
+        self._lay_out(stage)
+        self._connect()
         self._refresh()
 
     @property
     def hint(self) -> str:
-        return TYPING if self._draft else f"{HINTS[self.tool]} Esc ends." if self.tool else ""
+        if doing := self.pointing.gesture or self._draft:
+            return doing.hint
+        return f"{HINTS[self.tool]} Esc ends." if self.tool in HINTS else ""
 
     def handlers(self) -> Handlers:
-        return {command: partial(self._toggle, command) for command in PART_TOOLS}
+        taking_up = partial(self._canvas.set_tool, OnPart)
+        return dict.fromkeys(PART_TOOLS, taking_up) | {
+            C.SECTION: self.section.toggle,
+            C.ROUND: self.rebuilder.round_sizes,
+        }
 
-    def choose(self, tool: Command | None) -> None:
-        self.tool = tool
-        for command in PART_TOOLS:
-            self._actions[command].setChecked(command is tool)
-        self._view.setCursor(Qt.CursorShape.CrossCursor if tool else Qt.CursorShape.ArrowCursor)
-        self._drop()
-
-    def edit(self, item: Item) -> None:
-        if pick_model := self._pick_model:
+    def edit(self, item: Item, *, takes_focus: bool = True) -> None:
+        if part := self.rebuilder.part:
             self._picks = []
-            self._open(drafts.draft_of(pick_model, item))
+            self._open(starts.draft_of(part, item), takes_focus=takes_focus)
             self.form.refuse(self.rebuilder.unmet.get(item, ""))
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Escape:
-            self.choose(self.tool if self._picks else None)
-        elif isinstance(event, QMouseEvent) and event.button() == Qt.MouseButton.LeftButton:
-            place = event.position()
-            if event.type() != QEvent.Type.MouseButtonRelease:
-                self._pressed = place
-                return bool(self.tool) and event.type() == QEvent.Type.MouseButtonDblClick
-            if self._pressed is not None and (place - self._pressed).manhattanLength() < CLICK:
-                self._click(np.array([place.x(), place.y()]))
-        return False
+    def _lay_out(self, stage: Stage) -> None:
+        if isinstance(row := self._bar.layout(), QBoxLayout):
+            row.setDirection(QBoxLayout.Direction.TopToBottom)
+            row.setSpacing(0)
+        self.note.setFixedWidth(320)
+        self.note.setMargin(6)
+        set_role(self._note, "caution")
+        float_over(stage, self._bar, Align.AlignTop | Align.AlignLeft)
+        float_over(stage, self._note, Align.AlignTop | Align.AlignHCenter, clear=BAR_HEIGHT)
+        self._note.hide()
 
-    @property
-    def _pick_model(self) -> PickModel | None:
-        return None if self._session.model_is_stale else self.rebuilder.pick_model
+    def _connect(self) -> None:
+        pointing, form, rebuilder = self.pointing, self.form, self.rebuilder
+        pointing.clicked.connect(self._click)
+        pointing.hovered.connect(self._hover)
+        pointing.began.connect(self._drop)
+        pointing.changed.connect(self._show)
+        pointing.made.connect(self._make)
+        pointing.failed.connect(self._refuse)
+        pointing.escaped.connect(self._escape)
+        pointing.typed.connect(form.begin_typing)
+        pointing.entered.connect(self._apply)
+        self.tags.chosen.connect(self.edit)
+        form.accepted.connect(self._apply)
+        form.removed.connect(self._remove)
+        form.cancelled.connect(self._cancel)
+        form.changed.connect(self._show)
+        form.chosen.connect(self._choose)
+        rebuilder.changed.connect(self._refresh)
+        rebuilder.refused.connect(self._refuse)
+        rebuilder.settled.connect(self._settle)
+        self._session.edited.connect(self._drop)
+        self._session.replaced.connect(self._put_down)
+        self._session.marks_toggled.connect(self._show)
+        self._actions.triggered.connect(self._on_command)
 
-    def _toggle(self, command: Command) -> None:
-        self.choose(None if command is self.tool else command)
-        if self.tool and not self._actions[Command.EXACT].isChecked():
-            self._actions[Command.EXACT].trigger()
-        if self.tool in (Command.HOLE, Command.BOSS, Command.HOLLOW):
+    # The tool in hand
+
+    def _on_command(self, command: Command) -> None:
+        if command is C.CLIMB:
+            self._put_down()
+        if command.value.group == "mode":
+            self._refresh()
+        if command.value.group != "tool":
+            return
+        self.tool = command
+        self.pointing.take_up(command)
+        self._view.lights_parts = command not in PART_TOOLS
+        self._view.setCursor(Qt.CursorShape.CrossCursor if self.pointing.works_on_faces else Qt.CursorShape.ArrowCursor)
+        self._drop()
+        if command not in PART_TOOLS:
+            self._drawing_tool = command
+        elif not self._actions[C.EXACT].isChecked():
+            self._actions[C.EXACT].trigger()
+        if self.rebuilder.part and self.pointing.works_on_faces and command not in (C.DIMENSION, C.MEASURE, C.STAND):
             self.rebuilder.warm_up()
-        selected = self._session.selection.highlight(self._session.document).edges
-        pick_model = self._pick_model
-        if (
-            self.tool is Command.DIMENSION
-            and pick_model
-            and len(selected) == 1
-            and np.isin(selected, pick_model.solid.edges).all()
-        ):
-            self._dimension(
-                pick_model, Pick(pick_model.solid.vertices[list(selected[0])].mean(axis=0), edge=selected[0])
-            )
+        if command is C.EXTRUDE_TOOL:
+            from_page.lift_outlines(self._canvas)
+        selected, part = self._session.selection.highlight(self._session.document).edges, self.rebuilder.part
+        if command is C.DIMENSION and part and len(selected) == 1 and np.isin(selected, part.solid.edges).all():
+            self._dimension(part, Pick(np.zeros(3), edge=selected[0]))
 
-    def _yield_to(self, command: Command) -> None:
-        if self.tool and (command.value.group == "tool" or command is Command.CLIMB):
-            self.choose(None)
+    def _put_down(self) -> None:
+        if self.tool in PART_TOOLS:
+            self._actions[self._drawing_tool].trigger()
+
+    def _escape(self) -> None:
+        if self._draft or self._picks or self._note.isVisible():
+            self._cancel()
+        else:
+            self._put_down()
 
     # The pointer
 
-    def _hover(self, pixel: Floats | None) -> None:
-        if self.tool and (pick_model := self._pick_model):
-            self._hovered = None if pixel is None else self._pick(pick_model, pixel)
-            self._session.light(pick_model.highlight(self._hovered) if self._hovered else NOTHING)
+    def _pick(self, pane: PartPane, pixel: Floats) -> Pick | None:
+        tool, found = self.tool, None
+        if tool is C.DIMENSION:
+            found = picks.drawn_at(pane, pixel, len(self._session.document.vertices))
+        elif tool in ON_EDGES or (tool is C.REVOLVE and self._picks):
+            found = picks.corner_at(pane, pixel) if tool is C.MEASURE else None
+            found = found or picks.edge_at(pane, pixel, behind=tool is not C.MEASURE)
+        return found or picks.face_at(pane, pixel, snap=tool in (C.HOLE, C.BOSS))
+
+    def _hover(self, pane: PartPane | None, pixel: Floats) -> None:
+        wanted = pane and (self.tool in PART_TOOLS or self.tool is C.EXTRUDE_TOOL)
+        before, self._hovered = self._hovered, self._pick(pane, pixel) if pane and wanted else None
+        if before or self._hovered:
             self._show()
 
-    def _pick(self, pick_model: PickModel, pixel: Floats) -> Pick | None:
-        return picks.pick_at(pick_model, self._view, pixel, surfaces_only=self.tool not in ON_PARTS)
+    def _click(self, pane: PartPane | None, pixel: Floats, on_page: bool) -> None:
+        self._note.hide()
+        try:
+            if pane:
+                self._click_part(pane, pixel)
+            elif self.tool is C.REVOLVE and on_page:
+                from_page.revolve_outline(self._canvas, pixel)
+        except ValueError as error:
+            self._refuse(str(error))
 
-    def _click(self, pixel: Floats) -> None:
-        if (pick_model := self._pick_model) is None:
-            self._early_click = pixel if self.tool and self._session.model_is_stale else None
-            return
-        draft, part = self._draft, picks.pick_at(pick_model, self._view, pixel, surfaces_only=False)
-        if isinstance(draft, RoundDraft) and part and part.edge and max(part.edge) < pick_model.drawn:
-            with suppress(ValueError):
-                item = draft.answered(self.form.answers)
-                if edge := drafts.side_of(pick_model, draft.face, part.edge):
-                    self._open(RoundDraft(pick_model, item, draft.old, edge))
-                    self.form.focus_on("From A")
-                    return
-        if self.tool is None or (pick := self._pick(pick_model, pixel)) is None:
+    def _click_part(self, pane: PartPane, pixel: Floats) -> None:
+        part, tool, pick = pane.part, self.tool, self._pick(pane, pixel)
+        aim = picks.edge_at(pane, pixel, behind=tool in ON_EDGES) or pick
+        if self._draft and aim and (draft := self._draft.picked(self.form.answers, aim)):
+            self._open(draft)
+        elif tool is C.REVOLVE and self._picks:
+            self._open(starts.new_revolve(part, self._picks[0], _axis_at(pane, pixel, self._picks[0], pick)))
+            self._picks = []
+        elif pick is None:
             self._drop()
-        elif self.tool is Command.MEASURE:
+        elif tool in STARTS:
+            self._open(STARTS[tool](part, pick))
+        elif tool in (C.MEASURE, C.REVOLVE):
             self._picks = [*self._picks, pick] if len(self._picks) == 1 else [pick]
             self._show()
-        elif self.tool is Command.DIMENSION:
-            self._dimension(pick_model, pick)
-        else:
-            self._feature(pick_model, pick)
+        elif tool is C.DIMENSION:
+            self._dimension(part, pick)
+        elif tool is C.STAND:
+            if not isinstance(pick.face, tuple):
+                raise ValueError("Click a face of the drawn body.")
+            self._put_down()
+            self.rebuilder.propose(None, Base(pick.face))
+        elif (maker := part.maker_of(pick)) and tool is C.ERASE_TOOL:
+            self.rebuilder.propose(maker, None)
+        elif maker and tool is C.SELECT_TOOL:
+            self.edit(maker)
 
-    def _dimension(self, pick_model: PickModel, pick: Pick) -> None:
+    def _dimension(self, part: PickModel, pick: Pick) -> None:
         pair = [*self._picks[:1], pick]
-        dimension = picks.dimension_for(pick_model, *pair) if len(self._picks) == 1 else None
+        dimension = measuring.dimension_for(part, *pair) if len(self._picks) == 1 else None
         self._drop()
         self._picks = pair if dimension else [pick]
-        if item := dimension or pick.feature or picks.dimension_for(pick_model, pick):
-            self._open(drafts.draft_of(pick_model, item))
+        if item := dimension or part.maker_of(pick) or measuring.dimension_for(part, pick):
+            self._open(starts.draft_of(part, item))
         self._show()
 
-    def _feature(self, pick_model: PickModel, pick: Pick) -> None:
-        if pick.face is not None and len(pick_model.corners_of(pick.face)) < 3:
-            self.form.ask(
-                self._actions[self.tool or Command.HOLE].iconText(), [], self._at(pick.point), removable=False
-            )
-            self.form.refuse(UNDRAWN)
-        elif pick.feature and not (self.tool is Command.HOLE and isinstance(pick.feature, Boss)):
-            self.edit(pick.feature)
-        elif self.tool in (Command.HOLE, Command.BOSS):
-            self._open(drafts.new_round(pick_model, Hole if self.tool is Command.HOLE else Boss, pick))
-        elif self.tool is Command.HOLLOW and pick.face is not None:
-            self._picks = [pick]
-            self._open(drafts.new_hollow(pick_model, pick.face))
-        elif pick.face is not None:
-            self.choose(None)
-            self.rebuilder.propose(None, Base(pick_model.corners_of(pick.face)))
+    def _make(self, old: Item | None, new: Any) -> None:
+        is_typed = isinstance(new, Cut | Pad) and not {"depth", "height"} & {*new.guessed}
+        self._just_drawn = "" if is_typed else new.name
+        self.rebuilder.propose(old, new)
 
     # The form
 
-    def _open(self, draft: Draft) -> None:
-        self.rebuilder.abandon()
-        self._draft = draft
-        tags = draft.tags({question.label: question.text for question in draft.questions()})
-        near = self._at(tags[0].at) if tags else self._view.rect().center()
-        self.form.ask(draft.title, draft.questions(), near, removable=draft.old is not None)
+    def _open(self, draft: Draft, *, takes_focus: bool = True) -> None:
+        self._draft, self.pointing.has_form = draft, True
+        self.form.ask(
+            draft.title, draft.questions(), removable=draft.old is not None and draft.old.noun == draft.item.noun
+        )
+        if takes_focus:
+            self.form.focus_on()
         self._show()
-        self.hint_changed.emit()
+
+    def _choose(self) -> None:
+        if self._draft and (draft := self._draft.chosen(self.form.answers)) is not self._draft:
+            self._open(draft)
+        self._show()
 
     def _apply(self) -> None:
         if self._draft:
             try:
-                item = self._draft.answered(self.form.answers)
+                self.rebuilder.propose(self._draft.old, self._draft.answered(self.form.answers))
             except ValueError as error:
                 self.form.refuse(str(error))
-            else:
-                self.rebuilder.propose(self._draft.old, item)
+
+    def _remove(self) -> None:
+        if self._draft:
+            self.rebuilder.propose(self._draft.old, None)
+
+    def _settle(self) -> None:
+        name, self._just_drawn = self._just_drawn, ""
+        self._drop()
+        if self.rebuilder.part and (feature := self.rebuilder.part.features.get(name)):
+            self.edit(feature, takes_focus=False)
+
+    def _refuse(self, message: str) -> None:
+        self._just_drawn = ""
+        if self._draft:
+            self.form.refuse(message)
+        else:
+            self.note.setText(capitalised(message))
+            self.note.setFixedHeight(self.note.heightForWidth(self.note.width()))
+            self._note.show()
+
+    def _cancel(self) -> None:
+        self.rebuilder.abandon()
+        self._drop()
 
     def _drop(self) -> None:
-        self.rebuilder.abandon()
-        if self.tool or self.form.isVisible():
-            self._view.setFocus()
-        self._draft, self._picks, self._hovered, self._early_click = None, [], None, None
+        if self.form.isAncestorOf(self.form.window().focusWidget()):
+            self.pointing.widget.setFocus()
+        self._draft, self._picks, self._hovered, self.pointing.has_form = None, [], None, False
         self.form.hide()
+        self._note.hide()
         self._show()
-        self.hint_changed.emit()
 
     # Appearance
 
-    def _at(self, point: Floats) -> QPoint:
-        assert self.rebuilder.pick_model is not None
-        x, y = np.clip(self._view.project(self.rebuilder.pick_model.to_view(point[None]))[0][0], -1e5, 1e5)
-        return self._view.pos() + QPoint(int(x), int(y))
-
     def _refresh(self) -> None:
-        pick_model, unmet, model = self.rebuilder.pick_model, self.rebuilder.unmet, self._session.model
+        part, model, session = self.rebuilder.part, self._session.model, self._session
         closed = bool(model and model.solid.status.solved and model.solid.closed)
-        self._bar.setVisible(closed)
-        for command in PART_TOOLS:
-            self._actions[command].setEnabled(closed)
-        if self.tool and not closed:
-            self.choose(None)
-        elif self._draft and not pick_model:
+        turnable = not closed and from_page.is_one_outline(session.document)
+        self._bar.setVisible((closed or turnable) and not self._actions[C.CLIMB].isChecked())
+        for command in (*PART_BAR, C.ROUND):
+            self._actions[command].setEnabled(closed or (turnable and command is C.REVOLVE))
+        if not (self._actions[self.tool].isEnabled() or session.model_is_stale):
+            self._put_down()
+        if self._draft and not part:
             self._drop()
-        self._standing = []
-        for item in pick_model.design.items if pick_model else ():
-            with suppress(ValueError):  # the side panel lists it
-                assert pick_model is not None
-                self._standing.append(tag_of(pick_model, item)._replace(problem=unmet.get(item, "")))
+        self._standing = list(labels.standing(part)) if part else []
+        self._guesses = labels.guesses(part) if part and part.design.dimensions else []
         self._show()
-        if (pixel := self._early_click) is not None:
-            self._early_click = None
-            self._click(pixel)
 
     def _show(self) -> None:
-        pick_model, draft = self.rebuilder.pick_model, self._draft
-        shown = self._session.shows_marks or self.tool
-        tags = [tag for tag in self._standing if shown and not (draft and tag.item == draft.old)]
-        if draft:
-            tags += draft.tags(self.form.answers)
-        elif pick_model and self.tool in ON_PARTS:
+        part, draft, gesture = self.rebuilder.part, self._draft, self.pointing.gesture
+        tags = [*self._standing, *self._guesses[: None if self.tool is C.DIMENSION else MOST_GUESSES_SHOWN]]
+        tags = tags if (self._session.shows_marks or self.tool in PART_TOOLS) and not gesture else []
+        tags = [tag for tag in tags if not (draft and tag.item and tag.item.subject == draft.item.subject)]
+        passing = gesture.tags() if gesture else draft.tags(self.form.answers) if draft else []
+        passing += [Tag("", pick.point, tuple(pick.lines), picked=True) for pick in self._picks]
+        if part and not draft and self.tool is C.MEASURE:
             parts = [*self._picks, *filter(None, [self._hovered])][:2]
             parts = parts[:1] if len(parts) == 2 and parts[0].is_same(parts[1]) else parts
-            tags += filter(None, [picks.measured(pick_model, *parts)] if parts else [])
-        self.tags.show(pick_model, tags, clickable=self.tool in (None, Command.DIMENSION))
-        for index in range(2):
-            lit = pick_model and index < len(self._picks) and pick_model.highlight(self._picks[index])
-            self._session.light(lit or NOTHING, f"{PICKED} {index}")
+            passing += filter(None, [measuring.measured(part, *parts)] if parts else [])
+        self.tags.show(part, [*tags, *passing], clickable=self.tool is C.DIMENSION or self.tool not in PART_TOOLS)
+        self._overlay.give(Feedback(part, self._hovered, passing, self.tool is C.DIMENSION))
+        self.hint_changed.emit()
+
+
+def _axis_at(pane: PartPane, pixel: Floats, profile: Pick, pick: Pick | None) -> int | Between:
+    """A side of the outline that is being revolved, or else an edge of the part."""
+    if (site := profile.marking) and (outline := getattr(site.feature, "outline", None)):
+        corners, bulges = outline.path()
+        ends = pane.pixels(site.frame.at(np.stack([corners, np.roll(corners, -1, axis=0)], axis=1)))
+        if (distances := np.where(bulges == 0, distances_to(ends, pixel), np.inf)).min() < LINE_REACH:
+            return int(distances.argmin())
+    if pick is None or not isinstance(pick.edge, Between):
+        raise ValueError("Now click the straight edge to turn it about.")
+    return pick.edge

@@ -30,7 +30,7 @@ class Alternatives(QFrame):
         self._session, self._cycle, self._announce = session, cycle, announce
         self.options: list[Option] = []
         self._searched: Document | None = None  # without its choice
-        self._next_wanted = False
+        self._next_wanted = self._asked = False
         self._job = Job(self)
         self._pause = QTimer(self, singleShot=True, interval=PAUSE_MILLISECONDS)
         self.buttons = QButtonGroup(self)
@@ -48,6 +48,7 @@ class Alternatives(QFrame):
         self._refresh()
 
     def cycle(self) -> None:
+        self._asked = True
         if self.options:
             self._choose((self.buttons.checkedId() + 1) % len(self.options))
         else:
@@ -65,6 +66,7 @@ class Alternatives(QFrame):
     def _on_edit(self) -> None:
         """The old thumbnails stay up, so that the strip does not blink at each edit."""
         if replace(self._session.shown, choice=Hints()) != self._searched:
+            self._asked = False
             self.shut()
 
     def _refresh(self) -> None:
@@ -72,7 +74,8 @@ class Alternatives(QFrame):
         # A choice that has spoilt the solid must stay within reach, to be taken back.
         usable = model and model.exactly_read and (model.solid.status.solved or session.document.choice != Hints())
         self._cycle.setEnabled(bool(usable) and len(self.options) != 1)
-        if not model or not usable:
+        # Another reading would take the features' faces away, so a part shows them only if they are asked for.
+        if not model or not usable or (session.document.design.features and not self._asked):
             self.shut()
             self.hide()
         elif self.options:

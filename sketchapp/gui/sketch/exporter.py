@@ -28,6 +28,7 @@ class Export(NamedTuple):
     path: Path
     mirror: bool = False
     tidy: bool = False
+    body: int | None = None  # only this one of them
 
 
 class Exporter(QObject):
@@ -82,7 +83,7 @@ class Exporter(QObject):
     def _begin(self) -> None:
         export, self._scratch = self._queue[0], TemporaryDirectory(prefix="sketchapp-", ignore_cleanup_errors=True)
         draft = Path(self._scratch.name, export.path.name)  # some formats record the file's name
-        self._job.start(EXPORT, export.document, export.solid, draft, export.mirror, export.tidy)
+        self._job.start(EXPORT, export.document, export.solid, draft, export.mirror, export.tidy, export.body)
         self._slow.start()
 
     def _show_progress(self) -> None:

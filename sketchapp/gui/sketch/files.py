@@ -7,6 +7,7 @@ from PySide6.QtCore import QMimeData, QObject, QTimer
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from sketchapp.cad.part import lid_suffix
 from sketchapp.document.document import Document
 from sketchapp.formats.drawing_json import write_drawing
 from sketchapp.formats.registry import DRAWING_READERS, DRAWING_WRITERS, SOLID_WRITERS, Format
@@ -20,7 +21,7 @@ from sketchapp.gui.shell.saving import Button, ask_about_conflict, ask_where, ma
 from sketchapp.gui.shell.workspace import WorkspaceHost
 from sketchapp.gui.sketch import pasting
 from sketchapp.gui.sketch.exporter import Export, Exporter
-from sketchapp.gui.sketch.recovery import Recovery, Slot
+from sketchapp.gui.sketch.recovery import Recovery, RecoveryFiles
 
 LAST_EXPORT = "sketch/export"
 NOT_SAVED = "Could not save"
@@ -150,7 +151,7 @@ class Files(QObject):
             self.save_to(path)
 
     def save_to(self, path: Path) -> None:
-        document, banner = self._session.document, self._shell.banner
+        document, banner = self._session.document_to_keep, self._shell.banner
 
         def write() -> str:
             write_drawing(document, path)
@@ -168,15 +169,15 @@ class Files(QObject):
         self._writing.wait()
         return not self._session.modified
 
-    def export_to(self, path: Path, *, mirror: bool = False, tidy: bool = False) -> None:
+    def export_to(self, path: Path, *, mirror: bool = False, tidy: bool = False, body: int | None = None) -> None:
         self._writing.wait()
         if self._session.path and path.resolve() == self._session.path.resolve():
             self._shell.banner.refuse("No file was written", ValueError(f"{path.name} is the drawing itself."))
         elif self._session.model:
-            self.exporter.export(Export(self._session.document, self._session.model.solid, path, mirror, tidy))
+            self.exporter.export(Export(self._session.document, self._session.model.solid, path, mirror, tidy, body))
 
     def _save_as(self) -> None:
-        if path := self._ask_where("Save As", ".json", {".json": DRAWING_WRITERS[".json"]}):
+        if path := self._ask_where("Save As", "", ".json", {".json": DRAWING_WRITERS[".json"]}):
             self.save_to(path)
 
     def _ask_to_export(self) -> None:
@@ -187,16 +188,23 @@ class Files(QObject):
             dialog.chosen.connect(self._ask_where_to_export)
             dialog.open()
 
-    def _ask_where_to_export(self, choice: Choice, mirror: bool) -> None:
+    def _ask_where_to_export(self, choice: Choice, mirror: bool, files: int) -> None:
+        """With more than one of `files`, each body goes into its own."""
         self._shell.profile.settings.setValue(LAST_EXPORT, choice.key)
         tidy = choice.group == TIDIED
         writers = DRAWING_WRITERS if tidy else SOLID_WRITERS
-        if path := self._ask_where("Export", choice.suffix, writers):
-            self.export_to(path, mirror=mirror, tidy=tidy)
+        for body in range(files):
+            if not (
+                path := self._ask_where(
+                    "Export the Lid" if body else "Export", lid_suffix(body), choice.suffix, writers
+                )
+            ):
+                return
+            self.export_to(path, mirror=mirror, tidy=tidy, body=body if files > 1 else None)
 
-    def _ask_where(self, title: str, suffix: str, formats: dict[str, Format]) -> Path | None:
+    def _ask_where(self, title: str, ending: str, suffix: str, formats: dict[str, Format]) -> Path | None:
         folder = self._session.path.parent if self._session.path else self._shell.profile.last_folder
-        suggestion = folder / f"{Path(self._session.name).stem}{suffix}"
+        suggestion = folder / f"{Path(self._session.name).stem}{ending}{suffix}"
         return ask_where(self._parent, title, formats[suffix].name, suggestion, formats)
 
     # Recovering
@@ -211,7 +219,7 @@ class Files(QObject):
             orphan.release()
             self._shell.banner.tell("There is unsaved work from an earlier run.", {"Restore": self.recover})
 
-    def _restore(self, orphan: Slot) -> None:
+    def _restore(self, orphan: RecoveryFiles) -> None:
         try:
             document, path = orphan.read()
         except (OSError, ValueError) as error:

@@ -1,14 +1,19 @@
 """A way of getting from the drawing to what the stage shows."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from sketchapp.cad.dimensions import with_features
 from sketchapp.document import hinting
+from sketchapp.document.document import Document
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.session import Session
 from sketchapp.gui.shell.profile import Profile
 from sketchapp.gui.sketch.stage import Stage
+from sketchapp.gui.viewer.model import Model
 
 SOLVE = "sketchapp.gui.sketch.tasks:solve_exactly"
 
@@ -48,6 +53,8 @@ class ExactMode(Mode):
     def __init__(self, session: Session, stage: Stage) -> None:
         super().__init__(session, stage)
         self.job = Job(self, refused=stage.show_refusal)
+        self._solved: tuple[Document, Model] | None = None
+        session.model_changed.connect(self._remember)
         self.job.finished.connect(stage.show_model)
         self.job.busy_changed.connect(lambda busy: stage.set_work("Solving…" if busy else None))
 
@@ -69,8 +76,29 @@ class ExactMode(Mode):
 
     def solve(self) -> None:
         self.stage.flipped = False
+        if model := self._with_other_features():
+            self.job.cancel()
+            self.stage.show_model(model)
+            return
         start = self.job.start_next if self.session.dragging else self.job.start
         start(SOLVE, self.session.shown, with_assumptions=not self.session.dragging)
 
     def stop(self) -> None:
         self.job.cancel()
+
+    def _remember(self) -> None:
+        model = self.session.current_model
+        self._solved = (self.session.shown, model) if model and model.body else None
+
+    def _with_other_features(self) -> Model | None:
+        """The last solid, if nothing but the features has changed since, which the solver has no part in."""
+        if self._solved is None or self.session.dragging:
+            return None
+        (before, model), now = self._solved, self.session.shown
+        if before.design == now.design or _featureless(before) != _featureless(now):
+            return None
+        return replace(model, solid=with_features(model.solid, now.design.renamed(now.vertex_index)))
+
+
+def _featureless(document: Document) -> Document:
+    return replace(document, design=document.design.without_features)

@@ -22,7 +22,7 @@ from sketchapp.gui.session import Session
 DELAY_MILLISECONDS = 200
 
 
-class Slot:
+class RecoveryFiles:
     """The files of one window: a drawing, and the path and revision of the file that it came from."""
 
     def __init__(self, drawing_file: Path) -> None:
@@ -66,7 +66,7 @@ class Recovery(QObject):
     def __init__(self, session: Session, folder: Path) -> None:
         super().__init__(session)
         self._session, self._folder = session, folder
-        self._slot = Slot(folder / f"{uuid.uuid4().hex}.json")
+        self._slot = RecoveryFiles(folder / f"{uuid.uuid4().hex}.json")
         self._writer = IoThread(self)
         self._failing = False
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MILLISECONDS)
@@ -74,16 +74,16 @@ class Recovery(QObject):
         session.edited.connect(self._schedule)
         session.saved.connect(self.write)
 
-    def find_orphan(self) -> Slot | None:
+    def find_orphan(self) -> RecoveryFiles | None:
         """The latest work that a dead window left, claimed so that no other window takes it."""
-        slots = [Slot(file) for file in self._folder.glob("[!.]*.json") if file != self._slot.file]
+        slots = [RecoveryFiles(file) for file in self._folder.glob("[!.]*.json") if file != self._slot.file]
         orphans = [slot for slot in slots if slot.claim() and slot.file.exists()]
         orphans.sort(key=lambda slot: slot.file.stat().st_mtime)
         for older in orphans[:-1]:
             older.release()
         return orphans[-1] if orphans else None
 
-    def adopt(self, orphan: Slot) -> None:
+    def adopt(self, orphan: RecoveryFiles) -> None:
         """Carry on in an orphan's files, so that there is no moment without a copy."""
         self._store(self._slot.clear)
         self._slot = orphan
@@ -91,7 +91,7 @@ class Recovery(QObject):
     def write(self) -> None:
         self._timer.stop()
         session, slot = self._session, self._slot
-        keep = partial(slot.write, session.document, session.path, session.revision)
+        keep = partial(slot.write, session.document_to_keep, session.path, session.revision)
         self._store(keep if session.modified else slot.clear)
 
     def close(self) -> None:

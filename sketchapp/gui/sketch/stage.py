@@ -80,7 +80,6 @@ class Stage(QWidget):
         float_over(self, self._work_bar, Align.AlignBottom | Align.AlignLeft)
         session.lights_changed.connect(self._on_lights)
         session.pointed.connect(self._keep_waiting)
-        session.marks_toggled.connect(self._show_marks)
         session.replaced.connect(self._reset)
         self._reset()
 
@@ -159,6 +158,7 @@ class Stage(QWidget):
         return {
             Command.NEXT_READING: self.alternatives.cycle,
             Command.PERSPECTIVE: lambda: self.view.set_perspective(self._actions[Command.PERSPECTIVE].isChecked()),
+            Command.SHOW_MIRRORS: self._show_mirrors,
             Command.VIEW_AS_DRAWN: self._look_as_drawn,
             **{Command[f"VIEW_{where.name}"]: partial(self.view.look_from, where) for where in Standpoint},
         }
@@ -185,8 +185,8 @@ class Stage(QWidget):
     def _hover(self, part: Highlight) -> None:
         self._session.light(NOTHING if self._session.model_is_stale else part)
 
-    def _show_marks(self) -> None:
-        self.view.shows_marks = self._session.shows_marks
+    def _show_mirrors(self) -> None:
+        self.view.shows_mirrors = self._actions[Command.SHOW_MIRRORS].isChecked()
         self.view.restyle()
 
     def _on_lights(self) -> None:

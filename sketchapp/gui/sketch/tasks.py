@@ -33,7 +33,9 @@ def warm_up(document: Document, *, checkpoint: Checkpoint) -> None:
 
 def _model(document: Document, solid: Solid, with_assumptions: bool) -> Model:
     markings = on_faces(document.ink.markings, document.drawing().vertices, solid)
-    return Model.read_exactly(solid, document.drawing() if with_assumptions else None, markings)
+    if not with_assumptions:
+        return Model.read_exactly(solid, None, markings)
+    return Model.read_exactly(solid, document.drawing(), markings, document.body_from(solid))
 
 
 def find_rejections(drawing: Drawing, faces: list[Face]) -> list[Rejection]:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout
 
 from sketchapp.document.document import Document
 from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.features import Cut, Marking, Pad
 from sketchapp.gui.canvas.canvas import Canvas
 from sketchapp.gui.commands import Actions, Command, key_of
 from sketchapp.gui.widgets import label, set_role
@@ -36,6 +37,14 @@ def _has_new_solid(canvas: Canvas, before: Document) -> bool:
     return base_body is not None and base_body.document == document and len(document.lines) > len(before.lines)
 
 
+def _has_marking(canvas: Canvas, before: Document) -> bool:
+    return bool(canvas.session.document.design.of_kind(Marking))
+
+
+def _has_pushed(canvas: Canvas, before: Document) -> bool:
+    return any(isinstance(feature, Cut | Pad) for feature in canvas.session.document.design.features)
+
+
 STEPS = [
     TourStep(
         "Sketch an outline",
@@ -52,14 +61,14 @@ STEPS = [
         "Drag from left to right across a face, to draw a rectangle on it.",
         Command.PARALLELOGRAM_TOOL,
         None,
-        _has_outline,
+        _has_marking,
     ),
     TourStep(
         "Cut it out",
         "Drag the rectangle into the solid for a pocket or a slot, or out for a boss.",
         Command.EXTRUDE_TOOL,
         None,
-        _has_new_solid,
+        _has_pushed,
     ),
     TourStep(
         "That is an exact part",

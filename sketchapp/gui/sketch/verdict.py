@@ -26,6 +26,7 @@ class Verdict(QWidget):
     def __init__(self, session: Session, accept: QAction) -> None:
         super().__init__()
         self._session, self._accept = session, accept
+        self._unmet: list[str] = []
         self._sign = IconLabel(icon("ph.circle-dashed", "muted"))
         self.title, self._counts = label("", "heading"), label("", "muted", wrap=True)
         self.problems = label("", "warning", wrap=True)
@@ -44,18 +45,27 @@ class Verdict(QWidget):
         session.edited.connect(self._refresh)
         self._refresh()
 
+    def show_unmet(self, messages: list[str]) -> None:
+        """Of the part's dimensions and features. A part that lacks any gets no green tick."""
+        if messages != self._unmet:
+            self._unmet = messages
+            self._refresh()
+
     def _refresh(self) -> None:
         session = self._session
         solid = session.model.solid if session.model else None
         title, sign, colour = VERDICTS[solid.status if solid else None]
         if solid and solid.status.solved and not solid.closed:
             title = "Exact surface" if solid.status == Status.EXACT else "Open surface"
+        if solid and self._unmet:
+            title, sign, colour = "Not all could be made", "ph.warning-circle-fill", "danger"
         self.title.setText("Solving…" if session.document.lines and not solid else title)
         self._sign.set_icon(icon(sign, colour))
         self._counts.setText(_counts(solid) if solid else "")
         self._counts.setVisible(solid is not None)
-        problems = solid.problems if solid else ()
-        self.problems.setText("\n".join(problem.message for problem in problems[:PROBLEMS_SHOWN]))
+        own = [each.message for each in solid.problems if each.message not in solid.unmet.values()] if solid else []
+        problems = [*own, *dict.fromkeys(self._unmet)]
+        self.problems.setText("\n".join(problems[:PROBLEMS_SHOWN]))
         self.problems.setVisible(bool(problems))
         set_role(self.problems, "danger" if colour == "danger" else "warning")
         inferred = len(solid.inferred) if solid else 0

@@ -58,8 +58,8 @@ class SketchWorkspace(Workspace):
         self.ink_reader = InkReader(self.canvas, self.stage)
         self.side = SidePanel(self.session, shell.actions)
         self.faces = self.side.faces
-        self.part = PartTools(self.session, shell.actions, self.stage)
-        self.side.add_tab("Part", PartPanel(self.part))
+        self.part = PartTools(self.session, shell.actions, self.canvas, self.stage)
+        self.side.add_part(self.part, PartPanel(self.part, shell.actions[Command.ROUND]))
         self.files = Files(self, self.session, shell)
         self._other_side = OtherSide(self.canvas, self.stage, shell.actions)
         self.tour = Tour(self.canvas, shell.actions, partial(self.files.replace, Document()))
@@ -251,6 +251,7 @@ class SketchWorkspace(Workspace):
         for splitter in (above, whole):
             splitter.setStretchFactor(0, 1)
         whole.setCollapsible(1, True)
+        self.part.form.opened.connect(lambda: None if whole.sizes()[1] else whole.setSizes([1120, 250]))
         self.setFocusProxy(self.canvas)
         fill(self, whole)
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

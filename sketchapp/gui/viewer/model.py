@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from sketchapp.document.saved_body import SavedBody
 from sketchapp.geometry.arrays import Floats, Ints, diagonal, unit
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.hidden_lines import NO_STRETCHES, Stretches, partly_hidden
@@ -29,20 +30,25 @@ class Model:
     stretches: Stretches = NO_STRETCHES  # of the drawing's lines; none during a drag, or if it uses no dashes
     stands_as: Model | None = None  # see `posed`
     markings: Floats | None = None  # (m, 2, 3) pieces of ink that lie on its faces
+    body: SavedBody | None = None  # to save with the document; none during a drag
 
     @classmethod
     def of(cls, solid: Solid) -> Model:
         return cls(_light(solid), *triangulate(solid.vertices, solid.faces))._prepared()
 
     @staticmethod
-    def read_exactly(solid: Solid, marked_on: Drawing | None, markings: Floats | None = None) -> Model:
+    def read_exactly(
+        solid: Solid, marked_on: Drawing | None, markings: Floats | None = None, body: SavedBody | None = None
+    ) -> Model:
         """Of the exact solver's result, with its assumptions if there is a drawing to mark them on."""
         triangles, owners = triangulate(solid.vertices, solid.faces)
         assumed = Assumed.of(solid, triangles, marked_on) if marked_on else None
         stretches = NO_STRETCHES
         if marked_on and marked_on.hidden.any() and solid.status.solved and solid.closed:
             stretches = partly_hidden(solid.camera.project(solid.as_drawn.vertices), marked_on.edges, triangles)
-        return Model(_light(solid), triangles, owners, True, assumed, stretches, markings=markings)._prepared()
+        return Model(
+            _light(solid), triangles, owners, True, assumed, stretches, markings=markings, body=body
+        )._prepared()
 
     def _prepared(self) -> Model:
         """What is worked out now travels with the pickle, and spares the window."""

@@ -12,7 +12,7 @@ from sketchapp.geometry.segments import closest_points
 from sketchapp.gui import picking
 from sketchapp.gui.picking import NOTHING, Highlight
 from sketchapp.gui.theme import theme, translucent
-from sketchapp.gui.viewer.layers import Dots, Lines, Triangles
+from sketchapp.gui.viewer.layers import Colours, Dots, Lines, Triangles
 from sketchapp.gui.viewer.model import Model
 from sketchapp.gui.viewer.orbit import EYE_DISTANCE, Orbit
 from sketchapp.gui.viewer.tessellation import Tessellation
@@ -21,6 +21,7 @@ from sketchapp.gui.viewer.view import View3D
 REVEAL_DEGREES = 26.0
 REVEAL_MILLISECONDS = 1400
 MOST_TETHERED = 60  # edges; with more, lines back to the page would only clutter the solid
+OUTGROWN = 1.15  # of the framed radius
 DEPTH_SLACK = 0.02  # an edge this little behind the face under the pointer still counts as seen
 
 
@@ -33,7 +34,8 @@ class SolidView(View3D):
         self.model: Model | None = None
         self.tessellation: Tessellation | None = None
         self._lights: list[Highlight] = []
-        self.shows_marks = True
+        self.shows_mirrors = False
+        self.lights_parts = True  # under the pointer
         self.face_page()
         self.pointed.connect(self._hover)
 
@@ -46,9 +48,16 @@ class SolidView(View3D):
         self.restyle()
 
     def set_tessellation(self, tessellation: Tessellation | None) -> None:
-        """Show the model with its holes, bosses and hollow."""
+        """Show the model with its features. The view draws back if they reach far outside it."""
         if tessellation is not self.tessellation:
-            self.tessellation = tessellation
+            self.tessellation, radius = tessellation, self._radius
+            self._centre, self._radius = np.zeros(3), 1.0
+            if tessellation and np.linalg.norm(tessellation.points, axis=1).max() > OUTGROWN:
+                self.set_bounds(
+                    np.vstack([tessellation.points, self.model.points if self.model else tessellation.points])
+                )
+            if self._radius > OUTGROWN * radius:
+                self.fit()
             self.restyle()
 
     def light(self, highlights: Iterable[Highlight]) -> None:
@@ -78,16 +87,21 @@ class SolidView(View3D):
                 self.set_layer("ground", _ground(model))
             normals = model.face_vectors[model.owners]
             corners, edges = model.points[model.triangles], model.points[model.solid.edges]
+            colours: Colours = theme().solid
             if tessellation := self.tessellation:
+                if tessellation.cut.any():
+                    colours = np.array([QColor(each).getRgbF() for each in (theme().solid, theme().highlight)])[
+                        1 * tessellation.cut
+                    ]
                 corners, edges = tessellation.points[tessellation.triangles], tessellation.points[tessellation.edges]
                 normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-            self.set_layer("faces", Triangles(corners, theme().solid, normals))
-            self.set_layer("edges", Lines(edges, theme().solid_edge, 1.6, hidden_opacity=0.3))
+            self.set_layer("faces", Triangles(corners, colours, normals))
+            self.set_layer("edges", Lines(edges, theme().solid_edge, 1.6, hidden_opacity=0.12 if tessellation else 0.3))
             if model.markings is not None and len(model.markings):
                 self.set_layer("markings", Lines(model.shrunk(model.markings), theme().solid_edge, 1.2))
             if model.stands_as and len(edges) <= MOST_TETHERED:
                 self._draw_page(model)
-            if model.assumed and self.shows_marks and not self.tessellation:
+            if model.assumed and self.shows_mirrors and not self.tessellation:
                 centre_lines = model.shrunk(model.assumed.centre_lines)
                 self.set_layer("centre lines", Lines(centre_lines, translucent(theme().solid_edge, 0.22), 1))
         self._draw_lights()
@@ -132,7 +146,7 @@ class SolidView(View3D):
         self.set_layer("tethers", Lines(tethers, translucent(theme().highlight, 0.75), 1.5, on_top=True))
 
     def _hover(self, pixel: Floats | None) -> None:
-        self.hovered.emit(NOTHING if pixel is None else self.part_at(pixel))
+        self.hovered.emit(NOTHING if pixel is None or not self.lights_parts else self.part_at(pixel))
 
     def _draw_lights(self) -> None:
         if (model := self.model) is None:

@@ -10,6 +10,5 @@ class Tessellation:
     points: Floats  # (n, 3), in the frame of `Model.points`
     triangles: Ints  # (t, 3)
     edges: Ints  # (m, 2)
-    owners: Ints  # (t,) the solid's face that each lies in or lines, or -1
-    lining: Flags  # (t,) whether it is on the inner side of that face's wall
-    features: Ints  # (t,) the index among the design's items of the hole or boss that it is part of, or -1
+    owners: Ints  # (t,) the solid's face that each lies in, or -1
+    cut: Flags  # (t,) whether it is where a section has cut

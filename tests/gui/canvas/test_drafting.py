@@ -75,29 +75,6 @@ def test_shift_keeps_the_direction(sketch, user):
     assert has_corner(sketch, (100, 200))
 
 
-def test_a_polygon_on_a_face_makes_a_regular_pocket(sketch, user, box, edited):
-    user.type("G")
-    user.press((260, 395))
-    user.move((300, 385))
-    user.type("Down")
-    user.release((310, 385))
-    user.type("Q")
-    solid = edited(lambda: user.drag((260, 395), (260, 440)))
-    assert (len(solid.faces), solid.problems) == (12, ())
-    assert solid.volume < box.volume
-    (mouth,) = (face[1] for face in solid.faces if len(face) > 1)
-    lengths = np.linalg.norm(solid.vertices[mouth] - solid.vertices[np.roll(mouth, 1)], axis=1)
-    assert lengths == pytest.approx([lengths[0]] * 5, rel=1e-3)
-
-
-def test_a_rectangle_from_an_edge_makes_a_notch(sketch, user, box, edited):
-    user.type("T")
-    user.drag((145, 415), (281, 420))
-    user.type("Q")
-    solid = edited(lambda: user.drag((215, 418), (215, 460)))
-    assert (len(solid.faces), solid.problems) == (10, ())
-
-
 def test_a_mirrored_copy_joins_its_original(sketch, user):
     user.drag((200, 200), (120, 260))
     user.drag((120, 260), (200, 400))
@@ -126,13 +103,3 @@ def test_moving_a_corner_after_a_turn_frees_the_pins(sketch, user, box, edited, 
     user.type("V")
     user.drag(pixels(sketch)[0], pixels(sketch)[0] + (8, 0))
     assert not sketch.session.document.hints.pinned
-
-
-def test_an_outline_on_a_face_can_be_extruded_after_reopening(qtbot, sketch, user, box, edited):
-    user.type("T")
-    user.drag((220, 395), (300, 400))
-    sketch.session.open(sketch.session.document)
-    qtbot.waitUntil(lambda: sketch.canvas.page.drafter.base_body is not None, timeout=60_000)
-    middle = pixels(sketch)[8:].mean(axis=0)
-    user.type("Q")
-    assert len(edited(lambda: user.drag(middle, middle + np.array([0, 300]))).faces) == 10

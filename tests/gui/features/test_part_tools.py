@@ -2,149 +2,238 @@ from math import pi
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import Qt
 from pytest import approx
 
-from sketchapp import Angle, Base, Distance, Document, Hole, Length
+import sketchapp
+from sketchapp import Angle, Base, Boss, Distance, Document, Fillet, Hole, Hollow, Length, Made, Rectangle, Split
+from sketchapp.document import edits
+from sketchapp.gui.commands import Command
 from sketchapp.gui.features.export_dialog import ExportDialog
 from sketchapp.gui.features.panel import PartPanel
-from tests.known_solids import box, dashed
-from tests.read_back import read_back
+from tests.gui.conftest import User
+from tests.gui.maker import Maker
+from tests.known_solids import Known, box, dashed, level, rectangle
 
 BOX = Document.from_drawing(dashed(box(), 100 * box().seen()))
 SIZED = BOX.adding(Length((0, 1), 60), Length((1, 2), 40), Length((1, 5), 25))
 TOP, FRONT = (4, 5, 6, 7), (0, 1, 5, 4)
+BLOCK, SHELL = 60 * 40 * 25, 60 * 40 * 25 - 56 * 36 * 23
 
 
-class Maker:
-    """Points at the 3D view by the solid's corners."""
-
-    def __init__(self, sketch, user, qtbot):
-        self.sketch, self.tools, self.qtbot, self.user = sketch, sketch.part, qtbot, user.on(sketch.stage.view)
+class Tester(Maker):
+    __test__ = False
 
     def open(self, document):
         self.sketch.session.open(document)
-        self.wait()
-        view = self.sketch.stage.view
-        view.face_page()
-        self.user.move((5, 5))
-
-    def wait(self):
-        self.qtbot.waitUntil(lambda: not self.tools.rebuilder.busy, timeout=180_000)
-
-    def pixel(self, corners, weights=None):
-        view = self.sketch.stage.view
-        return view.project(np.average(view.model.points[list(corners)], 0, weights)[None])[0][0]
-
-    def click(self, corners, weights=None):
-        self.user.click(self.pixel(corners, weights))
-
-    def enter(self, text):
-        self.qtbot.keyClicks(QApplication.focusWidget(), text.split("\t")[0])
-        for field in text.split("\t")[1:]:
-            self.user.type("Tab")
-            self.qtbot.keyClicks(QApplication.focusWidget(), field)
-        self.user.type("Return")
-        self.wait()
+        self.catch_up()
+        self.sketch.stage.view.face_page()
 
     @property
-    def items(self):
-        return self.sketch.session.document.design.items
+    def form(self):
+        return self.sketch.part.form
 
     @property
     def labels(self):
-        return [button.text() for button in self.tools.tags.buttons if button.isVisible()]
+        return [button.text() for button in self.sketch.part.tags.buttons if button.isVisible()]
+
+    @property
+    def panel(self):
+        return self.sketch.findChild(PartPanel)
+
+    def click_row(self, place, *, on_dot=False):
+        history = self.panel.history
+        row = history.visualItemRect(history.item(place))
+        User(history.viewport()).click((row.left() + 14 if on_dot else row.center().x(), row.center().y()))
+        self.catch_up()
 
 
 @pytest.fixture
-def maker(opengl, sketch, user, qtbot):
-    return Maker(sketch, user, qtbot)
-
-
-def test_an_enclosure_from_a_box_and_back(maker, sketch, tmp_path, qtbot):
-    maker.open(BOX)
-    maker.user.type("K")
-    for edge, text in (((0, 1), "6 cm"), ((1, 2), "40"), ((1, 5), "25,0")):
-        maker.click(edge)
-        maker.enter(text)
-    assert maker.labels == ["60 mm", "40 mm", "25 mm"]
-    maker.user.type("Y")
-    maker.click(TOP)
-    maker.enter("2")
-    maker.user.type("O")
-    maker.click(FRONT, (10, 1, 1, 4))
-    maker.enter("3.2\t\t8\t9")
-    maker.click(FRONT, (1, 10, 4, 1))
-    maker.enter("")  # the same again, from its own corner
-    first, second = maker.items[-2:]
-    assert (second.diameter, second.depth) == (3.2, None)
-    assert sorted(dict(first.offsets).values()) == sorted(dict(second.offsets).values()) == [8, 9]
-
-    sketch.side.tabs.setCurrentIndex(sketch.side.tabs.count() - 1)
-    assert sketch.findChild(PartPanel).extent.text() == "60 × 40 × 25 mm"
-    sketch.files.export_to(path := tmp_path / "box.step")
-    qtbot.waitUntil(path.exists, timeout=60_000)
-    assert read_back(path).volume == approx(60 * 40 * 25 - 56 * 36 * 23 - 4 * pi * 1.6**2)
-    for _ in range(6):
-        maker.user.type("Ctrl+Z")
-    assert sketch.session.document == BOX
+def maker(opengl, sketch):
+    return Tester(sketch)
 
 
 def test_angles_distances_and_refusals(maker):
-    maker.open(BOX.adding(Distance((0, 1, 2), TOP, 25)))
-    before, form = maker.items, maker.tools.form
-    maker.user.type("K")
-    maker.click((1, 5))
+    maker.open(BOX.adding(Distance((0, 1, 2), TOP, 13)))
+    before = maker.sketch.session.document
+    maker.key("K")
+    maker.click_part((30, 0, 6))
     maker.enter("tall")
-    assert "not a length" in form.problem.text()
-    form.focus_on("Length")
-    maker.enter("20")
-    assert form.problem.text() == "Cannot make the 20 mm length: it conflicts with the 25 mm distance"
-    assert maker.items == before
-    maker.user.type("Esc")
-    maker.click((4, 5))
-    maker.click((5, 6))
+    assert "not a length" in maker.form.problem.text()
+    maker.form.focus_on()
+    maker.enter("10")
+    assert maker.form.problem.text() == "Cannot make the 10 mm length: it conflicts with the 13 mm distance"
+    assert maker.sketch.session.document == before
+    maker.key("Esc")
+    maker.click_part((15, 0, 13))
+    maker.click_part((30, 10, 13))
     maker.enter("70")
-    assert maker.items[1] == Angle((5, 4), (5, 6), 70)
-
-
-def test_a_label_edits_its_item_and_an_impossible_change_is_refused(maker):
-    maker.open(SIZED.adding(Hole(TOP, 5)))
-    label = maker.tools.tags.buttons[3]
-    maker.user.on(label).click((5, 5))
-    maker.enter("50")
-    assert "to pieces" in maker.tools.form.problem.text()
-    maker.tools.form.focus_on("Diameter")
-    maker.enter("8\t10")
-    assert maker.items[3] == Hole(TOP, 8, 10)
-    maker.user.on(label).click((5, 5))
-    maker.tools.form.remove.click()
-    assert maker.items == SIZED.design.items
+    assert maker.sketch.session.document.design.items[1] == Angle((5, 4), (5, 6), 70)
 
 
 def test_measuring_and_standing(maker):
+    maker.open(SIZED.adding(Hole(TOP, 10)))
+    maker.key("J")
+    for click, point, reading in [
+        (None, (10, 20, 25), "2,322 mm²"),
+        ((10, 20, 25), (30, 0, 10), "90°"),
+        (None, (60, 0, 0), "25 mm"),
+        ((60, 30, 10), (27, 24, 23), "30 mm"),
+    ]:
+        if click:
+            maker.key("J")
+            maker.click_part(click)
+        maker.on_solid.move(maker.pixel(point))
+        assert maker.labels[-1] == reading
+    maker.key("Z")
+    maker.click_part((30, 0, 10))
+    assert isinstance(maker.sketch.session.document.design.items[-1], Base)
+    assert maker.part.size == approx([60, 25, 40])
+
+
+def test_what_cannot_be_made_is_refused_by_name_and_a_crash_costs_one_message(maker):
+    maker.open(SIZED.adding(Hole(TOP, 5)))
+    before, rebuilder = maker.sketch.session.document, maker.sketch.part.rebuilder
+    maker.key("Shift+F")
+    maker.click_part((30, 0, 25))
+    maker.enter("30")
+    assert maker.form.problem.text() == "Cannot make Fillet 1, the R30 mm fillet: it is too large for its edges"
+    maker.form.fields["Radius"].setText("3")
+    maker.form.apply.click()
+    rebuilder.worker.process.kill()
+    maker.catch_up()
+    assert ("Nothing was lost" in maker.form.problem.text(), maker.sketch.session.document) == (True, before)
+    maker.form.apply.click()
+    maker.catch_up()
+    assert maker.volume == approx(BLOCK - pi * 2.5**2 * 25 - 60 * 9 * (1 - pi / 4))
+
+
+def test_the_history_edits_suppresses_reorders_and_deletes(maker):
+    post, pin = Boss(TOP, 10, 5, name="post"), Hole(Made("post", "end"), 4, 2, name="pin")
+    maker.open(SIZED.adding(post, pin, Fillet([(0, 4)], 3, name="round")))
+    side, rounded = maker.sketch.side, BLOCK - 25 * 9 * (1 - pi / 4)
+    assert (side.tabs.tabText(side.tabs.currentIndex()), side.tabs.currentIndex()) == ("Part", 0)
+    assert maker.sketch.stage.alternatives.isHidden()
+    maker.click_row(3)
+    maker.enter("12")
+    assert maker.volume == approx(rounded + 180 * pi - 8 * pi)
+    maker.click_row(3, on_dot=True)
+    assert maker.volume == approx(rounded)  # its hole rests with it
+    maker.click_row(3, on_dot=True)
+    maker.click_row(5)
+    for keys in ("Alt+Up", "Alt+Up"):
+        maker.key(keys)
+    assert [feature.name for feature in maker.features] == ["round", "post", "pin"]
+    maker.click_row(5)
+    maker.key("Alt+Up")
+    assert maker.form.problem.text() == "Pin is built on post, so it must come after that"
+    maker.click_row(4)
+    maker.key("Del")
+    assert list(maker.part.finished.unmet) == [pin]
+    assert side.verdict.title.text() == "Not all could be made"
+    maker.click_row(4)
+    maker.click_part((15, 15, 25))
+    maker.key("Return")
+    assert maker.volume == approx(rounded - 8 * pi)
+
+
+def test_outlines_on_an_inside_wall_and_on_the_page_leave_the_part_as_it_is(maker):
+    maker.open(SIZED.adding(Hollow(TOP, 2)))
+    lines = maker.sketch.session.document.lines
+    maker.key("B")
+    maker.stroke_part((20, 38, 13), (40, 38, 13), (40, 38, 21), (20, 38, 21), (20, 38, 13))
+    assert (maker.features[-1].outline.noun, maker.volume) == ("rectangle", approx(SHELL))
+    maker.enter("20\t8")
+    maker.key("Q")
+    maker.on_solid.press(maker.pixel((30, 38, 17)))
+    maker.on_solid.move(maker.pixel((30, 32, 17)))
+    assert maker.labels[-1].startswith("Pad ")
+    maker.enter("3")
+    maker.on_solid.release(maker.pixel((30, 32, 17)))
+    assert maker.volume == approx(SHELL + 480)
+    maker.key("L")
+    for point in ((20, 0, 8), (40, 0, 8)):
+        maker.click_part(point, on_page=True)
+    maker.key("Shift+B")
+    for point in ((20, 0, 8), (30, 0, 18)):
+        maker.click_part(point, on_page=True)
+    maker.key("Q")
+    maker.stroke_part((30, 0, 12), (30, 15, 12), on_page=True)
+    assert SHELL + 480 - maker.volume == approx(2 * 50 * pi, rel=0.1)
+    assert (maker.features[-1].depth, maker.sketch.session.document.lines) == (None, lines)
+
+
+def test_a_line_across_a_face_makes_a_step_and_a_face_can_be_pulled(maker):
     maker.open(SIZED)
-    maker.user.type("J")
-    maker.user.move(maker.pixel(TOP))
-    assert maker.labels[-1] == "2,400 mm²"
-    maker.click(TOP)
-    maker.user.move(maker.pixel(FRONT))
-    assert maker.labels[-1] == "90°"
-    maker.user.move(maker.pixel([1]))
-    assert maker.labels[-1] == "25 mm"
-    maker.user.type("Z")
-    maker.click(FRONT)
-    maker.wait()
-    assert isinstance(maker.items[-1], Base)
-    assert maker.tools.rebuilder.pick_model.size == approx([60, 25, 40])
+    for point in ((45, 0, 25), (45, 40, 25)):
+        maker.click_part(point)
+    assert maker.features[-1].outline.trimmed
+    maker.key("Q")
+    maker.click_part((52, 20, 25))
+    maker.enter("5")
+    assert maker.volume - BLOCK == approx(15 * 40 * 5, rel=0.05)
+    before = maker.volume
+    maker.click_part((60, 20, 10))
+    maker.enter("-2")
+    assert before - maker.volume == approx(40 * 30 * 2)
+
+
+def test_an_outline_in_an_old_drawing_can_be_pushed_and_its_guesses_stretch_and_round(maker):
+    document, corners = BOX, []
+    for point in 100 * Known(np.array(level(rectangle(0.5, 0.4, 1.5, 1.4), 1.3)), []).seen()[:, :2]:
+        document, corner = edits.add_vertex(document, point)
+        corners.append(corner)
+    for ends in zip(corners, np.roll(corners, 1).tolist(), strict=True):
+        document = edits.add_line(document, *ends)
+    maker.open(document)
+    maker.until(lambda: maker.sketch.canvas.page.drafter.base_body)
+    maker.key("Q")
+    assert (len(maker.sketch.session.document.lines), type(maker.features[0].outline)) == (12, Rectangle)
+    maker.stroke_part((33, 25, 43.3), (33, 25, 25), on_page=True)
+    share = maker.volume / maker.part.size.prod()
+    assert share < 0.98
+    maker.key("K")
+    maker.click_part((50, 0, 0))
+    maker.enter("47")
+    assert maker.volume / maker.part.size.prod() == approx(share)
+    assert {"47 mm", "≈ 31.33 mm"} < set(maker.labels)
+    maker.key("Shift+K")
+    assert (maker.part.size, maker.features[0].depth % 0.5) == (approx([47, 31, 20]), 0)
+    assert not any("≈" in label for label in maker.labels)
+
+
+def test_one_tool_at_a_time_like_labels_grouped_and_the_section(maker, sketch):
+    holes = (Hole((0, 1, 2), 3, offsets={(0, 1): 8, (0, 3): x}) for x in (10, 30, 50))
+    maker.open(SIZED.adding(Hollow(TOP, 2), *holes, Split(TOP, 2)))
+    assert maker.labels.count("3× hole Ø3") == 1
+    maker.key("O")
+    assert [each for each in Command if each.value.group == "tool" and sketch.shell.actions[each].isChecked()] == [
+        Command.HOLE
+    ]
+    maker.key("Shift+S")
+    assert None in maker.part.finished.names
+    assert maker.part.mesh.volume == approx(maker.volume / 2, rel=0.02)
+    maker.key("Shift+S")
+    maker.panel.lids.click()
+    maker.catch_up()
+    assert maker.part.mesh.size[2] == approx(23)
+
+
+def test_a_saved_part_holds_its_body(maker, sketch, tmp_path):
+    maker.open(SIZED)
+    sketch.files.save_to(path := tmp_path / "box.json")
+    maker.until(path.exists)
+    assert sketchapp.load(path).standing_body
 
 
 @pytest.mark.parametrize("dashes", [False, True])
-def test_the_export_preview_shows_both_readings_only_of_a_guess(dashes, maker, sketch, qtbot):
+def test_export_offers_three_formats_and_both_readings_only_of_a_guess(dashes, maker, sketch):
     document = BOX if dashes else Document.from_drawing(box().drawn())
     maker.open(document.adding(Hole(TOP, 5, 10, {(4, 5): 10, (5, 6): 20})))
-    maker.user.type("Ctrl+E")
+    maker.key("Ctrl+E")
     dialog = sketch.findChild(ExportDialog)
-    qtbot.waitUntil(lambda: "so 100 mm long" in dialog.extent.text(), timeout=60_000)
+    rows = [row.text() for row in dialog.formats.findItems("", Qt.MatchFlag.MatchContains) if not row.isHidden()]
+    assert rows == ["Print: 3MF", "CAD: STEP", "Sheet: PDF", "More…"]
+    maker.until(lambda: "so 100 mm long" in dialog.extent.text())
     assert [button.isVisible() for button in dialog.readings] == [not dashes] * 2
     dialog.reject()

@@ -184,6 +184,8 @@ def test_a_box_has_few_marks_and_they_can_be_turned_off(sketch, user, show):
     user.type("Shift+M")
     assert sketch.canvas.grab().toImage() != marked
     assert "centre lines" not in sketch.stage.view.layers
+    sketch.shell.actions[Command.SHOW_MIRRORS].trigger()
+    assert "centre lines" in sketch.stage.view.layers
 
 
 def test_an_impossible_drawing_is_said_to_be_and_marked_in_red(sketch, show):

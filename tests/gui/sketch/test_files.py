@@ -16,8 +16,8 @@ CRASH = """
 import os, sys
 from pathlib import Path
 from sketchapp.gui.sketch.examples import examples
-from sketchapp.gui.sketch.recovery import Slot
-slot = Slot(Path(sys.argv[1]) / "left.json")
+from sketchapp.gui.sketch.recovery import RecoveryFiles
+slot = RecoveryFiles(Path(sys.argv[1]) / "left.json")
 slot.write(examples()[0].document, Path("/drawings/café.json"))
 os._exit(9)
 """

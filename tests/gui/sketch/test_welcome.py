@@ -18,7 +18,7 @@ def test_following_the_tour_makes_a_part(qtbot, sketch, user, solved, edited):
     for number, corners in enumerate(gestures, 1):
         solid = edited(lambda corners=corners: user.trace(hand.stroke(*np.add(corners, middle))))
         qtbot.waitUntil(lambda number=number: tour.step == number)
-    assert (solid.status, len(solid.faces)) == ("exact", 12)
+    assert (solid.status, len(solid.faces), solid.design.features[0].noun) == ("exact", 8, "cut")
     tour.next.click()
     assert tour.isHidden()
 

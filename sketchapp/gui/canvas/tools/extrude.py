@@ -1,11 +1,11 @@
-"""Dragging a closed outline into a prism, or a face, or an outline on one, out of the solid or into it."""
+"""Dragging a closed outline on the page into a prism. On a solid's face, the part's tools take the drag."""
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from sketchapp.drafting import extrude
-from sketchapp.drafting.outlines import Outline
+from sketchapp.drafting.outlines import FlatOutline
 from sketchapp.geometry.segments import around
 from sketchapp.gui.canvas import strokes
 from sketchapp.gui.canvas.aim import REACH, Aim
@@ -17,7 +17,7 @@ from sketchapp.gui.theme import theme, translucent
 class ExtrudeTool(Idle):
     hint = "Drag a closed outline to make a prism. Drag a face, or an outline on one, out to add or in to cut."
     cursor = Qt.CursorShape.SizeAllCursor
-    _outline: Outline | None = None
+    _outline: FlatOutline | None = None
 
     def move(self, pointer: Pointer) -> State:
         viewport = self.page.viewport
@@ -31,53 +31,42 @@ class ExtrudeTool(Idle):
             solving = self.session.model_is_stale and self.page.document.lines
             self.page.note = "Still solving…" if solving else "Start inside a closed outline, or on a face of a solid."
             return self
-        return (Pulling if outline.plane else Raising)(self, outline, pointer)
+        return Raising(self, outline, pointer)
 
     def paint(self, painter: QPainter) -> None:
         if self._outline:
             _draw_outline(painter, self.page, self._outline, theme().highlight)
 
 
-class Extruding(State):
+class Raising(State):
     """It ends at the release of a drag or, after a click, at the next one."""
 
+    hint = "Place the far end of the prism. Shift locks its direction, Ctrl keeps the outline as drawn, Esc cancels."
     cursor = ExtrudeTool.cursor
 
-    def __init__(self, tool: ExtrudeTool, outline: Outline, pointer: Pointer) -> None:
+    def __init__(self, tool: ExtrudeTool, outline: FlatOutline, pointer: Pointer) -> None:
         super().__init__(tool.page)
-        self._tool, self._outline, self._pixel, self._pressed = tool, outline, pointer.pixel, True
+        self._tool, self._outline, self._pressed = tool, outline, True
         self._grip = self.page.viewport.to_page(pointer.pixel)
+        self._aim = Aim(self.page, (self._grip[0], self._grip[1]), snaps=False)
         self.move(pointer)
+
+    def move(self, pointer: Pointer) -> State:
+        self._offset = np.array(self._aim.follow(pointer).point) - self._grip
+        self._rings = self._outline.rings if pointer.free else extrude.prism_end(self._outline, self._offset)
+        return self
 
     def release(self, pointer: Pointer) -> State:
         pressed, self._pressed = self._pressed, False
         if not is_drag(self.page.viewport.to_pixels(self._grip), pointer.pixel):
             return self if pressed else self._tool
         self.move(pointer)
-        self.finish()
-        return self._tool
-
-    def finish(self) -> None:
-        raise NotImplementedError
-
-
-class Raising(Extruding):
-    hint = "Place the far end of the prism. Shift locks its direction, Ctrl keeps the outline as drawn, Esc cancels."
-    _aim: Aim | None = None
-
-    def move(self, pointer: Pointer) -> State:
-        x, y = self._grip.tolist()
-        self._aim = self._aim or Aim(self.page, (x, y), snaps=False)
-        self._offset = np.array(self._aim.follow(pointer).point) - self._grip
-        self._rings = self._outline.rings if pointer.free else extrude.prism_end(self._outline, self._offset)
-        return self
-
-    def finish(self) -> None:
         self.session.commit(extrude.with_prism(self.page.document, self._outline, self._rings, self._offset), "Extrude")
+        return self._tool
 
     def paint(self, painter: QPainter) -> None:
         _draw_outline(painter, self.page, self._outline, theme().accent)
-        if self._aim and self._offset.any():
+        if self._offset.any():
             lines, hidden = extrude.prism_lines(self._rings, self._offset)
             for dashed in (True, False):
                 style = strokes.pen(theme().accent, 1.4 if dashed else 2, dashed=dashed)
@@ -85,29 +74,7 @@ class Raising(Extruding):
             self._aim.paint(painter)
 
 
-class Pulling(Extruding):
-    hint = "Drag out to add, or in to cut. It stops level with other corners unless Ctrl is held. Esc cancels."
-
-    def move(self, pointer: Pointer) -> State:
-        viewport, self._pixel = self.page.viewport, pointer.pixel
-        reach = 0.0 if pointer.free else REACH / viewport.scale
-        self._height = extrude.height_at(self._outline, self._grip, viewport.to_page(pointer.pixel), reach)
-        return self
-
-    def finish(self) -> None:
-        if abs(self._height.value) * self.page.viewport.scale > 2:
-            self.page.drafter.push_or_pull(self._outline, self._height.value)
-
-    def paint(self, painter: QPainter) -> None:
-        colour = theme().accent if self._height.value >= 0 else theme().danger
-        _draw_outline(painter, self.page, self._outline, colour)
-        if self._height.value:
-            lines = self.page.viewport.to_pixels(extrude.pulled_lines(self._outline, self._height.value))
-            strokes.draw_lines(painter, lines, strokes.pen(colour, 2))
-            strokes.draw_tag(painter, self._pixel, self._height.label, colour)
-
-
-def _draw_outline(painter: QPainter, page: ScreenPage, outline: Outline, colour: str) -> None:
+def _draw_outline(painter: QPainter, page: ScreenPage, outline: FlatOutline, colour: str) -> None:
     rings = [page.viewport.to_pixels(ring) for ring in outline.rings]
     strokes.draw_region(painter, rings, translucent(colour, 0.14))
     strokes.draw_lines(painter, np.concatenate([around(ring) for ring in rings]), strokes.pen(colour, 2))

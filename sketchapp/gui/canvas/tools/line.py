@@ -16,21 +16,20 @@ class PointTool(Idle):
     """Its gesture starts at a point, which snaps."""
 
     cursor = Qt.CursorShape.CrossCursor
-    snaps_behind = True
     _aim: Aim | None = None
 
     def start(self, snap: Snap, pointer: Pointer) -> State:
         raise NotImplementedError
 
     def move(self, pointer: Pointer) -> State:
-        self._aim = self._aim or Aim(self.page, behind=self.snaps_behind)
+        self._aim = self._aim or Aim(self.page)
         self._aim.follow(pointer)
         return super().move(pointer)
 
     def press(self, pointer: Pointer) -> State:
         self._aim = None
         self.session.light(NOTHING)
-        return self.start(Aim(self.page, behind=self.snaps_behind).follow(pointer), pointer)
+        return self.start(Aim(self.page).follow(pointer), pointer)
 
     def paint(self, painter: QPainter) -> None:
         if self._aim:

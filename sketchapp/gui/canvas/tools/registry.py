@@ -6,7 +6,7 @@ from sketchapp.gui.canvas.tools.line import HiddenLineTool, LineTool
 from sketchapp.gui.canvas.tools.pan import PanTool
 from sketchapp.gui.canvas.tools.pen import PenTool
 from sketchapp.gui.canvas.tools.select import SelectTool
-from sketchapp.gui.canvas.tools.shapes import ParallelogramTool, PolygonTool
+from sketchapp.gui.canvas.tools.shapes import ArcTool, CircleTool, ParallelogramTool, PolygonTool, SlotTool
 from sketchapp.gui.canvas.tools.state import Idle
 from sketchapp.gui.commands import Command
 
@@ -17,6 +17,9 @@ TOOLS: dict[Command, type[Idle]] = {
     Command.HIDDEN_LINE_TOOL: HiddenLineTool,
     Command.PARALLELOGRAM_TOOL: ParallelogramTool,
     Command.POLYGON_TOOL: PolygonTool,
+    Command.CIRCLE_TOOL: CircleTool,
+    Command.SLOT_TOOL: SlotTool,
+    Command.ARC_TOOL: ArcTool,
     Command.EXTRUDE_TOOL: ExtrudeTool,
     Command.ERASE_TOOL: EraseTool,
     Command.PAN_TOOL: PanTool,

@@ -1,20 +1,18 @@
-"""Drawing a parallelogram or a regular polygon, on the page or on a face of the solid."""
+"""Drawing a parallelogram or a regular polygon, on the page. On a solid's face, the part's tools take the drag."""
 
 import numpy as np
-import shapely
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from sketchapp.document import edits
 from sketchapp.drafting import shapes
-from sketchapp.drafting.base_body import Plane
 from sketchapp.geometry.arrays import Floats, sides
 from sketchapp.geometry.segments import around
 from sketchapp.gui.canvas import strokes
 from sketchapp.gui.canvas.aim import Aim
 from sketchapp.gui.canvas.page import Pointer, Snap, place
 from sketchapp.gui.canvas.tools.line import PointTool
-from sketchapp.gui.canvas.tools.state import DRAG_PIXELS, State, is_drag
+from sketchapp.gui.canvas.tools.state import DRAG_PIXELS, Idle, State, is_drag
 from sketchapp.gui.theme import theme, translucent
 
 SIDES = range(3, 25)
@@ -22,26 +20,40 @@ SIDE_KEYS: dict[int, int] = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
 TOUCHING = 3.0  # pixels: a corner that falls this near a line or a corner joins it
 
 
-class ShapeTool(PointTool):
-    snaps_behind = False  # a shape goes on the face in front
-
-    def plane_at(self, point: Floats) -> Plane | None:
-        base_body = self.page.drafter.base_body
-        return base_body.face_at(point) if base_body else None
-
-
-class ParallelogramTool(ShapeTool):
+class ParallelogramTool(PointTool):
     hint = "Drag one side, then click to place the opposite one. On a face, drag a rectangle from corner to corner."
 
     def start(self, snap: Snap, pointer: Pointer) -> State:
         return FirstSide(self, snap, pointer)
 
 
-class PolygonTool(ShapeTool):
+class PolygonTool(PointTool):
     hint = "Drag from the centre to a corner. Meanwhile, ↑ and ↓ change the number of sides."
 
     def start(self, snap: Snap, pointer: Pointer) -> State:
         return Spreading(self, snap, pointer)
+
+
+class FaceTool(Idle):
+    """Curves are for the faces of a solid: the drawing's own edges are straight."""
+
+    cursor = Qt.CursorShape.CrossCursor
+
+    def press(self, pointer: Pointer) -> State:
+        self.page.note = "Start on a flat face of a solid."
+        return self
+
+
+class CircleTool(FaceTool):
+    hint = "On a flat face of the solid, drag from the centre of a circle to its rim."
+
+
+class SlotTool(FaceTool):
+    hint = "On a flat face of the solid, drag from one end of a slot to the other."
+
+
+class ArcTool(FaceTool):
+    hint = "On a flat face of the solid, click the two ends of an arc, then a point on it. Lines can go on from it."
 
 
 class Shaping(State):
@@ -50,10 +62,10 @@ class Shaping(State):
     cursor = Qt.CursorShape.CrossCursor
     label = ""  # of the edit
 
-    def __init__(self, tool: ShapeTool, start: Snap, pointer: Pointer | None) -> None:
+    def __init__(self, tool: PointTool, start: Snap, pointer: Pointer | None) -> None:
         super().__init__(tool.page)
         self._tool, self._start, self._press = tool, start, pointer
-        self._aim = Aim(self.page, start.point, behind=False)
+        self._aim = Aim(self.page, start.point)
         self._ring: Floats | None = None
 
     def release(self, pointer: Pointer) -> State:
@@ -65,7 +77,7 @@ class Shaping(State):
 
     def finish(self) -> State:
         if self._ring is not None and shapes.narrowest(self._ring) * self.page.viewport.scale >= DRAG_PIXELS:
-            snaps = [self.page.exactly_at(corner, TOUCHING, visible=True) for corner in self._ring]
+            snaps = [self.page.exactly_at(corner, TOUCHING) for corner in self._ring]
             document, corners = place(self.page.document, *snaps)
             for start, end in sides(corners):
                 if edits.line_between(document, start, end) is None:
@@ -82,27 +94,14 @@ class Shaping(State):
 
 
 class FirstSide(Shaping):
-    hint = "Place the next corner. On a face, hold Ctrl to go side by side instead of across. Esc cancels."
-    label = "Draw Rectangle"
-    _plane: Plane | None = None
+    hint = "Place the next corner. Esc cancels."
 
     def move(self, pointer: Pointer) -> State:
-        page, start = self.page, np.array(self._start.point)
-        end = page.viewport.to_page(pointer.pixel)
-        # The face is the one just inside the first corner, which may itself be on an edge.
-        inside = start + (end - start) * min(1.0, 12 / max(np.linalg.norm(end - start) * page.viewport.scale, 1))
-        plane = None if pointer.free else self._tool.plane_at(inside)
-        if plane and not shapely.dwithin(plane.outline, shapely.Point(start), TOUCHING / page.viewport.scale):
-            plane = None
-        if plane is not self._plane:
-            self._plane, self._aim = plane, Aim(page, self._start.point, behind=False, guesses=plane is None)
-        end = np.array(self._aim.follow(pointer).point)
-        self._ring = shapes.rectangle_on(plane, start, end) if plane else np.array([start, end])
+        self._ring = np.array([self._start.point, self._aim.follow(pointer).point])
         return self
 
     def finish(self) -> State:
-        if self._plane or not self._aim.snap:
-            return super().finish()
+        assert self._aim.snap
         if not is_drag(self.page.pixel_of(self._start.point), self.page.pixel_of(self._aim.snap.point)):
             return self._tool
         return SecondSide(self._tool, self._start, self._aim.snap)
@@ -112,7 +111,7 @@ class SecondSide(Shaping):
     hint = "Click to place the opposite side. Esc cancels."
     label = "Draw Parallelogram"
 
-    def __init__(self, tool: ShapeTool, first: Snap, second: Snap) -> None:
+    def __init__(self, tool: PointTool, first: Snap, second: Snap) -> None:
         super().__init__(tool, second, None)
         self._ring = self._side = np.array([first.point, second.point])
 
@@ -127,12 +126,12 @@ class Spreading(Shaping):
 
     def __init__(self, tool: PolygonTool, centre: Snap, pointer: Pointer) -> None:
         super().__init__(tool, centre, pointer)
-        self._plane, self._pointer = tool.plane_at(np.array(centre.point)), pointer
-        self._aim = Aim(self.page, centre.point, behind=False, guesses=False)
+        self._pointer = pointer
+        self._aim = Aim(self.page, centre.point, guesses=False)
 
     def move(self, pointer: Pointer) -> State:
         centre, corner = np.array(self._start.point), np.array(self._aim.follow(pointer).point)
-        self._ring = shapes.regular_polygon(centre, corner, self.page.polygon_sides, self._plane, free=pointer.free)
+        self._ring = shapes.regular_polygon(centre, corner, self.page.polygon_sides, free=pointer.free)
         self._pointer = pointer
         return self
 

@@ -47,5 +47,14 @@ class Idle(State):
         return self
 
 
+class OnPart(Idle):
+    """One of the part's tools is in hand. It sees the pointer for itself, and the drawing is left alone."""
+
+    cursor = Qt.CursorShape.CrossCursor
+
+    def move(self, pointer: Pointer) -> State:
+        return self
+
+
 def is_drag(start: Floats, now: Floats) -> bool:
     return bool(np.linalg.norm(now - start) >= DRAG_PIXELS)

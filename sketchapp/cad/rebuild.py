@@ -1,0 +1,180 @@
+"""Building a part's history in order. Each state is cached, so an edit rebuilds only what follows it."""
+
+from __future__ import annotations
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from hashlib import blake2b
+from itertools import accumulate, groupby
+
+import numpy as np
+
+from sketchapp.cad import kernel, shaping
+from sketchapp.cad.blends import blended
+from sketchapp.cad.frames import FaceFrame
+from sketchapp.cad.hollow import hollowed
+from sketchapp.cad.lid import parted
+from sketchapp.cad.named_shape import NamedShape
+from sketchapp.cad.references import Datums, DrawnBody
+from sketchapp.cad.sites import Site, copies_of, members_of, site_of
+from sketchapp.geometry.arrays import diagonal
+from sketchapp.geometry.features import Blend, Feature, Hollow, Pattern, Placed, Split
+from sketchapp.geometry.naming import FaceName, Made
+from sketchapp.geometry.solid import Solid
+from sketchapp.jobs.cancel import Cancelled, Checkpoint
+
+FLAT = 1e-8  # of the diagonal
+REMEMBERED = 200  # states; they share the faces that they have in common
+
+_states: OrderedDict[bytes, Build] = OrderedDict()
+_building = threading.Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Build:
+    """The part after some of its features. All of them are known by name."""
+
+    bodies: tuple[NamedShape, ...]  # the drawn one, then any lids
+    datums: Datums
+    sites: Mapping[str, Sequence[Site]] = field(default_factory=dict)  # a pattern's include the originals
+    faults: Mapping[str, str] = field(default_factory=dict)  # why each feature that is missing could not be made
+    unblended: tuple[NamedShape, ...] = ()  # the first body before each of the blends that were made last, latest first
+    cavity: kernel.Shape | None = None
+    lids: tuple[FaceFrame, ...] = ()  # the outer face of each
+
+    @property
+    def all_sites(self) -> list[Site]:
+        return [site for name, sites in self.sites.items() for site in sites if site.by == name]
+
+
+def rebuilt(solid: Solid, checkpoint: Checkpoint) -> Build:
+    """Of a placed solid's design. A feature that cannot be made is left out, and has its fault recorded."""
+    features = solid.design.active
+    first = blake2b(solid.vertices.tobytes() + repr(solid.faces).encode()).digest()
+    keys = list(accumulate(features, lambda key, each: blake2b(key + repr(each).encode()).digest(), initial=first))
+    with _building:
+        done = next((count for count in reversed(range(len(keys))) if keys[count] in _states), 0)
+        build = _remembered(keys[done], _states.get(keys[done]) or _first(solid))
+        while done < len(features):
+            # The last is made alone, since that is the one most likely to be changed next.
+            run = features[done : done + max(1, shaping.run_apart(_independent(build, features[done:-1])))]
+            done += len(run)
+            build = _remembered(keys[done], _added(build, run, checkpoint))
+        return build
+
+
+def _remembered(key: bytes, build: Build) -> Build:
+    _states[key] = build
+    _states.move_to_end(key)
+    if len(_states) > REMEMBERED:
+        _states.popitem(last=False)
+    return build
+
+
+def _first(solid: Solid) -> Build:
+    if kernel.warp(solid) > FLAT * diagonal(solid.vertices[solid.edges.ravel()]):
+        raise ValueError("the solid's faces are not quite flat: solve it by the exact method")
+    shape, faces = kernel.polyhedron(solid)
+    if not kernel.is_valid(shape):
+        raise ValueError("the solid's faces cut through each other")
+    drawn = DrawnBody(solid)
+    return Build((NamedShape.traced(shape, None, [], zip(faces, drawn.keys, strict=True)),), Datums(drawn))
+
+
+def _independent(build: Build, features: Sequence[Feature]) -> Iterator[Site]:
+    """The sites of the first features, for as long as they need nothing that is still to be made."""
+    with suppress(ValueError):
+        for feature in features:
+            if not isinstance(feature, Placed):
+                return
+            yield site_of(feature, build.datums)
+
+
+def _added(build: Build, features: Sequence[Feature], checkpoint: Checkpoint) -> Build:
+    """All at once, since each step costs as much as the whole shape. Halving the list finds those that fail."""
+    checkpoint()
+    try:
+        return _step(build, features, checkpoint)
+    except Cancelled:
+        raise
+    except Exception as error:  # OpenCASCADE's errors have no common base in Python
+        cause = str(error) if isinstance(error, ValueError) else "its surfaces could not be worked out"
+    if half := len(features) // 2:
+        return _added(_added(build, features[:half], checkpoint), features[half:], checkpoint)
+    return replace(build, faults={**build.faults, features[0].name: cause})
+
+
+def _step(build: Build, features: Sequence[Feature], checkpoint: Checkpoint) -> Build:
+    feature, datums = features[0], build.datums
+    if isinstance(feature, Blend):
+        bodies = blended(build.bodies, feature, datums)
+        return _with_bodies(replace(build, unblended=(build.bodies[0], *build.unblended)), bodies)
+    if isinstance(feature, Hollow | Split):
+        return _opened(build, feature)
+    if isinstance(feature, Pattern):
+        members = members_of(feature, build.sites)
+        copies, made = copies_of(feature, members, datums), list(members)
+        for _, group in groupby(copies, key=lambda site: site.feature.name):
+            made += (sites := list(group))
+            build = _shaped(build, sites, checkpoint)
+            build = replace(build, sites={**build.sites, feature.name: list(made)})
+        return build
+    sites = [site_of(each, datums) for each in features if isinstance(each, Placed)]
+    build = _shaped(build, sites, checkpoint)
+    return replace(build, sites={**build.sites, **{site.by: [site] for site in sites}})
+
+
+def _shaped(build: Build, sites: Sequence[Site], checkpoint: Checkpoint) -> Build:
+    bodies, earlier, frames = list(build.bodies), build.all_sites, dict(build.datums.made)
+    on_each: dict[int, list[Site]] = {}
+    for site, raised in zip(sites, shaping.from_the_top(sites, earlier), strict=True):
+        index = shaping.owner(bodies, site.face, site.frame.origin)
+        if index is None and raised is site and not site.pattern:  # or else a pad has covered it
+            raise ValueError("its face is gone")
+        on_each.setdefault(index or 0, []).append(raised)
+    for index, own in on_each.items():
+        bodies[index], tools = shaping.shaped(bodies[index], own, earlier, checkpoint)
+        for site, tool in tools:
+            for name, (face, *_) in tool.called.items():
+                if name in bodies[index].called and (normal := kernel.flat_normal(face)) is not None:
+                    outwards = -normal if shaping.removes(site.feature) else normal
+                    frames[name] = site.frame.turned_to(kernel.centroid(face), outwards)
+    unblended = build.unblended if bodies[0] is build.bodies[0] else ()
+    return replace(build, bodies=tuple(bodies), datums=replace(build.datums, made=frames), unblended=unblended)
+
+
+def _opened(build: Build, feature: Hollow | Split) -> Build:
+    face, body = build.datums.key(feature.face), build.bodies[0]
+    if face not in body.called:
+        raise ValueError("its face is gone, or is on a lid")
+    if isinstance(feature, Hollow):
+        if build.cavity is not None:
+            raise ValueError("the part is hollow already")
+        walls, cavity = hollowed(body, feature, face, build.unblended)
+        build = replace(build, cavity=cavity, datums=replace(build.datums, wall=feature.thickness), unblended=())
+        return _with_bodies(build, (walls, *build.bodies[1:]))
+    frame = build.datums.frame(feature.face)
+    rest, lid = parted(body, feature, frame, build.cavity, build.datums.wall or 0.0)
+    if not (rest.is_valid_after(body) and lid.is_valid_after(body)):
+        raise ValueError("it would leave a wall of no thickness")
+    build = replace(build, lids=(*build.lids, frame), unblended=())
+    return _with_bodies(build, (rest, *build.bodies[1:], lid), frame)
+
+
+def _with_bodies(build: Build, bodies: tuple[NamedShape, ...], like: FaceFrame | None = None) -> Build:
+    """Each new flat face gets a frame, whose axes follow those of the face that it is named after."""
+    datums, frames = build.datums, dict(build.datums.made)
+
+    def parent(name: FaceName) -> FaceFrame:
+        if isinstance(name, Made) and name not in datums.made:
+            return parent(name.of[0]) if name.of else like or datums.frame(datums.drawn.keys[0])
+        return datums.frame(name)
+
+    for name, faces in (pair for body in bodies for pair in body.called.items()):
+        if isinstance(name, Made) and name not in frames and (normal := kernel.flat_normal(faces[0])) is not None:
+            middle = np.mean([kernel.centroid(face) for face in faces], axis=0)
+            frames[name] = parent(name).turned_to(middle, normal)
+    return replace(build, bodies=bodies, datums=replace(datums, made=frames))

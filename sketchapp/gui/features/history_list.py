@@ -1,0 +1,126 @@
+"""The part's history as a list: click to edit, drag to reorder, click the dot to suppress, and Del to remove."""
+
+from msgspec.structs import replace
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QContextMenuEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu
+
+from sketchapp.geometry.design import Base, Design, Item
+from sketchapp.geometry.features import Feature
+from sketchapp.gui.commands import Command
+from sketchapp.gui.features.rebuild_controller import RebuildController
+from sketchapp.gui.icons import icon
+from sketchapp.gui.theme import theme
+from sketchapp.gui.widgets import plain_tip, set_role
+
+COMMANDS = {
+    **dict.fromkeys(("length", "angle", "distance"), Command.DIMENSION),
+    **dict.fromkeys(("cut", "pad"), Command.EXTRUDE_TOOL),
+    **dict.fromkeys(("row", "grid", "ring", "mirror"), Command.REPEAT),
+    "marking": Command.PEN_TOOL,
+    "base": Command.STAND,
+}
+Flag = Qt.ItemFlag
+MOVES: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
+REMOVES = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+
+
+class HistoryList(QListWidget):
+    """The dimensions come first, since they hold for the drawn body, and then the features in the order of making."""
+
+    chosen = Signal(object)  # an Item, to edit
+
+    def __init__(self, rebuilder: RebuildController) -> None:
+        super().__init__()
+        self._rebuilder, self._design = rebuilder, Design()
+        self.entries: list[Item] = []
+        self._ticked = False
+        set_role(self, "plain")
+        self.setAccessibleName("History")
+        self.setIconSize(QSize(18, 18))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.itemChanged.connect(self._tick)
+        self.itemClicked.connect(self._click)
+        self.itemActivated.connect(lambda row: self.chosen.emit(self.entries[self.row(row)]))
+
+    def show_design(self, design: Design, unmet: dict[Item, str]) -> None:
+        current = self.entries[self.currentRow()].subject if self.currentRow() >= 0 else None
+        self._design, self.entries = design, [*design.without_features.items, *design.features]
+        active = {feature.name for feature in design.active}
+        self.blockSignals(True)
+        while self.count() > len(self.entries):
+            self.takeItem(self.count() - 1)
+        for place, item in enumerate(self.entries):
+            row = self.item(place) or QListWidgetItem(self)
+            self._describe(row, item, unmet.get(item, ""), isinstance(item, Feature) and item.name not in active)
+        self.setCurrentRow(next((place for place, item in enumerate(self.entries) if item.subject == current), -1))
+        self.blockSignals(False)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and event.key() in REMOVES:
+            event.accept()
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        place = self.currentRow()
+        if place >= 0 and event.key() in REMOVES:
+            self._rebuilder.propose(self.entries[place], None)
+        elif place >= 0 and event.key() in MOVES and event.modifiers() & Qt.KeyboardModifier.AltModifier:
+            self._move(place, place + MOVES[event.key()])
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if (place := self.indexAt(event.pos()).row()) < 0:
+            return
+        item, menu = self.entries[place], QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Edit", lambda: self.chosen.emit(item))
+        if isinstance(item, Feature):
+            menu.addAction("Restore" if item.suppressed else "Suppress", lambda: self._suppress(item))
+            menu.addAction("Move Up\tAlt+Up", lambda: self._move(place, place - 1))
+            menu.addAction("Move Down\tAlt+Down", lambda: self._move(place, place + 1))
+        menu.addAction("Delete\tDel", lambda: self._rebuilder.propose(item, None))
+        menu.popup(event.globalPos())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """The rows follow the document, so they are not moved here."""
+        place, over = self.currentRow(), self.indexAt(event.position().toPoint()).row()
+        event.setDropAction(Qt.DropAction.IgnoreAction)
+        event.accept()
+        self.viewport().update()
+        QTimer.singleShot(0, self, lambda: self._move(place, self.count() - 1 if over < 0 else over))
+
+    def _describe(self, row: QListWidgetItem, item: Item, problem: str, resting: bool) -> None:
+        unit = self._design.unit
+        sign = (COMMANDS.get(item.noun) or Command[item.noun.upper()]).value.icon
+        row.setIcon(icon(sign, "danger" if problem else "muted"))
+        if isinstance(item, Feature):
+            row.setText(f"{item.name}\n{'≈ ' * bool(item.guessed)}{item.label(unit)}")
+            row.setFlags(Flag.ItemIsEnabled | Flag.ItemIsSelectable | Flag.ItemIsUserCheckable | Flag.ItemIsDragEnabled)
+            row.setCheckState(Qt.CheckState.Unchecked if item.suppressed else Qt.CheckState.Checked)
+        else:
+            row.setText("Base" if isinstance(item, Base) else f"{item.noun.capitalize()} {item.label(unit)}")
+            row.setFlags(Flag.ItemIsEnabled | Flag.ItemIsSelectable)
+            row.setData(Qt.ItemDataRole.CheckStateRole, None)
+        row.setForeground(QColor(theme().danger if problem else theme().faint if resting else theme().text))
+        row.setToolTip(plain_tip(problem or row.text()))
+
+    def _tick(self, row: QListWidgetItem) -> None:
+        self._ticked = self.underMouse()  # a click on the box is not one on the row
+        if isinstance(item := self.entries[self.row(row)], Feature):
+            self._suppress(item)
+
+    def _click(self, row: QListWidgetItem) -> None:
+        ticked, self._ticked = self._ticked, False
+        if not ticked:
+            self.chosen.emit(self.entries[self.row(row)])
+
+    def _suppress(self, feature: Feature) -> None:
+        design = self._design.replacing(feature, replace(feature, suppressed=not feature.suppressed))
+        self._rebuilder.apply(design, f"{'Restore' if feature.suppressed else 'Suppress'} {feature.name}")
+
+    def _move(self, place: int, to: int) -> None:
+        if isinstance(feature := self.entries[place], Feature):
+            self._rebuilder.move(feature, max(to - len(self._design.without_features.items), 0))

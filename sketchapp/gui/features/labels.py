@@ -1,0 +1,99 @@
+"""The labels of a part's dimensions, guesses and features."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
+
+import numpy as np
+
+from sketchapp.cad import measure
+from sketchapp.cad.guesses import guessed_lengths
+from sketchapp.cad.references import NEAR
+from sketchapp.cad.sites import Site
+from sketchapp.geometry.arrays import Floats, unit
+from sketchapp.geometry.design import Angle, Dimension, Distance
+from sketchapp.geometry.features import Feature, Hollow, Rib, Split
+from sketchapp.geometry.naming import Made
+from sketchapp.geometry.segments import around
+from sketchapp.gui.features.pick_model import PickModel
+from sketchapp.gui.features.tags import Tag
+
+STAND_OFF = 0.09  # of the part's diagonal
+
+
+def standing(part: PickModel) -> Iterator[Tag]:
+    """Features that are alike share one label, which counts them and their copies."""
+    unmet = part.finished.unmet
+    for item in part.design.dimensions:
+        with suppress(ValueError):  # the history lists it
+            yield dimension_tag(part, item)._replace(problem=unmet.get(item, ""))
+    alike: dict[str, list[tuple[Feature, Floats]]] = defaultdict(list)
+    for name, sites in part.finished.sites.items():
+        for site in sites:
+            if site.by == name and (feature := part.features.get(site.feature.name)):
+                alike[_words(feature, part.unit)].append((feature, site.frame.origin))
+    firsts = {name.by: patch for patch, name in enumerate(part.finished.names) if isinstance(name, Made)}
+    for name, patch in firsts.items():
+        if (feature := part.features.get(name)) and name not in part.finished.sites:
+            point = part.mesh.corners[np.argmax(part.mesh.patches == patch)].mean(axis=0)
+            alike[_words(feature, part.unit)].append((feature, point))
+    for words, members in alike.items():
+        guess = any(feature.guessed for feature, _ in members)
+        text = f"{len(members)}× " * (len(members) > 1) + "≈ " * guess + words
+        yield Tag(text, members[0][1], item=members[0][0], guess=guess, aside=True)
+
+
+def guesses(part: PickModel) -> list[Tag]:
+    """Of the drawn body's sizes that have not been typed."""
+    tags = (dimension_tag(part, length) for length in guessed_lengths(part.model.placed))
+    return [tag._replace(text=f"≈ {tag.text}", guess=True) for tag in tags]
+
+
+def dimension_tag(part: PickModel, item: Dimension) -> Tag:
+    """Raises ValueError if it has no place on the solid."""
+    solid, text, reach = part.solid, item.label(part.unit), STAND_OFF * np.linalg.norm(part.size)
+    if isinstance(item, Angle):
+        apex, ways = solid.vertices[item.first[0]], [measure.vector(solid, edge) for edge in (item.first, item.second)]
+        arc = apex + reach * unit(np.linspace(unit(ways[0]), unit(ways[1]), 17))
+        return Tag(text, apex + 1.7 * (arc[8] - apex), tuple(pairwise(arc)), item)
+    start, end = measure.ends_of(item, solid)
+    if isinstance(item, Distance):
+        return Tag(text, (start + end) / 2, ((start, end),), item)
+    first, *others = (
+        Tag(text, (a + b) / 2 + away, ((a, a + 1.15 * away), (b, b + 1.15 * away), (a + away, b + away)), item)
+        for a, b in _likes(part, start, end)
+        for away in reach * _square_to(end - start)
+    )
+    return first._replace(places=tuple(others))
+
+
+def outline_tag(site: Site) -> Tag:
+    """Only lines."""
+    frame = site.frame
+    if isinstance(site.feature, Rib) and site.line is not None:
+        web = frame.origin + np.vstack([np.zeros(3), site.line @ frame.axes])
+        sides = (around(web + half * site.feature.thickness * frame.axes[0]) for half in (-0.5, 0.5))
+        return Tag("", frame.origin, tuple(np.vstack(list(sides))))
+    return Tag("", frame.origin, tuple(around(frame.at(site.ring))))
+
+
+def _words(feature: Feature, unit: str) -> str:
+    label = feature.label(unit).split(", count")[0]
+    return label if isinstance(feature, Hollow | Split) else f"{feature.noun} {label.replace(f' {unit}', '')}"
+
+
+def _likes(part: PickModel, start: Floats, end: Floats) -> list[Floats]:
+    """The line itself, and the nearest edges of the drawn body that span the same levels in the same direction."""
+    ends, run = part.solid.vertices[np.vstack([part.solid.edges, part.solid.edges[:, ::-1]])], end - start
+    alike = (np.abs(ends[:, 1] - ends[:, 0] - run).max(axis=1) < NEAR) & (
+        np.abs((ends[:, 0] - start) @ unit(run)) < NEAR
+    )
+    return [np.array([start, end]), *sorted(ends[alike], key=lambda each: np.linalg.norm(each[0] - start))[1:4]]
+
+
+def _square_to(run: Floats) -> Floats:
+    """Four directions, which follow the part's axes as nearly as they can."""
+    axes = np.eye(3)[np.sort(np.abs(run).argsort()[:2])]
+    ways = unit(axes - np.outer(axes @ unit(run), unit(run)))
+    return np.vstack([-ways, ways])
