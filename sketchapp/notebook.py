@@ -24,7 +24,7 @@ from sketchapp.roofs.remedies.batch import check_savable
 from sketchapp.roofs.remedies.steps import RemedyStep
 from sketchapp.roofs.remedies.trial import RemedyTrial
 from sketchapp.roofs.report import Summary, summaries
-from sketchapp.roofs.results import Loss, Row
+from sketchapp.roofs.results import Loss, SceneRow
 from sketchapp.roofs.review import Review
 from sketchapp.roofs.scoring import task_for
 from sketchapp.roofs.study import Study, catalogue_of, open_study, paths_in
@@ -64,7 +64,7 @@ class Inspection:
     process: subprocess.Popen[bytes] | None = None
     text: str = "Opened in the Sketchapp inspector."
     png: bytes | None = None
-    rows: list[Row] = field(default_factory=list)  # worst first
+    rows: list[SceneRow] = field(default_factory=list)  # worst first
     _shown_in: int | None = None  # the notebook cell
 
     @cached_property

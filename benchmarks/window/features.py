@@ -110,7 +110,9 @@ def files(user: User, timed) -> None:
         user.do(sketch.files.recovery.write)
     with timed("Open"):
         user.name_file("drawing.json")
-        QTimer.singleShot(0, lambda: sketch.session.mark_saved(sketch.session.document, user.folder / "traced.json"))
+        QTimer.singleShot(
+            0, lambda: sketch.session.mark_saved(sketch.session.document, user.folder / "traced.json", "")
+        )
         user.run(Command.OPEN)
     assert sketch.session.name == "drawing.json"
     with timed("Save"):
@@ -141,6 +143,7 @@ def editing(user: User, timed) -> None:
         user.run(Command.EXTRUDE_TOOL)
         middle = sketch.canvas.page.vertex_pixels()[sketch.session.model.solid.faces[0][0]].mean(axis=0)
         user.sweep(sketch.canvas, middle, middle + np.array([8, -8]), Qt.LeftButton)
+        until(lambda: sketch.session.document.design.features)
         user.do(sketch.session.undo)
     with timed("Guides"):
         user.run(Command.ISOMETRIC_GUIDE, Command.THREE_POINT_GUIDE, Command.NO_GUIDE)
@@ -234,7 +237,10 @@ def climbing(user: User, timed) -> None:
         user.do(sketch.mode.panel.method.setCurrentText, "Side by side")
         pause(1000)
     with timed("Scrub the climb"):
-        user.sweep(sketch.mode.panel.plot, (60, 40), (200, 40), Qt.LeftButton)
+        user.sweep(sketch.mode.panel.transport.scrubber, (10, 8), (100, 8), Qt.LeftButton)
+        user.sweep(sketch.mode.panel.plot, (80, 40), (200, 40))
+    with timed("Change a weight"):
+        user.do(sketch.mode.panel.table.boxes[0].setValue, 40)
     with timed("Make Exact"):
         user.run(Command.EXACT)
 

@@ -18,7 +18,7 @@ from sketchapp.roofs.remedies.batch import check_savable
 from sketchapp.roofs.remedies.steps import RemedyStep
 from sketchapp.roofs.remedies.trial import RemedyTrial
 from sketchapp.roofs.report import MEASURES
-from sketchapp.roofs.results import Row
+from sketchapp.roofs.results import SceneRow
 from sketchapp.roofs.review import Review
 
 
@@ -113,7 +113,7 @@ def score(
 
 
 def _as_json(
-    review: Review, listed: Sequence[Sequence[Row]], trials: dict[str, list[RemedyTrial]], with_losses: bool
+    review: Review, listed: Sequence[Sequence[SceneRow]], trials: dict[str, list[RemedyTrial]], with_losses: bool
 ) -> dict[str, Any]:
     findings: dict[str, dict[str, Any]] = {name: {} for name in trials}
     for name, found in findings.items():

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from sketchapp.geometry.arrays import Flags, Floats, Ints
 from sketchapp.roofs.conventions import Conventions
 from sketchapp.roofs.metrics.costs import CostKind, CostPart, Term
-from sketchapp.roofs.results import Row
+from sketchapp.roofs.results import SceneRow
 from sketchapp.roofs.wireframe import Wireframe
 
 STAGES = 20  # steps on the way through pre-registration
@@ -54,7 +54,7 @@ class Account:
 
 @dataclass(frozen=True, eq=False)
 class Explanation:
-    row: Row
+    row: SceneRow
     conventions: Conventions
     prediction: Wireframe
     truth: Wireframe  # empty if it is not known. Without it or a submission, there are no accounts

@@ -7,7 +7,7 @@ import numpy as np
 
 from sketchapp.geometry.arrays import Floats
 from sketchapp.roofs.report import MEASURES, improvement
-from sketchapp.roofs.results import Row
+from sketchapp.roofs.results import SceneRow
 
 TIE = 1e-6  # HSS is exact to about this
 
@@ -57,7 +57,7 @@ class PairedComparison:
         ]
 
 
-def comparisons(scenes: Sequence[Sequence[Row]], ranking: str) -> dict[str, PairedComparison]:
+def comparisons(scenes: Sequence[Sequence[SceneRow]], ranking: str) -> dict[str, PairedComparison]:
     """Each later submission against the first, over the scenes that have a truth."""
     scored = [rows for rows in scenes if ranking in rows[0].values]
     if not scored:

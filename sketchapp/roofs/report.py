@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sketchapp.roofs.results import EMPTY, PooledCounts, Row, Standing, abridged
+from sketchapp.roofs.results import EMPTY, PooledCounts, SceneRow, Standing, abridged
 
 PERCENTILES = (5, 25, 50, 75, 95)
 RANKING_TITLES = {"hss": "mean HSS", "wed": "WED2"}
@@ -85,7 +85,7 @@ def improvement(before: Any, after: Any, ranking: str) -> Any:
     return after - before if MEASURES[ranking].higher_is_better else before - after
 
 
-def summarise(rows: Sequence[Row]) -> Summary:
+def summarise(rows: Sequence[SceneRow]) -> Summary:
     mean = _means(rows)
     leaderboard = {}
     if mean.keys() >= {"wed", "hss"}:
@@ -122,7 +122,7 @@ def _pooled(counts: Sequence[PooledCounts]) -> dict[str, float | None]:
     return dict(zip(POOLED, [*corners, offset, *edges], strict=True))
 
 
-def _means(rows: Sequence[Row]) -> dict[str, float]:
+def _means(rows: Sequence[SceneRow]) -> dict[str, float]:
     columns = {key: [row.values[key] for row in rows if key in row.values] for key in MEASURES}
     return {key: float(np.mean(values)) for key, values in columns.items() if values}
 
@@ -143,20 +143,20 @@ def remarks(name: str, summary: Summary) -> list[str]:
     return found
 
 
-def scene_notes(rows: Sequence[Row]) -> str:
+def scene_notes(rows: Sequence[SceneRow]) -> str:
     return " · ".join(f"{row.submission}: {row.notes}" if len(rows) > 1 else row.notes for row in rows if row.notes)
 
 
-def group_of(row: Row) -> int:
+def group_of(row: SceneRow) -> int:
     """Scenes with a prediction and a truth are listed first, and the others apart."""
     return list(Standing).index(row.standing)
 
 
-def worst_first(scenes: Iterable[Sequence[Row]], ranking: str) -> list[Sequence[Row]]:
+def worst_first(scenes: Iterable[Sequence[SceneRow]], ranking: str) -> list[Sequence[SceneRow]]:
     """By the first submission."""
     sign = 1 if MEASURES[ranking].higher_is_better else -1
     return sorted(scenes, key=lambda rows: (group_of(rows[0]), sign * rows[0].values.get(ranking, 0)))
 
 
-def summaries(scenes: Sequence[Sequence[Row]]) -> dict[str, Summary]:
+def summaries(scenes: Sequence[Sequence[SceneRow]]) -> dict[str, Summary]:
     return {rows[0].submission: summarise(rows) for rows in zip(*scenes, strict=True)}

@@ -11,14 +11,14 @@ from sketchapp.formats.atomic import write_bytes
 from sketchapp.roofs.paired import comparisons
 from sketchapp.roofs.remedies.trial import Half, RemedyTrial
 from sketchapp.roofs.report import MEASURES, summaries
-from sketchapp.roofs.results import Loss, Row
+from sketchapp.roofs.results import Loss, SceneRow
 from sketchapp.roofs.study import Study
 
 
 def as_json(
     study: Study,
-    scenes: Sequence[Sequence[Row]],
-    listed: Sequence[Sequence[Row]],
+    scenes: Sequence[Sequence[SceneRow]],
+    listed: Sequence[Sequence[SceneRow]],
     findings: Mapping[str, dict[str, Any]],
 ) -> dict[str, Any]:
     """The totals are of all `scenes`, and those at the top level are the first submission's. `findings` join them."""
@@ -58,7 +58,7 @@ def trial_as_json(trial: RemedyTrial) -> dict[str, Any]:
     }
 
 
-def _row_as_json(row: Row) -> dict[str, Any]:
+def _row_as_json(row: SceneRow) -> dict[str, Any]:
     return {
         "id": row.id,
         "submission": row.submission,
@@ -72,7 +72,7 @@ def _row_as_json(row: Row) -> dict[str, Any]:
     }
 
 
-def write_csv(scenes: Iterable[Sequence[Row]], path: Path) -> None:
+def write_csv(scenes: Iterable[Sequence[SceneRow]], path: Path) -> None:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["id", "submission", "status", *MEASURES, "notes"])

@@ -53,7 +53,7 @@ class PooledCounts(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class SceneRow:
     """One submission's result on one scene."""
 
     id: str

@@ -15,7 +15,7 @@ from sketchapp.roofs.remedies.batch import remedies_for, save_remedied, try_reme
 from sketchapp.roofs.remedies.steps import RemedyStep
 from sketchapp.roofs.remedies.trial import RemedyTrial
 from sketchapp.roofs.report import MEASURES, worst_first
-from sketchapp.roofs.results import Loss, Row
+from sketchapp.roofs.results import Loss, SceneRow
 from sketchapp.roofs.scoring import score_study, usable
 from sketchapp.roofs.study import Study
 from sketchapp.roofs.thumbnails import Thumbnail
@@ -35,13 +35,15 @@ class Review:
     _losses: dict[str, list[Loss]] = field(default_factory=dict)
 
     @cached_property
-    def scenes(self) -> list[Sequence[Row]]:
+    def scenes(self) -> list[Sequence[SceneRow]]:
         """Each scene's rows, one for each submission, the worst scene first."""
         with self.watch("Scoring") as progress:
             scored = score_study(self.study, progress=progress, **self.spreading)
             return worst_first(scored, self.study.conventions.ranking)
 
-    def listed(self, search: str = "", loss: str | None = None, submission: str | None = None) -> list[Sequence[Row]]:
+    def listed(
+        self, search: str = "", loss: str | None = None, submission: str | None = None
+    ) -> list[Sequence[SceneRow]]:
         """The scenes that pass a filter. Given a loss, only those that have it, with the most to gain first."""
         scenes = self.scenes
         if loss is not None:
@@ -74,7 +76,7 @@ class Review:
         with self.watch("Saving") as progress:
             return save_remedied(self.study, self.named(submission), steps, path, progress)
 
-    def gallery(self, scenes: Sequence[Sequence[Row]], submission: str | None = None) -> bytes:
+    def gallery(self, scenes: Sequence[Sequence[SceneRow]], submission: str | None = None) -> bytes:
         """A PNG of the first of these scenes."""
         study, ranking, tiles = self.study, self.study.conventions.ranking, []
         for rows in scenes[:MOST_IN_GALLERY]:

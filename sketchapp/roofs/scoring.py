@@ -14,7 +14,7 @@ from sketchapp.roofs.metrics.hss import MAX_TUBES, Hss, structure_score
 from sketchapp.roofs.metrics.reprojection import reprojected_score
 from sketchapp.roofs.metrics.tubes import tube_axes
 from sketchapp.roofs.metrics.wed import Wed, edit_distance, one_line
-from sketchapp.roofs.results import EMPTY, Row, Standing
+from sketchapp.roofs.results import EMPTY, SceneRow, Standing
 from sketchapp.roofs.scene import Pinhole, Scene
 from sketchapp.roofs.study import Study
 from sketchapp.roofs.wireframe import Wireframe
@@ -80,7 +80,7 @@ def task_for(study: Study, scene: Entry, names: Sequence[str] = (), *, with_came
 
 def score_study(
     study: Study, *, workers: int | None = None, cluster: str | None = None, progress: Progress = unwatched
-) -> Iterator[list[Row]]:
+) -> Iterator[list[SceneRow]]:
     """Yields each scene's rows, one for each submission, as they are ready."""
     workers = workers_for(len(study.scenes) * len(study.submissions), workers, cluster)
     tasks = (task_for(study, scene) for scene in study.scenes.values())
@@ -109,7 +109,7 @@ def usable(offer: Entry | None) -> Wireframe:
     return Wireframe() if is_too_large else offer.wireframe
 
 
-def score_task(task: Task) -> list[Row]:
+def score_task(task: Task) -> list[SceneRow]:
     reference = {}
     if task.truth is not None:
         reference["true_vertices"] = float(len(task.truth.vertices))
@@ -124,7 +124,7 @@ def score_task(task: Task) -> list[Row]:
     return rows
 
 
-def _score_offer(task: Task, submission: str, offer: Entry | None) -> Row:
+def _score_offer(task: Task, submission: str, offer: Entry | None) -> SceneRow:
     prediction = Wireframe() if offer is None or offer.wireframe is None else offer.wireframe
     if offer is not None and offer.fault:
         standing, problems = Standing.INVALID, [offer.fault]
@@ -142,7 +142,7 @@ def _score_offer(task: Task, submission: str, offer: Entry | None) -> Row:
         values |= compare(prediction, task.truth, task.conventions.threshold, task.cameras).values
         values["wed_mended"] = mends[-1].wed if mends and mends[-1].wed is not None else values["wed"]
         values["hss_mended"] = mends[-1].hss if mends and mends[-1].hss is not None else values["hss"]
-    return Row(task.id, submission, standing, values, tuple(problems), tuple(mends), pooled)
+    return SceneRow(task.id, submission, standing, values, tuple(problems), tuple(mends), pooled)
 
 
 def _untidiness(prediction: Wireframe) -> list[str]:

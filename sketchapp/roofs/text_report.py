@@ -6,11 +6,11 @@ from sketchapp.roofs.explanation import Explanation
 from sketchapp.roofs.paired import comparisons
 from sketchapp.roofs.remedies.trial import Half, RemedyTrial
 from sketchapp.roofs.report import MEASURES, RANKING_TITLES, group_of, remarks, scene_notes, summaries
-from sketchapp.roofs.results import Grouping, Loss, Row, abridged
+from sketchapp.roofs.results import Grouping, Loss, SceneRow, abridged
 from sketchapp.roofs.study import Study
 from sketchapp.roofs.totals import totals_of
 
-Scenes = Sequence[Sequence[Row]]
+Scenes = Sequence[Sequence[SceneRow]]
 
 
 def table_as_text(study: Study, listed: Scenes, columns: Sequence[str] = (), most: int | None = None) -> str:

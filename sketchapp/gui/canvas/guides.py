@@ -16,7 +16,7 @@ RAYS = 72  # shown through each vanishing point
 
 
 @dataclass(frozen=True)
-class Grid:
+class GuideGrid:
     steps: tuple[tuple[float, float], ...]  # along each family of lines; the first two span a cell
 
     def nearest(self, viewport: Viewport, point: Floats, origin: Floats | None, corners: Floats) -> Floats:
@@ -38,8 +38,8 @@ class Grid:
         return np.array(self.steps[:2]) * CELL_PIXELS * 2 ** np.ceil(-np.log2(viewport.scale) - 1e-9)
 
 
-SQUARE = Grid(((1, 0), (0, 1)))
-ISOMETRIC = Grid(((0.75**0.5, 0.5), (0, 1), (0.75**0.5, -0.5)))
+SQUARE = GuideGrid(((1, 0), (0, 1)))
+ISOMETRIC = GuideGrid(((0.75**0.5, 0.5), (0, 1), (0.75**0.5, -0.5)))
 
 
 @dataclass(frozen=True)
@@ -90,4 +90,4 @@ class Perspective:
         return [(starts[start], ways[start, axis]) for start, axis in near[misses[tuple(near.T)].argsort()]]
 
 
-Guide = Grid | Perspective
+Guide = GuideGrid | Perspective

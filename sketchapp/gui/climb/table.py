@@ -160,9 +160,10 @@ class TermsTable(QTableWidget):
         hidden = sum(map(self.isRowHidden, Regularity))
         self.setRowHidden(OTHERS, len(self._leading) == OTHERS)
         self._cells[OTHERS][Column.NAME].setText(
-            f"▸  The other {hidden}" if hidden else "▴  Only those that matter most"
+            f"+  The other {hidden}" if hidden else "−  Only those that matter most"
         )
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + (11 if hidden else 2))
+        for row in range(self.rowCount()):
+            self.setRowHeight(row, self.fontMetrics().height() + (11 if hidden else 2))
         self.show_steps(self._steps)
 
     def _lay_out(self) -> None:

@@ -23,7 +23,7 @@ from sketchapp.roofs.formats.records import Entry
 from sketchapp.roofs.paired import comparisons
 from sketchapp.roofs.report import summaries
 from sketchapp.roofs.report_files import write_csv
-from sketchapp.roofs.results import Row, Standing
+from sketchapp.roofs.results import SceneRow, Standing
 from sketchapp.roofs.scene import Cloud, Layer, Scene, View
 from sketchapp.roofs.scoring import score_task, task_for
 from sketchapp.roofs.study import Study
@@ -34,10 +34,10 @@ MOST_POINTS = 60_000  # of a cloud: more would slow a software renderer
 
 _awaited: set[int] = set()  # the threads whose work the user is waiting for
 _has_scored = threading.Event()
-_scores: dict[str, list[Row]] = {}  # of the latest study, by scene
+_scores: dict[str, list[SceneRow]] = {}  # of the latest study, by scene
 
 
-def score_all(key: int, checkpoint: Checkpoint) -> Iterator[list[Row] | RunningTotals]:
+def score_all(key: int, checkpoint: Checkpoint) -> Iterator[list[SceneRow] | RunningTotals]:
     """Yields each scene's rows and, every so often and at the end, the totals so far.
 
     It keeps to this process, since each further worker would take 200 MB, and gives way to the user's requests.
@@ -94,7 +94,7 @@ def explain_scene(
 def _unscored(study: Study, name: str, submission: str) -> Unscored:
     scene, offer = study.scenes[name], study.submissions.get(submission, {}).get(name)
     prediction = offer.wireframe if offer and not offer.fault else None
-    row = Row(name, submission, Standing.SCORED, {})
+    row = SceneRow(name, submission, Standing.SCORED, {})
     return Unscored(row, study.conventions_of(scene), prediction or Wireframe(), scene.wireframe or Wireframe())
 
 

@@ -12,7 +12,7 @@ from sketchapp.gui.roofs.messages import Contents, Request, RunningTotals, Unsco
 from sketchapp.roofs.explanation import STAGES, Account, Explanation
 from sketchapp.roofs.metrics.costs import CostPart
 from sketchapp.roofs.predictors.methods import Prediction
-from sketchapp.roofs.results import Grouping, Loss, Row
+from sketchapp.roofs.results import Grouping, Loss, SceneRow
 from sketchapp.roofs.scene import Scene
 from sketchapp.roofs.wireframe import Wireframe
 
@@ -45,7 +45,7 @@ class InspectorState(QObject):
         self.contents = Contents()
         self.unsaved: set[str] = set()  # submissions that were predicted here
         self.may_drop: Callable[[set[str]], bool] = lambda submissions: True  # asked before any of those would go
-        self.rows: dict[str, list[Row]] = {}  # by scene, one for each submission
+        self.rows: dict[str, list[SceneRow]] = {}  # by scene, one for each submission
         self.totals = RunningTotals()
         self.share_read = 0.0
         self.scene_id: str | None = None
