@@ -269,6 +269,7 @@ def inspecting(user: User, timed) -> None:
             user.do(overview.tabs.setCurrentIndex, number)
     with timed("Light a term"):
         for card in reversed(roofs.panel.cards.values()):
+            user.click(card, (40, 15))  # which unfolds it
             user.click(card, card.line(1).center().toTuple())
         user.sweep(roofs.stage.pane, (100, 200), (400, 400))
     with timed("Pre-registration"):

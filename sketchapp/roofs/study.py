@@ -15,7 +15,7 @@ import numpy as np
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.jobs.parallel import Progress, unwatched
 from sketchapp.roofs.conventions import Conventions, Unit, Up, is_normalised
-from sketchapp.roofs.formats.catalogue import TRUTH, Catalogue, read_catalogue
+from sketchapp.roofs.formats.catalogue import TRUTH, Catalogue, apart_from, read_catalogue
 from sketchapp.roofs.formats.records import CONFIDENCE_FIELDS, SCENE_FIELDS, Entry, Record, entry_of, year_of
 from sketchapp.roofs.formats.wireframes import VERTEX_FIELDS
 from sketchapp.roofs.metrics.hss import MAX_TUBES
@@ -103,6 +103,8 @@ def open_study(
     Conventions().overridden(year, unit, up, threshold)  # refuses bad values before the slow part
     # Either side may lie in the other's folder, and must not be taken for part of it.
     offered = catalogue_of(predictions, "prediction", progress, paths_in(truth) or ())
+    if true_paths := paths_in(truth):
+        truth = apart_from(true_paths, offered.paths)
     known = catalogue_of(truth, TRUTH, progress, offered.paths)
     warnings = [*offered.damaged, *known.damaged]
 

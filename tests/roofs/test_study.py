@@ -118,6 +118,13 @@ def test_a_submission_in_the_truths_folder_is_not_scored_against_itself(folder, 
     assert study.conventions == Conventions()
 
 
+def test_nor_when_a_wildcard_names_it_as_the_truth(folder):
+    given = [folder / name for name in ("a.json", "house.obj", "house.xyz")]
+    assert mean_hss(open_study(folder / "a.json", given)) == pytest.approx({"a": GUESS_HSS}, abs=1e-6)
+    with pytest.raises(ValueError, match="either could be the truth"):
+        open_study(folder / "b.json", given)
+
+
 def test_a_truth_in_the_predictions_folder_is_not_a_submission(folder):
     (folder / "run" / "labels").mkdir()
     (folder / "run" / "labels" / "house.obj").write_text(obj(GABLE))

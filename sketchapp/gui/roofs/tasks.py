@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from sketchapp.gui.roofs.messages import Contents, Request
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.jobs.parallel import Progress
-from sketchapp.roofs.formats.catalogue import Catalogue, files_in, holds_scenes, read_catalogue
+from sketchapp.roofs.formats.catalogue import Catalogue, apart_from, files_in, holds_scenes, read_catalogue
 from sketchapp.roofs.formats.records import Entry
 from sketchapp.roofs.predictors.methods import Prediction
 from sketchapp.roofs.study import Study, open_study
@@ -59,7 +59,8 @@ def _open(request: Request, progress: Progress) -> Contents:
     request = replace(request, unsorted=())
     truth_paths = request.truth if isinstance(request.truth, tuple) else ()
     predictions = _catalogue("predictions", request.predictions, truth_paths, progress)
-    return _contents(request, predictions, _catalogue("truth", request.truth, predictions.paths, progress))
+    truth = apart_from(truth_paths, predictions.paths) or request.truth
+    return _contents(request, predictions, _catalogue("truth", truth, predictions.paths, progress))
 
 
 def _contents(request: Request, predictions: Catalogue, truth: Catalogue) -> Contents:

@@ -36,7 +36,7 @@ class Catalogue:
     damaged: list[str] = field(default_factory=list)
     loose: bool = False  # whether wireframes were given one by one, so that their ids mean little
     paths: tuple[Path, ...] = ()  # that it was read from
-    containers: set[str] = field(default_factory=set)  # groups that hold whole scenes, or were given by name
+    containers: set[str] = field(default_factory=set)  # groups that hold whole scenes, or are named as the truth
     bare: set[str] = field(default_factory=set)  # tables of nothing but wireframes, that were found in a folder
 
     def truth_and_others(self) -> tuple[dict[str, list[Entry]], dict[str, list[Entry]]]:
@@ -52,13 +52,14 @@ class Catalogue:
             tiers = [self.containers, self.groups.keys() - self.bare - self.containers]
         truth: dict[str, list[Entry]] = {}
         for tier in tiers:
-            taken = {entry.id for group in truth.values() for entry in group}
+            taken = {entry.id for group in truth.values() for entry in group if entry.wireframe}
             found = {name: group for name, group in self.groups.items() if name in tier}
             found = {name: group for name, group in found.items() if taken.isdisjoint(each.id for each in group)}
             if tier is not self.containers:
                 _check_agreement(found)
             truth |= found
-        return truth, {name: group for name, group in self.groups.items() if name not in truth}
+        others = {name: group for name, group in self.groups.items() if name not in truth}
+        return {name: group for name, group in self.groups.items() if name in truth}, others
 
 
 def _check_agreement(groups: dict[str, list[Entry]]) -> None:
@@ -114,7 +115,10 @@ def read_catalogue(paths: Sequence[Path], progress: Progress = unwatched, withou
                 name = f"{file.absolute().parent.name}/{name}" if clashes else name
                 name = _unused(name, file.name, catalogue.groups)
                 catalogue.groups[name] = found.entries
-                (catalogue.containers if file == given or holds_scenes(file) else catalogue.bare).add(name)
+                if holds_scenes(file):
+                    catalogue.containers.add(name)
+                elif file != given:
+                    catalogue.bare.add(name)
         done += size
     progress(total, total)
     _arrange(catalogue, wireframes, [file.absolute() for file in extras])
@@ -181,6 +185,12 @@ def files_in(path: Path, without: Sequence[Path] = ()) -> list[Path]:
         if len(files) > MAX_FILES:
             raise ValueError(f"{path}: over the limit of {MAX_FILES:,} files")
     return sorted(files, key=lambda file: natural_order(str(file)))
+
+
+def apart_from(paths: Sequence[Path], others: Sequence[Path]) -> tuple[Path, ...]:
+    """The truth's paths without the predictions' own, which a wildcard sweeps up too; but never none."""
+    places = {other.resolve() for other in others}
+    return tuple(path for path in paths if path.resolve() not in places) or tuple(paths)
 
 
 def natural_order(name: str) -> list[str]:
