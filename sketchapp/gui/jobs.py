@@ -25,8 +25,12 @@ TURN_SECONDS = 0.01  # spent on replies, before the window is given a turn
 class Worker(QObject):
     """One child process, started on first use and again if it dies."""
 
-    def __init__(self, parent: QObject | None = None) -> None:
+    def __init__(self, parent: QObject | None = None, *, idle_milliseconds: int | None = None) -> None:
+        """Given `idle_milliseconds`, it ends once idle and that long after its last call, to give back its memory."""
         super().__init__(parent)
+        self._idle = QTimer(self, interval=idle_milliseconds or 0, singleShot=True)
+        if idle_milliseconds:
+            self._idle.timeout.connect(self._stop_if_idle)
         self._numbers = itertools.count()
         self._listeners: dict[int, Callable[[Reply, Any], None]] = {}
         self._received = bytearray()
@@ -51,6 +55,7 @@ class Worker(QObject):
 
     def submit(self, call: Call, listener: Callable[[Reply, Any], None]) -> int:
         self.start()
+        self._idle.start()
         number = next(self._numbers)
         self.process.write(pack(number, call))
         self._listeners[number] = listener
@@ -69,6 +74,12 @@ class Worker(QObject):
     def wait_for_reply(self) -> None:
         if self._has_reply() or self.process.bytesAvailable() or self.process.waitForReadyRead(-1):
             self._read()
+
+    def _stop_if_idle(self) -> None:
+        if self._listeners:
+            self._idle.start()
+        else:
+            self.stop()
 
     def _has_reply(self) -> bool:
         received = self._received

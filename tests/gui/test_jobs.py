@@ -111,3 +111,14 @@ def test_every_function_that_the_code_names_exists():
     names = set(re.findall(r'"(sketchapp[\w.]+:[\w.]+)"', sources))
     assert len(names) > 20
     assert all(callable(pkgutil.resolve_name(name)) for name in names)
+
+
+def test_an_idle_worker_ends_and_starts_again(qtbot, qapp, chores, heard):
+    owner = QObject()
+    worker = Worker(owner, idle_milliseconds=10)
+    job = Job(owner, worker=worker)
+    job.finished.connect(heard.append)
+    for value in ("first", "second"):
+        job.start("chores:echo", value)
+        qtbot.waitUntil(lambda: not job.busy and not worker.process.processId())
+    assert heard == ["first", "second"]

@@ -37,7 +37,7 @@ class Exporter(QObject):
     def __init__(self, parent: QWidget, banner: Banner) -> None:
         super().__init__(parent)
         self._parent, self._banner = parent, banner
-        self.worker = Worker(self)
+        self.worker = Worker(self, idle_milliseconds=60_000)
         self._job = Job(self, refused=self._refuse, worker=self.worker)
         self._job.finished.connect(self._deliver)
         self._job.failed.connect(self._refuse)
