@@ -134,6 +134,7 @@ class PictureStrip(QWidget):
         self._small_job.cancel()
         self._large_job.cancel()
         self.large.show_picture(None)
+        self.large.fit()
         for view in self.thumbnails:
             view.show_picture(None)
 
