@@ -47,7 +47,7 @@ def _blended(body: NamedShape, blend: Blend, edges: set[int]) -> NamedShape:
     shape = kernel.together(kernel.solids(maker.Shape()))
     result = NamedShape.traced(shape, maker, [body], made, Made(blend.name, "corner"))
     # One that overruns a face can still be reported as done, with faces that cross or stick out.
-    if result.pieces != body.pieces or not kernel.is_valid(shape) or kernel.volume(shape) <= 0:
+    if result.pieces != body.pieces or not kernel.is_valid(shape) or not result.meshes_well:
         raise ValueError(TOO_LARGE)
     if ((kernel.bounds(shape) - kernel.bounds(body.shape)) * [[-1], [1]] > SLACK).any():
         raise ValueError(TOO_LARGE)

@@ -54,8 +54,10 @@ class Driver:
         if (points := next(sound, None)) is None:
             return None
         even = evened(replace(self.solid, vertices=self.start), points, dimensions)
-        holds = even is not points and np.abs(required.at(even).residuals).max() <= EXACT and self._is_sound(even)
-        return self._finished(even if holds else points)
+        if even is not points and np.abs(required.at(even).residuals).max() < NEARLY:  # else it has bent a face
+            settled = self._settled(even, even, required)
+            points = settled if settled is not None and self._is_sound(settled) else points
+        return self._finished(points)
 
     def agree(self, dimensions: list[Dimension]) -> bool:
         """Whether flat faces can have these dimensions at all."""

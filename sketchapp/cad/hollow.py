@@ -9,7 +9,7 @@ from OCP.BRep import BRep_Tool
 from OCP.BRepOffset import BRepOffset_Skin
 from OCP.BRepOffsetAPI import BRepOffsetAPI_MakeThickSolid
 from OCP.BRepTools import BRepTools, BRepTools_WireExplorer
-from OCP.GeomAbs import GeomAbs_Intersection
+from OCP.GeomAbs import GeomAbs_Arc, GeomAbs_Intersection
 from OCP.TopAbs import TopAbs_VERTEX, TopAbs_WIRE
 from OCP.TopoDS import TopoDS
 
@@ -28,19 +28,22 @@ ROUGHLY = 1e-3  # of the thickness
 
 
 def hollowed(
-    body: NamedShape, hollow: Hollow, mouth: FaceName, unblended: Sequence[NamedShape]
+    body: NamedShape, hollow: Hollow, mouth: FaceName, plainer: Sequence[NamedShape]
 ) -> tuple[NamedShape, Shape]:
     """The walls and the cavity. Of separate pieces, only the one with the open face is hollowed.
 
-    A fillet no larger than the walls leaves a sharp corner inside, so the body is also tried as it was, `unblended`.
+    A small fillet leaves a sharp corner inside and a thin pad stays solid, so the body is also tried as it was before
+    those, `plainer`.
     """
-    for source in (body, *unblended):
+    for source in (body, *plainer):
         for cavity, is_sure in _cavities(source, mouth, hollow.thickness):
             walls = body.cut(_named(cavity, source, hollow, mouth))
             walls = walls if is_sure else walls.simplified()
             if walls.pieces != body.pieces or not walls.is_valid_after(body):
                 continue
-            if (is_sure and source is body) or _is_thick_enough(body, walls, cavity, mouth, hollow.thickness):
+            if (is_sure and source is body) or (
+                walls.meshes_well and _is_thick_enough(body, walls, cavity, mouth, hollow.thickness)
+            ):
                 return walls, cavity
     raise ValueError("the walls would run into each other; try thinner ones, or another open face")
 
@@ -56,19 +59,17 @@ def _cavities(body: NamedShape, mouth: FaceName, thickness: float) -> Iterator[t
             if (cavity := find(solid, opening, thickness)) is not None:
                 yield cavity, find is _shrunk
         return
-    maker = BRepOffsetAPI_MakeThickSolid()
-    try:
-        maker.MakeThickSolidByJoin(
-            piece, kernel.listed(mouths), -thickness, 1e-5, BRepOffset_Skin, False, False, GeomAbs_Intersection
-        )
-    except Exception:  # OpenCASCADE's errors have no common base in Python
-        return
-    if (
-        maker.IsDone()
-        and kernel.is_valid(maker.Shape())
-        and (spaces := kernel.solids(kernel.cut(piece, maker.Shape())))
-    ):
-        yield kernel.together(spaces), False
+    openings = [kernel.index_of(piece).FindIndex(face) - 1 for face in mouths]
+    for join in (GeomAbs_Intersection, GeomAbs_Arc):  # sharp inside corners if possible
+        maker, copy = BRepOffsetAPI_MakeThickSolid(), kernel.moved(piece, np.zeros(3))  # as it alters what it is given
+        gone = kernel.listed([kernel.faces(copy)[index] for index in openings if index >= 0])
+        try:
+            maker.MakeThickSolidByJoin(copy, gone, -thickness, 1e-5, BRepOffset_Skin, False, False, join)
+            spaces = kernel.solids(kernel.cut(copy, maker.Shape())) if kernel.is_valid(maker.Shape()) else []
+        except Exception:  # OpenCASCADE's errors have no common base in Python
+            continue
+        if spaces:
+            yield kernel.together(spaces), False
 
 
 def _flat_faced(shape: Shape) -> Solid | None:
@@ -173,4 +174,4 @@ def _carved(solid: Solid, mouth: int, thickness: float) -> Shape | None:
             return None
         shape = kernel.cut(shape, wall)
     opening = [space for space in kernel.solids(shape) if kernel.gap(space, faces[mouth]) < NEAR]
-    return kernel.simplified(kernel.together(opening)) if opening else None
+    return kernel.unifier(kernel.together(opening)).Shape() if opening else None

@@ -40,6 +40,7 @@ from sketchapp.geometry.solid import Solid
 
 Shape = Any  # TopoDS_Shape; the binding has no types
 TOLERANCE = 1e-7  # mm, OpenCASCADE's own
+FUZZ = 2e-5  # mm: faces this near are one, since a solved drawing is square only to about 1e-7 of its size
 
 
 def polyhedron(solid: Solid) -> tuple[Shape, list[Shape]]:
@@ -146,11 +147,13 @@ def moved(shape: Shape, step: Floats, turn: Floats | None = None) -> Shape:
     return BRepBuilderAPI_Transform(shape, motion, True).Shape()
 
 
-def simplified(shape: Shape) -> Shape:
-    """With neighbouring faces in one plane joined."""
+def unifier(shape: Shape) -> Any:
+    """Once it has run: its `Shape()` has neighbouring faces on one surface joined."""
     joiner = ShapeUpgrade_UnifySameDomain(shape)
+    joiner.SetLinearTolerance(FUZZ)
+    joiner.SetAngularTolerance(1e-6)
     joiner.Build()
-    return joiner.Shape()
+    return joiner
 
 
 def gap(first: Shape | Floats, second: Shape) -> float:
@@ -172,6 +175,7 @@ def combined(operation: Any, shape: Shape, tools: Sequence[Shape]) -> Any:
     operation.SetArguments(listed([shape]))
     operation.SetTools(listed(tools))
     operation.SetNonDestructive(True)
+    operation.SetFuzzyValue(FUZZ)
     operation.SetCheckInverted(False)
     operation.Build()
     if not operation.IsDone():

@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import Any
 
 from OCP.BRepAlgoAPI import BRepAlgoAPI_Common, BRepAlgoAPI_Cut, BRepAlgoAPI_Fuse
-from OCP.ShapeUpgrade import ShapeUpgrade_UnifySameDomain
 
 from sketchapp.cad import kernel
 from sketchapp.cad.kernel import Shape
@@ -80,6 +79,14 @@ class NamedShape:
     def mesh(self) -> Mesh:
         return tessellated(self.shape)
 
+    @property
+    def meshes_well(self) -> bool:
+        """An offset or a blend can pass OpenCASCADE's own check with edges that are not where its faces end."""
+        try:
+            return self.mesh.closed and abs(self.mesh.volume / kernel.volume(self.shape) - 1) < 0.02
+        except ValueError:
+            return False
+
     @cached_property
     def pieces(self) -> int:
         return len(kernel.solids(self.shape))
@@ -95,8 +102,7 @@ class NamedShape:
 
     def simplified(self) -> NamedShape:
         """With neighbouring faces on one surface joined."""
-        joiner = ShapeUpgrade_UnifySameDomain(self.shape)
-        joiner.Build()
+        joiner = kernel.unifier(self.shape)
         return self.traced(joiner.Shape(), joiner.History(), [self])
 
     def is_valid_after(self, earlier: NamedShape) -> bool:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
 from hashlib import blake2b
 from itertools import accumulate, groupby
 
@@ -41,9 +42,14 @@ class Build:
     datums: Datums
     sites: Mapping[str, Sequence[Site]] = field(default_factory=dict)  # a pattern's include the originals
     faults: Mapping[str, str] = field(default_factory=dict)  # why each feature that is missing could not be made
-    unblended: tuple[NamedShape, ...] = ()  # the first body before each of the blends that were made last, latest first
+    plainer: tuple[NamedShape, ...] = ()  # the first body before each of the latest blends and additions, latest first
     cavity: kernel.Shape | None = None
     lids: tuple[FaceFrame, ...] = ()  # the outer face of each
+
+    @cached_property
+    def site_of(self) -> Callable[[Placed], Site]:
+        """Of a feature that is made next."""
+        return cache(partial(site_of, datums=self.datums))
 
     @property
     def all_sites(self) -> list[Site]:
@@ -90,7 +96,7 @@ def _independent(build: Build, features: Sequence[Feature]) -> Iterator[Site]:
         for feature in features:
             if not isinstance(feature, Placed):
                 return
-            yield site_of(feature, build.datums)
+            yield build.site_of(feature)
 
 
 def _added(build: Build, features: Sequence[Feature], checkpoint: Checkpoint) -> Build:
@@ -111,7 +117,7 @@ def _step(build: Build, features: Sequence[Feature], checkpoint: Checkpoint) -> 
     feature, datums = features[0], build.datums
     if isinstance(feature, Blend):
         bodies = blended(build.bodies, feature, datums)
-        return _with_bodies(replace(build, unblended=(build.bodies[0], *build.unblended)), bodies)
+        return _with_bodies(replace(build, plainer=(build.bodies[0], *build.plainer)), bodies)
     if isinstance(feature, Hollow | Split):
         return _opened(build, feature)
     if isinstance(feature, Pattern):
@@ -122,7 +128,7 @@ def _step(build: Build, features: Sequence[Feature], checkpoint: Checkpoint) -> 
             build = _shaped(build, sites, checkpoint)
             build = replace(build, sites={**build.sites, feature.name: list(made)})
         return build
-    sites = [site_of(each, datums) for each in features if isinstance(each, Placed)]
+    sites = [build.site_of(each) for each in features if isinstance(each, Placed)]
     build = _shaped(build, sites, checkpoint)
     return replace(build, sites={**build.sites, **{site.by: [site] for site in sites}})
 
@@ -142,8 +148,10 @@ def _shaped(build: Build, sites: Sequence[Site], checkpoint: Checkpoint) -> Buil
                 if name in bodies[index].called and (normal := kernel.flat_normal(face)) is not None:
                     outwards = -normal if shaping.removes(site.feature) else normal
                     frames[name] = site.frame.turned_to(kernel.centroid(face), outwards)
-    unblended = build.unblended if bodies[0] is build.bodies[0] else ()
-    return replace(build, bodies=tuple(bodies), datums=replace(build.datums, made=frames), unblended=unblended)
+    plainer = build.plainer
+    if bodies[0] is not build.bodies[0]:
+        plainer = () if shaping.removes(sites[0].feature) else (build.bodies[0], *plainer)
+    return replace(build, bodies=tuple(bodies), datums=replace(build.datums, made=frames), plainer=plainer)
 
 
 def _opened(build: Build, feature: Hollow | Split) -> Build:
@@ -153,14 +161,14 @@ def _opened(build: Build, feature: Hollow | Split) -> Build:
     if isinstance(feature, Hollow):
         if build.cavity is not None:
             raise ValueError("the part is hollow already")
-        walls, cavity = hollowed(body, feature, face, build.unblended)
-        build = replace(build, cavity=cavity, datums=replace(build.datums, wall=feature.thickness), unblended=())
+        walls, cavity = hollowed(body, feature, face, build.plainer)
+        build = replace(build, cavity=cavity, datums=replace(build.datums, wall=feature.thickness), plainer=())
         return _with_bodies(build, (walls, *build.bodies[1:]))
     frame = build.datums.frame(feature.face)
     rest, lid = parted(body, feature, frame, build.cavity, build.datums.wall or 0.0)
     if not (rest.is_valid_after(body) and lid.is_valid_after(body)):
         raise ValueError("it would leave a wall of no thickness")
-    build = replace(build, lids=(*build.lids, frame), unblended=())
+    build = replace(build, lids=(*build.lids, frame), plainer=())
     return _with_bodies(build, (rest, *build.bodies[1:], lid), frame)
 
 

@@ -23,12 +23,17 @@ class DrawnBody:
 
     solid: Solid
     _found: dict[Corners, int] = field(default_factory=dict)
+    _frames: dict[Corners, FaceFrame] = field(default_factory=dict)
 
     @cached_property
     def keys(self) -> list[Corners]:
         """One name for each face: its outline from its lowest-numbered corner, towards the lower of the next."""
         loops = ([*loop[(first := loop.index(min(loop))) :], *loop[:first]] for loop, *_ in self.solid.faces)
         return [tuple(loop if loop[1] < loop[-1] else [loop[0], *loop[:0:-1]]) for loop in loops]
+
+    @cached_property
+    def normals(self) -> Floats:
+        return np.array([measure.normal(self.solid, face) for face in range(len(self.solid.faces))])
 
     @cached_property
     def owners(self) -> dict[tuple[int, int], int]:
@@ -39,6 +44,8 @@ class DrawnBody:
         return set(self.solid.edges.ravel().tolist())
 
     def face(self, corners: Corners) -> int:
+        if not self._found:
+            self._found.update((key, face) for face, key in enumerate(self.keys))
         if corners not in self._found:
             if len(self.corners.intersection(corners)) < 3 and GONE in corners:
                 raise ValueError("a face that it needs is gone")
@@ -64,10 +71,15 @@ class DrawnBody:
 
     def frame(self, corners: Corners) -> FaceFrame:
         """About the face's middle. Its width runs from the first corner to the second, and its height into the face."""
+        if corners not in self._frames:
+            self._frames[corners] = self._frame(corners)
+        return self._frames[corners]
+
+    def _frame(self, corners: Corners) -> FaceFrame:
         face = self.face(corners)
         corners = corners if self.is_oriented(corners) else self.keys[face]
         points = self.solid.vertices[[corner for corner in corners if corner in self.corners]]
-        across, normal = unit(points[1] - points[0]), measure.normal(self.solid, face)
+        across, normal = unit(points[1] - points[0]), self.normals[face]
         aside = points[np.linalg.norm(np.cross(points - points[0], across), axis=1).argmax()]
         up = self.inwards(face, corners[:2], aside)
         return FaceFrame(measure.centroid(self.solid, face), np.array([across, up, normal]))
@@ -75,7 +87,7 @@ class DrawnBody:
     def inwards(self, face: int, edge: Corners, near: Floats) -> Floats:
         """Square to an edge, across a face: into the face if the edge bounds it, and otherwise towards a point."""
         start, end = self.ends(edge)
-        way = unit(np.cross(measure.normal(self.solid, face), end - start))
+        way = unit(np.cross(self.normals[face], end - start))
         for side, sign in (((edge[0], edge[1]), 1), ((edge[1], edge[0]), -1)):
             if self.owners.get(side) == face:
                 return sign * way

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from OCP.BRep import BRep_Tool
 from OCP.BRepMesh import BRepMesh_IncrementalMesh
+from OCP.IMeshTools import IMeshTools_MeshAlgoType_Delabella, IMeshTools_Parameters
 from OCP.TopAbs import TopAbs_REVERSED
 from OCP.TopLoc import TopLoc_Location
 from scipy.sparse import coo_array
@@ -18,14 +19,20 @@ from sketchapp.geometry.mesh import Mesh
 
 CHORD = 0.01  # mm, the most that a triangle strays from a cylinder
 TURN = 0.2  # radians; OpenCASCADE puts a facet at every half of it
+CROWDED = 12  # holes in a flat face. DelaBella does 500 twenty times as fast as the default, but can fail on curves
 WELD = 1e-6  # mm: nodes of neighbouring faces that are this near are one
 
 
 def tessellated(shape: kernel.Shape) -> Mesh:
     """Its patches count through `kernel.faces(shape)`."""
+    faces = kernel.faces(shape)
+    if crowded := [face for face in faces if face.NbChildren() > CROWDED and kernel.flat_normal(face) is not None]:
+        settings = IMeshTools_Parameters()
+        settings.Deflection, settings.Angle, settings.MeshAlgo = CHORD, TURN, IMeshTools_MeshAlgoType_Delabella
+        BRepMesh_IncrementalMesh(kernel.together(crowded), settings)
     BRepMesh_IncrementalMesh(shape, CHORD, False, TURN, False)
     nodes, triangles, count = [], [], 0
-    for face in kernel.faces(shape):
+    for face in faces:
         location = TopLoc_Location()
         if (patch := BRep_Tool.Triangulation_s(face, location)) is None:
             raise ValueError("a face of the part could not be cut into triangles")

@@ -146,7 +146,8 @@ class _Round(_OnFace, frozen=True):
 
     @property
     def outline(self) -> Circle:
-        return Circle(self.diameter, offsets=self.offsets)
+        """Without its offsets."""
+        return Circle(self.diameter)
 
     def changed(self, change: Change) -> Self:
         return replace(self, face=change(self.face), offsets=changed_offsets(self.offsets, change))

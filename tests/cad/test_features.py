@@ -73,6 +73,7 @@ PIN = Hole(TOP, 4, offsets={(4, 5): 10, (4, 7): 20}, name="pin")
         ([Fillet(UPRIGHTS, 5), Hollow(TOP, 2)], SHELL - 4 * CORNER * (25 * 25 - 9 * 23)),
         ([Fillet(UPRIGHTS, 2), Hollow(TOP, 2)], SHELL - 4 * CORNER * 4 * 25),
         ([Fillet(UPRIGHTS, 1), Hollow(TOP, 2)], SHELL - 4 * CORNER * 25),
+        ([Pad(FRONT, Circle(3), 8), Hollow(TOP, 2)], SHELL + 18 * pi),
         ([Pad(BOTTOM, Rectangle(20, 10), 5), Hollow(TOP, 2)], SHELL + 1000 - 16 * 6 * 5),
         ([Hollow(TOP, 2), POST, Grid("post", (2, 2), (44, 24))], SHELL + 4 * 45 * pi),
         ([Hollow(TOP, 2), POST, Mirror("post", name="m"), Mirror("m", "height")], SHELL + 4 * 45 * pi),
@@ -107,6 +108,12 @@ def test_volumes(items, volume):
 )
 def test_a_brackets_inside_edge(items, added):
     assert Part.of(solid_of(*items, known=BRACKET)).volume == approx(ANGLE + added)
+
+
+def test_a_body_whose_rounded_edges_meet_in_a_mitre_is_hollowed():
+    outside = Part.of(solid_of(Fillet([], 5, [BOTTOM]))).volume
+    inside = Part.of(solid_of(Fillet([], 3, [BOTTOM]), known=box(56, 36, 23))).volume
+    assert Part.of(solid_of(Fillet([], 5, [BOTTOM]), Hollow(TOP, 2))).volume == approx(outside - inside)
 
 
 def test_an_edge_that_a_feature_made_can_be_rounded():

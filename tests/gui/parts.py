@@ -121,7 +121,7 @@ def a_phone_stand(maker):
     maker.key("7")
     maker.key("Shift+F")
     for x, z in ((0, 80), (6, 80), (35, 22), (40, 22)):
-        maker.click_part((x, 30, z))
+        maker.click_part((x, 62, z))
     maker.enter("2")
 
 

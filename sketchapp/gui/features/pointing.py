@@ -37,7 +37,7 @@ BEGINS_A_NUMBER = "0123456789.,-"
 RETRY_MILLISECONDS = 10
 
 
-class Pointing(QObject):
+class PartPointer(QObject):
     clicked = Signal(object, object, bool)  # the PartPane if there is a part, the pixel, and whether it is the page
     hovered = Signal(object, object)
     began = Signal()  # a gesture

@@ -22,7 +22,7 @@ from sketchapp.gui.features.form import Form
 from sketchapp.gui.features.overlay import Feedback, Overlay
 from sketchapp.gui.features.panes import PartPane
 from sketchapp.gui.features.pick_model import Pick, PickModel
-from sketchapp.gui.features.pointing import Pointing
+from sketchapp.gui.features.pointing import PartPointer
 from sketchapp.gui.features.rebuild_controller import RebuildController
 from sketchapp.gui.features.section_bar import SectionBar
 from sketchapp.gui.features.tags import Tag, Tags
@@ -68,7 +68,7 @@ class PartTools(QObject):
         self._session, self._actions, self._canvas, self._view = session, actions, canvas, stage.view
         self.rebuilder, self.tags, self.form = RebuildController(session, stage.view), Tags(stage.view), Form()
         self.section = SectionBar(stage, self.rebuilder, actions[C.SECTION])
-        self.pointing = Pointing(self.rebuilder, canvas, stage.view)
+        self.pointing = PartPointer(self.rebuilder, canvas, stage.view)
         self.tool = self._drawing_tool = C.LINE_TOOL
         self.note = label("", "danger", wrap=True)
         self._overlay = Overlay(canvas, stage.view)
