@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from sketchapp.cad.visibility import from_above, hidden_edges
+from sketchapp.cad.hidden_edges import hidden_edges
+from sketchapp.cad.visibility import from_above
 from sketchapp.document.document import Document
 from sketchapp.formats.drawing_json import write_drawing
 from sketchapp.geometry.arrays import diagonal, sides, unit

@@ -60,6 +60,8 @@ class _Sheet:
         self.corners = self.solid.vertices[np.unique(self.solid.edges)]
         features = self.solid.design.active
         self.notes = [each.label(self.unit) for each in features if isinstance(each, Hollow | Split)]
+        lips = (each for each in features if isinstance(each, Split) and each.lip)
+        self.notes += [f"clearance {number_in(self.unit, each.clearance)}" for each in lips]
         self.notes += dict.fromkeys(
             f"{each.noun}s {each.label(self.unit)}" for each in features if isinstance(each, Blend)
         )

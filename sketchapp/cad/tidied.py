@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from sketchapp.cad import kernel
+from sketchapp.cad.outlines import outlines
 from sketchapp.cad.page import Arc, Page, PageStroke, Style, fitted
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.drawing import Drawing
@@ -18,9 +20,6 @@ def tidied_page(drawing: Drawing, solid: Solid) -> Page:
         raise ValueError("nothing is drawn yet")
     marks: list[PageStroke | Arc]
     if solid.status.solved and solid.closed:
-        from sketchapp.cad import kernel
-        from sketchapp.cad.outlines import outlines
-
         seen = solid.camera.project(solid.vertices)
         seen = (seen - seen[solid.edges[0, 0]]) * LONGER_SIDE / diagonal(seen[solid.edges.ravel()])
         marks = outlines(kernel.polyhedron(replace(solid, vertices=seen))[0], np.eye(3)[:2])

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.transform import Rotation
 
-from sketchapp.cad.visibility import hidden_edges
+from sketchapp.cad.hidden_edges import hidden_edges
 from sketchapp.document import edits
 from sketchapp.document.document import Document
 from sketchapp.drafting.base_body import BaseBody

@@ -332,7 +332,8 @@ class Rib(_Feature, frozen=True):
         return replace(self, edge=change(self.edge), offsets=changed_offsets(self.offsets, change))
 
     def label(self, unit: str) -> str:
-        return f"{text_in(unit, self.thickness)} thick"
+        legs = (number_in(unit, leg) for leg in (self.length, self.height or self.length))
+        return f"{text_in(unit, self.thickness)} thick, {' × '.join(legs)}"
 
 
 class _Pattern(_Feature, frozen=True):

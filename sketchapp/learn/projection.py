@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sketchapp.cad.visibility import hidden_edges
+from sketchapp.cad.hidden_edges import hidden_edges
 from sketchapp.document.document import Document
 from sketchapp.geometry.arrays import Floats, diagonal
 from sketchapp.geometry.drawing import Drawing

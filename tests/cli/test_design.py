@@ -32,6 +32,16 @@ def test_a_part_and_its_mirror_image(capsys):
     assert said.count("--mirror") == 1
 
 
+def test_features_are_made_in_order_and_a_lid_can_have_its_own_file():
+    features = "--hole 0-1-2=M3:M3@0-1=8@0-3=8 --fillet 0-4+1-5=5 --hollow 4-5-6=2 --grid hole1=2x2:44x24"
+    features += " --cut=0-1-5=20x10 --pad 1-2-6=slot12x4:3 --split 4-5-6=2 --apart"
+    assert run(f"inflate box.json -o case.step {SIZES} {features}".split()) == 0
+    corner, hole = 2 * (1 - pi / 4), pi * 1.7**2 * 2 + pi * 1.45**2 * (1.7 + 1.45 / 3)
+    outside, inside = 2400 - 25 * corner, 56 * 36 - 9 * corner
+    case = outside * 23.4 - inside * 21.4 - 4 * hole - 400 + 3 * (32 + 4 * pi)
+    assert [read_back(Path(name)).volume for name in ("case.step", "case-lid.step")] == approx([case, outside * 2])
+
+
 def test_a_size_is_stated_even_when_none_was_given(capsys):
     assert run(["inflate", "box.json", "-o", "box.stl", "--base", "1-2-6"]) == 0
     assert "× 100 mm (no length given, so 100 mm long)" in capsys.readouterr().out
@@ -53,6 +63,11 @@ def test_the_tidied_drawing_and_the_climbs_own_animation():
         ("--hole 0-1=4", "three or more"),
         ("--hollow 4-5-6=50", "run into each other"),
         ("--distance 0-1-2:4-5-6=25 --length 0-4=20", "25 mm distance: it conflicts with the 20 mm length"),
+        ("--fillet 0-1=90", "the R90 mm fillet: it is too large"),
+        ("--cut 4-5-6=5:2@4-5=500", "misses the part"),
+        ("--cut 4-5-6=1x2x3", "an outline is"),
+        ("--hole 4-5-6=M7", "one of M2"),
+        ("--row hole1=3:5", "no Hole 1"),
         ("--tidy", ".svg"),
     ],
 )

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from sketchapp.cad.drawing_sheet import sheet_of
 from sketchapp.cad.part import Part
 from sketchapp.cad.tidied import tidied_page
 from sketchapp.document.document import Document
@@ -14,8 +15,6 @@ def title_of(path: Path) -> str:
 
 
 def write_sheet(part: Part, path: Path) -> None:
-    from sketchapp.cad.drawing_sheet import sheet_of
-
     format_of(path, PAGE_WRITERS).resolve()(sheet_of(part, title_of(path)), path)
 
 

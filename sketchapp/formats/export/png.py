@@ -1,6 +1,5 @@
 """PNG pictures: of the part, shaded, or of a page."""
 
-from importlib.resources import files
 from itertools import accumulate, cycle, pairwise, takewhile
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from sketchapp.cad.part import Part
 from sketchapp.cad.render import FINER, render
 from sketchapp.cad.visibility import from_above
 from sketchapp.formats.atomic import atomic_path
+from sketchapp.formats.export.fonts import USUAL, runs_of
 from sketchapp.geometry.arrays import Floats
 
 SIZE = (1600, 1200)
@@ -52,12 +52,14 @@ def _dashed(points: Floats, dashes: list[float]) -> list[Floats]:
 
 
 def _letter(picture: Image.Image, text: Text, at: Floats, scale: float) -> None:
-    """Pillow's own font has no Ø, and it cannot slant a baseline."""
-    font = ImageFont.truetype(str(files("reportlab") / "fonts" / "Vera.ttf"), 0.9 * text.size * scale)
-    reach = int(font.getlength(text.text) + font.size)
-    rise = reach if text.angle else int(font.size) + 2
+    """Pillow cannot slant a baseline."""
+    runs = [(run.text, ImageFont.truetype(run.font or USUAL, 0.9 * text.size * scale)) for run in runs_of(text.text)]
+    starts = np.cumsum([0, *(font.getlength(words) for words, font in runs)])
+    reach = int(starts[-1] + text.size * scale)
+    rise = reach if text.angle else int(text.size * scale) + 2
     mask = Image.new("L", (2 * reach, 2 * rise))
-    ImageDraw.Draw(mask).text((reach, rise), text.text, 255, font, "ms" if text.centred else "ls")
+    for (words, font), start in zip(runs, starts - starts[-1] / 2 * text.centred, strict=False):
+        ImageDraw.Draw(mask).text((reach + start, rise), words, 255, font, "ls")
     mask = mask.rotate(text.angle, Image.Resampling.BICUBIC)
     picture.paste(text.style.value.colour, (round(at[0]) - reach, round(at[1]) - rise), mask)
 

@@ -1,18 +1,25 @@
 import os
 import sys
+from contextlib import closing
 from xml.etree import ElementTree
 
 import ezdxf
 import numpy as np
+import pypdfium2
 import pytest
+import shapely
 from PIL import Image, ImageSequence
 from pytest import approx
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
 import sketchapp
-from sketchapp import Angle, Document, Hole, Length
+from sketchapp import Angle, Boss, Cut, Document, Fillet, Grid, Hole, Hollow, Length, Made, Rectangle, Row, Split
+from sketchapp.cad.callouts import box_of
 from sketchapp.cad.drawing_sheet import sheet_of
+from sketchapp.cad.page import Style, Text
 from sketchapp.document import edits
+from sketchapp.formats.export.fonts import runs_of
+from tests.cad.blocks import BOTTOM, FRONT, TOP, UPRIGHTS, solid_of
 from tests.known_solids import ELL, box, dashed, extruded
 
 SIZES = Length((6, 7), 120), Length((6, 11), 80), Length((7, 8), 5), Length((10, 11), 7), Length((0, 6), 60)
@@ -95,3 +102,36 @@ def test_a_long_name_stays_within_the_title_block(bracket):
     title = next(mark for mark in sheet_of(bracket, "W" * 200).marks if getattr(mark, "text", "").startswith("WW"))
     assert title.text.endswith("...")
     assert title.at[0] + stringWidth(title.text, "Helvetica", title.size) < 215  # where the scale's box begins
+
+
+def test_a_cases_sheet_has_a_section_gives_pitches_from_the_outside_and_keeps_its_figures_clear():
+    walls = {Made("walls", "inside", [face]): -4.5 for face in (FRONT, (0, 3, 4))}
+    solid = solid_of(
+        Fillet(UPRIGHTS, 3),
+        Hollow(TOP, 2, name="walls"),
+        Boss(BOTTOM, 6, 4, walls, inside=True, name="post"),
+        Grid("post", (2, 2), (58, 49)),
+        Cut(FRONT, Rectangle(9, 5, offsets={(0, 4): 20}), name="port"),
+        Row("port", 4, 15),
+        Split(TOP, 2, 3),
+        known=box(90, 62, 28),
+    )
+    marks = sheet_of(sketchapp.Part.of(solid), "case").marks
+    figures = [mark for mark in marks if isinstance(mark, Text)]
+    assert {"6.5", "58", "49", "20", "3 × 15", "4× Ø6", "4× cut 9 × 5 through", "Section A–A"} <= {
+        each.text for each in figures
+    }
+    assert any(mark.style is Style.HATCH for mark in marks)
+    boxes = [box_of(each).buffer(-0.45) for each in figures if each.style is Style.DIMENSION]
+    lines = shapely.MultiLineString([mark.points for mark in marks if not isinstance(mark, Text)])
+    assert not shapely.intersects(boxes, lines).any()
+    assert shapely.union_all(boxes).area == approx(shapely.area(boxes).sum())
+
+
+@pytest.mark.parametrize("name", ["Корпус", "θήκη", "外壳", "케이스"])
+def test_a_pdf_prints_a_name_in_another_script(name, bracket, tmp_path):
+    if name in ("Корпус", "θήκη") and next(runs_of(name)).font is None:
+        pytest.skip("no font here has these letters")
+    sketchapp.save(bracket, path := tmp_path / f"{name} 2.pdf")
+    with closing(pypdfium2.PdfDocument(path)) as document:
+        assert f"{name} 2" in document[0].get_textpage().get_text_range()

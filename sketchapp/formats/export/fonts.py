@@ -1,0 +1,60 @@
+"""Finding letters for a name in any script, among the TrueType fonts of this computer."""
+
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from fontTools.ttLib import TTFont
+from reportlab import rl_config
+
+USUAL = Path(str(files("reportlab") / "fonts" / "Vera.ttf"))
+PLAIN_FACES = ("DejaVuSans", "NotoSans-Regular", "arial", "Arial")
+RESTRICTED = 0x0002  # in a font's `fsType`: it may not be embedded
+
+
+class TextRun(NamedTuple):
+    text: str  # in the order of reading
+    font: Path | None  # None if no font here has its letters
+
+
+def runs_of(text: str) -> Iterator[TextRun]:
+    """From left to right. Each has one font and one direction, and a run of words that read leftwards is reversed."""
+    letters: list[tuple[str, bool, Path | None]] = []
+    for letter in text:
+        kind = unicodedata.bidirectional(letter)
+        joins = letters and (kind in ("NSM", "BN") or (kind == "WS" and letters[-1][1]))
+        letters.append((letter, *letters[-1][1:]) if joins else (letter, kind in ("R", "AL"), _font_for(letter)))
+    for leftwards, stretch in groupby(letters, lambda each: each[1]):
+        runs = [TextRun("".join(each[0] for each in run), font) for font, run in groupby(stretch, lambda each: each[2])]
+        if leftwards and (spaces := len(runs[-1].text) - len(runs[-1].text.rstrip())):  # they belong to what follows
+            runs = [TextRun(" " * spaces, USUAL), *runs[:-1], runs[-1]._replace(text=runs[-1].text.rstrip())]
+        yield from runs[:: -1 if leftwards else 1]
+
+
+@cache
+def _font_for(letter: str) -> Path | None:
+    if ord(letter) in _letters_of(USUAL):
+        return USUAL
+    return next((font for font in _installed() if ord(letter) in _letters_of(font)), None)
+
+
+@cache
+def _installed() -> list[Path]:
+    """The plainest first."""
+    fonts = {font for folder in rl_config.TTFSearchPath for font in Path(folder).rglob("*.[tT][tT][fFcC]")}
+    return sorted(
+        fonts, key=lambda font: (font.stem not in PLAIN_FACES, "Regular" not in font.stem, len(font.stem), font)
+    )
+
+
+@cache
+def _letters_of(path: Path) -> frozenset[int]:
+    with suppress(Exception), TTFont(path, lazy=True, fontNumber=0) as font:  # a damaged font raises anything
+        if "glyf" in font and not font["OS/2"].fsType & RESTRICTED:
+            return frozenset(font.getBestCmap())
+    return frozenset()
