@@ -5,6 +5,7 @@ import struct
 from pathlib import Path
 
 import laspy
+import lazrs
 import numpy as np
 
 from sketchapp.roofs.scene import Cloud
@@ -26,10 +27,12 @@ def read_las(path: Path) -> Cloud:
     try:
         with laspy.open(io.BytesIO(content), laz_backend=laspy.LazBackend.Lazrs, read_evlrs=False) as reader:
             _check_count(reader.header, len(content) - start)
+            if reader.header.are_points_compressed:
+                _check_compression(reader.header, content)
             parts = [_columns(chunk[~np.asarray(chunk.withheld, bool)]) for chunk in reader.chunk_iterator(_CHUNK)]
     except laspy.LaspyException as error:
         raise ValueError(f"its LAS header is damaged ({error})") from None
-    except RuntimeError:  # from the decompressor
+    except (RuntimeError, struct.error):  # from the decompressor
         raise ValueError("its compressed points are damaged or cut short") from None
     points, colours, classes = map(np.concatenate, zip(*parts, strict=True))
     if not (np.abs(points) < 1e12).all() or not reader.header.scales.all():
@@ -46,6 +49,17 @@ def _check_count(header: laspy.LasHeader, size: int) -> None:
         raise ValueError("it holds no points")
     if count > MAX_POINTS:
         raise ValueError(f"its {count:,} points are over the limit of {MAX_POINTS:,}: cut it into tiles")
+
+
+def _check_compression(header: laspy.LasHeader, content: bytes) -> None:
+    """The decompressor trusts these sizes, and would abort the program for want of memory rather than raise."""
+    layouts = [lazrs.LazVlr(record.record_data) for record in header.vlrs.get("LasZipVlr")]
+    (table,) = struct.unpack_from("<q", content, header.offset_to_point_data)
+    if table <= header.offset_to_point_data:  # a writer that could not go back puts the table's place last
+        (table,) = struct.unpack("<q", content[-8:])
+    chunks = int.from_bytes(content[table + 4 : table + 8], "little")
+    if not layouts or layouts[0].item_size() != header.point_format.size or chunks > header.point_count + 1:
+        raise RuntimeError
 
 
 def _columns(points: laspy.ScaleAwarePointRecord) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -74,6 +74,7 @@ def test_notes_and_matrices_in_a_folder_are_not_clouds(tmp_path):
         ("a.las", lambda content: b"Dear reader", "not a LAS"),
         ("a.las", lambda content: content[:100] + b"\xff" * 4 + content[104:], "header is damaged"),
         ("a.las", lambda content: content[:131] + bytes(8) + content[139:], "no valid scale"),
+        ("a.LAZ", lambda content: content[:-9] + b"\xff" * 4 + content[-5:], "compressed points are damaged"),
         ("a.LAZ", lambda content: content[:-900], "compressed points are damaged"),
     ],
 )

@@ -16,7 +16,7 @@ from sketchapp.roofs.predictors.scan.planes import Patches
 _CORNER, _ASKEW = 5.0, 3.5
 _STEP_GRAIN = 1.4  # a step is less well marked than the outline, which walls and gutters show too
 _SHORTFALL = 0.15  # spacings, from the last points on a roof to its edge
-_TURN = 2.0  # log odds against turning a side of the outline
+_TURN = 1.0  # log odds against turning a side of the outline
 _LEAST_FOLD = 0.08  # the change of slope across a crease
 _SAME_WAY = np.radians(4)
 _MOST_BEARINGS = 6
@@ -38,7 +38,7 @@ def borders_of(patches: Patches, plan: PlanView, regularise: bool) -> Floats:
             sides = _sides(ring, bearings, _STEP_GRAIN * plan.grain)
             steps += _closed([side + _outwards(side) * plan.pixel / 2 for side in sides], plan.spacing)
     borders = np.empty((0, 2, 2))
-    for kind, slack in (outline, 0.6), (list(_creases(patches, plan, labels)), 0.1), (steps, 0.8):
+    for kind, slack in (outline, 0.25), (list(_creases(patches, plan, labels)), 0.1), (steps, 0.8):
         for side in sorted(kind, key=lambda side: -np.hypot(*(side[1] - side[0]))):
             borders = _with_border(borders, side, slack * plan.spacing)
     return borders

@@ -20,8 +20,8 @@ Price = Callable[[Ints, Ints, Ints], Floats]  # of some edges, given the label o
 OUTSIDE = -1
 _RUN_ON = 3.0  # metres that a border runs on past its points, to meet the next
 # A border's price is the width, in metres, of the strip along it that it must explain. So a chimney is no roof.
-_CREASE, _STEP, _OUTLINE = 0.02, 0.35, 0.25
-_FULL_STEP = 0.3  # metres; a lower one costs less
+_CREASE, _STEP = 0.02, 0.25  # the outline is a step too
+_FULL_STEP = 0.5  # metres; a lower one costs less
 _UNEXPLAINED = 3  # tolerances from a plane
 _ROUNDS = 3
 
@@ -63,7 +63,7 @@ def labels_of(cells: Cells, patches: Patches, plan: PlanView) -> Ints:
         fold = planes[a] - planes[b]
         step = np.abs((ends[edges] * fold[:, None, :2]).sum(axis=2) + fold[:, 2:]).mean(axis=1)
         inner = _CREASE + (_STEP - _CREASE) * np.minimum(step / _FULL_STEP, 1)
-        return lengths[edges] * np.where((a == OUTSIDE) | (b == OUTSIDE), _OUTLINE, inner) * (a != b)
+        return lengths[edges] * np.where((a == OUTSIDE) | (b == OUTSIDE), _STEP, inner) * (a != b)
 
     outside = gains.shape[1] - 1
     labels, earned = gains.argmax(axis=1), gains.max(axis=1).toarray()
@@ -107,12 +107,14 @@ def _areas_by_point(cells: Cells, plan: PlanView, points: int) -> tuple[csr_arra
     rings = np.split(sixteenths, np.flatnonzero(np.diff(owners)) + 1)
     for index in np.argsort(-shapely.area(shapely.envelope(cells.polygons))).tolist():  # an island after its sea
         cv2.fillPoly(picture, [rings[index]], (index,), shift=4)
-    # A sliver may have no pixel of its own.
+    # Every other pixel will do. A sliver may have none of its own, so each cell's middle counts too.
     middles = np.rint((shapely.get_coordinates(shapely.point_on_surface(cells.polygons)) - plan.origin) / plan.pixel)
-    pixels = np.append(np.flatnonzero(picture >= 0), np.ravel_multi_index(middles.astype(int).T, picture.shape, "clip"))
-    cell = np.append(picture[picture >= 0], np.arange(len(areas)))
-    shares, covered = (areas / np.bincount(cell))[cell], plan.covered.ravel()[pixels]
-    by_point = coo_array((shares * covered, (cell, plan.nearest.ravel()[pixels])), (len(areas), points)).tocsr()
+    sampled = 2 * np.argwhere(picture[::2, ::2] >= 0)
+    x, y = np.vstack([sampled, np.clip(middles, 0, np.subtract(picture.shape, 1)).astype(int)]).T
+    cell = np.append(picture[*sampled.T], np.arange(len(areas)))
+    shares, covered = (areas / np.bincount(cell))[cell], plan.covered[x, y]
+    by_point = coo_array((shares * covered, (cell, plan.nearest[x, y])), (len(areas), points)).tocsr()
+    by_point.eliminate_zeros()
     return by_point, np.bincount(cell, shares * ~covered).astype(float)
 
 

@@ -32,9 +32,13 @@ def above_ground(surface: LocalSurface, has_ground: bool) -> Flags:
     above, near = heights > _HEADROOM, away < 2 * _CELL
     low, beneath = level & near & (np.abs(heights) < _KERB), near & (heights < -2 * _KERB)
     # Walls go down from a roof, and up from the ground. A few points under the ground are strays.
-    walls = np.count_nonzero(surface.normals[:, 2] < 0.5)
-    is_on_walls = beneath.sum() > max(5, low.sum() / 100, walls / 10)
-    if has_ground or (not is_on_walls and _is_ground(points[low, :2], points[above & smooth, :2], len(points))):
+    is_wall = surface.normals[:, 2] < 0.5
+    is_on_walls = beneath.sum() > max(5, low.sum() / 100, is_wall.sum() / 10)
+    # The ridges of low roofs are level too, but most of what is as low as them is not.
+    is_broad = low.sum() > np.count_nonzero(smooth & ~above & ~is_wall) / 2
+    if has_ground or (
+        is_broad and not is_on_walls and _is_ground(points[low, :2], points[above & smooth, :2], len(points))
+    ):
         return above
     return np.ones(len(points), bool)
 

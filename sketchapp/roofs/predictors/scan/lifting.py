@@ -11,7 +11,7 @@ from sketchapp.roofs.facets import heights
 from sketchapp.roofs.predictors.scan.cells import OUTSIDE, Cells
 from sketchapp.roofs.wireframe import Wireframe
 
-_LEAST_CORNER = 0.4  # square metres that a corner must add or cut off
+_LEAST_CORNER = 0.3  # square metres that a corner must add or cut off
 _LEAST_STEP = 0.2  # metres
 
 
@@ -21,7 +21,7 @@ def wireframe_of(cells: Cells, labels: Ints, planes: Floats, spacing: float) -> 
         if pair[0] != pair[1]:
             graph.add_edge(a, b, planes=set(pair))
     _straighten(graph, places, 1e-3)
-    _collapse(graph, places, 1.3 * spacing)
+    _collapse(graph, places, spacing)
     _straighten(graph, places, spacing / 2, _LEAST_CORNER)
 
     corners, corner_of = list[Floats](), dict[tuple[int, int], int]()

@@ -14,11 +14,11 @@ from sketchapp.roofs.predictors.scan.ground import above_ground
 from sketchapp.roofs.predictors.scan.lifting import wireframe_of
 from sketchapp.roofs.predictors.scan.plan import PlanView
 from sketchapp.roofs.predictors.scan.planes import Patches, patches_in
-from sketchapp.roofs.predictors.scan.surface import FINEST, LocalSurface, pieces_of, spacing_of, thinned
+from sketchapp.roofs.predictors.scan.surface import LocalSurface, pieces_of, spacing_of, thinned
 from sketchapp.roofs.scene import PointClass
 from sketchapp.roofs.wireframe import Wireframe
 
-FEWEST_POINTS = 30
+_FEWEST_POINTS = 30
 _FARTHEST = 50_000.0  # metres from the cloud's middle; a point beyond is a stray
 _WIDEST_SPACING = 3.0  # metres
 _LEAST_ROOF = 4.0  # square metres
@@ -67,16 +67,14 @@ def _off_the_ground(points: Floats, classes: np.ndarray) -> LocalSurface:
         raise NoBuilding("its points are all classed as ground, vegetation, water or noise")
     has_ground = not is_marked and bool((classes == PointClass.GROUND).any())
     points = points[(usable | (has_ground & (classes == PointClass.GROUND))) & (np.abs(points) < _FARTHEST).all(axis=1)]
-    if len(points) < FEWEST_POINTS or len(points := points[thinned(points)]) < FEWEST_POINTS:
-        raise NoBuilding(f"it has fewer than {FEWEST_POINTS} points that are apart. Is the unit wrong?")
+    if len(points) < _FEWEST_POINTS or len(points := points[thinned(points)]) < _FEWEST_POINTS:
+        raise NoBuilding(f"it has fewer than {_FEWEST_POINTS} points that are apart. Is the unit wrong?")
     if (spacing := spacing_of(points[:, :2])) > _WIDEST_SPACING:
         raise NoBuilding(f"its points are {spacing:.3g} m apart, too far to show one. Is the unit wrong?")
     surface = LocalSurface.of(points)
-    if (cell := 4 * surface.noise) > FINEST and len(coarse := points[thinned(points, min(cell, 0.5))]) >= FEWEST_POINTS:
-        surface = LocalSurface.of(points := coarse)  # a neighbourhood must be much wider than it is thick
     if is_marked or (above := above_ground(surface, has_ground)).all():
         return surface
-    if np.count_nonzero(above) < FEWEST_POINTS:
+    if np.count_nonzero(above) < _FEWEST_POINTS:
         raise NoBuilding("it shows only ground")
     return LocalSurface.of(points[above])
 

@@ -14,7 +14,7 @@ from sketchapp.roofs.predictors.scan.surface import spacing_of
 
 PIXELS = 3  # to a spacing
 _WIDEST_GAP = 2.5  # grains: the radius of the largest gap that chance leaves among points
-_FRINGE = 3  # spacings
+_FRINGE = 5  # spacings
 _COURTYARD = 8.0  # square metres: a smaller hole is a skylight or a shadow
 
 

@@ -15,7 +15,7 @@ _STEEPEST = np.cos(np.radians(75))  # anything steeper is a wall
 _SAG = 0.08  # metres: how far one face of a real roof may lie from its plane, on average
 _RELIEF = 0.1  # metres: tiles, seams and gravel, which even a perfect scan would show
 _ALIGNED, _SAME_PITCH = np.cos(np.radians(20)), np.cos(np.radians(6))
-_FEWEST_POINTS, _LEAST_AREA, _LEAST_WIDTH = 12, 1.5, 0.5  # of a face; square metres, and metres
+_FEWEST_POINTS, _LEAST_AREA, _LEAST_WIDTH = 10, 1.5, 0.5  # of a face; square metres, and metres
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ def patches_in(surface: LocalSurface) -> Patches:
     fewest = max(_FEWEST_POINTS, int(_LEAST_AREA / spacing**2))
     flat = surface.roughness < tolerance / 2
     seeds = np.argsort(surface.roughness)[: np.count_nonzero(flat)]
-    owners = _grow(points, near, surface.normals, flat, seeds, tolerance, fewest)
+    owners = _grow(points, near, surface.normals, flat & surface.has_normal, seeds, tolerance, fewest)
     for _ in range(2):
         owners = _renumbered(points, _merged(points, near, _renumbered(points, owners, fewest)), fewest)
         owners = _renumbered(points, _without_needless(points, near, owners, tolerance, fewest), fewest)

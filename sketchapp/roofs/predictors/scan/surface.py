@@ -9,9 +9,10 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from sketchapp.geometry.arrays import Floats, Ints
+from sketchapp.geometry.arrays import Flags, Floats, Ints
 
-FINEST = 0.15  # metres; closer points add time and no detail
+_FINEST = 0.15  # metres; closer points add time and no detail
+_NOISIEST = 0.1  # metres; what is rougher is foliage
 NEIGHBOURS = 10
 _CHUNK = 50_000  # points whose neighbourhoods are held at once
 
@@ -22,29 +23,35 @@ class LocalSurface:
     near: Ints  # (n, k) each one's nearest points, itself first
     normals: Floats  # (n, 3) upwards
     roughness: Floats  # (n,) the standard deviation of those points from their plane
+    reach: Floats  # (n,) the distance to the last of them
 
     @staticmethod
     def of(points: Floats) -> LocalSurface:
         """Principal components of each neighbourhood. There must be more points than NEIGHBOURS."""
         tree, parts = KDTree(points), []
         for start in range(0, len(points), _CHUNK):
-            near = tree.query(points[start : start + _CHUNK], NEIGHBOURS)[1]
+            distances, near = tree.query(points[start : start + _CHUNK], NEIGHBOURS)
             offsets = points[near] - points[near].mean(axis=1, keepdims=True)
             spreads, axes = np.linalg.eigh(offsets.transpose(0, 2, 1) @ offsets)
             normals = axes[..., 0] * np.where(axes[:, 2:, 0] < 0, -1, 1)
             roughness = np.sqrt(np.abs(spreads[:, 0]) / (NEIGHBOURS - 3))
-            parts.append((near.astype(np.int32), normals, roughness))
+            parts.append((near.astype(np.int32), normals, roughness, distances[:, -1].copy()))
         return LocalSurface(points, *map(np.concatenate, zip(*parts, strict=True)))
 
     @property
     def noise(self) -> float:
         """The standard deviation of a point from a flat surface, judged by the flatter neighbourhoods."""
-        return float(np.quantile(self.roughness, 0.25)) / 0.78  # that quantile of a chi variable
+        return min(float(np.quantile(self.roughness, 0.25)) / 0.78, _NOISIEST)  # 0.78 is that quantile of chi
+
+    @property
+    def has_normal(self) -> Flags:
+        """(n,) whether each neighbourhood is enough wider than the noise for its normal to mean something."""
+        return self.reach > 8 * self.noise
 
 
-def thinned(points: Floats, cell: float = FINEST) -> Ints:
+def thinned(points: Floats) -> Ints:
     """One point from each cell of a grid."""
-    cells = ((points - points.min(axis=0)) // cell).astype(np.int64)
+    cells = ((points - points.min(axis=0)) // _FINEST).astype(np.int64)
     return np.unique(np.ravel_multi_index(cells.T, cells.max(axis=0) + 1), return_index=True)[1]
 
 
@@ -52,7 +59,7 @@ def spacing_of(plan: Floats) -> float:
     """The side of the square that each of some (n, 2) points has to itself."""
     count = min(16, len(plan) - 1)
     reach = KDTree(plan).query(plan[:: 1 + len(plan) // 500], count + 1)[0][:, -1]
-    return max(float(np.median(reach)) * np.sqrt(np.pi / count), FINEST / 2)
+    return max(float(np.median(reach)) * np.sqrt(np.pi / count), _FINEST / 2)
 
 
 def pieces_of(plan: Floats, gap: float) -> list[Ints]:
