@@ -115,7 +115,7 @@ def test_an_array_in_any_unit_and_axes():
         sketchapp.predict_roofs(points[:, :2])
 
 
-@pytest.mark.parametrize(("folder", "least"), [("point2roof", 0.866), ("delft", 0.68), ("delft-with-ground", 0.65)])
+@pytest.mark.parametrize(("folder", "least"), [("point2roof", 0.866), ("delft", 0.7), ("delft-with-ground", 0.65)])
 def test_other_peoples_scans(shared, folder, least):
     scenes = [entry.load() for entry in open_study(None, shared / "s23dr" / folder).scenes.values()]
     assert np.mean([hss_of(predict(scene), scene) for scene in scenes]) > least

@@ -23,6 +23,7 @@ _RUN_ON = 3.0  # metres that a border runs on past its points, to meet the next
 _CREASE, _STEP = 0.02, 0.25  # the outline is a step too
 _FULL_STEP = 0.5  # metres; a lower one costs less
 _UNEXPLAINED = 3  # tolerances from a plane
+_BARE = 0.5  # of what a covered area proves; chance, shadows and dark roofing leave bare patches too
 _ROUNDS = 3
 
 
@@ -128,4 +129,4 @@ def _gains(cells: Cells, patches: Patches, plan: PlanView) -> csc_array:
     options = (owning @ (present.T @ present)).tocoo()
     gaps = distances(patches.planes[options.col], patches.points[options.row]) / (_UNEXPLAINED * patches.tolerance)
     options.data = np.maximum(1 - gaps**2, 0.02)
-    return hstack([stands_for @ options, coo_array(bare[:, None])], format="csc")
+    return hstack([stands_for @ options, coo_array(_BARE * bare[:, None])], format="csc")

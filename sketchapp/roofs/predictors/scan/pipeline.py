@@ -22,7 +22,6 @@ _FEWEST_POINTS = 30
 _FARTHEST = 50_000.0  # metres from the cloud's middle; a point beyond is a stray
 _WIDEST_SPACING = 3.0  # metres
 _LEAST_ROOF = 4.0  # square metres
-_LEAST_PLANAR = 0.5  # of the points on a roof and beside it; a tree has a few flat patches among many that are not
 _SHOWN_POINTS = 50_000
 
 
@@ -89,13 +88,10 @@ def _buildings(patches: Patches) -> Iterator[Patches]:
     pieces = pieces_of(plan[planar], max(4 * spacing, 1.5))
     piece_of = np.repeat(np.arange(len(pieces)), list(map(len, pieces)))
     planar = planar[np.concatenate(pieces)]
-    gaps, nearest = KDTree(plan[planar]).query(plan, distance_upper_bound=10 * spacing)
-    is_level_with = np.abs(patches.points[:, 2] - np.append(patches.points[planar, 2], 0)[nearest]) < 1
-    beside = (gaps < 2 * spacing) & is_level_with
+    nearest = KDTree(plan[planar]).query(plan, distance_upper_bound=10 * spacing)[1]
     owners = np.append(piece_of, len(pieces))[nearest]
     for around in np.split(np.argsort(owners), np.cumsum(np.bincount(owners, minlength=len(pieces) + 1)))[:-2]:
-        count = np.count_nonzero(patches.owners[around] >= 0)
-        if count * spacing**2 > _LEAST_ROOF and count > _LEAST_PLANAR * np.count_nonzero(beside[around]):
+        if np.count_nonzero(patches.owners[around] >= 0) * spacing**2 > _LEAST_ROOF:
             yield patches[around]
 
 

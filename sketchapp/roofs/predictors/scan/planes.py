@@ -13,6 +13,7 @@ from sketchapp.roofs.predictors.scan.surface import LocalSurface, spacing_of
 
 _STEEPEST = np.cos(np.radians(75))  # anything steeper is a wall
 _SAG = 0.08  # metres: how far one face of a real roof may lie from its plane, on average
+_LEAFY = 0.18  # roughness, as a share of a neighbourhood's reach
 _RELIEF = 0.1  # metres: tiles, seams and gravel, which even a perfect scan would show
 _ALIGNED, _SAME_PITCH = np.cos(np.radians(20)), np.cos(np.radians(6))
 _FEWEST_POINTS, _LEAST_AREA, _LEAST_WIDTH = 10, 1.5, 0.5  # of a face; square metres, and metres
@@ -61,7 +62,7 @@ def patches_in(surface: LocalSurface) -> Patches:
         owners = _renumbered(points, _merged(points, near, _renumbered(points, owners, fewest)), fewest)
         owners = _renumbered(points, _without_needless(points, near, owners, tolerance, fewest), fewest)
         owners = _reassigned(points, near, owners, 1.5 * tolerance)
-    owners = _renumbered(points, owners, fewest)
+    owners = _renumbered(points, _without_foliage(owners, surface), fewest)
     return Patches(points, owners, _planes_of(points, owners), tolerance)
 
 
@@ -95,6 +96,13 @@ def _grow(points: Floats, near: Ints, normals: Floats, flat: Flags, seeds: Ints,
             for member in members[:size]:
                 owners[member], tried[member] = -1, True
     return owners
+
+
+def _without_foliage(owners: Ints, surface: LocalSurface) -> Ints:
+    """A slice through a tree's crown fits a plane too, but it is rough in most places."""
+    rough = surface.roughness > np.clip(_LEAFY * surface.reach, _RELIEF, 1.5 * _RELIEF)
+    leafy = np.bincount(owners + 1, rough) > 0.6 * np.bincount(owners + 1)
+    return np.where(leafy[owners + 1], -1, owners)
 
 
 def _moments(points: Floats, owners: Ints) -> Floats:
