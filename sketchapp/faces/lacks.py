@@ -22,13 +22,13 @@ def what_is_lacking(drawing: Drawing) -> tuple[Problem, ...]:
     )
 
 
-def splits(drawing: Drawing) -> Flags:
+def splits(drawing: Drawing, within: float = STRAIGHT) -> Flags:
     """The vertices that only divide a straight line in two."""
     along = unit(np.diff(drawing.vertices[drawing.edges], axis=1)[:, 0])
     pull = np.zeros_like(drawing.vertices)
     np.add.at(pull, drawing.edges[:, 0], along)
     np.add.at(pull, drawing.edges[:, 1], -along)
-    return (drawing.degrees == 2) & (np.hypot(*pull.T) < STRAIGHT)
+    return (drawing.degrees == 2) & (np.hypot(*pull.T) < within)
 
 
 def problem_at(drawing: Drawing, where: Flags, message: str) -> Problem:

@@ -10,9 +10,9 @@ from sketchapp.geometry.solid import Solid, area_vector
 FLAT = 2e-4  # of the diagonal: how far a corner may be from its face's plane, which allows for a file's rounding
 
 
-def merged(vertices: Floats, triangles: Ints) -> Solid:
+def merged(vertices: Floats, triangles: Ints, flat: float = FLAT) -> Solid:
     """The solid of (t, 3) triangles that wind alike, without the vertices that lie within a face or along an edge."""
-    groups = _coplanar_groups(vertices, triangles)
+    groups = _coplanar_groups(vertices, triangles, flat)
     outlines = [_outlines(triangles[group]) for group in groups]
     faces_at = Counter(vertex for loops in outlines for loop in loops for vertex in loop)
     # Only two faces meet at a vertex in the middle of an edge.
@@ -34,11 +34,11 @@ def solid_of(vertices: Floats, faces: list[Face]) -> Solid:
     return Solid(vertices[used], np.array(edges, np.int64).reshape(-1, 2), faces)
 
 
-def _coplanar_groups(vertices: Floats, triangles: Ints) -> list[list[int]]:
+def _coplanar_groups(vertices: Floats, triangles: Ints, flat: float) -> list[list[int]]:
     """Each grows from its largest triangle, whose plane is the surest. Slivers have no normal worth comparing."""
     corners = vertices[triangles]
     areas = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    normals, tolerance = unit(areas), FLAT * diagonal(vertices)
+    normals, tolerance = unit(areas), flat * diagonal(vertices)
     rows = triangles.tolist()
     along = {side: k for k, triangle in enumerate(rows) for side in sides(triangle)}
     free, groups = set(range(len(rows))), []

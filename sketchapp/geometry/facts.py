@@ -26,6 +26,7 @@ class Kind(StrEnum):
     POCKET = "pocket"  # the loop of its mouth, then the outline of the face that it is in (optional in a hint)
     BOSS = "boss"  # likewise
     NEARER = "nearer"  # two vertices, the nearer first; a value says about how much, over the diagonal
+    BACK = "back"  # none: the value is about the volume, over the diagonal cubed, which picks among hidden backs
 
 
 _ANY = 10**9
@@ -42,6 +43,7 @@ _SHAPES = {  # the fewest and most parts, and the fewest and most vertices in ea
     Kind.POCKET: (1, 2, 1, _ANY),
     Kind.BOSS: (1, 2, 1, _ANY),
     Kind.NEARER: (1, 1, 2, 2),
+    Kind.BACK: (0, 0, 0, 0),
 }
 
 

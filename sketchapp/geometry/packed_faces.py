@@ -63,6 +63,17 @@ class PackedFaces:
         _hide(self.points, self.sides, self.starts, self.planes, self.boxes, lines, samples, shares)
         return shares
 
+    def cover(self, points: Floats, margin: float, insets: Floats, slack: float) -> tuple[Floats, Ints]:
+        """Seen from +z: how far each point is behind the faces, each grown by `margin`; and the face that it lies on.
+
+        The first is -inf where no face is near. To lie on a face, a point is within `slack` of its plane and more than
+        that face's inset from its outline; -1 stands for none.
+        """
+        depths, hosts = np.full(len(points), -np.inf), np.full(len(points), -1)
+        own = self.points, self.sides, self.starts, self.planes, self.boxes
+        _cover(*own, np.ascontiguousarray(points), margin, insets, slack, depths, hosts)
+        return depths, hosts
+
     def cuts(self, lines: Ints, slack: float, lying: bool = True) -> Ints:
         """For each line, a face that it pierces, crosses the outline of or (if `lying` counts) lies in; else -1.
 
@@ -135,6 +146,35 @@ def _hide(
                 if not own and _inset(points, sides, starts[face], starts[face + 1], 0, 1, x, y) > 0:
                     shares[line] += 1 / samples
                     break
+
+
+@kernel
+def _cover(
+    points: Floats,
+    sides: Ints,
+    starts: Ints,
+    planes: Floats,
+    boxes: Floats,
+    probes: Floats,
+    margin: float,
+    insets: Floats,
+    slack: float,
+    depths: Floats,
+    hosts: Ints,
+) -> None:
+    for face in range(len(planes)):
+        left, right = boxes[face, 0, 0] - margin, boxes[face, 1, 0] + margin
+        low, high = boxes[face, 0, 1] - margin, boxes[face, 1, 1] + margin
+        for probe in range(len(probes)):
+            x, y = probes[probe, 0], probes[probe, 1]
+            if left < x < right and low < y < high:
+                depth = planes[face, 3] - planes[face, 0] * x - planes[face, 1] * y - planes[face, 2] * probes[probe, 2]
+                if abs(depth) < slack or (depth > depths[probe] and depths[probe] < 4 * margin):
+                    inset = _inset(points, sides, starts[face], starts[face + 1], 0, 1, x, y)
+                    if inset > -margin:
+                        depths[probe] = max(depths[probe], depth)
+                    if inset > insets[face] and abs(depth) < slack:
+                        hosts[probe] = face
 
 
 @kernel

@@ -11,7 +11,6 @@ from sketchapp.faces.lacks import what_is_lacking
 from sketchapp.faces.plausibility import LoopJudge
 from sketchapp.faces.skeleton import Skeleton
 from sketchapp.geometry.arrays import Floats, Loop
-from sketchapp.geometry.camera import Camera
 from sketchapp.geometry.facts import Fact, Hints, Kind
 from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.solid import Solid
@@ -33,9 +32,7 @@ class Attempt:
         """The hypothesis has at least one line."""
         self.hypothesis, self.skeleton = hypothesis, hypothesis.skeleton
         hints = _along_whole_lines(hints, self.skeleton)
-        self.sketch = sketch = NormalisedDrawing.of(
-            self.skeleton.drawing, hypothesis.inferred_corners, hints, checkpoint
-        )
+        self.sketch = sketch = NormalisedDrawing.of(self.skeleton.drawing, hints, checkpoint)
         self.forbidden = _loops(sketch.hints.vetoed)
         self.judge = LoopJudge(sketch.drawing, sketch.noise, _loops(sketch.hints.required), self.forbidden)
         self.pieces = find_pieces(self.judge, checkpoint)
@@ -68,7 +65,7 @@ class Attempt:
         if len(kept := [face for face in faces if frozenset(face[0]) not in forbidden]) < len(faces) and status.solved:
             status, problems = Status.UNDERDETERMINED, (Problem("Without the forbidden face this is an open surface"),)
 
-        camera = self._camera(settings, camera_model.name_of(shape.family, settings))
+        camera = sketch.camera(settings, camera_model.name_of(shape.family, settings))
         if sketch.hints.pinned:
             seen[:, 2] -= np.nanmedian(seen[:, 2] - sketch.pins)
         elif not camera.convergence:
@@ -83,7 +80,6 @@ class Attempt:
             camera,
             origin=Regularised(reading, names),
             axes=camera_model.rotation(settings).T,
-            inferred=self.hypothesis.inferred_lines,
             precision=shape.noise * sketch.size,
         )
 
@@ -117,13 +113,6 @@ class Attempt:
                 (page[stops] - page[a]) @ along / (along @ along), points[b] - points[a]
             )
         return points
-
-    def _camera(self, settings: Floats, name: str) -> Camera:
-        camera = camera_model.camera_from(settings, name)
-        if not camera.convergence:
-            return camera
-        x, y = (np.array(camera.centre) * self.sketch.size + self.sketch.origin).tolist()
-        return replace(camera, centre=(x, y), convergence=camera.convergence / self.sketch.size)
 
     def _named(self, problem: Problem) -> Problem:
         names = self.sketch.names.tolist()

@@ -4,6 +4,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cache
 
+import networkx as nx
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
@@ -16,13 +17,9 @@ from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.segments import crossing
 from sketchapp.geometry.solid import Origin, Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going
-from sketchapp.solver.attempt import Attempt
-from sketchapp.solver.interpret import RESOLUTION, interpretations
-from sketchapp.solver.model import camera_model
+from sketchapp.solver.interpret import interpret
 from sketchapp.solver.report.assumptions import holds
-from sketchapp.solver.report.choice import choosing
 from sketchapp.solver.search.multistart import GUIDED, QUICK, THOROUGH, is_repeat
-from sketchapp.solver.search.reading import Reading
 
 MOST_VERTICES = 3000
 MOST_CROSSINGS = 60
@@ -48,16 +45,21 @@ def solve(drawing: Drawing, hints: Hints = NO_HINTS, checkpoint: Checkpoint = ke
     if refusal := _refusal(tidy):
         return refusal
     with _one_thread():
-        best = interpretations(tidy, hints, GUIDED if hints.required else QUICK, checkpoint)[0]
-    attempt, reading, solid = best.attempt, best.readings[0], replace(best.solid, score=best.merit(RESOLUTION)[1])
-    if hints.pinned and not attempt.lacks and not solid.status.solved:
+        _, solid = interpret(tidy, hints, GUIDED if hints.required else QUICK, checkpoint)
+    unfinished = solid.status == Status.INCOMPLETE
+    if hints.pinned and not unfinished and not solid.status.solved:
         unpinned = solve(tidy, replace(hints, pinned=()), checkpoint)
         problem = Problem("The earlier corners could not all stay where they were", tuple(v for v, _ in hints.pinned))
         return replace(unpinned, problems=(*unpinned.problems, problem)) if unpinned.status.solved else unpinned
-    could_hinder = any(fact.kind == Kind.NEARER for fact in hints.required) if attempt.lacks else hints.required
-    if could_hinder and not (solid.status.solved and _obeys(attempt, reading) and _keeps_order(hints, solid)):
+    could_hinder = any(fact.kind == Kind.NEARER for fact in hints.required) if unfinished else hints.required
+    if could_hinder and not (solid.status.solved and _obeys(hints, solid) and _keeps_order(hints, solid)):
         return _without_requirements(tidy, hints, checkpoint) or solid
-    if attempt.sketch.hints.camera == Projection.PERSPECTIVE and not solid.camera.convergence and solid.status.solved:
+    if (
+        hints.camera == Projection.PERSPECTIVE
+        and not hints.pinned
+        and not solid.camera.convergence
+        and solid.status.solved
+    ):
         problem = Problem("These lines do not converge, so they are read as parallel, not in perspective")
         solid = replace(solid, problems=(*solid.problems, problem))
     return replace(solid, origin=Searched(tidy, hints, solid))
@@ -67,30 +69,16 @@ def alternatives(drawing: Drawing, hints: Hints, best: Solid, checkpoint: Checkp
     """Other sound readings, best first, each with the `choice` that selects it."""
     if not best.status.solved:
         return []
-    found: list[Solid] = []
     with _one_thread():
-        first = interpretations(drawing.tidied(), hints, THOROUGH, checkpoint)[0]
-    attempt, readings = first.attempt, first.readings
-    if attempt.lacks:
-        return []
-    solids = [first.solid, *map(attempt.solid, readings[1:])]
-    same = [reading for reading, solid in zip(readings, solids, strict=True) if _same(solid, best)]
-    for reading, solid in zip(readings, solids, strict=True):
-        if reading not in same and solid.status.solved and len(found) < MOST_ALTERNATIVES:
-            rivals = [other for other in readings if other is not reading]
-            found.append(replace(solid, choice=attempt.in_callers_terms(choosing(attempt.sketch, reading, rivals))))
-    if same and not attempt.sketch.has_dashes and not best.camera.convergence and not hints.pinned:
-        found.append(_reversal(attempt, same[0]))
-    return found
-
-
-def _reversal(attempt: Attempt, reading: Reading) -> Solid:
-    """Without dashes, the Necker reversal is always a reading too."""
-    shape = replace(
-        reading.shape, state=camera_model.reversed_in_depth(reading.shape.state), body=reading.shape.body.inside_out
-    )
-    reading = replace(reading, shape=shape)
-    return replace(attempt.solid(reading), choice=attempt.in_callers_terms(choosing(attempt.sketch, reading, [])))
+        interpretation, _ = interpret(drawing.tidied(), hints, THOROUGH, checkpoint)
+    found: list[Solid] = []
+    reversal = None
+    for rank, solid in enumerate(interpretation.choices()):
+        if _same(solid, best):
+            reversal = reversal or interpretation.reversal(rank)
+        elif solid.status.solved and len(found) < MOST_ALTERNATIVES and not any(_same(solid, other) for other in found):
+            found.append(solid)
+    return [*found, reversal] if reversal else found
 
 
 def _same(first: Solid, second: Solid) -> bool:
@@ -100,18 +88,25 @@ def _same(first: Solid, second: Solid) -> bool:
     return is_repeat(first.faces, second.faces, (ours - theirs)[:, 2] / diagonal(ours[:, :2]))
 
 
-def _obeys(attempt: Attempt, reading: Reading) -> bool:
-    loops = set(map(frozenset, reading.shape.body.loops))
-    for fact in attempt.sketch.hints.required:
-        if fact.kind == Kind.FACE and frozenset(fact.parts[0]) not in loops:
+def _obeys(hints: Hints, solid: Solid) -> bool:
+    """Facts about vertices that the solid does not use as corners are passed over."""
+    corners, points = set(solid.edges.ravel().tolist()), solid.vertices / diagonal(solid.vertices[solid.edges.ravel()])
+    loops = {frozenset(loop) for face in solid.faces for loop in face}
+    for fact in hints.required:
+        named = {vertex for part in fact.parts for vertex in part}
+        if fact.kind == Kind.FACE and frozenset(corners.intersection(fact.parts[0])) not in loops:
             return False
         if fact.kind in (Kind.POCKET, Kind.BOSS):
-            piece = next((piece for piece in attempt.pieces if fact.parts[0][0] in piece.graph), None)
-            if not any(
-                joint.kind == fact.kind and piece and joint.parts[0][0] in piece.graph for joint in reading.joints
-            ):
+            piece = (
+                nx.node_connected_component(nx.Graph(solid.edges.tolist()), fact.parts[0][0])
+                if fact.parts[0][0] in corners
+                else set()
+            )
+            if not any(joint.kind == fact.kind and joint.parts[0][0] in piece for joint in solid.assumptions):
                 return False
-        if not holds(fact, reading.shape.state):
+        if fact.kind == Kind.UPRIGHT and fact not in solid.assumptions:
+            return False
+        if named <= corners and not holds(fact, points) and fact.kind != Kind.UPRIGHT:
             return False
     return True
 

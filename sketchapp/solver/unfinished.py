@@ -5,14 +5,14 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 
+from sketchapp.faces.lacks import STRAIGHT
 from sketchapp.faces.noise import line_vectors
 from sketchapp.geometry.arrays import Ints, sides, unit
 from sketchapp.solver.attempt import Attempt
-from sketchapp.solver.hypotheses.outline import VisibleLines
-from sketchapp.solver.initialisation.camera_estimation import find_bundles, orthographic_views
 from sketchapp.solver.initialisation.depth import match_axes
 from sketchapp.solver.report.verdict import bent_corners
 from sketchapp.solver.search.reading import Reading
+from sketchapp.solver.sight.lifting import Front
 
 MOST_OPEN_CORNERS = 60
 
@@ -31,21 +31,26 @@ def is_a_sheet(attempt: Attempt, reading: Reading) -> bool:
     return len(np.unique(gaps[likeness > 0.995])) < len(corners)
 
 
-def contradiction(outline: VisibleLines) -> Ints:
+def contradiction(front: Front) -> Ints:
     """By the caller's indices, a cycle that cannot close in depth, where there are occlusions and only axis lines."""
-    none = np.empty((0, 2), np.int64)
-    if not outline.stems:
+    arrangement, none = front.relief.surface.arrangement, np.empty((0, 2), np.int64)
+    matches, segments = (
+        match_axes(arrangement.sketch, arrangement.ends, front.relief.settings),
+        np.arange(len(arrangement.ends)),
+    )
+    axes = np.abs(matches.offsets).argmin(axis=1)
+    if np.abs(matches.offsets[segments, axes]).max() > 4:
         return none
-    sketch = outline.sketch
-    edges = sketch.drawing.edges
-    for view in orthographic_views(find_bundles(sketch, edges))[:1]:
-        matches = match_axes(sketch, edges, view.settings)
-        axes, lines = np.abs(matches.offsets).argmin(axis=1), np.arange(len(edges))
-        if np.abs(matches.offsets[lines, axes]).max() > 4:
-            return none
-        climbs = {(a, b): climb for (a, b), climb in zip(edges.tolist(), matches.climbs[lines, axes], strict=True)}
-        climbs |= {(b, a): -climb for (a, b), climb in climbs.items()}
-        for cycle in sorted(nx.cycle_basis(outline.graph), key=len):
-            if abs(sum(climbs[side] for side in sides(cycle))) > 0.15:
-                return sketch.names[np.array(sides(cycle))]
+    stems = [
+        darts[k] // 2
+        for darts in arrangement.around
+        for k in range(3 * (len(darts) == 3))
+        if np.cos(arrangement.headings[darts[k - 1]] - arrangement.headings[darts[k - 2]]) < -np.cos(STRAIGHT / 3)
+    ]
+    joined = np.setdiff1d(segments, stems)
+    climbs = dict(zip(map(tuple, arrangement.ends[joined].tolist()), matches.climbs[joined, axes[joined]], strict=True))
+    climbs |= {(b, a): -climb for (a, b), climb in climbs.items()}
+    for cycle in sorted(nx.cycle_basis(nx.Graph(list(climbs))), key=len) if stems else []:
+        if abs(sum(climbs[side] for side in sides(cycle))) > 0.15:
+            return arrangement.sketch.names[np.array(sides(cycle))]
     return none

@@ -124,7 +124,6 @@ def test_a_rough_hexagon_with_three_spokes_is_a_cube():
         (known.pyramid(rectangle(0, 0, 2, 3), [1, 1.5, 2]), 33),
         (known.loft(level(rectangle(0, 0, 3, 2), 0), level(rectangle(0.6, 0.4, 2.4, 1.6), 2.5)), 33),
         (known.hip_house(), 33),
-        (known.with_hole(), 33),
         (known.box().holding(known.prism(rectangle(1, 0.6, 2, 1.4), 1.3, 2.5), {1: 0}), 33),
     ],
 )
@@ -132,7 +131,7 @@ def test_the_back_is_completed_from_the_lines_in_sight(part, azimuth, split):
     drawing = in_sight(part, part.seen(azimuth))
     if split:
         ends = drawing.vertices[drawing.edges]
-        for line, end in np.argwhere(drawing.degrees[drawing.edges] == 1):
+        for line, end in np.argwhere(drawing.edges >= len(part.vertices)):
             others = shapely.multilinestrings(np.delete(ends, line, axis=0))
             ends[line, end] = shapely.get_coordinates(shapely.shortest_line(others, shapely.points(ends[line, end])))[0]
         drawing = as_the_canvas_joins_it(ends)

@@ -28,7 +28,7 @@ EXACT, EXACT_ENOUGH = 1e-11, 1e-9
 def regularise(sketch: NormalisedDrawing, shape: Shape, scope: Scope = Scope.ALL, rough: bool = False) -> Shape:
     """Its evidence is -inf if not even its faces could be made flat."""
     body = shape.body
-    symmetries = likely_symmetries(body, shape.state) if scope >= Scope.FORM else []
+    symmetries = [*likely_symmetries(body, shape.state), *shape.partial_mirrors] if scope >= Scope.FORM else []
     candidates = Proposals(sketch, shape, symmetries).within(scope)
     selected = select_model(sketch, shape, candidates, rough)
     credit, tests = selected.credit, selected.tests

@@ -241,13 +241,18 @@ def _of_faces(sketch: NormalisedDrawing, body: Body) -> Candidates:
     arms = np.minimum(drawn, drawn[body.following])
     counts = [len(loop) for loop in body.loops]
     sizes = np.repeat(counts, counts)
+    # A face that is partly out of sight is closed by sides that are no edges.
+    radix = [len(sketch.page), 1]
+    real = np.ones(len(sizes), bool) if body.closed else np.isin(np.sort(body.sides) @ radix, body.edges @ radix)
+    sizes *= np.minimum.reduceat(real, np.cumsum([0, *counts[:-1]])).repeat(counts)
     parts = []
-    for size in np.unique(sizes)[::-1]:
+    for size in np.unique(sizes[sizes > 2])[::-1]:
         loops = corners[sizes == size, 0].reshape(-1, size)
         rows = regular_polygons(loops)
         count = len(rows) // len(loops)
         scales = 1.5 * drawn[sizes == size].reshape(-1, size).mean(axis=1)
         parts.append(Candidates.of(rows, np.repeat(scales, count), REGULAR, count))
+    corners, arms = corners[real & real[body.following]], arms[real & real[body.following]]
     parts.append(Candidates.of(conditions.angles(corners, arms), 2 * arms, RIGHT_ANGLE))
     parts.append(Candidates.of(conditions.equal_lengths(corners), 2 * arms, EQUAL_NEIGHBOURS))
     return Candidates.joined(parts)

@@ -101,7 +101,7 @@ def oblique_views(bundles: Bundles, depth_scale: float | None, insist: bool) -> 
         settings = np.zeros(camera_model.SETTINGS)
         settings[camera_model.ROLL] = turn(0, 2 * headings[a]) / 2
         settings[camera_model.SLANT] = headings[c] % np.pi
-        settings[camera_model.DEPTH_SCALE] = depth_scale or _usual_depth_scale(
+        settings[camera_model.DEPTH_SCALE] = depth_scale or usual_depth_scale(
             bundles.extents[c], bundles.extents[[a, b]]
         )
         views.append(CameraGuess(camera_model.OBLIQUE, settings))
@@ -135,7 +135,7 @@ def oblique_view_by_polygon(sketch: NormalisedDrawing, body: Body) -> list[tuple
     return found
 
 
-def _usual_depth_scale(receding: float, front: Floats) -> float:
+def usual_depth_scale(receding: float, front: Floats) -> float:
     """People draw depth at between half and full length, and mean a solid about as deep as it is wide."""
     return float(np.clip(receding / front.max(), 0.5, 1.0))
 

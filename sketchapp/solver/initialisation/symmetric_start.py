@@ -34,7 +34,7 @@ def symmetric_starts(
                 nearness = np.zeros(len(sketch.page))
                 nearness[piece.vertices] = depth
                 normals = piece.facets(np.column_stack([sketch.page, nearness])).normals
-                yield nearness, facing(_natural_axes(np.column_stack([page, depth]), edges, normals, images))
+                yield nearness, facing(natural_axes(np.column_stack([page, depth]), edges, normals, images))
 
 
 def _most_regular(shape: Floats, edges: Ints, images: Ints, equal_edges: float) -> Floats:
@@ -61,7 +61,7 @@ def _most_regular(shape: Floats, edges: Ints, images: Ints, equal_edges: float) 
     return shape @ tilt
 
 
-def _natural_axes(points: Floats, edges: Ints, normals: Floats, images: Ints) -> Floats:
+def natural_axes(points: Floats, edges: Ints, normals: Floats, images: Ints) -> Floats:
     """Three perpendicular columns, along and across as many symmetry axes, normals and edges as can be."""
     maps = np.linalg.pinv(points) @ points[images]
     maps = maps[np.abs(maps @ maps.transpose(0, 2, 1) - np.eye(3)).max(axis=(1, 2), initial=0) < 0.2]

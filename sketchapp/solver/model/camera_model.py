@@ -34,6 +34,8 @@ class CameraFamily:
 
 
 ORTHOGRAPHIC = CameraFamily("orthographic", Projection.ORTHOGRAPHIC, (0.5, 0.4, 0.4, 0, 0, 0, 0, 0), 0.0)
+# People often put both level axes along one line, which leaves the height of the eye to be assumed.
+EYE_LEVEL = CameraFamily("orthographic", Projection.ORTHOGRAPHIC, (0.2, 0, 0.4, 0, 0, 0, 0, 0), 2.0)
 # No oblique or one-point drawing fixes its scale of depth, so that is chosen beforehand, and held.
 OBLIQUE = CameraFamily("oblique", Projection.OBLIQUE, (0, 0, 0.4, 0.5, 0, 0, 0, 0), 1.5)
 ONE_POINT = CameraFamily("one-point perspective", Projection.PERSPECTIVE, (0, 0, 0.4, 0, 0, 0, 0.7, 0.7), 2.0)

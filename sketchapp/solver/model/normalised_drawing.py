@@ -20,13 +20,13 @@ from sketchapp.faces.noise import (
     sway_errors,
 )
 from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal
-from sketchapp.geometry.camera import Projection
+from sketchapp.geometry.camera import Camera, Projection
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
 from sketchapp.jobs.cancel import Checkpoint
+from sketchapp.solver.model.camera_model import camera_from
 
 GRID = 2.0**-32  # rounding to it removes the last bits that scaling and shifting leave behind
-GUESSED = 0.03  # the standard error of an inferred corner
 DRIFT = 4.0  # times the noise: how far a rough hand strays over the whole page
 SWEEP = np.array([np.cos(1.0), np.sin(1.0)])  # vertices are ordered along a direction that no one draws
 
@@ -36,14 +36,14 @@ class NormalisedDrawing:
     drawing: Drawing  # only the vertices in use, centred, with a diagonal of 1
     hints: Hints  # by the sketch's own indices
     names: Ints  # the caller's index of each vertex
-    inferred: Flags  # the vertices that were not drawn
     origin: Floats  # (2,) in the caller's units
     size: float
     checkpoint: Checkpoint
+    source: tuple[NormalisedDrawing, Ints] | None = None  # of a redrawing, with its vertex for each of ours
     _errors: dict[float, Floats] = field(default_factory=dict)
 
     @staticmethod
-    def of(drawing: Drawing, inferred: Flags, hints: Hints, checkpoint: Checkpoint) -> NormalisedDrawing:
+    def of(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> NormalisedDrawing:
         """From a tidied drawing with at least one line."""
         used, edges = np.unique(drawing.edges, return_inverse=True)
         points, edges = drawing.vertices[used], edges.reshape(-1, 2)
@@ -60,7 +60,6 @@ class NormalisedDrawing:
             Drawing(page[order], edges[lines], drawing.hidden[lines]),
             own,
             used[order],
-            inferred[used[order]],
             origin,
             size,
             checkpoint,
@@ -71,12 +70,34 @@ class NormalisedDrawing:
         vars(other).update(noise=noise, _estimates=self._estimates)
         return other
 
+    def redrawn(self, vertices: Ints, edges: Ints, noise: float) -> NormalisedDrawing:
+        """Other lines among some of the same points, each of which may be taken more than once."""
+        places = {vertex: place for place, vertex in reversed(list(enumerate(vertices.tolist())))}
+        drawing = Drawing(self.page[vertices], edges, np.zeros(len(edges), bool))
+        hints, names = self.hints.renamed(places), self.names[vertices]
+        other = replace(self, drawing=drawing, hints=hints, names=names, source=(self, vertices), _errors={})
+        vars(other).update(noise=noise, _estimates=self._estimates)
+        return other
+
+    def camera(self, settings: Floats, name: str) -> Camera:
+        """In the caller's units."""
+        camera = camera_from(settings, name)
+        if not camera.convergence:
+            return camera
+        x, y = (np.array(camera.centre) * self.size + self.origin).tolist()
+        return replace(camera, centre=(x, y), convergence=camera.convergence / self.size)
+
     def allows(self, projection: Projection) -> bool:
         """Perspective takes in the parallel cameras, which it becomes as the eye recedes."""
         return self.hints.camera in ("auto", projection, Projection.PERSPECTIVE)
 
     def seen_by(self, camera: str) -> NormalisedDrawing:
-        return replace(self, hints=replace(self.hints, camera=camera))
+        return self.with_hints(replace(self.hints, camera=camera))
+
+    def with_hints(self, hints: Hints) -> NormalisedDrawing:
+        other = replace(self, hints=hints, _errors={})
+        vars(other).update(noise=self.noise, _estimates=self._estimates)
+        return other
 
     @cached_property
     def page(self) -> Floats:
@@ -98,7 +119,7 @@ class NormalisedDrawing:
     @cached_property
     def _estimates(self) -> tuple[float, float]:
         lines = self.drawing.edges
-        lines = lines[self.by_hand[lines].any(axis=1) & ~self.inferred[lines].any(axis=1)]
+        lines = lines[self.by_hand[lines].any(axis=1)]
         drawn = Drawing(self.page, lines, np.zeros(len(lines), bool))
         noise = estimate_noise(drawn)
         return noise, freehand_noise(drawn, noise)
@@ -106,7 +127,7 @@ class NormalisedDrawing:
     @cached_property
     def by_hand(self) -> Flags:
         """The vertices whose error is the drawing's own."""
-        return np.isnan(self.pins) & ~self.inferred
+        return np.isnan(self.pins)
 
     @cached_property
     def pins(self) -> Floats:
@@ -118,14 +139,14 @@ class NormalisedDrawing:
 
     def errors(self, noise: float) -> Floats:
         """Each corner's standard error."""
+        if self.source:
+            return self.source[0].errors(noise)[self.source[1]]
         if noise not in self._errors:
-            self._errors[noise] = np.where(
-                self.by_hand, corner_errors(self.drawing, noise), np.where(self.inferred, GUESSED, FINEST)
-            )
+            self._errors[noise] = np.where(self.by_hand, corner_errors(self.drawing, noise), FINEST)
         return self._errors[noise]
 
     def typical_error(self, noise: float) -> float:
-        drawn = self.errors(noise)[~self.inferred]
+        drawn = self.errors(noise)
         return float(drawn.sum()) / len(drawn)
 
     def drawn_lengths(self, lines: Ints) -> Floats:

@@ -6,6 +6,7 @@ import numpy as np
 
 from sketchapp.constraints.conditions import Conditions
 from sketchapp.geometry.arrays import Floats
+from sketchapp.solver.fitting.symmetries import Symmetry
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.camera_model import CameraFamily
 
@@ -20,4 +21,5 @@ class Shape:
     loose: tuple[int, ...] = ()  # vertices whose depth nothing fixes
     mirrors: int = 0  # planes of symmetry of the whole body
     extra_conditions: Conditions | None = None  # required of it, besides flat faces and the user's hints
+    partial_mirrors: tuple[Symmetry, ...] = ()  # of an open surface, among those corners whose images are in sight
     settled: bool = False  # whether the last pass changed so little that another would change nothing

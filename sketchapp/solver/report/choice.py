@@ -12,7 +12,6 @@ def choosing(sketch: NormalisedDrawing, reading: Reading, rivals: list[Reading])
     """Its joints, the faces that set it apart, and a few differences in depth across its largest piece."""
     body, seen = reading.shape.body, camera_model.seen_in(reading.shape.state)
     root = body.closed_pieces[0].vertices if body.closed else body.vertices
-    root = root[~sketch.inferred[root]]
     # The extremes in x, y and depth settle how the piece is tilted and stretched.
     landmarks = [*root[seen[root].argmax(axis=0)], *root[seen[root].argmin(axis=0)]]
     faces: list[Fact] = []

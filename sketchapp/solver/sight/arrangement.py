@@ -1,0 +1,211 @@
+"""The lines in sight as a plane graph: junctions, the segments between them, and the regions that they enclose."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+import shapely
+from networkx.utils import UnionFind
+
+from sketchapp.faces.noise import USUAL, line_vectors
+from sketchapp.geometry.arrays import Flags, Floats, Ints, norms, unit
+from sketchapp.geometry.segments import cross, crossings, feet
+from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
+
+MOST_LINES = 600
+# Lengths are shares of the diagonal.
+TOUCH = 0.011  # a loose end this near a line ends on it
+GAP = 0.027  # a line this short may have been left out
+WIDE_GAP = 0.06  # so may a longer one, between two loose ends
+GRAZE = 0.02  # a line that crosses another by less only touches it
+COINCIDENT = 5e-5
+OUTSIDE = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Arrangement:
+    """Junctions are numbered as the sketch's vertices. A *dart* is a segment in one direction: dart 2s runs segment s
+    forwards, and 2s + 1 backwards."""
+
+    sketch: NormalisedDrawing
+    page: Floats  # (n, 2) the junctions, with each loose end moved onto the line that it ends on
+    ends: Ints  # (s, 2) junctions
+    lines: Ints  # (s, 2) the vertices of the whole line that each segment is part of, in the same direction
+    bridges: Flags  # (s,) not drawn: a guess at a line that was too short to draw
+    junction_of: Ints  # (n,) for each vertex; several may coincide
+
+    @staticmethod
+    def of(sketch: NormalisedDrawing) -> Arrangement | None:
+        """None if the solid lines enclose nothing, or cross in plain sight as a wireframe's do."""
+        lines = sketch.drawing.edges[~sketch.drawing.hidden]
+        if not 3 <= len(lines) <= MOST_LINES or (joined := _joined(sketch, lines)) is None:
+            return None
+        page, junction_of, stops = joined
+        segments: dict[tuple[int, int], tuple[int, int]] = {}
+        for (a, b), passed in zip(lines.tolist(), stops, strict=True):
+            along = sorted(passed, key=lambda stop: (page[stop] - page[a]) @ (page[b] - page[a]))
+            for start, end in pairwise(junction_of[[a, *along, b]].tolist()):
+                if start != end and (end, start) not in segments:
+                    segments[start, end] = a, b
+        drawn = len(segments)
+        segments |= {pair: pair for pair in _bridges(page, np.array(list(segments)).reshape(-1, 2))}
+        ends = np.array(list(segments)).reshape(-1, 2)
+        if not (kept := _without_loose_ends(ends)).any():
+            return None
+        bridges = np.arange(len(ends)) >= drawn
+        return Arrangement(
+            sketch, page, ends[kept], np.array(list(segments.values()))[kept], bridges[kept], junction_of
+        )
+
+    @cached_property
+    def around(self) -> list[list[int]]:
+        """For each junction, the darts that leave it, anticlockwise."""
+        around: list[list[int]] = [[] for _ in self.page]
+        origins = self.ends.ravel().tolist()
+        for dart in np.argsort(_headings(self.page, self.ends), kind="stable").tolist():
+            around[origins[dart]].append(dart)
+        return around
+
+    @cached_property
+    def headings(self) -> Floats:
+        """Of each dart, by its whole line."""
+        return _headings(self.sketch.page, self.lines)
+
+    @cached_property
+    def loose(self) -> Flags:
+        """The darts that start at a line's loose end, which was drawn up to the junction but not joined to it."""
+        origins = self.lines.ravel()
+        alone = (
+            np.bincount(self.sketch.drawing.edges[~self.sketch.drawing.hidden].ravel(), minlength=len(self.page)) == 1
+        )
+        bridged = np.isin(self.ends.ravel(), self.ends[self.bridges])
+        return alone[origins] & (self.junction_of[origins] == self.ends.ravel()) & ~bridged
+
+    @cached_property
+    def regions(self) -> list[list[list[int]]]:
+        """Each as its cycles of darts, with the region on their left: its outline, then any islands."""
+        before = {dart: darts[k - 1] for darts in self.around for k, dart in enumerate(darts)}
+        cycles = []
+        while before:
+            cycle, dart = [], next(iter(before)) ^ 1
+            while dart ^ 1 in before:
+                cycle.append(dart)
+                dart = before.pop(dart ^ 1)
+            cycles.append(cycle)
+        origins = self.ends.ravel()
+        swept = cross(self.page[origins], self.page[self.ends[:, ::-1].ravel()])
+        cycles.sort(key=lambda cycle: -swept[cycle].sum())
+        regions = [[cycle] for cycle in cycles if swept[cycle].sum() > 0]
+        for island in cycles[len(regions) : -1]:
+            for region in reversed(regions):
+                outline = origins[region[0]]
+                if set(outline).isdisjoint(origins[island]) and shapely.contains_xy(
+                    shapely.Polygon(self.page[outline]), *self.page[origins[island[0]]]
+                ):
+                    region.append(island)
+                    break
+        return regions
+
+    @cached_property
+    def sides(self) -> Ints:
+        """(s, 2): the region to the left of each segment, and to its right. Flattened, it is each dart's left."""
+        sides = np.full(self.ends.size, OUTSIDE)
+        for index, region in enumerate(self.regions):
+            sides[[dart for cycle in region for dart in cycle]] = index
+        return sides.reshape(-1, 2)
+
+    @cached_property
+    def boxes(self) -> Floats:
+        """(r + 1, 2, 2): each region's least and greatest corner. The last is the outside's."""
+        boxes = np.tile([[np.inf], [-np.inf]], (len(self.regions) + 1, 1, 2))
+        for extreme, which in ((np.minimum, 0), (np.maximum, 1)):
+            extreme.at(boxes[:, which], self.sides.ravel(), self.page[self.ends.ravel()])
+        return np.where(np.isfinite(boxes), boxes, 0.0)
+
+    @cached_property
+    def widest_gap(self) -> float:
+        """The furthest that a loose end was moved."""
+        return float(norms(self.page[self.junction_of] - self.sketch.page).max())
+
+    @cached_property
+    def lengths(self) -> Floats:
+        return norms(line_vectors(self.page, self.ends))
+
+
+def _headings(page: Floats, ends: Ints) -> Floats:
+    run, rise = line_vectors(page, ends).T
+    return np.column_stack([np.arctan2(rise, run), np.arctan2(-rise, -run)]).ravel()
+
+
+def _joined(sketch: NormalisedDrawing, lines: Ints) -> tuple[Floats, Ints, list[list[int]]] | None:
+    """Where each vertex is put, the junction that it joins, and the vertices that end up along each line."""
+    page, degrees = sketch.page.copy(), np.bincount(lines.ravel(), minlength=len(sketch.page))
+    gaps, shares = feet(page, page[lines])
+    gaps[lines.T, np.arange(len(lines))] = np.inf
+    gaps[degrees == 0] = np.inf
+    touching = {(vertex, line) for vertex, line in np.argwhere(gaps < COINCIDENT).tolist()}
+    ways, slack = unit(line_vectors(page, lines)), min(sketch.noise, USUAL)
+    for own, end in np.argwhere(degrees[lines] == 1).tolist():
+        vertex, start = lines[own, end], lines[own, 1 - end]
+        # A line is rarely hidden by one that it runs along, and never by one that it starts from.
+        doubts = gaps[vertex] + slack * 2 * (np.abs(cross(ways, ways[own])) < 0.08) + (lines == start).any(axis=1)
+        lonely = np.count_nonzero(norms(page - page[vertex])[(degrees > 0) & (degrees < 3)] < WIDE_GAP) < 2
+        if doubts.min() < (GAP if lonely else TOUCH) + slack:
+            touching.add((int(vertex), int(doubts.argmin())))
+    for first, second in crossings(page[lines], page[lines]).tolist():
+        ends = [(vertex, line) for own, line in ((first, second), (second, first)) for vertex in lines[own].tolist()]
+        if first < second and len({vertex for vertex, _ in ends}) == 4 and touching.isdisjoint(ends):
+            if gaps[nearest := min(ends, key=gaps.__getitem__)] > GRAZE + (degrees[nearest[0]] > 1) * sketch.noise:
+                return None
+            touching.add(nearest)
+
+    junctions, stops = UnionFind(range(len(page))), [list[int]() for _ in lines]
+    for vertex, line in sorted(touching):
+        a, b = page[lines[line]]
+        foot, corner = a + shares[vertex, line] * (b - a), int(lines[line, int(shares[vertex, line] > 0.5)])
+        reach = max(1.5 * slack, 2e-3) if degrees[vertex] == 1 else COINCIDENT
+        if near := [other for other in (corner, *stops[line]) if np.hypot(*(foot - page[other])) < reach]:
+            junctions.union(vertex, near[0])
+        else:
+            stops[line].append(vertex)
+            page[vertex] = foot if degrees[vertex] == 1 else page[vertex]
+    junction_of = np.arange(len(page))
+    for group in map(sorted, junctions.to_sets()):
+        junction_of[group] = max(group, key=degrees.__getitem__)
+    return page, junction_of, stops
+
+
+def _bridges(page: Floats, ends: Ints) -> list[tuple[int, int]]:
+    """Short gaps between corners that lack a line, nearest first."""
+    degrees = np.bincount(ends.ravel(), minlength=len(page))
+    gaps = norms(page[:, None] - page)
+    gaps[ends[:, 0], ends[:, 1]] = gaps[ends[:, 1], ends[:, 0]] = np.inf
+    fewer, more = np.minimum(degrees[:, None], degrees), np.maximum(degrees[:, None], degrees)
+    wanted = (fewer > 0) & ((fewer == 1) | (more == 2)) & (gaps < np.where(more == 1, WIDE_GAP, GAP))
+    pairs = np.argwhere(np.triu(wanted, 1))
+    found: list[tuple[int, int]] = []
+    for a, b in pairs[np.argsort((gaps + 0.4 * GAP * (fewer + more))[*pairs.T], kind="stable")].tolist():
+        if min(degrees[a], degrees[b]) > 1 and max(degrees[a], degrees[b]) > 2:
+            continue
+        meets = ((ends == a) | (ends == b)).any(axis=1)
+        overlaps = (
+            unit(page[ends[(ends == start).any(axis=1)].sum(axis=1) - start] - page[start])
+            @ unit(page[end] - page[start])
+            for start, end in ((a, b), (b, a))
+        )
+        if not len(crossings(page[ends[~meets]], page[None, [a, b]])) and max(map(max, overlaps)) < 0.98:
+            found.append((a, b))
+            ends = np.vstack([ends, [a, b]])
+            degrees[[a, b]] += 1
+    return found
+
+
+def _without_loose_ends(ends: Ints) -> Flags:
+    """The segments that are left once every branch that leads nowhere is pruned."""
+    kept = np.ones(len(ends), bool)
+    while (loose := kept & (np.bincount(ends.ravel(), kept.repeat(2))[ends] == 1).any(axis=1)).any():
+        kept &= ~loose
+    return kept

@@ -1,0 +1,459 @@
+"""Labelling the lines and lifting the regions together, by beam search.
+
+Each region is a plane, nearness = slope · (page − its centre) + height. Given a camera, a line's label and the axis
+that it follows are linear conditions on the planes beside it, so each partial labelling carries a Kalman filter over
+all the planes. It pays for its junctions, for conditions that earlier ones refute, and for planes in the wrong order.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchapp.faces.noise import ROUGH, SWAY, turn
+from sketchapp.geometry.arrays import Floats, Ints, norms
+from sketchapp.geometry.triples import Vector, inner, mix
+from sketchapp.kernels import kernel, kernel_part
+from sketchapp.solver import priors
+from sketchapp.solver.model import camera_model
+from sketchapp.solver.model.camera_model import CameraGuess
+from sketchapp.solver.sight.arrangement import OUTSIDE, Arrangement
+from sketchapp.solver.sight.junctions import (
+    CONCAVE,
+    CONVEX,
+    FLAT,
+    LABELS,
+    LEFT,
+    RIGHT,
+    UNLABELLED,
+    Junctions,
+    least_cost,
+    tabulate,
+)
+
+ASLANT = 3  # in place of an axis
+SPREADS = np.array([2.0, 2.0, 0.7])  # of a plane's slopes and height, before any line is labelled
+WIDEST_BEAM, BEAM_WORK = 64, 6e7  # the beam narrows so that segments × unknowns² × width stays within the work
+MARGIN = 7.0  # nats behind the best
+ALIKE = 6  # the most labellings kept that differ only where every junction is finished
+LEAST_ERROR = 6e-4
+CAMERA_DOUBT = 0.02  # of a slope that follows from an axis
+TESTED = 0.3  # a prediction whose standard error is greater could not have been refuted
+
+Row = tuple[float, float, float, float, float, float]  # over the left region's plane, then the right's
+
+
+class Segments(NamedTuple):
+    """All have a row for each segment."""
+
+    ends: Ints  # (2,) junctions
+    planes: Ints  # (2,) where the unknowns of the regions to the left and right begin
+    offsets: Floats  # (2, 2) of the middle from each of those regions' centres
+    ways: Floats  # (2,) of unit length
+    lengths: Floats
+    errors: Floats  # of its place, within those regions
+    slacks: Floats  # of its heading
+    label_costs: Floats  # (5,)
+    axis_costs: Floats  # (4,)
+    axes: Floats  # (3, 3) rows: the way that each axis runs there, in page x, page y and nearness
+    to_solid: Floats  # (3, 3) takes such a direction into the solid's frame
+    convergence: float
+    prices: priors.LinePrices
+
+
+@dataclass(frozen=True, eq=False)
+class Labelling:
+    arrangement: Arrangement
+    view: CameraGuess
+    noise: float
+    segments: Segments
+    labels: Ints  # of each dart
+    axes: Ints  # of each segment
+    cost: float  # nats, in all
+    label_cost: float  # the part of that which the labels and junctions take
+    planes: Floats  # (3r + 3,) the mean; `segments.planes` says whose is where
+    covariance: Floats
+
+    def misfits(self, planes: Floats, covariance: Floats | None = None) -> float:
+        """The price of the lines at which these planes are in the wrong order, or meet at a sharp edge."""
+        return _all_misfits(
+            self.segments, self.labels, planes, 0 * self.covariance if covariance is None else covariance
+        )
+
+
+def axis_costs(arrangement: Arrangement, view: CameraGuess, noise: float) -> tuple[Floats, Floats]:
+    """What it costs each segment to follow each axis, by its heading alone, and the ways that the axes run there."""
+    sketch, lines = arrangement.sketch, arrangement.lines
+    x, y = sketch.page[lines].mean(axis=1).T
+    axes = np.empty((len(lines), 3, 3))
+    for axis, way in enumerate(camera_model.axis_directions(view.settings, x, y, np.zeros(len(x)))):
+        axes[:, axis] = np.column_stack(way)
+    slacks = np.hypot(sketch.slack(lines, noise), noise + 3e-4)[:, None]
+    offsets = turn(arrangement.headings[::2, None], np.arctan2(axes[..., 1], axes[..., 0])) / slacks
+    tails = priors.ROUGH_TAILS if noise > ROUGH else priors.STEADY_TAILS
+    gains = np.log(priors.AXIS_ODDS * np.sqrt(np.pi / 2) / np.hypot(slacks, priors.SUREST_HEADING))
+    costs = (tails + 1) / 2 * np.log1p(offsets**2 / tails) - gains - priors.ROUGH_AXIS * (noise > ROUGH)
+    shares = np.minimum(arrangement.lengths / sketch.drawn_lengths(lines), 1) * np.where(arrangement.bridges, 0.3, 1)
+    return np.where(costs < (8 if noise > ROUGH else 3), costs * shares[:, None], np.inf), axes
+
+
+def labellings(
+    arrangement: Arrangement, view: CameraGuess, noise: float, bar: float, all_square: bool = False
+) -> list[Labelling]:
+    """The cheapest few, best first. None is returned that costs more than `bar`."""
+    junctions, tables, order = _prepared(arrangement, noise)
+    segments = _segments(arrangement, view, noise, order)
+    segments.axis_costs[:, ASLANT] = np.inf if all_square else 0.0
+    spreads = np.tile(SPREADS, len(arrangement.regions) + 1)
+    spreads[segments.planes[order[0]].max() + 2] = 1e-3  # the whole may slide towards the eye, so one height is held
+    width = int(np.clip(BEAM_WORK / len(order) / len(spreads) ** 2, 6, WIDEST_BEAM))
+    found = _search(segments, junctions, tables, order, spreads, width, bar)
+    return [Labelling(arrangement, view, noise, segments, *each) for each in zip(*found, strict=True)]
+
+
+@lru_cache(maxsize=3)
+def _prepared(arrangement: Arrangement, noise: float) -> tuple[Junctions, Floats, Ints]:
+    # Two parts of one line are in line however rough it is, and a rough hand keeps a line straight through a T.
+    slacks = np.minimum(arrangement.sketch.slack(arrangement.lines, noise), 0.06)
+    junctions = Junctions(
+        np.cumsum([0, *map(len, arrangement.around)]),
+        np.array([dart for darts in arrangement.around for dart in darts]),
+        arrangement.headings,
+        slacks.repeat(2),
+        arrangement.loose,
+        arrangement.bridges.repeat(2),
+        priors.LINES,
+    )
+    return junctions, tabulate(junctions), _order(arrangement.ends, arrangement.sides, arrangement.lengths)
+
+
+def _segments(arrangement: Arrangement, view: CameraGuess, noise: float, order: Ints) -> Segments:
+    sketch, sides, boxes, prices = arrangement.sketch, arrangement.sides, arrangement.boxes, priors.LINES
+    # Unknowns come in the order that the search reaches them, so that it can leave the rest alone.
+    met = list(dict.fromkeys([OUTSIDE, *sides[order].ravel().tolist()]))
+    planes = np.zeros(len(boxes), np.int64)
+    planes[met] = 3 * np.arange(len(met))
+    errors = sketch.errors(noise)[arrangement.lines].max(axis=1)
+    if noise > ROUGH:
+        errors = SWAY * noise * 0.4 * norms(boxes[:, 1] - boxes[:, 0])[sides].min(axis=1)
+    label_costs = np.tile([0, prices.concave, prices.contour, prices.contour, prices.seam], (len(sides), 1))
+    label_costs[arrangement.bridges] += [*[prices.undrawn_line] * 4, -prices.seam]
+    label_costs[np.ix_(sides[:, 1] == OUTSIDE, [CONVEX, CONCAVE, RIGHT, FLAT])] = np.inf
+    label_costs[np.ix_(sides[:, 0] == OUTSIDE, [CONVEX, CONCAVE, LEFT, FLAT])] = np.inf
+    label_costs[(sides == OUTSIDE).all(axis=1), FLAT] = prices.dead_end
+    costs, axes = axis_costs(arrangement, view, noise)
+    headings = arrangement.headings[::2]
+    return Segments(
+        arrangement.ends,
+        planes[sides],
+        arrangement.page[arrangement.ends].mean(axis=1)[:, None] - boxes.mean(axis=1)[sides],
+        np.column_stack([np.cos(headings), np.sin(headings)]),
+        arrangement.lengths,
+        np.hypot(errors, LEAST_ERROR + 0.004 * arrangement.bridges),
+        np.hypot(sketch.slack(arrangement.lines, noise), 0.004 + 0.3 * arrangement.bridges),
+        label_costs,
+        np.column_stack([costs, np.zeros(len(costs))]),
+        axes,
+        np.linalg.inv(axes.transpose(0, 2, 1)).astype(float),
+        float(view.settings[camera_model.CONVERGENCE]),
+        prices,
+    )
+
+
+@kernel
+def _order(ends: Ints, sides: Ints, lengths: Floats) -> Ints:
+    """Finish junctions and regions soon after starting them, so that mistakes show early."""
+    degrees, done = np.zeros(ends.max() + 1), np.zeros(ends.max() + 1)
+    reached, order = np.zeros(sides.max() + 2), np.empty(len(ends), np.int64)
+    for junction in ends.ravel():
+        degrees[junction] += 1
+    waiting = lengths.copy()
+    for step in range(len(ends)):
+        best = -np.inf
+        for segment in range(len(ends)):
+            merit = waiting[segment]
+            for k in range(2):
+                merit += done[ends[segment, k]] / (degrees[ends[segment, k]] - 1)
+                merit += 0.3 * (sides[segment, k] == OUTSIDE or reached[sides[segment, k]] > 0)
+            if merit > best:
+                best, order[step] = merit, segment
+        waiting[order[step]] = -np.inf
+        for k in range(2):
+            done[ends[order[step], k]] += 1
+            reached[sides[order[step], k]] = 1
+    return order
+
+
+@kernel
+def _search(
+    segments: Segments, junctions: Junctions, tables: Floats, order: Ints, spreads: Floats, width: int, bar: float
+) -> tuple[Ints, Ints, Floats, Floats, Floats, Floats]:
+    """The last beam's labels, axes, costs, label costs, means and covariances. The arrays hold two beams, in turn."""
+    count, size = len(order), len(spreads)
+    labels, axes = np.full((2, width, 2 * count), UNLABELLED, np.int64), np.zeros((2, width, count), np.int64)
+    costs, label_costs, misfits = np.zeros((2, width)), np.zeros((2, width)), np.zeros((2, width, count))
+    means, covariances = np.zeros((2, width, size)), np.empty((2, width, size, size))
+    options, totals = np.empty((20 * width, 3), np.int64), np.empty((20 * width, 3))
+    mean, covariance, gain = np.empty(6), np.empty((6, 6)), np.empty(max(size, 6))
+    creases, keys = np.empty(2 * count, np.int64), np.empty(width, np.int64)
+    waiting = junctions.starts[1:] - junctions.starts[:-1]
+    hope = 0.0  # the most that the segments still to come could earn
+    for segment in order:
+        hope += segments.axis_costs[segment].min()
+    alive, known, old, new = 1, 0, 0, 1
+    for step in range(count):
+        segment = order[step]
+        left, right = segments.planes[segment, 0], segments.planes[segment, 1]
+        hope -= segments.axis_costs[segment].min()
+        while known < max(left, right) + 3:
+            for item in range(alive):
+                for k in range(known):
+                    covariances[old, item, k, known] = covariances[old, item, known, k] = 0.0
+                covariances[old, item, known, known], means[old, item, known] = spreads[known] ** 2, 0.0
+            known += 1
+
+        found, least = 0, bar - hope - MARGIN
+        for item in range(alive):
+            own, before = labels[old, item], 0.0
+            for junction in segments.ends[segment]:
+                before += least_cost(junctions, tables, junction, own, creases)
+            for label in range(LABELS):
+                _set_label(own, segment, label)
+                price = segments.label_costs[segment, label] - before
+                for junction in segments.ends[segment]:
+                    price += least_cost(junctions, tables, junction, own, creases)
+                for axis in range(4):
+                    odd_seam = label == FLAT and axis == ASLANT and not junctions.bridges[2 * segment]
+                    paid = (
+                        price
+                        + _bends(segments, junctions, own, axes[old, item], segment, axis)
+                        + segments.prices.slanted_seam * odd_seam
+                    )
+                    cost = costs[old, item] + paid + segments.axis_costs[segment, axis]
+                    if not cost < least + MARGIN:
+                        continue
+                    for i in range(6):
+                        row = (left if i < 3 else right) + i % 3
+                        mean[i] = means[old, item, row]
+                        for j in range(6):
+                            covariance[i, j] = covariances[old, item, row, (left if j < 3 else right) + j % 3]
+                    cost += _impose(segments, segment, label, axis, mean, covariance, 0, 3, 6, gain)
+                    totals[found, 1], totals[found, 2] = cost, paid
+                    totals[found, 0] = cost = cost + _misfit(segments, segment, label, mean, covariance, 0, 3)
+                    options[found, 0], options[found, 1], options[found, 2] = item, label, axis
+                    found, least = found + 1, min(least, cost)
+            _set_label(own, segment, UNLABELLED)
+
+        for junction in segments.ends[segment]:
+            waiting[junction] -= 1
+        alive = 0
+        for option in np.argsort(totals[:found, 0]):
+            if alive == width or totals[option, 0] > least + MARGIN:
+                break
+            item, label, axis = options[option, 0], options[option, 1], options[option, 2]
+            for other in range(count):
+                labels[new, alive, 2 * other], labels[new, alive, 2 * other + 1] = (
+                    labels[old, item, 2 * other],
+                    labels[old, item, 2 * other + 1],
+                )
+                axes[new, alive, other], misfits[new, alive, other] = axes[old, item, other], misfits[old, item, other]
+            _set_label(labels[new, alive], segment, label)
+            axes[new, alive, segment], keys[alive], twins = axis, 0, 0
+            for other in order[: step + 1]:
+                if waiting[segments.ends[other, 0]] or waiting[segments.ends[other, 1]]:
+                    keys[alive] = 31 * keys[alive] + 4 * labels[new, alive, 2 * other] + axes[new, alive, other]
+            for other in range(alive):
+                twins += keys[other] == keys[alive]
+            if twins >= ALIKE:
+                continue
+            planes, spread = means[new, alive], covariances[new, alive]
+            for i in range(known):
+                planes[i] = means[old, item, i]
+                for j in range(known):
+                    spread[i, j] = covariances[old, item, i, j]
+            _impose(segments, segment, label, axis, planes, spread, left, right, known, gain)
+            cost = totals[option, 1]
+            for other in order[: step + 1]:
+                i, j = segments.planes[other, 0], segments.planes[other, 1]
+                if step == count - 1 or (i and (i in (left, right))) or (j and (j in (left, right))):
+                    cost -= misfits[new, alive, other]
+                    misfits[new, alive, other] = _misfit(
+                        segments, other, labels[new, alive, 2 * other], planes, spread, i, j
+                    )
+                    cost += misfits[new, alive, other]
+            costs[new, alive], label_costs[new, alive] = cost, label_costs[old, item] + totals[option, 2]
+            alive += 1
+        old, new = new, old
+    best = np.argsort(costs[old, :alive])
+    return (
+        labels[old][best],
+        axes[old][best],
+        costs[old][best],
+        label_costs[old][best],
+        means[old][best],
+        covariances[old][best],
+    )
+
+
+@kernel_part
+def _bends(segments: Segments, junctions: Junctions, labels: Ints, axes: Ints, segment: int, axis: int) -> float:
+    """The price of following the same axis as a neighbour that it was drawn at an angle to."""
+    cost = 0.0
+    for end in range(2 * (axis != ASLANT)):
+        junction, own = segments.ends[segment, end], 2 * segment + end
+        for k in range(junctions.starts[junction], junctions.starts[junction + 1]):
+            dart = junctions.darts[k]
+            if dart != own and labels[dart] != UNLABELLED and axes[dart // 2] == axis and not junctions.bridges[dart]:
+                cost += segments.prices.meant_corner * (
+                    np.cos(junctions.headings[dart] - junctions.headings[own]) > -0.96
+                )
+    return cost * (not junctions.bridges[2 * segment])
+
+
+@kernel_part
+def _set_label(labels: Ints, segment: int, label: int) -> None:
+    labels[2 * segment] = label
+    labels[2 * segment + 1] = LEFT + RIGHT - label if label in (LEFT, RIGHT) else label
+
+
+@kernel
+def _impose(
+    segments: Segments,
+    segment: int,
+    label: int,
+    axis: int,
+    mean: Floats,
+    covariance: Floats,
+    left: int,
+    right: int,
+    size: int,
+    gain: Floats,
+) -> float:
+    """Update the first `size` unknowns by a segment's conditions, and return the price of their misses."""
+    cost, (u, v) = 0.0, segments.ways[segment]
+    belief = (mean, covariance, left, right, size, gain)
+    for side in range(2 * (axis != ASLANT)):
+        if label != (RIGHT, LEFT)[side]:
+            x, y, z = segments.axes[segment, axis]
+            growth, (dx, dy) = z * segments.convergence, segments.offsets[segment, side]
+            a, b, c = x - growth * dx, y - growth * dy, -growth
+            row = (0.0, 0.0, 0.0, a, b, c) if side else (a, b, c, 0.0, 0.0, 0.0)
+            cost += _observe(belief, row, z, CAMERA_DOUBT)
+    if label in (LEFT, RIGHT):
+        return cost
+    bend = 1.5 + np.hypot(mean[left] - mean[right], mean[left + 1] - mean[right + 1])
+    if axis == ASLANT:
+        cost += _observe(belief, (u, v, 0.0, -u, -v, 0.0), 0.0, segments.slacks[segment] * bend)
+    if label == FLAT:
+        cost += _observe(belief, (-v, u, 0.0, v, -u, 0.0), 0.0, CAMERA_DOUBT)
+    return cost + _observe(belief, _gap(segments, segment, 0.0), 0.0, segments.errors[segment] * bend)
+
+
+@kernel_part
+def _gap(segments: Segments, segment: int, along: float) -> Row:
+    """How far the left plane is in front of the right one, some way from the segment's middle."""
+    x, y, offsets = along * segments.ways[segment, 0], along * segments.ways[segment, 1], segments.offsets[segment]
+    return offsets[0, 0] + x, offsets[0, 1] + y, 1.0, -offsets[1, 0] - x, -offsets[1, 1] - y, -1.0
+
+
+@kernel
+def _predict(mean: Floats, covariance: Floats, left: int, right: int, row: Row) -> tuple[float, float]:
+    value, variance = 0.0, 0.0
+    for i in range(6):
+        at = (left if i < 3 else right) + i % 3
+        value += row[i] * mean[at]
+        for j in range(6):
+            variance += row[i] * row[j] * covariance[at, (left if j < 3 else right) + j % 3]
+    return value, max(variance, 0.0)
+
+
+@kernel
+def _observe(belief: tuple[Floats, Floats, int, int, int, Floats], row: Row, target: float, slack: float) -> float:
+    mean, covariance, left, right, size, gain = belief
+    value, variance = _predict(mean, covariance, left, right, row)
+    miss, total = target - value, variance + slack**2
+    surprise = miss**2 / total
+    if variance > 0.05 * slack**2:
+        total *= max(1.0, surprise / 9) if variance < TESTED**2 else 1.0  # one bad line must not bend every plane
+        for k in range(size):
+            gain[k] = 0.0
+        for i in range(6):
+            source = covariance[(left if i < 3 else right) + i % 3]
+            for k in range(size):
+                gain[k] += row[i] * source[k]
+        for i in range(size):
+            mean[i] += gain[i] * miss / total
+            share, target_row = gain[i] / total, covariance[i]
+            for k in range(size):
+                target_row[k] -= share * gain[k]
+    return 2.5 * np.log1p(surprise / 4) * (1.0 if variance < TESTED**2 else 0.1)
+
+
+@kernel
+def _misfit(
+    segments: Segments, segment: int, label: int, mean: Floats, covariance: Floats, left: int, right: int
+) -> float:
+    u, v = segments.ways[segment]
+    if label == FLAT:
+        return 0.0
+    if label < LEFT:
+        fold, variance = _predict(mean, covariance, left, right, (v, -u, 0.0, -v, u, 0.0))
+        return _shortfall((fold if label == CONVEX else -fold) - 0.1, variance + 1e-3, segments.prices.wrong_fold)
+    sign, owner, cost = (1.0, left, 0.0) if label == LEFT else (-1.0, right, 0.0)
+    if segments.planes[segment, 0] and segments.planes[segment, 1]:
+        slack = segments.errors[segment] * (1.5 + np.hypot(mean[left] - mean[right], mean[left + 1] - mean[right + 1]))
+        for along in (-0.5, 0.0, 0.5):
+            gap, variance = _predict(
+                mean, covariance, left, right, _gap(segments, segment, along * segments.lengths[segment])
+            )
+            if along:
+                cost += _shortfall(sign * gap, variance + slack**2, segments.prices.wrong_order)
+            else:
+                cost += _shortfall(sign * gap - 0.02, variance + slack**2, segments.prices.grazing_contour)
+                fold, doubt = _predict(mean, covariance, left, right, (v, -u, 0.0, -v, u, 0.0))
+                coplanar = fold**2 + doubt < 0.01 and gap**2 + variance < 4 * slack**2
+                cost += segments.prices.wrong_fold * coplanar
+    if covariance[owner, owner] + covariance[owner + 1, owner + 1] < TESTED**2:
+        # Were the hidden face square to this one, it would look the way that this one runs on past the line.
+        turn_by, x, y = segments.to_solid[segment], mean[owner], mean[owner + 1]
+        line = _turned(turn_by, (u, v, x * u + y * v))
+        onward = _turned(turn_by, (sign * v, -sign * u, sign * (x * v - y * u)))
+        onward, sight = (
+            mix(1.0, onward, -inner(onward, line) / inner(line, line), line),
+            _turned(turn_by, (0.0, 0.0, 1.0)),
+        )
+        facing = inner(onward, sight) / np.sqrt(inner(onward, onward) * inner(sight, sight))
+        cost += (
+            segments.prices.sharp_edge
+            * min(max(10 * facing - 0.5, 0.0), 1.0)
+            * min(30 * segments.lengths[segment], 1.0)
+        )
+    return cost
+
+
+@kernel_part
+def _turned(matrix: Floats, vector: Vector) -> Vector:
+    x, y, z = vector
+    return (
+        matrix[0, 0] * x + matrix[0, 1] * y + matrix[0, 2] * z,
+        matrix[1, 0] * x + matrix[1, 1] * y + matrix[1, 2] * z,
+        matrix[2, 0] * x + matrix[2, 1] * y + matrix[2, 2] * z,
+    )
+
+
+@kernel_part
+def _shortfall(value: float, variance: float, most: float) -> float:
+    """The price of a value that should be positive."""
+    return min(min(value, 0.0) ** 2 / variance / 2, most)
+
+
+@kernel
+def _all_misfits(segments: Segments, labels: Ints, mean: Floats, covariance: Floats) -> float:
+    cost = 0.0
+    for segment in range(len(segments.ends)):
+        left, right = segments.planes[segment, 0], segments.planes[segment, 1]
+        cost += _misfit(segments, segment, labels[2 * segment], mean, covariance, left, right)
+    return cost

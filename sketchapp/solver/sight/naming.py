@@ -1,0 +1,236 @@
+"""A closed solid in the drawing's own terms: which of its corners were drawn, and where the other vertices lie."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import networkx as nx
+import numpy as np
+
+from sketchapp.faces.lacks import splits
+from sketchapp.geometry.arrays import Face, Flags, Floats, Ints, norms, sides
+from sketchapp.geometry.packed_faces import PackedFaces
+from sketchapp.geometry.segments import feet
+from sketchapp.solver.initialisation.depth import match_axes
+from sketchapp.solver.sight.closing import Closure
+from sketchapp.solver.sight.junctions import FLAT
+
+FURTHEST_CORNER = 0.05  # of the diagonal: a drawn corner that the solid lacks is put on an edge this near
+Line = tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class NamedSolid:
+    """Vertices are numbered as the sketch's, and then come the corners that were not drawn."""
+
+    closure: Closure
+
+    @cached_property
+    def _in_sight(self) -> tuple[Floats, Flags]:
+        """Where the surface has each of the sketch's vertices, or NaN, and which of them it has as real corners."""
+        relief = self.closure.relief
+        surface, arrangement = relief.surface, relief.surface.arrangement
+        points, real = np.full((len(arrangement.page), 3), np.nan), np.zeros(len(arrangement.page), bool)
+        # Each vertex is where its own lines start. Of several such places, a corner is best, and then a stem.
+        vertices, corners = (
+            arrangement.lines.ravel(),
+            np.minimum(surface.corners.searchsorted(surface.sectors), len(surface.corners) - 1),
+        )
+        own = (arrangement.junction_of[vertices] == arrangement.ends.ravel()) & (surface.edge_of.repeat(2) >= 0)
+        is_corner = surface.corners[corners] == surface.sectors
+        passed = np.flatnonzero(own & ~is_corner)
+        ends = relief.see(relief.corners)[surface.edges[surface.edge_of[passed // 2]]]
+        runs = ends[:, 1] - ends[:, 0]
+        shares = np.vecdot(relief.page[arrangement.ends.ravel()[passed]] - ends[:, 0, :2], runs[:, :2]) / (
+            np.vecdot(runs[:, :2], runs[:, :2]) + 1e-300
+        )
+        points[vertices[passed]] = relief.unsee(ends[:, 0] + shares[:, None] * runs)
+        creases = np.bincount(surface.edges[surface.creases].ravel(), minlength=len(surface.corners))
+        darts = np.flatnonzero(own & is_corner)
+        darts = darts[np.argsort(creases[corners[darts]], kind="stable")]
+        points[vertices[darts]] = relief.corners[corners[darts]]
+        alone = np.array([len(arrangement.around[junction]) < 3 for junction in surface.junctions])
+        real[vertices[darts]] = ((creases > 1) | alone)[corners[darts]]
+        drawing = arrangement.sketch.drawing
+        real[vertices[passed]] |= ((drawing.degrees == 2) & ~splits(drawing, 1e-6))[vertices[passed]]
+        return points, real
+
+    @cached_property
+    def _matches(self) -> dict[int, int]:
+        """The sketch's vertex for each of the closure's corners that has one."""
+        relief, corners = self.closure.relief, self.closure.points
+        sketch, (points, real) = relief.surface.arrangement.sketch, self._in_sight
+        gaps = norms(corners[:, None] - points) / (3 * relief.margin) + 0.3 * ~real
+        unseen = self._dashed & np.isnan(points[:, 0])
+        gaps[:, unseen] = norms(relief.see(corners)[:, None, :2] - sketch.page[unseen]) / self._reach + 0.3
+        matches: dict[int, int] = {}
+        for corner, vertex in sorted(np.argwhere(gaps < 1.3).tolist(), key=lambda pair: gaps[*pair]):
+            if corner not in matches and vertex not in matches.values():
+                matches[corner] = vertex
+        return matches
+
+    @cached_property
+    def _dashed(self) -> Flags:
+        drawing = self.closure.relief.surface.arrangement.sketch.drawing
+        return np.isin(np.arange(len(drawing.vertices)), drawing.edges[drawing.hidden])
+
+    @cached_property
+    def _retraced(self) -> Flags:
+        """The vertices of lines that enclose nothing, but run along lines that do."""
+        arrangement = self.closure.relief.surface.arrangement
+        along = feet(arrangement.sketch.page, arrangement.page[arrangement.ends])[0].min(axis=1) < self._reach
+        return along & np.isnan(self._in_sight[0][:, 0]) & ~self._dashed
+
+    @property
+    def _reach(self) -> float:
+        return 0.015 + 4 * self.closure.relief.shape.noise
+
+    @cached_property
+    def _names(self) -> Ints:
+        """Of the closure's corners."""
+        names = np.full(len(self.closure.points), -1)
+        names[list(self._matches)] = list(self._matches.values())
+        names[names < 0] = len(self._dashed) + np.arange(np.count_nonzero(names < 0))
+        return names
+
+    @cached_property
+    def _placed(self) -> tuple[Floats, dict[Line, list[int]], list[Line]]:
+        """All the vertices; those that lie along each edge, in order; and the lines that stand out from the solid."""
+        closure, relief = self.closure, self.closure.relief
+        sketch, count = relief.surface.arrangement.sketch, len(self._dashed)
+        points = np.full((max(self._names.max() + 1, count), 3), np.nan)
+        points[:count] = self._in_sight[0]
+        points[self._names] = closure.points
+        edges, others = self._names[closure.edges], np.setdiff1d(np.arange(count), self._names)
+        gaps, shares = feet(points[others], points[edges])
+        seen = relief.see(points)
+        gaps[self._in_sight[1][others]] *= 3 * relief.margin / FURTHEST_CORNER
+        for place in np.flatnonzero(np.isnan(points[others, 0]) & (self._dashed | self._retraced)[others]).tolist():
+            gaps[place], shares[place] = np.squeeze(feet(sketch.page[others[[place]]], seen[edges, :2]), 1)
+            gaps[place] *= 3 * relief.margin / self._reach
+        stops: dict[Line, list[int]] = {}
+        for place in np.flatnonzero(gaps.min(axis=1, initial=np.inf) < 3 * relief.margin).tolist():
+            a, b = edges[edge := gaps[place].argmin()].tolist()
+            points[others[place]] = points[a] + np.clip(shares[place, edge], 1e-4, 1 - 1e-4) * (points[b] - points[a])
+            stops.setdefault((a, b), []).append(int(others[place]))
+        for (a, b), own in list(stops.items()):
+            own.sort(key=lambda stop: np.linalg.norm(points[stop] - points[a]))
+            stops[b, a] = own[::-1]
+        return points, stops, self._place_loose_lines(points)
+
+    def _place_loose_lines(self, points: Floats) -> list[Line]:
+        """Each lies on a face, unless it leaves the solid along an axis or runs off the edge of it."""
+        relief = self.closure.relief
+        sketch = relief.surface.arrangement.sketch
+        edges, count = sketch.drawing.edges, len(sketch.page)
+        if not (loose := np.isnan(points[:count, 0])).any():
+            return []
+        nearness, matches = relief.see(points[:count])[:, 2], match_axes(sketch, edges, relief.settings)
+        on_faces, standing = relief.nearness_at(sketch.page), []
+        graph = nx.Graph()
+        graph.add_edges_from(
+            (a, b, {"line": line}) for line, (a, b) in enumerate(edges.tolist()) if loose[[a, b]].any()
+        )
+        for group in nx.connected_components(graph):
+            root = min(group, key=lambda vertex: (loose[vertex], np.isnan(on_faces[vertex]), vertex))
+            nearness[root] = np.nan_to_num(on_faces[root]) if loose[root] else nearness[root]
+            for start, end in nx.bfs_edges(graph, root):
+                line = graph.edges[start, end]["line"]
+                axis = np.abs(matches.offsets[line]).argmin()
+                follows = abs(matches.offsets[line, axis]) < 3
+                along = nearness[start] + follows * matches.climbs[line, axis] * (1 if start < end else -1)
+                rises = follows and not loose[root] and along > on_faces[end] + self._reach
+                if loose[end]:
+                    nearness[end] = along if rises or np.isnan(on_faces[end]) else on_faces[end]
+                    standing += [(start, end)] * bool(nearness[end] != on_faces[end])
+        nearness = np.where(np.isnan(nearness), np.nan_to_num(on_faces), nearness)
+        points[:count][loose] = relief.unsee(np.column_stack([sketch.page, nearness])[loose])
+        return standing
+
+    @property
+    def points(self) -> Floats:
+        """In the solid's frame."""
+        return self._placed[0]
+
+    @property
+    def standing(self) -> list[Line]:
+        """The drawn lines that stand out from the solid."""
+        return self._placed[2]
+
+    @cached_property
+    def faces(self) -> list[Face]:
+        """A corner that was drawn stays one, even where its edge proves straight."""
+        stops, real = self._placed[1], self._in_sight[1] | self._retraced
+        loops = ([self._names[loop].tolist() for loop in face] for face in self.closure.faces)
+        return [
+            [
+                [v for a, b in sides(loop) for v in (a, *filter(real.__getitem__, stops.get((a, b), ())))]
+                for loop in face
+            ]
+            for face in loops
+        ]
+
+    @cached_property
+    def edges(self) -> Ints:
+        return np.array(sorted((a, b) for face in self.faces for loop in face for a, b in sides(loop) if a < b))
+
+    @cached_property
+    def inferred(self) -> list[Line]:
+        """The stretches of the edges that no line was drawn for."""
+        relief, stops = self.closure.relief, self._placed[1]
+        drawing = relief.surface.arrangement.sketch.drawing
+        stretches = np.array(
+            [
+                pair
+                for a, b in self._names[self.closure.edges].tolist()
+                for pair in pairwise([a, *stops.get((a, b), ()), b])
+            ]
+        )
+        middles = self.points[stretches].mean(axis=1)
+        lines = relief.surface.edges[~relief.surface.arrangement.bridges[relief.surface.segments]]
+        drawn = feet(middles, relief.corners[lines])[0].min(axis=1) < 2 * relief.margin
+        drawn |= feet(middles, self.points[drawing.edges[drawing.hidden]])[0].min(axis=1, initial=1) < 2 * relief.margin
+        return [(a, b) for a, b in stretches[~drawn | (stretches >= len(self._dashed)).any(axis=1)].tolist()]
+
+    @cached_property
+    def markings(self) -> list[Line]:
+        """The drawn lines that lie on a face: seams, and those that enclose nothing."""
+        surface = self.closure.relief.surface
+        arrangement, drawing = surface.arrangement, surface.arrangement.sketch.drawing
+        creases = set(map(frozenset, [*arrangement.lines[surface.labels[::2] != FLAT].tolist(), *self.standing]))
+        return [(a, b) for a, b in drawing.edges[~drawing.hidden].tolist() if frozenset((a, b)) not in creases]
+
+    @cached_property
+    def stray_dashes(self) -> list[Line]:
+        """The dashed lines that are no hidden edge."""
+        relief = self.closure.relief
+        sketch = relief.surface.arrangement.sketch
+        dashes = sketch.drawing.edges[sketch.drawing.hidden]
+        samples = np.array([[0.9, 0.1], [0.5, 0.5], [0.1, 0.9]]) @ sketch.page[dashes]
+        gaps = feet(samples.reshape(-1, 2), relief.see(self.closure.points)[self.closure.edges, :2])[0].min(axis=1)
+        return [(a, b) for a, b in dashes[gaps.reshape(-1, 3).max(axis=1) > self._reach].tolist()]
+
+    @cached_property
+    def undrawn_faces(self) -> Flags:
+        """The faces with an outline or a hole that no drawn line touches."""
+        inferred = set(map(frozenset, self.inferred))
+        count, stops = len(self._dashed), self._placed[1]
+
+        def is_drawn(a: int, b: int) -> bool:
+            return any(
+                frozenset(pair) not in inferred and max(pair) < count
+                for pair in pairwise([a, *stops.get((a, b), ()), b])
+            )
+
+        return np.array(
+            [
+                not all(any(is_drawn(*side) for side in sides(self._names[loop].tolist())) for loop in face)
+                for face in self.closure.faces
+            ]
+        )
+
+    @cached_property
+    def facets(self) -> PackedFaces:
+        return PackedFaces.of(self.closure.points, self.closure.faces)

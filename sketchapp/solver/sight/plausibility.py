@@ -1,0 +1,54 @@
+"""How unlikely a surface in sight is, beyond what the evidence for its regularities says. All results are nats."""
+
+import numpy as np
+
+from sketchapp.faces.noise import ROUGH, line_vectors
+from sketchapp.geometry.arrays import Floats, norms
+from sketchapp.solver import priors
+from sketchapp.solver.model import camera_model
+from sketchapp.solver.search.reading import aligned_share
+from sketchapp.solver.sight.cameras import face_on_cost
+from sketchapp.solver.sight.relief import Relief
+from sketchapp.solver.sight.surface import Surface
+from sketchapp.solver.sight.voting import on_the_ground
+
+
+def irregularity(surface: Surface, state: Floats, noise: float) -> float:
+    """Slanted edges and faces, many levels, bulk and gaps to see through all cost. `noise` is what `state` has."""
+    corners, error = camera_model.corners_of(state), 2 * noise + 0.003
+    runs = line_vectors(corners, surface.edges)
+    lengths = norms(runs)
+    square = np.abs(runs) < (np.minimum(error, 0.004 + 10 * noise * lengths) + 0.01 * lengths)[:, None]
+    kinds = [square.sum(axis=1) > 1, square[:, 2], square.any(axis=1)]
+    slants = np.select(kinds, [0.0, priors.LEVEL_EDGE, priors.SQUARE_EDGE], priors.SKEW_EDGE)
+    skew_faces = np.abs(surface.body.facets(state).normals).min(axis=1, initial=1) > 0.03 + 4 * noise
+    real = np.sort(corners[~surface.stems], axis=0)
+    return float(
+        slants @ np.minimum(25 * lengths, 1)
+        + priors.SKEW_FACE * skew_faces.sum()
+        + priors.OFF_THE_GROUND * (on_the_ground(surface) & ~square[:, 2]).sum()
+        + priors.LEVEL * (np.diff(real, axis=0) > max(error, 0.006)).sum()
+        + priors.BULK * (real[-1] - real[0] if len(real) else real).sum()
+        + priors.SEE_THROUGH * (surface.face_of[:-1] < 0).sum()
+    )
+
+
+def oddity_of_view(relief: Relief) -> float:
+    """Of the viewpoint and the hand. A rough hand nearly always means right angles, and is seldom wild."""
+    settings, noise = relief.settings, relief.shape.noise
+    below = settings[camera_model.ELEVATION] < 0 or np.sin(settings[camera_model.SLANT]) < -1e-9
+    roughly_square = noise > ROUGH and aligned_share(relief.shape) == 1
+    cost = priors.FROM_BELOW * below + face_on_cost(settings) - priors.ROUGHLY_SQUARE * roughly_square
+    return float(cost + priors.WILD_HAND * max(noise / priors.USUAL_ROUGHNESS - 1, 0))
+
+
+def evidence_of(relief: Relief) -> float:
+    """The shape's, with each junction counted once however it is read.
+
+    Two corners at one junction have been measured twice, and an edge that runs through one has not been at all.
+    """
+    surface, count = relief.surface, len(relief.surface.arrangement.page)
+    shared = np.bincount(surface.junctions, minlength=count) > 1
+    measurements = np.bincount(surface.junctions, np.where(surface.stems, 1, 2), count)
+    surplus = (measurements[shared] - 2).sum() - len(relief.bars)
+    return float(relief.shape.evidence - surplus * np.log(priors.CORNER_ROOM / relief.shape.noise))

@@ -1,0 +1,253 @@
+"""An exact surface in sight, and what it says of the space around it: in front is empty, and behind is unknown."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sketchapp.faces.noise import line_vectors
+from sketchapp.geometry.arrays import Floats, Ints, norms, unit
+from sketchapp.geometry.camera import Camera
+from sketchapp.geometry.facts import Kind
+from sketchapp.geometry.packed_faces import PackedFaces
+from sketchapp.geometry.segments import cross, feet
+from sketchapp.solver.fitting.symmetries import MIRRORS, Symmetry
+from sketchapp.solver.model import camera_model
+from sketchapp.solver.model.shape import Shape
+from sketchapp.solver.sight.junctions import LEFT, RIGHT
+from sketchapp.solver.sight.surface import Surface
+
+ALONG_EDGES = np.array([0.03, 0.25, 0.5, 0.75, 0.97])  # where an edge is sampled
+
+
+@dataclass(frozen=True)
+class Mirror:
+    """Across a plane that is square to one of the solid's axes."""
+
+    axis: int
+    place: float
+
+    def reflected(self, points: Floats) -> Floats:
+        images = points.copy()
+        images[..., self.axis] = 2 * self.place - points[..., self.axis]
+        return images
+
+
+@dataclass(frozen=True, eq=False)
+class Relief:
+    """Points are in the solid's own frame, unless they are called seen."""
+
+    surface: Surface
+    shape: Shape
+    slopes: Floats  # (r, 2) of each region's nearness over the page, roughly; for those that corners do not fix
+
+    @cached_property
+    def settings(self) -> Floats:
+        return camera_model.settings_of(self.shape.state)
+
+    @cached_property
+    def camera(self) -> Camera:
+        return camera_model.camera_from(self.settings)
+
+    @cached_property
+    def rotation(self) -> Floats:
+        return camera_model.rotation(self.settings)
+
+    def see(self, points: Floats) -> Floats:
+        return self.camera.project(points @ self.rotation.T)
+
+    def unsee(self, seen: Floats) -> Floats:
+        return self.camera.lift(seen) @ self.rotation
+
+    def towards_the_eye(self, points: Floats) -> Floats:
+        return unit(self.unsee(self.see(points) + np.array([0, 0, 1e-3])) - points)
+
+    @cached_property
+    def margin(self) -> float:
+        """Less than this is not seen, on the page or in depth."""
+        return 0.001 + min(max(2 * self.shape.noise, self.surface.arrangement.widest_gap / 2), 0.006)
+
+    @property
+    def sliver(self) -> float:
+        """A hand leaves out what shows by less than this."""
+        return min(3 * self.margin, 0.02)
+
+    @cached_property
+    def corners(self) -> Floats:
+        """A stem is slid along its line to where that now goes out of sight."""
+        surface, corners = self.surface, camera_model.corners_of(self.shape.state).copy()
+        seen, bars = self.see(corners), self.bars
+        for edge, end in np.argwhere(surface.stems[surface.edges]).tolist():
+            stem, start = surface.edges[edge, end], surface.edges[edge, 1 - end]
+            if (bar := bars.get(int(surface.junctions[stem]))) is not None:
+                run, (a, b) = seen[stem] - seen[start], seen[surface.edges[bar]]
+                share = cross(a - seen[start], b - a) / (cross(run, b - a) + 1e-300)
+                if share > 0.05 and abs(share - 1) * np.hypot(*run[:2]) < 0.01 + 4 * self.shape.noise:
+                    corners[stem] = self.unsee(seen[None, start] + share * run)[0]
+        return corners
+
+    @cached_property
+    def bars(self) -> dict[int, int]:
+        """The edge that runs on through each junction that has one."""
+        surface = self.surface
+        darts = np.flatnonzero(~np.isin(surface.sectors, surface.corners) & (surface.edge_of.repeat(2) >= 0))
+        return dict(
+            zip(surface.arrangement.ends.ravel()[darts].tolist(), surface.edge_of[darts // 2].tolist(), strict=True)
+        )
+
+    @cached_property
+    def page(self) -> Floats:
+        """Where each junction now is."""
+        surface, seen = self.surface, self.see(self.corners)[:, :2]
+        page, last = surface.arrangement.page.copy(), np.argsort(~surface.stems, kind="stable")
+        page[surface.junctions[last]] = seen[last]
+        junctions, edges = np.array(list(self.bars.items()), np.int64).reshape(-1, 2).T
+        starts, runs = seen[surface.edges[edges, 0]], line_vectors(seen, surface.edges[edges])
+        shares = np.vecdot(page[junctions] - starts, runs) / (np.vecdot(runs, runs) + 1e-300)
+        page[junctions] = starts + np.clip(shares, 0, 1)[:, None] * runs
+        return page
+
+    @cached_property
+    def planes(self) -> dict[int, Floats]:
+        """Of each face: the unit normal, which is towards the eye, and normal · point."""
+        surface, found = self.surface, {}
+        normals = dict(zip(surface.broad, surface.body.facets(self.corners).normals, strict=True))
+        for face, loops in surface.faces.items():
+            points = self.corners[[corner for loop in loops for corner in loop]]
+            offsets = points - points[0]
+            if face in normals:
+                across = np.cross(offsets[norms(offsets).argmax()], offsets)
+                normal = unit(across[norms(across).argmax()])
+            else:
+                normal = self._about_a_line(face, points[0], unit(offsets[norms(offsets).argmax()]))
+            found[face] = np.append(normal, normal @ points[0])
+        anchors = self.corners[[loops[0][0] for loops in surface.faces.values()]]
+        for plane, sight in zip(found.values(), self.towards_the_eye(anchors), strict=True):
+            plane *= np.copysign(1, plane[:3] @ sight)
+        return found
+
+    def _about_a_line(self, face: int, point: Floats, way: Floats) -> Floats:
+        """The normal of a face that owns one line: as it was voted, but exactly through that line and any near axis."""
+        steps = np.column_stack([np.eye(2), self.slopes[face]]) * 1e-3
+        normal = unit(np.cross(*(self.unsee(self.see(point[None]) + steps) - point)))
+        options = unit(np.vstack([np.cross(way, np.eye(3)[np.abs(way) < 0.95]), normal - normal @ way * way]))
+        return options[np.argmax(np.abs(options @ normal) + np.r_[np.full(len(options) - 1, 0.01), 0])]
+
+    @cached_property
+    def shown(self) -> Ints:
+        """The regions that show a face."""
+        return np.flatnonzero(np.isin(self.surface.face_of, list(self.planes)))
+
+    @cached_property
+    def patches(self) -> PackedFaces:
+        """Each shown region, seen. Its points are numbered by the darts that start at them."""
+        arrangement = self.surface.arrangement
+        planes = np.tile([0.0, 0.0, 1.0, 0.0], (len(self.surface.face_of), 1))
+        planes[self.shown] = [self.planes[face] for face in self.surface.face_of[self.shown].tolist()]
+        planes, page = planes[arrangement.sides.ravel()], self.page[arrangement.ends.ravel()]
+        here, nearer = (self.unsee(np.column_stack([page, np.full(len(page), z)])) for z in (0.0, 0.1))
+        shares = (planes[:, 3] - np.vecdot(planes[:, :3], here)) / (np.vecdot(planes[:, :3], nearer - here) + 1e-300)
+        seen = self.see(here + np.clip(shares, -50, 50)[:, None] * (nearer - here))
+        return PackedFaces.of(seen, [arrangement.regions[region] for region in self.shown.tolist()])
+
+    @cached_property
+    def _insets(self) -> Floats:
+        patches = self.patches
+        perimeters = np.add.reduceat(norms(line_vectors(patches.points[:, :2], patches.sides)), patches.starts[:-1])
+        return np.minimum(self.margin, patches.areas * patches.normals[:, 2] / perimeters / 2)
+
+    def cover(self, points: Floats, slack: float, margin: float = 0.0) -> tuple[Floats, Ints]:
+        """How far each point is behind the surface, and the face that it lies well within, or -1.
+
+        A `margin` replaces the usual one, and keeps that far from every line.
+        """
+        insets = np.full(len(self.shown), margin) if margin else self._insets
+        depths, hosts = self.patches.cover(self.see(points), margin or self.margin, insets, slack)
+        return depths, np.append(self.surface.face_of[self.shown], -1)[hosts]
+
+    @cached_property
+    def rims(self) -> tuple[Floats, Floats, Ints]:
+        """Points just within each face's outline, however small it is, with the face's normal and its number."""
+        patches, shares = self.patches, ALONG_EDGES[:, None, None]
+        starts, ends = patches.points[patches.sides.T]
+        inwards = unit((ends - starts)[:, 1::-1] * [-1, 1]) * self._insets[patches.owners, None]
+        normals = patches.normals[patches.owners]
+        inwards = np.column_stack([inwards, -np.vecdot(inwards, normals[:, :2]) / (normals[:, 2] + 1e-9)])
+        seen = (starts + shares * (ends - starts) + inwards).reshape(-1, 3)
+        hosts = patches.cover(seen, self.margin, self._insets / 2, 1e-6)[1]
+        faces = self.surface.face_of[self.shown[hosts[hosts >= 0]]]
+        return self.unsee(seen[hosts >= 0]), self.normals[faces], faces
+
+    @cached_property
+    def normals(self) -> Floats:
+        """By face number; zero for one that is none."""
+        normals = np.zeros((len(self.surface.face_of), 3))
+        normals[list(self.planes)] = [plane[:3] for plane in self.planes.values()]
+        return normals
+
+    def nearness_at(self, page: Floats) -> Floats:
+        """Of the face in sight at each point of the page; NaN where there is none."""
+        patches, nearness = self.patches, np.full(len(page), np.nan)
+        for face, (x, y, z, offset) in enumerate(patches.planes.tolist()):
+            seen = np.column_stack([page, (offset - page @ [x, y]) / z])
+            lies = patches.cover(seen, self.margin, np.full(len(self.shown), -self.margin), 1e-9)[1] == face
+            nearness[lies] = np.fmax(nearness, seen[:, 2])[lies]
+        return nearness
+
+    @cached_property
+    def samples(self) -> Floats:
+        """(m, 5, 3) along the edges that are not seams."""
+        ends = self.corners[self.surface.edges[self.surface.creases]]
+        return ends[:, :1] + ALONG_EDGES[:, None] * (ends[:, 1:] - ends[:, :1])
+
+    @cached_property
+    def contours(self) -> Ints:
+        """A dart of each edge that has a face on its left only."""
+        surface = self.surface
+        darts = 2 * surface.segments + (surface.labels[2 * surface.segments] == RIGHT)
+        owners = surface.face_of[surface.arrangement.sides.ravel()[darts]]
+        return darts[(surface.labels[darts] == LEFT) & np.isin(owners, list(self.planes))]
+
+    def mirrors(self, tolerance: float) -> list[Mirror]:
+        """Those under which no edge's image would be in sight where no line is drawn."""
+        real, found = self.corners[~self.surface.stems], []
+        for axis in range(3 * bool(len(real))):
+            level = np.abs(np.delete(real[:, None] - real, axis, axis=2)).max(axis=2) < tolerance
+            apart = real[:, None, axis] - real[:, axis] > 4 * tolerance
+            middles = ((real[:, None, axis] + real[:, axis]) / 2)[level & apart]
+            places = [(real[:, axis].min() + real[:, axis].max()) / 2]
+            if len(middles):
+                commonest = middles[(np.abs(middles[:, None] - middles) < tolerance).sum(axis=1).argmax()]
+                places = [commonest] if abs(commonest - places[0]) < tolerance / 2 else [*places, commonest]
+            for mirror in (Mirror(axis, float(place)) for place in places if np.ptp(real[:, axis]) > 2 * tolerance):
+                images = mirror.reflected(self.samples).reshape(-1, 3)
+                depths, hosts = self.cover(images, tolerance / 2, max(tolerance, self.sliver))
+                if depths.min() > -tolerance and hosts.max() < 0:
+                    found.append(mirror)
+                    break
+        return found
+
+    def symmetry(self, mirror: Mirror, tolerance: float) -> Symmetry | None:
+        """Among the corners whose images are in sight too, if there are enough to say anything."""
+        real = np.flatnonzero(~self.surface.stems)
+        gaps = norms(mirror.reflected(self.corners[real])[:, None] - self.corners[real])
+        images = gaps.argmin(axis=1)
+        paired = (gaps.min(axis=1) < tolerance) & (images[images] == np.arange(len(real)))
+        return (
+            Symmetry(Kind.MIRROR, MIRRORS[mirror.axis], real[paired], real[images[paired]])
+            if paired.sum() > 2
+            else None
+        )
+
+    def unexplained(self, points: Floats, edges: Ints) -> tuple[Floats, Floats]:
+        """Redraw a closed solid. How much of each of its edges shows where no line is, and of each crease it lacks."""
+        tolerance, ends = self.sliver + 0.002, points[edges]
+        samples = (ends[:, :1] + ALONG_EDGES[:, None] * (ends[:, 1:] - ends[:, :1])).reshape(-1, 3)
+        depths, hosts = self.cover(samples, self.margin / 2, tolerance)
+        astray = ((depths < -tolerance) | (hosts >= 0)).reshape(len(edges), -1).mean(axis=1)
+        missing = (feet(self.samples.reshape(-1, 3), ends)[0].min(axis=1) > tolerance).reshape(len(self.samples), -1)
+        return astray * norms(line_vectors(points, edges)), missing.mean(axis=1) * norms(
+            self.samples[:, -1] - self.samples[:, 0]
+        )

@@ -1,0 +1,355 @@
+"""Depths that the lines in sight leave free, settled by a vote among regularities: level, coplanar, parallel, centred.
+
+Each round takes the free direction, and the place along it, that most regularities agree on.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sketchapp.constraints import conditions
+from sketchapp.constraints.conditions import Conditions
+from sketchapp.faces.noise import line_vectors
+from sketchapp.geometry.arrays import Flags, Floats, Ints, norms, unit
+from sketchapp.geometry.segments import cross
+from sketchapp.kernels import kernel
+from sketchapp.solver import priors
+from sketchapp.solver.model import camera_model
+from sketchapp.solver.sight.arrangement import OUTSIDE
+from sketchapp.solver.sight.junctions import CONCAVE, CONVEX, LEFT, RIGHT
+from sketchapp.solver.sight.labelling import ASLANT, SPREADS, Labelling
+from sketchapp.solver.sight.surface import Surface
+
+FREE = 0.1  # of its prior variance: a direction that keeps more is free
+MOVES = 0.035  # a regularity that changes less, as the corners move by a unit in all, has no say
+MOST_PAIRS, MOST_PIVOTS = 10, 150
+SET_BACK = 0.04  # how far behind a contour a face is put when nothing says
+
+
+@dataclass(frozen=True, eq=False)
+class Lift:
+    """A labelling with a depth for everything."""
+
+    labelling: Labelling
+    surface: Surface
+    planes: Floats  # as the labelling's
+    state: Floats  # of the surface's corners; see `camera_model`
+    choices: Conditions  # the regularities that won the vote
+    unsettled: float  # about how many depths were more guessed than voted for
+    coincidences: float  # about how many were voted for along two axes at once
+
+
+def lifts(labelling: Labelling) -> list[Lift]:
+    """By the usual vote, and by one that favours symmetry."""
+    surface = Surface.of(labelling.arrangement, labelling.labels, labelling.axes)
+    ballot = _Ballot(labelling, surface)
+    return ballot.count() if ballot.modes.shape[1] and len(surface.edges) else [ballot.lift(labelling.planes)]
+
+
+class _Ballot:
+    """Each regularity is a length that should be zero, held as its value and then its rate along each free mode."""
+
+    def __init__(self, labelling: Labelling, surface: Surface) -> None:
+        self.labelling, self.surface, self.arrangement = labelling, surface, labelling.arrangement
+        arrangement, self.edges = labelling.arrangement, surface.edges
+        sides, self.page = arrangement.sides.ravel(), arrangement.sketch.page[surface.junctions]
+        self.columns = labelling.segments.planes.ravel()[:, None] + np.arange(3)  # of the plane left of each dart
+        offsets = arrangement.page[arrangement.ends.ravel()] - arrangement.boxes.mean(axis=1)[sides]
+        self.probes = np.column_stack([offsets, np.ones(len(sides))])  # that plane's nearness where the dart starts
+        self.shown = surface.face_of[sides] >= 0
+        self.error = 1.5 * labelling.noise + 0.002
+
+    def lift(
+        self, planes: Floats, choices: Conditions | None = None, unsettled: float = 0.0, coincidences: float = 0.0
+    ) -> Lift:
+        nearness = np.vecdot(self.probes, planes[self.columns])[self.surface.corners]
+        state = camera_model.state_from(np.column_stack([self.page, nearness]), self.labelling.view.settings)
+        return Lift(
+            self.labelling, self.surface, planes, state, choices or Conditions.joined([]), unsettled, coincidences
+        )
+
+    @cached_property
+    def modes(self) -> Floats:
+        """(3r + 3, d): the ways that the planes are free to move, orthonormal in what they do to the junctions."""
+        used = np.unique(self.columns[self.shown])
+        spreads = SPREADS[used % 3]
+        shares, ways = np.linalg.eigh(self.labelling.covariance[np.ix_(used, used)] / np.outer(spreads, spreads))
+        modes = np.zeros((len(self.labelling.planes), np.count_nonzero(shares > FREE)))
+        modes[used] = ways[:, shares > FREE] * spreads[:, None]
+        moves = np.einsum("pk,pkd->pd", self.probes, modes[self.columns])[self.shown] / np.sqrt(2)
+        squares, turns = np.linalg.eigh(moves.T @ moves)
+        return modes @ (turns[:, squares > 1e-6] / np.sqrt(squares[squares > 1e-6]))
+
+    @cached_property
+    def planes(self) -> Floats:
+        """(2s, 3, 1 + d), left of each dart."""
+        return np.column_stack([self.labelling.planes, self.modes])[self.columns]
+
+    @cached_property
+    def nearness(self) -> Floats:
+        """(2s, 1 + d), at the start of each dart."""
+        return np.einsum("pk,pkd->pd", self.probes, self.planes)
+
+    @cached_property
+    def corners(self) -> Floats:
+        """(k, 3, 1 + d), in the solid's frame."""
+        own, settings = self.nearness[self.surface.corners], self.labelling.view.settings
+        here, nearer = (
+            camera_model.state_from(np.column_stack([self.page, own[:, 0] + step]), settings) for step in (0, 1e-3)
+        )
+        corners = camera_model.corners_of(nearer - here)[:, :, None] / 1e-3 * own[:, None]
+        corners[:, :, 0] = camera_model.corners_of(here)
+        return corners
+
+    def count(self) -> list[Lift]:
+        groups = [group for axis in range(3) for group in (self._square(axis), *self._aligned(axis))]
+        members, factors, axes, weights = map(np.concatenate, zip(*groups, strict=True))
+        among_corners = np.einsum("ck,ckd->cd", factors, self.corners[members, axes[:, None]])
+        orders, shares = self._orders()
+        gaps = orders[shares < 1]
+        set_back = gaps - np.eye(gaps.shape[1])[0] * SET_BACK
+        others = [
+            self._faces(),
+            self._parallels(),
+            (gaps, np.full(len(gaps), priors.RESTING)),
+            (set_back, np.full(len(gaps), priors.SET_BACK)),
+        ]
+        rows, weights = (np.concatenate(each) for each in zip((among_corners, weights), *others, strict=True))
+        live = np.flatnonzero(norms(rows[:, 1:]) > MOVES)
+        live = live[np.argsort(-weights[live], kind="stable")]
+        real, kinds = self.corners[~self.surface.stems], np.append(axes, np.full(len(rows) - len(axes), ASLANT))
+        centring = np.append((members[:, 0] != members[:, 1]), np.zeros(len(rows) - len(axes)))
+        prices = self.error, priors.DISORDER * shares, priors.OVERHANG, priors.OVERHANG_PER_UNIT, priors.TWO_AXES
+        found: list[Lift] = []
+        for favour in (1.0, priors.FAVOURED_CENTRING):
+            own = (weights * np.where(centring, favour, 1 / favour))[live]
+            shift, winners, *doubts = _vote(rows[live], own, kinds[live], orders.copy(), real.copy(), *prices)
+            won = live[winners]
+            chosen = conditions.linear(members[won], factors[won, :, None] * np.eye(3)[axes[won], None])
+            planes = self.labelling.planes + self.modes @ shift
+            if not found or np.abs(planes - found[0].planes).max() > self.error:
+                found.append(self.lift(planes, chosen, *doubts))
+        return found
+
+    def _square(self, axis: int) -> tuple[Ints, Floats, Ints, Floats]:
+        """Edges that follow no axis may still be square to one. Those under the solid lie on the ground."""
+        aslant = self.surface.axes == ASLANT
+        weights = (
+            np.where(on_the_ground(self.surface), priors.GROUND_LINE, priors.LEVEL_LINE)
+            if axis == 2
+            else priors.SQUARE_LINE
+        )
+        weights = (weights * np.minimum(25 * norms(line_vectors(self.page, self.edges)), 1))[aslant]
+        return _level(self.edges[aslant].repeat(2, axis=1), axis, weights)
+
+    def _aligned(self, axis: int) -> list[tuple[Ints, Floats, Ints, Floats]]:
+        """Corners at one level along an axis, and things centred on one another along it."""
+        real, along = np.flatnonzero(~self.surface.stems), self.corners[:, axis]
+        firsts, sizes = _alike(along[real], self.error)
+        levels, sizes = real[firsts], np.minimum(sizes, 8)
+        first, second = np.triu_indices(len(levels), 1)
+        weights = priors.SHARED_LEVEL * np.sqrt(sizes[first] * sizes[second]) * (1.5 if axis == 2 else 1)
+        found = [_level(np.column_stack([levels[first], levels[second]]).repeat(2, axis=1), axis, weights)]
+
+        offsets, way = self.page[real, None] - self.page[real], unit(self.labelling.segments.axes[0, axis, :2])
+        drawn = self.edges[(self.surface.axes == axis) & ~self.surface.stems[self.edges].any(axis=1)]
+        facing = real[np.argwhere(np.triu(np.abs(cross(offsets, way)) < self.error, 1))][: 0 if axis == 2 else None]
+        facing = facing[np.argsort(-norms(line_vectors(self.page, facing)), kind="stable")[:MOST_PAIRS]]
+        pairs = np.vstack([drawn, facing])
+        spans = norms(line_vectors(self.page, pairs)) * np.repeat([1.5, 1], [len(drawn), len(facing)])
+        pairs = pairs[np.argsort(-spans, kind="stable")]
+        pairs = pairs[_alike(along[pairs].mean(axis=1), self.error)[0]]
+        for rank, anchor in enumerate(pairs[:3]):
+            lone = levels[: 0 if rank > 1 or axis == 2 else None, None].repeat(2, axis=1)
+            for others, weight in ((pairs[rank + 1 :], priors.CENTRED_PAIR), (lone, priors.CENTRED_CORNER)):
+                members = np.hstack([np.broadcast_to(anchor, others.shape), others])
+                found.append(_level(members, axis, np.full(len(others), weight)))
+        return found
+
+    def _faces(self) -> tuple[Floats, Floats]:
+        """A face runs along an axis."""
+        sides, boxes = self.arrangement.sides.ravel(), self.arrangement.boxes
+        darts = np.flatnonzero(self.shown)[np.unique(self.surface.face_of[sides[self.shown]], return_index=True)[1]]
+        axes = self.labelling.segments.axes[darts // 2]
+        rows = axes[:, :, :2] @ self.planes[darts, :2]
+        rows[:, :, 0] -= axes[:, :, 2]
+        rows *= norms(boxes[:, 1] - boxes[:, 0])[sides[darts], None, None] / 2
+        return rows.reshape(-1, rows.shape[2]), np.tile([1, 1, 1.1], len(darts)) * priors.FACE_ALONG_AXIS
+
+    def _parallels(self) -> tuple[Floats, Floats]:
+        """Edges that look parallel, though along no axis, climb alike."""
+        slacks = self.labelling.segments.slacks[self.surface.segments]
+        lines = np.flatnonzero((self.surface.axes == ASLANT) & (slacks < 0.1))
+        runs, climbs = (
+            line_vectors(self.page, self.edges[lines]),
+            line_vectors(self.nearness[self.surface.corners], self.edges[lines]),
+        )
+        lengths, ways = norms(runs) + 1e-9, unit(runs)
+        first, second = np.nonzero(
+            np.triu(np.abs(cross(ways[:, None], ways)) < 2.2 * np.hypot(slacks[lines, None], slacks[lines]), 1)
+        )
+        slopes = climbs / lengths[:, None]
+        rows = slopes[first] - np.sign(np.vecdot(ways[first], ways[second]))[:, None] * slopes[second]
+        return rows * np.minimum(lengths[first], lengths[second])[:, None] / 2, np.full(
+            len(rows), priors.PARALLEL_LINES
+        )
+
+    def _orders(self) -> tuple[Floats, Floats]:
+        """Lengths that should be positive, and each one's share of the price: gaps behind contours, and folds."""
+        labels, segments = self.labelling.labels, self.labelling.segments
+        darts = np.flatnonzero(self.shown & self.shown[np.arange(len(labels)) ^ 1])
+        contours = darts[np.isin(labels[darts], (LEFT, RIGHT))]
+        behind = np.einsum("pk,pkd->pd", self._probes_across(contours), self.planes[contours ^ 1])
+        gaps = (self.nearness[contours] - behind) * np.where(labels[contours] == LEFT, 1, -1)[:, None]
+        folds = darts[np.isin(labels[darts], (CONVEX, CONCAVE)) & (darts % 2 == 0)]
+        across = segments.ways[folds // 2, ::-1] * [1, -1] * np.where(labels[folds] == CONVEX, 1, -1)[:, None]
+        bends = 0.2 * np.einsum("pk,pkd->pd", across, (self.planes[folds] - self.planes[folds ^ 1])[:, :2])
+        bends[:, 0] -= 0.01 + self.error
+        return np.vstack([gaps, bends]), np.repeat([0.7, 1.5], [len(gaps), len(bends)])
+
+    def _probes_across(self, darts: Ints) -> Floats:
+        """Where the darts start, for the planes on their right."""
+        origins, page = self.arrangement.ends.ravel(), self.arrangement.page
+        return self.probes[darts ^ 1] + np.pad(page[origins[darts]] - page[origins[darts ^ 1]], ((0, 0), (0, 1)))
+
+
+def on_the_ground(surface: Surface) -> Flags:
+    """The edges along the underside of the outline."""
+    arrangement, segments = surface.arrangement, surface.segments
+    rightwards = np.cos(arrangement.headings[2 * segments])
+    left, right = (arrangement.sides[segments] == OUTSIDE).T
+    return (right & (rightwards > 0.3)) | (left & (rightwards < -0.3))
+
+
+def _level(members: Ints, axis: int, weights: Floats) -> tuple[Ints, Floats, Ints, Floats]:
+    """The middle of each row's first two corners is level with that of its last two, along the axis."""
+    return members, np.tile([0.5, 0.5, -0.5, -0.5], (len(members), 1)), np.full(len(members), axis), weights
+
+
+def _alike(rows: Floats, error: float) -> tuple[Ints, Ints]:
+    """The first of each set of rows that agree, and how many it stands for."""
+    scales = np.r_[error, np.full(rows.shape[1] - 1, MOVES)]
+    same = (np.abs(rows[:, None] - rows) < scales).all(axis=2)
+    return np.unique(same.argmax(axis=1) if len(rows) else np.empty(0, np.int64), return_counts=True)
+
+
+@kernel
+def _vote(
+    rows: Floats,
+    weights: Floats,
+    axes: Ints,
+    orders: Floats,
+    corners: Floats,
+    error: float,
+    disorder: Floats,
+    overhang: float,
+    bulk: float,
+    two_axes: float,
+) -> tuple[Floats, Ints, float, float]:
+    """Uses up its arrays. Returns the shift along each mode, the weightiest winner for each axis, and `Lift`'s counts.
+
+    Rows about one axis mostly repeat each other. When those about two agree, that is a coincidence, and earns more.
+    """
+    count = rows.shape[1] - 1
+    shift, winners, unsettled = np.zeros(count), np.empty(3 * count, np.int64), 0.0
+    points, way, chosen, kept = corners.reshape(-1, count + 1), np.empty(count), np.empty(count), 0
+    box, tallies, keepers, best_keepers, coincidences = (
+        np.empty((2, 3)),
+        np.empty(4),
+        np.empty(4, np.int64),
+        np.empty(4, np.int64),
+        0.0,
+    )
+    for _ in range(count):
+        sizes, order_sizes, point_sizes = _sizes(rows), _sizes(orders), _sizes(points)
+        box[0], box[1] = np.inf, -np.inf
+        for point in range(len(points)):
+            if point_sizes[point] < MOVES / 2:
+                box[0, point % 3], box[1, point % 3] = (
+                    min(box[0, point % 3], points[point, 0]),
+                    max(box[1, point % 3], points[point, 0]),
+                )
+        best, best_step, best_second, best_support, pivots = -np.inf, 0.0, 0.0, 0.0, 0
+        waiting = sizes > MOVES
+        for leader in range(len(rows)):
+            if not waiting[leader] or pivots > MOST_PIVOTS:
+                continue
+            way[:] = rows[leader, 1:] / sizes[leader]
+            voters, rates = _along(rows, sizes, way)
+            judges, order_rates = _along(orders, order_sizes, way)
+            moved, point_rates = _along(points, point_sizes, way)
+            waiting[voters] = False
+            pivots += 1
+            for pivot in range(min(len(voters), MOST_PIVOTS)):
+                step, tallies[:], keepers[:] = -rows[voters[pivot], 0] / rates[pivot], 0.0, -1
+                for k in range(len(voters)):
+                    miss = (rows[voters[k], 0] + step * rates[k]) ** 2 / error**2 / (1 + (rates[k] / rates[pivot]) ** 2)
+                    if miss < 9:
+                        tallies[axes[voters[k]]] += weights[voters[k]] * np.exp(-miss / 2)
+                        if keepers[axes[voters[k]]] < 0 and miss < 2 and weights[voters[k]] > 0.2:
+                            keepers[axes[voters[k]]] = voters[k]
+                x, y, z, other = tallies
+                second = min(max(min(x, y), min(max(x, y), z)) / 0.25, 1.0) * min(0.006 / error, 1.0)
+                votes = support = np.sqrt(1 + 2 * (x + y + z + other)) - 1 + two_axes * second
+                for k in range(len(judges)):
+                    votes -= disorder[judges[k]] * (orders[judges[k], 0] + step * order_rates[k] < -error)
+                for axis in range(3):
+                    growth = 0.0
+                    for k in range(len(moved)):
+                        if moved[k] % 3 == axis and box[1, axis] > box[0, axis] + 2 * error:
+                            place = points[moved[k], 0] + step * point_rates[k]
+                            growth = max(growth, place - box[1, axis] - error, box[0, axis] - place - error)
+                    votes -= min(30 * growth, 1.0) * overhang + bulk * growth
+                for k in range(len(moved)):
+                    votes -= 0.5 * max(0.0, abs(points[moved[k], 0] + step * point_rates[k]) - 1.0)
+                if votes > best:
+                    best, best_step, best_second, best_support = votes, step, second, support
+                    chosen[:], best_keepers[:] = way, keepers
+        if best == -np.inf:
+            break
+        for i in range(count):
+            shift[i] += best_step * chosen[i]
+        for table in (rows, orders, points):
+            _fix(table, chosen, best_step)
+        unsettled += max(1 - best_support, 0.0)
+        coincidences += best_second
+        for row in best_keepers[:3]:
+            winners[kept] = row
+            kept += row >= 0
+    return shift, winners[:kept], unsettled, coincidences
+
+
+@kernel
+def _sizes(rows: Floats) -> Floats:
+    sizes = np.zeros(len(rows))
+    for row in range(len(rows)):
+        for k in range(1, rows.shape[1]):
+            sizes[row] += rows[row, k] ** 2
+    return np.sqrt(sizes)
+
+
+@kernel
+def _along(rows: Floats, sizes: Floats, way: Floats) -> tuple[Ints, Floats]:
+    """The rows that only a move this way would change, and their rates."""
+    found, rates, count = np.empty(len(rows), np.int64), np.empty(len(rows)), 0
+    for row in range(len(rows)):
+        if sizes[row] > MOVES:
+            found[count], rates[count] = row, 0.0
+            for k in range(len(way)):
+                rates[count] += rows[row, k + 1] * way[k]
+            count += abs(rates[count]) > 0.985 * sizes[row]
+    return found[:count], rates[:count]
+
+
+@kernel
+def _fix(rows: Floats, way: Floats, step: float) -> None:
+    for row in range(len(rows)):
+        rate = 0.0
+        for k in range(len(way)):
+            rate += rows[row, k + 1] * way[k]
+        rows[row, 0] += rate * step
+        for k in range(len(way)):
+            rows[row, k + 1] -= rate * way[k]
