@@ -143,7 +143,6 @@ def editing(user: User, timed) -> None:
         user.run(Command.EXTRUDE_TOOL)
         middle = sketch.canvas.page.vertex_pixels()[sketch.session.model.solid.faces[0][0]].mean(axis=0)
         user.sweep(sketch.canvas, middle, middle + np.array([8, -8]), Qt.LeftButton)
-        until(lambda: sketch.session.document.design.features)
         user.do(sketch.session.undo)
     with timed("Guides"):
         user.run(Command.ISOMETRIC_GUIDE, Command.THREE_POINT_GUIDE, Command.NO_GUIDE)
@@ -154,6 +153,7 @@ def editing(user: User, timed) -> None:
 def reading(user: User, timed) -> None:
     sketch = user.window.workspace
     session, facts = sketch.session, sketch.side.facts
+    user.run(Command.SELECT_TOOL)  # the drawing tools would draw on the solid
     with timed("Orbit, views"):
         user.sweep(sketch.stage.view, (200, 300), (300, 340), Qt.LeftButton)
         user.run(Command.VIEW_TOP, Command.PERSPECTIVE, Command.PERSPECTIVE, Command.VIEW_AS_DRAWN)
