@@ -76,6 +76,8 @@ def with_features(solid: Solid, design: Design) -> Solid:
 def name_of(item: Item, unit: str) -> str:
     if isinstance(item, Base):
         return "the base"
+    if isinstance(item, Feature) and item.name.lower().startswith(item.noun):
+        return item.name
     if isinstance(item, Hollow):
         words = f"the hollow with {item.label(unit)}"
     elif isinstance(item, Pattern | Split | Revolve | Rib) or getattr(item, "outline", True) is None:

@@ -12,7 +12,7 @@ from sketchapp.cad.references import Datums
 from sketchapp.cad.sites import Site, site_of
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.design import Angle, Design, Length
-from sketchapp.geometry.features import Placed, Rib, Round
+from sketchapp.geometry.features import Placed, Revolve, Rib, Round
 from sketchapp.geometry.lengths import MILLIMETRES
 from sketchapp.geometry.outlines import Polygon
 from sketchapp.geometry.solid import Solid
@@ -75,6 +75,12 @@ def guessed_lengths(solid: Solid) -> list[Length]:
     for item in solid.design.dimensions:
         if not isinstance(item, Angle) and item not in solid.unmet:
             joins(*measure.ends_of(item, solid))
+    for turned in solid.design.of_kind(Revolve):  # only its face counts, however thick the body behind that is
+        with suppress(ValueError):
+            if turned.outline is None and isinstance(turned.face, tuple):
+                normal = measure.normal(solid, solid.face_at(turned.face))
+                levels = solid.vertices[solid.edges.ravel()] @ normal
+                joins(levels.min() * normal, levels.max() * normal)
     middles = solid.vertices[solid.edges].mean(axis=1)
     lengths = np.linalg.norm(np.diff(solid.vertices[solid.edges], axis=1)[:, 0], axis=1)
     order = np.lexsort([middles @ [-1, 2, 1], -lengths.round(SAME)])

@@ -45,7 +45,7 @@ def hollowed(
                 walls.meshes_well and _is_thick_enough(body, walls, cavity, mouth, hollow.thickness)
             ):
                 return walls, cavity
-    raise ValueError("the walls would run into each other; try thinner ones, or another open face")
+    raise ValueError("the walls would run into each other; try thinner ones, another open face, or hollowing earlier")
 
 
 def _cavities(body: NamedShape, mouth: FaceName, thickness: float) -> Iterator[tuple[Shape, bool]]:

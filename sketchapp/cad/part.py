@@ -13,6 +13,7 @@ from sketchapp.cad.dimensions import refusal
 from sketchapp.cad.frames import FaceFrame
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.design import Item
+from sketchapp.geometry.features import Feature
 from sketchapp.geometry.lengths import number_in
 from sketchapp.geometry.mesh import Mesh
 from sketchapp.geometry.placement import DEFAULT_SIZE
@@ -64,9 +65,7 @@ class Part:
     @cached_property
     def unmet(self) -> dict[Item, str]:
         design = self.solid.design
-        if not design.features:
-            return dict(self.solid.unmet)
-        unmet = {item: why for item, why in self.solid.unmet.items() if item not in design.features}
+        unmet: dict[Item, str] = {item: why for item, why in self.solid.unmet.items() if not isinstance(item, Feature)}
         for feature, named in zip(design.features, design.named().features, strict=True):
             if cause := self.build.faults.get(named.name):
                 unmet[feature] = refusal(feature, design.unit, cause)

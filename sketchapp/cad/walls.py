@@ -17,7 +17,7 @@ from sketchapp.geometry.naming import Made
 NEAR = 1e-5  # mm
 INSET = 1e-3  # mm: rays start this far within an outline, so that none grazes a side that it follows
 ROUND_RIM = 12  # rays round a hole
-RIM, ACROSS = 24, 4  # rays round any other outline, and along each side of a grid within it
+RIM, ACROSS = 16, 3  # rays round any other outline, and along each side of a grid within it
 
 
 class Sounder:

@@ -10,6 +10,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import count
+from operator import attrgetter
 from typing import Self, TypeVar
 
 from msgspec import Struct
@@ -193,7 +194,16 @@ class Design(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
         """With None for `old` it adds, and with None for `new` it removes."""
         if old not in self.items:
             return self.adding(*filter(None, [new]))
-        return self._of(filter(None, (new if item == old else item for item in self.items)))
+        changes: dict[Item | None, Item | None] = {old: new}
+        if isinstance(old, Boss) and isinstance(new, Boss):
+            place = {name: getattr(new, name) for name in ("face", "offsets", "inside", "around")}
+            changes |= {hole: replace(hole, **place) for hole in self.holes_down(old)}
+        return self._of(filter(None, (changes.get(item, item) for item in self.items)))
+
+    def holes_down(self, boss: Boss) -> list[Hole]:
+        """Those that were given the boss's own place on its face, and so go where it goes."""
+        place = attrgetter("face", "offsets", "inside", "around")
+        return [hole for hole in self.of_kind(Hole) if place(hole) == place(boss)]
 
     def moved(self, feature: Feature, place: int) -> Design:
         """With that many other features before it."""
@@ -218,10 +228,6 @@ class Design(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
         """One that no feature has or refers to, so that nothing which lost its feature takes to the new one."""
         taken = {name for feature in self.named().features for name in (feature.name, *feature.needs)}
         return next(name for number in count(1) if (name := f"{noun.capitalize()} {number}") not in taken)
-
-    def built_on(self, feature: Feature) -> list[Feature]:
-        """It and every feature that needs it, in order."""
-        return _built_on([feature], self.items)
 
     def renamed(self, names: Names) -> Design:
         """With other names for the corners. A dimension goes with its corners; a feature stays, and will say so."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Hashable
+from functools import lru_cache
 from typing import Any, Literal, Self
 
 from msgspec.structs import replace
@@ -51,24 +52,13 @@ class _Feature(Checked, frozen=True, tag_field="kind", tag=str.lower, kw_only=Tr
         raise NotImplementedError
 
     @property
-    def references(self) -> list[Reference]:
-        found: list[Reference] = []
-
-        def noted(reference: Reference) -> Reference:
-            found.append(reference)
-            return reference
-
-        self.changed(noted)
-        return found
-
-    @property
     def corners(self) -> Corners:
-        return tuple(c for each in self.references for leaf in leaves(each) if isinstance(leaf, tuple) for c in leaf)
+        return tuple(corner for leaf in _leaves_of(self) if isinstance(leaf, tuple) for corner in leaf)
 
     @property
     def needs(self) -> set[str]:
         """The names of the features that it is built on."""
-        return {leaf for each in self.references for leaf in leaves(each) if isinstance(leaf, str)}
+        return {leaf for leaf in _leaves_of(self) if isinstance(leaf, str)}
 
     @property
     def subject(self) -> Hashable:
@@ -418,6 +408,18 @@ Pattern = Row | Grid | Ring | Mirror
 OnOutline = Marking | Cut | Pad | Revolve
 Placed = Round | OnOutline | Rib  # it has a site of its own, and so can be repeated
 Feature = Placed | Blend | Pattern | Hollow | Split
+
+
+@lru_cache(maxsize=4096)  # every edit asks it of every feature
+def _leaves_of(feature: _Feature) -> tuple[Corners | str, ...]:
+    found: list[Corners | str] = []
+
+    def noted(reference: Reference) -> Reference:
+        found.extend(leaves(reference))
+        return reference
+
+    feature.changed(noted)
+    return tuple(found)
 
 
 def _outline(outline: object) -> object:

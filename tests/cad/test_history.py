@@ -84,6 +84,12 @@ def test_what_stands_on_a_suppressed_feature_rests_and_on_a_deleted_one_is_named
     assert list(Part.as_far_as_possible(solid_of(bore)).unmet) == [bore]
 
 
+def test_a_hole_down_a_boss_goes_where_the_boss_goes():
+    post, bore = Boss(TOP, 8, 5, {(4, 5): 9}), Hole(TOP, 3, offsets={(4, 5): 9})
+    moved = Design().adding(post, bore).replacing(post, altered(post, offsets={(4, 5): 12}))
+    assert moved.features[1] == altered(bore, offsets={(4, 5): 12})
+
+
 def test_an_edit_rebuilds_only_what_follows_it(monkeypatch):
     features = [Fillet([(0, 4)], 3.21), Hollow(TOP, 2), Cut(FRONT, Circle(5))]
     Part.of(solid_of(*features))

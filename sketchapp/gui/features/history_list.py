@@ -35,7 +35,7 @@ class HistoryList(QListWidget):
         self._rebuilder, self._design = rebuilder, Design()
         self.entries: list[Item] = []
         self._ticked = False
-        set_role(self, "plain")
+        set_role(self, "history")
         self.setAccessibleName("History")
         self.setIconSize(QSize(18, 18))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

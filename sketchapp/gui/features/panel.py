@@ -10,6 +10,7 @@ from sketchapp.geometry.placement import DEFAULT_SIZE
 from sketchapp.gui.features.history_list import HistoryList
 from sketchapp.gui.features.tools import PartTools
 from sketchapp.gui.layout import column
+from sketchapp.gui.theme import themes
 from sketchapp.gui.widgets import chooser, counted, label, set_role
 
 UNSIZED = f"No length is given yet, so it is {DEFAULT_SIZE:g} mm long. Press K, and click an edge of the solid."
@@ -44,6 +45,7 @@ class PartPanel(QWidget):
         self.history.chosen.connect(lambda item: tools.edit(item, takes_focus=False))
         self.history.installEventFilter(tools.pointing)
         tools.rebuilder.changed.connect(self._refresh)
+        themes.changed.connect(self._refresh)
         tools.rebuilder.refused.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:

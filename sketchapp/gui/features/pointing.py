@@ -53,7 +53,7 @@ class PartPointer(QObject):
         self._rebuilder, self._canvas, self._tool = rebuilder, canvas, C.LINE_TOOL
         self.widget: Canvas | SolidView = view  # the pane that was last used
         self.gesture: Gesture | None = None
-        self.has_form = False
+        self.has_form = self._was_on_a_line = False
         self._pressed: Pointer | None = None
         self._waiting: deque[Callable[[], object]] = deque()  # what was done while the part was catching up
         self._retry = QTimer(self, singleShot=True, interval=RETRY_MILLISECONDS)
@@ -99,16 +99,19 @@ class PartPointer(QObject):
         if self.gesture and widget is not self.widget:
             self._end()
         self.widget, self._pressed = widget, pointer
+        self._was_on_a_line = widget is self._canvas and bool(self._canvas.page.item_at(pointer.pixel))
         widget.setFocus()
-        # In the 3D view the line tool, which is the usual one, takes only clicks: a drag turns the view.
-        draws = self._tool is not C.LINE_TOOL or widget is self._canvas
-        if not (self.gesture or (draws and self._is_for_a_face(pointer))):
+        if self._goes_by_clicks or not (self.gesture or self._is_for_a_face(pointer)):
             return False
         self._pressed = None
         self._do(partial(self._begin, pointer))
         return True
 
     def _move(self, widget: Canvas | SolidView, pointer: Pointer, buttons: Qt.MouseButton) -> bool:
+        if self._pressed and buttons and self._tool is C.PAN_TOOL and isinstance(widget, SolidView):
+            moved, self._pressed = pointer.pixel - self._pressed.pixel, pointer
+            widget.set_orbit(widget.orbit.panned(moved * [2, -2] / min(widget.width(), widget.height())))
+            return True
         if buttons & ~Qt.MouseButton.LeftButton or (self._pressed and buttons):
             return False
         if (self.gesture or (self._waiting and buttons)) and widget is self.widget:
@@ -118,38 +121,41 @@ class PartPointer(QObject):
         return False
 
     def _release(self, widget: Canvas | SolidView, pointer: Pointer) -> bool:
-        pressed, self._pressed = self._pressed, None
+        pressed, self._pressed, on_page = self._pressed, None, widget is self._canvas
+        release = partial(self._carry_on, lambda gesture: gesture.release(pointer))
         if pressed is None and (self.gesture or self._waiting):
-            self._do(lambda: self._carry_on(lambda gesture: gesture.release(pointer)))
+            self._do(release)
             return True
-        if pressed and not is_drag(pressed.pixel, pointer.pixel):
-            if widget is not self._canvas and self._tool is C.LINE_TOOL and not self.has_form:
-                if self._is_for_a_face(pointer):
-                    self._begin(pointer)
-                    self._carry_on(lambda gesture: gesture.release(pointer))
-            elif self._tool in PART_TOOLS or widget is not self._canvas:
-                self._do(lambda: self.clicked.emit(self._pane(widget), pointer.pixel, widget is self._canvas))
+        if pressed is None or is_drag(pressed.pixel, pointer.pixel):
+            return False
+        if self._goes_by_clicks and (self.gesture or (not self.has_form and self._is_for_a_face(pointer))):
+            self._do(partial(self._begin, pointer))
+            self._do(release)
+        elif self._tool in PART_TOOLS or not (on_page and (self._tool in DRAGGED or self._was_on_a_line)):
+            self._do(lambda: self.clicked.emit(self._pane(widget), pointer.pixel, on_page))
         return False
 
+    @property
+    def _goes_by_clicks(self) -> bool:
+        """In the 3D view, so that a drag still turns it while the usual tool is in hand."""
+        return self._tool in (C.LINE_TOOL, C.ARC_TOOL) and self.widget is not self._canvas
+
     def _is_for_a_face(self, pointer: Pointer) -> bool:
-        """On the page, lines add to the drawing until it is a part, and after that from a corner or with Ctrl."""
-        pane, page = self._pane(self.widget), self._canvas.page
-        if pane is None or self._tool not in DRAGGED:
+        """The pen and the line are the drawing's until it is a part, and on the page still are from a corner."""
+        pane, page, tool = self._pane(self.widget), self._canvas.page, self._tool
+        if pane is None or tool not in DRAGGED:
+            return False
+        if not page.document.design.items and (tool is C.PEN_TOOL or (tool is C.LINE_TOOL and pane.is_page)):
             return False
         if pane.is_page:
-            if (
-                self._canvas.in_gesture
-                or self._canvas.is_grabbing
-                or page.drafter.has_outline_at(page.viewport.to_page(pointer.pixel))
-            ):
+            is_busy = self._canvas.in_gesture or self._canvas.is_grabbing
+            if is_busy or page.drafter.has_outline_at(page.viewport.to_page(pointer.pixel)):
                 return False
-            if self._tool in (C.PEN_TOOL, C.LINE_TOOL) and (
-                not page.document.design.items or page.item_at(pointer.pixel).vertices
-            ):
+            if tool in (C.PEN_TOOL, C.LINE_TOOL) and page.item_at(pointer.pixel).vertices:
                 return False
-            if pointer.free and self._tool in (C.PEN_TOOL, C.LINE_TOOL, C.PARALLELOGRAM_TOOL):
+            if pointer.free and tool in (C.PEN_TOOL, C.LINE_TOOL, C.PARALLELOGRAM_TOOL):
                 return False
-        steps = [(0, 0)] if self._tool is C.EXTRUDE_TOOL else [(0, 0), (SNAP, 0), (-SNAP, 0), (0, SNAP), (0, -SNAP)]
+        steps = [(0, 0)] if tool is C.EXTRUDE_TOOL else [(0, 0), (SNAP, 0), (-SNAP, 0), (0, SNAP), (0, -SNAP)]
         near = (picks.face_at(pane, pointer.pixel + step) for step in steps)
         return any(pick and pane.part.frame_of(pick.face) for pick in near)
 

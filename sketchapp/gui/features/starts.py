@@ -112,7 +112,9 @@ def new_pattern(part: PickModel, pick: Pick) -> Draft:
         feature = under
     if not isinstance(feature, Placed | Pattern):
         raise ValueError("Click a hole, a boss, a cut, a pad or a rib to repeat it.")
-    names = [feature.name]
+    feature = next((boss for boss in part.design.of_kind(Boss) if feature in part.design.holes_down(boss)), feature)
+    holes = part.design.holes_down(feature) if isinstance(feature, Boss) else []
+    names = [feature.name, *(hole.name for hole in holes)]
     for other in part.design.active:
         names += [other.name] * (_maker_of_face(other) in names)
     return PatternDraft(part, tuple(names))

@@ -46,6 +46,7 @@ class Tags(QObject):
         self.buttons: list[QPushButton] = []
         self._view = view
         self._tags: list[Tag] = []
+        self._given: list[Tag] = []
         self._part: PickModel | None = None
         view.orbit_changed.connect(self._arrange)
         view.restyled.connect(self._arrange)
@@ -53,9 +54,9 @@ class Tags(QObject):
 
     def show(self, part: PickModel | None, tags: Iterable[Tag] = (), *, clickable: bool = True) -> None:
         tags = list(tags) if part else []
-        if not tags and not self._tags:
+        if part is self._part and list(map(id, tags)) == list(map(id, self._given)):
             return
-        self._part = part
+        self._part, self._given = part, tags
         self._tags = [*[tag for tag in tags if tag.text][-MOST_SHOWN:], *(tag for tag in tags if not tag.text)]
         while len(self.buttons) < sum(bool(tag.text) for tag in self._tags):
             self.buttons.append(self._new_button(len(self.buttons)))
@@ -130,17 +131,16 @@ class Tags(QObject):
             while covered := next((other for other in taken if other.intersects(box)), None):
                 box.moveTop(covered.bottom() + 3 if below else covered.top() - 2 - box.height())
             if tag.aside:
-                leaders.append((anchors[index], np.subtract(box.center().toTuple(), (x, y))))
+                leaders.append((anchors[index], (box.center().x() - x, box.center().y() - y, 0)))
             taken.append(box)
             button.move(box.topLeft())
             button.show()
-        ends = [(start, start + self._step(start, pixels)) for start, pixels in leaders]
-        view.set_layer(
-            "leaders", Lines(np.array(ends), translucent(theme().accent, 0.5), 1, on_top=True) if ends else None
-        )
+        view.set_layer("leaders", self._leaders(*np.reshape(leaders, (-1, 2, 3)).swapaxes(0, 1)) if leaders else None)
 
-    def _step(self, start: Floats, pixels: Floats) -> Floats:
-        """The move across the view that makes so many pixels."""
+    def _leaders(self, starts: Floats, pixels: Floats) -> Lines:
+        """From points of the view, across it by so many pixels each."""
         ways = self._view.orbit.rotation[:2]
-        seen = self._view.project(np.vstack([start, start + ways]))[0]
-        return np.linalg.lstsq((seen[1:] - seen[0]).T, pixels)[0] @ ways
+        seen = [self._view.project(starts + way)[0] for way in (0, *ways)]
+        scales = np.stack([(seen[1] - seen[0])[:, 0], (seen[2] - seen[0])[:, 1]], axis=1)
+        ends = np.stack([starts, starts + (pixels[:, :2] / scales) @ ways], axis=1)
+        return Lines(ends, translucent(theme().accent, 0.5), 1, on_top=True)

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from sketchapp.cad import kernel
-from sketchapp.cad.dimensions import with_features
 from sketchapp.cad.drawing_sheet import sheet_of
 from sketchapp.cad.handedness import is_a_guess
+from sketchapp.cad.named_shape import NamedShape
 from sketchapp.cad.part import Part
 from sketchapp.cad.render import render, visible_runs
 from sketchapp.cad.section import CUT, sectioned
@@ -16,7 +16,7 @@ from sketchapp.cad.tidied import tidied_page
 from sketchapp.document.document import Document
 from sketchapp.formats import registry
 from sketchapp.formats.export.png import USUAL_VIEW, picture_of
-from sketchapp.geometry.arrays import Flags, Floats
+from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.design import Design
 from sketchapp.geometry.mesh import Mesh
 from sketchapp.geometry.naming import Made
@@ -37,18 +37,17 @@ def warm_up() -> None:
 
 def finish(solid: Solid, design: Design, showing: Showing, *, checkpoint: Checkpoint) -> Finished:
     """`design` has the dimensions that the solid already obeys, and any features."""
-    part = Part.as_far_as_possible(with_features(solid, design), checkpoint)
+    part = Part.as_far_as_possible(replace(solid, design=design), checkpoint)
     build = part.build
     shown = list(build.bodies[: None if showing.lids else 1])
-    corners = np.vstack([body.mesh.vertices for body in build.bodies])
-    box = np.array([corners.min(axis=0), corners.max(axis=0)])
+    box = kernel.bounds(kernel.together([body.shape for body in build.bodies]))
+    on_page = _on_page(shown, PageMap(solid, part.solid))
     if showing.section:
         axis, side, share = showing.section
         level = box[::side, axis] @ [1 - share, share]
         shown = sectioned(shown, side * np.eye(3)[axis], side * level) or shown
     mesh = Mesh.joined([body.mesh for body in shown])
     names = [None if own[0] == CUT else own[0] for body in shown for own in body.names]
-    on_page = _on_page(mesh, np.array([isinstance(name, Made) for name in names]), PageMap(solid, part.solid))
     volume, area = (sum(measure(body.shape) for body in build.bodies) for measure in (kernel.volume, kernel.area))
     facts = part.unmet, box, volume, area, build.sites, len(build.bodies), showing, on_page
     return Finished(part.source, build.datums, mesh, names, *facts)
@@ -87,8 +86,10 @@ def _designed(document: Document, solid: Solid, mirror: bool = False) -> Solid:
     return mirrored(solid) if mirror else solid
 
 
-def _on_page(mesh: Mesh, made: Flags, to_page: PageMap) -> Floats:
-    """(m, 2, 2): what shows, as it was drawn, of the edges and silhouettes of the patches that features `made`."""
+def _on_page(bodies: list[NamedShape], to_page: PageMap) -> Floats:
+    """(m, 2, 2): what shows, as it was drawn, of the edges and silhouettes of the patches that features made."""
+    mesh = Mesh.joined([body.mesh for body in bodies])
+    made = np.array([isinstance(names[0], Made) for body in bodies for names in body.names])
     seen, (ends, beside) = to_page(mesh.vertices) * [1, 1, PAGE_PIXELS], mesh.seams
     low, scale = seen[:, :2].min(axis=0), PAGE_PIXELS / np.ptp(seen[:, :2], axis=0).max()
     seen[:, :2] = (seen[:, :2] - low) * scale

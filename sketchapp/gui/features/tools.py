@@ -26,7 +26,7 @@ from sketchapp.gui.features.pointing import PartPointer
 from sketchapp.gui.features.rebuild_controller import RebuildController
 from sketchapp.gui.features.section_bar import SectionBar
 from sketchapp.gui.features.tags import Tag, Tags
-from sketchapp.gui.picking import LINE_REACH
+from sketchapp.gui.picking import LINE_REACH, NOTHING
 from sketchapp.gui.session import Session
 from sketchapp.gui.sketch.stage import BAR_HEIGHT, Stage
 from sketchapp.gui.widgets import button_bar, capitalised, float_over, label, set_role
@@ -118,6 +118,7 @@ class PartTools(QObject):
         pointing.clicked.connect(self._click)
         pointing.hovered.connect(self._hover)
         pointing.began.connect(self._drop)
+        pointing.began.connect(lambda: self._session.light(NOTHING))
         pointing.changed.connect(self._show)
         pointing.made.connect(self._make)
         pointing.failed.connect(self._refuse)
@@ -149,7 +150,7 @@ class PartTools(QObject):
             return
         self.tool = command
         self.pointing.take_up(command)
-        self._view.lights_parts = command not in PART_TOOLS
+        self._view.lights_parts = command is C.PEN_TOOL or not self.pointing.works_on_faces
         self._view.setCursor(Qt.CursorShape.CrossCursor if self.pointing.works_on_faces else Qt.CursorShape.ArrowCursor)
         self._drop()
         if command not in PART_TOOLS:

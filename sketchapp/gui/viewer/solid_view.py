@@ -90,7 +90,7 @@ class SolidView(View3D):
             colours: Colours = theme().solid
             if tessellation := self.tessellation:
                 if tessellation.cut.any():
-                    colours = np.array([QColor(each).getRgbF() for each in (theme().solid, theme().highlight)])[
+                    colours = np.array([QColor(each).getRgbF() for each in (theme().solid, theme().highlight_soft)])[
                         1 * tessellation.cut
                     ]
                 corners, edges = tessellation.points[tessellation.triangles], tessellation.points[tessellation.edges]
@@ -146,7 +146,9 @@ class SolidView(View3D):
         self.set_layer("tethers", Lines(tethers, translucent(theme().highlight, 0.75), 1.5, on_top=True))
 
     def _hover(self, pixel: Floats | None) -> None:
-        self.hovered.emit(NOTHING if pixel is None or not self.lights_parts else self.part_at(pixel))
+        self.hovered.emit(
+            NOTHING if pixel is None or self.tessellation or not self.lights_parts else self.part_at(pixel)
+        )
 
     def _draw_lights(self) -> None:
         if (model := self.model) is None:

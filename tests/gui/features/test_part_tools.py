@@ -97,7 +97,7 @@ def test_what_cannot_be_made_is_refused_by_name_and_a_crash_costs_one_message(ma
     maker.key("Shift+F")
     maker.click_part((30, 0, 25))
     maker.enter("30")
-    assert maker.form.problem.text() == "Cannot make Fillet 1, the R30 mm fillet: it is too large for its edges"
+    assert maker.form.problem.text() == "Cannot make Fillet 1: it is too large for its edges"
     maker.form.fields["Radius"].setText("3")
     maker.form.apply.click()
     rebuilder.worker.process.kill()
