@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -33,12 +34,20 @@ class Attempt:
         self.hypothesis, self.skeleton = hypothesis, hypothesis.skeleton
         hints = _along_whole_lines(hints, self.skeleton)
         self.sketch = sketch = NormalisedDrawing.of(self.skeleton.drawing, hints, checkpoint)
-        self.forbidden = _loops(sketch.hints.vetoed)
-        self.judge = LoopJudge(sketch.drawing, sketch.noise, _loops(sketch.hints.required), self.forbidden)
-        self.pieces = find_pieces(self.judge, checkpoint)
-        self.lacks = what_is_lacking(self.skeleton.drawing) or tuple(
-            map(self._named, unclosed_lines(sketch.drawing, self.pieces))
-        )
+        self.forbidden, self.checkpoint = _loops(sketch.hints.vetoed), checkpoint
+
+    @cached_property
+    def judge(self) -> LoopJudge:
+        return LoopJudge(self.sketch.drawing, self.sketch.noise, _loops(self.sketch.hints.required), self.forbidden)
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        return find_pieces(self.judge, self.checkpoint)
+
+    @cached_property
+    def lacks(self) -> tuple[Problem, ...]:
+        lacks = what_is_lacking(self.skeleton.drawing)
+        return lacks or tuple(map(self._named, unclosed_lines(self.sketch.drawing, self.pieces)))
 
     def readings(self, effort: Effort) -> list[Reading]:
         """Of the closed pieces or, if there are none, of whatever is there."""

@@ -68,6 +68,7 @@ SEAM_AS_MEANT = 0.7
 POLYHEDRON = 1.0
 UPRIGHT_MIRROR = 1.6  # is earned
 ROUGHLY_SQUARE = 2.5  # is earned
+STEADY_BY_LUCK = 4.0  # the evidence that a rough drawing may seem to have for a steady hand
 USUAL_ROUGHNESS, WILD_HAND = 0.04, 1.2  # a noise; the price of twice that
 EVIDENCE_SHARE, PRIOR_SHARE, DISORDER_SHARE = 0.38, 0.8, 0.4
 

@@ -33,6 +33,7 @@ from sketchapp.solver.sight.voting import Lift, lifts
 
 MOST_VIEWPOINTS, MOST_LABELLINGS, MOST_LIFTS = 7, 12, 8
 MARGIN = 8.0  # nats behind the best
+STRAINED = 3.0  # times the expected noise
 SURELY_CONVEX = 20  # lines; more do not come out equal by chance
 
 
@@ -51,7 +52,12 @@ def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
     found = [_convex(arrangement)]
     if not (found[0] and effort.hurried and len(arrangement.ends) > SURELY_CONVEX):
         found += map(_made_exact, _likely_lifts(arrangement))
-    return sorted(filter(None, found), key=lambda front: -front.score)
+    ranked = list(filter(None, found))
+    # Whether the hand was steady is no matter of chance, so there the evidence counts in full.
+    steady = max((front.evidence for front in ranked if front.relief.shape.noise <= ROUGH), default=-np.inf)
+    doubts = [max(steady - front.evidence - priors.STEADY_BY_LUCK, 0) * (front.relief.shape.noise > ROUGH) for front in ranked]
+    ranked = [replace(front, score=front.score - (1 - priors.EVIDENCE_SHARE) * doubt) for front, doubt in zip(ranked, doubts, strict=True)]
+    return sorted(ranked, key=lambda front: -front.score)
 
 
 def spare(arrangement: Arrangement) -> int:
@@ -75,13 +81,14 @@ def _likely_lifts(arrangement: Arrangement) -> list[Lift]:
             if noise > ROUGH:
                 squared = labellings(arrangement, view, noise, bar + MARGIN - prior, all_square=True)
                 square += [(each.cost + prior, each) for each in squared[:1]]
-    likely = [(cost, each) for cost, each in sorted(labelled, key=itemgetter(0))[:MOST_LABELLINGS] if cost < bar]
-    ranked = sorted(
-        ((cost + _cost_of_lifting(lift), lift) for cost, each in likely for lift in lifts(each)), key=itemgetter(0)
-    )
+    ranked: list[tuple[float, Lift]] = []
+    for cost, labelling in sorted(labelled, key=itemgetter(0))[:MOST_LABELLINGS]:
+        if cost < bar:
+            ranked += [(cost + _cost_of_lifting(lift), lift) for lift in lifts(labelling)]
+    ranked.sort(key=itemgetter(0))
     kept = [lifts(each)[0] for _, each in sorted(square, key=itemgetter(0))[:2]]
-    for _, lift in ranked:
-        if not any(_is_repeat(lift, other) for other in kept):
+    for cost, lift in ranked:
+        if cost < ranked[0][0] + MARGIN and not any(_is_repeat(lift, other) for other in kept):
             kept.append(lift)
     return kept[:MOST_LIFTS]
 
@@ -118,6 +125,10 @@ def _made_exact(lift: Lift) -> Front | None:
         shape = regularise(sketch.with_hints(Hints(least_error=hints.least_error)), shape, Scope.GIVEN, rough=True)
         shape = replace(shape, extra_conditions=None)
     shape = regularise(sketch, shape, Scope.GIVEN, rough=True)
+    if not shape.noise < STRAINED * max(labelling.noise, 1e-3) or not np.isfinite(shape.evidence):
+        # One of the choices is wrong, and bends everything else. Each is then left to stand on its own evidence.
+        start = Shape(surface.body, labelling.view.family, lift.state, max(labelling.noise, 3e-4))
+        shape = max(shape, regularise(sketch, start, Scope.FORM, rough=True), key=lambda each: (np.isfinite(each.evidence), -each.noise))
     if not np.isfinite(shape.evidence):
         return None
     slopes = np.zeros((len(surface.face_of), 2))
