@@ -19,7 +19,6 @@ from sketchapp.constraints.linear import Equations
 from sketchapp.geometry.arrays import Floats, Ints, diagonal
 from sketchapp.geometry.design import Angle, Dimension, Length
 from sketchapp.geometry.packed_faces import PackedFaces
-from sketchapp.geometry.placement import ground_axes
 from sketchapp.geometry.segments import distances_to
 from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint
@@ -116,7 +115,7 @@ class Driver:
 
     def _starts(self, dimensions: list[Dimension]) -> Iterator[Floats]:
         """The solid stretched along its axes. An overall size takes the details with it; a detail moves alone."""
-        axes, now = ground_axes(self.solid), replace(self.solid, vertices=self.start)
+        axes, now = self.solid.ground_axes, replace(self.solid, vertices=self.start)
         extents = np.ptp(self.start[self.corners] @ axes.T, axis=0)
         spans = [
             (axes @ np.subtract(*measure.ends_of(item, now)), item.value * self.millimetre)

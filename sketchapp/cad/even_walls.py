@@ -8,7 +8,6 @@ import numpy as np
 from sketchapp.cad import measure
 from sketchapp.geometry.arrays import Floats, Ints, diagonal
 from sketchapp.geometry.design import Dimension, Distance
-from sketchapp.geometry.placement import ground_axes
 from sketchapp.geometry.solid import Solid
 
 ALIKE = 0.12  # of the thicker wall: as closely as anyone draws two alike
@@ -21,7 +20,7 @@ def evened(drawn: Solid, driven: Floats, dimensions: list[Dimension]) -> Floats:
 
     Only walls that face the same way are compared, and only those that the dimensions have made uneven.
     """
-    axes, size = ground_axes(drawn), diagonal(drawn.vertices[drawn.edges.ravel()])
+    axes, size = drawn.ground_axes, diagonal(drawn.vertices[drawn.edges.ravel()])
     before, after = drawn.vertices @ axes.T / size, driven @ axes.T / size
     normals = np.array([measure.normal(drawn, face) for face in range(len(drawn.faces))]) @ axes.T
     used, result = np.unique(drawn.edges), driven

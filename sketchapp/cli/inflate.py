@@ -20,7 +20,6 @@ from sketchapp.formats.registry import DRAWING_READERS, PAGE_WRITERS, SOLID_WRIT
 from sketchapp.formats.trace_csv import write_trace
 from sketchapp.formats.weights_json import read_weights
 from sketchapp.geometry.design import Design, Item
-from sketchapp.geometry.placement import mirrored
 from sketchapp.geometry.solid import Solid
 from sketchapp.hillclimb.inflation import inflate_drawing
 from sketchapp.hillclimb.settings import PRESETS, Settings, Weights, checked_weights
@@ -154,7 +153,7 @@ def _solve(document: Document, wishes: Wishes, traced: bool) -> tuple[Solid, Tra
         solid, trace = document.sized(climbed.solid), climbed.trace
     else:
         solid, trace = document.solve(weights=wishes.weights), None
-    return mirrored(solid) if wishes.mirror else solid, trace
+    return solid.mirrored() if wishes.mirror else solid, trace
 
 
 def _drawings_in(path: Path) -> list[Path]:

@@ -20,7 +20,6 @@ from sketchapp.geometry.camera import Camera
 from sketchapp.geometry.design import Base
 from sketchapp.geometry.facets import solid_of
 from sketchapp.geometry.facts import Hints, Kind
-from sketchapp.geometry.placement import ground_axes
 from sketchapp.geometry.solid import Solid, area_vector
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
@@ -101,7 +100,7 @@ def _base_body(document: Document, body: Solid, names: list[int], like: Solid) -
 
 def _still_standing(document: Document, before: BaseBody, rotation: Floats) -> Document:
     """Seen from below or on its side, a part would be stood on another face. So that face is now named."""
-    solid, up = before.solid, ground_axes(before.solid)[2]
+    solid, up = before.solid, before.solid.ground_axes[2]
     if document.design.of_kind(Base) or rotation[1] @ up > UPRIGHT:
         return document
     level = [face[0] for face in solid.faces if unit(area_vector(solid.vertices, face)) @ up < -0.999]

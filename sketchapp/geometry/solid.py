@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
+from sketchapp.geometry import placement
 from sketchapp.geometry.arrays import Face, Floats, Ints, enclosed_volume, sides
 from sketchapp.geometry.camera import Camera
-from sketchapp.geometry.design import Design, Item
+from sketchapp.geometry.design import Base, Design, Item
 from sketchapp.geometry.facts import Fact, Hints
+from sketchapp.geometry.lengths import MILLIMETRES, checked_unit
 from sketchapp.geometry.problem import Problem, Status
 
 
@@ -85,11 +88,36 @@ class Solid:
             raise ValueError(f"corners {', '.join(map(str, corners))} are not those of one face")
         return shared.index(most)
 
-    def placed(self, unit: str = "mm") -> Solid:
-        """As it is exported: standing on the plane z = 0, with z up, at a real size in mm, cm, m or in."""
-        from sketchapp.geometry.placement import place
+    @property
+    def ground_axes(self) -> Floats:
+        """Rows x, y and z of the ground's frame, in the drawing's."""
+        base = None
+        for chosen in reversed(self.design.of_kind(Base)):
+            with suppress(ValueError):  # it is among the solid's problems
+                base = self.face_at(chosen.face)
+        return placement.ground_axes(self.vertices, self.edges, self.faces, self.axes, base)
 
-        return place(self, unit)
+    def placed(self, unit: str = "mm") -> Solid:
+        """As it is exported: standing on the plane z = 0, with z up, at a real size in mm, cm, m or in.
+
+        Its front is towards -y, and the least corner of its bounding box is at the origin.
+        """
+        checked_unit(unit)
+        vertices, used = self.vertices, np.unique(self.edges)
+        if self.unit:
+            vertices = vertices * MILLIMETRES[self.unit]
+        elif len(used):
+            vertices = vertices @ self.ground_axes.T
+            scale = self.scale or placement.DEFAULT_SIZE / np.ptp(vertices[used], axis=0).max()
+            vertices = (vertices - vertices[used].min(axis=0)) * scale
+        return replace(self, vertices=vertices / MILLIMETRES[unit], unit=unit, undriven=None)
+
+    def mirrored(self) -> Solid:
+        """The other reading of the same lines, with near and far swapped. It is the mirror image."""
+        faces = [[loop[::-1] for loop in face] for face in self.faces]
+        axes = None if self.axes is None else self.axes * [1, 1, -1] * [[1], [-1], [1]]
+        origin = Origin(facts=tuple(self.assumptions))
+        return replace(self, vertices=self.vertices * [1, 1, -1], faces=faces, axes=axes, undriven=None, origin=origin)
 
 
 def area_vector(vertices: Floats, face: Face) -> Floats:

@@ -30,7 +30,6 @@ from sketchapp import (
 )
 from sketchapp.cad.references import Datums, DrawnBody
 from sketchapp.cad.sites import site_of
-from sketchapp.geometry.placement import mirrored
 from tests.cad.blocks import BLOCK, BOTTOM, FRONT, SHELL, TOP, UPRIGHTS, solid_of
 from tests.known_solids import ELL, box, extruded, prism, pyramid, rectangle
 
@@ -90,7 +89,7 @@ PIN = Hole(TOP, 4, offsets={(4, 5): 10, (4, 7): 20}, name="pin")
     ],
 )
 def test_volumes(items, volume):
-    for solid in (solid_of(*items), mirrored(solid_of(*items))):
+    for solid in (solid_of(*items), solid_of(*items).mirrored()):
         part = Part.of(solid)
         assert part.volume == approx(volume)
         assert part.mesh.volume == approx(volume, rel=3e-4)

@@ -10,7 +10,6 @@ from scipy.spatial.transform import Rotation
 from sketchapp.cad.part import Part
 from sketchapp.cad.render import render
 from sketchapp.formats.atomic import atomic_path
-from sketchapp.geometry.placement import ground_axes
 from sketchapp.geometry.solid import Solid
 from sketchapp.hillclimb.trace import Trace
 
@@ -23,7 +22,7 @@ FLATTEST = 0.002  # of the full depth, which is enough to tell front from back
 
 def write_gif(solid: Solid, path: Path, trace: Trace | None = None) -> None:
     """With the `trace` of a hill climb, it swells by the climb's own steps."""
-    mesh, to_ground = Part.of(solid).mesh, ground_axes(solid)
+    mesh, to_ground = Part.of(solid).mesh, solid.ground_axes
     drawn = mesh.vertices @ to_ground
     drawn -= (drawn.min(axis=0) + drawn.max(axis=0)) / 2
     shares = (1 - np.cos(np.linspace(0, np.pi, SWELLING))) / 2

@@ -20,7 +20,6 @@ from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.design import Design
 from sketchapp.geometry.mesh import Mesh
 from sketchapp.geometry.naming import Made
-from sketchapp.geometry.placement import mirrored
 from sketchapp.geometry.raster import rasterise
 from sketchapp.geometry.solid import Origin, Solid
 from sketchapp.gui.features.page_map import PageMap
@@ -83,7 +82,7 @@ def export(document: Document, solid: Solid, path: Path, mirror: bool, tidy: boo
 def _designed(document: Document, solid: Solid, mirror: bool = False) -> Solid:
     """The hill climb's solid comes without the document's dimensions and features."""
     solid = solid if solid.design.items else document.sized(replace(solid, origin=Origin()))
-    return mirrored(solid) if mirror else solid
+    return solid.mirrored() if mirror else solid
 
 
 def _on_page(bodies: list[NamedShape], to_page: PageMap) -> Floats:
