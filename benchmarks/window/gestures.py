@@ -39,8 +39,8 @@ def gestures(window):
         actions[tool].trigger()
         QTest.mousePress(handle, button, pos=at(start))
         times = moving()
-        assert sketch.canvas.in_gesture, f"{tool.name} took no hold"
-        sketch.canvas.cancel()
+        assert sketch.canvas.in_gesture or sketch.part.pointing.gesture, f"{tool.name} took no hold"
+        QTest.keyClick(sketch.canvas, Qt.Key.Key_Escape)
         QTest.mouseRelease(handle, button, pos=at(start))
         return times
 

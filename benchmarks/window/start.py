@@ -9,6 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+import psutil
 
 # The real command, which says when its first frame has been drawn and when its first solid has arrived.
 WATCHED = """
@@ -42,23 +43,30 @@ def resident(process):
     return sizes
 
 
+def cpu_seconds(process):
+    """So far, of a process and its children together."""
+    family = [parent := psutil.Process(process), *parent.children()]
+    return sum(sum(member.cpu_times()[:2]) for member in family)
+
+
 def start_up(folder):
     start = time.perf_counter()
     environment = {**os.environ, "XDG_DATA_HOME": folder}
     with subprocess.Popen([sys.executable, "-c", WATCHED, HOUSE], stdout=subprocess.PIPE, env=environment) as process:
         seconds = {}
         while len(seconds) < 2 and (mark := process.stdout.read(1)):
-            seconds.setdefault(mark, time.perf_counter() - start)
+            seconds.setdefault(mark, [time.perf_counter() - start, cpu_seconds(process.pid)])
         time.sleep(1.5)
         window = resident(process.pid)
         solver = resident(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().strip())
         memory = [window.total(), solver.total(), (window | solver).total()]
         process.kill()
-    return [seconds[b"F"], seconds[b"S"], *memory]
+    return [*seconds[b"F"], *seconds[b"S"], *memory]
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        frame, solid, window, solver, both = np.median([start_up(folder) for _ in range(3)], axis=0)
-    print(f"First frame {frame:.2f} s, first solid {solid:.2f} s")
+        runs = [start_up(folder) for _ in range(3)]
+    frame, frame_cpu, solid, solid_cpu, window, solver, both = np.median(runs, axis=0)
+    print(f"First frame {frame:.2f} s, first solid {solid:.2f} s; in CPU time, {frame_cpu:.2f} s and {solid_cpu:.2f} s")
     print(f"Resident: window {window:.0f} MB, solver {solver:.0f} MB, and {both:.0f} MB with each library counted once")

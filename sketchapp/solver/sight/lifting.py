@@ -55,8 +55,13 @@ def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
     ranked = list(filter(None, found))
     # Whether the hand was steady is no matter of chance, so there the evidence counts in full.
     steady = max((front.evidence for front in ranked if front.relief.shape.noise <= ROUGH), default=-np.inf)
-    doubts = [max(steady - front.evidence - priors.STEADY_BY_LUCK, 0) * (front.relief.shape.noise > ROUGH) for front in ranked]
-    ranked = [replace(front, score=front.score - (1 - priors.EVIDENCE_SHARE) * doubt) for front, doubt in zip(ranked, doubts, strict=True)]
+    doubts = [
+        max(steady - front.evidence - priors.STEADY_BY_LUCK, 0) * (front.relief.shape.noise > ROUGH) for front in ranked
+    ]
+    ranked = [
+        replace(front, score=front.score - (1 - priors.EVIDENCE_SHARE) * doubt)
+        for front, doubt in zip(ranked, doubts, strict=True)
+    ]
     return sorted(ranked, key=lambda front: -front.score)
 
 
@@ -128,7 +133,11 @@ def _made_exact(lift: Lift) -> Front | None:
     if not shape.noise < STRAINED * max(labelling.noise, 1e-3) or not np.isfinite(shape.evidence):
         # One of the choices is wrong, and bends everything else. Each is then left to stand on its own evidence.
         start = Shape(surface.body, labelling.view.family, lift.state, max(labelling.noise, 3e-4))
-        shape = max(shape, regularise(sketch, start, Scope.FORM, rough=True), key=lambda each: (np.isfinite(each.evidence), -each.noise))
+        shape = max(
+            shape,
+            regularise(sketch, start, Scope.FORM, rough=True),
+            key=lambda each: (np.isfinite(each.evidence), -each.noise),
+        )
     if not np.isfinite(shape.evidence):
         return None
     slopes = np.zeros((len(surface.face_of), 2))
