@@ -44,7 +44,7 @@ def a_case(maker):
     maker.key("Q")
     maker.stroke_part((25, 0, 12), (25, 20, 12))
     maker.key("Shift+P")
-    maker.click_part((15, 1, 12))
+    maker.click_part((25, 0, 12))
     maker.enter("2\t30\t1")
     maker.key("Shift+Y")
     maker.click_part((45, 60, 20))

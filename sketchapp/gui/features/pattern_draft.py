@@ -41,9 +41,11 @@ class PatternDraft(Draft):
         }
         spread = np.where(np.abs(to_middle) > self.members[0].reach, 2 * np.abs(to_middle), 3 * self.members[0].reach)
         pitches = (self.signs * np.maximum(spread.round(1), 1)).tolist()
+        is_aside = abs(to_middle[self.order[1]]) > self.members[0].reach
+        counts = np.where(np.arange(2) == self.order[0], 2, 1 + is_aside).tolist()
         name = old.name if old else part.design.fresh_name(kind)
         usual: dict[str, Pattern] = {
-            "Grid": Grid(of, (2, 2), pitches, name=name),
+            "Grid": Grid(of, (counts[0], counts[1]), pitches, name=name),
             "Row": Row(of, 2, pitches[self.order[0]], 90 * self.order[0], name=name),
             "Ring": Ring(of, 6, name=name),
             "Mirror": Mirror(of, self.ways[min(self.ways, key=lambda way: way != DIRECTIONS[0])], name=name),

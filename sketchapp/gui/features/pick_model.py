@@ -19,7 +19,7 @@ from sketchapp.gui.viewer.model import Model
 
 @dataclass(frozen=True, eq=False)
 class Pick:
-    """One of a corner, an edge or a face. Within a marking on a face, it has that too."""
+    """One of a corner, an edge or a face. Within a marking, or the mouth of a hole or a cut, it has that site."""
 
     point: Floats  # the corner, the edge's middle, or the spot on the face
     corner: int | None = None

@@ -6,6 +6,7 @@ import shapely
 from sketchapp.cad.frames import FaceFrame
 from sketchapp.cad.references import NEAR
 from sketchapp.geometry.arrays import Floats, Ints, unit
+from sketchapp.geometry.features import Cut, Hole
 from sketchapp.geometry.naming import Between
 from sketchapp.geometry.segments import around, closest_points, distances_to
 from sketchapp.gui.features.panes import PartPane
@@ -37,6 +38,19 @@ def face_at(pane: PartPane, pixel: Floats, *, snap: bool = False) -> Pick | None
         if near and abs(site.frame.local(point)[2]) < 100 * NEAR:
             return Pick(point, face=face, marking=site, lines=around(ring))
     return Pick(point, face=face, lines=part.rim(face)[0])
+
+
+def mouth_at(pane: PartPane, pixel: Floats) -> Pick | None:
+    """A hole or a cut, by its opening, which is much easier to point at than its thin walls."""
+    cover = front_triangle(*pane.mesh, pane.part.mesh.triangles, pixel)
+    for site in reversed([site for sites in pane.part.finished.sites.values() for site in sites]):
+        if isinstance(site.feature, Hole | Cut) and site.feature.outline:
+            ring = site.frame.at(site.ring)
+            if shapely.contains_xy(shapely.Polygon(pane.pixels(ring)), *pixel):
+                nearness = pane.project(site.frame.at(pane.on_plane(site.frame, pixel))[None])[1][0]
+                if cover is None or cover[1] < nearness:
+                    return Pick(site.frame.origin, marking=site, lines=around(ring))
+    return None
 
 
 def edge_at(pane: PartPane, pixel: Floats, *, behind: bool = False) -> Pick | None:

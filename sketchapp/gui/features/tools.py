@@ -181,6 +181,8 @@ class PartTools(QObject):
         tool, found = self.tool, None
         if tool is C.DIMENSION:
             found = picks.drawn_at(pane, pixel, len(self._session.document.vertices))
+        elif tool in (C.REPEAT, C.SELECT_TOOL, C.ERASE_TOOL):
+            found = picks.mouth_at(pane, pixel)
         elif tool in ON_EDGES or (tool is C.REVOLVE and self._picks):
             found = picks.corner_at(pane, pixel) if tool is C.MEASURE else None
             found = found or picks.edge_at(pane, pixel, behind=tool is not C.MEASURE)
