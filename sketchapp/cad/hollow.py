@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -63,11 +64,10 @@ def _cavities(body: NamedShape, mouth: FaceName, thickness: float) -> Iterator[t
     for join in (GeomAbs_Intersection, GeomAbs_Arc):  # sharp inside corners if possible
         maker, copy = BRepOffsetAPI_MakeThickSolid(), kernel.moved(piece, np.zeros(3))  # as it alters what it is given
         gone = kernel.listed([kernel.faces(copy)[index] for index in openings if index >= 0])
-        try:
+        spaces = []
+        with suppress(ValueError), kernel.refusing():
             maker.MakeThickSolidByJoin(copy, gone, -thickness, 1e-5, BRepOffset_Skin, False, False, join)
             spaces = kernel.solids(kernel.cut(copy, maker.Shape())) if kernel.is_valid(maker.Shape()) else []
-        except Exception:  # OpenCASCADE's errors have no common base in Python
-            continue
         if spaces:
             yield kernel.together(spaces), False
 

@@ -1,7 +1,8 @@
 """OpenCASCADE's boundary representations, to and from our arrays. Importing this takes half a second."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice, zip_longest
 from typing import Any
 
@@ -30,7 +31,7 @@ from OCP.GeomAbs import GeomAbs_Plane
 from OCP.gp import gp_Ax2, gp_Circ, gp_Dir, gp_Pnt, gp_Trsf, gp_Vec
 from OCP.GProp import GProp_GProps
 from OCP.ShapeUpgrade import ShapeUpgrade_UnifySameDomain
-from OCP.TopAbs import TopAbs_EDGE, TopAbs_FACE, TopAbs_SOLID
+from OCP.TopAbs import TopAbs_EDGE, TopAbs_FACE, TopAbs_INTERNAL, TopAbs_SOLID
 from OCP.TopExp import TopExp, TopExp_Explorer
 from OCP.TopoDS import TopoDS, TopoDS_Compound, TopoDS_Face, TopoDS_Shell, TopoDS_Solid, TopoDS_Wire
 
@@ -41,6 +42,17 @@ from sketchapp.geometry.solid import Solid
 Shape = Any  # TopoDS_Shape; the binding has no types
 TOLERANCE = 1e-7  # mm, OpenCASCADE's own
 FUZZ = 2e-5  # mm: faces this near are one, since a solved drawing is square only to about 1e-7 of its size
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Turns OpenCASCADE's own errors, which have no common base in Python, into ValueError."""
+    try:
+        yield
+    except Exception as error:
+        if not type(error).__module__.startswith("OCP"):
+            raise
+        raise ValueError("its surfaces could not be worked out") from error
 
 
 def polyhedron(solid: Solid) -> tuple[Shape, list[Shape]]:
@@ -266,7 +278,8 @@ def is_valid(shape: Shape, changed: Sequence[Shape] | None = None) -> bool:
 
     OpenCASCADE passes a wall that thins to nothing, as where a hole touches a side: four faces share that edge.
     """
-    uses = Counter(hash(edge) for edge in edges(shape) if not BRep_Tool.Degenerated_s(edge))
+    bounding = (edge for edge in edges(shape) if edge.Orientation() != TopAbs_INTERNAL)
+    uses = Counter(hash(edge) for edge in bounding if not BRep_Tool.Degenerated_s(edge))
     suspect = shape if changed is None else together(list(changed))
     return set(uses.values()) == {2} and BRepCheck_Analyzer(suspect).IsValid()
 

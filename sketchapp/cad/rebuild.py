@@ -22,10 +22,10 @@ from sketchapp.cad.named_shape import NamedShape
 from sketchapp.cad.references import Datums, DrawnBody
 from sketchapp.cad.sites import Site, copies_of, members_of, site_of
 from sketchapp.geometry.arrays import diagonal
-from sketchapp.geometry.features import Blend, Feature, Hollow, Pattern, Placed, Split
+from sketchapp.geometry.features import Blend, Feature, Hole, Hollow, Pattern, Placed, Split
 from sketchapp.geometry.naming import FaceName, Made
 from sketchapp.geometry.solid import Solid
-from sketchapp.jobs.cancel import Cancelled, Checkpoint
+from sketchapp.jobs.cancel import Checkpoint
 
 FLAT = 1e-8  # of the diagonal
 REMEMBERED = 200  # states; they share the faces that they have in common
@@ -43,6 +43,7 @@ class Build:
     sites: Mapping[str, Sequence[Site]] = field(default_factory=dict)  # a pattern's include the originals
     faults: Mapping[str, str] = field(default_factory=dict)  # why each feature that is missing could not be made
     plainer: tuple[NamedShape, ...] = ()  # the first body before each of the latest blends and additions, latest first
+    undrilled: NamedShape | None = None  # the first body before the latest run of holes
     cavity: kernel.Shape | None = None
     lids: tuple[FaceFrame, ...] = ()  # the outer face of each
 
@@ -103,11 +104,10 @@ def _added(build: Build, features: Sequence[Feature], checkpoint: Checkpoint) ->
     """All at once, since each step costs as much as the whole shape. Halving the list finds those that fail."""
     checkpoint()
     try:
-        return _step(build, features, checkpoint)
-    except Cancelled:
-        raise
-    except Exception as error:  # OpenCASCADE's errors have no common base in Python
-        cause = str(error) if isinstance(error, ValueError) else "its surfaces could not be worked out"
+        with kernel.refusing():
+            return _step(build, features, checkpoint)
+    except ValueError as error:
+        cause = str(error)
     if half := len(features) // 2:
         return _added(_added(build, features[:half], checkpoint), features[half:], checkpoint)
     return replace(build, faults={**build.faults, features[0].name: cause})
@@ -142,7 +142,8 @@ def _shaped(build: Build, sites: Sequence[Site], checkpoint: Checkpoint) -> Buil
             raise ValueError("its face is gone")
         on_each.setdefault(index or 0, []).append(raised)
     for index, own in on_each.items():
-        bodies[index], tools = shaping.shaped(bodies[index], own, earlier, checkpoint)
+        undrilled = build.undrilled if build.undrilled and index == 0 else bodies[index]
+        bodies[index], tools = shaping.shaped(bodies[index], undrilled, own, earlier, checkpoint)
         for site, tool in tools:
             for name, (face, *_) in tool.called.items():
                 if name in bodies[index].called and (normal := kernel.flat_normal(face)) is not None:
@@ -151,6 +152,9 @@ def _shaped(build: Build, sites: Sequence[Site], checkpoint: Checkpoint) -> Buil
     plainer = build.plainer
     if bodies[0] is not build.bodies[0]:
         plainer = () if shaping.removes(sites[0].feature) else (build.bodies[0], *plainer)
+    build = replace(
+        build, undrilled=(build.undrilled or build.bodies[0]) if isinstance(sites[0].feature, Hole) else None
+    )
     return replace(build, bodies=tuple(bodies), datums=replace(build.datums, made=frames), plainer=plainer)
 
 
@@ -185,4 +189,4 @@ def _with_bodies(build: Build, bodies: tuple[NamedShape, ...], like: FaceFrame |
         if isinstance(name, Made) and name not in frames and (normal := kernel.flat_normal(faces[0])) is not None:
             middle = np.mean([kernel.centroid(face) for face in faces], axis=0)
             frames[name] = parent(name).turned_to(middle, normal)
-    return replace(build, bodies=bodies, datums=replace(datums, made=frames))
+    return replace(build, bodies=bodies, datums=replace(datums, made=frames), undrilled=None)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 
 import numpy as np
 import shapely
@@ -31,17 +30,19 @@ def owner(bodies: Sequence[NamedShape], face: FaceName, near: np.ndarray) -> int
 
 
 def shaped(
-    body: NamedShape, sites: Sequence[Site], earlier: Sequence[Site], checkpoint: Checkpoint
+    body: NamedShape, undrilled: NamedShape, sites: Sequence[Site], earlier: Sequence[Site], checkpoint: Checkpoint
 ) -> tuple[NamedShape, list[tuple[Site, NamedShape]]]:
     """The new body, and each site's tools. The sites must all add, or all remove."""
     feature = sites[0].feature
     if isinstance(feature, Marking):
         return body, []
-    sounder = cache(lambda: Sounder(body, {site.by for site in earlier if removes(site.feature)}))
-    tools = []
+    sounder, tools = Sounder(body, undrilled, {site.by for site in earlier if removes(site.feature)}), []
     for site in sites:
         checkpoint()
-        tools += [(site, tool) for tool in tools_of(site, body, lambda *where: sounder().through(*where))]
+        try:
+            tools += [(site, tool) for tool in tools_of(site, body, sounder)]
+        except ValueError as error:
+            raise ValueError(f"at copy {site.copy}, {error}" if site.pattern else error) from None
     shapes = [tool for _, tool in tools]
     if not shapes:
         raise ValueError("it misses the part")
@@ -66,7 +67,7 @@ def _check_each_shows(body: NamedShape, result: NamedShape, tools: list[tuple[Si
     oldest = {names[0] for names in result.names}
     shown = {site for site, tool in tools if not oldest.isdisjoint(tool.called)}
     for site, tool in tools:
-        if site not in shown:
+        if site not in shown and not isinstance(site.feature, Hole):  # a hole has been sounded
             overlap = kernel.volume(kernel.common(body.shape, tool.shape))
             if (overlap if removes(site.feature) else kernel.volume(tool.shape) - overlap) < NEAR:
                 which = f"copy {site.copy}" if site.pattern else "it"

@@ -1,6 +1,5 @@
 """The solid that each hole, boss, cut, pad, rib or revolve adds or takes away, with a name for each of its faces."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,6 @@ from OCP.BRepPrimAPI import BRepPrimAPI_MakePrism, BRepPrimAPI_MakeRevol
 from OCP.gp import gp_Ax1, gp_Dir, gp_Pnt, gp_Vec
 
 from sketchapp.cad import kernel, walls
-from sketchapp.cad.frames import FaceFrame
 from sketchapp.cad.kernel import Shape
 from sketchapp.cad.named_shape import NamedShape
 from sketchapp.cad.references import NEAR
@@ -20,21 +18,20 @@ from sketchapp.geometry.features import Boss, Cut, Hole, Pad, Revolve, Rib
 from sketchapp.geometry.naming import FaceName, Made
 from sketchapp.geometry.outlines import Circle, Outline, Polygon, arc_points
 
-Through = Callable[[FaceFrame, Floats], float]  # `Sounder.through`
 Profile = tuple[Shape, list[tuple[Shape, Made]]]  # a flat face, and the name of what each of its edges sweeps
 
 
-def tools_of(site: Site, body: NamedShape, through: Through) -> list[NamedShape]:
+def tools_of(site: Site, body: NamedShape, sounder: walls.Sounder) -> list[NamedShape]:
     feature, frame = site.feature, site.frame
     if isinstance(feature, Rib):
         return [_rib(site, feature)]
     if isinstance(feature, Hole):
-        return _drill(site, feature, feature.depth or through(frame, walls.over_disc(feature.diameter)))
+        return _drill(site, feature, sounder.hole_depth(frame, feature))
     profiles = [_outline(site, feature.outline)] if feature.outline else _whole_face(site, body)
     if isinstance(feature, Revolve):
         return [_turned(site, feature, profile) for profile in profiles]
     if isinstance(feature, Cut):
-        height = -(feature.depth or through(frame, _spread_over(site, profiles)))
+        height = -(feature.depth or sounder.cut_depth(frame, _spread_over(site, profiles)))
     else:
         assert isinstance(feature, Boss | Pad)
         height = feature.height if isinstance(feature, Pad) else feature.depth or 0.0

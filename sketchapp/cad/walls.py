@@ -1,6 +1,8 @@
-"""How deep a cut must go to pass through the wall that it starts in, and no further. Rays find out."""
+"""How deep a hole or a cut must go to pass through the wall that it starts in, and no further."""
 
 from collections.abc import Container
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -11,39 +13,66 @@ from OCP.IntCurveSurface import IntCurveSurface_In, IntCurveSurface_Out
 from sketchapp.cad import kernel
 from sketchapp.cad.frames import FaceFrame
 from sketchapp.cad.named_shape import NamedShape
+from sketchapp.cad.tessellation import tessellated
 from sketchapp.geometry.arrays import Floats, diagonal
+from sketchapp.geometry.features import Hole
 from sketchapp.geometry.naming import Made
 
-NEAR = 1e-5  # mm
+NEAR = 1e-4  # mm
 INSET = 1e-3  # mm: rays start this far within an outline, so that none grazes a side that it follows
-ROUND_RIM = 12  # rays round a hole
-RIM, ACROSS = 16, 3  # rays round any other outline, and along each side of a grid within it
+RIM, ACROSS = 12, 3  # rays round an outline, and along each side of a grid within it
+NO_WALL = "there is no wall there to cut"
+
+
+class Sounding(NamedTuple):
+    """The depths at which a ray meets walls."""
+
+    entry: float
+    exit: float
+    following: float  # it enters the next
 
 
 class Sounder:
-    def __init__(self, body: NamedShape, recesses: Container[str]) -> None:
-        """`recesses` are the names of the features in whose floors a cut may start, as under a counterbore."""
-        self._body, self._recesses = body, recesses
-        self._index = kernel.index_of(body.shape)
-        self._rays = IntCurvesFace_ShapeIntersector()
-        self._rays.Load(body.shape, kernel.TOLERANCE)
-        self._beyond = diagonal(kernel.bounds(body.shape))
+    def __init__(self, body: NamedShape, undrilled: NamedShape, recesses: Container[str]) -> None:
+        """`undrilled` is the body before its latest holes. A cut may start in the floor of any of the `recesses`."""
+        self._body, self._undrilled, self._recesses = body, undrilled, recesses
+        self._beyond = 2 * diagonal(kernel.bounds(body.shape))
 
-    def through(self, frame: FaceFrame, points: Floats) -> float:
-        """From (k, 2) points of a frame, against its normal."""
-        soundings = [found for start in frame.at(points) if (found := self._sound(start, -frame.normal))]
-        walls = [each for each in soundings if each[0] < NEAR] or soundings
-        if not walls:
-            raise ValueError("there is no wall there to cut")
+    def cut_depth(self, frame: FaceFrame, points: Floats) -> float:
+        """By rays from (k, 2) points of a frame, against its normal."""
+        soundings = list(filter(None, (self._sound(start, -frame.normal) for start in frame.at(points))))
+        if not (walls := [each for each in soundings if each.entry < NEAR] or soundings):
+            raise ValueError(NO_WALL)
         # A ray that runs on down another wall, as where a port dips into the floor, says nothing of this one.
-        following = min(each[2] for each in walls)
-        exits = [each[1] for each in walls if each[1] <= following]
+        following = min(each.following for each in walls)
+        exits = [each.exit for each in walls if each.exit <= following]
         if np.isfinite(following) and np.ptp(exits) < NEAR:
             return max(exits)
-        return (max(exits) + min(following, max(exits) + self._beyond)) / 2
+        return (max(exits) + min(following, self._beyond)) / 2
 
-    def _sound(self, start: Floats, way: Floats) -> tuple[float, float, float] | None:
-        """The depths at which a ray enters the first wall, leaves it, and enters the next."""
+    def hole_depth(self, frame: FaceFrame, hole: Hole) -> float:
+        """It takes the whole plug of material that its mouth touches. Rays tell that at once for a plain wall.
+
+        It ends where it breaks into an earlier hole, but may start in one, as it does under a counterbore.
+        """
+        turns = np.linspace(0, 2 * np.pi, RIM, endpoint=False)
+        rim = (hole.diameter / 2 - INSET) * np.column_stack([np.cos(turns), np.sin(turns)])
+        soundings = [self._sound(start, -frame.normal) for start in frame.at(np.vstack([[0, 0], rim]))]
+        depths = np.minimum([each or (np.inf,) * 3 for each in soundings], self._beyond)
+        if depths[:, 0].max() < NEAR and (hole.depth or np.ptp(depths, axis=0).max() < NEAR):
+            return hole.depth or float(depths[0, 1:].mean())
+        for body in dict.fromkeys([self._body, self._undrilled]):
+            if depth := _past_the_plug(body.shape, frame, hole.diameter, hole.depth or self._beyond):
+                return hole.depth or depth
+        raise ValueError(NO_WALL)
+
+    @cached_property
+    def _rays(self) -> Any:
+        rays = IntCurvesFace_ShapeIntersector()
+        rays.Load(self._body.shape, kernel.TOLERANCE)
+        return rays
+
+    def _sound(self, start: Floats, way: Floats) -> Sounding | None:
         rays = self._rays
         rays.Perform(gp_Lin(gp_Pnt(*start), gp_Dir(*way)), NEAR, np.inf)
         hits = sorted((rays.WParameter(k), k) for k in range(1, rays.NbPnt() + 1))
@@ -53,18 +82,14 @@ class Sounder:
             return None
         entry = 0.0
         if entries and entries[0][0] < exits[0]:
-            entry, names = entries[0][0], self._body.names[self._index.FindIndex(rays.Face(entries[0][1])) - 1]
-            if not any(isinstance(name, Made) and name.by in self._recesses for name in names):
+            entry, floor = entries[0][0], kernel.index_of(self._body.shape).FindIndex(rays.Face(entries[0][1])) - 1
+            if not any(isinstance(name, Made) and name.by in self._recesses for name in self._body.names[floor]):
                 return None
-        return entry, exits[0], next((depth for depth, _ in entries if depth > exits[0]), np.inf)
-
-
-def over_disc(diameter: float) -> Floats:
-    turns = np.linspace(0, 2 * np.pi, ROUND_RIM, endpoint=False)
-    return np.vstack([[0, 0], (diameter / 2 - INSET) * np.column_stack([np.cos(turns), np.sin(turns)])])
+        return Sounding(entry, exits[0], next((depth for depth, _ in entries if depth > exits[0]), np.inf))
 
 
 def over_outline(ring: Floats) -> Floats:
+    """(k, 2) points spread round and within it."""
     region = shapely.Polygon(ring).buffer(-INSET, join_style="mitre")
     rim = shapely.line_interpolate_point(region.boundary, np.linspace(0, 1, RIM, endpoint=False), normalized=True)
     corners = shapely.get_coordinates(region)
@@ -72,3 +97,12 @@ def over_outline(ring: Floats) -> Floats:
     grid = np.stack(np.meshgrid(*ticks.T), axis=-1).reshape(-1, 2)
     few = corners[:: 1 + len(corners) // RIM]
     return np.vstack([few, shapely.get_coordinates(rim), grid[shapely.contains_xy(region, *grid.T)]])
+
+
+def _past_the_plug(shape: kernel.Shape, frame: FaceFrame, diameter: float, reach: float) -> float | None:
+    """A depth between the wall that a hole starts in and the next. None if it starts in none."""
+    plugs = kernel.solids(kernel.common(shape, kernel.cylinder(frame.origin, -frame.normal, diameter, reach)))
+    depths = [-frame.local(tessellated(plug).vertices)[:, 2] for plug in plugs]
+    if not (walls := [each.max() for each in depths if each.min() < NEAR]):
+        return None
+    return (max(walls) + min((each.min() for each in depths if each.min() > max(walls)), default=reach)) / 2

@@ -66,6 +66,7 @@ PIN = Hole(TOP, 4, offsets={(4, 5): 10, (4, 7): 20}, name="pin")
         ([Pad(TOP, Circle(10), 4), Hole(TOP, 4)], BLOCK + 100 * pi - 4 * pi * 29),
         ([Pad(FRONT, None, 5), Cut(TOP, None, 5)], 60 * 45 * 20),
         ([Pad(TOP, Rectangle(10, 10), 4, name="a"), Cut(Made("a", "end"), Circle(4), 2)], BLOCK + 400 - 8 * pi),
+        ([Hole(TOP, 10), Hole(TOP, 4, 6)], BLOCK - 25 * pi * 25),  # one within another changes nothing
         ([Hollow(TOP, 2), Cut(FRONT, Rectangle(20, 10))], SHELL - 200 * 2),  # a port, and not a tunnel
         ([Hollow(TOP, 2), Cut(FRONT, Rectangle(20, 10, offsets={(0, 1): 6}))], SHELL - 200 * 2),  # into the floor
         ([Hollow(TOP, 2), Cut(TOP, Rectangle(10, 10, offsets={(4, 5): 5, (4, 7): 5}), 5)], SHELL - 36 * 5),
@@ -208,7 +209,7 @@ def test_a_hole_keeps_its_typed_distances_and_otherwise_follows_its_face():
         ([Cut(TOP, Polygon([(0, 0), (5, 5), (5, 0), (0, 5)]))], "crosses"),
         ([Pad(TOP, Circle(5, offsets={(4, 5): 50}), 3)], "no wall"),
         ([Cut(Made("pad", "end"), Circle(5))], "pad has not made"),
-        ([Hole(TOP, 4, 5, name="pin"), Row("pin", 3, 20)], "copy 3 misses"),
+        ([Hole(TOP, 4, 5, name="pin"), Row("pin", 3, 20)], "at copy 3, there is no wall"),
         ([Rib((0, 1), 2, 10)], "Cannot make the rib"),
         ([Revolve(FRONT, Circle(40), (0, 1))], "across its axis"),
         ([Split(TOP, 30)], "whole body"),

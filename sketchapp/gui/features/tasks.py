@@ -44,7 +44,8 @@ def finish(solid: Solid, design: Design, showing: Showing, *, checkpoint: Checkp
     if showing.section:
         axis, side, share = showing.section
         level = box[::side, axis] @ [1 - share, share]
-        shown = sectioned(shown, side * np.eye(3)[axis], side * level) or shown
+        with kernel.refusing():
+            shown = sectioned(shown, side * np.eye(3)[axis], float(side * level)) or shown
     mesh = Mesh.joined([body.mesh for body in shown])
     names = [None if own[0] == CUT else own[0] for body in shown for own in body.names]
     volume, area = (sum(measure(body.shape) for body in build.bodies) for measure in (kernel.volume, kernel.area))
