@@ -19,9 +19,10 @@ import numpy as np
 from sketchapp.roofs.formats.records import Entry
 from sketchapp.roofs.predictors.batch import Parcel
 from sketchapp.roofs.predictors.methods import Colmap, Fused, Method, OneLine
-from sketchapp.roofs.predictors.run import predict
+from sketchapp.roofs.predictors.run import attempt
 from sketchapp.roofs.scene import Cloud, Layer, Scene
 from sketchapp.roofs.scoring import compare
+from sketchapp.roofs.simulator.defects import SETTINGS
 from sketchapp.roofs.simulator.scenes import Simulation
 from sketchapp.roofs.study import open_study
 from sketchapp.roofs.text_report import aligned
@@ -65,7 +66,7 @@ def ours(method: Method, reduced: Callable[[Scene], Scene] = replace) -> Predict
     def ask(row: int, entry: Entry) -> tuple[Wireframe, float]:
         parcel = Parcel(entry.id, entry.conventions, None, {} if isinstance(method, OneLine) else entry.record())
         start = time.process_time()
-        return predict(reduced(parcel.opened()), method).wireframe, time.process_time() - start
+        return attempt(reduced(parcel.opened()), method).prediction.wireframe, time.process_time() - start
 
     return ask
 
@@ -102,11 +103,14 @@ def main() -> None:
     parser.add_argument("--point2roof", type=Path, help="a folder for each roof, with its cloud, truth and predictions")
     parser.add_argument("--scenes", type=int, default=100)
     parser.add_argument("--seed", type=int, default=1227)
+    parser.add_argument("--setting", choices=SETTINGS, default="calibrated")
     parser.add_argument("--parts", type=int, default=12, help="scenes on which to try fused with less to go on")
     options = parser.parse_args()
 
     with TemporaryDirectory() as folder:
-        path = Simulation(options.seed).write(Path(folder), options.scenes, workers=1)
+        path = Simulation(options.seed, defects=SETTINGS[options.setting]).write(
+            Path(folder), options.scenes, workers=1
+        )
         entries = list(open_study(None, path).scenes.values())
         predictors = {str(method): ours(method) for method in (Fused(), Colmap(), OneLine())}
         if options.peer:

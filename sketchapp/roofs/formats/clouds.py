@@ -15,6 +15,7 @@ from sketchapp.roofs.scene import Cloud
 SUFFIXES = (".xyz", ".pts", ".txt", ".ply", ".npy", ".las", ".laz")
 
 _POINT = re.compile(r"(?:[-+]?\.?\d[\d.eE+-]*+(?:[\s,;]+|$)){3}")
+_QUOTED_COMMA = re.compile(rb'"-?\d+,\d+(?:,\d{3})*(?:\.\d+)?"')
 _EMPTY_ELEMENT = re.compile(rb"element (?!vertex )\S+ 0\s+(?:property .*\n)*")
 _NPY_SHAPE = re.compile(rb"'descr': '.[fiu]\d'.*'shape': \((\d+), (\d+)\)")
 _FEWEST_ROWS = 20  # of a file that is taken for a cloud by its looks; a camera's matrix has three or four
@@ -59,6 +60,8 @@ def _rows(data: bytes) -> list[str]:
 
 def _text_table(data: bytes) -> Floats:
     """Whatever stands above the first point is a heading: a title, or the columns' names."""
+    if b";" not in data and _QUOTED_COMMA.search(data):
+        raise ValueError("a quoted number has a comma in it: save them with a decimal point and no thousands marks")
     rows = _rows(data)
     if (first := next((number for number, row in enumerate(rows) if _POINT.match(row)), None)) is None:
         raise ValueError("it holds no points: each line must start with x, y and z")

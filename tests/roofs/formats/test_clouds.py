@@ -58,6 +58,12 @@ def test_each_kind_of_file_gives_the_same_points(tmp_path, name):
         assert (cloud.classes == CLASSES).all()
 
 
+def test_commas_inside_numbers_are_not_taken_for_columns(tmp_path):
+    (tmp_path / "a.xyz").write_text('"84,005.5","447,002.1",5.2\n' * 3)
+    with pytest.raises(ValueError, match="has a comma in it"):
+        read_cloud(tmp_path / "a.xyz")
+
+
 def test_notes_and_matrices_in_a_folder_are_not_clouds(tmp_path):
     WRITERS["a.txt"](tmp_path / "a.txt")
     (tmp_path / "README.txt").write_text("Scanned in 2019.\n1 2 3\n")

@@ -99,8 +99,12 @@ def _grow(points: Floats, near: Ints, normals: Floats, flat: Flags, seeds: Ints,
 
 
 def _without_foliage(owners: Ints, surface: LocalSurface) -> Ints:
-    """A slice through a tree's crown fits a plane too, but it is rough in most places."""
-    rough = surface.roughness > np.clip(_LEAFY * surface.reach, _RELIEF, 1.5 * _RELIEF)
+    """A slice through a tree's crown fits a plane too, but it is rough in most places.
+
+    In a sparse cloud so is a small face, whose neighbourhoods take in other faces. A slice's take in loose points.
+    """
+    has_loose = (owners[surface.near] < 0).any(axis=1)
+    rough = surface.roughness > np.clip(_LEAFY * surface.reach, _RELIEF, np.where(has_loose, 1.5 * _RELIEF, np.inf))
     leafy = np.bincount(owners + 1, rough) > 0.6 * np.bincount(owners + 1)
     return np.where(leafy[owners + 1], -1, owners)
 
