@@ -49,8 +49,8 @@ def with_ink(document: Document, stroke: InkStroke, lines: Sequence[Stroke], pix
 
 
 def with_rough_lines(document: Document, lines: Sequence[Stroke], size: float) -> Document:
-    """Joined as loosely as suits a sketch of this size. No corner that is there moves."""
-    reaching = [replace(line, reach=(freehand.TIP_REACH,) * 2) for line in lines]
+    """Joined as loosely as suits a sketch of this size. No corner that is there moves. Dashes reach further."""
+    reaching = [replace(line, reach=(freehand.TIP_REACH * (1 + line.hidden),) * 2) for line in lines]
     return with_strokes(document, reaching, size / USUAL_PIXELS, fixed=document.vertices)
 
 
