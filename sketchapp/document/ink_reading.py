@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from operator import itemgetter
 
 import numpy as np
 import shapely
@@ -16,14 +17,16 @@ from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 from sketchapp.solver.solve import solve
 from sketchapp.vectorise.clean import Cleaned
+from sketchapp.vectorise.graph import CORNER
 from sketchapp.vectorise.ink import Ink, InkStroke, markings_among
 from sketchapp.vectorise.proposals import ALIKE, Proposal, rounds_of_proposals
 from sketchapp.vectorise.stroke import Stroke
 
 MOST_STROKES, MOST_POINTS = 1000, 50_000  # of a file's ink that is kept; no hand draws more
-MOST_SOLVED = 5  # in a round
-MARGIN = 5.0  # nats: a proposal that costs this much more than a solid in hand is not solved
-SOLID_WEIGHT = 0.5  # a proposal's cost already counts its parallels, which earn much of a solid's score
+MOST_SOLVED = 4  # in a round
+MARGIN = 4.5  # nats: a proposal that costs this much more than a solid in hand is not solved
+# A proposal's cost already counts its corners and its parallels, and so does a solid's score.
+SOLID_WEIGHT = 0.75
 
 Candidate = tuple[float, Document]  # with its cost, in nats
 
@@ -35,7 +38,7 @@ def read_traced(cleaned: Cleaned) -> Document | None:
         if sum(len(stroke.path) for stroke in cleaned.ink) < MOST_POINTS and len(cleaned.ink) < MOST_STROKES
         else ()
     )
-    rounds = rounds_of_proposals(strokes, cleaned.drawing, keep_going, ruled=cleaned.ruled)
+    rounds = rounds_of_proposals(strokes, cleaned.drawing, keep_going, ruled=cleaned.ruled, plainer=cleaned.plainer)
     chosen, _ = _likeliest(
         ([(each.cost, _document_of(each)) for each in proposals] for proposals in rounds), keep_going
     )
@@ -59,21 +62,27 @@ def read_ink(document: Document, checkpoint: Checkpoint = keep_going) -> tuple[D
 
 
 def _likeliest(rounds: Iterable[list[Candidate]], checkpoint: Checkpoint) -> tuple[Document | None, Solid | None]:
-    """The best of the first round that holds a solid."""
+    """The best solid of a round. A later round is tried if there is none, or if it finds fault with some lines."""
+    flawed = []
     for candidates in rounds:
-        best, most, cheapest = None, -math.inf, math.inf
+        solved, limit = [], math.inf
         for cost, document in candidates[:MOST_SOLVED]:
-            if cost > cheapest + MARGIN:
+            if cost > limit:
                 continue
-            hints = (document.hints | document.choice).renamed(document.vertex_index)
-            solid = solve(document.drawing(), hints, checkpoint)
+            solid = solve(drawing := document.drawing(), document.all_hints, checkpoint)
             if solid.status.solved and solid.closed:
-                cheapest = min(cheapest, cost)
-                if (merit := SOLID_WEIGHT * solid.score - cost) > most:
-                    best, most = (document, solid), merit
-        if best:
-            return best
-    return None, None
+                limit = min(limit, cost + MARGIN * (1 + _is_flawed(solid)))
+                solved.append((SOLID_WEIGHT * (solid.score + CORNER * len(drawing.vertices)) - cost, document, solid))
+        if solved:
+            _, document, solid = max(solved, key=itemgetter(0))
+            if not _is_flawed(solid):
+                return document, solid
+            flawed.append((document, solid))
+    return flawed[0] if flawed else (None, None)
+
+
+def _is_flawed(solid: Solid) -> bool:
+    return any(problem.edges for problem in solid.problems)
 
 
 def _document_of(proposal: Proposal) -> Document:

@@ -1,6 +1,7 @@
 """Lines that a solid can do without, such as a diagonal, a height, a cut, or the outline of a door."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import networkx as nx
 import numpy as np
@@ -12,6 +13,7 @@ from sketchapp.geometry.segments import cross
 
 PARALLEL = np.sin(np.radians(4))
 STRAIGHT_ON = np.cos(np.radians(6))
+NEAR = 0.004  # of the drawing's size
 MOST_LINES = 80
 
 
@@ -36,6 +38,20 @@ def without_doubtful(drawing: Drawing) -> Iterator[Drawing]:
         if (key := np.flatnonzero(gone).tobytes()) not in seen and len((rest := _less(drawing, gone)).edges) > 5:
             seen.add(key)
             yield rest
+
+
+def with_crossings_joined(drawing: Drawing) -> Drawing:
+    """With a corner wherever two of its lines cross, or one passes a corner. It must have no dashes."""
+    lines, near = shapely.linestrings(drawing.vertices[drawing.edges]), NEAR * diagonal(drawing.vertices)
+    corners = shapely.points(drawing.vertices).tolist()
+    for crossing in shapely.intersection(*lines[shapely.STRtree(lines).query(lines, "crosses")]):
+        if not shapely.dwithin(crossing, corners, 3 * near).any():
+            corners.append(crossing)
+    points, edges = np.array(corners), []
+    for line in lines:
+        stops = np.flatnonzero(shapely.dwithin(line, points, near))
+        edges += pairwise(stops[np.argsort(shapely.line_locate_point(line, points[stops]))].tolist())
+    return Drawing.checked(shapely.get_coordinates(points), edges).tidied()
 
 
 def _inner(drawing: Drawing) -> Flags:
