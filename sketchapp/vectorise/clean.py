@@ -38,7 +38,7 @@ class Cleaned(NamedTuple):
     straightened: int = 0  # strokes that were visibly bent
     ink: tuple[InkStroke, ...] = ()  # all that was drawn, whether or not it is in the figure
     ruled: bool | None = None  # whether the ink is straight, if it was measured
-    plainer: Drawing | None = None  # if it is in doubt: the figure again, without dashes, and joined more tightly
+    plainer: Drawing | None = None  # the figure again without its dashes, if they are in doubt
 
     def mapped(self, scale: Floats, shift: Floats) -> "Cleaned":
         """Stretched in x and y, and then shifted."""
@@ -72,16 +72,13 @@ def clean(
     touching = sum(shapely.intersects_xy(outline, curve).any().item() for curve in curves)
     dropped = [stroke for line, stroke in enumerate(network.strokes) if line not in network.stops]
     others = sum(not each.curved and each.length > 2 * least for each in dropped)
-    cleaned, solid = (
-        Cleaned(_with_hubs(drawing), touching, others, network.is_complete()),
-        [each for each in strokes if not each.hidden],
-    )
-    # Dashes and dimension lines can lead measured strokes astray, even into corners that look whole.
-    doubts = bool(pen) + (len(solid) < len(strokes)) + (not cleaned.complete)
-    if doubts < 2 or not 0 < len(solid) < MAX_RETRIED:
-        return cleaned
-    plainer = _best_figure(solid, pen, wobble, tight=True).drawing()
-    return cleaned._replace(plainer=plainer if len(plainer.edges) else None)
+    cleaned = Cleaned(_with_hubs(drawing), touching, others, network.is_complete())
+    solid = [each for each in strokes if not each.hidden]
+    # Dashes can lead measured strokes astray, even into corners that look whole.
+    if (pen or not cleaned.complete) and 0 < len(solid) < min(len(strokes), MAX_RETRIED):
+        plainer = _best_figure(solid, pen, wobble).drawing()
+        return cleaned._replace(plainer=plainer if len(plainer.edges) else None)
+    return cleaned
 
 
 def check_count(strokes: int) -> None:
@@ -99,12 +96,12 @@ def _check_crowding(strokes: list[Stroke], margin: float) -> None:
             raise ValueError(f"it is a tangle: more than {MAX_NEIGHBOURS:,} pairs of its lines lie together, the limit")
 
 
-def _best_figure(strokes: list[Stroke], pen: float, wobble: float, *, tight: bool = False) -> Network:
+def _best_figure(strokes: list[Stroke], pen: float, wobble: float) -> Network:
     """At the tolerance that the drawing's own corners suggest, unless a looser one makes every corner whole."""
     lengths = [stroke.length for stroke in strokes]
     # A frame or a stray mark far away must not loosen the tolerances.
     size = min(diagonal(ends_of(strokes).reshape(-1, 2)), 4 * weighted_median(lengths, lengths))
-    gap = (0.0 if tight else max(sloppiness(strokes, 2 * STRETCH * size) - pen, 0.0)) + 0.3 * wobble * size
+    gap = max(sloppiness(strokes, 2 * STRETCH * size) - pen, 0.0) + 0.3 * wobble * size
     tolerance = max(min(2.2 * gap, STRETCH * size), 0.7 * pen, FINEST * size)
     exact = pen + gap < FINEST * size
     points = ends_of(strokes).reshape(-1, 2)
@@ -124,7 +121,7 @@ def _best_figure(strokes: list[Stroke], pen: float, wobble: float, *, tight: boo
         return network
 
     first = figure(tolerance)
-    if first.is_complete() or exact or tight or len(strokes) > MAX_RETRIED:
+    if first.is_complete() or exact or len(strokes) > MAX_RETRIED:
         return first
     for looseness, further in ((1.7, 1.0), (1.3, 3.0), (2.8, 1.0), (2.0, 6.0)):  # faint dashes go missing
         if further > 1 and not any(stroke.hidden for stroke in strokes):

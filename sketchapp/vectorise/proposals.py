@@ -55,7 +55,7 @@ def rounds_of_proposals(
     """Likeliest first within a round. A later round is needed only if no proposal of an earlier one is a solid.
 
     `traced` is what the strokes give when each is cut into lines. If it is clear, the first round holds it and what is
-    left of it without its doubtful lines. The last holds what the ink's regions give. `ruled` says whether the ink is
+    left of it without its doubtful lines. The next holds what the ink's regions give. `ruled` says whether the ink is
     straight, if that is known, and `plainer` is a second tracing.
     """
     paths = [stroke.path for stroke in strokes if not stroke.hidden]
@@ -67,21 +67,17 @@ def rounds_of_proposals(
     careful = ruled or (drawn and _is_tidy(traced, ink))
     if clear := careful or (drawn and _is_see_through(traced)):
         error = 0.0 if ruled else _error(ink, ink.from_page(traced.vertices), traced.edges)
-        yield [Proposal(drawing, cost, error) for drawing, cost in _variants(traced, plainer, ink.size)]
+        lighter = (Proposal(less, DOUBTFUL * _lines_lost(traced, less), error) for less in without_doubtful(traced))
+        yield [Proposal(traced, 0.0, error), *lighter]
+    if ruled and plainer:
+        yield [Proposal(plainer, 0.0, ink.size * ink.worst_gap(ink.from_page(plainer.vertices), plainer.edges))]
     if 8 < len(ink.points) < MOST_LENGTH / SPACING:
         simplifier = Simplifier(ink, checkpoint)
         trials = simplifier.best(POOL) + ([] if clear else [simplifier.judged(_graph_of(traced, ink), optional=False)])
         found = _distinct(trials, ink, simplifier.detail)
         yield _improving(found, traced, ink, ruled) if careful else found
-
-
-def _variants(traced: Drawing, plainer: Drawing | None, size: float) -> Iterator[tuple[Drawing, float]]:
-    yield traced, 0.0
-    if _may_be_opaque(traced):
-        yield with_crossings_joined(traced), DOUBTFUL
-    if plainer and not _alike(plainer, traced, SPACING * size):
-        yield plainer, 1.5 * DOUBTFUL
-    yield from ((less, DOUBTFUL * _lines_lost(traced, less)) for less in without_doubtful(traced))
+    if ruled and _may_be_opaque(traced):
+        yield [Proposal(with_crossings_joined(traced), 0.0)]
 
 
 def _lines_lost(whole: Drawing, less: Drawing) -> float:
@@ -173,7 +169,9 @@ def _improving(proposals: list[Proposal], traced: Drawing, ink: InkPoints, ruled
 
 def _may_be_opaque(drawing: Drawing) -> bool:
     """Whether lines that cross may be seams on a face, as between stacked cubes, and not edges at two depths."""
-    return bool(2 in drawing.degrees and not drawing.hidden.any() and _has_crossings(drawing))
+    return bool(
+        2 in drawing.degrees and drawing.degrees.max() > 3 and not drawing.hidden.any() and _has_crossings(drawing)
+    )
 
 
 def _has_crossings(drawing: Drawing) -> bool:
