@@ -52,9 +52,10 @@ def middle_lines(shapes: Sequence[FilledShape]) -> Cleaned | None:
 
 
 def abutting_faces(shapes: Sequence[FilledShape]) -> list[Floats]:
-    """The outlines of faces that have space between them, grown until they meet. None if the shapes are not such.
+    """The outlines of faces that have space between them, grown until they meet. Empty if there are none.
 
     The faces are the innermost rings: separate polygons, or the holes of a shape that stands for thick lines.
+    Where that shape is much thicker than its lines, it is a shaded face.
     """
     rings = [ring for shape in shapes for ring in shape.rings if len(ring) > 3]
     if not 1 < len(rings) <= MAX_FACES:
@@ -73,7 +74,9 @@ def abutting_faces(shapes: Sequence[FilledShape]) -> list[Floats]:
     grown = shapely.get_parts(
         shapely.buffer(shapely.simplify(faces, space / 20), space / 2, join_style="mitre", mitre_limit=3)
     )
-    return [shapely.get_coordinates(face.exterior) for face in grown]
+    inked = shapely.union_all(areas).buffer(-space / 2, join_style="mitre") - shapely.union_all(grown)
+    filled = shapely.get_parts(inked.buffer(-space / 2, join_style="mitre").buffer(space / 2, join_style="mitre"))
+    return [shapely.get_coordinates(face.exterior) for face in (*grown, *filled) if not face.is_empty]
 
 
 def _area(ring: Floats) -> float:

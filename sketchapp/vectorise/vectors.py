@@ -66,11 +66,11 @@ def trace_paths(paths: Sequence[Path], shapes: Sequence[FilledShape] = ()) -> Cl
         )
     if len(stroked.drawing.edges):
         return stroked
-    if size_of(ink) < diagonal(np.concatenate([path.points for path in paths])) / 2:
-        faces = [Path(list(around(ring[:-1]))) for ring in abutting_faces(shapes)]
-        paths = faces or paths
-        ink = tuple(InkStroke(_joined(path), path.hidden) for path in paths)
-    return _trace(paths, [])._replace(ink=ink)
+    if size_of(ink) > diagonal(np.concatenate([path.points for path in paths])) / 2:
+        return _trace(paths, [])._replace(ink=ink)
+    faces = [Path(list(around(ring[:-1]))) for ring in abutting_faces(shapes)]
+    ink = tuple(InkStroke(_joined(path), path.hidden) for path in faces or paths)
+    return _trace(faces or paths, [])._replace(ink=ink, ruled=False if faces else None)  # grown faces meet only roughly
 
 
 def _joined(path: Path) -> Floats:
