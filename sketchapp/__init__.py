@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from sketchapp.geometry.design import Base as Base
     from sketchapp.geometry.design import Distance as Distance
     from sketchapp.geometry.design import Length as Length
+    from sketchapp.geometry.design import Thickness as Thickness
     from sketchapp.geometry.facts import Hints as Hints
     from sketchapp.geometry.features import Boss as Boss
     from sketchapp.geometry.features import Chamfer as Chamfer
@@ -80,6 +81,7 @@ _HOMES = {
     "Split": "geometry.features",
     "Status": "geometry.problem",
     "Step": "hillclimb.trace",
+    "Thickness": "geometry.design",
     "climb": "api",
     "find_faces": "api",
     "hss": "roofs.metrics.hss",

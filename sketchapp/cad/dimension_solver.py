@@ -34,7 +34,7 @@ MOST_CORNERS = 600
 
 class Driver:
     def __init__(self, solid: Solid, scale: float, checkpoint: Checkpoint) -> None:
-        """`solid` is closed, and `scale` is millimetres for each of its units."""
+        """`scale` is millimetres for each of its units."""
         self.solid, self.checkpoint = solid, checkpoint
         self.corners = np.unique(solid.edges)
         self.middle, self.size = solid.vertices[self.corners].mean(axis=0), diagonal(solid.vertices[self.corners])
@@ -52,7 +52,7 @@ class Driver:
         sound = (points for points in self._attempts(required, dimensions) if self._is_sound(points))
         if (points := next(sound, None)) is None:
             return None
-        even = evened(replace(self.solid, vertices=self.start), points, dimensions)
+        even = evened(replace(self.solid, vertices=self.start), points, dimensions) if self.solid.closed else points
         if even is not points and np.abs(required.at(even).residuals).max() < NEARLY:  # else it has bent a face
             settled = self._settled(even, even, required)
             points = settled if settled is not None and self._is_sound(settled) else points
@@ -115,7 +115,8 @@ class Driver:
 
     def _starts(self, dimensions: list[Dimension]) -> Iterator[Floats]:
         """The solid stretched along its axes. An overall size takes the details with it; a detail moves alone."""
-        axes, now = self.solid.ground_axes, replace(self.solid, vertices=self.start)
+        own, now = self.solid.axes, replace(self.solid, vertices=self.start)
+        axes = own if self.solid.is_thin and own is not None else self.solid.ground_axes
         extents = np.ptp(self.start[self.corners] @ axes.T, axis=0)
         spans = [
             (axes @ np.subtract(*measure.ends_of(item, now)), item.value * self.millimetre)
@@ -184,10 +185,12 @@ class Driver:
 
     def _is_sound(self, points: Floats) -> bool:
         """No edge has turned round or passed through a face, and no face's hole has left it."""
-        before, after = (PackedFaces.of(each / diagonal(each), self.solid.faces) for each in (self.start, points))
         edges = self.solid.edges
         turned = (np.diff(points[edges], axis=1) * np.diff(self.start[edges], axis=1)).sum(axis=2) <= 0
-        if turned.any() or ((before.normals * after.normals).sum(axis=1) <= 0).any() or after.volume <= 0:
+        if turned.any() or not self.solid.closed:
+            return not turned.any()
+        before, after = (PackedFaces.of(each / diagonal(each), self.solid.faces) for each in (self.start, points))
+        if ((before.normals * after.normals).sum(axis=1) <= 0).any() or after.volume <= 0:
             return False
         if ((after.cuts(edges, 1e-7) >= 0) & (before.cuts(edges, 1e-7) < 0)).any():
             return False

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from sketchapp.cad import measure
 from sketchapp.cad.references import Datums, DrawnBody
 from sketchapp.cad.sites import site_of
+from sketchapp.cad.suiting import suiting
 from sketchapp.geometry.arrays import diagonal
-from sketchapp.geometry.design import Angle, Base, Design, Dimension, Item
+from sketchapp.geometry.design import Angle, Base, Design, Dimension, Item, Thickness
 from sketchapp.geometry.facts import Fact
 from sketchapp.geometry.features import Blend, Feature, Hollow, Pattern, Placed, Revolve, Rib, Split
 from sketchapp.geometry.naming import GONE
@@ -21,8 +22,9 @@ from sketchapp.jobs.cancel import Checkpoint, keep_going
 if TYPE_CHECKING:
     from sketchapp.cad.dimension_solver import Driver
 
-# By name, so that holding a document loads neither SciPy nor numba.
+# By name, so that holding a document loads none of SciPy, numba and OpenCASCADE.
 DRIVER, STILL_TRUE = "sketchapp.cad.dimension_solver:Driver", "sketchapp.cad.regularities:still_true"
+THICKENING = "sketchapp.cad.thickening"
 Refusals = dict[Item, str]
 
 
@@ -31,7 +33,7 @@ class Sized(Origin):
     unsized: Solid
 
     def alternatives(self, solid: Solid) -> list[Solid]:
-        return [sized(other, solid.design) for other in self.unsized.alternatives]
+        return [sized(other, solid.design, chosen=True) for other in self.unsized.alternatives]
 
     def assumptions(self, solid: Solid) -> list[Fact]:
         """Those of the unsized solid's assumptions that no dimension has overridden."""
@@ -43,22 +45,30 @@ def unsized(solid: Solid) -> Solid:
     return solid.origin.unsized if isinstance(solid.origin, Sized) else solid
 
 
-def sized(solid: Solid, design: Design, checkpoint: Checkpoint = keep_going) -> Solid:
-    """Whatever cannot be met is left out, and named in `unmet` and `problems`. Earlier dimensions win."""
+def sized(solid: Solid, design: Design, checkpoint: Checkpoint = keep_going, *, chosen: bool = False) -> Solid:
+    """Whatever cannot be met is left out, and named in `unmet` and `problems`. Earlier dimensions win.
+
+    Unless this reading was `chosen`, another that suits the dimensions may take its place.
+    """
     if not design.items:
         return solid if design == solid.design else replace(solid, design=design)
+    if solid.closed and not chosen:
+        solid = suiting(solid, design.dimensions)
+    if solid.is_thin and (thickness := design.of_kind(Thickness)):
+        return _thickened(solid, design, thickness[-1], checkpoint)
     solid = replace(solid, design=design, origin=Sized(solid))
     if not (solid.status.solved and solid.closed):
         return solid
-    unmet: Refusals = {}
-    if dimensions := _measurable(solid, unmet):
-        solid = _driven(solid, dimensions, unmet, checkpoint)
-    return with_features(replace(solid, unmet=unmet), design)
+    solid = _with_dimensions(solid, checkpoint)
+    idle = {item: refusal(item, design.unit, "there are no sticks or sheets") for item in design.of_kind(Thickness)}
+    return with_features(replace(solid, unmet={**solid.unmet, **idle}), design)
 
 
 def with_features(solid: Solid, design: Design) -> Solid:
     """With another design that has the same dimensions."""
-    unmet: Refusals = {item: message for item, message in solid.unmet.items() if isinstance(item, Dimension)}
+    unmet: Refusals = {
+        item: message for item, message in solid.unmet.items() if isinstance(item, Dimension | Thickness)
+    }
     datums = Datums(DrawnBody(replace(solid, design=design).placed()), wall=0.0)
     for item in design.items:
         try:
@@ -89,6 +99,26 @@ def name_of(item: Item, unit: str) -> str:
 
 def refusal(item: Item, unit: str, cause: object) -> str:
     return f"Cannot make {name_of(item, unit)}: {cause}"
+
+
+def _thickened(thin: Solid, design: Design, thickness: Thickness, checkpoint: Checkpoint) -> Solid:
+    """Dimensions hold for the drawn lines, and the thickness is added to those."""
+    thickening = pkgutil.resolve_name(THICKENING)
+    solid = _with_dimensions(replace(thickening.steadied(thin), design=design), checkpoint)
+    try:
+        solid = thickening.thickened(solid, thickness.value)
+    except ValueError as error:
+        message = refusal(thickness, design.unit, error)
+        problems = (Problem(message), *thin.problems)
+        return replace(thin, design=design, origin=Sized(thin), unmet={thickness: message}, problems=problems)
+    return with_features(replace(solid, origin=Sized(thin)), design)
+
+
+def _with_dimensions(solid: Solid, checkpoint: Checkpoint) -> Solid:
+    unmet: Refusals = {}
+    if dimensions := _measurable(solid, unmet):
+        solid = _driven(solid, dimensions, unmet, checkpoint)
+    return replace(solid, unmet=unmet)
 
 
 def _find(feature: Feature, datums: Datums) -> None:

@@ -20,6 +20,7 @@ from sketchapp.formats.registry import DRAWING_READERS, PAGE_WRITERS, SOLID_WRIT
 from sketchapp.formats.trace_csv import write_trace
 from sketchapp.formats.weights_json import read_weights
 from sketchapp.geometry.design import Design, Item
+from sketchapp.geometry.problem import Status
 from sketchapp.geometry.solid import Solid
 from sketchapp.hillclimb.inflation import inflate_drawing
 from sketchapp.hillclimb.settings import PRESETS, Settings, Weights, checked_weights
@@ -121,12 +122,16 @@ def _run(job: Conversion, wishes: Wishes) -> int:
             save(body, job.target.with_stem(job.target.stem + lid_suffix(number)))
     elif part or writer.holds_status:
         save(part or solid, job.target)
-    if solid.problems or not makeable:
-        causes = "; ".join(problem.message for problem in solid.problems) or "its faces do not close"
-        complain(f"{job.source}: {solid.status}: {causes}")
+    causes = "; ".join(problem.message for problem in solid.problems) or "its faces do not close"
+    is_guess = makeable and solid.status == Status.UNDERDETERMINED
+    if (solid.problems or not makeable) and not is_guess:
+        advice = ". If these are sticks or sheets, give --thickness" * solid.is_thin
+        complain(f"{job.source}: {solid.status}: {causes}{advice}")
     if not (makeable or (solid.status.solved and writer.holds_status)):
         return UNSOLVED
     say(f"{job.target}: {solid.status}, {len(solid.faces)} faces" + (f", {part.size_statement}" if part else ""))
+    if is_guess:
+        say(f"{job.target}: the likeliest of several solids that fit. {causes}")
     if part and not wishes.mirror and is_a_guess(document.drawing(), part):
         say(f"{job.target}: with no dashed lines, its mirror image fits too; --mirror writes that")
     return 0

@@ -101,8 +101,10 @@ class Document:
         return replace(self, design=design)
 
     def sized(self, solid: Solid, checkpoint: Checkpoint = keep_going) -> Solid:
-        """A reading of this drawing, given its dimensions and features."""
-        return sized(solid, self.design.renamed(self.vertex_index), checkpoint)
+        """A reading of this drawing, given its dimensions and features. New dimensions may choose another."""
+        design, body = self.design.renamed(self.vertex_index), self.standing_body
+        chosen = bool(self.choice.required or (body and body.dimensions == design.dimensions))
+        return sized(solid, design, checkpoint, chosen=chosen)
 
     def solve(self, method: str = "auto", *, weights: Any = None, checkpoint: Checkpoint = keep_going) -> Solid:
         """The solid that this is a drawing of. The hill climb takes no hints, and no saved body."""
@@ -128,7 +130,9 @@ class Document:
 
     def body_from(self, solid: Solid) -> SavedBody | None:
         """To keep, from this document's exact solid. None if that is not whole, or owes nothing to the solver."""
-        return None if self._plate else SavedBody.of(unsized(solid), self.drawing(), self.all_hints)
+        if self._plate or not (solid.status.solved and solid.closed):
+            return None
+        return SavedBody.of(unsized(solid), self.drawing(), self.all_hints, solid.design.dimensions)
 
     def with_body(self) -> Document:
         """As a part is saved: with its solved body, which is found now if need be."""

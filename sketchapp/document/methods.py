@@ -13,7 +13,8 @@ from sketchapp.jobs.cancel import Checkpoint, keep_going
 
 METHODS = ("auto", "adaptive", "fixed")
 # By name, since the window holds documents but solves none, and need not wait for SciPy and numba to load.
-SOLVE, INFLATE = "sketchapp.solver.solve:solve", "sketchapp.hillclimb.inflation:inflate_drawing"
+SOLVE = "sketchapp.solver.report.completion:solve_or_suggest"
+INFLATE = "sketchapp.hillclimb.inflation:inflate_drawing"
 
 
 def reconstruct(

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
 import numpy as np
 
 from sketchapp.document.methods import reconstruct
+from sketchapp.geometry.arrays import diagonal
+from sketchapp.geometry.design import Dimension
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.solid import Origin, Solid
@@ -21,7 +23,8 @@ class Recalled(Origin):
     hints: Hints
 
     def alternatives(self, solid: Solid) -> list[Solid]:
-        return reconstruct(self.drawing, "auto", hints=self.hints).alternatives
+        best = reconstruct(self.drawing, "auto", hints=self.hints)
+        return [other for other in (best, *best.alternatives) if other.status.solved and not _alike(other, solid)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,19 +34,22 @@ class SavedBody:
     digest: str  # of that drawing
     hints: Hints  # by index
     solid: Solid  # before any dimension, with its assumptions as plain facts
+    dimensions: list[Dimension] = field(default_factory=list)  # those that it was chosen to suit
 
     @classmethod
-    def of(cls, solid: Solid, drawing: Drawing, hints: Hints) -> SavedBody | None:
-        """None unless the solid is whole."""
-        if not (solid.status.solved and solid.closed):
-            return None
-        return cls(digest_of(drawing), hints, replace(solid, origin=Origin(facts=tuple(solid.assumptions))))
+    def of(cls, solid: Solid, drawing: Drawing, hints: Hints, dimensions: list[Dimension]) -> SavedBody:
+        return cls(digest_of(drawing), hints, replace(solid, origin=Origin(facts=tuple(solid.assumptions))), dimensions)
 
     def fits(self, drawing: Drawing, hints: Hints) -> bool:
         return self.hints == hints and self.digest == digest_of(drawing)
 
     def recalled(self, drawing: Drawing) -> Solid:
         return replace(self.solid, origin=Recalled(drawing, self.hints, facts=self.solid.origin.facts))
+
+
+def _alike(first: Solid, second: Solid) -> bool:
+    reach = 1e-6 * diagonal(first.vertices)
+    return first.vertices.shape == second.vertices.shape and np.allclose(first.vertices, second.vertices, 0, reach)
 
 
 def digest_of(drawing: Drawing) -> str:

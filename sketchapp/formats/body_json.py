@@ -9,6 +9,7 @@ import numpy as np
 from sketchapp.document.saved_body import SavedBody
 from sketchapp.geometry.arrays import sides
 from sketchapp.geometry.camera import Camera
+from sketchapp.geometry.design import Dimension
 from sketchapp.geometry.facts import Fact, Hints
 from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.solid import Origin, Solid
@@ -31,20 +32,23 @@ class BodyFields(msgspec.Struct, omit_defaults=True):
     guessed: tuple[Index, ...] = ()
     assumptions: tuple[Fact, ...] = ()
     problems: tuple[Problem, ...] = ()
+    seams: tuple[tuple[Index, Index], ...] = ()
+    sticks: list[tuple[Index, Index]] | None = None  # given, even if empty, for a body that needs a thickness
 
 
 def encode_body(body: SavedBody) -> Any:
     solid = body.solid
     axes = None if solid.axes is None else solid.axes.tolist()
-    known = solid.precision, solid.inferred, solid.guessed, solid.origin.facts, solid.problems
+    known = solid.precision, solid.inferred, solid.guessed, solid.origin.facts, solid.problems, solid.seams
+    sticks = solid.sticks if solid.is_thin else None
     fields = BodyFields(
-        body.digest, solid.status, solid.vertices.tolist(), solid.faces, astuple(solid.camera), axes, *known
+        body.digest, solid.status, solid.vertices.tolist(), solid.faces, astuple(solid.camera), axes, *known, sticks
     )
     return msgspec.to_builtins(fields, enc_hook=lambda number: number.item())
 
 
-def decode_body(fields: object, hints: Hints) -> SavedBody | None:
-    """`hints` are those of the same file."""
+def decode_body(fields: object, hints: Hints, dimensions: list[Dimension]) -> SavedBody | None:
+    """`hints` and `dimensions` are those of the same file."""
     if fields is None:
         return None
     try:
@@ -52,7 +56,8 @@ def decode_body(fields: object, hints: Hints) -> SavedBody | None:
     except ValueError as error:
         raise ValueError(f"body: {error!s:.200}") from None
     edges = sorted({(min(side), max(side)) for face in body.faces for loop in face for side in sides(loop)})
-    runs = [*edges, *body.inferred, *(part for fact in body.assumptions for part in fact.parts)]
+    edges += body.sticks or []
+    runs = [*edges, *body.inferred, *body.seams, *(part for fact in body.assumptions for part in fact.parts)]
     runs += [run for problem in body.problems for run in (problem.vertices, *problem.edges)]
     solid = Solid(
         np.reshape(body.vertices, (-1, 3)),
@@ -65,11 +70,13 @@ def decode_body(fields: object, hints: Hints) -> SavedBody | None:
         guessed=body.guessed,
         axes=None if body.axes is None else np.array(body.axes),
         inferred=body.inferred,
+        seams=body.seams,
         precision=body.precision,
     )
     in_range = all(0 <= vertex < len(body.vertices) for run in runs for vertex in run)
-    if not (in_range and solid.closed and max(body.guessed, default=0) < len(body.faces)):
+    whole = solid.closed if body.sticks is None else solid.is_thin
+    if not (in_range and whole and max(body.guessed, default=-1) < len(body.faces)):
         raise ValueError(
             'body: its faces do not close round its vertices; remove "body" to have the drawing solved again'
         )
-    return SavedBody(body.digest, hints, solid)
+    return SavedBody(body.digest, hints, solid, dimensions)

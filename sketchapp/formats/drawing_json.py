@@ -43,7 +43,7 @@ def decode(content: bytes) -> Document:
     hints, choice = (decode_hints(fields.get(name), name, len(document.vertices)) for name in ("hints", "choice"))
     document = replace(document, hints=hints, choice=choice)
     document = replace(document, design=decode_design(fields.get("design"), len(document.vertices), version))
-    document = replace(document, body=decode_body(fields.get("body"), document.all_hints))
+    document = replace(document, body=decode_body(fields.get("body"), document.all_hints, document.design.dimensions))
     document = replace(document, ink=decode_ink(fields.get("ink")))
     truth = _truth(fields.get("truth"), len(document.vertices))
     return replace(document, truth=truth, underlay=decode_underlay(fields.get("underlay")))

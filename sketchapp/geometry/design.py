@@ -122,8 +122,32 @@ class Base(_Item, frozen=True):
         return "Base"
 
 
+class Thickness(_Item, frozen=True):
+    """Of the drawing's sticks and sheets: a bare line becomes a square bar, and an open face a plate."""
+
+    value: float
+
+    def __post_init__(self) -> None:
+        self._check(value=millimetres)
+
+    @property
+    def corners(self) -> Corners:
+        return ()
+
+    @property
+    def subject(self) -> Hashable:
+        """A part has one."""
+        return self.noun
+
+    def renamed(self, names: Names) -> Self:
+        return self
+
+    def label(self, unit: str) -> str:
+        return text_in(unit, self.value)
+
+
 Dimension = Length | Angle | Distance
-Item = Length | Angle | Distance | Base | Feature
+Item = Length | Angle | Distance | Base | Thickness | Feature
 Kind = TypeVar("Kind", bound=Checked)
 
 

@@ -58,6 +58,8 @@ class Fact:
         fewest, most, smallest, largest = _SHAPES[self.kind]
         if not fewest <= len(self.parts) <= most or not all(smallest <= len(part) <= largest for part in self.parts):
             raise ValueError(f"these cannot be the vertices of a {self.kind} fact: {self.parts}")
+        if self.kind == Kind.BACK and not self.value > 0:
+            raise ValueError(f"a {self.kind} fact needs a volume as its value, not {self.value}")
 
     def renamed(self, name: Callable[[int], int]) -> Fact:
         return replace(self, parts=tuple(tuple(map(name, part)) for part in self.parts))

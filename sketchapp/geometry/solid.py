@@ -70,6 +70,18 @@ class Solid:
         runs = Counter(side for face in self.faces for loop in face for side in sides(loop))
         return bool(runs) and all(count == runs[b, a] == 1 for (a, b), count in runs.items())
 
+    @cached_property
+    def sticks(self) -> list[tuple[int, int]]:
+        """The edges that bound no face."""
+        held = {frozenset(side) for face in self.faces for loop in face for side in sides(loop)}
+        return [(a, b) for a, b in self.edges.tolist() if frozenset((a, b)) not in held]
+
+    @property
+    def is_thin(self) -> bool:
+        """Whether it has sticks or sheets, of which a thickness would make a solid."""
+        readable = self.status in {Status.EXACT, Status.UNDERDETERMINED, Status.INCOMPLETE}
+        return readable and bool(self.sticks or (self.faces and not self.closed))
+
     @property
     def volume(self) -> float:
         """Of a closed solid; negative if its faces point inwards."""

@@ -33,6 +33,7 @@ class Theme:
     danger: str
     solid: str  # a face in full light
     solid_edge: str
+    guessed: str  # a face that the drawing does not settle
 
 
 LIGHT = Theme(
@@ -58,6 +59,7 @@ LIGHT = Theme(
     danger="#d3303c",
     solid="#bcd2ff",
     solid_edge="#1f2f5c",
+    guessed="#d9b8f5",
 )
 DARK = Theme(
     chrome="#1c1f26",
@@ -82,6 +84,7 @@ DARK = Theme(
     danger="#ff6f78",
     solid="#6f92ea",
     solid_edge="#e8eeff",
+    guessed="#b083e0",
 )
 CHOICES = {"light": LIGHT, "dark": DARK}  # anything else follows the system
 

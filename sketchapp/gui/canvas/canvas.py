@@ -17,13 +17,13 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from sketchapp.geometry.arrays import Floats
-from sketchapp.gui.canvas import strokes
+from sketchapp.gui.canvas import marks, strokes
 from sketchapp.gui.canvas.guides import Guide
 from sketchapp.gui.canvas.page import Pointer, ScreenPage
 from sketchapp.gui.canvas.painting import PagePainter
 from sketchapp.gui.canvas.tools.line import LineTool
 from sketchapp.gui.canvas.tools.pan import Panning
-from sketchapp.gui.canvas.tools.state import Idle, State
+from sketchapp.gui.canvas.tools.state import Idle, OnPart, State, is_drag
 from sketchapp.gui.canvas.tools.vanishing import grab_vanishing_point
 from sketchapp.gui.canvas.viewport import Viewport
 from sketchapp.gui.picking import NOTHING
@@ -61,6 +61,7 @@ class Canvas(QWidget):
         self.setMinimumSize(300, 240)
         self.setCursor(self.state.cursor)
         self.pointer = Pointer(np.zeros(2))  # the latest
+        self._on_suggestion: Pointer | None = None  # a press that accepts one, unless it becomes a drag
         self._released = np.zeros(2)  # where the last gesture ended
         self.page.drafter.busy_changed.connect(self._on_busy)
         self.page.drafter.refused.connect(self.tell)
@@ -110,7 +111,7 @@ class Canvas(QWidget):
 
     def cancel(self) -> None:
         """Drop any gesture, leaving the document as it was."""
-        self._button = Qt.MouseButton.NoButton
+        self._button, self._on_suggestion = Qt.MouseButton.NoButton, None
         self._enter(self._tool(self.page))
         self.session.preview(None)
 
@@ -120,6 +121,11 @@ class Canvas(QWidget):
 
     def zoom(self, notches: float) -> None:
         self._look(self.page.viewport.zoomed(ZOOM_PER_NOTCH**notches, self.page.viewport.middle))
+
+    def _suggestion_at(self, pointer: Pointer) -> int | None:
+        """A click on one accepts it, whichever drawing tool is in hand."""
+        is_free = isinstance(self.state, Idle) and not isinstance(self.state, OnPart)
+        return self.page.suggestion_at(pointer) if is_free else None
 
     def _corners(self) -> Floats:
         drawing = self.session.document.drawing()
@@ -174,7 +180,10 @@ class Canvas(QWidget):
         page, to_pixels = self.page, self.page.viewport.to_pixels
         if page.template is not None:
             strokes.draw_path(painter, to_pixels(page.template), strokes.pen(translucent(theme().accent, 0.22), 9))
-        self.state.paint(painter)
+        if self.underMouse() and (line := self._suggestion_at(self.pointer)) is not None:
+            marks.draw_suggested(painter, page.suggested_pixels()[[line]], pointed_at=True)
+        else:
+            self.state.paint(painter)
         if page.note:
             strokes.draw_tag(painter, self.pointer.pixel, page.note, theme().warning)
 
@@ -196,6 +205,7 @@ class Canvas(QWidget):
                 self._button = button
                 self._enter(Panning(self.state, pointer.pixel))
             elif button == Qt.MouseButton.LeftButton and not self.page.drafter.busy:
+                self._on_suggestion = None if self._suggestion_at(pointer) is None else pointer
                 self._enter(grab_vanishing_point(self.state, pointer, self.set_guide) or self.state.press(pointer))
                 self._button = button  # only now, as a press that edits the document cancels the last gesture
 
@@ -205,12 +215,18 @@ class Canvas(QWidget):
         self.pointer = _pointer(event)
         if np.hypot(*(self.pointer.pixel - self._released)) > NOTE_PIXELS and not event.buttons():
             self.page.note = ""
+        if self._on_suggestion and is_drag(self._on_suggestion.pixel, self.pointer.pixel):
+            self._on_suggestion = None
         self._enter(self.state.move(self.pointer))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == self._button:
             self._button, self._released = Qt.MouseButton.NoButton, _pointer(event).pixel
-            self._enter(self.state.release(_pointer(event)))
+            press, self._on_suggestion = self._on_suggestion, None
+            if press and (line := self.page.suggestion_at(press)) is not None:
+                self.page.accept_suggested(line)
+            else:
+                self._enter(self.state.release(_pointer(event)))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         pointer = _pointer(event)

@@ -5,7 +5,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from sketchapp.geometry.arrays import Floats, Ints, unit
-from sketchapp.geometry.problem import Problem, Status
+from sketchapp.geometry.problem import Status
+from sketchapp.geometry.solid import Solid
 from sketchapp.gui.canvas import strokes
 from sketchapp.gui.hints.assumed import Assumed
 from sketchapp.gui.theme import theme, translucent
@@ -45,14 +46,24 @@ def draw_inferred(painter: QPainter, pixels: Floats, lines: Ints, drawn: int) ->
     strokes.draw_dots(painter, pixels[np.unique(lines[lines >= drawn])], strokes.CORNER_SIZE, colour)
 
 
-def draw_problems(
-    painter: QPainter, pixels: Floats, problems: tuple[Problem, ...], status: Status, degrees: Ints
-) -> None:
-    """Lines that are merely unfinished are not at fault, so only their corners are marked."""
+def draw_suggested(painter: QPainter, segments: Floats, *, pointed_at: bool = False) -> None:
+    """A broad, soft stroke to draw along, with a plus in the middle to say that a click adds it."""
+    colour, middles = theme().accent, segments.mean(axis=1)
+    strokes.draw_lines(painter, segments, strokes.pen(translucent(colour, 0.5 if pointed_at else 0.2), 6))
+    middles = middles[np.linalg.norm(segments[:, 1] - segments[:, 0], axis=1) > SHORTEST]
+    strokes.draw_dots(painter, middles, 15, colour if pointed_at else theme().paper, colour)
+    arms = middles[:, None, None] + 3.5 * np.array([[[-1, 0], [1, 0]], [[0, -1], [0, 1]]])
+    strokes.draw_lines(painter, arms.reshape(-1, 2, 2), strokes.pen(theme().on_accent if pointed_at else colour, 1.4))
+
+
+def draw_problems(painter: QPainter, pixels: Floats, solid: Solid, degrees: Ints, suggested: Ints) -> None:
+    """Lines that are merely unfinished are not at fault, so only their corners are marked. Nor is a guess a fault."""
+    problems, status = solid.problems, solid.status
     colour = theme().danger if status in (Status.IMPOSSIBLE, Status.GAVE_UP) else theme().warning
+    colour = theme().guessed if status == Status.UNDERDETERMINED and not solid.unmet else colour
     unfinished = set(np.flatnonzero(degrees < 3).tolist()) if status == Status.INCOMPLETE else set()
     faults = (problem for problem in problems if not (problem.vertices and unfinished.issuperset(problem.vertices)))
-    lines = list({line for problem in faults for line in problem.edges})
+    lines = list({line for problem in faults for line in problem.edges} - set(map(tuple, suggested.tolist())))
     corners = list({vertex for problem in problems for vertex in problem.vertices})
     style = strokes.pen(colour, 1) if len(lines) > 4 * MOST_RINGS else strokes.pen(translucent(colour, 0.35), 7)
     strokes.draw_lines(painter, pixels[np.array(lines, int)], style)

@@ -12,6 +12,7 @@ from sketchapp.document import edits
 from sketchapp.document.document import Document, Point
 from sketchapp.document.inferred import accept_inferred
 from sketchapp.document.inking import HAND_PIXELS
+from sketchapp.document.suggestions import accept_suggested, on_page
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.segments import closest_points
 from sketchapp.gui import picking
@@ -119,6 +120,27 @@ class ScreenPage:
     def accept_inferred(self) -> None:
         if (model := self.session.current_model) and model.solid.inferred:
             self.session.commit(accept_inferred(self.document, model.solid), "Accept Inferred Lines")
+
+    def suggested_pixels(self) -> Floats:
+        """(m, 2, 2): the lines that the solver suggests drawing."""
+        model = self.session.current_model
+        if model is None or not len(model.suggested):
+            return np.empty((0, 2, 2))
+        return self.viewport.to_pixels(on_page(self.document.drawing(), model.solid))[model.suggested]
+
+    def accept_suggested(self, which: int) -> None:
+        if model := self.session.current_model:
+            document = accept_suggested(self.document, model.solid, model.suggested[[which]])
+            self.session.commit(document, "Draw Suggested Line")
+
+    def suggestion_at(self, pointer: Pointer) -> int | None:
+        """Clear of its ends and of what is drawn, where a line might be started instead."""
+        ends = self.suggested_pixels().reshape(-1, 2)
+        if pointer.free or not len(ends) or self.item_at(pointer.pixel):
+            return None
+        lines = np.arange(len(ends)).reshape(-1, 2)
+        is_clear = picking.nearest_vertex(ends, lines, pointer.pixel) is None
+        return picking.nearest_edge(ends, lines, pointer.pixel) if is_clear else None
 
     def take_hold(self, pixel: Floats) -> None:
         """Taking hold of an inferred line accepts them all, so that it can be edited like any other."""

@@ -124,7 +124,8 @@ class PagePainter:
             return
         solid, pixels = model.solid.as_drawn, self._with_inferred(drawn)
         if solid.problems:
-            marks.draw_problems(painter, pixels, solid.problems, solid.status, session.document.drawing().degrees)
+            marks.draw_problems(painter, pixels, solid, session.document.drawing().degrees, model.suggested)
+            marks.draw_suggested(painter, self._page.suggested_pixels())
         if model.assumed and solid.status.solved and session.shows_marks and not self._crowded:
             marks.draw_assumed(painter, pixels, model.assumed)
             corners = np.unique(solid.edges[solid.edges < len(drawn)])

@@ -14,7 +14,7 @@ from sketchapp.gui.theme import theme
 from sketchapp.gui.widgets import plain_tip, set_role
 
 COMMANDS = {
-    **dict.fromkeys(("length", "angle", "distance"), Command.DIMENSION),
+    **dict.fromkeys(("length", "angle", "distance", "thickness"), Command.DIMENSION),
     **dict.fromkeys(("cut", "pad"), Command.EXTRUDE_TOOL),
     **dict.fromkeys(("row", "grid", "ring", "mirror"), Command.REPEAT),
     "marking": Command.PEN_TOOL,

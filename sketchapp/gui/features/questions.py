@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from sketchapp.geometry.design import Angle, Dimension, Item
+from sketchapp.geometry.design import Angle, Dimension, Item, Thickness
 from sketchapp.geometry.features import Boss, Chamfer, Cut, Fillet, Hole, Hollow, Pad, Revolve, Rib, Split
 from sketchapp.geometry.lengths import degrees, figure, millimetres, number_in, turn
 from sketchapp.geometry.outlines import Circle, Outline, Polygon, Slot
@@ -57,6 +57,7 @@ TURN = Quantity(lambda _: "°", lambda _, angle: figure(angle), lambda _, text: 
 ANGLE = TURN._replace(read=lambda _, text: degrees(text))
 
 SIZES: dict[type, list[Size]] = {
+    Thickness: [Size("Thickness", "value", LENGTH)],
     Hole: [Size("Diameter", "diameter", BORE), Size("Depth", "depth", LENGTH, "through")],
     Boss: [Size("Diameter", "diameter", LENGTH), Size("Height", "depth", LENGTH)],
     Cut: [Size("Depth", "depth", LENGTH, "through")],

@@ -35,6 +35,7 @@ HINTS = {  # as required, and as vetoed
     Kind.UPRIGHT: ("Upright", "Not upright"),
     Kind.FACE: ("A face", "Not a face"),
     Kind.NEARER: ("Necker flip", "Not nearer"),
+    Kind.BACK: ("A chosen back", "Not this back"),
 }
 ALONG_AXES = ("across", "upright", "deep")
 BETWEEN_SIDES = ("Left and right", "Top and bottom", "Front and back")

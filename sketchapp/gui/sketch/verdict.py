@@ -4,21 +4,24 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
+from sketchapp.document.suggestions import accept_suggested
 from sketchapp.geometry.problem import Status
 from sketchapp.geometry.solid import Solid
 from sketchapp.gui.icons import icon
 from sketchapp.gui.session import Session
+from sketchapp.gui.sketch.thickness_field import ThicknessField
 from sketchapp.gui.widgets import IconLabel, counted, label, set_role
 
 VERDICTS = {  # title, icon and its colour
     None: ("Nothing drawn yet", "ph.circle-dashed", "muted"),
     Status.EXACT: ("Exact solid", "ph.check-circle-fill", "good"),
     Status.APPROXIMATE: ("A likeness", "ph.cube-fill", "accent"),
-    Status.UNDERDETERMINED: ("Depth partly guessed", "ph.question-fill", "warning"),
-    Status.INCOMPLETE: ("Not closed yet", "ph.circle-dashed", "warning"),
+    Status.UNDERDETERMINED: ("Likeliest solid", "ph.cube-fill", "accent"),
+    Status.INCOMPLETE: ("Not closed yet", "ph.circle-dashed", "accent"),
     Status.IMPOSSIBLE: ("Impossible figure", "ph.x-circle-fill", "danger"),
     Status.GAVE_UP: ("No solid found", "ph.warning-circle-fill", "danger"),
 }
+PROBLEM_ROLES = {"muted": "muted", "accent": "muted", "good": "warning", "danger": "danger"}  # by the icon's colour
 PROBLEMS_SHOWN = 4
 
 
@@ -30,8 +33,11 @@ class Verdict(QWidget):
         self._sign = IconLabel(icon("ph.circle-dashed", "muted"))
         self.title, self._counts = label("", "heading"), label("", "muted", wrap=True)
         self.problems = label("", "warning", wrap=True)
-        self.accept = QPushButton()
-        self.accept.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.accept, self.complete, self.thickness = QPushButton(), QPushButton(), ThicknessField(session)
+        for button in (self.accept, self.complete):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.complete.setToolTip("Or click one of them on the page, or draw your own")
+        self.complete.clicked.connect(self._complete)
         self.accept.setToolTip(accept.toolTip())
         self.accept.clicked.connect(accept.trigger)
         title, column = QHBoxLayout(), QVBoxLayout(self)
@@ -39,7 +45,7 @@ class Verdict(QWidget):
         title.addWidget(self.title, 1)
         column.setContentsMargins(0, 0, 0, 0)
         column.addLayout(title)
-        for widget in (self._counts, self.problems, self.accept):
+        for widget in (self._counts, self.problems, self.complete, self.accept, self.thickness):
             column.addWidget(widget)
         session.model_changed.connect(self._refresh)
         session.edited.connect(self._refresh)
@@ -50,6 +56,11 @@ class Verdict(QWidget):
         if messages != self._unmet:
             self._unmet = messages
             self._refresh()
+
+    def _complete(self) -> None:
+        if model := self._session.current_model:
+            document = accept_suggested(self._session.document, model.solid, model.suggested)
+            self._session.commit(document, "Draw Suggested Lines")
 
     def _refresh(self) -> None:
         session = self._session
@@ -67,7 +78,10 @@ class Verdict(QWidget):
         problems = [*own, *dict.fromkeys(self._unmet)]
         self.problems.setText("\n".join(problems[:PROBLEMS_SHOWN]))
         self.problems.setVisible(bool(problems))
-        set_role(self.problems, "danger" if colour == "danger" else "warning")
+        set_role(self.problems, PROBLEM_ROLES[colour])
+        suggested = len(session.model.suggested) if session.model else 0
+        self.complete.setText(f"Draw {counted(suggested, 'Suggested Line')}")
+        self.complete.setVisible(suggested > 0)
         inferred = len(solid.inferred) if solid else 0
         self.accept.setText(f"Accept {counted(inferred, 'Inferred Line')}")
         self.accept.setVisible(inferred > 0)

@@ -219,7 +219,11 @@ class SketchWorkspace(Workspace):
         self.stage.view.fit()
 
     def _flip(self) -> None:
-        self.mode.flip()
+        model = self.session.current_model
+        if model and model.exactly_read and model.solid.inferred and not self.mode.flipped:
+            self.canvas.tell("The lines that you left out say which side is near")
+        else:
+            self.mode.flip()
         self._show_status()
 
     def _show_marks(self) -> None:

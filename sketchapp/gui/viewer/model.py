@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from sketchapp.document.saved_body import SavedBody
+from sketchapp.document.suggestions import suggested_lines
 from sketchapp.geometry.arrays import Floats, Ints, diagonal, unit
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.hidden_lines import NO_STRETCHES, Stretches, partly_hidden
@@ -31,6 +32,7 @@ class Model:
     stands_as: Model | None = None  # see `posed`
     markings: Floats | None = None  # (m, 2, 3) pieces of ink that lie on its faces
     body: SavedBody | None = None  # to save with the document; none during a drag
+    suggested: Ints = field(default_factory=lambda: np.empty((0, 2), np.int64))  # lines to draw; none during a drag
 
     @classmethod
     def of(cls, solid: Solid) -> Model:
@@ -46,9 +48,8 @@ class Model:
         stretches = NO_STRETCHES
         if marked_on and marked_on.hidden.any() and solid.status.solved and solid.closed:
             stretches = partly_hidden(solid.camera.project(solid.as_drawn.vertices), marked_on.edges, triangles)
-        return Model(
-            _light(solid), triangles, owners, True, assumed, stretches, markings=markings, body=body
-        )._prepared()
+        model = Model(_light(solid), triangles, owners, True, assumed, stretches, markings=markings, body=body)
+        return (replace(model, suggested=suggested_lines(marked_on, solid)) if marked_on else model)._prepared()
 
     def _prepared(self) -> Model:
         """What is worked out now travels with the pickle, and spares the window."""
@@ -105,6 +106,11 @@ class Model:
         return centre, float(np.linalg.norm(used - centre, axis=1).max())
 
     @property
+    def is_whole(self) -> bool:
+        """Whether its faces are exactly flat and agree with the drawing, be it the only such solid or not."""
+        return self.solid.status in (Status.EXACT, Status.UNDERDETERMINED)
+
+    @property
     def flat(self) -> bool:
         return bool(np.abs(self.points[self.solid.edges, 2]).max(initial=0) < 1e-6)
 
@@ -118,9 +124,9 @@ class Model:
 
     @cached_property
     def shapes(self) -> list[str]:
-        """The name of each face's outline. Angles and lengths count only once the solid is exact."""
+        """The name of each face's outline. Angles and lengths count only once the solid is made exact."""
         solid = self.solid
-        if solid.status is Status.EXACT:
+        if self.is_whole:
             return [name_of(solid.vertices[face[0]]) for face in solid.faces]
         return [name_by_sides(len(face[0])) for face in solid.faces]
 

@@ -7,12 +7,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 
 from sketchapp.geometry.arrays import Floats, sides
-from sketchapp.geometry.problem import Status
 from sketchapp.geometry.segments import closest_points
 from sketchapp.gui import picking
 from sketchapp.gui.picking import NOTHING, Highlight
 from sketchapp.gui.theme import theme, translucent
-from sketchapp.gui.viewer.layers import Colours, Dots, Lines, Triangles
+from sketchapp.gui.viewer.layers import Dots, Lines, Triangles
 from sketchapp.gui.viewer.model import Model
 from sketchapp.gui.viewer.orbit import EYE_DISTANCE, Orbit
 from sketchapp.gui.viewer.tessellation import Tessellation
@@ -83,20 +82,25 @@ class SolidView(View3D):
     def restyle(self) -> None:
         self.layers.clear()
         if model := self.model:
-            if model.solid.status is Status.EXACT and len(model.triangles):
+            if model.is_whole and len(model.triangles):
                 self.set_layer("ground", _ground(model))
             normals = model.face_vectors[model.owners]
             corners, edges = model.points[model.triangles], model.points[model.solid.edges]
-            colours: Colours = theme().solid
+            is_guess = np.isin((self.tessellation or model).owners, model.solid.guessed)
+            shades = 1 * is_guess
             if tessellation := self.tessellation:
-                if tessellation.cut.any():
-                    colours = np.array([QColor(each).getRgbF() for each in (theme().solid, theme().highlight_soft)])[
-                        1 * tessellation.cut
-                    ]
+                shades[tessellation.cut] = 2
                 corners, edges = tessellation.points[tessellation.triangles], tessellation.points[tessellation.edges]
                 normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-            self.set_layer("faces", Triangles(corners, colours, normals))
+            palette = np.array(
+                [QColor(each).getRgbF() for each in (theme().solid, theme().guessed, theme().highlight_soft)]
+            )
+            self.set_layer("faces", Triangles(corners, palette[shades] if shades.any() else theme().solid, normals))
+            if is_guess.any() and not tessellation:  # they are mostly at the back, so they also show through
+                self.set_layer("guessed", Triangles(corners[is_guess], translucent(theme().guessed, 0.4), on_top=True))
             self.set_layer("edges", Lines(edges, theme().solid_edge, 1.6, hidden_opacity=0.12 if tessellation else 0.3))
+            if model.solid.seams:
+                self.set_layer("seams", Lines(model.points[np.array(model.solid.seams)], theme().solid_edge, 1.1))
             if model.markings is not None and len(model.markings):
                 self.set_layer("markings", Lines(model.shrunk(model.markings), theme().solid_edge, 1.2))
             if model.stands_as and len(edges) <= MOST_TETHERED:

@@ -1,0 +1,151 @@
+"""Making one closed solid of sticks and sheets. It has flat faces, so it takes features like any drawn body."""
+
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+from OCP.BRep import BRep_Tool
+from OCP.BRepAlgoAPI import BRepAlgoAPI_Fuse
+from OCP.BRepTools import BRepTools_WireExplorer
+from OCP.TopAbs import TopAbs_VERTEX, TopAbs_WIRE
+from OCP.TopoDS import TopoDS
+from scipy.spatial import KDTree
+
+from sketchapp.cad import kernel, measure
+from sketchapp.cad.thin_parts import ThinParts
+from sketchapp.geometry.arrays import Face, Floats, area_vectors, diagonal, norms, sides, unit
+from sketchapp.geometry.facts import Fact, Kind
+from sketchapp.geometry.placement import DEFAULT_SIZE
+from sketchapp.geometry.problem import Problem, Status
+from sketchapp.geometry.solid import Origin, Solid
+
+MOST_LINES = 400
+SIZE = 20.0  # the diagonal at which pieces are joined, where the kernel's tolerance covers the solver's
+THINNEST, THICKEST = 1e-4, 0.5  # of the diagonal
+ASKEW = np.radians(4)  # a loose stick that is this near to an axis was meant to follow it
+UNEVEN = 0.04  # of the diagonal: feet that are this near to the ground were meant to reach it
+
+
+def steadied(solid: Solid) -> Solid:
+    """With its loose sticks along the axes that they nearly follow, and its feet on one level."""
+    axes, degrees = _axes(solid), np.bincount(solid.edges.ravel())
+    points, legs = solid.vertices @ axes.T, []
+    for root, tip in (sorted(stick, key=lambda end: -degrees[end]) for stick in solid.sticks):
+        run = points[tip] - points[root]
+        if degrees[tip] == 1 and abs(unit(run)[axis := np.abs(run).argmax()]) > np.cos(ASKEW):
+            points[tip] = points[root] + np.eye(3)[axis] * run
+            legs += [(root, tip)] * bool(axis == 2 and run[2] < 0)
+    used = points[np.unique(solid.edges)]
+    legs = [leg for leg in legs if points[leg[1], 2] < used[:, 2].min() + UNEVEN * diagonal(used)]
+    facts = list(solid.assumptions)
+    if len(legs) > 1:
+        roots, feet = np.transpose(legs)
+        points[feet, 2] = points[feet, 2].mean()
+        facts.append(Fact(Kind.PARALLEL, tuple(legs)))
+        facts += [Fact(Kind.EQUAL, tuple(legs))] * bool(np.ptp(points[roots, 2]) < 1e-7 * diagonal(used))
+    return replace(solid, vertices=points @ axes, origin=Origin(facts=tuple(facts)))
+
+
+def thickened(solid: Solid, millimetres: float) -> Solid:
+    """Its first vertices stay the solid's own. Raises ValueError, naming the cause, if the thickness will not do."""
+    if len(solid.edges) > MOST_LINES:
+        raise ValueError(f"the drawing has {len(solid.edges):,} lines, and the limit is {MOST_LINES}")
+    axes, used = _axes(solid), np.unique(solid.edges)
+    middle, zoom = solid.vertices[used].mean(axis=0), SIZE / diagonal(solid.vertices[used])
+    parts = ThinParts((solid.vertices - middle) @ axes.T * zoom, solid, axes @ [*np.negative(solid.camera.shear), 1])
+    for each in (parts, replace(parts, flush=False)):  # beside a slanting face, a flush bar may only graze it
+        thickness = _checked(millimetres * zoom / solid.scale) if solid.scale else _at_usual_size(each, millimetres)
+        if kernel.is_valid(shape := _fused(each.pieces(thickness))):
+            break
+    else:
+        raise ValueError("some of its sticks and panels would touch only along an edge")
+    corners, faces = _boundary(shape)
+
+    gaps, names = KDTree(parts.points[used]).query(corners)
+    is_new = gaps > kernel.FUZZ
+    names = np.where(is_new, len(solid.vertices) + np.cumsum(is_new) - 1, used[names])
+    faces = [[names[loop].tolist() for loop in face] for face in faces]
+    edges = sorted((a, b) for face in faces for loop in face for a, b in sides(loop) if a < b)
+    added = corners[is_new] @ axes / zoom + middle
+    doubts = _doubts(solid, parts.points)
+    return replace(
+        solid,
+        vertices=np.vstack([solid.vertices, added]),
+        edges=np.array(edges),
+        faces=faces,
+        status=Status.UNDERDETERMINED if doubts else Status.EXACT,
+        problems=doubts,
+        guessed=(),
+        undriven=None if solid.undriven is None else np.vstack([solid.undriven, _undriven(solid, added)]),
+    )
+
+
+def _axes(solid: Solid) -> Floats:
+    """As rows of a rotation."""
+    axes = np.eye(3) if solid.axes is None else solid.axes
+    return np.array([np.cross(axes[1], axes[2]), axes[1], axes[2]])
+
+
+def _checked(thickness: float) -> float:
+    if not THINNEST < thickness / SIZE < THICKEST:
+        raise ValueError(f"it is too {'thick' if thickness > THINNEST * SIZE else 'thin'} for a part of this size")
+    return thickness
+
+
+def _at_usual_size(parts: ThinParts, millimetres: float) -> float:
+    """With no length typed, the scale is set by the part's extent, to which the thickness itself adds."""
+    extent, thickness = np.ptp(parts.points[parts.solid.edges.ravel()], axis=0).max(), 0.0
+    for _ in range(60):  # fixed-point iteration
+        before, thickness = thickness, _checked(millimetres * extent / DEFAULT_SIZE)
+        if abs(thickness - before) < 1e-12:
+            break
+        corners = np.vstack([piece.vertices[piece.edges.ravel()] for piece in parts.pieces(thickness)])
+        extent = np.ptp(corners, axis=0).max()
+    return thickness
+
+
+def _fused(pieces: list[Solid]) -> kernel.Shape:
+    first, *rest = (kernel.polyhedron(piece)[0] for piece in pieces)
+    if not all(map(kernel.is_valid, (first, *rest))):
+        raise ValueError("a panel would cut through itself")
+    return kernel.unifier(kernel.combined(BRepAlgoAPI_Fuse(), first, rest).Shape() if rest else first).Shape()
+
+
+def _boundary(shape: kernel.Shape) -> tuple[Floats, list[Face]]:
+    """The corners and faces of a shape whose faces are flat."""
+    index = kernel.index_of(shape, TopAbs_VERTEX)
+    corners = np.array([BRep_Tool.Pnt_s(TopoDS.Vertex(index.FindKey(k + 1))).Coord() for k in range(index.Extent())])
+    faces = []
+    for face in kernel.faces(shape):
+        loops = []
+        for wire in kernel.parts(face, TopAbs_WIRE):
+            explorer, loop = BRepTools_WireExplorer(TopoDS.Wire(wire), face), []
+            while explorer.More():
+                loop.append(index.FindIndex(explorer.CurrentVertex()) - 1)
+                explorer.Next()
+            loops.append(loop)
+        areas = norms(area_vectors(corners, [[loop] for loop in loops]))
+        faces.append([loops[k] for k in np.argsort(-areas)])
+    return corners, faces
+
+
+def _doubts(solid: Solid, points: Floats) -> tuple[Problem, ...]:
+    """Only lines that follow upright axes, and are joined to the rest, have a depth that the drawing settles."""
+    found = []
+    if solid.guessed:
+        found.append(Problem("The back is out of sight, so it is a guess"))
+    lines = solid.sticks if solid.closed else [(a, b) for a, b in solid.edges.tolist()]
+    if abs(_axes(solid)[2, 0]) > np.sin(ASKEW) or any(measure.axis_of(points[b] - points[a]) is None for a, b in lines):
+        found.append(Problem("The drawing does not settle the depth of its slanting lines; a likely one is shown"))
+    if (count := nx.number_connected_components(nx.Graph(solid.edges.tolist()))) > 1:
+        found.append(Problem(f"The drawing does not say how its {count} pieces are placed"))
+    return tuple(found)
+
+
+def _undriven(solid: Solid, added: Floats) -> Floats:
+    """Each new corner goes back to the page with the nearest drawn one, stretched as the whole was."""
+    used = np.unique(solid.edges)
+    now, before = solid.vertices[used], solid.as_drawn.vertices[used]
+    change = np.linalg.lstsq(now - now.mean(axis=0), before - now - (before - now).mean(axis=0), rcond=1e-6)[0]
+    nearest = KDTree(now).query(added)[1]
+    return before[nearest] + (added - now[nearest]) @ (np.eye(3) + change)

@@ -1,0 +1,187 @@
+"""Sticks and sheets: the bars and mitred slabs that a thickness makes of bare lines and open faces."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Face, Floats, area_vectors, sides, unit
+from sketchapp.geometry.solid import Solid
+
+SQUARE = 1e-5  # a cosine that is smaller is that of a right angle
+SHARPEST_FOLD = np.radians(10)
+BURIED = 0.4  # of the thickness: how far a centred bar runs into a joint
+Line = tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class ThinParts:
+    """A solid's lines and faces, in a frame of its own axes."""
+
+    points: Floats
+    solid: Solid
+    towards_the_eye: Floats
+    flush: bool = True  # bars that follow the axes line up with what they join; otherwise each is centred on its line
+
+    def pieces(self, thickness: float) -> list[Solid]:
+        """Closed solids that overlap or touch. Raises ValueError if a fold leaves no room for the thickness."""
+        blocks = [_piece(self.points, group) for group in self._groups if _is_closed(group)]
+        slabs = [self._slab(face, thickness) for face in range(len(self._panels))]
+        return [*blocks, *slabs, *(self._bar(stick, thickness) for stick in self.solid.sticks)]
+
+    @cached_property
+    def _groups(self) -> list[list[Face]]:
+        """The faces that are joined along folds, wound alike, and mostly towards the eye where they are open."""
+        groups = list(_wound_alike(self.solid.faces))
+        for group in groups:
+            normals = area_vectors(self.points, group)
+            hubs = self.points[[face[0][0] for face in group]]
+            if np.vecdot(normals, hubs if _is_closed(group) else self.towards_the_eye).sum() < 0:
+                group[:] = map(_turned, group)
+        return groups
+
+    @cached_property
+    def _panels(self) -> list[Face]:
+        return [face for group in self._groups if not _is_closed(group) for face in group]
+
+    @cached_property
+    def _normals(self) -> Floats:
+        return unit(area_vectors(self.points, self._panels))
+
+    @cached_property
+    def _beside(self) -> dict[Line, list[int]]:
+        return _owners(self._panels)
+
+    @cached_property
+    def _neighbours(self) -> dict[int, list[int]]:
+        found = defaultdict(list)
+        for a, b in self.solid.edges.tolist():
+            found[a].append(b)
+            found[b].append(a)
+        return found
+
+    @cached_property
+    def _on_faces(self) -> set[int]:
+        return {corner for face in self.solid.faces for loop in face for corner in loop}
+
+    def _slab(self, panel: int, thickness: float) -> Solid:
+        """The panel is its front. At a fold it ends on the plane that halves the angle, and elsewhere squarely."""
+        normal, points, backs, walls = self._normals[panel], list(self.points), list[list[int]](), list[Face]()
+        for loop in self._panels[panel]:
+            runs = np.diff(self.points[np.array(sides(loop))], axis=1)[:, 0]
+            inwards = unit(np.cross(normal, runs))
+            shifts = np.array([self._mitre(panel, side) @ way for side, way in zip(sides(loop), inwards, strict=True)])
+            behind = []  # of each corner: where the side before it ends, and where the side after it starts
+            for k, corner in enumerate(loop):
+                ways, wanted = np.array([inwards[k - 1], inwards[k], normal]), [shifts[k - 1], shifts[k], -1]
+                if abs(np.linalg.det(ways)) > SQUARE or abs(shifts[k - 1] - shifts[k]) < SQUARE:
+                    steps = [np.linalg.lstsq(ways, wanted, rcond=SQUARE)[0]]
+                else:  # a fold ends part of the way along a straight side
+                    steps = [shifts[side] * inwards[side] - normal for side in (k - 1, k)]
+                    walls.append([[corner, len(points), len(points) + 1]])
+                behind.append(range(len(points), len(points) + len(steps)))
+                points += [self.points[corner] + thickness * step for step in steps]
+            for (a, b), run in zip(sides(list(range(len(loop)))), runs, strict=True):
+                if (points[behind[b][0]] - points[behind[a][-1]]) @ run <= SQUARE * (run @ run):
+                    raise ValueError("a panel is too narrow for it, between its folds")
+                walls.append([[loop[b], loop[a], behind[a][-1], behind[b][0]]])
+            backs.append([vertex for own in behind for vertex in own][::-1])
+        return _piece(np.array(points), [self._panels[panel], backs, *walls])
+
+    def _mitre(self, panel: int, side: Line) -> Floats:
+        """The step from a side to the back of a slab that is one unit thick."""
+        beside = self._beside[min(side), max(side)]
+        if len(beside) != 2:
+            return -self._normals[panel]
+        first, second = self._normals[beside]
+        if first @ second < -np.cos(SHARPEST_FOLD):
+            raise ValueError("a fold is too sharp")
+        return -(first + second) / (1 + first @ second)
+
+    def _bar(self, stick: Line, thickness: float) -> Solid:
+        """A square one, with its sides as near to the axes as they can be."""
+        ends = self.points[list(stick)]
+        along = unit(ends[1] - ends[0])
+        axis = np.eye(3)[np.abs(along).round(6).argmin()]
+        right = unit(axis - along * (axis @ along))
+        across = np.array([right, np.cross(along, right)])
+        lows = np.array([self._span(stick[0], way) if self.flush and _is_axis(way) else -0.5 for way in across])
+        section = thickness * (lows + np.array([[0, 0], [1, 0], [1, 1], [0, 1]])) @ across
+        for end, outwards in enumerate((-along, along)):
+            ends[end] += thickness * self._overrun(stick[end], outwards) * outwards
+        walls = [[[a, b, b + 4, a + 4]] for a, b in sides([0, 1, 2, 3])]
+        return _piece((ends[:, None] + section).reshape(8, 3), [[[3, 2, 1, 0]], [[4, 5, 6, 7]], *walls])
+
+    def _overrun(self, vertex: int, outwards: Floats) -> float:
+        """In thicknesses: how far a bar runs on past its end, to fill a joint."""
+        if len(self._neighbours[vertex]) == 1:
+            return 0.0
+        if not (self.flush and _is_axis(outwards)):
+            return BURIED
+        return 0.0 if vertex in self._on_faces else self._span(vertex, outwards) + 1
+
+    def _span(self, vertex: int, way: Floats) -> float:
+        """In thicknesses from a vertex: where material starts along a direction, to end one thickness further on.
+
+        All that is joined in one plane shares a side of it, so joints are flush: that of a panel in the plane, or
+        else the side on which everything else lies, or else half of each.
+        """
+        level, sides_taken = [vertex], set[float]()
+        for corner in level:
+            for other in self._neighbours[corner]:
+                if abs(cosine := unit(self.points[other] - self.points[corner]) @ way) > SQUARE:
+                    sides_taken.add(np.sign(cosine))
+                elif other not in level:
+                    level.append(other)
+        for panel, cosine in zip(self._panels, self._normals @ way, strict=True):
+            if abs(cosine) > 1 - SQUARE and panel[0][0] in level:
+                return -1.0 if cosine > 0 else 0.0
+        return (sum(sides_taken) - 1) / 2
+
+
+def _is_axis(way: Floats) -> bool:
+    return np.count_nonzero(np.abs(way) > SQUARE) == 1
+
+
+def _piece(points: Floats, faces: list[Face]) -> Solid:
+    return Solid(points, np.array(list(_owners(faces))), faces)
+
+
+def _owners(faces: list[Face]) -> dict[Line, list[int]]:
+    """The faces along each line."""
+    owners = defaultdict(list)
+    for index, face in enumerate(faces):
+        for side in _sides_of(face):
+            owners[min(side), max(side)].append(index)
+    return owners
+
+
+def _wound_alike(faces: list[Face]) -> Iterator[list[Face]]:
+    """Each group of faces that are joined along lines which only two of them share."""
+    owners, free = _owners(faces), set(range(len(faces)))
+    for first in range(len(faces)):
+        if first in free:
+            free.remove(first)
+            group = [faces[first]]
+            for a, b in (side for face in group for side in _sides_of(face)):
+                beside = owners[min(a, b), max(a, b)]
+                for other in free.intersection(beside) if len(beside) == 2 else ():
+                    free.remove(other)
+                    group.append(_turned(faces[other]) if (a, b) in _sides_of(faces[other]) else faces[other])
+            yield group
+
+
+def _is_closed(faces: list[Face]) -> bool:
+    return all(len(beside) == 2 for beside in _owners(faces).values())
+
+
+def _sides_of(face: Face) -> list[Line]:
+    return [side for loop in face for side in sides(loop)]
+
+
+def _turned(face: Face) -> Face:
+    return [loop[::-1] for loop in face]
