@@ -104,6 +104,8 @@ def time_call(feature: Feature, folder: Path, repeats: int, cpu: bool) -> list[s
         with contextlib.chdir(folder / name), contextlib.redirect_stdout(io.StringIO()):
             names["size"] = SIZES[name]
             exec(feature.given, names)
+            if rebuild := sys.modules.get("sketchapp.cad.rebuild"):
+                rebuild._states.clear()  # or a repeat would find the part built
             before, start = in_workers(), clock()
             exec(feature.call, names)
             return 1000 * (clock() - start + in_workers() - before)

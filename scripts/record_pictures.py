@@ -1,4 +1,4 @@
-"""Record the README's animation and the tutorial's pictures, by making the tutorial's bracket in the real window.
+"""Record the README's animation and the manual's pictures of parts, by making them in the real window.
 
 Run it as `xvfb-run -a -s "-screen 0 1600x1000x24" python -m scripts.record_pictures`.
 """
@@ -10,6 +10,9 @@ import numpy as np
 from PIL import Image, ImageDraw
 from PySide6.QtTest import QTest
 
+from sketchapp import Document, Part
+from sketchapp.cad.drawing_sheet import sheet_of
+from sketchapp.formats.export.png import picture_of as page_picture
 from sketchapp.gui.features.export_dialog import ExportDialog
 from sketchapp.gui.jobs import shared_worker
 from sketchapp.gui.launch import make_application
@@ -85,8 +88,21 @@ class FilmedMaker(Maker):
 
 def keep(picture, name):
     picture.quantize(128, Image.Quantize.FASTOCTREE, kmeans=2, dither=Image.Dither.NONE).save(
-        IMAGES / f"tutorial-{name}.png", optimize=True
+        IMAGES / f"{name}.png", optimize=True
     )
+
+
+def record_a_case(window):
+    maker = Maker(window.workspace)
+    maker.sketch.session.open(Document())
+    parts.a_case(maker)
+    for keys in ("V", "Shift+S"):
+        maker.key(keys)
+    maker.sketch.part.section.slider.setValue(143)
+    maker.catch_up()
+    maker.on_solid.move((5, 700))
+    maker.pause(500)
+    keep(picture_of(window), "part")
 
 
 def main():
@@ -106,8 +122,9 @@ def main():
         }
         for name, step in steps.items():
             step(maker)
+            maker.on_solid.move((5, 700))
             maker.pause(1500)
-            keep(picture_of(maker.camera.panes), name)
+            keep(picture_of(maker.camera.panes), f"tutorial-{name}")
         maker.key("Esc")
         maker.on_solid.trace(np.linspace((420, 150), (300, 160), 12))
         maker.camera.shoot(2500)
@@ -115,7 +132,12 @@ def main():
         maker.key("Ctrl+E")
         dialog = sketch.findChild(ExportDialog)
         maker.until(dialog.extent.text)
-        keep(picture_of(dialog), "export")
+        keep(picture_of(dialog), "tutorial-export")
+        keep(page_picture(sheet_of(Part.of(maker.solid), "bracket"), (1400, 1000)), "sheet")
+        dialog.reject()
+        window.activateWindow()
+        QTest.qWaitForWindowActive(window)
+        record_a_case(window)
         sketch.shut()
         shared_worker().stop()
         application.quit()
