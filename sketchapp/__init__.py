@@ -21,15 +21,11 @@ if TYPE_CHECKING:
     from sketchapp.geometry.features import Chamfer as Chamfer
     from sketchapp.geometry.features import Cut as Cut
     from sketchapp.geometry.features import Fillet as Fillet
-    from sketchapp.geometry.features import Grid as Grid
     from sketchapp.geometry.features import Hole as Hole
     from sketchapp.geometry.features import Hollow as Hollow
-    from sketchapp.geometry.features import Mirror as Mirror
     from sketchapp.geometry.features import Pad as Pad
     from sketchapp.geometry.features import Revolve as Revolve
     from sketchapp.geometry.features import Rib as Rib
-    from sketchapp.geometry.features import Ring as Ring
-    from sketchapp.geometry.features import Row as Row
     from sketchapp.geometry.features import Split as Split
     from sketchapp.geometry.naming import Between as Between
     from sketchapp.geometry.naming import Made as Made
@@ -37,6 +33,10 @@ if TYPE_CHECKING:
     from sketchapp.geometry.outlines import Polygon as Polygon
     from sketchapp.geometry.outlines import Rectangle as Rectangle
     from sketchapp.geometry.outlines import Slot as Slot
+    from sketchapp.geometry.patterns import Grid as Grid
+    from sketchapp.geometry.patterns import Mirror as Mirror
+    from sketchapp.geometry.patterns import Ring as Ring
+    from sketchapp.geometry.patterns import Row as Row
     from sketchapp.geometry.problem import Problem as Problem
     from sketchapp.geometry.problem import Status as Status
     from sketchapp.geometry.solid import Solid as Solid
@@ -59,13 +59,13 @@ _HOMES = {
     "Distance": "geometry.design",
     "Document": "document.document",
     "Fillet": "geometry.features",
-    "Grid": "geometry.features",
+    "Grid": "geometry.patterns",
     "Hints": "geometry.facts",
     "Hole": "geometry.features",
     "Hollow": "geometry.features",
     "Length": "geometry.design",
     "Made": "geometry.naming",
-    "Mirror": "geometry.features",
+    "Mirror": "geometry.patterns",
     "Pad": "geometry.features",
     "Part": "cad.part",
     "Polygon": "geometry.outlines",
@@ -74,8 +74,8 @@ _HOMES = {
     "Regularity": "hillclimb.settings",
     "Revolve": "geometry.features",
     "Rib": "geometry.features",
-    "Ring": "geometry.features",
-    "Row": "geometry.features",
+    "Ring": "geometry.patterns",
+    "Row": "geometry.patterns",
     "Slot": "geometry.outlines",
     "Solid": "geometry.solid",
     "Split": "geometry.features",

@@ -13,8 +13,9 @@ from sketchapp.cad.suiting import suiting
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.design import Angle, Base, Design, Dimension, Item, Thickness
 from sketchapp.geometry.facts import Fact
-from sketchapp.geometry.features import Blend, Feature, Hollow, Pattern, Placed, Revolve, Rib, Split
+from sketchapp.geometry.features import Blend, Feature, Hollow, Placed, Revolve, Rib, Split
 from sketchapp.geometry.naming import GONE
+from sketchapp.geometry.patterns import Pattern
 from sketchapp.geometry.problem import Problem
 from sketchapp.geometry.solid import Origin, Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going

@@ -22,8 +22,9 @@ from sketchapp.cad.named_shape import NamedShape
 from sketchapp.cad.references import Datums, DrawnBody
 from sketchapp.cad.sites import Site, copies_of, members_of, site_of
 from sketchapp.geometry.arrays import diagonal
-from sketchapp.geometry.features import Blend, Feature, Hole, Hollow, Pattern, Placed, Split
+from sketchapp.geometry.features import Blend, Feature, Hole, Hollow, Placed, Revolve, Split
 from sketchapp.geometry.naming import FaceName, Made
+from sketchapp.geometry.patterns import Pattern
 from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint
 
@@ -87,7 +88,7 @@ def _first(solid: Solid) -> Build:
     shape, faces = kernel.polyhedron(solid)
     if not kernel.is_valid(shape):
         raise ValueError("the solid's faces cut through each other")
-    drawn = DrawnBody(solid)
+    drawn = DrawnBody(Solid(solid.vertices, solid.edges, solid.faces))  # only what the cache's key covers
     return Build((NamedShape.traced(shape, None, [], zip(faces, drawn.keys, strict=True)),), Datums(drawn))
 
 
@@ -155,7 +156,10 @@ def _shaped(build: Build, sites: Sequence[Site], checkpoint: Checkpoint) -> Buil
     build = replace(
         build, undrilled=(build.undrilled or build.bodies[0]) if isinstance(sites[0].feature, Hole) else None
     )
-    return replace(build, bodies=tuple(bodies), datums=replace(build.datums, made=frames), plainer=plainer)
+    datums, first = replace(build.datums, made=frames), sites[0]
+    if isinstance(first.feature, Revolve) and first.feature.outline is None and first.line is not None:
+        datums = replace(datums, axis=np.array([first.frame.at(first.line[0, :2]), first.line[1] @ first.frame.axes]))
+    return replace(build, bodies=tuple(bodies), datums=datums, plainer=plainer)
 
 
 def _opened(build: Build, feature: Hollow | Split) -> Build:

@@ -104,6 +104,7 @@ class Datums:
     drawn: DrawnBody
     made: Mapping[FaceName, FaceFrame] = field(default_factory=dict)
     wall: float | None = None  # the thickness of the hollow
+    axis: Floats | None = None  # a point and a direction, if the drawn body has been turned about them
 
     def key(self, face: FaceName) -> FaceName:
         """The one spelling of a name by which faces are looked up."""

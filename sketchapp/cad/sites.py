@@ -13,23 +13,10 @@ from sketchapp.cad import measure
 from sketchapp.cad.frames import FaceFrame
 from sketchapp.cad.references import NEAR, Datums
 from sketchapp.geometry.arrays import Floats, diagonal, unit
-from sketchapp.geometry.features import (
-    MOST_COPIES,
-    WAYS,
-    Cut,
-    Grid,
-    Hole,
-    Mirror,
-    Pad,
-    Pattern,
-    Placed,
-    Revolve,
-    Rib,
-    Ring,
-    Round,
-)
+from sketchapp.geometry.features import Cut, Hole, Pad, Placed, Revolve, Rib, Round
 from sketchapp.geometry.naming import FaceName, Made
 from sketchapp.geometry.outlines import Circle
+from sketchapp.geometry.patterns import MOST_COPIES, WAYS, Grid, Mirror, Pattern, Ring
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +101,8 @@ def _motions(pattern: Pattern, first: Site, datums: Datums) -> Iterator[tuple[st
     if isinstance(pattern, Mirror):
         way, solid = axes[WAYS.index(pattern.along)], datums.drawn.solid
         levels = solid.vertices[solid.edges.ravel()] @ way
+        if datums.axis is not None and abs(way @ datums.axis[1]) < 1e-6:
+            levels = datums.axis[:1] @ way
         yield "mirrored", np.eye(3) - 2 * np.outer(way, way), way * (levels.min() + levels.max())
     elif isinstance(pattern, Ring):
         for k in range(1, pattern.count):

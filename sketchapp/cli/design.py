@@ -8,25 +8,11 @@ from typing import Annotated, Any
 from cyclopts import Parameter, Token
 
 from sketchapp.geometry.design import Angle, Base, Distance, Item, Length, Thickness
-from sketchapp.geometry.features import (
-    Boss,
-    Chamfer,
-    Cut,
-    Fillet,
-    Grid,
-    Hole,
-    Hollow,
-    Mirror,
-    Pad,
-    Revolve,
-    Rib,
-    Ring,
-    Row,
-    Split,
-)
+from sketchapp.geometry.features import Boss, Chamfer, Cut, Fillet, Hole, Hollow, Pad, Revolve, Rib, Split
 from sketchapp.geometry.lengths import millimetres, signed_millimetres
 from sketchapp.geometry.naming import Corners
 from sketchapp.geometry.outlines import Circle, Outline, Rectangle, Slot
+from sketchapp.geometry.patterns import Grid, Mirror, Ring, Row
 from sketchapp.geometry.screws import screw_named
 
 CORNERS = r"\s*(\d+(?:[-,]\d+)+)\s*"

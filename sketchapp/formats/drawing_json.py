@@ -43,7 +43,8 @@ def decode(content: bytes) -> Document:
     hints, choice = (decode_hints(fields.get(name), name, len(document.vertices)) for name in ("hints", "choice"))
     document = replace(document, hints=hints, choice=choice)
     document = replace(document, design=decode_design(fields.get("design"), len(document.vertices), version))
-    document = replace(document, body=decode_body(fields.get("body"), document.all_hints, document.design.dimensions))
+    body = decode_body(fields.get("body"), document.all_hints, document.design.dimensions)
+    document = replace(document, body=body if body and fields["body"].get("hints") == _hints_in(fields) else None)
     document = replace(document, ink=decode_ink(fields.get("ink")))
     truth = _truth(fields.get("truth"), len(document.vertices))
     return replace(document, truth=truth, underlay=decode_underlay(fields.get("underlay")))
@@ -65,7 +66,7 @@ def encode(document: Document) -> bytes:
     if design := encode_design(document.design.renamed(document.vertex_index)):
         fields["design"] = design
     if body := document.standing_body:
-        fields["body"] = encode_body(body)
+        fields["body"] = encode_body(body) | {"hints": _hints_in(fields)}
     if document.truth.keys() & document.vertices.keys():
         fields["truth"] = [document.truth.get(vertex) for vertex in document.vertices]
     if document.ink.strokes:
@@ -73,6 +74,11 @@ def encode(document: Document) -> bytes:
     if document.underlay:
         fields["underlay"] = encode_underlay(document.underlay)
     return encode_fields(fields)
+
+
+def _hints_in(fields: dict[str, Any]) -> list[object]:
+    """A body holds a copy, and so stands only until they are edited."""
+    return [fields.get("hints"), fields.get("choice")]
 
 
 def _truth(rows: object, count: int) -> dict[int, tuple[float, float, float]]:

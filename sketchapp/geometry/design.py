@@ -16,9 +16,10 @@ from typing import Self, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from sketchapp.geometry.features import Boss, Feature, Hole, Hollow, Pattern
+from sketchapp.geometry.features import Boss, Feature, Hole, Hollow
 from sketchapp.geometry.lengths import checked_unit, degrees, figure, millimetres, text_in
 from sketchapp.geometry.naming import Checked, Corners, Edge, Names, edge_name, face_name
+from sketchapp.geometry.patterns import Pattern
 
 MOST_ITEMS = 1000
 MADE_LATER: dict[type, tuple[type, ...]] = {Hollow: (Boss, Hole), Boss: (Hole,)}

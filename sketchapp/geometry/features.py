@@ -2,73 +2,31 @@
 
 from __future__ import annotations
 
-import math
-import operator
 from collections.abc import Hashable
-from functools import lru_cache
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from msgspec.structs import replace
 
-from sketchapp.geometry.lengths import LONGEST, figure, millimetres, number_in, signed_millimetres, text_in, turn
+from sketchapp.geometry.feature_base import FeatureBase
+from sketchapp.geometry.lengths import LONGEST, figure, millimetres, number_in, text_in, turn
 from sketchapp.geometry.naming import (
     Between,
     Change,
-    Checked,
     Corners,
     Made,
-    Names,
     Offsets,
-    Reference,
     changed_offsets,
     edge_name,
     face_name,
-    leaves,
     offset_list,
     optional,
-    renumbered,
-    text,
-    with_corners,
 )
 from sketchapp.geometry.outlines import Circle, Outline
+from sketchapp.geometry.patterns import Pattern
 from sketchapp.geometry.screws import screw_named
 
-MOST_COPIES = 500
 
-
-class _Feature(Checked, frozen=True, tag_field="kind", tag=str.lower, kw_only=True):
-    name: str = ""  # by which later features refer to it
-    suppressed: bool = False
-    guessed: tuple[str, ...] = ()  # the sizes that were drawn and not typed, such as "depth" or "offset 1"
-
-    def __post_init__(self) -> None:
-        self._check(name=text, suppressed=bool, guessed=lambda names: tuple(sorted(map(text, names))))
-
-    def changed(self, change: Change) -> Self:
-        """With each face and edge that it names passed through `change`."""
-        return self
-
-    def label(self, unit: str) -> str:
-        raise NotImplementedError
-
-    @property
-    def corners(self) -> Corners:
-        return tuple(corner for leaf in _leaves_of(self) if isinstance(leaf, tuple) for corner in leaf)
-
-    @property
-    def needs(self) -> set[str]:
-        """The names of the features that it is built on."""
-        return {leaf for leaf in _leaves_of(self) if isinstance(leaf, str)}
-
-    @property
-    def subject(self) -> Hashable:
-        return self.name or self
-
-    def renamed(self, names: Names) -> Self:
-        return self.changed(lambda reference: with_corners(reference, lambda corners: renumbered(corners, names)))
-
-
-class _OnFace(_Feature, frozen=True):
+class _OnFace(FeatureBase, frozen=True):
     face: Corners | Made
 
     def __post_init__(self) -> None:
@@ -264,7 +222,7 @@ class Revolve(_Outlined, frozen=True):
         return f"{figure(self.angle)}°"
 
 
-class _Blend(_Feature, frozen=True):
+class _Blend(FeatureBase, frozen=True):
     edges: tuple[Corners | Between, ...]
 
     def __post_init__(self: Any) -> None:
@@ -301,7 +259,7 @@ class Chamfer(_Blend, frozen=True):
         return text_in(unit, self.distance)
 
 
-class Rib(_Feature, frozen=True):
+class Rib(FeatureBase, frozen=True):
     """A triangular web across an inside edge, reaching `length` along its first face and `height` along its second.
 
     It is in the middle of the edge, unless its own middle is given an offset from a side.
@@ -326,100 +284,11 @@ class Rib(_Feature, frozen=True):
         return f"{text_in(unit, self.thickness)} thick, {' × '.join(legs)}"
 
 
-class _Pattern(_Feature, frozen=True):
-    """Copies of earlier features. Its directions are the width and height of the face that the first of them is on."""
-
-    of: tuple[str, ...]  # their names; one may be given alone
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._check(of=lambda names: tuple(map(text, [names] if isinstance(names, str) else names)))
-        if not self.of:
-            raise ValueError(f"a {self.noun} needs the name of a feature to repeat")
-
-    @property
-    def needs(self) -> set[str]:
-        return set(self.of)
-
-
-class Row(_Pattern, frozen=True):
-    count: int  # with the original
-    pitch: float  # negative to run the other way
-    angle: float = 0.0  # from the width, in degrees
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._check(count=lambda count: _counts([count])[0], pitch=_pitch, angle=turn)
-
-    def label(self, unit: str) -> str:
-        return f"{self.count} at {text_in(unit, abs(self.pitch))}"
-
-
-class Grid(_Pattern, frozen=True):
-    counts: tuple[int, int]  # along the width and the height
-    pitches: tuple[float, float]
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._check(counts=_counts, pitches=lambda pitches: tuple(map(_pitch, pitches)))
-        if (len(self.counts), len(self.pitches)) != (2, 2):
-            raise ValueError("a grid needs two counts and two pitches")
-
-    def label(self, unit: str) -> str:
-        runs = [(str(n), number_in(unit, abs(mm))) for n, mm in zip(self.counts, self.pitches, strict=True) if n > 1]
-        counts, pitches = (" × ".join(each) for each in zip(*runs, strict=True))
-        return f"{counts} at {pitches} {unit}"
-
-
-class Ring(_Pattern, frozen=True):
-    """Round the middle of the face."""
-
-    count: int
-    pitch: float | None = None  # in degrees; evenly round by default
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self._check(count=lambda count: _counts([count])[0], pitch=optional(turn))
-        if self.pitch is not None and not 0 < self.pitch * (self.count - 1) < 360:
-            raise ValueError("a ring's copies must fit within one turn")
-
-    def label(self, unit: str) -> str:
-        return f"{self.count} at {figure(self.pitch or 360 / self.count)}°"
-
-
-class Mirror(_Pattern, frozen=True):
-    """To the other side of the drawn body's middle, along the width or height of the face, or through its depth."""
-
-    along: Literal["width", "height", "depth"] = "width"
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.along not in WAYS:
-            raise ValueError(f"a mirror goes along the width, height or depth, not {self.along!r:.40}")
-
-    def label(self, unit: str) -> str:
-        return f"of {', '.join(self.of)}"
-
-
-WAYS = ("width", "height", "depth")
 Round = Hole | Boss
 Blend = Fillet | Chamfer
-Pattern = Row | Grid | Ring | Mirror
 OnOutline = Marking | Cut | Pad | Revolve
 Placed = Round | OnOutline | Rib  # it has a site of its own, and so can be repeated
 Feature = Placed | Blend | Pattern | Hollow | Split
-
-
-@lru_cache(maxsize=4096)  # every edit asks it of every feature
-def _leaves_of(feature: _Feature) -> tuple[Corners | str, ...]:
-    found: list[Corners | str] = []
-
-    def noted(reference: Reference) -> Reference:
-        found.extend(leaves(reference))
-        return reference
-
-    feature.changed(noted)
-    return tuple(found)
 
 
 def _outline(outline: object) -> object:
@@ -438,16 +307,3 @@ def _counterbore(size: Any) -> tuple[float, float]:
     if isinstance(size, str) or len(size) != 2:
         raise TypeError
     return millimetres(size[0]), millimetres(size[1])
-
-
-def _counts(counts: Any) -> tuple[int, ...]:
-    whole = tuple(map(operator.index, counts))
-    if min(whole, default=0) < 1 or not 2 <= math.prod(whole) <= MOST_COPIES:
-        raise ValueError(f"a pattern has from 2 to {MOST_COPIES} members, not {' × '.join(map(str, whole)):.40}")
-    return whole
-
-
-def _pitch(pitch: Any) -> float:
-    if not (mm := signed_millimetres(pitch)):
-        raise ValueError("a pitch cannot be zero")
-    return mm

@@ -85,6 +85,14 @@ PIN = Hole(TOP, 4, offsets={(4, 5): 10, (4, 7): 20}, name="pin")
         ([Hollow(TOP, 2), Split(TOP, 6, 3, 0.5)], SHELL + 56 * 36 * 6 + 3 * 55 * 35 - 7 * 51 * 31),
         ([Split(TOP, 6)], BLOCK),
         ([Revolve(FRONT, None, (0, 4))], pi * 60**2 * 25),
+        (
+            [
+                Revolve(FRONT, None, (0, 4), name="r"),
+                Hole(Made("r", "side", [(4, 5)]), 4, offsets={"width": 50}, name="h"),
+                Mirror("h"),
+            ],
+            pi * 25 * (60**2 - 8),
+        ),
         ([Revolve(FRONT, Rectangle(5, 10), 3, 180)], BLOCK + pi * 25 * 10 / 2),
         ([Revolve(FRONT, Rectangle(5, 10), 3, 90, cut=True)], BLOCK - pi * 25 * 10 / 4),
     ],

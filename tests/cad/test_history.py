@@ -108,6 +108,7 @@ def test_a_saved_part_needs_no_solver_until_its_drawing_changes(tmp_path, monkey
     assert (opened.solve().vertices == before.vertices).all()
     assert opened.solve().assumptions == before.assumptions
     assert np.ptp(opened.adding(Length((1, 2), 20)).solve().placed().vertices, axis=0)[:2] == approx([60, 20])
+    assert decode(json.dumps(json.loads(path.read_bytes()) | {"hints": {"camera": "oblique"}}).encode()).body is None
     assert b'"body"' not in encode(edits.move_vertices(opened, {0: (0.1, 0.1)}))
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from sketchapp.cad import measure
 from sketchapp.cad.sites import copies_of, members_of
 from sketchapp.geometry.design import Item
-from sketchapp.geometry.features import WAYS, Grid, Mirror, Pattern, Ring, Row
 from sketchapp.geometry.lengths import figure, number_in, signed_millimetres, turn
+from sketchapp.geometry.patterns import WAYS, Grid, Mirror, Pattern, Ring, Row
 from sketchapp.gui.features import anchors, labels
 from sketchapp.gui.features.drafts import Answers, Draft
 from sketchapp.gui.features.pick_model import PickModel

@@ -37,7 +37,7 @@ class PickModel:
 
     def __init__(self, model: Model, finished: Finished) -> None:
         self.model, self.finished, self.mesh, self.datums = model, finished, finished.mesh, finished.datums
-        self.solid, self.design = finished.datums.drawn.solid, model.solid.design.named()
+        self.solid, self.design = model.placed, model.solid.design.named()
         self.unit = self.design.unit
         self.size = np.ptp(finished.box, axis=0)
         self.features = {feature.name: feature for feature in self.design.features}

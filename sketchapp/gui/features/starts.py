@@ -17,13 +17,13 @@ from sketchapp.geometry.features import (
     Hole,
     Hollow,
     Pad,
-    Pattern,
     Placed,
     Revolve,
     Rib,
     Split,
 )
 from sketchapp.geometry.naming import Between, FaceName, Made
+from sketchapp.geometry.patterns import Pattern
 from sketchapp.gui.features import anchors
 from sketchapp.gui.features.drafts import BlendDraft, Draft, LostDraft, PlacedDraft, with_offsets
 from sketchapp.gui.features.pattern_draft import PatternDraft
