@@ -47,7 +47,7 @@ def with_crossings_joined(drawing: Drawing) -> Drawing:
     for crossing in shapely.intersection(*lines[shapely.STRtree(lines).query(lines, "crosses")]):
         if not shapely.dwithin(crossing, corners, 3 * near).any():
             corners.append(crossing)
-    points, edges = np.array(corners), []
+    points, edges = np.array(corners), list[tuple[int, int]]()
     for line in lines:
         stops = np.flatnonzero(shapely.dwithin(line, points, near))
         edges += pairwise(stops[np.argsort(shapely.line_locate_point(line, points[stops]))].tolist())
