@@ -13,6 +13,7 @@ from sketchapp.document.document import Document, PenRun
 from sketchapp.document.transform import with_copy
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.facts import Hints
+from sketchapp.geometry.problem import Status
 from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 from sketchapp.solver.solve import solve
@@ -24,7 +25,7 @@ from sketchapp.vectorise.stroke import Stroke
 
 MOST_STROKES, MOST_POINTS = 1000, 50_000  # of a file's ink that is kept; no hand draws more
 MOST_SOLVED = 4  # in a round
-MARGIN = 4.5  # nats: a proposal that costs this much more than a solid in hand is not solved
+MARGIN = 5.0  # nats: a proposal that costs this much more than a solid in hand is not solved
 # A proposal's cost already counts its corners and its parallels, and so does a solid's score.
 SOLID_WEIGHT = 0.75
 
@@ -65,13 +66,14 @@ def _likeliest(rounds: Iterable[list[Candidate]], checkpoint: Checkpoint) -> tup
     """The best solid of a round. A later round is tried if there is none, or if it finds fault with some lines."""
     flawed = []
     for candidates in rounds:
-        solved, limit = [], math.inf
+        solved, limit, fewest = [], math.inf, math.inf
         for cost, document in candidates[:MOST_SOLVED]:
-            if cost > limit:
+            if cost > limit or len(document.lines) >= fewest:  # only a simpler rival is likely to beat an exact solid
                 continue
             solid = solve(drawing := document.drawing(), document.all_hints, checkpoint)
             if solid.status.solved and solid.closed:
                 limit = min(limit, cost + MARGIN * (1 + _is_flawed(solid)))
+                fewest = len(document.lines) if solid.status is Status.EXACT else fewest
                 solved.append((SOLID_WEIGHT * (solid.score + CORNER * len(drawing.vertices)) - cost, document, solid))
         if solved:
             _, document, solid = max(solved, key=itemgetter(0))
