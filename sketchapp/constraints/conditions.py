@@ -13,7 +13,7 @@ from sketchapp.geometry.arrays import Face, Floats, Ints
 from sketchapp.geometry.triples import cross, inner, mix, span
 from sketchapp.kernels import kernel
 
-LINEAR, ANGLE, LENGTH, PARALLEL, PLANE = range(5)
+LINEAR, ANGLE, LENGTH, PARALLEL, PLANE, MITRED = range(6)
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,11 @@ def on_planes(corners: ArrayLike, heights: ArrayLike = 0.0) -> Conditions:
     return _blank(PLANE, corners, heights)
 
 
+def mitred(corners: ArrayLike) -> Conditions:
+    """AD makes the same angle with AB as with AC."""
+    return _blank(MITRED, corners)
+
+
 def flat_faces(faces: Sequence[Face], points: Floats) -> Conditions:
     """Every corner of each face lies in the plane of three that are well spread, judging by (n, 3) `points`."""
     members = [[vertex for loop in face for vertex in loop] for face in faces]
@@ -146,6 +151,16 @@ def _linearise(
             shares = (share_b + share_c - 1, -share_b, -share_c, 1.0)
             for k in range(12):
                 slopes[row, k] = shares[k // 3] * normal[k % 3] / area
+        elif kind == MITRED:
+            u, v, w = span(points, a, b), span(points, a, c), span(points, a, d)
+            over_u, over_v = 1 / (np.sqrt(inner(u, u)) + 1e-100), 1 / (np.sqrt(inner(v, v)) + 1e-100)
+            by_u = mix(over_u, w, -(over_u**3) * inner(u, w), u)
+            by_v = mix(-over_v, w, over_v**3 * inner(v, w), v)
+            by_w = mix(over_u, u, -over_v, v)
+            residuals[row] = inner(by_w, w)
+            for k in range(3):
+                slopes[row, k] = -by_u[k] - by_v[k] - by_w[k]
+                slopes[row, 3 + k], slopes[row, 6 + k], slopes[row, 9 + k] = by_u[k], by_v[k], by_w[k]
         else:
             u, v = span(points, a, b), span(points, c, d)
             over_u, over_v = 1 / (np.sqrt(inner(u, u)) + 1e-100), 1 / (np.sqrt(inner(v, v)) + 1e-100)

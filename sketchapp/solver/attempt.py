@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -22,6 +23,7 @@ from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.report.assumptions import Regularised
+from sketchapp.solver.report.rivals import disputed_faces
 from sketchapp.solver.report.verdict import judge
 from sketchapp.solver.search.multistart import Effort
 from sketchapp.solver.search.pieces import read_pieces, read_unfinished
@@ -55,13 +57,14 @@ class Attempt:
             return read_pieces(self.sketch, closed, effort)
         return read_unfinished(self.sketch, self._unfinished(self.pieces), effort)
 
-    def solid(self, reading: Reading) -> Solid:
+    def solid(self, reading: Reading, rivals: Sequence[Reading] = ()) -> Solid:
         sketch, shape = self.sketch, reading.shape
         seen, settings, faces = (
             camera_model.seen_in(shape.state),
             camera_model.settings_of(shape.state),
             shape.body.faces,
         )
+        guessed = np.zeros(len(faces), bool)
         if self.lacks:
             status, problems = Status.INCOMPLETE, self.lacks
             if shape.body.closed:
@@ -70,6 +73,12 @@ class Attempt:
         else:
             status, found = judge(sketch, reading)
             problems = tuple(map(self._named, found))
+            if status.solved:
+                guessed = disputed_faces(reading, rivals, sketch.hints)
+                guessed |= [not set(shape.loose).isdisjoint(face[0]) for face in faces]
+            if status == Status.EXACT and guessed.any():
+                message = "Another solid fits the drawing about as well; the tinted faces are where they differ"
+                status, problems = Status.UNDERDETERMINED, (Problem(message),)
         forbidden = set(map(frozenset, self.forbidden))
         if len(kept := [face for face in faces if frozenset(face[0]) not in forbidden]) < len(faces) and status.solved:
             status, problems = Status.UNDERDETERMINED, (Problem("Without the forbidden face this is an open surface"),)
@@ -88,6 +97,7 @@ class Attempt:
             problems,
             camera,
             origin=Regularised(reading, names),
+            guessed=tuple(np.flatnonzero(guessed).tolist()) if len(kept) == len(faces) else (),
             axes=camera_model.rotation(settings).T,
             precision=shape.noise * sketch.size,
         )

@@ -23,7 +23,7 @@ from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.report.choice import choosing
 from sketchapp.solver.report.verdict import problem_with
 from sketchapp.solver.search.multistart import Effort
-from sketchapp.solver.search.reading import Reading
+from sketchapp.solver.search.reading import Reading, aligned_share
 from sketchapp.solver.sight.arrangement import Arrangement
 from sketchapp.solver.sight.lifting import Front
 from sketchapp.solver.sight.reading import FAITHFUL, SightReading, choice_of, sight_readings, solid_of
@@ -47,7 +47,7 @@ class AllEdges:
 
     @cached_property
     def solid(self) -> Solid:
-        return replace(self.attempt.solid(self.readings[0]), score=self.merit(RESOLUTION))
+        return replace(self.attempt.solid(self.readings[0], self.readings), score=self.merit(RESOLUTION))
 
     def merit(self, resolution: float) -> float:
         """A twin pays half, which favours undoing an accident over explaining as much without."""
@@ -174,6 +174,5 @@ def _is_beyond_doubt(wireframe: AllEdges) -> bool:
     """Accidents garble a drawing, so one that reads as a large and regular solid has none."""
     best = wireframe.readings[0]
     corners = len(best.shape.body.vertices)
-    return (
-        wireframe.solid.status == Status.EXACT and corners > 8 and best.shape.noise < 0.01 and best.score > 3 * corners
-    )
+    regular = best.score > 3 * corners and (best.shape.mirrors > 0 or aligned_share(best.shape) > 0.5)
+    return wireframe.solid.status == Status.EXACT and corners > 8 and best.shape.noise < 0.01 and regular

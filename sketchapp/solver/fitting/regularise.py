@@ -54,6 +54,7 @@ def regularise(sketch: NormalisedDrawing, shape: Shape, scope: Scope = Scope.ALL
         state=result.points,
         noise=noise,
         evidence=credit - tests * np.log(variance) / 2 - misfit / 2,
+        tests=tests,
         loose=selected.loose,
         mirrors=sum(mirror.holds(result.points) for mirror in mirrors),
         settled=not rough and (still or scope < Scope.ALL),

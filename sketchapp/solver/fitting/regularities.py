@@ -10,7 +10,7 @@ from sketchapp.constraints import conditions
 from sketchapp.constraints.conditions import Conditions
 from sketchapp.constraints.evidence import FORBIDDEN, REQUIRED, Candidates
 from sketchapp.constraints.facts import conditions_for, each_with_first, regular_polygons, rigid
-from sketchapp.faces.noise import ROUGH, line_vectors
+from sketchapp.faces.noise import PRECISE, ROUGH, line_vectors
 from sketchapp.geometry.arrays import Floats, Ints, norms, unit
 from sketchapp.geometry.facts import Fact, Kind
 from sketchapp.solver.fitting.symmetries import Symmetry
@@ -32,6 +32,7 @@ REGULAR = -2.0
 PARALLEL = -1.5
 RIGHT_PRISM = -0.5  # parallel edges that leave a face are square to it
 TAPER = -1.0  # the edges that leave a face would meet in a point
+EVEN_DRAFT = -0.5  # the faces around one all lean from it alike, as a draft or a chamfer makes them
 RIGHT_ANGLE = -2.0
 EQUAL_NEIGHBOURS = -2.5
 MITRE = -3.0  # at 45° between two axes
@@ -91,6 +92,8 @@ class Proposals:
     def _of_axes(self) -> Iterator[Candidates]:
         # Several sides of a nearly round outline pass for following one axis, so its symmetry must have its say first.
         yield from (self._symmetric(symmetry) for symmetry in self.symmetries if symmetry.is_round)
+        if not self.square and self.body.closed and self.sketch.noise < PRECISE:
+            yield from self._even_drafts()
         yield self._along_axes()
         yield from (self._symmetric(symmetry) for symmetry in self.symmetries if not symmetry.is_round)
         if not self.square:
@@ -171,6 +174,20 @@ class Proposals:
                 apart = (np.diff(np.sort(lines, axis=1), axis=1) > 0).all(axis=1)
                 lines = lines[apart & (np.bincount(self.edges.ravel())[lines] == 3).all(axis=1)]
                 yield Candidates.of(conditions.on_planes(lines), self._local_scales[lines[:, 3]], TAPER)
+
+    def _even_drafts(self) -> Iterator[Candidates]:
+        """For each face that is square to an axis, and that most edges leave aslant."""
+        body, normals = self.body, self.body.facets(self.state).normals
+        corners = np.column_stack([body.corners[:, [1, 0, 3]], body.leaving[body.following, 1]])
+        aslant = np.abs(self._leaving_ways).max(axis=1) < 1 - 1e-7
+        plain = np.bincount(self.edges.ravel())[body.origins] == 3
+        for face in np.flatnonzero(np.abs(normals).max(axis=1) > 0.98).tolist():
+            own = slice(body.starts[face], body.starts[face] + len(body.faces[face][0]))
+            if plain[own].all() and aslant[own].mean() > 0.5:
+                rows = conditions.mitred(corners[own])
+                yield Candidates.of(
+                    rows, 2.5 * self.sketch.drawn_lengths(corners[own][:, [0, 3]]), EVEN_DRAFT, len(rows)
+                )
 
     def _right_prisms(self) -> Iterator[Candidates]:
         """For those that the axes say nothing of, such as a pocket in a slanted face."""

@@ -18,6 +18,7 @@ class Shape:
     state: Floats  # see `camera_model`
     noise: float
     evidence: float = -np.inf  # nats, over a drawing with no flat faces or regularities at all
+    tests: float = 0.0  # the coincidences on the page that its regularities account for
     loose: tuple[int, ...] = ()  # vertices whose depth nothing fixes
     mirrors: int = 0  # planes of symmetry of the whole body
     extra_conditions: Conditions | None = None  # required of it, besides flat faces and the user's hints

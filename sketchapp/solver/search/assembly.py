@@ -51,6 +51,7 @@ class Assembly:
     dashes: Floats  # (m,) what each line's dashes cost
     guess: float = 0.0  # nats that the full score will weigh better
     prior: float = 0.0  # nats that it will take over
+    forced: bool = False  # whether a joint closed a gap that the drawing could show, as a thin floor would be
 
     @property
     def cost(self) -> float:
@@ -172,7 +173,7 @@ class Assembler:
                 -np.sign(planes[own[seat], 2] * planes[other[seat], 2]) * parent.turns[self.piece_of[other[seat]]] or 1
             )
             hosts[pairs[seat, 0]] = pairs[seat, 1]
-            child = Assembly(nearness, turns, hosts, parent.dashes, parent.guess + seats.costs[seat], parent.prior)
+            child = replace(parent, nearness=nearness, turns=turns, hosts=hosts, guess=parent.guess + seats.costs[seat])
             for variant in filter(None, (self._with_coinciding_faces(child, piece), child)):
                 if checked := self._checked(parent, variant, piece):
                     children.append(checked)
@@ -206,17 +207,25 @@ class Assembler:
             return None
         gaps = np.abs(np.vecdot(facets.centres[pairs[:, 0]], of_hosts[:, :3]) - of_hosts[:, 3])
         sizes = np.ptp(points[self.pieces[piece].vertices], axis=0).max()
+        visible = gaps > 3 * self.error
         gaps /= 1.5 * self.error + (0.001 if exact else 0.008 * sizes + 0.001)
-        hosts, nearness, guess = assembly.hosts.copy(), assembly.nearness.copy(), assembly.guess
+        hosts, nearness, guess, forced = (
+            assembly.hosts.copy(),
+            assembly.nearness.copy(),
+            assembly.guess,
+            assembly.forced,
+        )
         for pair in gaps.argsort()[: np.count_nonzero(gaps < 3.5)].tolist():
             hole, host = pairs[pair]
             if opposed[pair] and hosts[hole] == hole and hosts[host] == host and (hosts == hole).sum() == 1:
                 hosts[hole], guess = host, guess + SECOND_JOINT + gaps[pair] ** 2 / 2
+                forced |= bool(visible[pair])
                 moved, kept = (hole, host) if self.piece_of[hole] == piece else (host, hole)
                 if abs(planes[kept, 2]) > 0.1:
                     loop = self.all.loops[moved]
                     nearness[loop] = (planes[kept, 3] - points[loop, :2] @ planes[kept, :2]) / planes[kept, 2]
-        return replace(assembly, hosts=hosts, nearness=nearness, guess=guess) if guess != assembly.guess else None
+        joined = replace(assembly, hosts=hosts, nearness=nearness, guess=guess, forced=forced)
+        return joined if guess != assembly.guess else None
 
     def _checked(self, parent: Assembly, child: Assembly, piece: int) -> Assembly | None:
         """With the rest of its costs, unless it clearly cuts itself."""
@@ -317,7 +326,7 @@ class Assembler:
                 points[body.vertices, 2] += (heights[placed].min() - heights[lowest]) / rate
         turns = parent.turns.copy()
         turns[piece] = 1 if body.facets(points).volume > 0 else -1
-        child = Assembly(points[:, 2], turns, parent.hosts, parent.dashes, parent.guess, parent.prior + SEPARATE)
+        child = replace(parent, nearness=points[:, 2], turns=turns, prior=parent.prior + SEPARATE)
         # Solids that overlap on the page may not pass through each other: move this one in front, if need be.
         if (
             not shared.any()

@@ -7,15 +7,17 @@ from itertools import chain, islice
 
 import numpy as np
 
-from sketchapp.faces.noise import ROUGH, line_vectors
+from sketchapp.faces.noise import PRECISE, ROUGH, line_vectors
 from sketchapp.geometry.arrays import Face, Floats, unit
 from sketchapp.geometry.camera import Projection
+from sketchapp.solver import wireframe_priors as priors
 from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
 from sketchapp.solver.fitting.refinement import polish, settle
 from sketchapp.solver.fitting.regularise import regularise
 from sketchapp.solver.fitting.regularities import Scope, along_axes
 from sketchapp.solver.initialisation import starts
 from sketchapp.solver.initialisation.camera_estimation import perspective_views
+from sketchapp.solver.initialisation.frames import other_frames
 from sketchapp.solver.initialisation.symmetry_detection import DetectedSymmetry
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
@@ -23,7 +25,15 @@ from sketchapp.solver.model.camera_model import CameraGuess
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.search.clearance import freed
-from sketchapp.solver.search.reading import UNSOUND, Reading, aligned_share, appraise, facing_the_viewer
+from sketchapp.solver.search.reading import (
+    UNSOUND,
+    Reading,
+    aligned_share,
+    appraise,
+    facing_the_viewer,
+    is_upright,
+    misfit,
+)
 
 PERSPECTIVE_NOISE_RANGE = (2e-3, 4e-3)  # converging lines spoil the first estimate, so it is kept within these
 STEADY = 3e-3  # a noise too small to be hiding any convergence
@@ -85,6 +95,8 @@ class Multistart:
                 return
         converging, self.found = self.found, []  # set aside, so as not to cut the others' turn short
         self._try_parallel_cameras(views)
+        self._try_finer_detail()
+        self._try_other_frames()
         self._try_rough_hand()
         self._try_all_square()
         if sketch.allows(Projection.PERSPECTIVE) and self._may_converge():
@@ -104,6 +116,24 @@ class Multistart:
                 self._try(starts.by_symmetry(sketch, self.body, detected), prior)
         if sketch.allows(Projection.OBLIQUE) and not self._convinced(1):
             self._try(starts.by_polygon(sketch, self.body), prior)
+
+    def _try_finer_detail(self) -> None:
+        """A first guess takes a slight draft for an error. In a precise drawing that shows, as noise."""
+        sketch, sound = self.sketch, [reading for reading in distinct(self.found) if reading.sound]
+        for reading in sound[:2] if sketch.noise < PRECISE else []:
+            if 2 * sketch.noise < reading.shape.noise < STEADY:
+                shape = settle(sketch, replace(reading.shape, noise=sketch.noise))
+                self.found.append(self._scored(shape, reading.prior))
+
+    def _try_other_frames(self) -> None:
+        """A precise drawing can tell a level edge from one that slopes by a degree, which a first guess cannot."""
+        sketch, best = self.sketch, self._best
+        if not (best and best.sound and self.body.closed and best.shape.noise < PRECISE):
+            return
+        if sketch.allows(Projection.ORTHOGRAPHIC) and not (self._convinced(1) and is_upright(best.shape)):
+            for guess in other_frames(best.shape, misfit(sketch, best.shape), self.effort.starts):
+                self.found.append(self._scored(polish(sketch, guess, 2), best.prior))
+            self.found = _levelled(self.found)
 
     def _try_rough_hand(self) -> None:
         """A few lucky parallels can make a rough hand look steady, and its errors look meant."""
@@ -199,6 +229,20 @@ class Multistart:
         """Whether the best so far is sound and determined, with at least this share of its edges along its axes."""
         best = self._best if self.effort.hurried else None
         return best is not None and best.sound and not best.shape.loose and aligned_share(best.shape) >= share
+
+
+def _levelled(readings: list[Reading]) -> list[Reading]:
+    """Readings that account for the same coincidences differ in evidence mostly by the accidents of weighing them."""
+    best = max(readings, key=lambda reading: reading.score).shape
+    levelled = []
+    for reading in readings:
+        shape = reading.shape
+        tied = abs(shape.tests - best.tests) < 0.5 and shape.noise < 1.5 * best.noise and np.isfinite(reading.score)
+        gain = (1 - priors.TIED_EVIDENCE) * (best.evidence - shape.evidence) if tied else 0.0
+        levelled.append(
+            replace(reading, shape=replace(shape, evidence=shape.evidence + gain), score=reading.score + gain)
+        )
+    return levelled
 
 
 def distinct(readings: list[Reading]) -> list[Reading]:

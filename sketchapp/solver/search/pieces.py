@@ -36,14 +36,16 @@ def read_pieces(sketch: NormalisedDrawing, pieces: list[Piece], effort: Effort) 
         rough += [(assembly.cost - root.score, root, assembler, assembly) for assembly in assembler.assemblies(beam)]
     rough.sort(key=lambda entry: entry[0])
     readings: list[Reading] = []
+    forced = True  # so far, every assembly has closed a gap that may be real
     for cost, reading, assembler, assembly in rough:
-        enough = len(readings) >= effort.assemblies or cost >= rough[0][0] + margin
+        enough = len(readings) >= effort.assemblies or (cost >= rough[0][0] + margin and not forced)
         if enough and (any(reading.sound for reading in readings) or len(readings) >= 3 * effort.assemblies):
             break
         if (joints := assembler.joints(assembly)) or others:
             shape = polish(sketch, settle(sketch, assembler.shape(assembly)))
             reading = freed(sketch, appraise(sketch, shape, reading.prior - assembly.prior, joints))
         readings.append(reading)
+        forced &= assembly.forced
     return distinct(readings)
 
 

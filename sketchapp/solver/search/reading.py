@@ -10,11 +10,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sketchapp.faces.noise import line_vectors
+from sketchapp.faces.noise import PRECISE, line_vectors
 from sketchapp.geometry.arrays import Floats, Ints, diagonal, norms
 from sketchapp.geometry.facts import Fact, Kind
 from sketchapp.geometry.packed_faces import PackedFaces
 from sketchapp.solver.fitting.regularities import UPRIGHT
+from sketchapp.solver.fitting.round_numbers import roundness
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.camera_model import CameraGuess
@@ -33,8 +34,10 @@ ALL_SQUARE = 2.5  # solids with nothing but right angles are a large kind of the
 UNDETERMINED = 2.0  # people draw so that the shape can be told
 LEVEL_BASE = 1.5
 UNSOUND = 60.0  # more than a sound reading can lose by being less regular
-FLATTEST = 1e-4  # volume, over the diagonal cubed
+THINNEST = 1e-4  # of the diagonal: volume over area, which is half of a plate's thickness
+LONGEST = 12.0  # diagonals of the drawing: nobody draws a needle end on
 TOUCHING = 1e-6
+ROUNDING = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +61,7 @@ def appraise(sketch: NormalisedDrawing, shape: Shape, prior: float, joints: tupl
     score = shape.evidence + prior - viewpoint_cost(CameraGuess(shape.family, camera_model.settings_of(shape.state)))
     score -= FORESHORTENING * max(0.0, np.log(stretch + 1e-9) @ weights / weights.sum() - 0.25)
     score -= UNASKED_CAMERA * (sketch.hints.camera not in ("auto", shape.family.projection))
-    upright = abs(camera_model.settings_of(shape.state)[camera_model.ROLL]) < TOUCHING
+    upright = is_upright(shape)
     score += ALL_SQUARE * (aligned_share(shape) == 1) - UNDETERMINED * bool(shape.loose)
     score += UPRIGHT * upright + MIRROR * min(shape.mirrors, 2)
     seen = camera_model.seen_in(shape.state)
@@ -75,15 +78,23 @@ def appraise(sketch: NormalisedDrawing, shape: Shape, prior: float, joints: tupl
         faults = np.vstack(
             [body.edges[(facets.cuts(body.edges, TOUCHING, lying=bool(joints)) >= 0) | (stretch < 0.02)], folded]
         )
-        if abs(facets.volume) < FLATTEST * diagonal(corners) ** 3:
+        if abs(facets.volume) < THINNEST * diagonal(corners) * facets.areas.sum() or diagonal(corners) > LONGEST:
             faults = body.edges
         score -= NEEDLESS_LINE * (bends > 1 - 1e-6).sum() / 2 + UNSOUND * bool(len(faults))
         score += LEVEL_BASE * (upright and _has_level_base(facets)) + SQUARENESS * _squareness(shape) * np.sqrt(
             len(body.edges) / 12
         )
+        if shape.noise < PRECISE:
+            score += roundness(corners[None], body.vertices.searchsorted(body.edges), misfit(sketch, shape))[0]
         if sketch.has_dashes:
             score -= dash_costs(sketch, body.facets(seen), body.edges).sum() * (0.5 if not joints else 1)
     return Reading(shape, prior, float(score), joints, faults)
+
+
+def misfit(sketch: NormalisedDrawing, shape: Shape) -> float:
+    """How far the furthest corner is from where it was drawn. It may be far finer than any noise that is assumed."""
+    misses = (camera_model.seen_in(shape.state)[:, :2] - sketch.page)[shape.body.vertices]
+    return max(float(np.abs(misses).max()), ROUNDING)
 
 
 def viewpoint_cost(view: CameraGuess) -> float:
@@ -140,6 +151,10 @@ def dash_costs(sketch: NormalisedDrawing, seen: PackedFaces, lines: Ints) -> Flo
         return np.zeros(len(lines))
     shares = seen.hidden_shares(lines)
     return WRONG_DASH * np.clip(np.where(sketch.dashed(lines), 0.5 - shares, shares - 0.5) * 3 + 0.15, 0, 1)
+
+
+def is_upright(shape: Shape) -> bool:
+    return bool(abs(camera_model.settings_of(shape.state)[camera_model.ROLL]) < TOUCHING)
 
 
 def aligned_share(shape: Shape, strictness: float = 0.999) -> float:

@@ -1,0 +1,55 @@
+"""Slight detail survives in a precise drawing, and `exact` is withheld where another solid is as likely."""
+
+import known_solids as known
+import numpy as np
+import pytest
+from known_solids import dashed, level, outlines, rectangle, shape_error
+
+from sketchapp.solver.solve import solve
+
+ISOMETRIC = (45, np.degrees(np.arctan(np.sqrt(0.5))))
+VIEWS = [(20, 15), (57, 33), (122, 42), ISOMETRIC]
+
+
+def tray(floor):
+    return known.box(60, 40, 30).holding(known.prism(rectangle(2, 2, 58, 38), floor, 30), {1: 1})
+
+
+def drafted(outline, inset):
+    return known.loft(level(outline, 0), level(inset, 30))
+
+
+ELL = [[0, 0], [60, 0], [60, 16], [22, 16], [22, 42], [0, 42]]
+PARTS = {
+    "thin floor": tray(1),
+    "foil floor": tray(0.2),
+    "top that slopes by 2 degrees": known.extruded([[0, 0], [60, 0], [60, 28], [0, 30]], 40),
+    "even draft": drafted(rectangle(0, 0, 60, 40), rectangle(1, 1, 59, 39)),
+    "drafted ell": drafted(ELL, [[1, 1], [59, 1], [59, 15], [21, 15], [21, 41], [1, 41]]),
+    "long bar": known.box(1000, 10, 10),
+    "wire": known.box(1000, 2, 3),
+    "trapezium in plan": known.prism([[0, 0], [60, 0], [50, 25], [10, 25]], 0, 20),
+}
+
+
+@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize("name", PARTS)
+def test_slight_detail_is_kept(name, view):
+    part = PARTS[name]
+    solid = solve(dashed(part, part.seen(*view)))
+    assert outlines(solid.faces) == outlines(part.faces)
+    assert shape_error(solid, part) < 1e-4
+
+
+def test_a_plan_with_two_corners_that_might_be_square_is_a_guess():
+    part = known.prism([[0, 0], [6.1, 0], [5.2, 4.3], [0, 3.4]], 0, 2.9)
+    solid = solve(part.drawn(wobble=0.001))
+    assert solid.status == "underdetermined"
+    assert solid.guessed
+    assert "Another solid fits" in solid.problems[0].message
+
+
+@pytest.mark.parametrize("part", [known.box(), known.hip_house(), known.with_pocket(), known.notched_box()])
+def test_a_plain_solid_is_no_guess(part):
+    solid = solve(part.drawn(wobble=0.001))
+    assert (solid.status, solid.guessed) == ("exact", ())
