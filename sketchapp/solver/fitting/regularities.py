@@ -136,7 +136,7 @@ class Proposals:
         follows[self.edges[straight], self.axis[straight, None]] = True
         square_end = follows[self.edges[:, 0]] & follows[self.edges[:, 1]]
         lines, axes = np.nonzero(self.cosines < np.where(square_end, 0.6, NEAR))
-        odds = np.where(square_end[lines, axes], SQUARE_END, ACROSS_AXIS)
+        odds = np.where(square_end[lines, axes], SQUARE_END + ROUGHLY * self.rough, ACROSS_AXIS)
         # Of two ends that cannot both be square, the lower is more likely to be: solids stand on it.
         order = np.lexsort([self.state[self.edges[lines], 2].sum(axis=1), -odds])
         lines, axes = lines[order], axes[order]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 from math import prod
@@ -12,7 +12,7 @@ import numpy as np
 from scipy.ndimage import maximum_filter
 
 from sketchapp.faces.noise import ROUGH, USUAL, turn
-from sketchapp.geometry.arrays import Floats, unit
+from sketchapp.geometry.arrays import Flags, Floats, unit
 from sketchapp.geometry.camera import Projection
 from sketchapp.solver import priors
 from sketchapp.solver.initialisation import starts
@@ -35,8 +35,8 @@ from sketchapp.solver.sight.arrangement import Arrangement
 from sketchapp.solver.sight.convex import regular_nearness
 from sketchapp.solver.sight.labelling import axis_costs
 
-FEW_LINES = 24  # no more than these may look steady by luck
-MOST_SWEPT = 5
+PERSPECTIVE_NOISE = 2e-3, 4e-3  # converging lines spoil the first estimate, so it is kept within these
+MOST_SWEPT, MOST_EXTRUSIONS, MOST_EXTRUDED_FACES = 5, 3, 8
 LOW_EYE = np.radians(5)
 _SWEEPS: dict[camera_model.CameraFamily, dict[int, np.ndarray]] = {
     ORTHOGRAPHIC: {AZIMUTH: np.arange(7.5, 85, 5), ELEVATION: np.arange(3, 64, 6), ROLL: np.arange(-40, 41, 10)},
@@ -51,52 +51,90 @@ class Viewpoint:
     noise: float
     prior: float  # nats, as a cost
     hope: float  # the least that a labelling could cost, with the prior
+    allowed: Flags  # (s, 4): the axes that each segment may follow, and lastly whether it may follow none
+    extruded: int | None = None  # the axis that every line follows or is square to
 
 
-def viewpoints(arrangement: Arrangement) -> list[Viewpoint]:
-    """Most hopeful first."""
+def viewpoints(arrangement: Arrangement, rough: bool) -> list[Viewpoint]:
+    """Those that leave each line free to follow any axis or none, most hopeful first."""
     found: list[Viewpoint] = []
-    for view, noise, bonus in _guesses(arrangement):
-        view = _fitted(arrangement, view, noise)
+    anything = np.ones((len(arrangement.ends), 4), bool)
+    for view, noise, bonus in (_for_a_rough_hand if rough else _for_a_steady_hand)(arrangement):
+        view = _fitted(arrangement, view, noise, anything)
         if not any(other.noise == noise and _is_same(view, other.view, noise) for other in found):
             prior = _cost(view, noise) - bonus
-            found.append(Viewpoint(view, noise, prior, prior + _least_cost(arrangement, view, noise)))
+            found.append(Viewpoint(view, noise, prior, prior + _least_cost(arrangement, view, noise), anything))
     found += [_from_below(each) for each in found if each.view.family in (ORTHOGRAPHIC, OBLIQUE)]
     return sorted(found, key=lambda each: each.hope)
 
 
-def _guesses(arrangement: Arrangement) -> Iterator[tuple[CameraGuess, float, float]]:
+def extrusions(arrangement: Arrangement, noise: float) -> list[Viewpoint]:
+    """For a rough drawing of few faces: those under which it is best explained as one face drawn out along an axis."""
+    gains, found = _gains(arrangement, noise), []
+    for leaving in _leaving_lines(arrangement):
+        for family, axis in product(_SWEEPS, (0, 1)):
+            if arrangement.sketch.allows(family.projection):
+                settings, degrees, costs = _grid(family)
+                across = np.logaddexp(0, np.maximum(gains[degrees[..., 1 - axis]], gains[degrees[..., 2]]))
+                scores = (np.where(leaving, gains[degrees[..., axis]], across) * _shares(arrangement)).sum(
+                    axis=-1
+                ) - costs
+                allowed = leaving[:, None] == (np.arange(4) == axis)
+                found.append(
+                    (
+                        scores.max(),
+                        CameraGuess(family, settings.reshape(-1, settings.shape[-1])[scores.argmax()]),
+                        allowed,
+                        axis,
+                    )
+                )
+    best = sorted(found, key=lambda each: -each[0])[:MOST_EXTRUSIONS]
+    return [
+        Viewpoint(_fitted(arrangement, view, noise, allowed), noise, _cost(view, noise), -score, allowed, axis)
+        for score, view, allowed, axis in best
+    ]
+
+
+def _leaving_lines(arrangement: Arrangement) -> Iterator[Flags]:
+    """For each region, and each two together as a gable is with its wall: the segments that leave it, if it could be
+    the end of an extrusion. No two of them meet, and all lead the same way."""
+    sides, count = arrangement.sides, len(arrangement.regions)
+    pairs = {(min(pair), max(pair)) for pair in sides.tolist() if min(pair) >= 0}
+    for cap in [*((region,) for region in range(count)), *sorted(pairs)] if count <= MOST_EXTRUDED_FACES else []:
+        on_cap = np.isin(arrangement.ends, arrangement.ends[np.isin(sides, cap).any(axis=1)])
+        leaving = on_cap.sum(axis=1) == 1
+        ways = np.exp(1j * arrangement.headings.reshape(-1, 2)[leaving][on_cap[leaving]])
+        if len(ways) > 1 and np.bincount(arrangement.ends[leaving].ravel()).max() == 1 and abs(ways.mean()) > 0.9:
+            yield leaving
+
+
+def _for_a_steady_hand(arrangement: Arrangement) -> Iterator[tuple[CameraGuess, float, float]]:
     """Each with its noise, and with any evidence for it that its axes will not show."""
-    sketch, lines = arrangement.sketch, np.unique(arrangement.lines[~arrangement.bridges], axis=0)
-    parallel = starts.parallel_views(sketch, Body([], lines, closed=False))
-    yield from ((view, sketch.noise, 0.0) for view in parallel)
-    if sketch.allows(Projection.ORTHOGRAPHIC):
-        yield from _by_polygon(arrangement)
-    if sketch.is_rough or not parallel or (len(lines) <= FEW_LINES and sketch.noise > USUAL):
-        rough = max(sketch.noise, 2 * ROUGH)
-        yield from ((view, rough, 0.0) for view in _swept(arrangement, rough))
-    if sketch.allows(Projection.PERSPECTIVE) and (
-        sketch.noise > USUAL or sketch.hints.camera == Projection.PERSPECTIVE
-    ):
-        finer = sketch.as_precise_as(max(float(np.clip(sketch.noise, 2e-3, 4e-3)), sketch.least_noise))
+    sketch, parallel = arrangement.sketch, _by_bundles(arrangement)
+    if not sketch.is_rough:
+        yield from ((view, sketch.noise, 0.0) for view in parallel)
+        yield from _by_polygon(arrangement, sketch.noise)
+    finer = sketch.as_precise_as(max(float(np.clip(sketch.noise, *PERSPECTIVE_NOISE)), sketch.least_noise))
+    converging = sketch.noise > USUAL or sketch.hints.camera == Projection.PERSPECTIVE
+    if sketch.allows(Projection.PERSPECTIVE) and converging and not finer.is_rough:
         rivals = [view.settings for view in parallel if view.family == ORTHOGRAPHIC]
-        yield from ((view, finer.noise, 0.0) for view in ([] if finer.is_rough else perspective_views(finer, rivals)))
+        yield from ((view, finer.noise, 0.0) for view in perspective_views(finer, rivals))
+
+
+def _for_a_rough_hand(arrangement: Arrangement) -> Iterator[tuple[CameraGuess, float, float]]:
+    noise = max(arrangement.sketch.noise, 2 * ROUGH)
+    yield from _by_polygon(arrangement, noise)
+    yield from ((view, noise, 0.0) for view in _swept(arrangement, noise))
+
+
+def _by_bundles(arrangement: Arrangement) -> list[CameraGuess]:
+    lines = np.unique(arrangement.lines[~arrangement.bridges], axis=0)
+    return starts.parallel_views(arrangement.sketch, Body([], lines, closed=False))
 
 
 def _swept(arrangement: Arrangement, noise: float) -> Iterator[CameraGuess]:
     """Rough lines make no clear bundles, so every parallel camera on a grid is tried, and the local bests are kept."""
-    sketch, lines = arrangement.sketch, arrangement.lines
-    headings, slacks = arrangement.headings[::2], sketch.slack(lines, noise)
-    shares = np.minimum(arrangement.lengths / sketch.drawn_lengths(lines), 1) * ~arrangement.bridges
-    circle = np.radians(np.arange(180))
-    kinship = (
-        1
-        + priors.AXIS_ODDS
-        * np.sqrt(np.pi / 2)
-        / slacks
-        / (1 + (turn(circle[:, None], headings) / slacks) ** 2 / 4) ** 2.5
-    )
-    gains = np.log(kinship) * shares  # (180, s): for each line, of an axis at each whole degree
+    sketch, gains = arrangement.sketch, np.logaddexp(0, _gains(arrangement, noise)) * _shares(arrangement)
     peaks = []
     for family in _SWEEPS:
         if sketch.allows(family.projection):
@@ -106,6 +144,20 @@ def _swept(arrangement: Arrangement, noise: float) -> Iterator[CameraGuess]:
             for place in np.argwhere(scores == maximum_filter(scores, 3, mode="nearest")):
                 peaks.append((scores[*place], CameraGuess(family, settings[*place])))
     yield from (view for _, view in sorted(peaks, key=lambda peak: -peak[0])[:MOST_SWEPT])
+
+
+def _gains(arrangement: Arrangement, noise: float) -> Floats:
+    """(180, s): the log odds that each segment follows an axis, were that at each whole degree."""
+    slacks = arrangement.sketch.slack(arrangement.lines, noise)
+    offsets = turn(np.radians(np.arange(180))[:, None], arrangement.headings[::2]) / slacks
+    return np.log(priors.AXIS_ODDS * np.sqrt(np.pi / 2) / slacks) - 2.5 * np.log1p(offsets**2 / 4)
+
+
+def _shares(arrangement: Arrangement) -> Floats:
+    """Of its whole line that each segment is."""
+    return (
+        np.minimum(arrangement.lengths / arrangement.sketch.drawn_lengths(arrangement.lines), 1) * ~arrangement.bridges
+    )
 
 
 @cache
@@ -123,10 +175,9 @@ def _grid(family: camera_model.CameraFamily) -> tuple[Floats, np.ndarray, Floats
     return settings.reshape([*shape, -1]), degrees.reshape([*shape, 3]), costs.reshape(shape)
 
 
-def _by_polygon(arrangement: Arrangement) -> Iterator[tuple[CameraGuess, float, float]]:
+def _by_polygon(arrangement: Arrangement, noise: float) -> Iterator[tuple[CameraGuess, float, float]]:
     """A regular polygon of five or more sides is squashed in a way that shows how its plane is tilted."""
-    sketch = arrangement.sketch
-    for outline, *_ in arrangement.regions[:6]:
+    for outline, *_ in arrangement.regions[:6] if arrangement.sketch.allows(Projection.ORTHOGRAPHIC) else []:
         corners = [
             dart
             for dart, last in zip(outline, np.roll(outline, 1), strict=True)
@@ -136,9 +187,7 @@ def _by_polygon(arrangement: Arrangement) -> Iterator[tuple[CameraGuess, float, 
             continue
         page = arrangement.page[arrangement.ends.ravel()[corners]]
         nearness, error = regular_nearness(page)
-        if error > min(
-            1.5 * sketch.noise + 5e-4, 0.12 * np.linalg.svd(page - page.mean(axis=0))[1][1] * np.sqrt(2 / count)
-        ):
+        if error > min(1.5 * noise + 5e-4, 0.2 * np.linalg.svd(page - page.mean(axis=0))[1][1] * np.sqrt(2 / count)):
             continue
         for sign in (1, -1):
             points = np.column_stack([page, sign * nearness])
@@ -148,17 +197,17 @@ def _by_polygon(arrangement: Arrangement) -> Iterator[tuple[CameraGuess, float, 
             first = unit(first - first @ normal * normal)
             settings = camera_model.facing(np.column_stack([first, np.cross(normal, first), normal]))
             if settings[ELEVATION] > 0:
-                yield CameraGuess(ORTHOGRAPHIC, settings), sketch.noise, priors.REGULAR_SIDE * count
+                yield CameraGuess(ORTHOGRAPHIC, settings), noise, priors.REGULAR_SIDE * count
         return
 
 
-def _fitted(arrangement: Arrangement, view: CameraGuess, noise: float) -> CameraGuess:
+def _fitted(arrangement: Arrangement, view: CameraGuess, noise: float, allowed: Flags) -> CameraGuess:
     """By Gauss-Newton, so that the axes best suit the lines that seem to follow them."""
     if view.family not in _SWEEPS:
         return view
     settings, free = view.settings.copy(), list(_SWEEPS[view.family])
     slacks = np.hypot(arrangement.sketch.slack(arrangement.lines, noise), 1e-4)
-    costs = axis_costs(arrangement, view, noise)[0]
+    costs = np.where(allowed[:, :3], axis_costs(arrangement, view, noise)[0], np.inf)
     used = (costs.min(axis=1) < 0) & ~arrangement.bridges
     axes, weights = costs.argmin(axis=1)[used], 1 / slacks[used]
     nudges = np.vstack([np.zeros(len(settings)), 1e-6 * np.eye(len(settings))[free]])
@@ -209,4 +258,6 @@ def _is_same(first: CameraGuess, second: CameraGuess, noise: float) -> bool:
 def _from_below(viewpoint: Viewpoint) -> Viewpoint:
     state = camera_model.reversed_in_depth(camera_model.state_from(np.empty((0, 3)), viewpoint.view.settings))
     view = CameraGuess(viewpoint.view.family, camera_model.settings_of(state))
-    return Viewpoint(view, viewpoint.noise, viewpoint.prior + priors.FROM_BELOW, viewpoint.hope + priors.FROM_BELOW)
+    return replace(
+        viewpoint, view=view, prior=viewpoint.prior + priors.FROM_BELOW, hope=viewpoint.hope + priors.FROM_BELOW
+    )

@@ -23,7 +23,7 @@ from sketchapp.geometry.segments import crossings, feet
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.solver import priors
 from sketchapp.solver.sight.hidden_planes import SAME, Planes
-from sketchapp.solver.sight.relief import Mirror, Relief
+from sketchapp.solver.sight.relief import MirrorPlane, Relief
 
 ROOM = 0.4  # around what is seen, for the back
 MOST_WHOLE, MOST_CELLS = 1500, 60_000  # past the first, planes cut only near where they were suggested
@@ -40,7 +40,7 @@ class Closure:
     relief: Relief
     points: Floats
     faces: list[Face]
-    mirrors: tuple[Mirror, ...] = ()
+    mirrors: tuple[MirrorPlane, ...] = ()
     symmetries: int = 0  # how many mirrors they are worth, with any other symmetry that it has
     pieces: int = 1
     edge_on: float = 0.0  # the share of its area that is seen edge on, for want of a likelier back
@@ -64,6 +64,7 @@ class Closure:
         seen = self.relief.corners[~self.relief.surface.stems]
         added = max(len(self.points) - len(seen), 0)
         cost = priors.HIDDEN_CORNER * added / (1 + self.symmetries) - priors.WHOLE_MIRROR * self.symmetries
+        cost += priors.UPSIDE_DOWN * any(mirror.axis == 2 for mirror in self.mirrors) * bool(added > 1)
         cost += priors.SEPARATE_PIECE * (self.pieces - 1) + priors.EDGE_ON_SHARE * np.sqrt(self.edge_on)
         return float(cost + priors.MISDRAWN * np.sqrt(self.misdrawn))
 
@@ -98,30 +99,39 @@ class _Space:
     def __init__(self, relief: Relief, planes: Planes, cells: CellComplex) -> None:
         self.relief, self.planes, self.cells = relief, planes, cells
         self.pairs = cells.facets[:, 1:]
-        self._mirrored: dict[tuple[Mirror, ...], Floats] = {}
+        self._mirrored: dict[tuple[MirrorPlane, ...], Floats] = {}
 
     def settled(self) -> _Space:
-        """With more planes through any cell that is seen to be both full and empty."""
-        full, empty, peeking, backing = self._seen
-        torn: Flags = (full > 0) & ((empty + peeking > 0) | self.cells.outermost)
-        if not torn.any():
+        """With more planes if any cell is seen to be both full and empty: first behind the faces, then edge on."""
+        if not len(faces := self._torn[1]):
             return self
-        relief, planes, known = self.relief, self.planes, len(self.planes.prices)
-        at_fault = torn[self.pairs[:, 0]] | torn[self.pairs[:, 1]]
-        faces = np.unique(backing[torn[backing[:, 0]], 1])
-        planes.add_thickness(faces.tolist())
-        entries = at_fault[self.cells.owners]
-        outlines = np.stack(
-            [relief.see(self.cells.points[ring[entries]])[:, :2] for ring in (self.cells.rings, self.cells.following)],
-            axis=1,
-        )
-        arrangement, contours = relief.surface.arrangement, relief.contours
+        self.planes.add_thickness(faces.tolist())
+        thicker = self._cut_further(None)
+        torn, faces = thicker._torn
+        if not len(faces):
+            return thicker
+        relief, cells, contours = self.relief, thicker.cells, self.relief.contours
+        entries = (torn[thicker.pairs[:, 0]] | torn[thicker.pairs[:, 1]])[cells.owners]
+        outlines = relief.see(cells.points)[np.column_stack([cells.rings, cells.following])[entries], :2]
         lines = relief.see(relief.corners)[relief.surface.edges[relief.surface.edge_of[contours // 2]], :2]
-        near = np.isin(relief.surface.face_of[arrangement.sides.ravel()[contours]], faces)
+        near = np.isin(relief.surface.face_of[relief.surface.arrangement.sides.ravel()[contours]], faces)
         near[crossings(lines, outlines[:: len(outlines) // 4000 + 1])[:, 0]] = True
-        planes.add_sight_lines(contours[near])
-        cells = self.cells.cut(planes.equations[known:], planes.reaches[known:], len(torn) + MOST_WHOLE, torn)
-        return _Space(relief, planes, cells)
+        self.planes.add_sight_lines(contours[near])
+        return thicker._cut_further(torn)
+
+    def _cut_further(self, among: Flags | None) -> _Space:
+        """By the planes that have been added since."""
+        new, most = slice(len(self.cells.planes) - WALLS, None), len(self.cells.parents) + MOST_WHOLE
+        return _Space(
+            self.relief, self.planes, self.cells.cut(self.planes.equations[new], self.planes.reaches[new], most, among)
+        )
+
+    @property
+    def _torn(self) -> tuple[Flags, Ints]:
+        """The cells that should be both full and empty, and the faces that they back."""
+        full, empty, peeking, backing = self._seen
+        torn = (full > 0) & ((empty + peeking > 0) | self.cells.outermost)
+        return torn, np.unique(backing[torn[backing[:, 0]], 1])
 
     @cached_property
     def _seen(self) -> tuple[Floats, Floats, Floats, Ints]:
@@ -167,7 +177,7 @@ class _Space:
             empty + np.bincount(outer, areas[on], count)
         ).astype(float)
 
-    def _seen_in(self, mirrors: tuple[Mirror, ...]) -> Floats:
+    def _seen_in(self, mirrors: tuple[MirrorPlane, ...]) -> Floats:
         """How much more full than empty each cell's image is seen to be, in all these mirrors at once."""
         if mirrors not in self._mirrored:
             facets = np.flatnonzero(~self.cells.outermost[self.pairs].all(axis=1))
@@ -186,7 +196,7 @@ class _Space:
         per_area = np.r_[np.ones(WALLS), self.planes.prices] * np.abs(self.cells.planes[:, :3]).sum(axis=1)
         return self.cells.areas * per_area[self.cells.facets[:, 0]] + 1e-9
 
-    def labellings(self, group: tuple[Mirror, ...]) -> Iterator[Flags]:
+    def labellings(self, group: tuple[MirrorPlane, ...]) -> Iterator[Flags]:
         """Which cells are full: as the cut leaves them and then, if they are in pieces, joined up."""
         full, empty, peeking, _ = self._seen
         empty = empty if group else empty + peeking
@@ -253,7 +263,7 @@ class _Space:
                 found.append(cell := int(previous[cell]))
         return found
 
-    def closure(self, full: Flags, group: tuple[Mirror, ...]) -> Closure | None:
+    def closure(self, full: Flags, group: tuple[MirrorPlane, ...]) -> Closure | None:
         points, faces = boundary(self.cells, full)
         if min(len(loop) for face in faces for loop in face) < 3:
             return None

@@ -10,7 +10,7 @@ from sketchapp.constraints.linear import Equations, least_squares
 from sketchapp.faces.noise import line_vectors
 from sketchapp.geometry.arrays import Floats, norms
 from sketchapp.geometry.facets import merged
-from sketchapp.solver.initialisation.depth import differences, flatness
+from sketchapp.solver.initialisation.depth import LEAST_NOISE, differences, flatness
 from sketchapp.solver.initialisation.symmetric_start import natural_axes
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
@@ -21,13 +21,14 @@ from sketchapp.solver.sight.closing import Closure
 from sketchapp.solver.sight.junctions import CONVEX, LEFT, RIGHT
 from sketchapp.solver.sight.labelling import ASLANT
 from sketchapp.solver.sight.relief import Relief
-from sketchapp.solver.sight.surface import Surface
+from sketchapp.solver.sight.surface import VisibleSurface
 
 FULLEST = 0.96  # of its convex hull: a region that fills less is not convex
 STEPS = 8
+FEWEST_RHOMBIC = 13  # edges; fewer can be made equal by chance, unless the faces are regular too
 
 
-def convex_surface(arrangement: Arrangement) -> Surface | None:
+def convex_surface(arrangement: Arrangement) -> VisibleSurface | None:
     """With every inner line convex, if the regions and their outline are."""
     sides, origins = arrangement.sides, arrangement.ends.ravel()
     if len(arrangement.regions) < 3 or any(len(region) > 1 for region in arrangement.regions):
@@ -37,7 +38,7 @@ def convex_surface(arrangement: Arrangement) -> Surface | None:
     if shapely.area(outlines).sum() < FULLEST * max(hull, shapely.area(shapely.convex_hull(outlines)).sum()):
         return None
     labels = np.where(sides == OUTSIDE, RIGHT, np.where(sides[:, ::-1] == OUTSIDE, LEFT, CONVEX)).ravel()
-    return Surface.of(arrangement, labels, np.full(len(sides), ASLANT))
+    return VisibleSurface.of(arrangement, labels, np.full(len(sides), ASLANT))
 
 
 def regular_nearness(page: Floats) -> tuple[Floats, float]:
@@ -70,48 +71,53 @@ def _regular_faces(page: Floats, body: Body) -> Floats:
     )
 
 
-def equilateral(sketch: NormalisedDrawing, surface: Surface) -> Shape | None:
-    """Gauss-Newton from regular faces, towards flat faces and equal edges; None unless the edges do come out equal.
-
-    Faces are drawn to be regular at first, since few edges leave their common length open.
-    """
-    body, page, count = surface.body, sketch.page, len(sketch.page)
+def equilateral(sketch: NormalisedDrawing, surface: VisibleSurface) -> Shape | None:
+    """A convex shape with equal edges, if there is one: with regular faces or, failing that, nearest to a dome."""
+    body, page = surface.body, sketch.page
     if not body.faces or min(map(len, body.loops)) < 3:
         return None
-    spans = sketch.drawn_lengths(body.edges)
-    chords = [
-        (loop[k - 2], loop[k], 2 * np.cos(np.pi / len(loop)))
-        for loop in body.loops
-        if len(loop) > 3
-        for k in range(len(loop))
-    ]
-    pairs = np.array([*body.edges.tolist(), *(chord[:2] for chord in chords)])
-    ratios = np.r_[np.ones(len(spans)), [chord[2] for chord in chords]]
+    radii = norms(page - (page.min(axis=0) + page.max(axis=0)) / 2)
+    for start, regular in ((_regular_faces(page, body), True), (np.sqrt(1.1 * radii.max() ** 2 - radii**2), False)):
+        nearness = _equalised(sketch, body, start, regular)
+        if nearness is not None and _is_convex(seen := np.column_stack([page, nearness - nearness.mean()]), body):
+            axes = natural_axes(
+                seen - seen.mean(axis=0), body.edges, body.facets(seen).normals, np.empty((0, len(page)), np.int64)
+            )
+            state = camera_model.state_from(seen, camera_model.facing(axes))
+            return Shape(body, camera_model.ORTHOGRAPHIC, state, max(sketch.noise, LEAST_NOISE))
+        if len(body.edges) < FEWEST_RHOMBIC:
+            break
+    return None
+
+
+def _equalised(sketch: NormalisedDrawing, body: Body, nearness: Floats, regular: bool) -> Floats | None:
+    """By robust Gauss-Newton, towards flat faces and equal edges; None unless the edges do come out equal."""
+    count, spans, error = len(nearness), sketch.drawn_lengths(body.edges), max(sketch.noise, LEAST_NOISE)
+    loops = [loop for loop in body.loops if len(loop) > 3 and regular]
+    pairs = np.array([*body.edges.tolist(), *((loop[k - 2], loop[k]) for loop in loops for k in range(len(loop)))])
+    ratios = np.r_[np.ones(len(spans)), [2 * np.cos(np.pi / len(loop)) for loop in loops for _ in loop]]
     squares, columns = (
-        (line_vectors(page, pairs) ** 2).sum(axis=1),
+        (line_vectors(sketch.page, pairs) ** 2).sum(axis=1),
         np.column_stack([pairs, np.full(len(pairs), count)]),
     )
-    unknowns = np.append(_regular_faces(page, body), 1.02 * np.percentile(spans, 90))
-    flat, error = flatness(sketch, body), max(sketch.noise, 1e-3)
+    unknowns, flat = np.append(nearness, 1.02 * np.percentile(spans, 90)), flatness(sketch, body)
     for step in range(STEPS):
         climbs = line_vectors(unknowns, pairs)
         lengths = np.sqrt(squares + climbs**2)
         misses = lengths - ratios * unknowns[-1]
-        trust = (
-            np.where(ratios == 1, 1.0, 0.5)
-            / (1.5 * error)
-            / np.sqrt(1 + (misses / (3 * error + 0.1 / 2**step)) ** 2) ** np.where(ratios == 1, 1, 3)
-        )
-        equal = Equations(columns, np.column_stack([-climbs / lengths, climbs / lengths, -ratios]), misses).weighted(
-            trust
-        )
-        flatter = Equations(flat.columns, flat.slopes, flat.after(unknowns)).weighted(0.3)
-        unknowns += least_squares([equal, flatter], np.full(count + 1, 20.0))
-    if not np.percentile(np.abs(misses[: len(spans)]), 85) < 3 * error + 0.01 * unknowns[-1]:
-        return None
-    seen = np.column_stack([page, unknowns[:-1] - unknowns[:-1].mean()])
-    axes = natural_axes(seen - seen.mean(axis=0), body.edges, body.facets(seen).normals, np.empty((0, count), np.int64))
-    return Shape(body, camera_model.ORTHOGRAPHIC, camera_model.state_from(seen, camera_model.facing(axes)), error)
+        trust = 1 / np.sqrt(1 + (misses / (3 * error + 0.1 / 2**step)) ** 2)
+        weights = np.where(ratios == 1, trust, trust**3 / 2) / (1.5 * error)
+        equal = Equations(columns, np.column_stack([-climbs / lengths, climbs / lengths, -ratios]), misses)
+        flatter = Equations(flat.columns, flat.slopes, flat.after(unknowns))
+        unknowns += least_squares([equal.weighted(weights), flatter.weighted(0.3)], np.full(count + 1, 20.0))
+    return unknowns[:-1] if np.percentile(np.abs(misses[: len(spans)]), 85) < 3 * error + 0.01 * unknowns[-1] else None
+
+
+def _is_convex(seen: Floats, body: Body) -> bool:
+    """Whether hardly any corner stands in front of a face's plane. Faces that are nearly edge on are not trusted."""
+    planes = body.facets(seen).planes
+    planes = planes[planes[:, 2] > 0.25]
+    return bool(np.mean((seen @ planes[:, :3].T - planes[:, 3]).max(axis=1, initial=0) > 0.02) < 0.1)
 
 
 def hulls(relief: Relief) -> list[Closure]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from sketchapp.geometry.arrays import Floats, Ints, norms, unit
 from sketchapp.solver import priors
-from sketchapp.solver.sight.relief import Mirror, Relief
+from sketchapp.solver.sight.relief import MirrorPlane, Relief
 
 AXES = np.eye(3)
 SAME = 1e-7
@@ -20,7 +20,7 @@ REACH = 0.1  # how far a hidden face is looked for past the lines that suggest i
 class Planes:
     """A list that grows, with near repeats merged. Each has a price for its area, and the points that suggested it."""
 
-    def __init__(self, relief: Relief, mirrors: list[Mirror]) -> None:
+    def __init__(self, relief: Relief, mirrors: list[MirrorPlane]) -> None:
         self.relief, self.tolerance = relief, relief.margin / 2
         self.equations, self.prices, self.anchors = np.empty((0, 4)), list[float](), list[Floats]()
         patches = relief.unsee(relief.patches.points)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchapp.faces.noise import ROUGH, SWAY, turn
-from sketchapp.geometry.arrays import Floats, Ints, norms
+from sketchapp.geometry.arrays import Flags, Floats, Ints, norms
 from sketchapp.geometry.triples import Vector, inner, mix
 from sketchapp.kernels import kernel, kernel_part
 from sketchapp.solver import priors
@@ -101,12 +101,12 @@ def axis_costs(arrangement: Arrangement, view: CameraGuess, noise: float) -> tup
 
 
 def labellings(
-    arrangement: Arrangement, view: CameraGuess, noise: float, bar: float, all_square: bool = False
+    arrangement: Arrangement, view: CameraGuess, noise: float, allowed: Flags, bar: float
 ) -> list[Labelling]:
-    """The cheapest few, best first. None is returned that costs more than `bar`."""
+    """The cheapest few, best first. `allowed` (s, 4) limits the axes, and none is returned that costs over `bar`."""
     junctions, tables, order = _prepared(arrangement, noise)
     segments = _segments(arrangement, view, noise, order)
-    segments.axis_costs[:, ASLANT] = np.inf if all_square else 0.0
+    segments.axis_costs[~allowed] = np.inf
     spreads = np.tile(SPREADS, len(arrangement.regions) + 1)
     spreads[segments.planes[order[0]].max() + 2] = 1e-3  # the whole may slide towards the eye, so one height is held
     width = int(np.clip(BEAM_WORK / len(order) / len(spreads) ** 2, 6, WIDEST_BEAM))

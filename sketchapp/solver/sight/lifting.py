@@ -8,13 +8,13 @@ from operator import itemgetter
 
 import numpy as np
 
-from sketchapp.constraints.conditions import Conditions
+from sketchapp.constraints.conditions import Conditions, square_to
 from sketchapp.constraints.facts import regular_polygons
 from sketchapp.faces.noise import ROUGH, USUAL
 from sketchapp.geometry.camera import Projection
 from sketchapp.geometry.facts import Hints
 from sketchapp.solver import priors
-from sketchapp.solver.fitting.refinement import polish, settle
+from sketchapp.solver.fitting.refinement import polish
 from sketchapp.solver.fitting.regularise import regularise
 from sketchapp.solver.fitting.regularities import Scope, along_axes
 from sketchapp.solver.model import camera_model
@@ -23,16 +23,23 @@ from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.search.multistart import Effort
 from sketchapp.solver.search.reading import appraise
 from sketchapp.solver.sight.arrangement import Arrangement
-from sketchapp.solver.sight.cameras import viewpoints
+from sketchapp.solver.sight.cameras import Viewpoint, extrusions, viewpoints
 from sketchapp.solver.sight.convex import convex_surface, equilateral
-from sketchapp.solver.sight.junctions import FLAT
 from sketchapp.solver.sight.labelling import ASLANT, Labelling, labellings
-from sketchapp.solver.sight.plausibility import evidence_of, irregularity, oddity_of_view
+from sketchapp.solver.sight.plausibility import (
+    distortion,
+    evidence_of,
+    irregularity,
+    oddity_of_hand,
+    oddity_of_view,
+    plainness,
+)
 from sketchapp.solver.sight.relief import Relief
 from sketchapp.solver.sight.voting import Lift, lifts
 
 MOST_VIEWPOINTS, MOST_LABELLINGS, MOST_LIFTS = 7, 12, 8
-MARGIN = 8.0  # nats behind the best
+MARGIN, VIEW_MARGIN = 6.5, 3.0  # nats behind the best labelling: for another, and for the most that a camera could hope
+SURELY_STEADY = 2.6  # nats of evidence for each junction
 STRAINED = 3.0  # times the expected noise
 SURELY_CONVEX = 20  # lines; more do not come out equal by chance
 
@@ -41,28 +48,30 @@ SURELY_CONVEX = 20  # lines; more do not come out equal by chance
 class Front:
     """One reading of the lines in sight."""
 
+    sketch: NormalisedDrawing  # of the surface's corners and edges
     relief: Relief
     evidence: float
     score: float  # nats, with only a share of the evidence, since an open surface finds much by chance
     lift: Lift | None = None  # that it came from, unless it was taken to be a convex polyhedron
 
+    def polished(self) -> Front:
+        """With coincidences between distant parts too. They are left until now, as too many come by chance to rank by."""
+        shape = polish(self.sketch, regularise(self.sketch, self.relief.shape), 1)
+        return replace(self, relief=replace(self.relief, shape=shape)) if np.isfinite(shape.evidence) else self
+
 
 def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
     """Best first."""
-    found = [_convex(arrangement)]
-    if not (found[0] and effort.hurried and len(arrangement.ends) > SURELY_CONVEX):
-        found += map(_made_exact, _likely_lifts(arrangement))
-    ranked = list(filter(None, found))
-    # Whether the hand was steady is no matter of chance, so there the evidence counts in full.
-    steady = max((front.evidence for front in ranked if front.relief.shape.noise <= ROUGH), default=-np.inf)
-    doubts = [
-        max(steady - front.evidence - priors.STEADY_BY_LUCK, 0) * (front.relief.shape.noise > ROUGH) for front in ranked
-    ]
-    ranked = [
-        replace(front, score=front.score - (1 - priors.EVIDENCE_SHARE) * doubt)
-        for front, doubt in zip(ranked, doubts, strict=True)
-    ]
-    return sorted(ranked, key=lambda front: -front.score)
+    found = list(filter(None, [_convex(arrangement)]))
+    if not (found and effort.hurried and len(arrangement.ends) > SURELY_CONVEX):
+        found += filter(None, map(_made_exact, _likely_lifts(arrangement, rough=False)))
+    # Whether a hand was steady is no matter of chance, so for that the evidence counts in full.
+    steady = max((front.evidence for front in found if front.relief.shape.noise <= ROUGH), default=-np.inf)
+    if steady < SURELY_STEADY * len(np.unique(arrangement.ends)) or arrangement.sketch.is_rough or not effort.hurried:
+        for front in filter(None, map(_made_exact, _likely_lifts(arrangement, rough=True))):
+            shortfall = max(steady - front.evidence - priors.STEADY_BY_LUCK, 0.0)
+            found.append(replace(front, score=front.score + plainness(front.relief) - shortfall))
+    return sorted(found, key=lambda front: -front.score)
 
 
 def spare(arrangement: Arrangement) -> int:
@@ -70,32 +79,50 @@ def spare(arrangement: Arrangement) -> int:
     return 60 // len(arrangement.ends)
 
 
-def _likely_lifts(arrangement: Arrangement) -> list[Lift]:
-    """Distinct. A rough hand is always offered those with nothing but right angles."""
+def _likely_lifts(arrangement: Arrangement, rough: bool) -> list[Lift]:
+    """Distinct. A rough hand is always offered the plain readings: all square, and extruded."""
+    guesses = viewpoints(arrangement, rough)[: MOST_VIEWPOINTS + spare(arrangement)]
     labelled: list[tuple[float, Labelling]] = []
-    square: list[tuple[float, Labelling]] = []
-    bar = np.inf
-    for viewpoint in viewpoints(arrangement)[: MOST_VIEWPOINTS + spare(arrangement)]:
-        arrangement.sketch.checkpoint()
-        if viewpoint.hope < bar:
-            view, noise, prior = viewpoint.view, viewpoint.noise, viewpoint.prior
+    tried: list[Viewpoint] = []
+    best = np.inf
+    for viewpoint in guesses:
+        if viewpoint.hope < best + VIEW_MARGIN:
             # A camera's later labellings wait behind another camera's first.
-            own = enumerate(labellings(arrangement, view, noise, bar - prior))
-            labelled += [(each.cost + prior + min(rank, 2), each) for rank, each in own]
-            bar = min([bar, *(cost + MARGIN for cost, _ in labelled)])
-            if noise > ROUGH:
-                squared = labellings(arrangement, view, noise, bar + MARGIN - prior, all_square=True)
-                square += [(each.cost + prior, each) for each in squared[:1]]
-    ranked: list[tuple[float, Lift]] = []
-    for cost, labelling in sorted(labelled, key=itemgetter(0))[:MOST_LABELLINGS]:
-        if cost < bar:
-            ranked += [(cost + _cost_of_lifting(lift), lift) for lift in lifts(labelling)]
-    ranked.sort(key=itemgetter(0))
-    kept = [lifts(each)[0] for _, each in sorted(square, key=itemgetter(0))[:2]]
+            own = enumerate(_labelled(arrangement, viewpoint, best + MARGIN))
+            labelled += [(cost + min(rank, 2), labelling) for rank, (cost, labelling) in own]
+            best = min([best, *(cost for cost, _ in labelled)])
+            tried.append(viewpoint)
+    likely = [
+        (cost, each) for cost, each in sorted(labelled, key=itemgetter(0))[:MOST_LABELLINGS] if cost < best + MARGIN
+    ]
+    ranked = sorted(
+        ((cost + _cost_of_lifting(lift), lift) for cost, each in likely for lift in lifts(each)), key=itemgetter(0)
+    )
+    kept = _plain_lifts(arrangement, tried, best + 3 * MARGIN) if rough and tried else []
     for cost, lift in ranked:
         if cost < ranked[0][0] + MARGIN and not any(_is_repeat(lift, other) for other in kept):
             kept.append(lift)
     return kept[:MOST_LIFTS]
+
+
+def _labelled(arrangement: Arrangement, viewpoint: Viewpoint, bar: float) -> list[tuple[float, Labelling]]:
+    """Each with its cost, the viewpoint's included."""
+    arrangement.sketch.checkpoint()
+    found = labellings(arrangement, viewpoint.view, viewpoint.noise, viewpoint.allowed, bar - viewpoint.prior)
+    return [(labelling.cost + viewpoint.prior, labelling) for labelling in found]
+
+
+def _plain_lifts(arrangement: Arrangement, rough: list[Viewpoint], bar: float) -> list[Lift]:
+    square = (replace(each, allowed=each.allowed & (np.arange(4) != ASLANT)) for each in rough)
+    squared = sorted((found for each in square for found in _labelled(arrangement, each, bar)[:1]), key=itemgetter(0))
+    kept = [lifts(labelling)[0] for _, labelling in squared[:2]]
+    for viewpoint in extrusions(arrangement, rough[0].noise):
+        for _, labelling in _labelled(arrangement, viewpoint, bar)[:1]:
+            lift = lifts(labelling)[0]
+            across = lift.surface.edges[lift.surface.axes == ASLANT]
+            if len(across) or not kept:
+                kept.append(replace(lift, choices=square_to(across, np.eye(3)[viewpoint.extruded])))
+    return kept
 
 
 def _cost_of_lifting(lift: Lift) -> float:
@@ -110,7 +137,7 @@ def _is_repeat(first: Lift, second: Lift) -> bool:
     ours, theirs = first.labelling, second.labelling
     if (ours.noise, ours.view.family) != (theirs.noise, theirs.view.family) or first.state.shape != second.state.shape:
         return False
-    if ((ours.labels == FLAT) != (theirs.labels == FLAT)).any():
+    if (first.surface.face_of != second.surface.face_of).any():
         return False
     changes = camera_model.seen_in(first.state)[:, 2] - camera_model.seen_in(second.state)[:, 2]
     return bool(np.ptp(changes) < 0.01 + 2 * ours.noise)
@@ -130,7 +157,9 @@ def _made_exact(lift: Lift) -> Front | None:
         shape = regularise(sketch.with_hints(Hints(least_error=hints.least_error)), shape, Scope.GIVEN, rough=True)
         shape = replace(shape, extra_conditions=None)
     shape = regularise(sketch, shape, Scope.GIVEN, rough=True)
-    if not shape.noise < STRAINED * max(labelling.noise, 1e-3) or not np.isfinite(shape.evidence):
+    if (labelling.noise <= ROUGH and shape.noise > STRAINED * max(labelling.noise, 1e-3)) or not np.isfinite(
+        shape.evidence
+    ):
         # One of the choices is wrong, and bends everything else. Each is then left to stand on its own evidence.
         start = Shape(surface.body, labelling.view.family, lift.state, max(labelling.noise, 3e-4))
         shape = max(
@@ -145,11 +174,16 @@ def _made_exact(lift: Lift) -> Front | None:
     relief, tolerance = Relief(surface, shape, slopes), 0.004 + min(3 * shape.noise, 0.03)
     mirrors = relief.mirrors(tolerance)
     symmetries = tuple(filter(None, (relief.symmetry(mirror, tolerance) for mirror in mirrors)))
-    shape = polish(sketch, regularise(sketch, replace(shape, partial_mirrors=symmetries)), 1)
+    shape = regularise(sketch, replace(shape, partial_mirrors=symmetries), Scope.FORM)
     relief = Relief(surface, shape, slopes)
     cost = labelling.label_cost + priors.SEAM_AS_MEANT * (~surface.creases).sum() + priors.UNSETTLED * lift.unsettled
     cost += priors.DISORDER_SHARE * labelling.misfits(lift.planes) + irregularity(surface, shape.state, 0.0)
-    cost += oddity_of_view(relief) - priors.UPRIGHT_MIRROR * sum(mirror.axis < 2 for mirror in mirrors)
+    cost += (
+        distortion(relief)
+        + oddity_of_view(relief)
+        + oddity_of_hand(shape.noise)
+        - priors.UPRIGHT_MIRROR * sum(mirror.axis < 2 for mirror in mirrors)
+    )
     return _front(sketch, relief, cost, lift)
 
 
@@ -167,11 +201,14 @@ def _chosen(sketch: NormalisedDrawing, lift: Lift) -> Iterator[Conditions]:
 def _convex(arrangement: Arrangement) -> Front | None:
     if not (arrangement.sketch.allows(Projection.ORTHOGRAPHIC) and (surface := convex_surface(arrangement))):
         return None
-    sketch = arrangement.sketch.redrawn(surface.junctions, surface.edges, arrangement.sketch.noise)
+    sketch = arrangement.sketch.redrawn(surface.junctions, surface.edges, min(arrangement.sketch.noise, 0.8 * ROUGH))
     if not (shape := equilateral(sketch, surface)):
         return None
-    relief = Relief(surface, polish(sketch, settle(sketch, shape)), np.zeros((len(surface.face_of), 2)))
-    return _front(sketch, relief, priors.POLYHEDRON)
+    shape = regularise(sketch, regularise(sketch, shape, Scope.FORM, rough=True), Scope.FORM)
+    if not shape.noise <= ROUGH:
+        return None
+    relief = Relief(surface, shape, np.zeros((len(surface.face_of), 2)))
+    return _front(sketch, relief, priors.POLYHEDRON + oddity_of_hand(shape.noise))
 
 
 def _front(sketch: NormalisedDrawing, relief: Relief, cost: float, lift: Lift | None = None) -> Front | None:
@@ -182,4 +219,4 @@ def _front(sketch: NormalisedDrawing, relief: Relief, cost: float, lift: Lift | 
     share = priors.EVIDENCE_SHARE * min(
         1.0, np.log(priors.CORNER_ROOM / USUAL) / np.log(priors.CORNER_ROOM / min(relief.shape.noise, USUAL))
     )
-    return Front(relief, evidence, float(share * evidence + priors.PRIOR_SHARE * usual_priors - cost), lift)
+    return Front(sketch, relief, evidence, float(share * evidence + priors.PRIOR_SHARE * usual_priors - cost), lift)

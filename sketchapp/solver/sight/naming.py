@@ -14,6 +14,7 @@ from sketchapp.geometry.arrays import Face, Flags, Floats, Ints, norms, sides
 from sketchapp.geometry.packed_faces import PackedFaces
 from sketchapp.geometry.segments import feet
 from sketchapp.solver.initialisation.depth import match_axes
+from sketchapp.solver.sight.arrangement import TOUCH
 from sketchapp.solver.sight.closing import Closure
 from sketchapp.solver.sight.junctions import FLAT
 
@@ -54,6 +55,8 @@ class NamedSolid:
         alone = np.array([len(arrangement.around[junction]) < 3 for junction in surface.junctions])
         real[vertices[darts]] = ((creases > 1) | alone)[corners[darts]]
         drawing = arrangement.sketch.drawing
+        # A line that stops well short of another ends in a corner, from which the next was too short to draw.
+        real |= norms(arrangement.page[arrangement.junction_of] - drawing.vertices) > TOUCH / 2
         real[vertices[passed]] |= ((drawing.degrees == 2) & ~splits(drawing, 1e-6))[vertices[passed]]
         return points, real
 

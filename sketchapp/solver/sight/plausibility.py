@@ -2,18 +2,17 @@
 
 import numpy as np
 
-from sketchapp.faces.noise import ROUGH, line_vectors
-from sketchapp.geometry.arrays import Floats, norms
+from sketchapp.faces.noise import line_vectors
+from sketchapp.geometry.arrays import Floats, norms, unit
 from sketchapp.solver import priors
 from sketchapp.solver.model import camera_model
-from sketchapp.solver.search.reading import aligned_share
 from sketchapp.solver.sight.cameras import face_on_cost
 from sketchapp.solver.sight.relief import Relief
-from sketchapp.solver.sight.surface import Surface
+from sketchapp.solver.sight.surface import VisibleSurface
 from sketchapp.solver.sight.voting import on_the_ground
 
 
-def irregularity(surface: Surface, state: Floats, noise: float) -> float:
+def irregularity(surface: VisibleSurface, state: Floats, noise: float) -> float:
     """Slanted edges and faces, many levels, bulk and gaps to see through all cost. `noise` is what `state` has."""
     corners, error = camera_model.corners_of(state), 2 * noise + 0.003
     runs = line_vectors(corners, surface.edges)
@@ -34,12 +33,41 @@ def irregularity(surface: Surface, state: Floats, noise: float) -> float:
 
 
 def oddity_of_view(relief: Relief) -> float:
-    """Of the viewpoint and the hand. A rough hand nearly always means right angles, and is seldom wild."""
-    settings, noise = relief.settings, relief.shape.noise
+    settings = relief.settings
     below = settings[camera_model.ELEVATION] < 0 or np.sin(settings[camera_model.SLANT]) < -1e-9
-    roughly_square = noise > ROUGH and aligned_share(relief.shape) == 1
-    cost = priors.FROM_BELOW * below + face_on_cost(settings) - priors.ROUGHLY_SQUARE * roughly_square
-    return float(cost + priors.WILD_HAND * max(noise / priors.USUAL_ROUGHNESS - 1, 0))
+    return float(priors.FROM_BELOW * below + face_on_cost(settings))
+
+
+def oddity_of_hand(noise: float) -> float:
+    """Even a rough hand is seldom wild."""
+    return priors.WILD_HAND * max(noise / priors.USUAL_ROUGHNESS - 1, 0)
+
+
+def plainness(relief: Relief) -> float:
+    """What is earned by being the kind of solid that a rough hand nearly always means: all square, or an extrusion."""
+    cosines = np.abs(unit(line_vectors(relief.shape.state, relief.surface.edges[relief.surface.creases])))
+    extruded = ((cosines < 1e-6) | (cosines > 1 - 1e-6)).all(axis=0)
+    return priors.ROUGHLY_SQUARE if extruded.all() else priors.ROUGHLY_EXTRUDED * float(extruded.any())
+
+
+def distortion(relief: Relief) -> float:
+    """However rough a hand is, it means each line that it draws, and each corner."""
+    surface = relief.surface
+    edges = surface.edges[~surface.arrangement.bridges[surface.segments]]
+    drawn, fitted = (
+        page @ [1, 1j]
+        for page in (surface.arrangement.sketch.page[surface.junctions], relief.see(relief.corners)[:, :2])
+    )
+    changes = line_vectors(fitted, edges) / (line_vectors(drawn, edges) + 1e-12)
+    lost = (np.abs(changes) < 0.35) | (np.abs(np.angle(changes)) > 1)
+    before, corner, _, after = surface.body.corners[
+        np.bincount(surface.edges.ravel())[surface.body.corners[:, 1]] == 2
+    ].T
+    bends = [
+        np.abs(np.angle((page[after] - page[corner]) * (page[corner] - page[before]).conj()))
+        for page in (drawn, fitted)
+    ]
+    return priors.LOST_DETAIL * int(lost.sum() + len(np.unique(corner[(bends[0] > 0.35) & (bends[1] < 1e-3)])))
 
 
 def evidence_of(relief: Relief) -> float:

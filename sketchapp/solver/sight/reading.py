@@ -57,6 +57,7 @@ def sight_readings(arrangement: Arrangement, effort: Effort) -> tuple[list[Sight
         faithful = best and best.closure.misdrawn < FAITHFUL and not best.closure.edge_on
         if best and front.score < (best.front.score - (0 if effort.hurried else 8) if faithful else best.score):
             break
+        front = front.polished()
         own = hulls(front.relief) if not front.lift else []
         if not own or own[0].misdrawn > FAITHFUL:
             own += closures(front.relief, sketch.checkpoint)
@@ -146,7 +147,9 @@ def _verdict(
         lacking = surface.segments[surface.creases][closure.unexplained[1] > 0]
         problems.append(("The solid does not show quite these lines", arrangement.lines[lacking].tolist()))
     unsettled = (front.lift and front.lift.unsettled > 0.5) or (len(front.relief.shape.loose) > 0)
-    if unsettled or any(other.score > front.score - RIVALRY and _differ(other, front) for other in others):
+    if unsettled or any(
+        front.score - RIVALRY < other.score != front.score and _differ(other, front) for other in others
+    ):
         problems.append(("The drawing does not settle every depth; a likely one is shown", []))
     if len(gaps := arrangement.lines[arrangement.bridges & (surface.edge_of >= 0)]):
         problems.append(("A short line was added where the drawing has a gap", gaps.tolist()))

@@ -17,13 +17,13 @@ from sketchapp.solver.fitting.symmetries import MIRRORS, Symmetry
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.sight.junctions import LEFT, RIGHT
-from sketchapp.solver.sight.surface import Surface
+from sketchapp.solver.sight.surface import VisibleSurface
 
 ALONG_EDGES = np.array([0.03, 0.25, 0.5, 0.75, 0.97])  # where an edge is sampled
 
 
 @dataclass(frozen=True)
-class Mirror:
+class MirrorPlane:
     """Across a plane that is square to one of the solid's axes."""
 
     axis: int
@@ -39,7 +39,7 @@ class Mirror:
 class Relief:
     """Points are in the solid's own frame, unless they are called seen."""
 
-    surface: Surface
+    surface: VisibleSurface
     shape: Shape
     slopes: Floats  # (r, 2) of each region's nearness over the page, roughly; for those that corners do not fix
 
@@ -210,7 +210,7 @@ class Relief:
         owners = surface.face_of[surface.arrangement.sides.ravel()[darts]]
         return darts[(surface.labels[darts] == LEFT) & np.isin(owners, list(self.planes))]
 
-    def mirrors(self, tolerance: float) -> list[Mirror]:
+    def mirrors(self, tolerance: float) -> list[MirrorPlane]:
         """Those under which no edge's image would be in sight where no line is drawn."""
         real, found = self.corners[~self.surface.stems], []
         for axis in range(3 * bool(len(real))):
@@ -221,7 +221,9 @@ class Relief:
             if len(middles):
                 commonest = middles[(np.abs(middles[:, None] - middles) < tolerance).sum(axis=1).argmax()]
                 places = [commonest] if abs(commonest - places[0]) < tolerance / 2 else [*places, commonest]
-            for mirror in (Mirror(axis, float(place)) for place in places if np.ptp(real[:, axis]) > 2 * tolerance):
+            for mirror in (
+                MirrorPlane(axis, float(place)) for place in places if np.ptp(real[:, axis]) > 2 * tolerance
+            ):
                 images = mirror.reflected(self.samples).reshape(-1, 3)
                 depths, hosts = self.cover(images, tolerance / 2, max(tolerance, self.sliver))
                 if depths.min() > -tolerance and hosts.max() < 0:
@@ -229,7 +231,7 @@ class Relief:
                     break
         return found
 
-    def symmetry(self, mirror: Mirror, tolerance: float) -> Symmetry | None:
+    def symmetry(self, mirror: MirrorPlane, tolerance: float) -> Symmetry | None:
         """Among the corners whose images are in sight too, if there are enough to say anything."""
         real = np.flatnonzero(~self.surface.stems)
         gaps = norms(mirror.reflected(self.corners[real])[:, None] - self.corners[real])

@@ -19,7 +19,7 @@ from sketchapp.solver.sight.labelling import ASLANT
 
 
 @dataclass(frozen=True, eq=False)
-class Surface:
+class VisibleSurface:
     """A junction holds one corner for each set of its regions that lines join, so a T holds two. Each corner is named
     by a dart that leaves its junction with one of those regions on the left."""
 
@@ -33,7 +33,7 @@ class Surface:
     edge_of: Ints  # (s,) for each segment; -1 for a bridge that proved to be no line
 
     @staticmethod
-    def of(arrangement: Arrangement, labels: Ints, axes: Ints) -> Surface:
+    def of(arrangement: Arrangement, labels: Ints, axes: Ints) -> VisibleSurface:
         sectors = np.array(_sectors(arrangement, labels.tolist()))
         real = ~(arrangement.bridges & (labels[::2] == FLAT))
         leaving = defaultdict(list)
@@ -54,7 +54,7 @@ class Surface:
                         max((d // 2 for d in path), key=arrangement.lengths.__getitem__)
                     ]
         pairs = np.array(list(edges), np.int64).reshape(-1, 2)
-        return Surface(
+        return VisibleSurface(
             arrangement, labels, sectors, corners, pairs, np.array(segments, np.int64), axes[segments], edge_of
         )
 

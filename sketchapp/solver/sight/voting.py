@@ -21,7 +21,7 @@ from sketchapp.solver.model import camera_model
 from sketchapp.solver.sight.arrangement import OUTSIDE
 from sketchapp.solver.sight.junctions import CONCAVE, CONVEX, LEFT, RIGHT
 from sketchapp.solver.sight.labelling import ASLANT, SPREADS, Labelling
-from sketchapp.solver.sight.surface import Surface
+from sketchapp.solver.sight.surface import VisibleSurface
 
 FREE = 0.1  # of its prior variance: a direction that keeps more is free
 MOVES = 0.035  # a regularity that changes less, as the corners move by a unit in all, has no say
@@ -34,7 +34,7 @@ class Lift:
     """A labelling with a depth for everything."""
 
     labelling: Labelling
-    surface: Surface
+    surface: VisibleSurface
     planes: Floats  # as the labelling's
     state: Floats  # of the surface's corners; see `camera_model`
     choices: Conditions  # the regularities that won the vote
@@ -44,7 +44,7 @@ class Lift:
 
 def lifts(labelling: Labelling) -> list[Lift]:
     """By the usual vote, and by one that favours symmetry."""
-    surface = Surface.of(labelling.arrangement, labelling.labels, labelling.axes)
+    surface = VisibleSurface.of(labelling.arrangement, labelling.labels, labelling.axes)
     ballot = _Ballot(labelling, surface)
     return ballot.count() if ballot.modes.shape[1] and len(surface.edges) else [ballot.lift(labelling.planes)]
 
@@ -52,7 +52,7 @@ def lifts(labelling: Labelling) -> list[Lift]:
 class _Ballot:
     """Each regularity is a length that should be zero, held as its value and then its rate along each free mode."""
 
-    def __init__(self, labelling: Labelling, surface: Surface) -> None:
+    def __init__(self, labelling: Labelling, surface: VisibleSurface) -> None:
         self.labelling, self.surface, self.arrangement = labelling, surface, labelling.arrangement
         arrangement, self.edges = labelling.arrangement, surface.edges
         sides, self.page = arrangement.sides.ravel(), arrangement.sketch.page[surface.junctions]
@@ -216,7 +216,7 @@ class _Ballot:
         return self.probes[darts ^ 1] + np.pad(page[origins[darts]] - page[origins[darts ^ 1]], ((0, 0), (0, 1)))
 
 
-def on_the_ground(surface: Surface) -> Flags:
+def on_the_ground(surface: VisibleSurface) -> Flags:
     """The edges along the underside of the outline."""
     arrangement, segments = surface.arrangement, surface.segments
     rightwards = np.cos(arrangement.headings[2 * segments])
