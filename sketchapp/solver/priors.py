@@ -69,7 +69,7 @@ POLYHEDRON = 1.0
 UPRIGHT_MIRROR = 1.6  # is earned
 ROUGHLY_SQUARE, ROUGHLY_EXTRUDED = 2.8, 1.5  # are earned
 LOST_DETAIL = 5.0
-STEADY_BY_LUCK = 3.0  # the evidence that a rough drawing may seem to have for a steady hand
+STEADY_BY_LUCK = 7.0  # the evidence that a rough drawing may seem to have for a steady hand
 USUAL_ROUGHNESS, WILD_HAND = 0.04, 1.2  # a noise; the price of twice that
 EVIDENCE_SHARE, PRIOR_SHARE, DISORDER_SHARE = 0.38, 0.8, 0.4
 
@@ -82,6 +82,7 @@ MIRRORED_AREA = 5.0
 HIDDEN_CORNER = 0.5
 WHOLE_MIRROR = 1.0
 UPSIDE_DOWN = 2.5  # most solids stand on a flat base, so the top seldom says what is underneath
+HIDDEN_DENT = 2.5  # in the back of a solid whose front is convex
 SEPARATE_PIECE = 6.0
 EDGE_ON_SHARE = 10.0
 STRAY_DASH = 2.5

@@ -126,7 +126,7 @@ class Proposals:
         near = order[self.alignment[order] > 0.85]
         # Where few edges are near any axis, one that is may well be so by chance.
         odds = ALONG_AXIS + 2 * np.log(min(1.0, np.count_nonzero(self.alignment > 0.98) / len(self.edges) / 0.3 + 0.05))
-        odds += ROUGHLY * self.rough
+        odds += ROUGHLY * self.rough * (self.alignment[near] > 0.93)
         rows = along_axes(self.edges[near], self.axis[near])
         return Candidates.of(rows, 2.5 * self.drawn[near].repeat(2), odds, 2)
 

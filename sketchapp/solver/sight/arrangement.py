@@ -125,6 +125,11 @@ class Arrangement:
             extreme.at(boxes[:, which], self.sides.ravel(), self.page[self.ends.ravel()])
         return np.where(np.isfinite(boxes), boxes, 0.0)
 
+    def underside(self, flattest: float) -> Flags:
+        """The segments with the outside below them, whose headings have a cosine of more than `flattest`."""
+        rightwards, (left, right) = np.cos(self.headings[::2]), (self.sides == OUTSIDE).T
+        return (right & (rightwards > flattest)) | (left & (rightwards < -flattest))
+
     @cached_property
     def widest_gap(self) -> float:
         """The furthest that a loose end was moved."""

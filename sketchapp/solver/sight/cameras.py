@@ -70,16 +70,18 @@ def viewpoints(arrangement: Arrangement, rough: bool) -> list[Viewpoint]:
 
 def extrusions(arrangement: Arrangement, noise: float) -> list[Viewpoint]:
     """For a rough drawing of few faces: those under which it is best explained as one face drawn out along an axis."""
-    gains, found = _gains(arrangement, noise), []
+    gains, found, underside = _gains(arrangement, noise), [], arrangement.underside(0.85)
     for leaving in _leaving_lines(arrangement):
         for family, axis in product(_SWEEPS, (0, 1)):
             if arrangement.sketch.allows(family.projection):
                 settings, degrees, costs = _grid(family)
-                across = np.logaddexp(0, np.maximum(gains[degrees[..., 1 - axis]], gains[degrees[..., 2]]))
+                level = gains[degrees[..., 1 - axis]]
+                across = np.where(underside, level, np.logaddexp(0, np.maximum(level, gains[degrees[..., 2]])))
                 scores = (np.where(leaving, gains[degrees[..., axis]], across) * _shares(arrangement)).sum(
                     axis=-1
                 ) - costs
                 allowed = leaving[:, None] == (np.arange(4) == axis)
+                allowed[underside & ~leaving, 2:] = False  # it stands on the ground
                 found.append(
                     (
                         scores.max(),

@@ -19,6 +19,7 @@ from sketchapp.geometry.arrays import Face, Flags, Floats, Ints, sides
 from sketchapp.geometry.cell_boundary import boundary, pinches
 from sketchapp.geometry.cell_complex import WALLS, CellComplex
 from sketchapp.geometry.min_cut import min_cut
+from sketchapp.geometry.packed_faces import PackedFaces
 from sketchapp.geometry.segments import crossings, feet
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.solver import priors
@@ -50,6 +51,10 @@ class Closure:
         return np.array([(a, b) for face in self.faces for loop in face for a, b in sides(loop) if a < b])
 
     @cached_property
+    def facets(self) -> PackedFaces:
+        return PackedFaces.of(self.points, self.faces)
+
+    @cached_property
     def unexplained(self) -> tuple[Floats, Floats]:
         return self.relief.unexplained(self.points, self.edges)
 
@@ -65,8 +70,14 @@ class Closure:
         added = max(len(self.points) - len(seen), 0)
         cost = priors.HIDDEN_CORNER * added / (1 + self.symmetries) - priors.WHOLE_MIRROR * self.symmetries
         cost += priors.UPSIDE_DOWN * any(mirror.axis == 2 for mirror in self.mirrors) * bool(added > 1)
+        if _is_convex(seen, np.array(list(self.relief.planes.values()))):
+            cost += priors.HIDDEN_DENT * (not _is_convex(self.points, self.facets.planes))
         cost += priors.SEPARATE_PIECE * (self.pieces - 1) + priors.EDGE_ON_SHARE * np.sqrt(self.edge_on)
         return float(cost + priors.MISDRAWN * np.sqrt(self.misdrawn))
+
+
+def _is_convex(points: Floats, planes: Floats) -> bool:
+    return bool((points @ planes[:, :3].T - planes[:, 3]).max(initial=0) < 1e-6)
 
 
 def closures(relief: Relief, checkpoint: Checkpoint, floors: bool = False) -> list[Closure]:

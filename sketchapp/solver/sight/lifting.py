@@ -39,7 +39,7 @@ from sketchapp.solver.sight.voting import Lift, lifts
 
 MOST_VIEWPOINTS, MOST_LABELLINGS, MOST_LIFTS = 7, 12, 8
 MARGIN, VIEW_MARGIN = 6.5, 3.0  # nats behind the best labelling: for another, and for the most that a camera could hope
-SURELY_STEADY = 2.6  # nats of evidence for each junction
+SURELY_STEADY = 3.4  # nats of evidence for each junction
 STRAINED = 3.0  # times the expected noise
 SURELY_CONVEX = 20  # lines; more do not come out equal by chance
 
@@ -57,7 +57,8 @@ class Front:
     def polished(self) -> Front:
         """With coincidences between distant parts too. They are left until now, as too many come by chance to rank by."""
         shape = polish(self.sketch, regularise(self.sketch, self.relief.shape), 1)
-        return replace(self, relief=replace(self.relief, shape=shape)) if np.isfinite(shape.evidence) else self
+        relief = replace(self.relief, shape=shape)
+        return replace(self, relief=relief) if np.isfinite(shape.evidence) and not distortion(relief) else self
 
 
 def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
@@ -67,10 +68,15 @@ def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
         found += filter(None, map(_made_exact, _likely_lifts(arrangement, rough=False)))
     # Whether a hand was steady is no matter of chance, so for that the evidence counts in full.
     steady = max((front.evidence for front in found if front.relief.shape.noise <= ROUGH), default=-np.inf)
-    if steady < SURELY_STEADY * len(np.unique(arrangement.ends)) or arrangement.sketch.is_rough or not effort.hurried:
-        for front in filter(None, map(_made_exact, _likely_lifts(arrangement, rough=True))):
-            shortfall = max(steady - front.evidence - priors.STEADY_BY_LUCK, 0.0)
-            found.append(replace(front, score=front.score + plainness(front.relief) - shortfall))
+    best = max(found, key=lambda front: front.score, default=None)
+    square = best and best.relief.shape.noise <= ROUGH and plainness(best.relief) == priors.ROUGHLY_SQUARE
+    sure = square or steady > SURELY_STEADY * len(np.unique(arrangement.ends))
+    if not (sure and effort.hurried) or arrangement.sketch.is_rough:
+        rough = filter(None, map(_made_exact, _likely_lifts(arrangement, rough=True)))
+        found += [
+            replace(each, score=each.score - max(steady - each.evidence - priors.STEADY_BY_LUCK, 0)) for each in rough
+        ]
+        found = [replace(front, score=front.score + plainness(front.relief)) for front in found]
     return sorted(found, key=lambda front: -front.score)
 
 

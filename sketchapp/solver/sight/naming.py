@@ -11,7 +11,6 @@ import numpy as np
 
 from sketchapp.faces.lacks import splits
 from sketchapp.geometry.arrays import Face, Flags, Floats, Ints, norms, sides
-from sketchapp.geometry.packed_faces import PackedFaces
 from sketchapp.geometry.segments import feet
 from sketchapp.solver.initialisation.depth import match_axes
 from sketchapp.solver.sight.arrangement import TOUCH
@@ -233,7 +232,3 @@ class NamedSolid:
                 for face in self.closure.faces
             ]
         )
-
-    @cached_property
-    def facets(self) -> PackedFaces:
-        return PackedFaces.of(self.closure.points, self.closure.faces)

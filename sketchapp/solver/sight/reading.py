@@ -44,7 +44,7 @@ class SightReading:
         cost = self.closure.cost + (priors.STRAY_DASH * len(self.named.stray_dashes) if sketch.has_dashes else 0)
         for fact in sketch.hints.required:
             if fact.kind == Kind.BACK:
-                cost += priors.WRONG_BACK * min(abs(self.named.facets.volume / fact.value - 1), 0.1)
+                cost += priors.WRONG_BACK * min(abs(self.named.closure.facets.volume / fact.value - 1), 0.1)
         return self.front.score - cost
 
 
@@ -121,7 +121,7 @@ def choice_of(reading: SightReading) -> Hints:
         for v in nearer
         if names[v] != names[furthest]
     ]
-    back = Fact(Kind.BACK, (), float(f"{reading.named.facets.volume:.5g}"))
+    back = Fact(Kind.BACK, (), float(f"{reading.named.closure.facets.volume:.5g}"))
     return Hints((*depths, back), camera=relief.shape.family.projection)
 
 
@@ -173,7 +173,7 @@ def _verdict(
 
 def _unsupported(named: NamedSolid) -> Flags:
     """The faces that no line touches, but for plain ones that mirror a face which some line does touch."""
-    facets, undrawn = named.facets, named.undrawn_faces.copy()
+    facets, undrawn = named.closure.facets, named.undrawn_faces.copy()
     plain = np.array([len(face) == 1 for face in named.closure.faces])
     for mirror in named.closure.mirrors * 2:
         gaps = norms(mirror.reflected(facets.centres)[:, None] - facets.centres[~undrawn])
@@ -184,7 +184,9 @@ def _unsupported(named: NamedSolid) -> Flags:
 
 def _differing(named: NamedSolid, other: NamedSolid) -> Flags:
     """The faces that the other solid does not have."""
-    ours, theirs = (np.column_stack([each.facets.planes, each.facets.centres]) for each in (named, other))
+    ours, theirs = (
+        np.column_stack([each.closure.facets.planes, each.closure.facets.centres]) for each in (named, other)
+    )
     return np.abs(ours[:, None] - theirs).max(axis=2).min(axis=1) > 2 * named.closure.relief.margin
 
 

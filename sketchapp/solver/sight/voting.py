@@ -18,7 +18,6 @@ from sketchapp.geometry.segments import cross
 from sketchapp.kernels import kernel
 from sketchapp.solver import priors
 from sketchapp.solver.model import camera_model
-from sketchapp.solver.sight.arrangement import OUTSIDE
 from sketchapp.solver.sight.junctions import CONCAVE, CONVEX, LEFT, RIGHT
 from sketchapp.solver.sight.labelling import ASLANT, SPREADS, Labelling
 from sketchapp.solver.sight.surface import VisibleSurface
@@ -218,10 +217,7 @@ class _Ballot:
 
 def on_the_ground(surface: VisibleSurface) -> Flags:
     """The edges along the underside of the outline."""
-    arrangement, segments = surface.arrangement, surface.segments
-    rightwards = np.cos(arrangement.headings[2 * segments])
-    left, right = (arrangement.sides[segments] == OUTSIDE).T
-    return (right & (rightwards > 0.3)) | (left & (rightwards < -0.3))
+    return surface.arrangement.underside(0.3)[surface.segments]
 
 
 def _level(members: Ints, axis: int, weights: Floats) -> tuple[Ints, Floats, Ints, Floats]:
