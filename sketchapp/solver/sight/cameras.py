@@ -90,6 +90,12 @@ def extrusions(arrangement: Arrangement, noise: float) -> list[Viewpoint]:
                         axis,
                     )
                 )
+        for view, _, bonus in _by_polygon(arrangement, noise):
+            costs = axis_costs(arrangement, view, noise)[0][leaving].sum(axis=0)
+            axis = int(costs.argmin())
+            found.append(
+                (bonus - costs[axis] - _cost(view, noise), view, leaving[:, None] == (np.arange(4) == axis), axis)
+            )
     best = sorted(found, key=lambda each: -each[0])[:MOST_EXTRUSIONS]
     return [
         Viewpoint(_fitted(arrangement, view, noise, allowed), noise, _cost(view, noise), -score, allowed, axis)

@@ -80,12 +80,12 @@ def _is_convex(points: Floats, planes: Floats) -> bool:
     return bool((points @ planes[:, :3].T - planes[:, 3]).max(initial=0) < 1e-6)
 
 
-def closures(relief: Relief, checkpoint: Checkpoint, floors: bool = False) -> list[Closure]:
-    """Distinct, cheapest first. With `floors`, a cavity may end soon after it goes out of sight."""
+def closures(relief: Relief, checkpoint: Checkpoint, floors: Floats | None = None) -> list[Closure]:
+    """Distinct, cheapest first. Given (k, 2, 3) `floors`, a cavity may end across each of those lines' second ends."""
     mirrors = relief.mirrors(1.5 * relief.margin)
-    planes = Planes(relief, [] if floors else mirrors)
-    if floors:
-        planes.add_floors()
+    planes = Planes(relief, mirrors)
+    if floors is not None:
+        planes.add_floors(floors)
     if len(planes.prices) > MOST_PLANES:
         return []
     cells = CellComplex.box(planes.low - ROOM, planes.high + ROOM).cut(planes.equations, planes.reaches, MOST_WHOLE)
@@ -95,7 +95,7 @@ def closures(relief: Relief, checkpoint: Checkpoint, floors: bool = False) -> li
         return []
     groups = [group for size in range(len(mirrors), -1, -1) for group in combinations(mirrors, size)]
     found: dict[bytes, Closure | None] = {}
-    for group in [()] if floors else groups:
+    for group in groups:
         checkpoint()
         # Whatever a smaller group would give, it is no simpler than a faithful closure that has more mirrors.
         if group and any(own and not own.misdrawn and set(group) < set(own.mirrors) for own in found.values()):

@@ -53,12 +53,10 @@ class Planes:
         for own, sight in zip(ends, self.relief.towards_the_eye(ends[:, 0]), strict=True):
             self._add(unit(np.cross(own[1] - own[0], sight)), np.vstack([own, own - sight]), priors.EDGE_ON, SAME)
 
-    def add_floors(self) -> None:
-        """Just past where each line along an axis goes out of sight."""
-        surface = self.relief.surface
-        for edge, end in np.argwhere(surface.stems[surface.edges]).tolist():
-            stem, start = self.relief.corners[surface.edges[edge, [end, 1 - end]]]
-            self._add(unit(stem - start), (stem + 0.5 * (stem - start))[None], priors.BOUNDING_PLANE)
+    def add_floors(self, floors: Floats) -> None:
+        """Across each of (k, 2, 3) lines, at its second end."""
+        for start, end in floors:
+            self._add(unit(end - start), end[None], priors.SPANNED_PLANE)
 
     def _ends(self, darts: Ints) -> Floats:
         surface = self.relief.surface

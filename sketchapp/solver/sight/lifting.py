@@ -55,7 +55,7 @@ class Front:
     lift: Lift | None = None  # that it came from, unless it was taken to be a convex polyhedron
 
     def polished(self) -> Front:
-        """With coincidences between distant parts too. They are left until now, as too many come by chance to rank by."""
+        """With coincidences between distant parts too. They come last, as too many are chance to rank by."""
         shape = polish(self.sketch, regularise(self.sketch, self.relief.shape), 1)
         relief = replace(self.relief, shape=shape)
         return replace(self, relief=relief) if np.isfinite(shape.evidence) and not distortion(relief) else self
@@ -200,7 +200,7 @@ def _chosen(sketch: NormalisedDrawing, lift: Lift) -> Iterator[Conditions]:
     tolerance = 5 * lift.labelling.noise + 0.005
     for loop in (loop for loop in surface.body.loops if len(loop) > 4):
         rows, side = regular_polygons(np.array([loop])), sketch.drawn_lengths(np.array([loop[:2]]))[0]
-        if np.abs(rows.at(lift.state).residuals).max() < tolerance < 0.2 * side + 0.1 * sketch.is_rough:
+        if np.abs(rows.at(lift.state).residuals).max() < tolerance < 0.2 * side + 0.15 * sketch.is_rough:
             yield rows
 
 

@@ -215,6 +215,14 @@ class NamedSolid:
         return [(a, b) for a, b in dashes[gaps.reshape(-1, 3).max(axis=1) > self._reach].tolist()]
 
     @cached_property
+    def dash_ends(self) -> Floats:
+        """(k, 2, 3): where a dashed line ends part way along an edge, the stretch of that edge up to there."""
+        solid = self.closure.relief.surface.arrangement.sketch.drawing
+        loose = self._dashed & ~np.isin(np.arange(len(self._dashed)), solid.edges[~solid.hidden])
+        ends = [(a, stop) for (a, b), stops in self._placed[1].items() for stop in stops if a < b and loose[stop]]
+        return self.points[np.array(ends, np.int64).reshape(-1, 2)]
+
+    @cached_property
     def undrawn_faces(self) -> Flags:
         """The faces with an outline or a hole that no drawn line touches."""
         inferred = set(map(frozenset, self.inferred))

@@ -8,7 +8,7 @@ from functools import cached_property
 import networkx as nx
 import numpy as np
 
-from sketchapp.geometry.arrays import Flags, norms
+from sketchapp.geometry.arrays import Flags, Floats, norms
 from sketchapp.geometry.facts import Fact, Hints, Kind
 from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.solid import Solid
@@ -41,7 +41,9 @@ class SightReading:
     @cached_property
     def score(self) -> float:
         sketch = self.closure.relief.surface.arrangement.sketch
-        cost = self.closure.cost + (priors.STRAY_DASH * len(self.named.stray_dashes) if sketch.has_dashes else 0)
+        cost = self.closure.cost + (
+            priors.STRAY_DASH * (len(self.named.stray_dashes) + len(self.named.dash_ends)) if sketch.has_dashes else 0
+        )
         for fact in sketch.hints.required:
             if fact.kind == Kind.BACK:
                 cost += priors.WRONG_BACK * min(abs(self.named.closure.facets.volume / fact.value - 1), 0.1)
@@ -61,13 +63,23 @@ def sight_readings(arrangement: Arrangement, effort: Effort) -> tuple[list[Sight
         own = hulls(front.relief) if not front.lift else []
         if not own or own[0].misdrawn > FAITHFUL:
             own += closures(front.relief, sketch.checkpoint)
-        if not effort.hurried and rank == 0 and front.relief.surface.stems.any():
-            own += closures(front.relief, sketch.checkpoint, floors=True)
+        if own and len(floors := _floors(NamedSolid(own[0]), guess=not effort.hurried and rank == 0)):
+            own += closures(front.relief, sketch.checkpoint, floors)
         found += [SightReading(front, NamedSolid(closure)) for closure in own]
     return sorted(found, key=lambda reading: -reading.score), ranked
 
 
-def solid_of(reading: SightReading, rivals: list[SightReading], others: list[Front], page: np.ndarray) -> Solid:
+def _floors(named: NamedSolid, guess: bool) -> Floats:
+    """Where a cavity may end: where dashes do or, as a `guess`, a little past where each line goes out of sight."""
+    relief = named.closure.relief
+    if relief.surface.arrangement.sketch.has_dashes and len(named.dash_ends):
+        return named.dash_ends
+    lines = np.vstack([relief.surface.edges, relief.surface.edges[:, ::-1]])
+    starts, stems = relief.corners[lines[relief.surface.stems[lines[:, 1]] & guess].T]
+    return np.stack([starts, stems + (stems - starts) / 2], axis=1)
+
+
+def solid_of(reading: SightReading, rivals: list[SightReading], others: list[Front], page: Floats) -> Solid:
     """In the caller's terms, whose vertices are at `page`."""
     named, relief = reading.named, reading.closure.relief
     sketch, shape = relief.surface.arrangement.sketch, relief.shape
