@@ -19,7 +19,7 @@ from sketchapp.gui.roofs.messages import Request
 from sketchapp.gui.shell.window import MainWindow
 from sketchapp.gui.shell.workspaces import INSPECTOR, SKETCH
 from sketchapp.gui.sketch.examples import examples
-from sketchapp.gui.viewer.surface import Surface
+from sketchapp.gui.viewer.surface import GLSurface
 
 ROOFS = Path(str(files("sketchapp.resources") / "roofs"))
 BUFFER_NAMES = range(1, 5000)  # drivers count up from 1
@@ -66,7 +66,7 @@ def heap() -> Heap:
 def census(window: MainWindow) -> list[float]:
     gc.collect()
     pause(500)
-    surface = next(surface for surface in window.findChildren(Surface) if surface.isVisible())
+    surface = next(surface for surface in window.findChildren(GLSurface) if surface.isVisible())
     surface.makeCurrent()
     buffers = sum(bool(surface.context().functions().glIsBuffer(name)) for name in BUFFER_NAMES)  # contexts share them
     ours = psutil.Process()

@@ -16,7 +16,7 @@ WATCHED = """
 import os
 from sketchapp.cli import main
 from sketchapp.gui.session import Session
-from sketchapp.gui.viewer.surface import Surface
+from sketchapp.gui.viewer.surface import GLSurface
 def announce(kind, name, mark, when=lambda *arguments: True):
     original = getattr(kind, name)
     def announcing(self, *arguments, **keywords):
@@ -24,7 +24,7 @@ def announce(kind, name, mark, when=lambda *arguments: True):
         if when(*arguments):
             os.write(1, mark)
     setattr(kind, name, announcing)
-announce(Surface, "paintGL", b"F")
+announce(GLSurface, "paintGL", b"F")
 announce(Session, "set_model", b"S", bool)
 main()
 """

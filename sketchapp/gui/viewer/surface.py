@@ -15,7 +15,7 @@ from sketchapp.gui.viewer.layers import Layer
 Rectangle = tuple[int, int, int, int]
 
 
-class Surface(GLViewWidget):
+class GLSurface(GLViewWidget):
     """The pointer is left to its parent. pyqtgraph's own camera has no parallel or oblique projection."""
 
     def __init__(self, layers: Mapping[str, Layer], matrices: Callable[[], tuple[Floats, Floats]]) -> None:

@@ -13,7 +13,7 @@ from sketchapp.gui.pixels import pixel_of
 from sketchapp.gui.theme import themes
 from sketchapp.gui.viewer.layers import Layer
 from sketchapp.gui.viewer.orbit import Orbit, Standpoint
-from sketchapp.gui.viewer.surface import Surface
+from sketchapp.gui.viewer.surface import GLSurface
 from sketchapp.gui.widgets import label
 
 Z_UP = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
@@ -148,7 +148,7 @@ class View3D(QWidget):
             notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
             notice.setMargin(24)
             return notice
-        return Surface(self.layers, self._matrices)
+        return GLSurface(self.layers, self._matrices)
 
     # The pointer
 

@@ -10,7 +10,7 @@ from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint
-from sketchapp.solver.report.next_lines import Draft
+from sketchapp.solver.report.next_lines import Continuation
 from sketchapp.solver.solve import solve
 
 MOST_LINES, MOST_STEPS, MOST_SOLVED = 40, 8, 4
@@ -22,7 +22,7 @@ def solve_or_suggest(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> 
     solid, tidy = solve(drawing, hints, checkpoint), drawing.tidied()
     if not (solid.is_thin and 1 < len(tidy.edges) <= MOST_LINES) or tidy.hidden.any():
         return solid
-    start = Draft(tidy, REACH * diagonal(tidy.vertices[tidy.edges.ravel()]))
+    start = Continuation(tidy, REACH * diagonal(tidy.vertices[tidy.edges.ravel()]))
     if not start.is_plane:
         return solid
     if not start.regions and tidy.degrees.max() < 3:
@@ -42,13 +42,13 @@ def solve_or_suggest(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> 
     return replace(solid, vertices=np.vstack([solid.vertices, corners]), problems=(*kept, problem))
 
 
-def _completed(start: Draft, hints: Hints, checkpoint: Checkpoint) -> Draft | None:
+def _completed(start: Continuation, hints: Hints, checkpoint: Checkpoint) -> Continuation | None:
     """Of the drafts that are one or two steps away, the first that gives an exact solid, or else any solid."""
     drafts = list(start.steps())
     for draft in drafts[:MOST_STEPS]:
         checkpoint()
         drafts += draft.steps()
-    whole: dict[object, Draft] = {}
+    whole: dict[object, Continuation] = {}
     for draft in drafts:
         if 1 not in draft.drawing.degrees and len(draft.regions) > 2:
             whole.setdefault(_key(draft), draft)
@@ -62,7 +62,7 @@ def _completed(start: Draft, hints: Hints, checkpoint: Checkpoint) -> Draft | No
     return found
 
 
-def _key(draft: Draft) -> frozenset[tuple[float, ...]]:
+def _key(draft: Continuation) -> frozenset[tuple[float, ...]]:
     """The same for drafts that have the same lines, in whatever order they were added."""
     middles = draft.drawing.vertices[np.array(draft.added)].mean(axis=1)
     return frozenset(map(tuple, (middles / draft.reach).round().tolist()))

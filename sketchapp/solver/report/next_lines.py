@@ -20,14 +20,14 @@ USUAL_DEPTH = 0.6  # of a lone outline's shorter extent
 
 
 @dataclass(frozen=True, eq=False)
-class Draft:
+class Continuation:
     """A drawing whose lines do not cross, with some lines added."""
 
     drawing: Drawing
     reach: float  # an end that is this near to a corner or a line is on it
     added: tuple[tuple[int, int], ...] = ()
 
-    def steps(self) -> Iterator[Draft]:
+    def steps(self) -> Iterator[Continuation]:
         """Each with one more piece: the rest of a prism, the fourth side of a face, or its third and fourth."""
         for segments in (*self._prisms(), *self._joins(), *self._parallelograms()):
             if (draft := self._adding(segments)) and len(draft.added) > len(self.added):
@@ -81,7 +81,7 @@ class Draft:
             if feet(samples, np.vstack([lines, around(ring)]))[0].min(axis=1).max() < 1.5 * self.reach:
                 yield lines
 
-    def _adding(self, segments: Floats) -> Draft | None:
+    def _adding(self, segments: Floats) -> Continuation | None:
         """None if a line would cross another. What is drawn already is passed over."""
         points, edges, added = self.drawing.vertices, self.drawing.edges, list(self.added)
         for segment in segments[norms(segments[:, 1] - segments[:, 0]) > 1.5 * self.reach]:
@@ -104,7 +104,7 @@ class Draft:
             if ends[0] != ends[1] and not (np.sort(edges) == sorted(ends)).all(axis=1).any():
                 edges = np.vstack([edges, ends])
                 added.append((ends[0], ends[1]))
-        draft = Draft(Drawing(points, edges, np.zeros(len(edges), bool)), self.reach, tuple(added))
+        draft = Continuation(Drawing(points, edges, np.zeros(len(edges), bool)), self.reach, tuple(added))
         return draft if draft.is_plane else None
 
 
