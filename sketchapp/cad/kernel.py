@@ -267,12 +267,6 @@ def volume(shape: Shape) -> float:
     return properties.Mass()
 
 
-def area(shape: Shape) -> float:
-    properties = GProp_GProps()
-    BRepGProp.SurfaceProperties_s(shape, properties)
-    return properties.Mass()
-
-
 def is_valid(shape: Shape, changed: Sequence[Shape] | None = None) -> bool:
     """If all but some `changed` faces are known to be sound, only those are analysed.
 

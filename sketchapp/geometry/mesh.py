@@ -55,6 +55,10 @@ class Mesh:
         return np.cross(self.corners[:, 1] - self.corners[:, 0], self.corners[:, 2] - self.corners[:, 0]) / 2
 
     @property
+    def area(self) -> float:
+        return float(np.linalg.norm(self.area_vectors, axis=1).sum())
+
+    @property
     def volume(self) -> float:
         return enclosed_volume(self.corners)
 

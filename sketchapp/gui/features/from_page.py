@@ -1,12 +1,11 @@
 """Features that begin as lines on the page: a flat outline to revolve, and outlines drawn over a solid's face."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 import shapely
-from msgspec.structs import replace as altered
 
+from sketchapp.cad.sites import Site, site_of
 from sketchapp.cad.turning_profile import outline_of
 from sketchapp.document.document import Document
 from sketchapp.geometry.arrays import Floats, diagonal
@@ -15,11 +14,11 @@ from sketchapp.gui.canvas.canvas import Canvas
 from sketchapp.gui.canvas.page import Pointer
 from sketchapp.gui.features.panes import PartPane
 from sketchapp.gui.features.pick_model import PickModel
-from sketchapp.gui.features.results import Finished
 from sketchapp.gui.features.sketching import DrawingPath
-from sketchapp.gui.viewer.model import Model
+from sketchapp.vectorise.ink import ON_LINE, Ink, size_of
 
 CLOSED = 0.25  # of a stroke's diagonal: the gap between its ends
+MOST_READ = 40  # outlines of each kind
 
 
 def is_one_outline(document: Document) -> bool:
@@ -38,36 +37,22 @@ def revolve_outline(canvas: Canvas, pixel: Floats) -> None:
     )
 
 
-def lift_outlines(canvas: Canvas) -> None:
-    """Outlines that were drawn over a solid's faces before it was a part become markings, to be pushed or pulled.
+def outlines_drawn(part: PickModel, canvas: Canvas) -> list[Site]:
+    """The drawing's own lines and closed pen strokes that only lie on a face, as markings that could be pushed."""
+    document, pane, to_pixels = canvas.session.document, PartPane.of(part, canvas), canvas.page.viewport.to_pixels
+    ends = document.drawing().vertices[np.array(part.model.solid.seams, int).reshape(-1, 2)]
+    paths = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(ends))) if len(ends) else []
+    markings = [_read(pane, to_pixels(shapely.get_coordinates(path)), by_hand=False) for path in paths[:MOST_READ]]
+    markings += [_read(pane, to_pixels(path), by_hand=True) for path in _loops(document.ink)[:MOST_READ]]
+    return [site_of(marking, part.datums) for marking in markings if marking]
 
-    The lines that were added to the solid go only if all of them do, since otherwise they are more of the drawing.
-    """
-    base_body, document = canvas.page.drafter.base_body, canvas.session.document
-    if base_body is None or not ((added := base_body.additions(document)) or document.ink.markings):
-        return
-    model = Model.of(base_body.solid)
-    pane = PartPane.of(PickModel(model, Finished.plain(model.solid, model.placed)), canvas)
-    ends = np.reshape([document.vertices[end] for line in added for end in document.lines[line][:2]], (-1, 2, 2))
-    paths = shapely.get_parts(shapely.line_merge(shapely.multilinestrings(ends))) if added else []
-    to_pixels = canvas.page.viewport.to_pixels
-    markings = [_read(pane, to_pixels(shapely.get_coordinates(path)), by_hand=False) for path in paths]
-    if not all(markings):
-        return
-    document = replace(base_body.document, design=document.design) if added else document
-    for stroke in document.ink.markings:
-        is_closed = np.linalg.norm(stroke.path[0] - stroke.path[-1]) < CLOSED * diagonal(stroke.path)
-        if is_closed and (marking := _read(pane, to_pixels(stroke.path), by_hand=True)):
-            markings.append(marking)
-            document = replace(
-                document,
-                ink=document.ink.outside(shapely.LineString(stroke.path).buffer(1 / canvas.page.viewport.scale)),
-            )
-    ids = dict(enumerate(document.vertex_ids))
-    for marking in filter(None, markings):
-        named = altered(marking.renamed(ids), name=document.design.fresh_name("marking"))
-        document = replace(document, design=document.design.adding(named))
-    canvas.session.commit(document, "Put Outline on Face")
+
+def _loops(ink: Ink) -> list[Floats]:
+    """The closed strokes that were not read as lines. A stroke's markings may be only pieces of it."""
+    unread = shapely.MultiLineString([marking.path for marking in ink.markings]).buffer(ON_LINE * size_of(ink.strokes))
+    paths = (stroke.path for stroke in ink.strokes)
+    closed = (path for path in paths if np.linalg.norm(path[0] - path[-1]) < CLOSED * diagonal(path))
+    return [path for path in closed if shapely.contains_xy(unread, *path.T).mean() > 0.5]
 
 
 def _read(pane: PartPane, pixels: Floats, *, by_hand: bool) -> Marking | None:

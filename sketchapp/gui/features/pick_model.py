@@ -40,6 +40,7 @@ class PickModel:
         self.solid, self.design = model.placed, model.solid.design.named()
         self.unit = self.design.unit
         self.size = np.ptp(finished.box, axis=0)
+        self.drawn_outlines: list[Site] = []  # see `from_page.outlines_drawn`
         self.features = {feature.name: feature for feature in self.design.features}
 
     def to_view(self, points: Floats) -> Floats:

@@ -32,7 +32,7 @@ def face_at(pane: PartPane, pixel: Floats, *, snap: bool = False) -> Pick | None
         return Pick(point, face=face, lines=part.rim(face)[0])
     if snap and np.linalg.norm(pane.pixels(frame.origin) - pixel) < VERTEX_REACH:
         point = frame.origin
-    for site in reversed(part.markings):
+    for site in reversed([*part.drawn_outlines, *part.markings]):
         ring = site.frame.at(site.ring)
         near = shapely.dwithin(shapely.Polygon(pane.pixels(ring)), shapely.Point(pixel), LINE_REACH)
         if near and abs(site.frame.local(point)[2]) < 100 * NEAR:

@@ -45,7 +45,7 @@ class Finished:
     def plain(cls, solid: Solid, placed: Solid) -> Finished:
         """Without its features, which takes no kernel."""
         mesh, drawn = Mesh.of(placed), DrawnBody(placed)
-        box, area = np.array([np.zeros(3), mesh.size]), float(np.linalg.norm(mesh.area_vectors, axis=1).sum())
+        box, area = np.array([np.zeros(3), mesh.size]), mesh.area
         return cls(solid, Datums(drawn), mesh, drawn.keys, solid.unmet, box, placed.volume, area)
 
     def has_body_of(self, solid: Solid) -> bool:

@@ -48,7 +48,8 @@ def finish(solid: Solid, design: Design, showing: Showing, *, checkpoint: Checkp
             shown = sectioned(shown, side * np.eye(3)[axis], float(side * level)) or shown
     mesh = Mesh.joined([body.mesh for body in shown])
     names = [None if own[0] == CUT else own[0] for body in shown for own in body.names]
-    volume, area = (sum(measure(body.shape) for body in build.bodies) for measure in (kernel.volume, kernel.area))
+    volume = sum(kernel.volume(body.shape) for body in build.bodies)
+    area = sum(body.mesh.area for body in build.bodies)
     facts = part.unmet, box, volume, area, build.sites, len(build.bodies), showing, on_page
     return Finished(part.source, build.datums, mesh, names, *facts)
 

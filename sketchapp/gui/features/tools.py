@@ -159,11 +159,16 @@ class PartTools(QObject):
             self._actions[C.EXACT].trigger()
         if self.rebuilder.part and self.pointing.works_on_faces and command not in (C.DIMENSION, C.MEASURE, C.STAND):
             self.rebuilder.warm_up()
-        if command is C.EXTRUDE_TOOL:
-            from_page.lift_outlines(self._canvas)
+        self._read_outlines()
         selected, part = self._session.selection.highlight(self._session.document).edges, self.rebuilder.part
         if command is C.DIMENSION and part and len(selected) == 1 and np.isin(selected, part.solid.edges).all():
             self._dimension(part, Pick(np.zeros(3), edge=selected[0]))
+
+    def _read_outlines(self) -> None:
+        if (part := self.rebuilder.part) and not self._session.model_is_stale:
+            part.drawn_outlines = []
+            if self.tool in (C.EXTRUDE_TOOL, C.REVOLVE):
+                part.drawn_outlines = from_page.outlines_drawn(part, self._canvas)
 
     def _put_down(self) -> None:
         if self.tool in PART_TOOLS:
@@ -312,6 +317,7 @@ class PartTools(QObject):
             self._put_down()
         if self._draft and not part:
             self._drop()
+        self._read_outlines()
         self._standing = list(labels.standing(part)) if part else []
         self._guesses = labels.guesses(part) if part and part.design.dimensions else []
         self._show()

@@ -9,8 +9,10 @@ import sketchapp
 from sketchapp import Angle, Base, Boss, Distance, Document, Fillet, Hole, Hollow, Length, Made, Rectangle, Split
 from sketchapp.document import edits
 from sketchapp.gui.commands import Command
+from sketchapp.gui.features import rebuild_controller
 from sketchapp.gui.features.export_dialog import ExportDialog
 from sketchapp.gui.features.panel import PartPanel
+from sketchapp.gui.jobs import Worker
 from tests.gui.conftest import User
 from tests.gui.maker import Maker
 from tests.known_solids import Known, box, dashed, level, rectangle
@@ -48,9 +50,24 @@ class Tester(Maker):
         self.catch_up()
 
 
+@pytest.fixture(scope="module")
+def kernel_worker(qapp):
+    """One for all of these windows, since loading OpenCASCADE takes longer than most of the tests."""
+    worker = Worker()
+    worker.stop = lambda: None
+    yield worker
+    Worker.stop(worker)
+
+
 @pytest.fixture
-def maker(opengl, sketch):
-    return Tester(sketch)
+def maker(opengl, kernel_worker, monkeypatch, open_window):
+    monkeypatch.setattr(rebuild_controller, "Worker", lambda parent: kernel_worker)
+    return Tester(open_window().workspace)
+
+
+@pytest.fixture
+def sketch(maker):
+    return maker.sketch
 
 
 def test_angles_distances_and_refusals(maker):
@@ -178,7 +195,7 @@ def test_a_line_across_a_face_makes_a_step_and_a_face_can_be_pulled(maker):
     assert before - maker.volume == approx(40 * 30 * 2)
 
 
-def test_an_outline_in_an_old_drawing_can_be_pushed_and_its_guesses_stretch_and_round(maker):
+def test_an_outline_in_the_drawing_can_be_pushed_and_its_guesses_stretch_and_round(maker):
     document, corners = BOX, []
     for point in 100 * Known(np.array(level(rectangle(0.5, 0.4, 1.5, 1.4), 1.3)), []).seen()[:, :2]:
         document, corner = edits.add_vertex(document, point)
@@ -186,10 +203,9 @@ def test_an_outline_in_an_old_drawing_can_be_pushed_and_its_guesses_stretch_and_
     for ends in zip(corners, np.roll(corners, 1).tolist(), strict=True):
         document = edits.add_line(document, *ends)
     maker.open(document)
-    maker.until(lambda: maker.sketch.canvas.page.drafter.base_body)
     maker.key("Q")
-    assert (len(maker.sketch.session.document.lines), type(maker.features[0].outline)) == (12, Rectangle)
     maker.stroke_part((33, 25, 43.3), (33, 25, 25), on_page=True)
+    assert (maker.features[0].noun, type(maker.features[0].outline)) == ("cut", Rectangle)
     share = maker.volume / maker.part.size.prod()
     assert share < 0.98
     maker.key("K")
@@ -200,6 +216,17 @@ def test_an_outline_in_an_old_drawing_can_be_pushed_and_its_guesses_stretch_and_
     maker.key("Shift+K")
     assert (maker.part.size, maker.features[0].depth % 0.5) == (approx([47, 31, 20]), 0)
     assert not any("≈" in label for label in maker.labels)
+
+
+def test_a_door_sketched_on_a_plain_solid_can_be_pulled(maker):
+    maker.open(BOX)
+    maker.key("B")
+    maker.stroke_part((30, 0, 10), (60, 0, 10), (60, 0, 32), (30, 0, 32), (30, 0, 10), on_page=True)
+    before = maker.volume
+    maker.key("Q")
+    maker.click_part((45, 0, 21))
+    maker.enter("5")
+    assert maker.volume - before == approx(30 * 22 * 5, rel=0.15)
 
 
 def test_one_tool_at_a_time_like_labels_grouped_and_the_section(maker, sketch):
