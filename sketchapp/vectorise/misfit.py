@@ -30,6 +30,7 @@ class InkPoints:
     def __init__(self, paths: Sequence[Floats]) -> None:
         everything = np.concatenate(paths)
         self.origin, self.size = everything.min(axis=0), diagonal(everything)
+        self.ends = self.from_page(np.concatenate([path[[0, -1]] for path in paths]))
         points = np.concatenate([_resampled(self.from_page(path)) for path in paths])
         # Going over a line again does not make it count twice.
         self.points = points[np.sort(np.unique(np.rint(points / (0.7 * SPACING)) @ [1, 1000], return_index=True)[1])]

@@ -85,13 +85,19 @@ def _lines_lost(whole: Drawing, less: Drawing) -> float:
     return math.sqrt(max(len(whole.edges) - len(whole.vertices) - len(less.edges) + len(less.vertices), 1))
 
 
-def _shallow_bends(drawing: Drawing) -> int:
-    """Those that look like a hand's: between two lines that are not both parallel to others."""
+def _shallow_bends(drawing: Drawing) -> list[int]:
+    """The corners that look like a hand's slips: slight, and between two lines that are not both parallel to others."""
     ways = unit(np.diff(drawing.vertices[drawing.edges], axis=1)[:, 0])
     alone = (np.abs(cross(ways[:, None], ways)) < PARALLEL).sum(axis=1) < 2
-    pairs = [np.flatnonzero((drawing.edges == bend).any(axis=1)) for bend in np.flatnonzero(drawing.degrees == 2)]
-    pairs = [pair for pair in pairs if np.ptp(drawing.hidden[pair].astype(int)) == 0]  # else it goes behind a face
-    return sum(abs(ways[a] @ ways[b]) > SHALLOW and (alone[a] or alone[b]) for a, b in pairs)
+    bends = {
+        bend: np.flatnonzero((drawing.edges == bend).any(axis=1))
+        for bend in np.flatnonzero(drawing.degrees == 2).tolist()
+    }
+    return [
+        bend
+        for bend, (a, b) in bends.items()
+        if abs(ways[a] @ ways[b]) > SHALLOW and (alone[a] or alone[b]) and drawing.hidden[a] == drawing.hidden[b]
+    ]
 
 
 def _is_ruled(traced: Drawing, ink: InkPoints, measured: bool) -> bool:
@@ -99,15 +105,20 @@ def _is_ruled(traced: Drawing, ink: InkPoints, measured: bool) -> bool:
     corners = ink.from_page(traced.vertices)
     fits = measured or ink.wobble(corners, traced.edges) < RULED
     whole = traced.degrees.max() > 2 and ink.near(corners, traced.edges).mean() > 0.5
-    return bool(fits and whole and _shallow_bends(traced) <= len(corners) / 12)
+    return bool(fits and whole and len(_shallow_bends(traced)) <= len(corners) / 12)
 
 
 def _is_tidy(traced: Drawing, ink: InkPoints) -> bool:
-    """Whether a careful hand drew just these lines: no loose end, slight bend or cut corner, and no ink left over."""
+    """Whether a careful hand drew just these lines, with no loose end, cut corner or ink left over.
+
+    A slight bend was meant if two strokes end at it.
+    """
     corners = ink.from_page(traced.vertices)
+    meant = ((norms(corners[_shallow_bends(traced), None] - ink.ends) < REACH).sum(axis=1) > 1).all()
     shortest = norms(np.diff(corners[traced.edges], axis=1)).min()
-    whole = 1 not in traced.degrees and not _shallow_bends(traced) and shortest > ALIKE
-    return bool(whole and ink.strays(corners, traced.edges).max() < 2 * SPACING)
+    return bool(
+        meant and 1 not in traced.degrees and shortest > ALIKE and ink.strays(corners, traced.edges).max() < 3 * SPACING
+    )
 
 
 def _error(ink: InkPoints, corners: Floats, edges: Ints) -> float:
