@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import tee
 from operator import itemgetter
 
 import numpy as np
@@ -40,10 +41,12 @@ def read_traced(cleaned: Cleaned) -> Document | None:
         else ()
     )
     rounds = rounds_of_proposals(strokes, cleaned.drawing, keep_going, ruled=cleaned.ruled, plainer=cleaned.plainer)
-    chosen, _ = _likeliest(
-        ([(each.cost, _document_of(each)) for each in proposals] for proposals in rounds), keep_going
-    )
-    document = chosen or Document.from_drawing(cleaned.drawing)
+    tried, again = tee([(each.cost, _document_of(each)) for each in proposals] for proposals in rounds)
+    document = _likeliest(tried, keep_going)[0]
+    if document is None:  # the likeliest drawing is still the easiest to mend
+        document = next(
+            (candidates[0][1] for candidates in again if candidates), Document.from_drawing(cleaned.drawing)
+        )
     return replace(document, ink=Ink(strokes, _markings(document, strokes))) if document.lines else None
 
 

@@ -114,7 +114,7 @@ class Command(Enum):
     VIEW_BOTTOM = Spec("Bottom", keys=("6",))
     VIEW_ISOMETRIC = Spec("Isometric", keys=("7",))
     PERSPECTIVE = Spec("&Perspective", "perspective", ("P",), "Perspective or orthographic view", toggle=True)
-    SHOW_PICTURE = Spec("Show Pi&cture", "ph.image", ("U",), "Show the picture under the drawing", toggle=True)
+    SHOW_PICTURE = Spec("Show Pi&cture", "ph.image", ("U",), "Show the picture or the ink beneath", toggle=True)
     GUIDES = Spec("&Guides", "ph.grid-four", tip="Guides to draw along", submenu=True)
     NO_GUIDE = Spec("&No Guide", keys=("Alt+0",), group="guide")
     ONE_POINT_GUIDE = Spec("&One-Point Perspective", keys=("Alt+1",), group="guide")

@@ -24,6 +24,7 @@ from sketchapp.vectorise.simplify import MOST_LINES, Simplifier, Trial, arrays_o
 # Shares of the ink's diagonal:
 RULED = 0.001  # lines that lie closer to their ink were drawn with a ruler, or by a program
 WORST_ERROR = 0.035  # of a corner
+UNDRAWN = 0.055  # a line that passes further from any ink is yet to be drawn, and no gap
 ALIKE = 0.05  # graphs whose corners are this close are one reading
 MOST_LENGTH = 40  # of all the ink; any more is a texture or a scribble
 # Nats:
@@ -148,6 +149,8 @@ def _distinct(trials: list[Trial], ink: InkPoints, detail: float) -> list[Propos
         drawing = Drawing(ink.to_page(corners), edges, np.zeros(len(edges), bool))
         if not found and isinstance(graph, PlaneGraph) and _is_turned(graph, ink):
             break
+        if ink.worst_gap(corners, edges) > UNDRAWN:
+            continue
         if not any(_alike(drawing, other.drawing, ALIKE * ink.size) for other in found):
             found.append(Proposal(drawing, total, _error(ink, corners, edges)))
     return found
@@ -170,7 +173,7 @@ def _improving(proposals: list[Proposal], traced: Drawing, ink: InkPoints, ruled
     kept = []
     for drawing, cost, error in proposals:
         corners = ink.from_page(drawing.vertices)
-        close = ink.worst_gap(corners, drawing.edges) < (SPACING if ruled else REACH)
+        close = ink.worst_gap(corners, drawing.edges) < (SPACING if ruled else 2.5 * SPACING)
         close &= not ruled or (ink.worst_bow(corners, drawing.edges) < RULED_BOW and not _shallow_bends(drawing))
         if close and ink.near(corners, drawing.edges).mean() >= least:
             exact = Proposal(_snapped(drawing, traced.vertices, SPACING * ink.size), cost)

@@ -1,5 +1,7 @@
 """Reading ink: from the pen, from vectors and from pictures."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 import shapely
@@ -83,6 +85,11 @@ def test_a_door_lies_on_its_face_and_leaves_the_solid_as_it_was():
     assert len(points) > 20
     assert (points - solid.vertices[0]) @ normal / np.linalg.norm(normal) == pytest.approx(0, abs=1e-6)
     assert np.ptp(solid.camera.project(points)[:, 0]) == pytest.approx(70, abs=12)
+
+
+def test_a_line_that_is_yet_to_be_drawn_is_not_invented():
+    hand, sides = Hand(3, 1.5, 2.0), [*pairwise(BOX[0]), BOX[1][:2]]
+    assert len(penned([hand.stroke(*side) for side in sides]).lines) == 5
 
 
 def test_the_pen_never_moves_a_corner_that_was_there():

@@ -52,6 +52,7 @@ class Paper(QObject):
         self._session.commit(replace(self._session.document, underlay=None), "Remove Picture")
 
     def _refresh(self) -> None:
-        for command in (Command.SHOW_PICTURE, Command.REMOVE_PICTURE):
-            self._actions[command].setEnabled(self._session.document.underlay is not None)
+        document = self._session.document
+        self._actions[Command.SHOW_PICTURE].setEnabled(bool(document.underlay or document.ink.strokes))
+        self._actions[Command.REMOVE_PICTURE].setEnabled(document.underlay is not None)
         self._canvas.show_underlay(self._actions[Command.SHOW_PICTURE].isChecked())

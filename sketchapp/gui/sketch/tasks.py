@@ -20,7 +20,10 @@ def solve_exactly(document: Document, *, with_assumptions: bool, checkpoint: Che
 
 def read_and_solve(document: Document, *, checkpoint: Checkpoint) -> tuple[Document, Model]:
     document, solid = read_ink(document, checkpoint)
-    solid = document.sized(solid, checkpoint) if solid else document.solve(checkpoint=checkpoint)
+    if solid is None or document.design.items:  # a part may have a saved body
+        solid = document.solve(checkpoint=checkpoint)
+    else:
+        solid = document.sized(solid, checkpoint)
     return document, _model(document, solid, with_assumptions=True)
 
 
