@@ -26,7 +26,7 @@ class Kind(StrEnum):
     POCKET = "pocket"  # the loop of its mouth, then the outline of the face that it is in (optional in a hint)
     BOSS = "boss"  # likewise
     NEARER = "nearer"  # two vertices, the nearer first; a value says about how much, over the diagonal
-    BACK = "back"  # none: the value is about the volume, over the diagonal cubed, which picks among hidden backs
+    BACK = "back"  # none: the value is how much of its bounding box the solid fills, to pick among hidden backs
 
 
 _ANY = 10**9

@@ -68,14 +68,15 @@ SEAM_AS_MEANT = 0.7
 POLYHEDRON = 1.0
 UPRIGHT_MIRROR = 1.6  # is earned
 ROUGHLY_SQUARE, ROUGHLY_EXTRUDED = 2.8, 1.5  # are earned
-LOST_DETAIL = 5.0
+LOST_DETAIL = 12.0
+NEAR_MISS = 2.0
 STEADY_BY_LUCK = 7.0  # the evidence that a rough drawing may seem to have for a steady hand
 USUAL_ROUGHNESS, WILD_HAND = 0.04, 1.2  # a noise; the price of twice that
 EVIDENCE_SHARE, PRIOR_SHARE, DISORDER_SHARE = 0.38, 0.8, 0.4
 
 # Prices of a unit of hidden area, by the kind of plane that it lies in. These are not nats.
 SPANNED_PLANE, SEEN_PLANE, BOUNDING_PLANE, SLANTED_PLANE, THIN_WALL, EDGE_ON = 0.9, 1.0, 1.2, 1.3, 1.8, 3.0
-FULLNESS = 1.0  # is earned by a unit of hidden volume
+FULLNESS = 2.5  # is earned by a unit of hidden volume
 MIRRORED_AREA = 5.0
 
 # Prices of a back.
@@ -86,5 +87,5 @@ HIDDEN_DENT = 2.5  # in the back of a solid whose front is convex
 SEPARATE_PIECE = 6.0
 EDGE_ON_SHARE = 10.0
 STRAY_DASH = 2.5
-WRONG_BACK = 300.0
+WRONG_BACK = 600.0
 MISDRAWN = 25.0

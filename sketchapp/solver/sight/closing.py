@@ -54,6 +54,11 @@ class Closure:
     def facets(self) -> PackedFaces:
         return PackedFaces.of(self.points, self.faces)
 
+    @property
+    def fullness(self) -> float:
+        """The share of its bounding box that it fills, which stretching the drawing does not change."""
+        return self.facets.volume / float(np.ptp(self.points, axis=0).prod())
+
     @cached_property
     def unexplained(self) -> tuple[Floats, Floats]:
         return self.relief.unexplained(self.points, self.edges)
@@ -84,13 +89,14 @@ def closures(relief: Relief, checkpoint: Checkpoint, floors: Floats | None = Non
     """Distinct, cheapest first. Given (k, 2, 3) `floors`, a cavity may end across each of those lines' second ends."""
     mirrors = relief.mirrors(1.5 * relief.margin)
     planes = Planes(relief, mirrors)
-    if floors is not None:
-        planes.add_floors(floors)
     if len(planes.prices) > MOST_PLANES:
         return []
     cells = CellComplex.box(planes.low - ROOM, planes.high + ROOM).cut(planes.equations, planes.reaches, MOST_WHOLE)
     checkpoint()
     space = _Space(relief, planes, cells).settled()
+    if floors is not None and (full := next(space.labellings(()), None)) is not None:
+        planes.add_floors(floors)
+        space = space.cut_further(~full & ~space.cells.outermost)
     if len(space.cells.parents) > MOST_CELLS:
         return []
     groups = [group for size in range(len(mirrors), -1, -1) for group in combinations(mirrors, size)]
@@ -117,7 +123,7 @@ class _Space:
         if not len(faces := self._torn[1]):
             return self
         self.planes.add_thickness(faces.tolist())
-        thicker = self._cut_further(None)
+        thicker = self.cut_further(None)
         torn, faces = thicker._torn
         if not len(faces):
             return thicker
@@ -128,9 +134,9 @@ class _Space:
         near = np.isin(relief.surface.face_of[relief.surface.arrangement.sides.ravel()[contours]], faces)
         near[crossings(lines, outlines[:: len(outlines) // 4000 + 1])[:, 0]] = True
         self.planes.add_sight_lines(contours[near])
-        return thicker._cut_further(torn)
+        return thicker.cut_further(torn)
 
-    def _cut_further(self, among: Flags | None) -> _Space:
+    def cut_further(self, among: Flags | None) -> _Space:
         """By the planes that have been added since."""
         new, most = slice(len(self.cells.planes) - WALLS, None), len(self.cells.parents) + MOST_WHOLE
         return _Space(

@@ -30,6 +30,7 @@ from sketchapp.solver.sight.plausibility import (
     distortion,
     evidence_of,
     irregularity,
+    near_misses,
     oddity_of_hand,
     oddity_of_view,
     plainness,
@@ -67,12 +68,24 @@ def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
     if not (found and effort.hurried and len(arrangement.ends) > SURELY_CONVEX):
         found += filter(None, map(_made_exact, _likely_lifts(arrangement, rough=False)))
     # Whether a hand was steady is no matter of chance, so for that the evidence counts in full.
-    steady = max((front.evidence for front in found if front.relief.shape.noise <= ROUGH), default=-np.inf)
+    doubts = [priors.NEAR_MISS * near_misses(front.relief) * (front.relief.shape.noise > USUAL / 2) for front in found]
+    steady = max(
+        (
+            front.evidence - doubt
+            for front, doubt in zip(found, doubts, strict=True)
+            if front.relief.shape.noise <= ROUGH
+        ),
+        default=-np.inf,
+    )
     best = max(found, key=lambda front: front.score, default=None)
     square = best and best.relief.shape.noise <= ROUGH and plainness(best.relief) == priors.ROUGHLY_SQUARE
     sure = square or steady > SURELY_STEADY * len(np.unique(arrangement.ends))
     if not (sure and effort.hurried) or arrangement.sketch.is_rough:
         rough = filter(None, map(_made_exact, _likely_lifts(arrangement, rough=True)))
+        found = [
+            replace(front, score=front.score - priors.EVIDENCE_SHARE * doubt)
+            for front, doubt in zip(found, doubts, strict=True)
+        ]
         found += [
             replace(each, score=each.score - max(steady - each.evidence - priors.STEADY_BY_LUCK, 0)) for each in rough
         ]

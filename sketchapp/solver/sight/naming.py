@@ -113,13 +113,17 @@ class NamedSolid:
             gaps[place], shares[place] = np.squeeze(feet(sketch.page[others[[place]]], seen[edges, :2]), 1)
             gaps[place] *= 3 * relief.margin / self._reach
         stops: dict[Line, list[int]] = {}
+        along: dict[Line, list[tuple[float, int]]] = {}
         for place in np.flatnonzero(gaps.min(axis=1, initial=np.inf) < 3 * relief.margin).tolist():
             a, b = edges[edge := gaps[place].argmin()].tolist()
-            points[others[place]] = points[a] + np.clip(shares[place, edge], 1e-4, 1 - 1e-4) * (points[b] - points[a])
-            stops.setdefault((a, b), []).append(int(others[place]))
-        for (a, b), own in list(stops.items()):
-            own.sort(key=lambda stop: np.linalg.norm(points[stop] - points[a]))
-            stops[b, a] = own[::-1]
+            along.setdefault((a, b), []).append((shares[place, edge], int(others[place])))
+        for (a, b), own in along.items():
+            # They are kept apart, from each other and from the ends, so that no edge has no length.
+            places, stops[a, b] = np.array([share for share, _ in sorted(own)]), [stop for _, stop in sorted(own)]
+            stops[b, a] = stops[a, b][::-1]
+            if np.diff([0, *places, 1]).min() < 1e-3:
+                places = 0.98 * places + 0.02 * np.arange(1, len(own) + 1) / (len(own) + 1)
+            points[stops[a, b]] = points[a] + np.outer(places, points[b] - points[a])
         return points, stops, self._place_loose_lines(points)
 
     def _place_loose_lines(self, points: Floats) -> list[Line]:

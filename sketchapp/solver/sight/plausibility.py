@@ -50,6 +50,12 @@ def plainness(relief: Relief) -> float:
     return priors.ROUGHLY_SQUARE if extruded.all() else priors.ROUGHLY_EXTRUDED * float(extruded.any())
 
 
+def near_misses(relief: Relief) -> int:
+    """How many edges nearly follow an axis, but not quite. They are what a rough hand looks like, read as steady."""
+    cosines = np.abs(unit(line_vectors(relief.shape.state, relief.surface.edges))).max(axis=1)
+    return int(np.count_nonzero((cosines > 0.97) & (cosines < 1 - 1e-9)))
+
+
 def distortion(relief: Relief) -> float:
     """However rough a hand is, it means each line that it draws, and each corner."""
     surface = relief.surface

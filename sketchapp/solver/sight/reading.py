@@ -46,7 +46,7 @@ class SightReading:
         )
         for fact in sketch.hints.required:
             if fact.kind == Kind.BACK:
-                cost += priors.WRONG_BACK * min(abs(self.named.closure.facets.volume / fact.value - 1), 0.1)
+                cost += priors.WRONG_BACK * min(abs(self.closure.fullness - fact.value), 0.1)
         return self.front.score - cost
 
 
@@ -120,7 +120,7 @@ def solid_of(reading: SightReading, rivals: list[SightReading], others: list[Fro
 
 
 def choice_of(reading: SightReading) -> Hints:
-    """Hints that bring the reading back, in the caller's terms: a few differences in depth, and its volume."""
+    """Hints that bring the reading back, in the caller's terms: a few differences in depth, and how full it is."""
     relief = reading.closure.relief
     surface, real = relief.surface, np.flatnonzero(~relief.surface.stems)
     seen = camera_model.seen_in(relief.shape.state)
@@ -133,7 +133,7 @@ def choice_of(reading: SightReading) -> Hints:
         for v in nearer
         if names[v] != names[furthest]
     ]
-    back = Fact(Kind.BACK, (), float(f"{reading.named.closure.facets.volume:.5g}"))
+    back = Fact(Kind.BACK, (), float(f"{reading.closure.fullness:.5g}"))
     return Hints((*depths, back), camera=relief.shape.family.projection)
 
 
