@@ -143,10 +143,14 @@ def interpret(
     if best and best.solid.status.solved and (drawing.hidden.any() or best.attempt is not as_drawn):
         return best, best.solid
 
-    arrangement = Arrangement.of(NormalisedDrawing.of(drawing, hints, checkpoint))
-    in_sight = InSight(drawing, *sight_readings(arrangement, effort)) if arrangement else None
-    if in_sight and in_sight.is_natural and (not best or _outdoes(in_sight, best)):
-        return in_sight, in_sight.solid
+    in_sight = None
+    for arrangement in Arrangement.options(NormalisedDrawing.of(drawing, hints, checkpoint)):
+        whole = arrangement.sketch.drawing.hidden.sum() == drawing.hidden.sum()
+        if whole or not (best and best.solid.status.solved):
+            option = InSight(drawing, *sight_readings(arrangement, effort))
+            if option.is_natural and (not best or _outdoes(option, best)):
+                return option, option.solid
+            in_sight = option if whole else None  # setting lines aside must lead to more than a poor solid
     if best:
         return best, best.solid
     unsolved = AllEdges(as_drawn, as_drawn.readings(effort))

@@ -94,6 +94,12 @@ class NormalisedDrawing:
     def seen_by(self, camera: str) -> NormalisedDrawing:
         return self.with_hints(replace(self.hints, camera=camera))
 
+    def with_drawing(self, drawing: Drawing) -> NormalisedDrawing:
+        """The same lines, dashed differently."""
+        other = replace(self, drawing=drawing)
+        vars(other).update(noise=self.noise, _estimates=self._estimates)
+        return other
+
     def with_hints(self, hints: Hints) -> NormalisedDrawing:
         other = replace(self, hints=hints, _errors={})
         vars(other).update(noise=self.noise, _estimates=self._estimates)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -12,10 +13,10 @@ from networkx.utils import UnionFind
 
 from sketchapp.faces.noise import USUAL, line_vectors
 from sketchapp.geometry.arrays import Flags, Floats, Ints, norms, unit
-from sketchapp.geometry.segments import cross, crossings, feet
+from sketchapp.geometry.segments import closest_points, cross, crossings, feet
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 
-MOST_LINES = 600
+MOST_LINES, MOST_SET_ASIDE = 600, 3
 # Lengths are shares of the diagonal.
 TOUCH = 0.011  # a loose end this near a line ends on it
 GAP = 0.027  # a line this short may have been left out
@@ -23,6 +24,8 @@ WIDE_GAP = 0.06  # so may a longer one, between two loose ends
 GRAZE = 0.02  # a line that crosses another by less only touches it
 COINCIDENT = 5e-5
 OUTSIDE = -1
+
+Pair = tuple[int, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +41,26 @@ class Arrangement:
     junction_of: Ints  # (n,) for each vertex; several may coincide
 
     @staticmethod
-    def of(sketch: NormalisedDrawing) -> Arrangement | None:
-        """None if the solid lines enclose nothing, or cross in plain sight as a wireframe's do."""
+    def options(sketch: NormalisedDrawing) -> Iterator[Arrangement]:
+        """Of the solid lines, if they enclose anything. Where a few cross in plain sight, one of each pair is set aside
+        like a dashed line: it is a hidden edge that was not dashed, or no edge at all."""
+        drawing = sketch.drawing
+        solid = np.flatnonzero(~drawing.hidden)
+        if not 3 <= len(solid) <= MOST_LINES:
+            return
+        touching, clashes = _contacts(sketch, drawing.edges[solid])
+        if not clashes:
+            yield from filter(None, [Arrangement._of(sketch, touching)])
+        for aside in _untanglings(drawing.edges[solid], clashes):
+            hidden = drawing.hidden | np.isin(np.arange(len(drawing.edges)), solid[aside])
+            rest = sketch.with_drawing(replace(drawing, hidden=hidden))
+            touching, left = _contacts(rest, drawing.edges[~hidden])
+            yield from filter(None, [] if left else [Arrangement._of(rest, touching)])
+
+    @staticmethod
+    def _of(sketch: NormalisedDrawing, touching: set[Pair]) -> Arrangement | None:
         lines = sketch.drawing.edges[~sketch.drawing.hidden]
-        if not 3 <= len(lines) <= MOST_LINES or (joined := _joined(sketch, lines)) is None:
-            return None
-        page, junction_of, stops = joined
+        page, junction_of, stops = _joined(sketch, lines, touching)
         segments: dict[tuple[int, int], tuple[int, int]] = {}
         for (a, b), passed in zip(lines.tolist(), stops, strict=True):
             along = sorted(passed, key=lambda stop: (page[stop] - page[a]) @ (page[b] - page[a]))
@@ -145,10 +162,10 @@ def _headings(page: Floats, ends: Ints) -> Floats:
     return np.column_stack([np.arctan2(rise, run), np.arctan2(-rise, -run)]).ravel()
 
 
-def _joined(sketch: NormalisedDrawing, lines: Ints) -> tuple[Floats, Ints, list[list[int]]] | None:
-    """Where each vertex is put, the junction that it joins, and the vertices that end up along each line."""
-    page, degrees = sketch.page.copy(), np.bincount(lines.ravel(), minlength=len(sketch.page))
-    gaps, shares = feet(page, page[lines])
+def _contacts(sketch: NormalisedDrawing, lines: Ints) -> tuple[set[Pair], list[Pair]]:
+    """Each vertex that touches a line, with that line; and the pairs of lines that cross outright."""
+    page, degrees = sketch.page, np.bincount(lines.ravel(), minlength=len(sketch.page))
+    gaps, clashes = feet(page, page[lines])[0], []
     gaps[lines.T, np.arange(len(lines))] = np.inf
     gaps[degrees == 0] = np.inf
     touching = {(vertex, line) for vertex, line in np.argwhere(gaps < COINCIDENT).tolist()}
@@ -164,13 +181,36 @@ def _joined(sketch: NormalisedDrawing, lines: Ints) -> tuple[Floats, Ints, list[
         ends = [(vertex, line) for own, line in ((first, second), (second, first)) for vertex in lines[own].tolist()]
         if first < second and len({vertex for vertex, _ in ends}) == 4 and touching.isdisjoint(ends):
             if gaps[nearest := min(ends, key=gaps.__getitem__)] > GRAZE + (degrees[nearest[0]] > 1) * sketch.noise:
-                return None
-            touching.add(nearest)
+                clashes.append((first, second))
+            else:
+                touching.add(nearest)
+    return touching, clashes
 
+
+def _untanglings(lines: Ints, clashes: list[Pair]) -> Iterator[list[int]]:
+    """Small sets of lines without which no two cross: chosen greedily, and then with the first choice spared."""
+    degrees, spared = np.bincount(lines.ravel())[lines], -1
+    for _ in range(2 * bool(clashes)):
+        left, aside = clashes, list[int]()
+        while left and len(aside) < max(MOST_SET_ASIDE, len(lines) / 5):
+            counts = np.bincount(np.ravel(left), minlength=len(lines))
+            # A loose line goes first, and then one whose ends have lines to spare.
+            merits = counts + 5 * (degrees.min(axis=1) == 1) + 0.1 * np.minimum(degrees, 4).sum(axis=1)
+            aside.append(int(np.where(counts > 0, np.where(np.arange(len(lines)) == spared, 0, merits), -1).argmax()))
+            left = [pair for pair in left if aside[-1] not in pair]
+        spared = aside[0]
+        if not left:
+            yield aside
+
+
+def _joined(sketch: NormalisedDrawing, lines: Ints, touching: set[Pair]) -> tuple[Floats, Ints, list[list[int]]]:
+    """Where each vertex is put, the junction that it joins, and the vertices that end up along each line."""
+    page, degrees = sketch.page.copy(), np.bincount(lines.ravel(), minlength=len(sketch.page))
+    slack = min(sketch.noise, USUAL)
     junctions, stops = UnionFind(range(len(page))), [list[int]() for _ in lines]
     for vertex, line in sorted(touching):
-        a, b = page[lines[line]]
-        foot, corner = a + shares[vertex, line] * (b - a), int(lines[line, int(shares[vertex, line] > 0.5)])
+        foot = closest_points(sketch.page[None, lines[line]], sketch.page[vertex])[0]
+        corner = int(lines[line, norms(sketch.page[lines[line]] - foot).argmin()])
         reach = max(1.5 * slack, 2e-3) if degrees[vertex] == 1 else COINCIDENT
         if near := [other for other in (corner, *stops[line]) if np.hypot(*(foot - page[other])) < reach]:
             junctions.union(vertex, near[0])

@@ -166,7 +166,7 @@ def _verdict(
     if len(gaps := arrangement.lines[arrangement.bridges & (surface.edge_of >= 0)]):
         problems.append(("A short line was added where the drawing has a gap", gaps.tolist()))
     if named.stray_dashes:
-        problems.append(("The marked dashes are no edge of the solid", named.stray_dashes))
+        problems.append(("The marked lines are no edges of the solid", named.stray_dashes))
     if closure.pieces > 1:
         problems.append((f"The drawing does not say how its {closure.pieces} solids are placed", []))
     if named.standing:
