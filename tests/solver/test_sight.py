@@ -146,7 +146,7 @@ def test_a_floor_that_is_out_of_sight_is_a_guess_with_a_rival():
 def test_one_dashed_line_settles_the_floor():
     floor = [[[2, 1.25, 1], [4, 1.25, 1]]]
     solid = solve(with_lines(in_sight(POCKET, POCKET.seen(33, 25)), POCKET, (33, 25), floor, hidden=True))
-    assert solid.volume == pytest.approx(volume_of(POCKET), rel=1e-3)
+    assert solid.volume == pytest.approx(6 * 4 * 3 - 2 * 1.5 * 2, rel=1e-3)
 
 
 @pytest.mark.parametrize(

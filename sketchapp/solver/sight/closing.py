@@ -43,6 +43,7 @@ class Closure:
     faces: list[Face]
     mirrors: tuple[MirrorPlane, ...] = ()
     symmetries: int = 0  # how many mirrors they are worth, with any other symmetry that it has
+    equilateral: bool | None = None  # of a convex polyhedron, whether its edges are equal at the back as in front
     pieces: int = 1
     edge_on: float = 0.0  # the share of its area that is seen edge on, for want of a likelier back
 
@@ -77,6 +78,7 @@ class Closure:
         cost += priors.UPSIDE_DOWN * any(mirror.axis == 2 for mirror in self.mirrors) * bool(added > 1)
         if _is_convex(seen, np.array(list(self.relief.planes.values()))):
             cost += priors.HIDDEN_DENT * (not _is_convex(self.points, self.facets.planes))
+        cost += priors.HIDDEN_DENT * (self.equilateral is False)
         cost += priors.SEPARATE_PIECE * (self.pieces - 1) + priors.EDGE_ON_SHARE * np.sqrt(self.edge_on)
         return float(cost + priors.MISDRAWN * np.sqrt(self.misdrawn))
 
@@ -293,4 +295,6 @@ class _Space:
             if feet(mirror.reflected(points), corners)[0].min(axis=1).max() < 2 * self.relief.margin
         ]
         pieces = len(np.unique(self._pieces(full)[full]))
-        return Closure(self.relief, points, faces, tuple(kept), len(kept), pieces, float(areas @ edge_on / areas.sum()))
+        return Closure(
+            self.relief, points, faces, tuple(kept), len(kept), None, pieces, float(areas @ edge_on / areas.sum())
+        )

@@ -142,7 +142,10 @@ def hulls(relief: Relief) -> list[Closure]:
         triangles[inverted] = triangles[inverted, ::-1]
         solid = merged(cloud, triangles, 1e-7)
         if solid.closed:
-            found.append(Closure(relief, solid.vertices, solid.faces, tuple(mirrors[:symmetries]), symmetries))
+            lengths = norms(line_vectors(solid.vertices, solid.edges))
+            found.append(
+                Closure(relief, solid.vertices, solid.faces, (), symmetries, bool(np.ptp(lengths) < tolerance))
+            )
     return sorted(found, key=lambda closure: closure.cost)
 
 

@@ -186,6 +186,9 @@ def _verdict(
 def _unsupported(named: NamedSolid) -> Flags:
     """The faces that no line touches, but for plain ones that mirror a face which some line does touch."""
     facets, undrawn = named.closure.facets, named.undrawn_faces.copy()
+    if named.closure.equilateral is not None:
+        unseen = np.vecdot(named.closure.relief.towards_the_eye(facets.centres), facets.normals) < 0
+        return unseen & (not named.closure.equilateral)
     plain = np.array([len(face) == 1 for face in named.closure.faces])
     for mirror in named.closure.mirrors * 2:
         gaps = norms(mirror.reflected(facets.centres)[:, None] - facets.centres[~undrawn])
