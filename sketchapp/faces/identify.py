@@ -60,8 +60,8 @@ def unclosed_lines(drawing: Drawing, pieces: list[Piece]) -> tuple[Problem, ...]
     lines = tuple((a, b) for a, b in drawing.edges.tolist() if frozenset((a, b)) not in closed)
     if not lines:
         return ()
-    message = "1 line does not lie" if len(lines) == 1 else f"{len(lines)} lines do not lie"
-    return (Problem(f"{message} between two faces", tuple(np.unique(lines).tolist()), lines),)
+    which = "the marked line" if len(lines) == 1 else f"each of the {len(lines)} marked lines"
+    return (Problem(f"Draw a face on either side of {which}, or erase it", tuple(np.unique(lines).tolist()), lines),)
 
 
 def _piece(graph: nx.Graph, judge: LoopJudge, checkpoint: Checkpoint) -> Piece:

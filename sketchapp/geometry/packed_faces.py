@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sketchapp.geometry.arrays import Face, Floats, Ints, enclosed_volume, sides
+from sketchapp.geometry.arrays import Face, Flags, Floats, Ints, enclosed_volume, sides
 from sketchapp.kernels import kernel, kernel_part
 
 BEHIND = 1e-3  # of a unit diagonal: how far behind a face a point must be to count as hidden
@@ -82,6 +82,18 @@ class PackedFaces:
         found = np.full(len(lines), -1)
         _cut(self.points, self.sides, self.starts, self.planes, self.boxes, lines, slack, lying, found)
         return found
+
+    def parallel_pairs(self, some: Flags, others: Flags) -> tuple[Ints, Floats]:
+        """(k, 2) nearly parallel faces, one of each flagged set, and how far the first's middle is over the second."""
+        pairs = np.argwhere((np.abs(self.normals @ self.normals.T) > 0.995) & some[:, None] & others)
+        planes = self.planes[pairs[:, 1]]
+        return pairs, np.vecdot(self.centres[pairs[:, 0]], planes[:, :3]) - planes[:, 3]
+
+    def abut(self, pairs: Ints, slack: float) -> Flags:
+        """Whether each pair of faces in one plane is opposed, and shares some area as far as their boxes tell."""
+        first, second = self.boxes[pairs.T]
+        shared = np.sort(np.minimum(first[:, 1], second[:, 1]) - np.maximum(first[:, 0], second[:, 0]), axis=1)
+        return (np.vecdot(*self.normals[pairs.T]) < 0) & (shared[:, 1] > slack) & (shared[:, 0] > -slack)
 
     def enclosures(self, slack: Floats) -> Ints:
         """(k, 2) faces, the first within the second as seen from +z, give or take each point's slack."""

@@ -22,7 +22,10 @@ from sketchapp.solver.initialisation.depth import depth_along_axes
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
+from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.report.assumptions import Regularised
+from sketchapp.solver.report.extra_lines import with_extras
+from sketchapp.solver.report.fusing import fused
 from sketchapp.solver.report.rivals import disputed_faces
 from sketchapp.solver.report.verdict import judge
 from sketchapp.solver.search.multistart import Effort
@@ -58,49 +61,60 @@ class Attempt:
         return read_unfinished(self.sketch, self._unfinished(self.pieces), effort)
 
     def solid(self, reading: Reading, rivals: Sequence[Reading] = ()) -> Solid:
-        sketch, shape = self.sketch, reading.shape
+        sketch, page = self.sketch, self.skeleton.drawing.vertices
+        shape, solids = fused(reading.shape) if reading.sound and not self.lacks else (reading.shape, 1)
         seen, settings, faces = (
             camera_model.seen_in(shape.state),
             camera_model.settings_of(shape.state),
             shape.body.faces,
         )
-        guessed = np.zeros(len(faces), bool)
         if self.lacks:
-            status, problems = Status.INCOMPLETE, self.lacks
+            status, problems, guessed = Status.INCOMPLETE, self.lacks, ()
             if shape.body.closed:
                 rest = self._unfinished([piece for piece in self.pieces if not piece.closed])
                 seen, faces = self._with_unfinished(seen, settings, shape.body, rest), faces + rest.faces
         else:
-            status, found = judge(sketch, reading)
-            problems = tuple(map(self._named, found))
-            if status.solved:
-                guessed = disputed_faces(reading, rivals, sketch.hints)
-                guessed |= [not set(shape.loose).isdisjoint(face[0]) for face in faces]
-            if status == Status.EXACT and guessed.any():
-                message = "Another solid fits the drawing about as well; the tinted faces are where they differ"
-                status, problems = Status.UNDERDETERMINED, (Problem(message),)
+            status, problems, guessed = self._verdict(reading, rivals, shape, solids)
         forbidden = set(map(frozenset, self.forbidden))
         if len(kept := [face for face in faces if frozenset(face[0]) not in forbidden]) < len(faces) and status.solved:
             status, problems = Status.UNDERDETERMINED, (Problem("Without the forbidden face this is an open surface"),)
 
         camera = sketch.camera(settings, camera_model.name_of(shape.family, settings))
         if sketch.hints.pinned:
-            seen[:, 2] -= np.nanmedian(seen[:, 2] - sketch.pins)
+            seen[:, 2] -= np.nanmedian(seen[: len(sketch.page), 2] - sketch.pins)
         elif not camera.convergence:
             seen[:, 2] -= seen[:, 2].mean()
-        names = sketch.names.tolist()
-        return Solid(
+        names = [*sketch.names.tolist(), *range(len(page), len(page) + len(seen) - len(sketch.page))]
+        solid = Solid(
             camera.lift(self._all_vertices(seen)),
-            self.skeleton.drawing.edges,
+            self.skeleton.drawing.edges if shape is reading.shape else np.take(names, shape.body.edges),
             [[[names[vertex] for vertex in loop] for loop in face] for face in kept],
             status,
             problems,
             camera,
-            origin=Regularised(reading, names),
-            guessed=tuple(np.flatnonzero(guessed).tolist()) if len(kept) == len(faces) else (),
+            origin=Regularised(reading if shape is reading.shape else replace(reading, shape=shape, joints=()), names),
+            guessed=guessed if len(kept) == len(faces) else (),
             axes=camera_model.rotation(settings).T,
+            inferred=self.hypothesis.inferred,
             precision=shape.noise * sketch.size,
         )
+        return with_extras(solid, self.hypothesis) if self.hypothesis.extras else solid
+
+    def _verdict(
+        self, reading: Reading, rivals: Sequence[Reading], whole: Shape, solids: int
+    ) -> tuple[Status, tuple[Problem, ...], tuple[int, ...]]:
+        """The status, its problems, and the faces of the whole that are guesses."""
+        status, problems = judge(self.sketch, reading, whole, solids)
+        if not status.solved:
+            return status, tuple(map(self._named, problems)), ()
+        doubtful = {vertex for problem in problems for vertex in problem.vertices}
+        guessed = np.array([not doubtful.isdisjoint(face[0]) for face in whole.body.faces])
+        if whole is reading.shape:
+            guessed |= disputed_faces(reading, rivals, self.sketch.hints)
+        if status == Status.EXACT and guessed.any():
+            message = "Another solid fits the drawing about as well; the tinted faces are where they differ"
+            status, problems = Status.UNDERDETERMINED, [Problem(message)]
+        return status, tuple(map(self._named, problems)), tuple(np.flatnonzero(guessed).tolist())
 
     def in_callers_terms(self, hints: Hints) -> Hints:
         return hints.renamed(dict(enumerate(self.sketch.names.tolist())))
@@ -121,7 +135,9 @@ class Attempt:
         """In the caller's order and units. Strays lie on the page, and a vertex that splits a line lies on it."""
         page = self.skeleton.drawing.vertices
         points = np.column_stack([page, np.zeros(len(page))])
-        points[self.sketch.names] = seen * self.sketch.size + [*self.sketch.origin, 0]
+        points[self.sketch.names], added = np.split(
+            seen * self.sketch.size + [*self.sketch.origin, 0], [len(self.sketch.page)]
+        )
         for vertex, depth in self.sketch.hints.pinned:
             pin = [*page[self.sketch.names[vertex]], depth]
             if np.abs(points[self.sketch.names[vertex]] - pin).max() < 3e-7 * self.sketch.size:  # only rounding
@@ -131,7 +147,7 @@ class Attempt:
             points[stops] = points[a] + np.outer(
                 (page[stops] - page[a]) @ along / (along @ along), points[b] - points[a]
             )
-        return points
+        return np.vstack([points, added])
 
     def _named(self, problem: Problem) -> Problem:
         names = self.sketch.names.tolist()

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from sketchapp.faces.skeleton import Skeleton
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
@@ -16,63 +14,17 @@ from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.solver import priors
 from sketchapp.solver.attempt import Attempt
-from sketchapp.solver.hypotheses.coincidences import untangled
 from sketchapp.solver.hypotheses.hypothesis import Hypothesis
-from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
-from sketchapp.solver.report.choice import choosing
 from sketchapp.solver.report.verdict import problem_with
 from sketchapp.solver.search.multistart import Effort
-from sketchapp.solver.search.reading import Reading, aligned_share
 from sketchapp.solver.sight.arrangement import Arrangement
 from sketchapp.solver.sight.lifting import Front
 from sketchapp.solver.sight.reading import FAITHFUL, SightReading, choice_of, sight_readings, solid_of
 from sketchapp.solver.unfinished import contradiction, is_a_sheet
+from sketchapp.solver.wireframes import RESOLUTION, AllEdges, best_wireframe, surplus
 
-RESOLUTION = 0.01  # of the diagonal: how finely ink shows where a corner is
 MOST_EDGE_ON, MOST_MISDRAWN = 0.15, 0.25  # shares of a solid's area, and of the drawn lines' length
-
-
-def _surplus(corners: float, resolution: float) -> float:
-    """Each corner has two coordinates to earn evidence with, so graphs are compared with that taken off."""
-    return float(corners * 2 * np.log(priors.CORNER_ROOM / resolution))
-
-
-@dataclass(frozen=True, eq=False)
-class AllEdges:
-    """The drawing has every edge, or is on its way to that."""
-
-    attempt: Attempt
-    readings: list[Reading]
-
-    @cached_property
-    def solid(self) -> Solid:
-        return replace(self.attempt.solid(self.readings[0], self.readings), score=self.merit(RESOLUTION))
-
-    def merit(self, resolution: float) -> float:
-        """A twin pays half, which favours undoing an accident over explaining as much without."""
-        corners = len(self.attempt.sketch.page) - self.attempt.hypothesis.twins / 2
-        return self.readings[0].score - _surplus(corners, resolution)
-
-    def choices(self) -> Iterator[Solid]:
-        """Each reading, with the hints that select it. Without dashes, the best's Necker reversal comes last."""
-        attempt, sketch = self.attempt, self.attempt.sketch
-        for reading in [] if attempt.lacks else self.readings:
-            rivals = [other for other in self.readings if other is not reading]
-            yield replace(attempt.solid(reading), choice=attempt.in_callers_terms(choosing(sketch, reading, rivals)))
-
-    def reversal(self, rank: int) -> Solid | None:
-        """Without dashes, a reading's Necker reversal is always a reading too."""
-        attempt, shape = self.attempt, self.readings[rank].shape
-        if (
-            attempt.sketch.has_dashes
-            or attempt.sketch.hints.pinned
-            or camera_model.settings_of(shape.state)[camera_model.CONVERGENCE]
-        ):
-            return None
-        shape = replace(shape, state=camera_model.reversed_in_depth(shape.state), body=shape.body.inside_out)
-        reading = replace(self.readings[rank], shape=shape)
-        return replace(attempt.solid(reading), choice=attempt.in_callers_terms(choosing(attempt.sketch, reading, [])))
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +41,7 @@ class InSight:
         score = (
             best.score
             + (1 - priors.EVIDENCE_SHARE) * best.front.evidence
-            - _surplus(len(best.front.relief.surface.arrangement.page), RESOLUTION)
+            - surplus(len(best.front.relief.surface.arrangement.page), RESOLUTION)
         )
         return replace(self._solid(best), score=score)
 
@@ -134,12 +86,7 @@ def interpret(
 ) -> tuple[AllEdges | InSight, Solid]:
     """The likeliest interpretation of a tidied drawing, and its solid."""
     as_drawn = Attempt(Hypothesis(Skeleton.of(drawing)), hints, checkpoint)
-    found = [] if as_drawn.lacks else [AllEdges(as_drawn, as_drawn.readings(effort))]
-    if not (found and _is_beyond_doubt(found[0])):
-        attempts = (Attempt(hypothesis, hints, checkpoint) for hypothesis in untangled(drawing, checkpoint))
-        others = (AllEdges(attempt, attempt.readings(effort)) for attempt in attempts if not attempt.lacks)
-        found += [other for other in others if other.solid.status.solved]
-    best = max(found, key=lambda each: (each.solid.status.solved, each.merit(as_drawn.sketch.noise)), default=None)
+    best = best_wireframe(drawing, as_drawn, hints, effort)
     if best and best.solid.status.solved and (drawing.hidden.any() or best.attempt is not as_drawn):
         return best, best.solid
 
@@ -172,11 +119,3 @@ def _outdoes(in_sight: InSight, closed: AllEdges) -> bool:
     front = in_sight.readings[0].front
     regular = front.evidence > len(front.relief.corners) and in_sight.solid.inferred
     return bool(regular and (not front.lift or closed.solid.status != Status.EXACT))
-
-
-def _is_beyond_doubt(wireframe: AllEdges) -> bool:
-    """Accidents garble a drawing, so one that reads as a large and regular solid has none."""
-    best = wireframe.readings[0]
-    corners = len(best.shape.body.vertices)
-    regular = best.score > 3 * corners and (best.shape.mirrors > 0 or aligned_share(best.shape) > 0.5)
-    return wireframe.solid.status == Status.EXACT and corners > 8 and best.shape.noise < 0.01 and regular

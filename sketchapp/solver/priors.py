@@ -89,3 +89,28 @@ EDGE_ON_SHARE = 10.0
 STRAY_DASH = 2.5
 WRONG_BACK = 600.0
 MISDRAWN = 25.0
+
+# Viewpoints of a wireframe.
+USUAL_ELEVATION, USUAL_SLANT, VIEW_SPREAD = 0.524, 0.698, 0.297  # radians
+ODD_VIEWPOINT = 3.0
+
+# Round numbers, in a drawing that is precise enough to show them.
+ROUND_ODDS = 1.0  # that a ratio of sizes, or an angle, is round
+ROUNDEST = 3.0  # is the most that one earns
+FRAME_MARGIN = 3.0
+TIED_EVIDENCE = 0.25  # the share of a difference in evidence that counts, where the coincidences are the same
+
+# What keeps a solid from being called exact.
+RIVALRY = 1.5  # a reading that is nearer than this to the best is nearly as likely
+JOINT_RIVALRY = 0.9  # of one with other joints: that a piece is a pocket, and not a boss, is taken for granted
+NEARLY_SQUARE = 0.5  # the sine of a level edge's angle to an axis
+RIVAL_LENGTH = 0.15  # of the edges along an axis: those of another direction need this much to rival them
+
+# What a block earns by where it stands.
+FLUSH = 3.0  # for each plane that it shares with the rest, past the first
+TOUCHING = 0.5
+GROUNDED, SUPPORTED = 2.5, 2.2
+OVERLAPPING = 1.0  # is paid
+SEPARATE = 12.0  # is paid by a solid that is joined to no other
+AS_ONE = 6.0  # of the price of a separate solid, if it meets the rest
+EXTRA_LINE = 4.0  # is paid for a line that is no edge

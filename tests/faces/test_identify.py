@@ -26,7 +26,9 @@ def test_a_half_finished_box_has_the_faces_that_are_complete():
     report = identify_faces(Drawing.checked(drawing.vertices, drawing.edges[1:]))
     assert len(report.faces) == 4
     assert outlines(report.faces) < outlines(box().faces)
-    assert [(p.message, p.vertices) for p in report.problems] == [("2 corners have only two lines", (0, 1))]
+    assert [(p.message, p.edges) for p in report.problems] == [
+        ("Draw the suggested line between the marked corners", ((0, 1),))
+    ]
 
 
 def test_a_split_line_lacks_nothing_and_its_vertex_is_in_both_faces():
@@ -39,7 +41,7 @@ def test_a_split_line_lacks_nothing_and_its_vertex_is_in_both_faces():
 
 def test_loose_ends_are_counted():
     (problem,) = what_is_lacking(Drawing.checked([[0, 0], [1, 0]], [[0, 1]]))
-    assert (problem.message, problem.edges) == ("2 line ends are loose", ((0, 1),))
+    assert (problem.message, problem.edges) == ("Draw on from the 2 loose ends of the marked lines", ((0, 1),))
 
 
 def test_an_empty_drawing_has_no_faces():

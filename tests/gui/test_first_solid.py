@@ -60,7 +60,7 @@ def test_a_half_finished_drawing_says_what_it_lacks(qtbot, sketch, user, solved)
         user.drag(start, end)
     assert not sketch.editor.welcome.isVisible()
     solved()
-    qtbot.waitUntil(lambda: sketch.lacks.text().startswith("3 corners have only two lines"))
+    qtbot.waitUntil(lambda: sketch.lacks.text().startswith("Draw a third line from each of the 3"))
 
 
 def test_the_first_example_climbs_and_later_ones_are_exact(qtbot, window, sketch, user):

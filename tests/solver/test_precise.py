@@ -1,11 +1,11 @@
 """Slight detail survives in a precise drawing, and `exact` is withheld where another solid is as likely."""
 
-import known_solids as known
 import numpy as np
 import pytest
-from known_solids import dashed, level, outlines, rectangle, shape_error
 
 from sketchapp.solver.solve import solve
+from tests import known_solids as known
+from tests.known_solids import dashed, level, outlines, rectangle, shape_error
 
 ISOMETRIC = (45, np.degrees(np.arctan(np.sqrt(0.5))))
 VIEWS = [(20, 15), (57, 33), (122, 42), ISOMETRIC]

@@ -130,7 +130,7 @@ def test_a_missing_line_is_reported_where_it_is_missing():
 def test_a_line_being_drawn_does_not_undo_the_finished_pocket():
     drawing = known.with_pocket().drawn()
     solid = solve(Drawing.checked([*drawing.vertices, [-1, -1]], [*drawing.edges, [0, 16]]))
-    assert solid.status == "incomplete"
+    assert (solid.status, [problem.edges for problem in solid.problems]) == ("underdetermined", [((16, 0),)])
     assert outlines(solid.faces) == outlines(known.with_pocket().faces)
 
 

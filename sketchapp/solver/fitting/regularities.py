@@ -24,6 +24,7 @@ UPRIGHT = 2.5
 ALONG_AXIS = 0.2
 ROUGHLY = 3.0  # is added to that in a rough drawing, since nobody draws a slight slant roughly
 SQUARE_END = 0.2  # an edge is square to the axis that edges follow from both of its ends, as in any extrusion
+CONTACT = 1.0  # blocks that nearly touch do
 COMMON_GROUND = 0.5  # separate solids stand on it
 ACROSS_AXIS = -2.5
 SYMMETRIC = -0.3  # in a way that every box is
@@ -38,6 +39,7 @@ EQUAL_NEIGHBOURS = -2.5
 MITRE = -3.0  # at 45° between two axes
 COINCIDENCE = -1.5  # equal lengths or levels anywhere, less the log of how many there are to choose from
 
+MOST_BLOCKS = 30
 AXES = np.eye(3)
 OTHER_AXES = AXES[np.array([[1, 2], [2, 0], [0, 1]])]
 NEAR = 0.3  # of an edge's length: how far from square to an axis, or from the usual length, is worth weighing
@@ -58,7 +60,7 @@ class Proposals:
     def __init__(self, sketch: NormalisedDrawing, shape: Shape, symmetries: list[Symmetry]) -> None:
         body, state, self.extra_conditions = shape.body, shape.state, shape.extra_conditions
         self.sketch, self.body, self.state, self.symmetries = sketch, body, state, symmetries
-        self.rough = shape.noise > ROUGH
+        self.noise, self.rough = shape.noise, shape.noise > ROUGH
         self.edges, self.drawn, self._local_scales = _as_drawn(sketch, body)
         vectors = line_vectors(state, self.edges)
         self.lengths = norms(vectors)
@@ -107,6 +109,7 @@ class Proposals:
             yield _of_faces(self.sketch, self.body)
 
     def _coincidences(self) -> Iterator[Candidates]:
+        yield from self._contacts()
         yield from self._common_ground()
         yield self._shared_planes()
         yield self._equal_lengths()
@@ -141,6 +144,19 @@ class Proposals:
         order = np.lexsort([self.state[self.edges[lines], 2].sum(axis=1), -odds])
         lines, axes = lines[order], axes[order]
         return Candidates.of(conditions.square_to(self.edges[lines], AXES[axes]), 2 * self.drawn[lines], odds[order])
+
+    def _contacts(self) -> Iterator[Candidates]:
+        body, slack = self.body, 4 * self.noise + 0.003
+        if not 1 < len(body.solids) <= MOST_BLOCKS:
+            return
+        facets = body.facets(self.state)
+        firsts, earlier = body.origins[facets.starts[:-1]], np.zeros(len(body.faces), bool)
+        for solid in body.solids:
+            pairs, heights = facets.parallel_pairs(own := np.isin(firsts, solid), earlier)
+            for face, host in pairs[(np.abs(heights) < slack) & facets.abut(pairs, slack)].tolist():
+                rows = conditions.flat_faces([body.faces[host] + body.faces[face]], self.state)
+                yield Candidates.of(rows, 0.6, CONTACT, len(rows))
+            earlier |= own
 
     def _common_ground(self) -> Iterator[Candidates]:
         first, *others = (solid[self.state[solid, 2].argmin()] for solid in self.body.solids)

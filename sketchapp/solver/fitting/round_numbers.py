@@ -3,7 +3,7 @@
 import numpy as np
 
 from sketchapp.geometry.arrays import Floats, Ints
-from sketchapp.solver import wireframe_priors as priors
+from sketchapp.solver import priors
 
 DENOMINATORS = np.arange(1, 400)
 FRACTIONS = 12.0  # the sum of 1 / pq over the fractions p / q, times the density of a chance ratio's logarithm

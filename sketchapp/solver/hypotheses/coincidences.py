@@ -33,7 +33,7 @@ def untangled(drawing: Drawing, checkpoint: Checkpoint) -> list[Hypothesis]:
     """The most plausible closed graphs that would make this drawing by accident; none if it shows no accidents."""
     if drawing.degrees.max() < 4:
         return []
-    runs = _runs(drawing)
+    runs = straight_runs(drawing)
     ending: dict[int, list[int]] = defaultdict(list)
     passing: dict[int, list[int]] = defaultdict(list)
     for index, run in enumerate(runs):
@@ -64,7 +64,7 @@ def untangled(drawing: Drawing, checkpoint: Checkpoint) -> list[Hypothesis]:
     return [hypothesis for *_, hypothesis in sorted(ranked)[:MOST_DRAFTS]]
 
 
-def _runs(drawing: Drawing) -> list[list[int]]:
+def straight_runs(drawing: Drawing) -> list[list[int]]:
     """Each straight run of lines, as its vertices in order."""
     ends, joined = drawing.edges.tolist(), nx.utils.UnionFind(range(len(drawing.edges)))
     for vertex, lines in enumerate(lines_at(drawing)):

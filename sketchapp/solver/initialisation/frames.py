@@ -14,7 +14,7 @@ import numpy as np
 from sketchapp.constraints.conditions import Conditions
 from sketchapp.faces.noise import line_vectors
 from sketchapp.geometry.arrays import Floats, Ints, norms, unit
-from sketchapp.solver import wireframe_priors as priors
+from sketchapp.solver import priors
 from sketchapp.solver.fitting.round_numbers import roundness
 from sketchapp.solver.fitting.symmetries import likely_symmetries
 from sketchapp.solver.model import camera_model

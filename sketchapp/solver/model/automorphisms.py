@@ -55,8 +55,10 @@ def _match(walks: Ints, twins: Ints, images: Ints, traits: Ints, scratch: Ints) 
                     tail += 1
                 fits = fits and mapped[step] == image
         if attempt == 0:
+            if tail < len(twins):
+                break  # the surface is in several parts, and a walk over one says nothing of the others
             for place in range(len(twins)):
-                nearest[place] = queue[place % tail]
+                nearest[place] = queue[place]
         elif fits:
             order, side = 1, mapped[0]
             while (side != 0 or (backwards and order % 2)) and order < len(twins):

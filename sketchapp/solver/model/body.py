@@ -108,6 +108,16 @@ class Body:
         solids = [np.concatenate([self.pieces[k].vertices for k in sorted(group)]) for group in groups.to_sets()]
         return sorted(solids, key=len, reverse=True)
 
+    @cached_property
+    def shells(self) -> list[Body]:
+        """A body for each of its solids."""
+        if len(self.solids) < 2:
+            return [self]
+        return [
+            Body([face for face in self.faces if face[0][0] in own], self.edges[np.isin(self.edges[:, 0], list(own))])
+            for own in (set(solid.tolist()) for solid in self.solids)
+        ]
+
     @property
     def closed_pieces(self) -> tuple[Body, ...]:
         return self.pieces or ((self,) if self.closed else ())

@@ -8,7 +8,7 @@ import numpy as np
 from sketchapp.faces.noise import line_vectors
 from sketchapp.geometry.arrays import Flags, Floats, diagonal, norms
 from sketchapp.geometry.facts import Hints
-from sketchapp.solver import wireframe_priors as priors
+from sketchapp.solver import priors
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.shape import Shape

@@ -5,9 +5,11 @@ import numpy as np
 from sketchapp.faces.noise import ROUGH
 from sketchapp.geometry.arrays import Ints
 from sketchapp.geometry.problem import Problem, Status
+from sketchapp.solver import priors
 from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
+from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.search.reading import Reading
 
 # Of the diagonal. A drawing that must be bent further than this to get flat faces is of something else.
@@ -16,8 +18,8 @@ LUCK_PER_CORNER = 1.0  # nats: among triangles every depth is free, so coinciden
 SLIGHT_EVIDENCE = 5.0  # nats: what one lucky coincidence earns
 
 
-def judge(sketch: NormalisedDrawing, reading: Reading) -> tuple[Status, list[Problem]]:
-    """Of a reading of closed pieces, by the sketch's indices."""
+def judge(sketch: NormalisedDrawing, reading: Reading, whole: Shape, solids: int) -> tuple[Status, list[Problem]]:
+    """Of a reading of closed pieces, which fuse into `whole` and so many `solids`. By the sketch's indices."""
     body = reading.shape.body
     if len(bent := bent_corners(sketch, reading)):
         lines = body.edges[np.isin(body.edges, bent).any(axis=1)]
@@ -40,9 +42,17 @@ def judge(sketch: NormalisedDrawing, reading: Reading) -> tuple[Status, list[Pro
         return Status.IMPOSSIBLE, [
             problem_with("The solid would pass through itself at the marked lines", reading.faults)
         ]
-    if len(solids := body.solids) > 1:
-        message = f"The drawing does not say which of its {len(solids)} solids is nearer; they are shown on one ground"
-        return Status.UNDERDETERMINED, [Problem(message, tuple(np.concatenate(solids[1:]).tolist()))]
+    if whole.body is body and solids > 1 and (cut := body.facets(whole.state).cuts(body.edges, 1e-6, False) >= 0).any():
+        return Status.GAVE_UP, [problem_with("No way was found to join these blocks into one solid", body.edges[cut])]
+    if solids > 1:
+        message = f"The drawing does not say which of its {solids} solids is nearer; they are shown on one ground"
+        return Status.UNDERDETERMINED, [Problem(message, tuple(np.concatenate(body.solids[1:]).tolist()))]
+    if (
+        len(body.solids) > 1
+        and reading.prior < (priors.AS_ONE - priors.SEPARATE) * (len(body.solids) - 1) - priors.AS_ONE / 2
+    ):
+        message = "The drawing does not say just where its blocks meet; a likely place is shown"
+        return Status.UNDERDETERMINED, [Problem(message, tuple(np.concatenate(body.solids[1:]).tolist()))]
     triangles = len(body.sides) == 3 * len(body.faces)
     luck = LUCK_PER_CORNER * len(body.vertices) if triangles else 0.0
     if reading.shape.evidence < SLIGHT_EVIDENCE + luck and not sketch.hints.pinned:

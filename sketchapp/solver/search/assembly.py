@@ -7,7 +7,7 @@ one at a time, largest first, keeping the few partial assemblies that cost least
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import log
@@ -17,11 +17,14 @@ import numpy as np
 from sketchapp.geometry.arrays import Face, Flags, Floats, Ints
 from sketchapp.geometry.facts import Fact, Kind
 from sketchapp.geometry.packed_faces import PackedFaces
+from sketchapp.solver import priors
+from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
 from sketchapp.solver.initialisation.depth import depth_along_axes
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
+from sketchapp.solver.search.blocks import standings
 from sketchapp.solver.search.face_attachment import FaceAttachment
 from sketchapp.solver.search.reading import dash_costs, pin_cost
 
@@ -30,7 +33,6 @@ BOSS = 1.0  # where nothing else decides, a piece is a pocket
 FROM_BEHIND = 0.3  # people turn a part's features towards them
 SECOND_JOINT = -3.5  # a coincidence, so evidence
 CENTRED = 3.0  # the price of assuming that a joint is in the middle of its face
-SEPARATE = 12.0
 GRAZE, CUT = 1.5, 3.0  # a seat is rough, so one that seems to cut the solid in a few lines may yet not
 MOST_CUTS = 3
 GOOD_SEAT = 6.0
@@ -90,11 +92,7 @@ class Assembler:
 
     def assemblies(self, width: int) -> list[Assembly]:
         """Up to `width` of them, cheapest first."""
-        turns = np.zeros(len(self.pieces), np.int64)
-        turns[0] = 1
-        first = Assembly(self.seen[:, 2], turns, np.arange(len(self.piece_of)), np.zeros(len(self.all.edges)))
-        first = self._with_coinciding_faces(first, 0, exact=True) or first
-        beam = [replace(first, dashes=self._dashes(first, self._facets(first), np.flatnonzero(self.line_piece == 0)))]
+        beam = [self._first]
         for _ in self.pieces[1:]:
             children: dict[bytes, Assembly] = {}
             for parent in beam:
@@ -104,6 +102,20 @@ class Assembler:
                     children.setdefault(child.hosts.tobytes() + child.turns.tobytes(), child)
             beam = sorted(children.values(), key=lambda child: child.cost)[:width]
         return beam
+
+    def as_blocks(self) -> Assembly:
+        """With no joints: every piece is a block, which may yet stand on another."""
+        assembly = self._first
+        for piece in range(1, len(self.pieces)):
+            assembly = self._apart(assembly, piece)
+        return assembly
+
+    @cached_property
+    def _first(self) -> Assembly:
+        turns = np.zeros(len(self.pieces), np.int64)
+        turns[0] = 1
+        first = Assembly(self.seen[:, 2], turns, np.arange(len(self.piece_of)), np.zeros(len(self.all.edges)))
+        return self._redashed(self._with_coinciding_faces(first, 0, exact=True) or first)
 
     def shape(self, assembly: Assembly) -> Shape:
         """A rough one, ready to be regularised."""
@@ -163,7 +175,9 @@ class Assembler:
             costs = sorted([bar, *(child.cost for child in children)])
             hoped = parent.cost + seats.costs[seat] + 2 * SECOND_JOINT
             obedient = not self.sketch.hints.required or costs[0] < parent.cost + DISOBEYS / 2
-            if seats.costs[seat] > 2 * SEPARATE or (obedient and hoped > min(bar, costs[min(width, len(costs)) - 1])):
+            if seats.costs[seat] > 2 * priors.SEPARATE or (
+                obedient and hoped > min(bar, costs[min(width, len(costs)) - 1])
+            ):
                 good |= seats.costs[seat] < GOOD_SEAT
                 break
             nearness, turns, hosts = parent.nearness.copy(), parent.turns.copy(), parent.hosts.copy()
@@ -300,7 +314,7 @@ class Assembler:
         return DISOBEYS * (len(broken) + sum(concerns(fact) and holds(fact) for fact in hints.vetoed))
 
     def _apart(self, parent: Assembly, piece: int) -> Assembly:
-        """As a solid of its own: through any corner that it shares with the rest, or else on the same ground."""
+        """As a solid of its own: through any corner that it shares with the rest, or else as a block."""
         body, attachment = self.pieces[piece], self.seatings[piece]
         if piece not in self._alone:
             square = attachment.unseated_credit > 2 * len(body.edges) or self.root.family != camera_model.ORTHOGRAPHIC
@@ -317,23 +331,43 @@ class Assembler:
             points[body.vertices, 2] += (pins + offset - self._alone[piece])[shared].mean()
         elif shared.any():
             points[body.vertices, 2] += (parent.nearness - points[:, 2])[body.vertices[shared]].mean()
-        for _ in range(0 if shared.any() else 3):
-            heights, raised = (
-                camera_model.state_from(points + np.array([0, 0, step]), self.settings)[:, 2] for step in (0, 1e-3)
-            )
-            lowest = body.vertices[heights[body.vertices].argmin()]
-            if abs(rate := (raised - heights)[lowest] / 1e-3) > 0.05:
-                points[body.vertices, 2] += (heights[placed].min() - heights[lowest]) / rate
         turns = parent.turns.copy()
         turns[piece] = 1 if body.facets(points).volume > 0 else -1
-        child = replace(parent, nearness=points[:, 2], turns=turns, prior=parent.prior + SEPARATE)
-        # Solids that overlap on the page may not pass through each other: move this one in front, if need be.
-        if (
-            not shared.any()
-            and (self._facets(child).cuts(self.all.edges[turns[self.line_piece] != 0], 1e-4) >= 0).any()
-        ):
-            points[body.vertices, 2] += points[placed, 2].max() - points[body.vertices, 2].min() + 0.02
-        return replace(child, dashes=self._dashes(child, self._facets(child), np.flatnonzero(turns[self.line_piece])))
+        child = replace(parent, nearness=points[:, 2], turns=turns, prior=parent.prior + priors.SEPARATE)
+        if shared.any():
+            return self._redashed(child)
+        return min(self._as_block(child, piece), key=lambda each: each.cost)
+
+    def _as_block(self, assembly: Assembly, piece: int) -> Iterator[Assembly]:
+        """With the piece moved to each place where it is flush with the rest, and to one in front of them all."""
+        vertices, placed = self.pieces[piece].vertices, self._placed(assembly)
+        rest, slack = np.setdiff1d(placed, vertices), self.slacks[1]
+        own = self.piece_of[np.unique(assembly.hosts[assembly.turns[self.piece_of] != 0])] == piece
+
+        def shifted(shift: float) -> Assembly:
+            nearness = assembly.nearness.copy()
+            nearness[vertices] += shift
+            return replace(assembly, nearness=nearness)
+
+        def in_space(shift: float) -> PackedFaces:
+            seen = self._facets(shifted(shift))
+            return PackedFaces.packed(camera_model.state_from(seen.points, self.settings), seen.sides, seen.starts)
+
+        lines, few = self.all.edges[assembly.turns[self.line_piece] != 0], len(self.seen) <= LARGEST_WHOLE
+        for standing in standings(in_space, own, slack)[: None if few else 1]:
+            faces = in_space(standing.shift)
+            overlaps = bool((faces.cuts(lines, slack, lying=False) >= 0).any())
+            ours, theirs = faces.points[vertices], faces.points[rest]
+            juts = (ours < theirs.min(axis=0) - slack).any() or (ours > theirs.max(axis=0) + slack).any()
+            if standing.touches or not overlaps or (few and juts):
+                guess = assembly.guess - standing.credit + priors.OVERLAPPING * (overlaps and not standing.touches)
+                prior = assembly.prior - priors.AS_ONE * (standing.touches and standing.credit > priors.FLUSH)
+                yield self._redashed(replace(shifted(standing.shift), guess=guess, prior=prior))
+        yield self._redashed(shifted(assembly.nearness[rest].max() - assembly.nearness[vertices].min() + 0.02))
+
+    def _redashed(self, assembly: Assembly) -> Assembly:
+        lines = np.flatnonzero(assembly.turns[self.line_piece])
+        return replace(assembly, dashes=self._dashes(assembly, self._facets(assembly), lines))
 
     def _points(self, assembly: Assembly) -> Floats:
         points = self.seen.copy()

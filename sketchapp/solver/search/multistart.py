@@ -10,7 +10,7 @@ import numpy as np
 from sketchapp.faces.noise import PRECISE, ROUGH, line_vectors
 from sketchapp.geometry.arrays import Face, Floats, unit
 from sketchapp.geometry.camera import Projection
-from sketchapp.solver import wireframe_priors as priors
+from sketchapp.solver import priors
 from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
 from sketchapp.solver.fitting.refinement import polish, settle
 from sketchapp.solver.fitting.regularise import regularise

@@ -5,6 +5,8 @@ from functools import partial
 from sketchapp.faces.identify import Piece
 from sketchapp.geometry.arrays import Floats, diagonal
 from sketchapp.geometry.camera import Projection
+from sketchapp.geometry.segments import feet
+from sketchapp.solver import priors
 from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
 from sketchapp.solver.fitting.refinement import polish, settle
 from sketchapp.solver.initialisation import starts
@@ -12,7 +14,8 @@ from sketchapp.solver.initialisation.depth import depth_along_axes
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
-from sketchapp.solver.search.assembly import Assembler
+from sketchapp.solver.model.shape import Shape
+from sketchapp.solver.search.assembly import Assembler, Assembly
 from sketchapp.solver.search.clearance import freed
 from sketchapp.solver.search.multistart import LEAST, QUICK, Effort, Multistart, distinct
 from sketchapp.solver.search.reading import Reading, appraise, facing_the_viewer
@@ -41,12 +44,28 @@ def read_pieces(sketch: NormalisedDrawing, pieces: list[Piece], effort: Effort) 
         enough = len(readings) >= effort.assemblies or (cost >= rough[0][0] + margin and not forced)
         if enough and (any(reading.sound for reading in readings) or len(readings) >= 3 * effort.assemblies):
             break
-        if (joints := assembler.joints(assembly)) or others:
-            shape = polish(sketch, settle(sketch, assembler.shape(assembly)))
-            reading = freed(sketch, appraise(sketch, shape, reading.prior - assembly.prior, joints))
-        readings.append(reading)
+        readings.append(_weighed(reading, assembler, assembly))
         forced &= assembly.forced
+    best, (_, root, assembler, _) = max(readings, key=lambda reading: reading.score), rough[0]
+    if best.joints and others and effort != LEAST:
+        flush = any(_runs_along(sketch, root.shape, piece) for piece in others)
+        if (flush or not best.sound) and ((blocks := assembler.as_blocks()).cost < priors.SEPARATE or not best.sound):
+            readings.append(_weighed(root, assembler, blocks))
     return distinct(readings)
+
+
+def _runs_along(sketch: NormalisedDrawing, root: Shape, piece: Body) -> bool:
+    """Whether two of a piece's corners are drawn on one line of the root, as they are where blocks are flush."""
+    gaps = feet(sketch.page[piece.vertices], sketch.page[root.body.edges])[0]
+    return bool(((gaps < 3 * root.noise).sum(axis=0) > 1).any())
+
+
+def _weighed(root: Reading, assembler: Assembler, assembly: Assembly) -> Reading:
+    sketch, joints = assembler.sketch, assembler.joints(assembly)
+    if not joints and len(assembler.pieces) < 2:
+        return root
+    shape = polish(sketch, settle(sketch, assembler.shape(assembly)))
+    return freed(sketch, appraise(sketch, shape, root.prior - assembly.prior, joints))
 
 
 def read_unfinished(sketch: NormalisedDrawing, body: Body, effort: Effort) -> list[Reading]:

@@ -75,9 +75,13 @@ def appraise(sketch: NormalisedDrawing, shape: Shape, prior: float, joints: tupl
         normals = facets.normals[facets.owners]
         bends = np.vecdot(normals, normals[body.twins])
         folded = body.sides[(bends < -1 + 1e-4) & (body.sides[:, 0] < body.sides[:, 1])]
-        faults = np.vstack(
-            [body.edges[(facets.cuts(body.edges, TOUCHING, lying=bool(joints)) >= 0) | (stretch < 0.02)], folded]
-        )
+        # Separate solids may meet, since they are then fused.
+        cut = [
+            shell.edges[own.cuts(shell.edges, TOUCHING, lying=bool(joints)) >= 0]
+            for shell in body.shells
+            for own in [facets if shell is body else shell.facets(shape.state)]
+        ]
+        faults = np.vstack([*cut, body.edges[stretch < 0.02], folded])
         if abs(facets.volume) < THINNEST * diagonal(corners) * facets.areas.sum() or diagonal(corners) > LONGEST:
             faults = body.edges
         score -= NEEDLESS_LINE * (bends > 1 - 1e-6).sum() / 2 + UNSOUND * bool(len(faults))

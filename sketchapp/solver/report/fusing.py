@@ -1,0 +1,33 @@
+"""Blocks that touch or overlap, as one solid."""
+
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+
+from sketchapp.geometry.arrays import norms, sides
+from sketchapp.geometry.union import union
+from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
+from sketchapp.solver.model import camera_model
+from sketchapp.solver.model.body import Body
+from sketchapp.solver.model.shape import Shape
+
+SAME_CORNER = 1e-6
+
+
+def fused(shape: Shape) -> tuple[Shape, int]:
+    """With any new corners after its own, and how many separate solids are left. Unchanged if none of them meet."""
+    body, count = shape.body, len(shape.body.solids)
+    if count < 2 or len(body.vertices) > LARGEST_WHOLE or not (found := union(body.facets(shape.state))):
+        return shape, count
+    (points, faces), corners = found, camera_model.corners_of(shape.state)
+    graph = nx.Graph(side for face in faces for side in sides([vertex for loop in face for vertex in loop]))
+    if (left := nx.number_connected_components(graph)) >= count:
+        return shape, count
+    gaps = norms(points[:, None] - corners[body.vertices])
+    is_new = gaps.min(axis=1) > SAME_CORNER
+    names = np.where(is_new, len(corners) + is_new.cumsum() - 1, body.vertices[gaps.argmin(axis=1)])
+    faces = [[names[loop].tolist() for loop in face] for face in faces]
+    whole = Body(faces, Body.of([loop for face in faces for loop in face]).edges)
+    state = np.vstack([corners, points[is_new], shape.state[len(corners) :]])
+    return replace(shape, body=whole, state=state, extra_conditions=None), left

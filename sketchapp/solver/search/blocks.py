@@ -1,0 +1,50 @@
+"""Where a block stands that is no pocket or boss: on the rest, against it, in it, or apart on the same ground."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from sketchapp.geometry.arrays import Flags, Floats
+from sketchapp.geometry.packed_faces import PackedFaces
+from sketchapp.solver import priors
+
+MOST_SHIFTS = 16
+NUDGE = 1e-3
+LEAST_RATE = 0.05  # a face that a shift in nearness moves more slowly than this is seen edge on
+
+
+@dataclass(frozen=True)
+class Standing:
+    shift: float  # in nearness
+    credit: float  # rough nats
+    touches: bool
+
+
+def standings(shifted: Callable[[float], PackedFaces], own: Flags, slack: float) -> list[Standing]:
+    """The places where the flagged faces' block is flush with the rest. `shifted` gives all, in the solid's frame."""
+    (_, before), (_, after) = (shifted(step).parallel_pairs(own, ~own) for step in (0, NUDGE))
+    sinks = [_sink(shifted(step), own) for step in (0, NUDGE)]
+    if len(before) != len(after):
+        before = after = before[:0]
+    heights, rates = np.append(sinks[0], before), np.append(sinks[1] - sinks[0], after - before) / NUDGE
+    usable = np.abs(rates) > LEAST_RATE
+    shifts: Floats = -heights[usable] / rates[usable]
+    distinct = shifts[np.sort(np.unique(np.round(shifts / slack), return_index=True)[1])]
+    return [_standing(shifted(shift), own, shift, slack) for shift in distinct[:MOST_SHIFTS].tolist() or [0.0]]
+
+
+def _sink(faces: PackedFaces, own: Flags) -> float:
+    return float(faces.boxes[~own, 0, 2].min() - faces.boxes[own, 0, 2].min())
+
+
+def _standing(faces: PackedFaces, own: Flags, shift: float, slack: float) -> Standing:
+    """One plane in common costs the block its only freedom, so each further one is a coincidence."""
+    pairs, heights = faces.parallel_pairs(own, ~own)
+    flush = pairs[np.abs(heights) < slack]
+    contacts = flush[faces.abut(flush, slack)]
+    middles, hosts = faces.centres[contacts[:, 0], :2], faces.boxes[contacts[:, 1], :, :2]
+    rests = (faces.normals[contacts[:, 1], 2] > 0.5) & ((hosts[:, 0] < middles) & (middles < hosts[:, 1])).all(axis=1)
+    credit = priors.FLUSH * max(len(np.unique(flush[:, 0])) - 1, 0) + priors.TOUCHING * bool(len(contacts))
+    credit += max(priors.SUPPORTED * rests.any(), priors.GROUNDED * (abs(_sink(faces, own)) < slack))
+    return Standing(shift, credit, bool(len(contacts)))

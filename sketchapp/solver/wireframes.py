@@ -1,0 +1,102 @@
+"""Reading a drawing that has every edge: as drawn, with accidents undone, or with extra lines set aside."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.facts import Hints
+from sketchapp.geometry.problem import Status
+from sketchapp.geometry.solid import Solid
+from sketchapp.solver import priors
+from sketchapp.solver.attempt import Attempt
+from sketchapp.solver.hypotheses.coincidences import untangled
+from sketchapp.solver.hypotheses.extras import without_extras
+from sketchapp.solver.hypotheses.hypothesis import Hypothesis
+from sketchapp.solver.model import camera_model
+from sketchapp.solver.report.choice import choosing
+from sketchapp.solver.search.multistart import Effort
+from sketchapp.solver.search.reading import Reading, aligned_share
+
+RESOLUTION = 0.01  # of the diagonal: how finely ink shows where a corner is
+STEADY_HAND = 0.01  # a noise
+REGULAR_PER_CORNER = 2.5  # nats
+
+
+def surplus(corners: float, resolution: float) -> float:
+    """Each corner has two coordinates to earn evidence with, so graphs are compared with that taken off."""
+    return float(corners * 2 * np.log(priors.CORNER_ROOM / resolution))
+
+
+@dataclass(frozen=True, eq=False)
+class AllEdges:
+    """The drawing has every edge, or is on its way to that."""
+
+    attempt: Attempt
+    readings: list[Reading]
+
+    @cached_property
+    def solid(self) -> Solid:
+        return replace(self.attempt.solid(self.readings[0], self.readings), score=self.merit(RESOLUTION))
+
+    def merit(self, resolution: float) -> float:
+        """A twin pays half, which favours undoing an accident over explaining as much without."""
+        hypothesis = self.attempt.hypothesis
+        corners = len(self.attempt.sketch.page) + len(hypothesis.strays) - hypothesis.twins / 2
+        extras = priors.EXTRA_LINE * len(hypothesis.extras)
+        return self.readings[0].score - surplus(corners, resolution) - extras
+
+    def choices(self) -> Iterator[Solid]:
+        """Each reading, with the hints that select it. Without dashes, the best's Necker reversal comes last."""
+        attempt, sketch = self.attempt, self.attempt.sketch
+        for reading in [] if attempt.lacks else self.readings:
+            rivals = [other for other in self.readings if other is not reading]
+            yield replace(attempt.solid(reading), choice=attempt.in_callers_terms(choosing(sketch, reading, rivals)))
+
+    def reversal(self, rank: int) -> Solid | None:
+        """Without dashes, a reading's Necker reversal is always a reading too."""
+        attempt, shape = self.attempt, self.readings[rank].shape
+        if (
+            attempt.sketch.has_dashes
+            or attempt.sketch.hints.pinned
+            or camera_model.settings_of(shape.state)[camera_model.CONVERGENCE]
+        ):
+            return None
+        shape = replace(shape, state=camera_model.reversed_in_depth(shape.state), body=shape.body.inside_out)
+        reading = replace(self.readings[rank], shape=shape)
+        return replace(attempt.solid(reading), choice=attempt.in_callers_terms(choosing(attempt.sketch, reading, [])))
+
+
+def best_wireframe(drawing: Drawing, as_drawn: Attempt, hints: Hints, effort: Effort) -> AllEdges | None:
+    """None if no way of joining the lines closes them."""
+
+    def solved(hypotheses: Iterable[Hypothesis]) -> list[AllEdges]:
+        attempts = (Attempt(hypothesis, hints, as_drawn.checkpoint) for hypothesis in hypotheses)
+        read = (AllEdges(attempt, attempt.readings(effort)) for attempt in attempts if not attempt.lacks)
+        return [each for each in read if each.solid.status.solved]
+
+    found = [] if as_drawn.lacks else [AllEdges(as_drawn, as_drawn.readings(effort))]
+    if not (found and _is_beyond_doubt(found[0])):
+        found += solved(untangled(drawing, as_drawn.checkpoint))
+    if not any(_is_regular(each) and each.readings[0].shape.noise < STEADY_HAND for each in found):
+        found += filter(_is_regular, solved(without_extras(drawing)))
+    return max(found, key=lambda each: (each.solid.status.solved, each.merit(as_drawn.sketch.noise)), default=None)
+
+
+def _is_regular(wireframe: AllEdges) -> bool:
+    """Whether it is a solid that no chance lines would make."""
+    best = wireframe.readings[0]
+    orderly = best.shape.mirrors > 0 or aligned_share(best.shape) > 0.5
+    corners = len(best.shape.body.vertices)
+    return wireframe.solid.status.solved and orderly and best.score > REGULAR_PER_CORNER * corners
+
+
+def _is_beyond_doubt(wireframe: AllEdges) -> bool:
+    """Accidents garble a drawing, so one that reads as a large and regular solid has none."""
+    shape = wireframe.readings[0].shape
+    plain = wireframe.solid.status == Status.EXACT and len(shape.body.vertices) > 8 and shape.noise < STEADY_HAND
+    return plain and _is_regular(wireframe)
