@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dpotrs
+from scipy.sparse import csr_array, diags_array, vstack
+from scipy.sparse.linalg import splu
 
 from sketchapp.geometry.arrays import Floats, Ints
 from sketchapp.kernels import kernel
@@ -49,9 +51,6 @@ def normal_equations(systems: Sequence[Equations], size: int) -> tuple[Floats, F
 
 
 def _sparse_least_squares(systems: Sequence[Equations], damping: Floats) -> Floats:
-    from scipy.sparse import csr_array, diags_array, vstack
-    from scipy.sparse.linalg import splu
-
     def matrix(system: Equations) -> csr_array:
         rows, width = system.columns.shape
         starts = np.arange(rows + 1) * width

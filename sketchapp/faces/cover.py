@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 import networkx as nx
 import numpy as np
+import scipy  # its slow `optimize` then loads on first use, which few drawings come to
 import shapely
+from scipy.sparse import coo_array
 
 from sketchapp.faces.cycles import candidate_cycles
 from sketchapp.faces.embedding import oriented
@@ -22,9 +24,6 @@ DENSEST = 3.2  # lines per vertex; a solid has fewer than 3 unless it is all tri
 
 def covering_loops(graph: nx.Graph, judge: LoopJudge, checkpoint: Checkpoint) -> Iterator[list[Loop]]:
     """Sets of loops that close into an oriented surface, most plausible first."""
-    from scipy.optimize import LinearConstraint, milp
-    from scipy.sparse import coo_array
-
     if graph.number_of_edges() > DENSEST * len(graph):
         return
     pool = [loop for loop in candidate_cycles(graph, judge, checkpoint) if not judge.doubts(loop).crossings]
@@ -37,10 +36,10 @@ def covering_loops(graph: nx.Graph, judge: LoopJudge, checkpoint: Checkpoint) ->
     if len(by_line) < graph.number_of_edges() or min(map(len, by_line.values())) < 2:
         return
 
-    def between(low: int, high: int, groups: list[list[int]]) -> LinearConstraint:
+    def between(low: int, high: int, groups: list[list[int]]) -> scipy.optimize.LinearConstraint:
         rows = np.repeat(np.arange(len(groups)), [len(group) for group in groups])
         matrix = coo_array((np.ones(len(rows)), (rows, np.concatenate(groups))), shape=(len(groups), len(pool)))
-        return LinearConstraint(matrix, low, high)
+        return scipy.optimize.LinearConstraint(matrix, low, high)
 
     rules = [between(2, 2, list(by_line.values())), between(0, 1, list(by_corner.values()))]
     # A mitred frame can be covered by quadrilaterals in three ways. The one that does not cut itself is the smallest.
@@ -48,7 +47,9 @@ def covering_loops(graph: nx.Graph, judge: LoopJudge, checkpoint: Checkpoint) ->
     costs = np.array([judge.cost(loop) for loop in pool]) + AREA_COST * areas / (areas.max() or 1) - FACE_REWARD
     for _ in range(MOST_ATTEMPTS):
         checkpoint()
-        result = milp(costs, constraints=rules, integrality=1, bounds=(0, 1), options={"node_limit": MOST_NODES})
+        result = scipy.optimize.milp(
+            costs, constraints=rules, integrality=1, bounds=(0, 1), options={"node_limit": MOST_NODES}
+        )
         if result.x is None:
             return
         chosen = np.flatnonzero(result.x > 0.5).tolist()

@@ -1,5 +1,6 @@
 """Every prior of the solver, in one place. All are in nats unless they say otherwise."""
 
+from math import radians
 from typing import NamedTuple
 
 
@@ -90,8 +91,61 @@ STRAY_DASH = 2.5
 WRONG_BACK = 600.0
 MISDRAWN = 25.0
 
+# Prior log odds of regularities. Those above zero are assumed wherever the drawing leaves the choice; the rest must
+# be earned.
+UPRIGHT = 2.5
+ALONG_AXIS = 0.2
+ROUGHLY = 3.0  # is added to that in a rough drawing, since nobody draws a slight slant roughly
+SQUARE_END = 0.2  # an edge is square to the axis that edges follow from both of its ends, as in any extrusion
+CONTACT = 1.0  # blocks that nearly touch do
+COMMON_GROUND = 0.5  # separate solids stand on it
+ACROSS_AXIS = -2.5
+SYMMETRIC = -0.3  # in a way that every box is
+MORE_SYMMETRIC = -2.0
+REGULAR = -2.0
+PARALLEL = -1.5
+RIGHT_PRISM = -0.5  # parallel edges that leave a face are square to it
+TAPER = -1.0  # the edges that leave a face would meet in a point
+EVEN_DRAFT = -0.5  # the faces around one all lean from it alike, as a draft or a chamfer makes them
+RIGHT_ANGLE = -2.0
+EQUAL_NEIGHBOURS = -2.5
+MITRE = -3.0  # at 45° between two axes
+COINCIDENCE = -1.5  # equal lengths or levels anywhere, less the log of how many there are to choose from
+
+# What a wireframe's reading pays or earns, besides its evidence.
+WRONG_DASH = 2.5
+FORESHORTENING = 6.0  # for each unit of mean log stretch, past what an ordinary view gives
+USUAL_STRETCH = 0.25  # what an ordinary view gives
+NEEDLESS_LINE = 4.0  # between two faces in one plane
+UNASKED_CAMERA = 8.0
+WRONG_DEPTH = 150.0  # for each diagonal by which a depth that the user chose is missed
+SQUARENESS = 5.0  # of two readings with the same evidence, the one with more edges along its axes is commoner
+MIRROR = 0.8  # and so is the more symmetric
+ALL_SQUARE = 2.5  # solids with nothing but right angles are a large kind of their own
+UNDETERMINED = 2.0  # people draw so that the shape can be told
+LEVEL_BASE = 1.5
+UNSOUND = 60.0  # more than a sound reading can lose by being less regular
+
+# Prices of joining pieces.
+BOSS = 1.0  # where nothing else decides, a piece is a pocket
+FROM_BEHIND = 0.3  # people turn a part's features towards them
+SECOND_JOINT = -3.5  # a coincidence, so evidence
+CENTRED = 3.0  # the price of assuming that a joint is in the middle of its face
+GRAZE, CUT = 1.5, 3.0  # a seat is rough, so one that seems to cut the solid in a few lines may yet not
+GOOD_SEAT = 6.0
+DISOBEYS = 100.0
+IRREGULARITY = 25.0  # for a seat that keeps none of the piece's regularities
+
+# What a first guess earns: about what the full score will give.
+UPRIGHT_START, MIRRORED_START = 7.0, 4.0
+
+# Evidence that does not fix a depth.
+LUCK_PER_CORNER = 1.0  # among triangles every depth is free, so coincidences are easier to come by
+SLIGHT_EVIDENCE = 5.0  # what one lucky coincidence earns
+
 # Viewpoints of a wireframe.
-USUAL_ELEVATION, USUAL_SLANT, VIEW_SPREAD = 0.524, 0.698, 0.297  # radians
+USUAL_ELEVATION, USUAL_SLANT, VIEW_SPREAD = radians(30), radians(40), radians(17)
+USUAL_ROLL = 0.1  # radians; only an orthographic view is often rolled further
 ODD_VIEWPOINT = 3.0
 
 # Round numbers, in a drawing that is precise enough to show them.

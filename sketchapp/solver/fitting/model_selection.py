@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg.lapack import dpotrf, dtrtri
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from sketchapp.constraints.evidence import (
     ACCEPTED,
@@ -199,9 +201,6 @@ def _loose(shape: Shape, nearness: Floats) -> tuple[int, ...]:
 
 def _patches(sketch: NormalisedDrawing, body: Body, candidates: Candidates) -> Iterator[tuple[Ints, Flags]]:
     """Runs of neighbouring vertices, each with the candidates that end in it and the other vertices that those name."""
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import reverse_cuthill_mckee
-
     count = len(sketch.page)
     graph = coo_array((np.ones(len(body.edges)), body.edges.T), shape=(count, count))
     place = np.r_[np.argsort(reverse_cuthill_mckee((graph + graph.T).tocsr(), True)), [0] * CAMERA_ROWS]

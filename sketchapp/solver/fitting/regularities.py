@@ -13,31 +13,12 @@ from sketchapp.constraints.facts import conditions_for, each_with_first, regular
 from sketchapp.faces.noise import PRECISE, ROUGH, line_vectors
 from sketchapp.geometry.arrays import Floats, Ints, norms, unit
 from sketchapp.geometry.facts import Fact, Kind
+from sketchapp.solver import priors
 from sketchapp.solver.fitting.symmetries import Symmetry
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.camera_model import ROLL, corners_of
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
-
-# Prior log odds. Those above zero are assumed wherever the drawing leaves the choice; the rest must be earned.
-UPRIGHT = 2.5
-ALONG_AXIS = 0.2
-ROUGHLY = 3.0  # is added to that in a rough drawing, since nobody draws a slight slant roughly
-SQUARE_END = 0.2  # an edge is square to the axis that edges follow from both of its ends, as in any extrusion
-CONTACT = 1.0  # blocks that nearly touch do
-COMMON_GROUND = 0.5  # separate solids stand on it
-ACROSS_AXIS = -2.5
-SYMMETRIC = -0.3  # in a way that every box is
-MORE_SYMMETRIC = -2.0
-REGULAR = -2.0
-PARALLEL = -1.5
-RIGHT_PRISM = -0.5  # parallel edges that leave a face are square to it
-TAPER = -1.0  # the edges that leave a face would meet in a point
-EVEN_DRAFT = -0.5  # the faces around one all lean from it alike, as a draft or a chamfer makes them
-RIGHT_ANGLE = -2.0
-EQUAL_NEIGHBOURS = -2.5
-MITRE = -3.0  # at 45° between two axes
-COINCIDENCE = -1.5  # equal lengths or levels anywhere, less the log of how many there are to choose from
 
 MOST_BLOCKS = 30
 AXES = np.eye(3)
@@ -89,7 +70,7 @@ class Proposals:
                     and np.isin(np.concatenate([[], *fact.parts]), vertices).all()
                 ):
                     yield Candidates.of(rows, 0.3, odds, len(rows))
-        yield Candidates.of(asked_by(Fact(Kind.UPRIGHT), self.state), 1.0, UPRIGHT)
+        yield Candidates.of(asked_by(Fact(Kind.UPRIGHT), self.state), 1.0, priors.UPRIGHT)
 
     def _of_axes(self) -> Iterator[Candidates]:
         # Several sides of a nearly round outline pass for following one axis, so its symmetry must have its say first.
@@ -119,7 +100,7 @@ class Proposals:
             yield from self._mitres()
 
     def _symmetric(self, symmetry: Symmetry) -> Candidates:
-        rows, odds = symmetry.conditions, SYMMETRIC if symmetry.is_a_boxs else MORE_SYMMETRIC
+        rows, odds = symmetry.conditions, priors.SYMMETRIC if symmetry.is_a_boxs else priors.MORE_SYMMETRIC
         return Candidates.of(rows, self._local_scales[rows.corners[:, 1]], odds, len(rows))
 
     def _along_axes(self) -> Candidates:
@@ -128,8 +109,10 @@ class Proposals:
         order = np.argsort(misfits, kind="stable")
         near = order[self.alignment[order] > 0.85]
         # Where few edges are near any axis, one that is may well be so by chance.
-        odds = ALONG_AXIS + 2 * np.log(min(1.0, np.count_nonzero(self.alignment > 0.98) / len(self.edges) / 0.3 + 0.05))
-        odds += ROUGHLY * self.rough * (self.alignment[near] > 0.93)
+        odds = priors.ALONG_AXIS + 2 * np.log(
+            min(1.0, np.count_nonzero(self.alignment > 0.98) / len(self.edges) / 0.3 + 0.05)
+        )
+        odds += priors.ROUGHLY * self.rough * (self.alignment[near] > 0.93)
         rows = along_axes(self.edges[near], self.axis[near])
         return Candidates.of(rows, 2.5 * self.drawn[near].repeat(2), odds, 2)
 
@@ -139,7 +122,7 @@ class Proposals:
         follows[self.edges[straight], self.axis[straight, None]] = True
         square_end = follows[self.edges[:, 0]] & follows[self.edges[:, 1]]
         lines, axes = np.nonzero(self.cosines < np.where(square_end, 0.6, NEAR))
-        odds = np.where(square_end[lines, axes], SQUARE_END + ROUGHLY * self.rough, ACROSS_AXIS)
+        odds = np.where(square_end[lines, axes], priors.SQUARE_END + priors.ROUGHLY * self.rough, priors.ACROSS_AXIS)
         # Of two ends that cannot both be square, the lower is more likely to be: solids stand on it.
         order = np.lexsort([self.state[self.edges[lines], 2].sum(axis=1), -odds])
         lines, axes = lines[order], axes[order]
@@ -155,18 +138,18 @@ class Proposals:
             pairs, heights = facets.parallel_pairs(own := np.isin(firsts, solid), earlier)
             for face, host in pairs[(np.abs(heights) < slack) & facets.abut(pairs, slack)].tolist():
                 rows = conditions.flat_faces([body.faces[host] + body.faces[face]], self.state)
-                yield Candidates.of(rows, 0.6, CONTACT, len(rows))
+                yield Candidates.of(rows, 0.6, priors.CONTACT, len(rows))
             earlier |= own
 
     def _common_ground(self) -> Iterator[Candidates]:
         first, *others = (solid[self.state[solid, 2].argmin()] for solid in self.body.solids)
         if level := [(first, other) for other in others if abs(self.state[other, 2] - self.state[first, 2]) < 0.15]:
-            yield Candidates.of(conditions.square_to(np.array(level), AXES[2]), 1.0, COMMON_GROUND)
+            yield Candidates.of(conditions.square_to(np.array(level), AXES[2]), 1.0, priors.COMMON_GROUND)
 
     def _equal_edges(self) -> Iterator[Candidates]:
         if len(self.edges) > 1 and np.ptp(self.lengths) < 2 * NEAR * self.lengths.mean():
             rows = conditions.equal_lengths(each_with_first(self.edges))
-            yield Candidates.of(rows, self.drawn.mean(), REGULAR, len(rows))
+            yield Candidates.of(rows, self.drawn.mean(), priors.REGULAR, len(rows))
 
     def _parallels(self) -> Candidates:
         """Each line with the longest one that it is most nearly parallel to."""
@@ -176,7 +159,7 @@ class Proposals:
         later = np.flatnonzero(closest > 0.97)
         partners = (closeness[later] > closest[later, None] - 1e-4).argmax(axis=1) if len(later) else later
         rows = conditions.parallels(np.hstack([self.edges[lines[later]], self.edges[lines[partners]]]), self.state)
-        return Candidates.of(rows, 2.5 * self.drawn[lines[later]].repeat(2), PARALLEL, 2)
+        return Candidates.of(rows, 2.5 * self.drawn[lines[later]].repeat(2), priors.PARALLEL, 2)
 
     def _tapers(self) -> Iterator[Candidates]:
         """Each edge that leaves a face shares a plane with the next already, and so must with the next but one."""
@@ -189,7 +172,7 @@ class Proposals:
                 lines = np.hstack([body.leaving[chosen], body.leaving[other[chosen]]])
                 apart = (np.diff(np.sort(lines, axis=1), axis=1) > 0).all(axis=1)
                 lines = lines[apart & (np.bincount(self.edges.ravel())[lines] == 3).all(axis=1)]
-                yield Candidates.of(conditions.on_planes(lines), self._local_scales[lines[:, 3]], TAPER)
+                yield Candidates.of(conditions.on_planes(lines), self._local_scales[lines[:, 3]], priors.TAPER)
 
     def _even_drafts(self) -> Iterator[Candidates]:
         """For each face that is square to an axis, and that most edges leave aslant."""
@@ -202,7 +185,7 @@ class Proposals:
             if plain[own].all() and aslant[own].mean() > 0.5:
                 rows = conditions.mitred(corners[own])
                 yield Candidates.of(
-                    rows, 2.5 * self.sketch.drawn_lengths(corners[own][:, [0, 3]]), EVEN_DRAFT, len(rows)
+                    rows, 2.5 * self.sketch.drawn_lengths(corners[own][:, [0, 3]]), priors.EVEN_DRAFT, len(rows)
                 )
 
     def _right_prisms(self) -> Iterator[Candidates]:
@@ -215,7 +198,7 @@ class Proposals:
             if parallel.any():
                 pairs = np.hstack([body.leaving[parallel].repeat(2, axis=0), body.corners[parallel].reshape(-1, 2)])
                 arms = self.sketch.drawn_lengths(pairs[:, :2])
-                yield Candidates.of(conditions.angles(pairs, arms), 2 * arms, RIGHT_PRISM, 2)
+                yield Candidates.of(conditions.angles(pairs, arms), 2 * arms, priors.RIGHT_PRISM, 2)
 
     @cached_property
     def _leaving_ways(self) -> Floats:
@@ -230,21 +213,23 @@ class Proposals:
         corners, axes = corners[order], axes[order]
         same = axes[1:] == axes[:-1]
         rows = conditions.square_to(np.column_stack([corners[:-1], corners[1:]])[same], AXES[axes[1:][same]])
-        return Candidates.of(rows, 0.6, COINCIDENCE - np.log(np.bincount(axes)[axes[1:][same]] / 2))
+        return Candidates.of(rows, 0.6, priors.COINCIDENCE - np.log(np.bincount(axes)[axes[1:][same]] / 2))
 
     def _equal_lengths(self) -> Candidates:
         """Each line with the next longer."""
         order = np.argsort(self.lengths, kind="stable")
         distinct = 1 + (np.diff(self.lengths[order]) > 0.004).sum()
         rows = conditions.equal_lengths(np.hstack([self.edges[order[:-1]], self.edges[order[1:]]]))
-        return Candidates.of(rows, 1.5 * self.drawn[order[1:]], COINCIDENCE - 1 - np.log(distinct))
+        return Candidates.of(rows, 1.5 * self.drawn[order[1:]], priors.COINCIDENCE - 1 - np.log(distinct))
 
     def _mitres(self) -> Iterator[Candidates]:
         lines = np.flatnonzero((self.cosines > 0.62).sum(axis=1) == 2)
         if len(lines):
             normals = np.where(self.cosines[lines] > 0.62, np.sign(self.directions[lines]), 0)
             normals[np.arange(len(lines)), self.axis[lines]] *= -1
-            yield Candidates.of(conditions.square_to(self.edges[lines], unit(normals)), 1.5 * self.drawn[lines], MITRE)
+            yield Candidates.of(
+                conditions.square_to(self.edges[lines], unit(normals)), 1.5 * self.drawn[lines], priors.MITRE
+            )
 
 
 def along_axes(lines: Ints, axes: Ints) -> Conditions:
@@ -284,8 +269,8 @@ def _of_faces(sketch: NormalisedDrawing, body: Body) -> Candidates:
         rows = regular_polygons(loops)
         count = len(rows) // len(loops)
         scales = 1.5 * drawn[sizes == size].reshape(-1, size).mean(axis=1)
-        parts.append(Candidates.of(rows, np.repeat(scales, count), REGULAR, count))
+        parts.append(Candidates.of(rows, np.repeat(scales, count), priors.REGULAR, count))
     corners, arms = corners[real & real[body.following]], arms[real & real[body.following]]
-    parts.append(Candidates.of(conditions.angles(corners, arms), 2 * arms, RIGHT_ANGLE))
-    parts.append(Candidates.of(conditions.equal_lengths(corners), 2 * arms, EQUAL_NEIGHBOURS))
+    parts.append(Candidates.of(conditions.angles(corners, arms), 2 * arms, priors.RIGHT_ANGLE))
+    parts.append(Candidates.of(conditions.equal_lengths(corners), 2 * arms, priors.EQUAL_NEIGHBOURS))
     return Candidates.joined(parts)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from sketchapp.constraints.conditions import Conditions, linear
 from sketchapp.faces.noise import line_vectors
@@ -112,8 +113,6 @@ def _matrices(piece: Body) -> Floats:
 
 
 def _mirrors_by_position(body: Body, corners: Floats) -> list[Symmetry]:
-    from scipy.spatial import KDTree
-
     vertices = body.vertices
     points = corners[vertices] - corners[vertices].mean(axis=0)
     edges, radix = vertices.searchsorted(body.edges), np.array([len(points), 1])

@@ -6,6 +6,7 @@ import numpy as np
 
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.camera import Projection
+from sketchapp.solver import priors
 from sketchapp.solver.initialisation.camera_estimation import (
     SQUARE,
     find_bundles,
@@ -25,8 +26,6 @@ from sketchapp.solver.search.reading import viewpoint_cost
 
 FIRST_NOISE = 3e-4  # a rough start is further than this from even an exact drawing's solid
 SAME_START = 0.016
-# In nats, about what the full score will give.
-UPRIGHT_START, MIRRORED_START = 7.0, 4.0
 
 
 def parallel_views(sketch: NormalisedDrawing, body: Body) -> list[CameraGuess]:
@@ -43,7 +42,7 @@ def by_axes(
     guesses = []
     for view in views:
         sketch.checkpoint()
-        bonus = UPRIGHT_START * (abs(view.settings[camera_model.ROLL]) < SQUARE) - viewpoint_cost(view)
+        bonus = priors.UPRIGHT_START * (abs(view.settings[camera_model.ROLL]) < SQUARE) - viewpoint_cost(view)
         depth, worth = depth_along_axes(sketch, body, view.settings)
         guesses.append((worth + bonus, depth, view))
         # Where the axes leave depth open, or fix it by a chance alignment, symmetry makes another guess.
@@ -51,7 +50,7 @@ def by_axes(
         if doubtful and (rows := mirrored(sketch, body.vertices, body.mirrors, view.settings, depth)):
             symmetric, worth = depth_along_axes(sketch, body, view.settings, mirrors=rows)
             if np.std((symmetric - depth)[body.vertices]) > SAME_START:
-                guesses.append((worth + bonus + MIRRORED_START * len(rows) / 3, symmetric, view))
+                guesses.append((worth + bonus + priors.MIRRORED_START * len(rows) / 3, symmetric, view))
     guesses.sort(key=lambda guess: -guess[0])
     for worth, depth, view in guesses[:most]:
         if worth >= guesses[0][0] - min(0.2 * abs(guesses[0][0]), 1.2 * margin) - margin:

@@ -14,8 +14,6 @@ from sketchapp.solver.search.reading import Reading
 
 # Of the diagonal. A drawing that must be bent further than this to get flat faces is of something else.
 FURTHEST_MOVE, FURTHEST_MEAN_MOVE = 0.07, 0.03
-LUCK_PER_CORNER = 1.0  # nats: among triangles every depth is free, so coincidences are easier to come by
-SLIGHT_EVIDENCE = 5.0  # nats: what one lucky coincidence earns
 
 
 def judge(sketch: NormalisedDrawing, reading: Reading, whole: Shape, solids: int) -> tuple[Status, list[Problem]]:
@@ -54,8 +52,8 @@ def judge(sketch: NormalisedDrawing, reading: Reading, whole: Shape, solids: int
         message = "The drawing does not say just where its blocks meet; a likely place is shown"
         return Status.UNDERDETERMINED, [Problem(message, tuple(np.concatenate(body.solids[1:]).tolist()))]
     triangles = len(body.sides) == 3 * len(body.faces)
-    luck = LUCK_PER_CORNER * len(body.vertices) if triangles else 0.0
-    if reading.shape.evidence < SLIGHT_EVIDENCE + luck and not sketch.hints.pinned:
+    luck = priors.LUCK_PER_CORNER * len(body.vertices) if triangles else 0.0
+    if reading.shape.evidence < priors.SLIGHT_EVIDENCE + luck and not sketch.hints.pinned:
         message = "Nothing in the drawing fixes its depth; a likely one is shown"
         return Status.UNDERDETERMINED, [Problem(message, tuple(body.vertices.tolist()))]
     if loose := reading.shape.loose:

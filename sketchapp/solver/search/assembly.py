@@ -28,15 +28,7 @@ from sketchapp.solver.search.blocks import standings
 from sketchapp.solver.search.face_attachment import FaceAttachment
 from sketchapp.solver.search.reading import dash_costs, pin_cost
 
-# In nats.
-BOSS = 1.0  # where nothing else decides, a piece is a pocket
-FROM_BEHIND = 0.3  # people turn a part's features towards them
-SECOND_JOINT = -3.5  # a coincidence, so evidence
-CENTRED = 3.0  # the price of assuming that a joint is in the middle of its face
-GRAZE, CUT = 1.5, 3.0  # a seat is rough, so one that seems to cut the solid in a few lines may yet not
 MOST_CUTS = 3
-GOOD_SEAT = 6.0
-DISOBEYS = 100.0
 MOST_WAITING = 12  # pieces looked at for one with a good seat
 MOST_CHECKS = 2500  # of seats, in all; pieces left after that stand apart
 MOST_ALONE = 12  # separate solids that get a camera of their own
@@ -173,12 +165,12 @@ class Assembler:
         good = False
         for seat in np.argsort(seats.costs, kind="stable")[:MOST_TRIED].tolist():
             costs = sorted([bar, *(child.cost for child in children)])
-            hoped = parent.cost + seats.costs[seat] + 2 * SECOND_JOINT
-            obedient = not self.sketch.hints.required or costs[0] < parent.cost + DISOBEYS / 2
+            hoped = parent.cost + seats.costs[seat] + 2 * priors.SECOND_JOINT
+            obedient = not self.sketch.hints.required or costs[0] < parent.cost + priors.DISOBEYS / 2
             if seats.costs[seat] > 2 * priors.SEPARATE or (
                 obedient and hoped > min(bar, costs[min(width, len(costs)) - 1])
             ):
-                good |= seats.costs[seat] < GOOD_SEAT
+                good |= seats.costs[seat] < priors.GOOD_SEAT
                 break
             nearness, turns, hosts = parent.nearness.copy(), parent.turns.copy(), parent.hosts.copy()
             nearness[self.pieces[piece].vertices] = seats.depths[seat]
@@ -191,7 +183,7 @@ class Assembler:
             for variant in filter(None, (self._with_coinciding_faces(child, piece), child)):
                 if checked := self._checked(parent, variant, piece):
                     children.append(checked)
-                    good |= checked.guess - parent.guess < GOOD_SEAT
+                    good |= checked.guess - parent.guess < priors.GOOD_SEAT
         return children, good
 
     def _open_pairs(self, assembly: Assembly, piece: int, within: bool) -> Ints:
@@ -232,7 +224,7 @@ class Assembler:
         for pair in gaps.argsort()[: np.count_nonzero(gaps < 3.5)].tolist():
             hole, host = pairs[pair]
             if opposed[pair] and hosts[hole] == hole and hosts[host] == host and (hosts == hole).sum() == 1:
-                hosts[hole], guess = host, guess + SECOND_JOINT + gaps[pair] ** 2 / 2
+                hosts[hole], guess = host, guess + priors.SECOND_JOINT + gaps[pair] ** 2 / 2
                 forced |= bool(visible[pair])
                 moved, kept = (hole, host) if self.piece_of[hole] == piece else (host, hole)
                 if abs(planes[kept, 2]) > 0.1:
@@ -255,14 +247,14 @@ class Assembler:
         unjoined = self.all.facets(facets.points)
         joints = [self._joint(child, unjoined, hole) for hole in holes]
         prior = child.prior + self._disobedience(joints, piece)
-        prior += BOSS * all(joint.kind == Kind.BOSS for joint in joints)
+        prior += priors.BOSS * all(joint.kind == Kind.BOSS for joint in joints)
         corners = camera_model.state_from(facets.points, self.settings)
         hosts = child.hosts[holes]
-        prior += FROM_BEHIND * (unjoined.planes[hosts, 2] * child.turns[self.piece_of[hosts]] < 0).all()
+        prior += priors.FROM_BEHIND * (unjoined.planes[hosts, 2] * child.turns[self.piece_of[hosts]] < 0).all()
         guess = (
             child.guess
-            + GRAZE * bool(grazes)
-            + CUT * min(grazes, cuts)
+            + priors.GRAZE * bool(grazes)
+            + priors.CUT * min(grazes, cuts)
             - max(self._centring(corners, *joint.parts) for joint in joints)
         )
         guess += self._pin_cost(child) - self._pin_cost(parent)
@@ -295,7 +287,7 @@ class Assembler:
             before, after = min(inner) - min(outer), max(outer) - max(inner)
             gains.append(log(max(before + after, 1e-6) / (2.5 * spread)) - ((before - after) / 2 / spread) ** 2 / 2)
         _, second, best = sorted(gains)
-        return max(0, best - CENTRED, best + second - CENTRED)
+        return max(0, best - priors.CENTRED, best + second - priors.CENTRED)
 
     def _disobedience(self, joints: list[Fact], piece: int) -> float:
         vertices = set(self.pieces[piece].vertices.tolist())
@@ -311,7 +303,7 @@ class Assembler:
 
         hints = self.sketch.hints
         broken = [fact for fact in hints.required if concerns(fact) and not holds(fact)]
-        return DISOBEYS * (len(broken) + sum(concerns(fact) and holds(fact) for fact in hints.vetoed))
+        return priors.DISOBEYS * (len(broken) + sum(concerns(fact) and holds(fact) for fact in hints.vetoed))
 
     def _apart(self, parent: Assembly, piece: int) -> Assembly:
         """As a solid of its own: through any corner that it shares with the rest, or else as a block."""

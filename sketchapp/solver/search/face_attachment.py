@@ -11,12 +11,11 @@ import numpy as np
 from sketchapp.geometry.arrays import Floats, Ints, norms
 from sketchapp.geometry.triples import inner, span
 from sketchapp.kernels import kernel
+from sketchapp.solver import priors
 from sketchapp.solver.initialisation.depth import LEAST_NOISE, affine_depth, match_axes
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
-
-IRREGULARITY = 25.0  # nats, for a seat that keeps none of the piece's regularities
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ class FaceAttachment:
         credits += squareness[:, None] * (np.abs(scales / (by_normal[:, None] + 1e-12) - 1) < 0.1) * len(self.edges) / 8
         best, seats = credits.argmax(axis=1), np.arange(len(faces))
         most = max(credits.max(), self.unseated_credit, 1.0)
-        return Attachments(depths[seats, best], IRREGULARITY * (1 - credits[seats, best] / most))
+        return Attachments(depths[seats, best], priors.IRREGULARITY * (1 - credits[seats, best] / most))
 
     @cached_property
     def unseated_credit(self) -> float:

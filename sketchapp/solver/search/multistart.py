@@ -26,7 +26,6 @@ from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.search.clearance import freed
 from sketchapp.solver.search.reading import (
-    UNSOUND,
     Reading,
     aligned_share,
     appraise,
@@ -205,7 +204,7 @@ class Multistart:
         for guess in guesses:
             self.guesses.append((guess, prior))
             reading = self._scored(settle(self.sketch, guess), prior)
-            could_lead = not (best := self._best) or reading.score + UNSOUND > best.score
+            could_lead = not (best := self._best) or reading.score + priors.UNSOUND > best.score
             self.found.append(freed(self.sketch, reading) if could_lead else reading)
             if self._convinced(0.9):
                 break

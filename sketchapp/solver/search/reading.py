@@ -14,7 +14,7 @@ from sketchapp.faces.noise import PRECISE, line_vectors
 from sketchapp.geometry.arrays import Floats, Ints, diagonal, norms
 from sketchapp.geometry.facts import Fact, Kind
 from sketchapp.geometry.packed_faces import PackedFaces
-from sketchapp.solver.fitting.regularities import UPRIGHT
+from sketchapp.solver import priors
 from sketchapp.solver.fitting.round_numbers import roundness
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
@@ -22,20 +22,9 @@ from sketchapp.solver.model.camera_model import CameraGuess
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 
-WRONG_DASH = 2.5
-FORESHORTENING = 6.0  # for each unit of mean log stretch, past what an ordinary view gives
-NEEDLESS_LINE = 4.0  # between two faces in one plane
-ODD_VIEWPOINT = 3.0
-UNASKED_CAMERA = 8.0
-WRONG_DEPTH = 150.0  # for each diagonal by which a depth that the user chose is missed
-SQUARENESS = 5.0  # of two readings with the same evidence, the one with more edges along its axes is commoner
-MIRROR = 0.8  # and so is the more symmetric
-ALL_SQUARE = 2.5  # solids with nothing but right angles are a large kind of their own
-UNDETERMINED = 2.0  # people draw so that the shape can be told
-LEVEL_BASE = 1.5
-UNSOUND = 60.0  # more than a sound reading can lose by being less regular
 THINNEST = 1e-4  # of the diagonal: volume over area, which is half of a plate's thickness
 LONGEST = 12.0  # diagonals of the drawing: nobody draws a needle end on
+COLLAPSED = 0.02  # an edge's length, over that of its line
 TOUCHING = 1e-6
 ROUNDING = 1e-7
 
@@ -59,15 +48,15 @@ def appraise(sketch: NormalisedDrawing, shape: Shape, prior: float, joints: tupl
     drawn = sketch.drawn_lengths(body.edges)
     stretch, weights = norms(line_vectors(shape.state, body.edges)) / drawn, np.sqrt(drawn)
     score = shape.evidence + prior - viewpoint_cost(CameraGuess(shape.family, camera_model.settings_of(shape.state)))
-    score -= FORESHORTENING * max(0.0, np.log(stretch + 1e-9) @ weights / weights.sum() - 0.25)
-    score -= UNASKED_CAMERA * (sketch.hints.camera not in ("auto", shape.family.projection))
+    score -= priors.FORESHORTENING * max(0.0, np.log(stretch + 1e-9) @ weights / weights.sum() - priors.USUAL_STRETCH)
+    score -= priors.UNASKED_CAMERA * (sketch.hints.camera not in ("auto", shape.family.projection))
     upright = is_upright(shape)
-    score += ALL_SQUARE * (aligned_share(shape) == 1) - UNDETERMINED * bool(shape.loose)
-    score += UPRIGHT * upright + MIRROR * min(shape.mirrors, 2)
+    score += priors.ALL_SQUARE * (aligned_share(shape) == 1) - priors.UNDETERMINED * bool(shape.loose)
+    score += priors.UPRIGHT * upright + priors.MIRROR * min(shape.mirrors, 2)
     seen = camera_model.seen_in(shape.state)
     for fact in sketch.hints.required:
         if fact.kind == Kind.NEARER and fact.value:
-            score -= WRONG_DEPTH * min(abs(np.subtract(*seen[list(fact.parts[0]), 2]) - fact.value), 0.2)
+            score -= priors.WRONG_DEPTH * min(abs(np.subtract(*seen[list(fact.parts[0]), 2]) - fact.value), 0.2)
     score -= pin_cost(sketch, seen[:, 2], body.vertices)
     faults = np.empty((0, 2), np.int64)
     if body.closed and np.isfinite(score):
@@ -81,13 +70,13 @@ def appraise(sketch: NormalisedDrawing, shape: Shape, prior: float, joints: tupl
             for shell in body.shells
             for own in [facets if shell is body else shell.facets(shape.state)]
         ]
-        faults = np.vstack([*cut, body.edges[stretch < 0.02], folded])
+        faults = np.vstack([*cut, body.edges[stretch < COLLAPSED], folded])
         if abs(facets.volume) < THINNEST * diagonal(corners) * facets.areas.sum() or diagonal(corners) > LONGEST:
             faults = body.edges
-        score -= NEEDLESS_LINE * (bends > 1 - 1e-6).sum() / 2 + UNSOUND * bool(len(faults))
-        score += LEVEL_BASE * (upright and _has_level_base(facets)) + SQUARENESS * _squareness(shape) * np.sqrt(
-            len(body.edges) / 12
-        )
+        score -= priors.NEEDLESS_LINE * (bends > 1 - 1e-6).sum() / 2 + priors.UNSOUND * bool(len(faults))
+        score += priors.LEVEL_BASE * (upright and _has_level_base(facets)) + priors.SQUARENESS * _squareness(
+            shape
+        ) * np.sqrt(len(body.edges) / 12)
         if shape.noise < PRECISE:
             score += roundness(corners[None], body.vertices.searchsorted(body.edges), misfit(sketch, shape))[0]
         if sketch.has_dashes:
@@ -104,13 +93,17 @@ def misfit(sketch: NormalisedDrawing, shape: Shape) -> float:
 def viewpoint_cost(view: CameraGuess) -> float:
     """People look down on a solid, neither skimming it nor from overhead, and draw receding lines well aslant."""
     if view.family == camera_model.OBLIQUE:
-        angle, usual = np.arcsin(abs(np.sin(view.settings[camera_model.SLANT]))), np.radians(40)
+        angle, usual = np.arcsin(abs(np.sin(view.settings[camera_model.SLANT]))), priors.USUAL_SLANT
     elif view.family.spreads[camera_model.ELEVATION]:
-        angle, usual = abs(view.settings[camera_model.ELEVATION]), np.radians(30)
+        angle, usual = abs(view.settings[camera_model.ELEVATION]), priors.USUAL_ELEVATION
     else:
         return view.family.cost
-    tilted = view.family != camera_model.ORTHOGRAPHIC and abs(view.settings[camera_model.ROLL]) > 0.1
-    return view.family.cost + ODD_VIEWPOINT * tilted + min(((angle - usual) / np.radians(17)) ** 4, ODD_VIEWPOINT)
+    tilted = view.family != camera_model.ORTHOGRAPHIC and abs(view.settings[camera_model.ROLL]) > priors.USUAL_ROLL
+    return (
+        view.family.cost
+        + priors.ODD_VIEWPOINT * tilted
+        + min(((angle - usual) / priors.VIEW_SPREAD) ** 4, priors.ODD_VIEWPOINT)
+    )
 
 
 def facing_the_viewer(sketch: NormalisedDrawing, shape: Shape) -> Shape:
@@ -146,7 +139,7 @@ def pin_cost(sketch: NormalisedDrawing, nearness: Floats, vertices: Ints) -> flo
     """For missing the pinned depths among `vertices`, other than all by the same amount."""
     if not sketch.hints.pinned or np.isnan(misses := (nearness - sketch.pins)[vertices]).all():
         return 0.0
-    return float(WRONG_DEPTH * np.nansum(np.abs(misses - np.nanmedian(misses))))
+    return float(priors.WRONG_DEPTH * np.nansum(np.abs(misses - np.nanmedian(misses))))
 
 
 def dash_costs(sketch: NormalisedDrawing, seen: PackedFaces, lines: Ints) -> Floats:
@@ -154,7 +147,7 @@ def dash_costs(sketch: NormalisedDrawing, seen: PackedFaces, lines: Ints) -> Flo
     if not sketch.has_dashes:
         return np.zeros(len(lines))
     shares = seen.hidden_shares(lines)
-    return WRONG_DASH * np.clip(np.where(sketch.dashed(lines), 0.5 - shares, shares - 0.5) * 3 + 0.15, 0, 1)
+    return priors.WRONG_DASH * np.clip(np.where(sketch.dashed(lines), 0.5 - shares, shares - 0.5) * 3 + 0.15, 0, 1)
 
 
 def is_upright(shape: Shape) -> bool:
