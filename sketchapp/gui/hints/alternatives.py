@@ -9,9 +9,8 @@ from PySide6.QtGui import QAction, QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QToolButton
 
 from sketchapp.document.document import Document
-from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.facts import Hints
-from sketchapp.gui.hints.option import EDGE, EMPTY, Option
+from sketchapp.gui.hints.option import EDGE, EMPTY, Option, Thumbnail
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.pixels import image_of
 from sketchapp.gui.session import Session
@@ -20,7 +19,7 @@ from sketchapp.gui.widgets import counted, set_role
 
 PAUSE_MILLISECONDS = 200
 MOST_LINES = 300  # a larger drawing's alternatives take seconds, so they are looked for only on request
-THUMBNAIL = 48
+THUMBNAIL = 60
 
 
 class Alternatives(QFrame):
@@ -111,7 +110,7 @@ class Alternatives(QFrame):
         for number, option in enumerate(self.options):
             button, solid = QToolButton(), option.model.solid
             button.setCheckable(True)
-            button.setIcon(_thumbnail(option.picture))
+            button.setIcon(_icon(option.thumbnail) if option.thumbnail else QIcon())
             button.setIconSize(QSize(THUMBNAIL, THUMBNAIL))
             button.setMinimumWidth(THUMBNAIL // 3)
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -130,9 +129,13 @@ class Alternatives(QFrame):
             self._session.commit(replace(self._session.document, choice=self.options[number].choice), "Choose Reading")
 
 
-def _thumbnail(picture: Floats) -> QIcon:
-    solid, edge = (np.array(QColor(colour).getRgb()) for colour in (theme().solid, theme().solid_edge))
+def _icon(thumbnail: Thumbnail) -> QIcon:
+    picture, tint = thumbnail
+    solid, edge, guessed = (
+        np.array(QColor(each).getRgb()) for each in (theme().solid, theme().solid_edge, theme().inferred)
+    )
     pixels = np.empty((*picture.shape, 4), np.uint8)
     pixels[..., :3], pixels[..., 3] = solid[:3] * (0.45 + 0.55 * np.abs(picture[..., None]).clip(0, 1)), 255
     pixels[picture == EDGE], pixels[picture == EMPTY] = edge, 0
+    pixels = (pixels + tint[..., None] * (guessed - pixels)).astype(np.uint8)
     return QIcon(QPixmap.fromImage(image_of(pixels)))

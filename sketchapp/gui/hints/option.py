@@ -1,6 +1,7 @@
 """One of the readings that a drawing allows, as the window shows it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,11 +13,16 @@ from sketchapp.gui.viewer.model import Model
 EMPTY, EDGE = -1.0, -2.0  # in a picture, in place of a brightness
 
 
+class Thumbnail(NamedTuple):
+    picture: Floats  # square, of brightness from 0 to 1
+    tint: Floats  # from 0 to 1, over the faces that set the reading apart
+
+
 @dataclass(frozen=True, eq=False)
 class Option:
     choice: Hints  # by vertex id; none for the likeliest reading
     model: Model
-    picture: Floats  # square, of brightness from 0 to 1
+    thumbnail: Thumbnail | None = None
 
     def distance(self, solid: Solid) -> float:
         """From another reading of the same drawing; 0 if it is the same."""

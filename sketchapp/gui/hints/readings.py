@@ -2,23 +2,17 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from sketchapp.document import hinting
 from sketchapp.document.document import Document
-from sketchapp.geometry.arrays import Floats, unit
 from sketchapp.geometry.design import Design
 from sketchapp.geometry.facts import Fact, Hints, Kind
-from sketchapp.geometry.raster import rasterise
-from sketchapp.geometry.solid import Solid
-from sketchapp.gui.hints.option import EDGE, EMPTY, Option
+from sketchapp.gui.hints.option import Option
+from sketchapp.gui.hints.thumbnails import thumbnails
 from sketchapp.gui.viewer.model import Model
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.solver.solve import alternatives
 
 SAME = 0.01  # readings that differ in depth by less than this share of their size are one
-SIDE = 168  # pixels, to be shown smaller
-LIGHT = unit(np.array([-0.45, 0.75, 0.5]))
 
 
 def find_options(document: Document, *, checkpoint: Checkpoint) -> list[Option]:
@@ -26,19 +20,15 @@ def find_options(document: Document, *, checkpoint: Checkpoint) -> list[Option]:
     document = replace(document, design=Design())  # readings differ in shape as drawn, whatever their sizes
     best = replace(document, choice=Hints()).solve(checkpoint=checkpoint)
     others = alternatives(document.drawing(), document.hints.renamed(document.vertex_index), best, checkpoint)
-    options = [_option(Hints(), best)]
+    options = [Option(Hints(), Model.of(best))]
     for other in others:
         # A thumbnail must show what choosing it gives, so each choice is tried.
         choice = _by_id(document, other.choice)
         solid = replace(document, choice=choice).solve(checkpoint=checkpoint)
         if solid.status.solved and all(option.distance(solid) > SAME for option in options):
-            options.append(_option(choice, solid))
-    return options
-
-
-def _option(choice: Hints, solid: Solid) -> Option:
-    model = Model.of(solid)
-    return Option(choice, model, _picture(model))
+            options.append(Option(choice, Model.of(solid)))
+    pictures = thumbnails([option.model for option in options])
+    return [replace(option, thumbnail=picture) for option, picture in zip(options, pictures, strict=True)]
 
 
 def _by_id(document: Document, choice: Hints) -> Hints:
@@ -49,19 +39,3 @@ def _by_id(document: Document, choice: Hints) -> Hints:
     facts = [fact for fact in choice.required if fact.kind != Kind.NEARER]
     facts += [Fact(Kind.NEARER, ((v, drawn[0]),), round(depths[v] - depths[drawn[0]], 4)) for v in drawn[:0:-1]]
     return replace(choice, required=tuple(filter(None, (hinting.by_id(document, fact) for fact in facts))))
-
-
-def _picture(model: Model) -> Floats:
-    """From a little way round, since from the drawing's direction all readings look alike."""
-    rotation = model.aside(40)
-    points = model.points @ rotation.T
-    used = points[np.unique(model.solid.edges)]
-    points = (points - (used.min(axis=0) + used.max(axis=0)) / 2) / np.ptp(used[:, :2], axis=0).max()
-    shown, _ = rasterise((points * [1, -1, 1] * (SIDE - 8) + SIDE / 2)[model.triangles], (SIDE, SIDE))
-    owners = np.append(model.owners, -1)[shown]
-    normals = unit(model.face_vectors @ rotation.T)
-    brightness = 0.5 + 0.5 * (normals * np.sign(normals[:, 2:])) @ LIGHT
-    picture = np.append(brightness, EMPTY)[owners]
-    for shift in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
-        picture[owners != np.roll(owners, shift, axis=(0, 1))] = EDGE
-    return picture

@@ -100,12 +100,12 @@ class Stage(QWidget):
         self._session.set_model(model, stale=not final)
         self.truth.show_errors(self._session.shown, self._poses)
         if model and not model.flat and not self._camera_placed:
-            self._camera_placed = model.solid.status.solved  # once more when it closes, as only then has it a base
+            self._camera_placed = model.has_base  # once more when it closes, as only then has it a base
             self._faced = model
             if first:
                 self.view.face_page()
             self.view.reveal()
-        elif model and model.exactly_read and model.solid.status.solved and not self._session.dragging:
+        elif model and model.exactly_read and model.has_base and not self._session.dragging:
             if self._faced and _stands_otherwise(model, self._faced):
                 self.view.reveal(TURN_MILLISECONDS)
             self._faced = model

@@ -111,6 +111,11 @@ class Model:
         return self.solid.status in (Status.EXACT, Status.UNDERDETERMINED)
 
     @property
+    def has_base(self) -> bool:
+        """A half-drawn solid has none yet, nor has an open surface."""
+        return self.solid.status.solved and (self.solid.closed or not self.exactly_read)
+
+    @property
     def flat(self) -> bool:
         return bool(np.abs(self.points[self.solid.edges, 2]).max(initial=0) < 1e-6)
 
@@ -142,7 +147,7 @@ class Model:
             return self.stands_as.level
         if self.flat:
             return np.eye(3)
-        if not self.solid.status.solved:  # a half-drawn solid has no base yet, and a guess would change with each line
+        if not self.has_base:  # a guess at one would change with each line
             return SEEN_FROM_ABOVE
         used = np.unique(self.solid.edges)
         placed = self.placed.vertices[used]

@@ -82,7 +82,7 @@ class SolidView(View3D):
     def restyle(self) -> None:
         self.layers.clear()
         if model := self.model:
-            if model.is_whole and len(model.triangles):
+            if model.is_whole and model.solid.closed:
                 self.set_layer("ground", _ground(model))
             normals = model.face_vectors[model.owners]
             corners, edges = model.points[model.triangles], model.points[model.solid.edges]
