@@ -1,35 +1,58 @@
 """Taking the lines that the solver inferred into the drawing."""
 
+from dataclasses import replace
+from itertools import pairwise
+
 import numpy as np
 
-from sketchapp.document import edits
-from sketchapp.document.document import Document
-from sketchapp.geometry.arrays import unit
+from sketchapp.document import edits, hinting
+from sketchapp.document.document import Document, Line
+from sketchapp.geometry.arrays import diagonal
+from sketchapp.geometry.facts import Hints
+from sketchapp.geometry.problem import Status
+from sketchapp.geometry.segments import feet
 from sketchapp.geometry.solid import Solid
+
+ON_EDGE = 1e-3  # of the diagonal
 
 
 def accept_inferred(document: Document, solid: Solid) -> Document:
-    """They become dashed lines. `solid` is the document's own."""
-    ids = dict(enumerate(document.vertex_ids))
-    page = solid.camera.project(solid.as_drawn.vertices)[:, :2].tolist()
-    for vertex in np.unique(solid.inferred).tolist():
-        if vertex not in ids:
-            document, ids[vertex] = edits.add_vertex(document, page[vertex])
-        elif vertex not in solid.edges:
-            document = _without_tee(document, ids[vertex])
-    for start, end in solid.inferred:
-        document = edits.add_line(document, ids[start], ids[end], hidden=True)
-    return document
+    """The drawing becomes the solid's wireframe, dashed where it was inferred. `solid` is the document's own.
 
-
-def _without_tee(document: Document, vertex: int) -> Document:
-    """A line that ended on another is about to pass behind it, so the other is made whole again."""
-    lines = [key for key, line in document.lines.items() if vertex in line.ends]
-    if len(lines) != 3:
+    Every vertex keeps its index, though one where a line only passed out of sight is left unused.
+    """
+    solid = solid.as_drawn
+    ids, seen = dict(enumerate(document.vertex_ids)), solid.camera.project(solid.vertices)
+    for vertex in np.setdiff1d(solid.inferred, list(ids)).tolist():
+        document, ids[vertex] = edits.add_vertex(document, seen[vertex, :2])
+    before = {line.ends: key for key, line in document.lines.items()}
+    lines, next_id = {}, document.next_id
+    for start, end, hidden in _wireframe(solid):
+        if (key := before.pop(frozenset((ids[start], ids[end])), None)) is not None:
+            lines[key] = document.lines[key]
+        else:
+            lines[next_id], next_id = Line(ids[start], ids[end], hidden), next_id + 1
+    document = hinting.after_erasing(replace(document, lines=dict(sorted(lines.items())), next_id=next_id), before)
+    if solid.status == Status.EXACT and not document.choice.required:
         return document
-    others = [sum(document.lines[key].ends) - vertex for key in lines]
-    ways = unit(np.array([document.vertices[other] for other in others]) - document.vertices[vertex])
-    first, second = divmod(int((ways @ ways.T).argmin()), 3)
-    hidden = document.lines[lines[first]].hidden and document.lines[lines[second]].hidden
-    document = edits.add_line(document, others[first], others[second], hidden)
-    return edits.erase(document, lines=[lines[first], lines[second]])
+    # Other solids have the same wireframe, so a guess that is accepted is held where it is.
+    used = np.unique([*solid.edges, *solid.seams]).tolist()
+    document = replace(document, vertices={**document.vertices, **{ids[v]: tuple(seen[v, :2].tolist()) for v in used}})
+    pinned = tuple((ids[vertex], float(seen[vertex, 2])) for vertex in np.unique(solid.edges).tolist())
+    return replace(document, hints=replace(document.hints, pinned=pinned), choice=Hints())
+
+
+def _wireframe(solid: Solid) -> list[tuple[int, int, bool]]:
+    """Its seams, and its edges, each whole but for where a seam ends on it. Those mostly inferred are hidden."""
+    points, reach = solid.vertices, ON_EDGE * diagonal(solid.vertices[solid.edges.ravel()])
+    stops = np.setdiff1d(np.array(solid.seams, int), solid.edges)
+    gaps, shares = feet(points[stops], points[solid.edges])
+    lines = []
+    for edge, (start, end) in enumerate(solid.edges.tolist()):
+        own = np.flatnonzero(gaps[:, edge] < reach)
+        lines += pairwise([start, *stops[own[shares[own, edge].argsort()]].tolist(), end])
+    middles = points[np.array(lines)].mean(axis=1)
+    hidden = feet(middles, points[np.array(solid.inferred, int).reshape(-1, 2)])[0].min(axis=1, initial=np.inf) < reach
+    return [(*line, flag) for line, flag in zip(lines, hidden.tolist(), strict=True)] + [
+        (*s, False) for s in solid.seams
+    ]

@@ -144,7 +144,7 @@ class RebuildController(QObject):
         if document.body is None or new != list(range(len(document.vertices), len(whole.vertices))):
             return document
         solid = replace(document.body.solid, inferred=())
-        return replace(whole, body=SavedBody(digest_of(whole.drawing()), document.body.hints, solid))
+        return replace(whole, body=SavedBody(digest_of(whole.drawing()), whole.all_hints, solid))
 
     def _commit(self, document: Document, label: str, design: Design) -> None:
         self._session.commit(_with(document, design), label)
