@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from sketchapp.cad import measure
 from sketchapp.cad.references import Datums, DrawnBody
 from sketchapp.cad.sites import site_of
+from sketchapp.cad.skeleton import as_frame, steadied
 from sketchapp.cad.suiting import suiting
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.design import Angle, Base, Design, Dimension, Item, Thickness
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 # By name, so that holding a document loads none of SciPy, numba and OpenCASCADE.
 DRIVER, STILL_TRUE = "sketchapp.cad.dimension_solver:Driver", "sketchapp.cad.regularities:still_true"
-THICKENING = "sketchapp.cad.thickening"
+THICKENED = "sketchapp.cad.thickening:thickened"
 Refusals = dict[Item, str]
 
 
@@ -55,8 +56,9 @@ def sized(solid: Solid, design: Design, checkpoint: Checkpoint = keep_going, *, 
         return solid if design == solid.design else replace(solid, design=design)
     if solid.closed and not chosen:
         solid = suiting(solid, design.dimensions)
-    if solid.is_thin and (thickness := design.of_kind(Thickness)):
-        return _thickened(solid, design, thickness[-1], checkpoint)
+    for thickness in design.of_kind(Thickness):
+        if solid.is_thin or (thickness.frame and solid.status.solved):
+            return _thickened(solid, design, thickness, checkpoint)
     solid = replace(solid, design=design, origin=Sized(solid))
     if not (solid.status.solved and solid.closed):
         return solid
@@ -104,10 +106,10 @@ def refusal(item: Item, unit: str, cause: object) -> str:
 
 def _thickened(thin: Solid, design: Design, thickness: Thickness, checkpoint: Checkpoint) -> Solid:
     """Dimensions hold for the drawn lines, and the thickness is added to those."""
-    thickening = pkgutil.resolve_name(THICKENING)
-    solid = _with_dimensions(replace(thickening.steadied(thin), design=design), checkpoint)
+    skeleton = steadied(as_frame(thin) if thickness.frame else thin)
+    solid = _with_dimensions(replace(skeleton, design=design), checkpoint)
     try:
-        solid = thickening.thickened(solid, thickness.value)
+        solid = pkgutil.resolve_name(THICKENED)(solid, thickness.value)
     except ValueError as error:
         message = refusal(thickness, design.unit, error)
         problems = (Problem(message), *thin.problems)

@@ -12,45 +12,23 @@ from OCP.TopoDS import TopoDS
 from scipy.spatial import KDTree
 
 from sketchapp.cad import kernel, measure
+from sketchapp.cad.skeleton import ASKEW, own_axes
 from sketchapp.cad.thin_parts import ThinParts
-from sketchapp.geometry.arrays import Face, Floats, area_vectors, diagonal, norms, sides, unit
-from sketchapp.geometry.facts import Fact, Kind
+from sketchapp.geometry.arrays import Face, Floats, area_vectors, diagonal, norms, sides
 from sketchapp.geometry.placement import DEFAULT_SIZE
 from sketchapp.geometry.problem import Problem, Status
-from sketchapp.geometry.solid import Origin, Solid
+from sketchapp.geometry.solid import Solid
 
 MOST_LINES = 400
 SIZE = 20.0  # the diagonal at which pieces are joined, where the kernel's tolerance covers the solver's
 THINNEST, THICKEST = 1e-4, 0.5  # of the diagonal
-ASKEW = np.radians(4)  # a loose stick that is this near to an axis was meant to follow it
-UNEVEN = 0.04  # of the diagonal: feet that are this near to the ground were meant to reach it
-
-
-def steadied(solid: Solid) -> Solid:
-    """With its loose sticks along the axes that they nearly follow, and its feet on one level."""
-    axes, degrees = _axes(solid), np.bincount(solid.edges.ravel())
-    points, legs = solid.vertices @ axes.T, []
-    for root, tip in (sorted(stick, key=lambda end: -degrees[end]) for stick in solid.sticks):
-        run = points[tip] - points[root]
-        if degrees[tip] == 1 and abs(unit(run)[axis := np.abs(run).argmax()]) > np.cos(ASKEW):
-            points[tip] = points[root] + np.eye(3)[axis] * run
-            legs += [(root, tip)] * bool(axis == 2 and run[2] < 0)
-    used = points[np.unique(solid.edges)]
-    legs = [leg for leg in legs if points[leg[1], 2] < used[:, 2].min() + UNEVEN * diagonal(used)]
-    facts = list(solid.assumptions)
-    if len(legs) > 1:
-        roots, feet = np.transpose(legs)
-        points[feet, 2] = points[feet, 2].mean()
-        facts.append(Fact(Kind.PARALLEL, tuple(legs)))
-        facts += [Fact(Kind.EQUAL, tuple(legs))] * bool(np.ptp(points[roots, 2]) < 1e-7 * diagonal(used))
-    return replace(solid, vertices=points @ axes, origin=Origin(facts=tuple(facts)))
 
 
 def thickened(solid: Solid, millimetres: float) -> Solid:
     """Its first vertices stay the solid's own. Raises ValueError, naming the cause, if the thickness will not do."""
     if len(solid.edges) > MOST_LINES:
         raise ValueError(f"the drawing has {len(solid.edges):,} lines, and the limit is {MOST_LINES}")
-    axes, used = _axes(solid), np.unique(solid.edges)
+    axes, used = own_axes(solid), np.unique(solid.edges)
     middle, zoom = solid.vertices[used].mean(axis=0), SIZE / diagonal(solid.vertices[used])
     parts = ThinParts((solid.vertices - middle) @ axes.T * zoom, solid, axes @ [*np.negative(solid.camera.shear), 1])
     for each in (parts, replace(parts, flush=False)):  # beside a slanting face, a flush bar may only graze it
@@ -78,12 +56,6 @@ def thickened(solid: Solid, millimetres: float) -> Solid:
         guessed=(),
         undriven=None if solid.undriven is None else np.vstack([solid.undriven, _undriven(solid, added)]),
     )
-
-
-def _axes(solid: Solid) -> Floats:
-    """As rows of a rotation."""
-    axes = np.eye(3) if solid.axes is None else solid.axes
-    return np.array([np.cross(axes[1], axes[2]), axes[1], axes[2]])
 
 
 def _checked(thickness: float) -> float:
@@ -132,10 +104,12 @@ def _boundary(shape: kernel.Shape) -> tuple[Floats, list[Face]]:
 def _doubts(solid: Solid, points: Floats) -> tuple[Problem, ...]:
     """Only lines that follow upright axes, and are joined to the rest, have a depth that the drawing settles."""
     found = []
-    if solid.guessed:
+    if solid.guessed or solid.seams:
         found.append(Problem("The back is out of sight, so it is a guess"))
     lines = solid.sticks if solid.closed else [(a, b) for a, b in solid.edges.tolist()]
-    if abs(_axes(solid)[2, 0]) > np.sin(ASKEW) or any(measure.axis_of(points[b] - points[a]) is None for a, b in lines):
+    if abs(own_axes(solid)[2, 0]) > np.sin(ASKEW) or any(
+        measure.axis_of(points[b] - points[a]) is None for a, b in lines
+    ):
         found.append(Problem("The drawing does not settle the depth of its slanting lines; a likely one is shown"))
     if (count := nx.number_connected_components(nx.Graph(solid.edges.tolist()))) > 1:
         found.append(Problem(f"The drawing does not say how its {count} pieces are placed"))

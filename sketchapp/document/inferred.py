@@ -17,11 +17,27 @@ ON_EDGE = 1e-3  # of the diagonal
 
 
 def accept_inferred(document: Document, solid: Solid) -> Document:
+    """With the inferred lines. Other solids have the same wireframe, so a guess is also pinned where it is."""
+    is_settled = solid.status == Status.EXACT and not document.choice.required
+    whole, ids = _completed(document, solid := solid.as_drawn)
+    if is_settled:
+        return whole
+    seen = solid.camera.project(solid.vertices).tolist()
+    places = {ids[vertex]: (seen[vertex][0], seen[vertex][1]) for vertex in np.unique([*solid.edges, *solid.seams])}
+    hints = replace(whole.hints, pinned=tuple((ids[vertex], seen[vertex][2]) for vertex in np.unique(solid.edges)))
+    return replace(whole, vertices={**whole.vertices, **places}, hints=hints, choice=Hints())
+
+
+def with_inferred(document: Document, solid: Solid) -> Document:
     """The drawing becomes the solid's wireframe, dashed where it was inferred. `solid` is the document's own.
 
     Every vertex keeps its index, though one where a line only passed out of sight is left unused.
     """
-    solid = solid.as_drawn
+    return _completed(document, solid.as_drawn)[0]
+
+
+def _completed(document: Document, solid: Solid) -> tuple[Document, dict[int, int]]:
+    """Also returns the id of each of the solid's vertices."""
     ids, seen = dict(enumerate(document.vertex_ids)), solid.camera.project(solid.vertices)
     for vertex in np.setdiff1d(solid.inferred, list(ids)).tolist():
         document, ids[vertex] = edits.add_vertex(document, seen[vertex, :2])
@@ -33,13 +49,7 @@ def accept_inferred(document: Document, solid: Solid) -> Document:
         else:
             lines[next_id], next_id = Line(ids[start], ids[end], hidden), next_id + 1
     document = hinting.after_erasing(replace(document, lines=dict(sorted(lines.items())), next_id=next_id), before)
-    if solid.status == Status.EXACT and not document.choice.required:
-        return document
-    # Other solids have the same wireframe, so a guess that is accepted is held where it is.
-    used = np.unique([*solid.edges, *solid.seams]).tolist()
-    document = replace(document, vertices={**document.vertices, **{ids[v]: tuple(seen[v, :2].tolist()) for v in used}})
-    pinned = tuple((ids[vertex], float(seen[vertex, 2])) for vertex in np.unique(solid.edges).tolist())
-    return replace(document, hints=replace(document.hints, pinned=pinned), choice=Hints())
+    return document, ids
 
 
 def _wireframe(solid: Solid) -> list[tuple[int, int, bool]]:

@@ -7,7 +7,7 @@ from itertools import zip_longest
 import numpy as np
 
 from sketchapp.document.document import Document
-from sketchapp.document.inferred import accept_inferred
+from sketchapp.document.inferred import with_inferred
 from sketchapp.geometry.design import Design
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.gui.climb.runs import Batch, FirstBatches, Run, Waypoint
@@ -49,5 +49,5 @@ def _completed(document: Document, checkpoint: Checkpoint) -> tuple[Drawing, tup
     if (drawing.degrees == 2).any() and not (drawing.degrees == 1).any():
         exact = replace(document, design=Design()).solve(checkpoint=checkpoint)
         if exact.inferred and exact.status.solved:
-            return accept_inferred(document, exact).drawing(), exact.inferred
+            return with_inferred(document, exact).drawing(), exact.inferred
     return drawing, ()

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from sketchapp.geometry.design import Thickness
 from sketchapp.geometry.lengths import millimetres, number_in
@@ -22,12 +23,18 @@ class ThicknessField(QWidget):
         set_role(self.field, "search")
         self._offer, self._unit = label("Or is it made of sticks and sheets?", "muted", wrap=True), label("", "muted")
         self.problem = label("", "danger", wrap=True)
+        self.frame = QCheckBox("Bars only, with no plates")
+        self.frame.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 4, 0, 4)
         grid.addWidget(self._offer, 0, 0, 1, 3)
         for column, widget in enumerate((label("Thickness", "muted"), self.field, self._unit)):
             grid.addWidget(widget, 1, column)
-        grid.addWidget(self.problem, 2, 0, 1, 3)
+        grid.addWidget(self.frame, 2, 0, 1, 3)
+        grid.addWidget(self.problem, 3, 0, 1, 3)
+        self.frame.clicked.connect(
+            lambda frame: self._commit(self._thickness and Thickness(self._thickness.value, frame))
+        )
         self.field.editingFinished.connect(self._apply)
         session.model_changed.connect(self._refresh)
         session.edited.connect(self._refresh)
@@ -40,16 +47,20 @@ class ThicknessField(QWidget):
     def _apply(self) -> None:
         if not self.field.isModified():
             return
-        document, text = self._session.document, self.field.text().strip()
+        unit, text = self._session.document.design.unit, self.field.text().strip()
         try:
-            new = Thickness(millimetres(text, document.design.unit)) if text else None
+            new = Thickness(millimetres(text, unit), self.frame.isChecked()) if text else None
         except ValueError as error:
             self._refuse(str(error))
             return
         self.field.setModified(False)
+        self.field.clearFocus()
+        self._commit(new)
+
+    def _commit(self, new: Thickness | None) -> None:
+        document = self._session.document
         design = document.design.replacing(self._thickness, new)
         self._session.commit(replace(document, design=design), "Set Thickness" if new else "Remove Thickness")
-        self.field.clearFocus()
 
     def _refresh(self) -> None:
         session, thickness = self._session, self._thickness
@@ -57,6 +68,8 @@ class ThicknessField(QWidget):
         is_thin = bool(model and model.exactly_read and model.solid.is_thin)
         self.setVisible(thickness is not None or (is_thin and len(session.document.lines) >= FEWEST_LINES))
         self._offer.setVisible(thickness is None)
+        self.frame.setVisible(thickness is not None)
+        self.frame.setChecked(bool(thickness and thickness.frame))
         self._unit.setText(unit)
         if not (self.field.hasFocus() and self.field.isModified()):
             self.field.setText(number_in(unit, thickness.value) if thickness else "")
