@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from sketchapp.cad import measure
 from sketchapp.cad.references import Datums, DrawnBody
 from sketchapp.cad.sites import site_of
-from sketchapp.cad.skeleton import as_frame, steadied
+from sketchapp.cad.skeleton import steadied
 from sketchapp.cad.suiting import suiting
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.design import Angle, Base, Design, Dimension, Item, Thickness
@@ -56,15 +56,15 @@ def sized(solid: Solid, design: Design, checkpoint: Checkpoint = keep_going, *, 
         return solid if design == solid.design else replace(solid, design=design)
     if solid.closed and not chosen:
         solid = suiting(solid, design.dimensions)
-    for thickness in design.of_kind(Thickness):
-        if solid.is_thin or (thickness.frame and solid.status.solved):
-            return _thickened(solid, design, thickness, checkpoint)
+    if solid.is_thin and (thickness := design.of_kind(Thickness)):
+        return _thickened(solid, design, thickness[-1], checkpoint)
     solid = replace(solid, design=design, origin=Sized(solid))
     if not (solid.status.solved and solid.closed):
         return solid
     solid = _with_dimensions(solid, checkpoint)
-    idle = {item: refusal(item, design.unit, "there are no sticks or sheets") for item in design.of_kind(Thickness)}
-    return with_features(replace(solid, unmet={**solid.unmet, **idle}), design)
+    for idle in design.of_kind(Thickness):
+        solid = replace(solid, unmet={**solid.unmet, idle: refusal(idle, design.unit, "there are no sticks or sheets")})
+    return with_features(solid, design)
 
 
 def with_features(solid: Solid, design: Design) -> Solid:
@@ -106,8 +106,7 @@ def refusal(item: Item, unit: str, cause: object) -> str:
 
 def _thickened(thin: Solid, design: Design, thickness: Thickness, checkpoint: Checkpoint) -> Solid:
     """Dimensions hold for the drawn lines, and the thickness is added to those."""
-    skeleton = steadied(as_frame(thin) if thickness.frame else thin)
-    solid = _with_dimensions(replace(skeleton, design=design), checkpoint)
+    solid = _with_dimensions(replace(steadied(thin), design=design), checkpoint)
     try:
         solid = pkgutil.resolve_name(THICKENED)(solid, thickness.value)
     except ValueError as error:

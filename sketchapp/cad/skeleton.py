@@ -19,13 +19,6 @@ def own_axes(solid: Solid) -> Floats:
     return np.array([np.cross(axes[1], axes[2]), axes[1], axes[2]])
 
 
-def as_frame(solid: Solid) -> Solid:
-    """Only the lines that were drawn, with no faces between them."""
-    inferred = set(map(frozenset, solid.inferred))
-    lines = [line for line in (*solid.edges.tolist(), *solid.seams) if frozenset(line) not in inferred]
-    return replace(solid, edges=np.array(lines), faces=[], guessed=(), inferred=(), seams=())
-
-
 def steadied(solid: Solid) -> Solid:
     """With its loose sticks along the axes that they nearly follow, and its feet on one level."""
     facts, solid = list(solid.assumptions), _joined_out_of_sight(solid)

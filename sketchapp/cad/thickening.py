@@ -102,15 +102,14 @@ def _boundary(shape: kernel.Shape) -> tuple[Floats, list[Face]]:
 
 
 def _doubts(solid: Solid, points: Floats) -> tuple[Problem, ...]:
-    """Only lines that follow upright axes, and are joined to the rest, have a depth that the drawing settles."""
+    """Only lines that follow three upright axes, and are joined to the rest, have a depth that the drawing settles."""
     found = []
     if solid.guessed or solid.seams:
         found.append(Problem("The back is out of sight, so it is a guess"))
-    lines = solid.sticks if solid.closed else [(a, b) for a, b in solid.edges.tolist()]
-    if abs(own_axes(solid)[2, 0]) > np.sin(ASKEW) or any(
-        measure.axis_of(points[b] - points[a]) is None for a, b in lines
-    ):
-        found.append(Problem("The drawing does not settle the depth of its slanting lines; a likely one is shown"))
+    lines = solid.sticks if solid.closed else solid.edges.tolist()
+    followed = {measure.axis_of(points[b] - points[a]) for a, b in lines}
+    if None in followed or not (solid.closed or len(followed) == 3) or abs(own_axes(solid)[2, 0]) > np.sin(ASKEW):
+        found.append(Problem("The drawing does not settle every depth; a likely one is shown"))
     if (count := nx.number_connected_components(nx.Graph(solid.edges.tolist()))) > 1:
         found.append(Problem(f"The drawing does not say how its {count} pieces are placed"))
     return tuple(found)

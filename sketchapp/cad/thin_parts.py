@@ -134,7 +134,7 @@ class ThinParts:
         for corner in level:
             for other in self._neighbours[corner]:
                 if abs(cosine := unit(self.points[other] - self.points[corner]) @ way) > SQUARE:
-                    sides_taken.add(np.sign(cosine))
+                    sides_taken.add(float(np.sign(cosine)))
                 elif other not in level:
                     level.append(other)
         for panel, cosine in zip(self._panels, self._normals @ way, strict=True):

@@ -26,7 +26,6 @@ FORMS = {  # each option's pattern, and an example
     "distance": (f"{CORNERS}:{CORNERS}=(.+)", "0-1-2:4-5-6=25"),
     "base": (CORNERS, "0-1-2"),
     "thickness": ("(.+)", "3mm"),
-    "frame": ("(.+)", "3mm"),
     "fillet": (f"{EDGES}=(.+)", "0-4+1-5=5"),
     "chamfer": (f"{EDGES}=(.+)", "0-1=2"),
     "hollow": (f"{CORNERS}=(.+)", "4-5-6=2"),
@@ -48,7 +47,7 @@ HELP = """Dimensions and features, each as often as you like. Corners go by inde
 - `--angle 1-0:1-2=60`, between two edges
 - `--distance 0-1-2:4-5-6=25`, between two parallel faces, each named by three corners
 - `--base 0-1-2`, the face that the part stands on
-- `--thickness 3` makes square bars of bare lines and plates of open faces; `--frame 3` makes a bar of every line
+- `--thickness 3`, which makes square bars of bare lines and plates of open faces
 - `--fillet 0-4+1-5=5` or `--chamfer 4-5-6=2`, on edges or on all of a face's
 - `--hollow 4-5-6=2`, the open face and the walls' thickness
 - `--hole 4-5-6=3x10@4-5=10`, with a depth unless it goes through, and up to two distances from edges.
@@ -106,8 +105,8 @@ class _Reader:
                 return Distance(_corners(first), _corners(rest[0]), mm(rest[1]))
             case "base":
                 return Base(_corners(first))
-            case "thickness" | "frame":
-                return Thickness(mm(first), frame=name == "frame")
+            case "thickness":
+                return Thickness(mm(first))
             case "fillet" | "chamfer":
                 runs = list(map(_corners, first.split("+")))
                 edges, faces = (tuple(run for run in runs if (len(run) > 2) == is_face) for is_face in (False, True))

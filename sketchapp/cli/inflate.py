@@ -44,6 +44,7 @@ class Wishes(NamedTuple):
     mirror: bool
     tidy: bool
     apart: bool
+    frame: bool
     make_folders: bool
 
 
@@ -59,6 +60,7 @@ def inflate(
     mirror: bool = False,
     unit: Literal["mm", "cm", "m", "in"] | None = None,
     apart: bool = False,
+    frame: bool = False,
     design: DesignOptions = None,
 ) -> int:
     """Turn drawings into solids, with no window.
@@ -77,12 +79,13 @@ def inflate(
         mirror: Write the other reading, with near and far swapped: the mirror image.
         unit: Of bare numbers in these options (else mm), and of the figures on a sheet.
         apart: Write a lid into a file of its own, whose name ends in -lid.
+        frame: Read every line as a bar, with no faces between. It needs --thickness.
     """
     if camera in ("oblique", "perspective") and (method != "auto" or weights or trace):
         raise ValueError(f"the hill climb reads orthographic drawings only, so it cannot take --camera {camera}")
     chosen = None if weights is None else _weights(weights)
     items = items_from(design or [], unit or "mm")
-    wishes = Wishes(method, camera, chosen, items, unit, mirror, tidy, apart, _is_folder(output, format))
+    wishes = Wishes(method, camera, chosen, items, unit, mirror, tidy, apart, frame, _is_folder(output, format))
     jobs = _plan([file for path in drawings for file in _drawings_in(path)], output, format, trace)
     if tidy:
         _check_tidy(jobs[0].target, wishes)
@@ -122,19 +125,24 @@ def _run(job: Conversion, wishes: Wishes) -> int:
             save(body, job.target.with_stem(job.target.stem + lid_suffix(number)))
     elif part or writer.holds_status:
         save(part or solid, job.target)
-    causes = "; ".join(problem.message for problem in solid.problems) or "its faces do not close"
-    is_guess = makeable and solid.status == Status.UNDERDETERMINED
-    if (solid.problems or not makeable) and not is_guess:
-        advice = ". If these are sticks or sheets, give --thickness" * solid.is_thin
-        complain(f"{job.source}: {solid.status}: {causes}{advice}")
+    if solid.problems or not makeable:
+        complain(f"{job.source}: {solid.status}: {_causes(solid)}")
     if not (makeable or (solid.status.solved and writer.holds_status)):
         return UNSOLVED
     say(f"{job.target}: {solid.status}, {len(solid.faces)} faces" + (f", {part.size_statement}" if part else ""))
-    if is_guess:
-        say(f"{job.target}: the likeliest of several solids that fit. {causes}")
     if part and not wishes.mirror and is_a_guess(document.drawing(), part):
         say(f"{job.target}: with no dashed lines, its mirror image fits too; --mirror writes that")
     return 0
+
+
+def _causes(solid: Solid) -> str:
+    """With what follows from them here, where there is no page to mark."""
+    causes = "; ".join(problem.message for problem in solid.problems) or "its faces do not close"
+    if solid.is_thin:
+        return f"{causes}. For sticks or sheets, give --thickness"
+    if solid.status == Status.UNDERDETERMINED:
+        return f"{causes}. The likeliest solid is written; the window shows what was guessed"
+    return causes
 
 
 def _read(source: Path, wishes: Wishes) -> Document:
@@ -143,6 +151,8 @@ def _read(source: Path, wishes: Wishes) -> Document:
         say(f"{source}: {' '.join(document.notes)}")
     if wishes.camera:
         document = with_camera(document, wishes.camera)
+    if wishes.frame:
+        document = replace(document, hints=replace(document.hints, frame=True))
     if wishes.unit:
         document = replace(document, design=Design(document.design.items, wishes.unit))
     try:

@@ -8,6 +8,7 @@ import numpy as np
 from sketchapp.document import edits, hinting
 from sketchapp.document.document import Document, Line
 from sketchapp.geometry.arrays import diagonal
+from sketchapp.geometry.camera import Projection
 from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.problem import Status
 from sketchapp.geometry.segments import feet
@@ -18,9 +19,10 @@ ON_EDGE = 1e-3  # of the diagonal
 
 def accept_inferred(document: Document, solid: Solid) -> Document:
     """With the inferred lines. Other solids have the same wireframe, so a guess is also pinned where it is."""
+    solid = solid.as_drawn
+    whole, ids = _completed(document, solid)
     is_settled = solid.status == Status.EXACT and not document.choice.required
-    whole, ids = _completed(document, solid := solid.as_drawn)
-    if is_settled:
+    if is_settled or solid.camera.projection != Projection.ORTHOGRAPHIC:  # pins hold in no other view
         return whole
     seen = solid.camera.project(solid.vertices).tolist()
     places = {ids[vertex]: (seen[vertex][0], seen[vertex][1]) for vertex in np.unique([*solid.edges, *solid.seams])}
@@ -40,7 +42,7 @@ def _completed(document: Document, solid: Solid) -> tuple[Document, dict[int, in
     """Also returns the id of each of the solid's vertices."""
     ids, seen = dict(enumerate(document.vertex_ids)), solid.camera.project(solid.vertices)
     for vertex in np.setdiff1d(solid.inferred, list(ids)).tolist():
-        document, ids[vertex] = edits.add_vertex(document, seen[vertex, :2])
+        document, ids[vertex] = edits.add_vertex(document, (seen[vertex, 0], seen[vertex, 1]))
     before = {line.ends: key for key, line in document.lines.items()}
     lines, next_id = {}, document.next_id
     for start, end, hidden in _wireframe(solid):
@@ -57,7 +59,7 @@ def _wireframe(solid: Solid) -> list[tuple[int, int, bool]]:
     points, reach = solid.vertices, ON_EDGE * diagonal(solid.vertices[solid.edges.ravel()])
     stops = np.setdiff1d(np.array(solid.seams, int), solid.edges)
     gaps, shares = feet(points[stops], points[solid.edges])
-    lines = []
+    lines: list[tuple[int, int]] = []
     for edge, (start, end) in enumerate(solid.edges.tolist()):
         own = np.flatnonzero(gaps[:, edge] < reach)
         lines += pairwise([start, *stops[own[shares[own, edge].argsort()]].tolist(), end])

@@ -19,6 +19,7 @@ def encode_hints(hints: Hints) -> dict[str, Any]:
         "vetoed": [_encode_fact(fact) for fact in hints.vetoed],
         "pinned": hints.pinned,
         "least_error": hints.least_error,
+        "frame": hints.frame,
     }
     return {name: value for name, value in fields.items() if value}
 
@@ -47,6 +48,8 @@ def _decode(fields: object, vertex_count: int) -> Hints:
         raise ValueError("the depth scale must be a number")
     if type(least_error := fields.get("least_error", 0)) not in (int, float) or abs(least_error) > MAX_COORDINATE:
         raise ValueError("the least error must be a number")
+    if not isinstance(frame := fields.get("frame", False), bool):
+        raise ValueError('"frame" must be true or false')
     return Hints(
         tuple(_decode_fact(fact, vertex_count) for fact in required),
         tuple(_decode_fact(fact, vertex_count) for fact in vetoed),
@@ -54,6 +57,7 @@ def _decode(fields: object, vertex_count: int) -> Hints:
         scale,
         _decode_pins(fields.get("pinned", []), vertex_count),
         float(least_error),
+        frame,
     )
 
 

@@ -127,10 +127,9 @@ class Thickness(_Item, frozen=True):
     """Of the drawing's sticks and sheets: a bare line becomes a square bar, and an open face a plate."""
 
     value: float
-    frame: bool = False  # every drawn line is a bar, and nothing is filled in between them
 
     def __post_init__(self) -> None:
-        self._check(value=millimetres, frame=bool)
+        self._check(value=millimetres)
 
     @property
     def corners(self) -> Corners:

@@ -59,7 +59,7 @@ class Fact:
         if not fewest <= len(self.parts) <= most or not all(smallest <= len(part) <= largest for part in self.parts):
             raise ValueError(f"these cannot be the vertices of a {self.kind} fact: {self.parts}")
         if self.kind == Kind.BACK and not self.value > 0:
-            raise ValueError(f"a {self.kind} fact needs a volume as its value, not {self.value}")
+            raise ValueError(f"a {self.kind} fact needs a value above 0, not {self.value}")
 
     def renamed(self, name: Callable[[int], int]) -> Fact:
         return replace(self, parts=tuple(tuple(map(name, part)) for part in self.parts))
@@ -75,6 +75,7 @@ class Hints:
     depth_scale: float | None = None  # of an oblique drawing: 0.5 is cabinet and 1 cavalier
     pinned: tuple[tuple[int, float], ...] = ()  # vertices that keep their drawn x and y, each with its z
     least_error: float = 0.0  # of a corner, in the drawing's units: a hand made it, however exact some lines look
+    frame: bool = False  # every line is a bar, and an outline is a face only if it is required to be
 
     def __post_init__(self) -> None:
         if not 0 <= self.least_error < float("inf"):
@@ -94,6 +95,7 @@ class Hints:
             other.depth_scale or self.depth_scale,
             self.pinned + other.pinned,
             max(self.least_error, other.least_error),
+            self.frame or other.frame,
         )
 
     def renamed(self, names: dict[int, int]) -> Hints:

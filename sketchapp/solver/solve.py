@@ -17,6 +17,7 @@ from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.segments import crossing
 from sketchapp.geometry.solid import Origin, Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going
+from sketchapp.solver.frame import read_frame
 from sketchapp.solver.interpret import interpret
 from sketchapp.solver.report.assumptions import holds
 from sketchapp.solver.search.multistart import GUIDED, QUICK, THOROUGH, is_repeat
@@ -44,6 +45,8 @@ def solve(drawing: Drawing, hints: Hints = NO_HINTS, checkpoint: Checkpoint = ke
     tidy = drawing.tidied()
     if refusal := _refusal(tidy):
         return refusal
+    if hints.frame:
+        return read_frame(tidy, hints, checkpoint)
     with _one_thread():
         _, solid = interpret(tidy, hints, GUIDED if hints.required else QUICK, checkpoint)
     unfinished = solid.status == Status.INCOMPLETE

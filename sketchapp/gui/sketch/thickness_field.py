@@ -32,9 +32,7 @@ class ThicknessField(QWidget):
             grid.addWidget(widget, 1, column)
         grid.addWidget(self.frame, 2, 0, 1, 3)
         grid.addWidget(self.problem, 3, 0, 1, 3)
-        self.frame.clicked.connect(
-            lambda frame: self._commit(self._thickness and Thickness(self._thickness.value, frame))
-        )
+        self.frame.clicked.connect(self._set_frame)
         self.field.editingFinished.connect(self._apply)
         session.model_changed.connect(self._refresh)
         session.edited.connect(self._refresh)
@@ -49,27 +47,29 @@ class ThicknessField(QWidget):
             return
         unit, text = self._session.document.design.unit, self.field.text().strip()
         try:
-            new = Thickness(millimetres(text, unit), self.frame.isChecked()) if text else None
+            new = Thickness(millimetres(text, unit)) if text else None
         except ValueError as error:
             self._refuse(str(error))
             return
         self.field.setModified(False)
         self.field.clearFocus()
-        self._commit(new)
-
-    def _commit(self, new: Thickness | None) -> None:
         document = self._session.document
         design = document.design.replacing(self._thickness, new)
         self._session.commit(replace(document, design=design), "Set Thickness" if new else "Remove Thickness")
+
+    def _set_frame(self, frame: bool) -> None:
+        document = self._session.document
+        self._session.commit(replace(document, hints=replace(document.hints, frame=frame)), "Bars Only")
 
     def _refresh(self) -> None:
         session, thickness = self._session, self._thickness
         model, unit = session.model, session.document.design.unit
         is_thin = bool(model and model.exactly_read and model.solid.is_thin)
-        self.setVisible(thickness is not None or (is_thin and len(session.document.lines) >= FEWEST_LINES))
-        self._offer.setVisible(thickness is None)
-        self.frame.setVisible(thickness is not None)
-        self.frame.setChecked(bool(thickness and thickness.frame))
+        is_asked_for = (frame := session.document.hints.frame) or thickness is not None
+        self.setVisible(is_asked_for or (is_thin and len(session.document.lines) >= FEWEST_LINES))
+        self._offer.setVisible(not is_asked_for)
+        self.frame.setVisible(is_asked_for)
+        self.frame.setChecked(frame)
         self._unit.setText(unit)
         if not (self.field.hasFocus() and self.field.isModified()):
             self.field.setText(number_in(unit, thickness.value) if thickness else "")

@@ -20,7 +20,7 @@ REACH = 0.03  # of the diagonal
 def solve_or_suggest(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> Solid:
     """An unfinished solid's problem may name lines that are not drawn, whose new corners follow its own vertices."""
     solid, tidy = solve(drawing, hints, checkpoint), drawing.tidied()
-    if solid.closed or not (solid.is_thin and 1 < len(tidy.edges) <= MOST_LINES) or tidy.hidden.any():
+    if solid.closed or hints.frame or not (solid.is_thin and 1 < len(tidy.edges) <= MOST_LINES) or tidy.hidden.any():
         return solid
     start = Continuation(tidy, REACH * diagonal(tidy.vertices[tidy.edges.ravel()]))
     if not start.is_plane:

@@ -70,7 +70,7 @@ class Continuation:
 
     def _prisms(self) -> Iterator[Floats]:
         """Each region, swept along a line that leaves it, if that accounts for every line that is drawn."""
-        samples = np.linspace(*self._segments.swapaxes(0, 1), 3).reshape(-1, 2)
+        samples = np.linspace(self._segments[:, 0], self._segments[:, 1], 3).reshape(-1, 2)
         for region in self.regions:
             ring = np.array(shapely.orient_polygons(region).exterior.coords[:-1])
             leaving = np.vstack([self._segments, self._segments[:, ::-1]])
@@ -85,10 +85,10 @@ class Continuation:
         """None if a line would cross another. What is drawn already is passed over."""
         points, edges, added = self.drawing.vertices, self.drawing.edges, list(self.added)
         for segment in segments[norms(segments[:, 1] - segments[:, 0]) > 1.5 * self.reach]:
-            samples = np.linspace(*segment, 5)
+            samples = np.linspace(segment[0], segment[1], 5)
             if feet(samples, self._segments)[0].min(axis=1).max() < self.reach:
                 continue
-            ends = []
+            ends: list[int] = []
             for point in segment:
                 used = np.unique([*edges.ravel(), *ends])
                 gaps, (offsets, shares) = norms(points[used] - point), feet(point[None], points[edges])

@@ -56,7 +56,7 @@ def test_accepting_a_line_that_passes_behind_a_face_undoes_its_tee(sketch):
     solid = document.solve()
     accepted = accept_inferred(document, solid)
     assert 1 not in document.drawing().degrees and solid.inferred
-    assert set(accepted.drawing().degrees) - {0} == {2, 3}
+    assert set(accepted.drawing().degrees) - {0} == {3}
     assert (accepted.solve().inferred, accepted.solve().volume) == ((), pytest.approx(solid.volume, rel=1e-3))
 
 
