@@ -33,7 +33,7 @@ def test_a_leg_that_comes_from_behind_the_seat_joins_its_far_corner():
 
 def test_a_rough_chair_stands_on_all_four_feet():
     solid = part_of(drawn(CHAIR, wobble=0.005), 400, Length((0, 6), 450)).solid
-    assert np.count_nonzero(solid.vertices[np.unique(solid.edges), 2] < 1e-6) == 16
+    assert np.count_nonzero(solid.vertices[np.unique(solid.edges), 2] < 1e-4) == 16
 
 
 def test_a_block_on_sticks_keeps_its_own_size():

@@ -126,9 +126,10 @@ def _in_sight(ring: Floats, sweep: Floats) -> Floats:
     front = shapely.Polygon(ring)
     shadow = shapely.union_all([front, *shapely.buffer(walls, margin / 10)]).buffer(-margin)
     backs = shapely.get_parts(shapely.difference(shapely.linestrings(sides[shows] + sweep), shadow))
-    lines = [np.array(back.coords)[[0, -1]] for back in backs if not back.is_empty]
+    lines = []  # the receding ones come first, as the others may end on them
     is_corner = np.abs(cross(*(unit(np.roll(ring, step, axis=0) - ring) for step in (1, -1)))) > PARALLEL
     for corner in ring[(shows | np.roll(shows, 1)) & is_corner]:
         hidden = shapely.get_coordinates(shapely.LineString([corner, corner + sweep]) & front.buffer(-margin))
         lines.append(np.array([corner, min([*hidden, corner + sweep], key=lambda end: (end - corner) @ sweep)]))
+    lines += [np.array(back.coords)[[0, -1]] for back in backs if not back.is_empty]
     return np.array(lines).reshape(-1, 2, 2)
