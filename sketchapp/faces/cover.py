@@ -47,9 +47,8 @@ def covering_loops(graph: nx.Graph, judge: LoopJudge, checkpoint: Checkpoint) ->
     costs = np.array([judge.cost(loop) for loop in pool]) + AREA_COST * areas / (areas.max() or 1) - FACE_REWARD
     for _ in range(MOST_ATTEMPTS):
         checkpoint()
-        result = scipy.optimize.milp(
-            costs, constraints=rules, integrality=1, bounds=(0, 1), options={"node_limit": MOST_NODES}
-        )
+        limits = {"node_limit": MOST_NODES}
+        result = scipy.optimize.milp(costs, constraints=rules, integrality=1, bounds=(0, 1), options=limits)
         if result.x is None:
             return
         chosen = np.flatnonzero(result.x > 0.5).tolist()

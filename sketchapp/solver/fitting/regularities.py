@@ -24,6 +24,9 @@ MOST_BLOCKS = 30
 AXES = np.eye(3)
 OTHER_AXES = AXES[np.array([[1, 2], [2, 0], [0, 1]])]
 NEAR = 0.3  # of an edge's length: how far from square to an axis, or from the usual length, is worth weighing
+LOOSELY_ALONG, NEARLY_ALONG, CLOSELY_ALONG = 0.85, 0.98, 0.995  # cosines between two directions
+DIAGONAL = 0.62  # the least cosine with each of two axes, for an edge that might be at 45° to both
+USUALLY_ALONG = 0.3  # the share of its edges that follow an axis, in a solid that has axes at all
 
 
 class Scope(IntEnum):
@@ -107,18 +110,17 @@ class Proposals:
         # Those that fit already go first, or a long edge that is slightly aslant could turn the axes its own way.
         misfits = np.sqrt(np.maximum(1 - self.alignment**2, 0)) * self.drawn > 5 * self.sketch.noise + 2e-4
         order = np.argsort(misfits, kind="stable")
-        near = order[self.alignment[order] > 0.85]
+        near = order[self.alignment[order] > LOOSELY_ALONG]
         # Where few edges are near any axis, one that is may well be so by chance.
-        odds = priors.ALONG_AXIS + 2 * np.log(
-            min(1.0, np.count_nonzero(self.alignment > 0.98) / len(self.edges) / 0.3 + 0.05)
-        )
+        share = np.count_nonzero(self.alignment > NEARLY_ALONG) / len(self.edges)
+        odds = priors.ALONG_AXIS + 2 * np.log(min(1.0, share / USUALLY_ALONG + 0.05))
         odds += priors.ROUGHLY * self.rough * (self.alignment[near] > 0.93)
         rows = along_axes(self.edges[near], self.axis[near])
         return Candidates.of(rows, 2.5 * self.drawn[near].repeat(2), odds, 2)
 
     def _across_axes(self) -> Candidates:
         follows = np.zeros((len(self.state), 3), bool)
-        straight = self.alignment > 0.98
+        straight = self.alignment > NEARLY_ALONG
         follows[self.edges[straight], self.axis[straight, None]] = True
         square_end = follows[self.edges[:, 0]] & follows[self.edges[:, 1]]
         lines, axes = np.nonzero(self.cosines < np.where(square_end, 0.6, NEAR))
@@ -164,10 +166,10 @@ class Proposals:
     def _tapers(self) -> Iterator[Candidates]:
         """Each edge that leaves a face shares a plane with the next already, and so must with the next but one."""
         body = self.body
-        if body.closed and self.alignment.min() < 0.98:
+        if body.closed and self.alignment.min() < NEARLY_ALONG:
             ways, other = self._leaving_ways, body.following[body.following]
-            slanted = np.abs(ways).max(axis=1) < 0.98
-            chosen = slanted & slanted[other] & (np.abs(np.vecdot(ways, ways[other])) < 0.98)
+            slanted = np.abs(ways).max(axis=1) < NEARLY_ALONG
+            chosen = slanted & slanted[other] & (np.abs(np.vecdot(ways, ways[other])) < NEARLY_ALONG)
             if chosen.any():
                 lines = np.hstack([body.leaving[chosen], body.leaving[other[chosen]]])
                 apart = (np.diff(np.sort(lines, axis=1), axis=1) > 0).all(axis=1)
@@ -180,7 +182,7 @@ class Proposals:
         corners = np.column_stack([body.corners[:, [1, 0, 3]], body.leaving[body.following, 1]])
         aslant = np.abs(self._leaving_ways).max(axis=1) < 1 - 1e-7
         plain = np.bincount(self.edges.ravel())[body.origins] == 3
-        for face in np.flatnonzero(np.abs(normals).max(axis=1) > 0.98).tolist():
+        for face in np.flatnonzero(np.abs(normals).max(axis=1) > NEARLY_ALONG).tolist():
             own = slice(body.starts[face], body.starts[face] + len(body.faces[face][0]))
             if plain[own].all() and aslant[own].mean() > 0.5:
                 rows = conditions.mitred(corners[own])
@@ -193,8 +195,8 @@ class Proposals:
         body = self.body
         if body.closed:
             ways = self._leaving_ways
-            parallel = np.abs(np.vecdot(ways, ways[body.following])) > 0.995
-            parallel &= parallel[body.following] & (np.abs(ways).max(axis=1) < 0.995)
+            parallel = np.abs(np.vecdot(ways, ways[body.following])) > CLOSELY_ALONG
+            parallel &= parallel[body.following] & (np.abs(ways).max(axis=1) < CLOSELY_ALONG)
             if parallel.any():
                 pairs = np.hstack([body.leaving[parallel].repeat(2, axis=0), body.corners[parallel].reshape(-1, 2)])
                 arms = self.sketch.drawn_lengths(pairs[:, :2])
@@ -207,7 +209,7 @@ class Proposals:
     def _shared_planes(self) -> Candidates:
         """Faces that are square to an axis, each with the next along it."""
         facets = self.body.facets(self.state)
-        faces, axes = np.nonzero(np.abs(facets.normals) > 0.995)
+        faces, axes = np.nonzero(np.abs(facets.normals) > CLOSELY_ALONG)
         corners = self.body.origins[facets.starts[faces]]
         order = np.lexsort([self.state[corners, axes], axes])
         corners, axes = corners[order], axes[order]
@@ -223,13 +225,12 @@ class Proposals:
         return Candidates.of(rows, 1.5 * self.drawn[order[1:]], priors.COINCIDENCE - 1 - np.log(distinct))
 
     def _mitres(self) -> Iterator[Candidates]:
-        lines = np.flatnonzero((self.cosines > 0.62).sum(axis=1) == 2)
+        lines = np.flatnonzero((self.cosines > DIAGONAL).sum(axis=1) == 2)
         if len(lines):
-            normals = np.where(self.cosines[lines] > 0.62, np.sign(self.directions[lines]), 0)
+            normals = np.where(self.cosines[lines] > DIAGONAL, np.sign(self.directions[lines]), 0)
             normals[np.arange(len(lines)), self.axis[lines]] *= -1
-            yield Candidates.of(
-                conditions.square_to(self.edges[lines], unit(normals)), 1.5 * self.drawn[lines], priors.MITRE
-            )
+            rows = conditions.square_to(self.edges[lines], unit(normals))
+            yield Candidates.of(rows, 1.5 * self.drawn[lines], priors.MITRE)
 
 
 def along_axes(lines: Ints, axes: Ints) -> Conditions:

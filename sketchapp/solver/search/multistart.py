@@ -1,9 +1,10 @@
 """The best readings of one piece: starts of each kind are settled and scored until one is convincing."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,19 +26,15 @@ from sketchapp.solver.model.camera_model import CameraGuess
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.search.clearance import freed
-from sketchapp.solver.search.reading import (
-    Reading,
-    aligned_share,
-    appraise,
-    facing_the_viewer,
-    is_upright,
-    misfit,
-)
+from sketchapp.solver.search.reading import Reading, aligned_share, appraise, facing_the_viewer, is_upright, misfit
 
 PERSPECTIVE_NOISE_RANGE = (2e-3, 4e-3)  # converging lines spoil the first estimate, so it is kept within these
 STEADY = 3e-3  # a noise too small to be hiding any convergence
 EXPLAINED = 0.3  # the share of the apparent noise that plain perspective leaves, at most
 LARGEST_SLOPPY = 16  # vertices; more are evidence enough of how steady the hand was
+SLOPPILY_ALONG = 0.96  # the cosine between an edge and the axis that it may have been meant to follow
+SOME, HALF, MOSTLY, NEARLY_ALL, WHOLLY = 0.3, 0.55, 0.75, 0.9, 1.0  # shares of a solid's edges, along its axes
+UNSETTLED_GAIN = 0.15  # the share of the best score that a reading may yet gain by settling
 SAME_DEPTH = 0.008
 
 
@@ -62,6 +59,7 @@ class Multistart:
         """Each body is a way of giving faces to the same lines, with its log prior. The likeliest is first."""
         self.sketch, self.bodies, self.effort, self.body = sketch, bodies, effort, next(iter(bodies))
         self.found: list[Reading] = []
+        self.converging: list[Reading] = []  # set aside, so as not to cut the parallel cameras' turn short
         self.guesses: list[tuple[Shape, float]] = []
 
     def winners(self, polished: bool = True) -> list[Reading]:
@@ -76,7 +74,7 @@ class Multistart:
         ranked, margin = distinct(self.found), self.effort.margin
         for reading in ranked:
             # One that has not settled may yet gain much, so its score is given the benefit of the doubt.
-            behind = reading.score < ranked[0].score - margin - 0.15 * abs(ranked[0].score)
+            behind = reading.score < ranked[0].score - margin - UNSETTLED_GAIN * abs(ranked[0].score)
             if (behind or len(finalists) >= self.effort.finalists) and any(other.sound for other in finalists):
                 break
             if polished and not reading.shape.settled:
@@ -87,34 +85,28 @@ class Multistart:
 
     def _try_every_camera(self) -> None:
         """Lines that miss being parallel may converge. If that explains most of the miss, no other camera can."""
-        sketch, views = self.sketch, starts.parallel_views(self.sketch, self.body)
+        sketch = self.sketch
         if sketch.allows(Projection.PERSPECTIVE) and sketch.noise > STEADY:
-            self._try_vanishing_points([view.settings for view in views if view.family == camera_model.ORTHOGRAPHIC])
-            if (best := self._best) and best.shape.noise < EXPLAINED * sketch.noise and self._convinced(0.75):
+            self._try_vanishing_points([v.settings for v in self._views if v.family == camera_model.ORTHOGRAPHIC])
+            if (best := self._best) and best.shape.noise < EXPLAINED * sketch.noise and self._convinced(MOSTLY):
                 return
-        converging, self.found = self.found, []  # set aside, so as not to cut the others' turn short
-        self._try_parallel_cameras(views)
-        self._try_finer_detail()
-        self._try_other_frames()
-        self._try_rough_hand()
-        self._try_all_square()
-        if sketch.allows(Projection.PERSPECTIVE) and self._may_converge():
-            rivals = [reading for reading in distinct(self.found) if reading.shape.family == camera_model.ORTHOGRAPHIC]
-            self._try_moving_closer(rivals)
-            if not any(reading.sound for reading in converging):
-                self._try_vanishing_points([camera_model.settings_of(rival.shape.state) for rival in rivals])
-        self.found += converging
+        self.converging, self.found = self.found, []
+        for attempt, camera, enough in STRATEGIES:
+            if (camera is None or sketch.allows(camera)) and not (enough and self._convinced(enough)):
+                attempt(self)
+        self.found += self.converging
 
-    def _try_parallel_cameras(self, views: list[CameraGuess]) -> None:
-        sketch, effort, prior = self.sketch, self.effort, self.bodies[self.body]
-        for body, its_prior in self.bodies.items():
-            self._try(starts.by_axes(sketch, body, views, effort.starts, effort.margin), its_prior)
-        if sketch.allows(Projection.ORTHOGRAPHIC) and not self._convinced(1):
-            detected = DetectedSymmetry.of(sketch, self.body)
-            if detected.highest_order > 2 or not self._convinced(0.55):
-                self._try(starts.by_symmetry(sketch, self.body, detected), prior)
-        if sketch.allows(Projection.OBLIQUE) and not self._convinced(1):
-            self._try(starts.by_polygon(sketch, self.body), prior)
+    def _try_axes(self) -> None:
+        for body, prior in self.bodies.items():
+            self._try(starts.by_axes(self.sketch, body, self._views, self.effort.starts, self.effort.margin), prior)
+
+    def _try_symmetry(self) -> None:
+        detected = DetectedSymmetry.of(self.sketch, self.body)
+        if detected.highest_order > 2 or not self._convinced(HALF):
+            self._try(starts.by_symmetry(self.sketch, self.body, detected), self.bodies[self.body])
+
+    def _try_polygon(self) -> None:
+        self._try(starts.by_polygon(self.sketch, self.body), self.bodies[self.body])
 
     def _try_finer_detail(self) -> None:
         """A first guess takes a slight draft for an error. In a precise drawing that shows, as noise."""
@@ -129,7 +121,7 @@ class Multistart:
         sketch, best = self.sketch, self._best
         if not (best and best.sound and self.body.closed and best.shape.noise < PRECISE):
             return
-        if sketch.allows(Projection.ORTHOGRAPHIC) and not (self._convinced(1) and is_upright(best.shape)):
+        if not (self._convinced(WHOLLY) and is_upright(best.shape)):
             for guess in other_frames(best.shape, misfit(sketch, best.shape), self.effort.starts):
                 self.found.append(self._scored(polish(sketch, guess, 2), best.prior))
             self.found = _levelled(self.found)
@@ -137,7 +129,7 @@ class Multistart:
     def _try_rough_hand(self) -> None:
         """A few lucky parallels can make a rough hand look steady, and its errors look meant."""
         best = self._best
-        if best and 1.5 * STEADY < best.shape.noise <= ROUGH and not self._convinced(1):
+        if best and 1.5 * STEADY < best.shape.noise <= ROUGH:
             rough = self.sketch.as_precise_as(2 * ROUGH)
             guess = regularise(rough, replace(best.shape, noise=rough.noise))
             self.found.append(self._scored(polish(rough, guess), best.prior))
@@ -147,17 +139,28 @@ class Multistart:
         for reading in distinct(self.found)[:2] if len(self.body.vertices) <= LARGEST_SLOPPY else []:
             shape = reading.shape
             directions = np.abs(unit(line_vectors(shape.state, shape.body.edges)))
-            if aligned_share(shape) < 1 and directions.max(axis=1).min() > 0.96 and not self.sketch.hints.vetoed:
+            if (
+                aligned_share(shape) < 1
+                and directions.max(axis=1).min() > SLOPPILY_ALONG
+                and not self.sketch.hints.vetoed
+            ):
                 shape = replace(shape, extra_conditions=along_axes(shape.body.edges, directions.argmax(axis=1)))
                 shape = regularise(self.sketch, regularise(self.sketch, shape, Scope.GIVEN, rough=True))
                 self.found.append(self._scored(shape, reading.prior))
+
+    def _try_perspective(self) -> None:
+        if self._may_converge():
+            rivals = [reading for reading in distinct(self.found) if reading.shape.family == camera_model.ORTHOGRAPHIC]
+            self._try_moving_closer(rivals)
+            if not any(reading.sound for reading in self.converging):
+                self._try_vanishing_points([camera_model.settings_of(rival.shape.state) for rival in rivals])
 
     def _may_converge(self) -> bool:
         """Perspective shows as noise, as a want of regularities, or as a taper: an axis with no parallel edges."""
         if self._insisted or not (best := self._best) or not best.sound or best.shape.noise > STEADY:
             return True
         directions = np.abs(unit(line_vectors(best.shape.state, self.body.edges)))
-        tapers = aligned_share(best.shape) > 0.3 and (directions > 0.9999).sum(axis=0).min() < 3
+        tapers = aligned_share(best.shape) > SOME and (directions > 0.9999).sum(axis=0).min() < 3
         return bool(tapers or best.shape.evidence < 2.5 * len(self.body.vertices) + 10)
 
     def _try_moving_closer(self, orthographic: list[Reading]) -> None:
@@ -175,7 +178,7 @@ class Multistart:
     def _try_few(self) -> None:
         """A large body can afford two starts. Symmetry goes first, unless most edges follow the axes."""
         sketch, body = self.sketch, self.body
-        views = starts.parallel_views(sketch, body)[:3]
+        views = self._views[:3]
         if sketch.allows(Projection.PERSPECTIVE) and (self._insisted or sketch.noise > STEADY or not views):
             views += perspective_views(
                 sketch.as_precise_as(PERSPECTIVE_NOISE_RANGE[0]), [view.settings for view in views]
@@ -185,7 +188,7 @@ class Multistart:
         if share < 0.7 and sketch.allows(Projection.ORTHOGRAPHIC):
             detected = DetectedSymmetry.of(sketch, body)
             symmetric = islice(starts.by_symmetry(sketch, body, detected), 1)
-            if detected.highest_order <= 2 and share < 0.3:
+            if detected.highest_order <= 2 and share < SOME:
                 self.guesses += [(guess, 0.0) for guess in symmetric]  # nothing regular shows, so none is looked for
                 return
             guesses = chain(symmetric, guesses) if detected.highest_order > 2 else chain(guesses, symmetric)
@@ -206,11 +209,15 @@ class Multistart:
             reading = self._scored(settle(self.sketch, guess), prior)
             could_lead = not (best := self._best) or reading.score + priors.UNSOUND > best.score
             self.found.append(freed(self.sketch, reading) if could_lead else reading)
-            if self._convinced(0.9):
+            if self._convinced(NEARLY_ALL):
                 break
 
     def _scored(self, shape: Shape, prior: float) -> Reading:
         return appraise(self.sketch, facing_the_viewer(self.sketch, shape), prior)
+
+    @cached_property
+    def _views(self) -> list[CameraGuess]:
+        return starts.parallel_views(self.sketch, self.body)
 
     @cached_property
     def _finer(self) -> NormalisedDrawing:
@@ -228,6 +235,25 @@ class Multistart:
         """Whether the best so far is sound and determined, with at least this share of its edges along its axes."""
         best = self._best if self.effort.hurried else None
         return best is not None and best.sound and not best.shape.loose and aligned_share(best.shape) >= share
+
+
+class Strategy(NamedTuple):
+    attempt: Callable[[Multistart], None]
+    camera: Projection | None = None  # that the hints must allow
+    enough: float | None = None  # it is skipped once a sound reading has this share of its edges along its axes
+
+
+# In order. The first three make fresh starts, and the rest rework the best so far.
+STRATEGIES = (
+    Strategy(Multistart._try_axes),
+    Strategy(Multistart._try_symmetry, Projection.ORTHOGRAPHIC, WHOLLY),
+    Strategy(Multistart._try_polygon, Projection.OBLIQUE, WHOLLY),
+    Strategy(Multistart._try_finer_detail),
+    Strategy(Multistart._try_other_frames, Projection.ORTHOGRAPHIC),
+    Strategy(Multistart._try_rough_hand, enough=WHOLLY),
+    Strategy(Multistart._try_all_square),
+    Strategy(Multistart._try_perspective, Projection.PERSPECTIVE),
+)
 
 
 def _levelled(readings: list[Reading]) -> list[Reading]:

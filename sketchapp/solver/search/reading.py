@@ -74,9 +74,8 @@ def appraise(sketch: NormalisedDrawing, shape: Shape, prior: float, joints: tupl
         if abs(facets.volume) < THINNEST * diagonal(corners) * facets.areas.sum() or diagonal(corners) > LONGEST:
             faults = body.edges
         score -= priors.NEEDLESS_LINE * (bends > 1 - 1e-6).sum() / 2 + priors.UNSOUND * bool(len(faults))
-        score += priors.LEVEL_BASE * (upright and _has_level_base(facets)) + priors.SQUARENESS * _squareness(
-            shape
-        ) * np.sqrt(len(body.edges) / 12)
+        score += priors.LEVEL_BASE * (upright and _has_level_base(facets))
+        score += priors.SQUARENESS * _squareness(shape) * np.sqrt(len(body.edges) / 12)
         if shape.noise < PRECISE:
             score += roundness(corners[None], body.vertices.searchsorted(body.edges), misfit(sketch, shape))[0]
         if sketch.has_dashes:
@@ -99,11 +98,8 @@ def viewpoint_cost(view: CameraGuess) -> float:
     else:
         return view.family.cost
     tilted = view.family != camera_model.ORTHOGRAPHIC and abs(view.settings[camera_model.ROLL]) > priors.USUAL_ROLL
-    return (
-        view.family.cost
-        + priors.ODD_VIEWPOINT * tilted
-        + min(((angle - usual) / priors.VIEW_SPREAD) ** 4, priors.ODD_VIEWPOINT)
-    )
+    oddness = min(((angle - usual) / priors.VIEW_SPREAD) ** 4, priors.ODD_VIEWPOINT)
+    return view.family.cost + priors.ODD_VIEWPOINT * tilted + oddness
 
 
 def facing_the_viewer(sketch: NormalisedDrawing, shape: Shape) -> Shape:
