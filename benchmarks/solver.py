@@ -60,7 +60,7 @@ def families() -> None:
     drawings = importlib.import_module("drawings")
     solids = [solid for path in sorted(SCORE.parent.glob("solids/*.jsonl")) for solid in drawings.read_solids(path)]
     print(f"{len(solids)} reference solids   median ms   95th percentile")
-    for style in ("exact", "mouse", "freehand", "dashed", "cabinet", "isometric", "perspective", "visible"):
+    for style in ("exact", "mouse", "freehand", "dashed", "cabinet", "isometric", "perspective", "rough"):
         rng = np.random.default_rng(11)
         chosen = solids if style == "mouse" else solids[::5]
         times = [timed(drawings.draw(solid, drawings.STYLES[style], rng))[0] for solid in chosen]
