@@ -42,12 +42,13 @@ def growth() -> None:
             start = time.process_time()
             solid = sketchapp.reconstruct(drawing.vertices, drawing.edges)
             took = 1000 * (time.process_time() - start)
-            print(
-                f"{shape.__name__:8}{len(drawing.edges):4} lines {took:6.0f} ms  {solid.status}, {len(solid.faces)} of {len(part.faces)} faces"
-            )
+            faces = f"{len(solid.faces)} faces for {len(part.faces)}"
+            print(f"{shape.__name__:8}{len(drawing.edges):4} lines {took:6.0f} ms  {solid.status}, {faces}", flush=True)
 
 
 def main() -> None:
+    for part in (plate(16), gear(24)):  # compile or load every kernel first
+        milliseconds(sketchapp.reconstruct, in_sight(part, part.seen()))
     growth()
     print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
     if SCORE.is_dir() and "--growth" not in sys.argv:

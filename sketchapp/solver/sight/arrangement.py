@@ -170,12 +170,13 @@ def _contacts(sketch: NormalisedDrawing, lines: Ints) -> tuple[set[Pair], list[P
     gaps[degrees == 0] = np.inf
     touching = {(vertex, line) for vertex, line in np.argwhere(gaps < COINCIDENT).tolist()}
     ways, slack = unit(line_vectors(page, lines)), min(sketch.noise, USUAL)
+    fineness = _fineness(page, lines)
     for own, end in np.argwhere(degrees[lines] == 1).tolist():
         vertex, start = lines[own, end], lines[own, 1 - end]
         # A line is rarely hidden by one that it runs along, and never by one that it starts from.
         doubts = gaps[vertex] + slack * 2 * (np.abs(cross(ways, ways[own])) < 0.08) + (lines == start).any(axis=1)
         lonely = np.count_nonzero(norms(page - page[vertex])[(degrees > 0) & (degrees < 3)] < WIDE_GAP) < 2
-        if doubts.min() < (GAP if lonely else TOUCH) + slack:
+        if doubts.min() < (GAP if lonely else TOUCH) * fineness + slack:
             touching.add((int(vertex), int(doubts.argmin())))
     for first, second in crossings(page[lines], page[lines]).tolist():
         ends = [(vertex, line) for own, line in ((first, second), (second, first)) for vertex in lines[own].tolist()]
@@ -185,6 +186,11 @@ def _contacts(sketch: NormalisedDrawing, lines: Ints) -> tuple[set[Pair], list[P
             else:
                 touching.add(nearest)
     return touching, clashes
+
+
+def _fineness(page: Floats, lines: Ints) -> float:
+    """At most 1. Whoever draws many very short lines has not left out any as long."""
+    return min(1.0, float(np.percentile(norms(line_vectors(page, lines)), 25)) / (1.1 * GAP))
 
 
 def _untanglings(lines: Ints, clashes: list[Pair]) -> Iterator[list[int]]:
@@ -229,7 +235,9 @@ def _bridges(page: Floats, ends: Ints) -> list[tuple[int, int]]:
     gaps = norms(page[:, None] - page)
     gaps[ends[:, 0], ends[:, 1]] = gaps[ends[:, 1], ends[:, 0]] = np.inf
     fewer, more = np.minimum(degrees[:, None], degrees), np.maximum(degrees[:, None], degrees)
-    wanted = (fewer > 0) & ((fewer == 1) | (more == 2)) & (gaps < np.where(more == 1, WIDE_GAP, GAP))
+    wanted = (
+        (fewer > 0) & ((fewer == 1) | (more == 2)) & (gaps < np.where(more == 1, WIDE_GAP, GAP) * _fineness(page, ends))
+    )
     pairs = np.argwhere(np.triu(wanted, 1))
     found: list[tuple[int, int]] = []
     for a, b in pairs[np.argsort((gaps + 0.4 * GAP * (fewer + more))[*pairs.T], kind="stable")].tolist():

@@ -41,8 +41,10 @@ from sketchapp.solver.sight.voting import Lift, lifts
 MOST_VIEWPOINTS, MOST_LABELLINGS, MOST_LIFTS = 7, 12, 8
 MARGIN, VIEW_MARGIN = 6.5, 3.0  # nats behind the best labelling: for another, and for the most that a camera could hope
 SURELY_STEADY = 3.4  # nats of evidence for each junction
+USUAL_SIZE = 70  # segments
 STRAINED = 3.0  # times the expected noise
-SURELY_CONVEX = 20  # lines; more do not come out equal by chance
+LUCKY_LINES = 20  # no more than these may come out equal by chance
+SURELY_CONVEX = 4.0  # nats of evidence for each corner
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +67,12 @@ class Front:
 def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
     """Best first."""
     found = list(filter(None, [_convex(arrangement)]))
-    if not (found and effort.hurried and len(arrangement.ends) > SURELY_CONVEX):
+    polyhedron = (
+        found
+        and len(arrangement.ends) > LUCKY_LINES
+        and found[0].evidence > SURELY_CONVEX * len(found[0].relief.corners)
+    )
+    if not (polyhedron and effort.hurried):
         found += filter(None, map(_made_exact, _likely_lifts(arrangement, rough=False)))
     # Whether a hand was steady is no matter of chance, so for that the evidence counts in full.
     doubts = [priors.NEAR_MISS * near_misses(front.relief) * (front.relief.shape.noise > USUAL / 2) for front in found]
@@ -93,6 +100,11 @@ def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
     return sorted(found, key=lambda front: -front.score)
 
 
+def affordable(arrangement: Arrangement, usual: int) -> int:
+    """How many of a thing to try: fewer than usual, in proportion, for a large drawing."""
+    return int(np.ceil(usual * min(1.0, USUAL_SIZE / len(arrangement.ends))))
+
+
 def spare(arrangement: Arrangement) -> int:
     """How many more of each thing a small drawing can afford to try. It needs to, having less to tell them apart by."""
     return 60 // len(arrangement.ends)
@@ -100,7 +112,7 @@ def spare(arrangement: Arrangement) -> int:
 
 def _likely_lifts(arrangement: Arrangement, rough: bool) -> list[Lift]:
     """Distinct. A rough hand is always offered the plain readings: all square, and extruded."""
-    guesses = viewpoints(arrangement, rough)[: MOST_VIEWPOINTS + spare(arrangement)]
+    guesses = viewpoints(arrangement, rough)[: affordable(arrangement, MOST_VIEWPOINTS) + spare(arrangement)]
     labelled: list[tuple[float, Labelling]] = []
     tried: list[Viewpoint] = []
     best = np.inf
@@ -112,7 +124,9 @@ def _likely_lifts(arrangement: Arrangement, rough: bool) -> list[Lift]:
             best = min([best, *(cost for cost, _ in labelled)])
             tried.append(viewpoint)
     likely = [
-        (cost, each) for cost, each in sorted(labelled, key=itemgetter(0))[:MOST_LABELLINGS] if cost < best + MARGIN
+        (cost, each)
+        for cost, each in sorted(labelled, key=itemgetter(0))[: affordable(arrangement, MOST_LABELLINGS)]
+        if cost < best + MARGIN
     ]
     ranked = sorted(
         ((cost + _cost_of_lifting(lift), lift) for cost, each in likely for lift in lifts(each)), key=itemgetter(0)
@@ -121,7 +135,7 @@ def _likely_lifts(arrangement: Arrangement, rough: bool) -> list[Lift]:
     for cost, lift in ranked:
         if cost < ranked[0][0] + MARGIN and not any(_is_repeat(lift, other) for other in kept):
             kept.append(lift)
-    return kept[:MOST_LIFTS]
+    return kept[: affordable(arrangement, MOST_LIFTS)]
 
 
 def _labelled(arrangement: Arrangement, viewpoint: Viewpoint, bar: float) -> list[tuple[float, Labelling]]:
@@ -236,6 +250,8 @@ def _front(sketch: NormalisedDrawing, relief: Relief, cost: float, lift: Lift | 
     evidence, usual_priors = evidence_of(relief), appraise(sketch, relief.shape, 0.0).score - relief.shape.evidence
     # A precise drawing's accidents are as precise as its regularities, so a test counts no more than a steady hand's.
     share = priors.EVIDENCE_SHARE * min(
-        1.0, np.log(priors.CORNER_ROOM / USUAL) / np.log(priors.CORNER_ROOM / min(relief.shape.noise, USUAL))
+        1.0,
+        np.log(priors.CORNER_ROOM / USUAL)
+        / np.log(priors.CORNER_ROOM / min(relief.surface.arrangement.sketch.noise, USUAL)),
     )
     return Front(sketch, relief, evidence, float(share * evidence + priors.PRIOR_SHARE * usual_priors - cost), lift)

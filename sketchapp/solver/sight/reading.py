@@ -21,10 +21,11 @@ from sketchapp.solver.search.reading import Reading
 from sketchapp.solver.sight.arrangement import Arrangement
 from sketchapp.solver.sight.closing import Closure, closures
 from sketchapp.solver.sight.convex import hulls
-from sketchapp.solver.sight.lifting import Front, fronts, spare
+from sketchapp.solver.sight.lifting import Front, affordable, fronts, spare
 from sketchapp.solver.sight.naming import NamedSolid
 
 MOST_CLOSED = 3  # fronts
+FEW_FACES = 12  # a polyhedron with more is closed only by its convex hull, as its planes make too many cells
 FAITHFUL = 0.01  # of the diagonal: a solid that misdraws more does not explain the drawing
 RIVALRY = 1.5  # nats: a reading that is nearer than this to the best is nearly as likely
 
@@ -54,14 +55,16 @@ def sight_readings(arrangement: Arrangement, effort: Effort) -> tuple[list[Sight
     """Best first, and all the fronts, of which only the likeliest were closed."""
     sketch, found = arrangement.sketch, list[SightReading]()
     ranked = fronts(arrangement, effort)
-    for rank, front in enumerate(ranked[: MOST_CLOSED + spare(arrangement) + 4 * (not effort.hurried)]):
+    for rank, front in enumerate(
+        ranked[: affordable(arrangement, MOST_CLOSED) + spare(arrangement) + 4 * (not effort.hurried)]
+    ):
         best = max(found, key=lambda reading: reading.score, default=None)
         faithful = best and best.closure.misdrawn < FAITHFUL and not best.closure.edge_on
         if best and front.score < (best.front.score - (0 if effort.hurried else 8) if faithful else best.score):
             break
         front = front.polished()
         own = hulls(front.relief) if not front.lift else []
-        if not own or own[0].misdrawn > FAITHFUL:
+        if not own or own[0].misdrawn > FAITHFUL or (not own[0].equilateral and len(front.relief.planes) < FEW_FACES):
             own += closures(front.relief, sketch.checkpoint)
         if own and len(floors := _floors(NamedSolid(own[0]), guess=not effort.hurried and rank == 0)):
             own += closures(front.relief, sketch.checkpoint, floors)

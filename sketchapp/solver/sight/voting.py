@@ -5,7 +5,7 @@ Each round takes the free direction, and the place along it, that most regularit
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -24,7 +24,7 @@ from sketchapp.solver.sight.surface import VisibleSurface
 
 FREE = 0.1  # of its prior variance: a direction that keeps more is free
 MOVES = 0.035  # a regularity that changes less, as the corners move by a unit in all, has no say
-MOST_PAIRS, MOST_PIVOTS = 10, 150
+MOST_PAIRS, MOST_PIVOTS, VOTE_WORK = 10, 150, 1e7
 SET_BACK = 0.04  # how far behind a contour a face is put when nothing says
 
 
@@ -45,7 +45,30 @@ def lifts(labelling: Labelling) -> list[Lift]:
     """By the usual vote, and by one that favours symmetry."""
     surface = VisibleSurface.of(labelling.arrangement, labelling.labels, labelling.axes)
     ballot = _Ballot(labelling, surface)
-    return ballot.count() if ballot.modes.shape[1] and len(surface.edges) else [ballot.lift(labelling.planes)]
+    found = ballot.count() if ballot.modes.shape[1] and len(surface.edges) else [ballot.lift(labelling.planes)]
+    if not (floors := _floors_of_no_thickness(found[0])):
+        return found
+    opened = np.isin(surface.face_of[labelling.arrangement.sides], floors)
+    labels = np.where(opened, RIGHT, np.where(opened[:, ::-1], LEFT, labelling.labels.reshape(-1, 2)))
+    return lifts(replace(labelling, labels=labels.ravel()))
+
+
+def _floors_of_no_thickness(lift: Lift) -> list[int]:
+    """The faces between concave lines that lie level with the far side of the solid. Each is a hole's far end."""
+    surface, labels, corners = lift.surface, lift.labelling.labels, camera_model.corners_of(lift.state)
+    faces = surface.face_of[surface.arrangement.sides.ravel()]
+    floors = set(faces[labels == CONCAVE].tolist()) - set(faces[(labels == CONVEX) | (labels == LEFT)].tolist())
+    towards = np.sign(lift.labelling.segments.to_solid[0, :, 2])
+    heights, found = corners * towards, []
+    for face in floors & set(surface.broad):
+        own = np.concatenate(surface.faces[face])
+        others = np.delete(heights, own, axis=0)[~np.delete(surface.stems, own)]
+        if (
+            len(others)
+            and (np.abs(heights[own] - others.min(axis=0)).max(axis=0) < 2 * lift.labelling.noise + 0.003).any()
+        ):
+            found.append(face)
+    return found
 
 
 class _Ballot:
@@ -271,7 +294,7 @@ def _vote(
         best, best_step, best_second, best_support, pivots = -np.inf, 0.0, 0.0, 0.0, 0
         waiting = sizes > MOVES
         for leader in range(len(rows)):
-            if not waiting[leader] or pivots > MOST_PIVOTS:
+            if not waiting[leader] or pivots > min(MOST_PIVOTS, VOTE_WORK / len(rows) / count**2):
                 continue
             way[:] = rows[leader, 1:] / sizes[leader]
             voters, rates = _along(rows, sizes, way)
