@@ -81,12 +81,11 @@ def guessed_lengths(solid: Solid) -> list[Length]:
                 normal = measure.normal(solid, solid.face_at(turned.face))
                 levels = solid.vertices[solid.edges.ravel()] @ normal
                 joins(levels.min() * normal, levels.max() * normal)
-    middles = solid.vertices[solid.edges].mean(axis=1)
-    lengths = np.linalg.norm(np.diff(solid.vertices[solid.edges], axis=1)[:, 0], axis=1)
+    edges = solid.edges if solid.skeleton is None else solid.skeleton
+    middles = solid.vertices[edges].mean(axis=1)
+    lengths = np.linalg.norm(np.diff(solid.vertices[edges], axis=1)[:, 0], axis=1)
     order = np.lexsort([middles @ [-1, 2, 1], -lengths.round(SAME)])
-    found = [
-        Length(tuple(solid.edges[k].tolist()), lengths[k]) for k in order if joins(*solid.vertices[solid.edges[k]])
-    ]
+    found = [Length(tuple(edges[k].tolist()), lengths[k]) for k in order if joins(*solid.vertices[edges[k]])]
     return found[:MOST_GUESSES]
 
 

@@ -54,6 +54,7 @@ def thickened(solid: Solid, millimetres: float) -> Solid:
         status=Status.UNDERDETERMINED if doubts else Status.EXACT,
         problems=doubts,
         guessed=(),
+        skeleton=solid.edges,
         undriven=None if solid.undriven is None else np.vstack([solid.undriven, _undriven(solid, added)]),
     )
 
@@ -95,7 +96,7 @@ def _boundary(shape: kernel.Shape) -> tuple[Floats, list[Face]]:
             while explorer.More():
                 loop.append(index.FindIndex(explorer.CurrentVertex()) - 1)
                 explorer.Next()
-            loops.append(loop)
+            loops += [loop] * (len(loop) > 2)  # any other is only where something touches the face
         areas = norms(area_vectors(corners, [[loop] for loop in loops]))
         faces.append([loops[k] for k in np.argsort(-areas)])
     return corners, faces

@@ -19,10 +19,12 @@ ON_EDGE = 1e-3  # of the diagonal
 
 def accept_inferred(document: Document, solid: Solid) -> Document:
     """With the inferred lines. Other solids have the same wireframe, so a guess is also pinned where it is."""
-    solid = solid.as_drawn
+    if not solid.inferred:
+        return document
+    solid = solid.as_drawn if solid.skeleton is None else replace(solid.as_drawn, edges=solid.skeleton)
     whole, ids = _completed(document, solid)
-    is_settled = solid.status == Status.EXACT and not document.choice.required
-    if is_settled or solid.camera.projection != Projection.ORTHOGRAPHIC:  # pins hold in no other view
+    is_guess = solid.status == Status.UNDERDETERMINED or document.choice.required
+    if not is_guess or solid.camera.projection != Projection.ORTHOGRAPHIC:  # pins hold in no other view
         return whole
     seen = solid.camera.project(solid.vertices).tolist()
     places = {ids[vertex]: (seen[vertex][0], seen[vertex][1]) for vertex in np.unique([*solid.edges, *solid.seams])}

@@ -17,7 +17,7 @@ from sketchapp.document.document import Document
 from sketchapp.drafting.base_body import BaseBody
 from sketchapp.geometry.arrays import Floats, diagonal, unit
 from sketchapp.geometry.camera import Camera
-from sketchapp.geometry.design import Base
+from sketchapp.geometry.design import Base, Thickness
 from sketchapp.geometry.facets import solid_of
 from sketchapp.geometry.facts import Hints, Kind
 from sketchapp.geometry.solid import Solid, area_vector
@@ -27,6 +27,7 @@ CLEAR = 0.035  # of the diagonal: the gap between corners at which each can be p
 FACING = 0.25  # the cosine at which a face is open enough to draw on
 NUDGES = range(-32, 33, 4)  # degrees
 NUDGE_COST = 0.012  # in clarity, for each degree; twice that for looking from lower down
+OF_THE_VIEW = (Kind.NEARER, Kind.BACK, Kind.UPRIGHT)
 UPRIGHT = np.cos(np.radians(35))  # a solid whose up is this near the page's is still read as standing the same way
 
 
@@ -39,9 +40,9 @@ def turn(base_body: BaseBody, rotation: Floats, *, checkpoint: Checkpoint = keep
     body = replace(body, vertices=body.vertices @ rotation.T + [*base_body.drawn[used].mean(axis=0), 0])
     known = [document.vertex_ids[vertex] if vertex < len(document.vertices) else None for vertex in used.tolist()]
     document, names = _drawn(document, body, known)
-    said = (
-        fact for fact in (document.hints | document.choice).required if fact.kind not in (Kind.NEARER, Kind.UPRIGHT)
-    )
+    said = (fact for fact in (document.hints | document.choice).required if fact.kind not in OF_THE_VIEW)
+    for thickness in document.design.of_kind(Thickness):  # it is now drawn
+        document = replace(document, design=document.design.replacing(thickness, None))
     hints = Hints(tuple(dict.fromkeys(said)), document.hints.vetoed)
     document = _pinned(replace(document, hints=hints, choice=Hints(), truth={}, underlay=None), names, body.vertices)
     document = _still_standing(document, base_body, rotation)

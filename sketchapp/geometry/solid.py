@@ -47,6 +47,7 @@ class Solid:
     axes: Floats | None = field(default=None, repr=False)  # (3, 3) rows: the solid's own x, y and z (up)
     inferred: tuple[tuple[int, int], ...] = ()  # lines that were not drawn, but had to be added at the back
     seams: tuple[tuple[int, int], ...] = ()  # lines that were drawn, but only lie on a face
+    skeleton: Ints | None = field(default=None, repr=False)  # (m, 2): its edges before a thickness, if it has one
     precision: float = 0.0  # how far off a drawn corner typically was, in the drawing's units
     design: Design = field(default_factory=Design, repr=False)  # its dimensions hold; its features are not yet cut
     unmet: Mapping[Item, str] = field(default_factory=dict, repr=False)  # why each of those items could not be had

@@ -6,7 +6,9 @@ import pytest
 import sketchapp
 from sketchapp import Hints, Hole, Length, Part, Solid, Thickness
 from sketchapp.cad.dimensions import sized
+from sketchapp.cad.guesses import guessed_lengths
 from sketchapp.cli import run
+from sketchapp.document.inferred import accept_inferred
 from sketchapp.geometry.design import Design
 from tests.thin_drawings import BACK, BOX, CHAIR, FOLD, LEGS, SEAT, below, drawn
 
@@ -38,7 +40,14 @@ def test_a_rough_chair_stands_on_all_four_feet():
 
 def test_a_block_on_sticks_keeps_its_own_size():
     legs = [[corner, (*corner[:2], -20)] for corner in ((0, 0, 0), (60, 0, 0), (60, 40, 0))]
-    assert part_of(drawn(BOX + legs), 60).volume == pytest.approx(60 * 40 * 30 + 3 * 3 * 3 * 20)
+    document = drawn(BOX + legs).adding(Length((0, 1), 60), Thickness(3))
+    for each in (document, accept_inferred(document, document.solve())):
+        assert Part.of(each.solve()).volume == pytest.approx(60 * 40 * 30 + 3 * 3 * 3 * 20)
+
+
+def test_only_drawn_lines_are_offered_as_guessed_sizes():
+    guesses = guessed_lengths(part_of(drawn(FOLD), 60).solid)
+    assert [guess.value for guess in guesses] == pytest.approx([40, 30])
 
 
 def test_a_folded_plate_takes_dimensions_and_holes():

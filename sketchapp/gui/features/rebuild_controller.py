@@ -25,7 +25,7 @@ from sketchapp.gui.viewer.tessellation import Tessellation
 FINISH = "sketchapp.gui.features.tasks:finish"
 RESIZE = "sketchapp.gui.features.sizing:resized"
 WARM_UP = "sketchapp.gui.features.tasks:warm_up"
-UNDRAWN = "One of its corners was only inferred: draw it first"
+UNDRAWN = "One of its corners is not in the drawing: draw it first, or choose a face or an edge that is drawn"
 CRASHED = "OpenCASCADE stopped while it was making this. Nothing was lost"
 
 
