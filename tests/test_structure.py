@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import networkx as nx
@@ -54,3 +55,12 @@ def test_the_window_loads_no_solver_and_no_kernel():
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert {"pyqtgraph.opengl", "OpenGL.GL"} <= loaded
     assert loaded & {"scipy", "numba", "OCP", "cv2"} == set()
+
+
+def test_no_class_name_is_defined_twice(modules):
+    homes = defaultdict(list)
+    for name, tree in modules.items():
+        for node in tree.body:
+            if isinstance(node, ast.ClassDef):
+                homes[node.name].append(name)
+    assert {name: places for name, places in homes.items() if len(places) > 1} == {}

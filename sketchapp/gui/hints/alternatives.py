@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QToolButton
 
 from sketchapp.document.document import Document
 from sketchapp.geometry.facts import Hints
-from sketchapp.gui.hints.option import EDGE, EMPTY, Option, Thumbnail
+from sketchapp.gui.hints.option import EDGE, EMPTY, Option, ReadingPicture
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.pixels import image_of
 from sketchapp.gui.session import Session
@@ -129,7 +129,7 @@ class Alternatives(QFrame):
             self._session.commit(replace(self._session.document, choice=self.options[number].choice), "Choose Reading")
 
 
-def _icon(thumbnail: Thumbnail) -> QIcon:
+def _icon(thumbnail: ReadingPicture) -> QIcon:
     picture, tint = thumbnail
     solid, edge, guessed = (
         np.array(QColor(each).getRgb()) for each in (theme().solid, theme().solid_edge, theme().inferred)

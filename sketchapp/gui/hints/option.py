@@ -13,7 +13,7 @@ from sketchapp.gui.viewer.model import Model
 EMPTY, EDGE = -1.0, -2.0  # in a picture, in place of a brightness
 
 
-class Thumbnail(NamedTuple):
+class ReadingPicture(NamedTuple):
     picture: Floats  # square, of brightness from 0 to 1
     tint: Floats  # from 0 to 1, over the faces that set the reading apart
 
@@ -22,7 +22,7 @@ class Thumbnail(NamedTuple):
 class Option:
     choice: Hints  # by vertex id; none for the likeliest reading
     model: Model
-    thumbnail: Thumbnail | None = None
+    thumbnail: ReadingPicture | None = None
 
     def distance(self, solid: Solid) -> float:
         """From another reading of the same drawing; 0 if it is the same."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal, norms, unit
 from sketchapp.geometry.raster import rasterise
-from sketchapp.gui.hints.option import EDGE, EMPTY, Thumbnail
+from sketchapp.gui.hints.option import EDGE, EMPTY, ReadingPicture
 from sketchapp.gui.viewer.model import Model
 
 SIDE, TRIAL_SIDE = 192, 40  # pixels; the first is shown smaller
@@ -16,7 +16,7 @@ ALIKE = 0.04  # radians, or a share of the drawing's diagonal
 MOST_TINTED = 0.6  # of the surface: readings that differ in more than this differ all over
 
 
-def thumbnails(models: list[Model]) -> list[Thumbnail]:
+def thumbnails(models: list[Model]) -> list[ReadingPicture]:
     """The likeliest comes first. The faces that set each apart are tinted, and show through the rest."""
 
     def contrast(degrees: int) -> float:
@@ -31,7 +31,7 @@ def thumbnails(models: list[Model]) -> list[Thumbnail]:
         picture = _shaded(model, degrees, SIDE)
         picture[_borders(_faces_seen(model, degrees, SIDE))] = EDGE
         tinted = _faces_seen(model, degrees, SIDE, apart)
-        pictures.append(Thumbnail(picture, np.where(_borders(tinted), 1.0, 0.55 * (tinted >= 0))))
+        pictures.append(ReadingPicture(picture, np.where(_borders(tinted), 1.0, 0.55 * (tinted >= 0))))
     return pictures
 
 

@@ -15,13 +15,13 @@ LEAST_RATE = 0.05  # a face that a shift in nearness moves more slowly than this
 
 
 @dataclass(frozen=True)
-class Standing:
+class Footing:
     shift: float  # in nearness
     credit: float  # rough nats
     touches: bool
 
 
-def standings(shifted: Callable[[float], PackedFaces], own: Flags, slack: float) -> list[Standing]:
+def standings(shifted: Callable[[float], PackedFaces], own: Flags, slack: float) -> list[Footing]:
     """The places where the flagged faces' block is flush with the rest. `shifted` gives all, in the solid's frame."""
     (_, before), (_, after) = (shifted(step).parallel_pairs(own, ~own) for step in (0, NUDGE))
     sinks = [_sink(shifted(step), own) for step in (0, NUDGE)]
@@ -38,7 +38,7 @@ def _sink(faces: PackedFaces, own: Flags) -> float:
     return float(faces.boxes[~own, 0, 2].min() - faces.boxes[own, 0, 2].min())
 
 
-def _standing(faces: PackedFaces, own: Flags, shift: float, slack: float) -> Standing:
+def _standing(faces: PackedFaces, own: Flags, shift: float, slack: float) -> Footing:
     """One plane in common costs the block its only freedom, so each further one is a coincidence."""
     pairs, heights = faces.parallel_pairs(own, ~own)
     flush = pairs[np.abs(heights) < slack]
@@ -47,4 +47,4 @@ def _standing(faces: PackedFaces, own: Flags, shift: float, slack: float) -> Sta
     rests = (faces.normals[contacts[:, 1], 2] > 0.5) & ((hosts[:, 0] < middles) & (middles < hosts[:, 1])).all(axis=1)
     credit = priors.FLUSH * max(len(np.unique(flush[:, 0])) - 1, 0) + priors.TOUCHING * bool(len(contacts))
     credit += max(priors.SUPPORTED * rests.any(), priors.GROUNDED * (abs(_sink(faces, own)) < slack))
-    return Standing(shift, credit, bool(len(contacts)))
+    return Footing(shift, credit, bool(len(contacts)))
