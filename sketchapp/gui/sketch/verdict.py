@@ -89,4 +89,6 @@ class Verdict(QWidget):
 
 
 def _counts(solid: Solid) -> str:
+    if features := solid.design.features:  # the drawn body's corners are not the part's
+        return counted(len(features), "feature")
     return f"{counted(len(set(solid.edges.ravel().tolist())), 'corner')}, {counted(len(solid.edges), 'edge')}"
