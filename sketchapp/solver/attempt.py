@@ -10,6 +10,7 @@ import numpy as np
 
 from sketchapp.faces.identify import Piece, find_pieces, unclosed_lines
 from sketchapp.faces.lacks import what_is_lacking
+from sketchapp.faces.noise import PRECISE
 from sketchapp.faces.plausibility import LoopJudge
 from sketchapp.faces.skeleton import Skeleton
 from sketchapp.geometry.arrays import Floats, Loop
@@ -111,6 +112,10 @@ class Attempt:
         guessed = np.array([not doubtful.isdisjoint(face[0]) for face in whole.body.faces])
         if whole is reading.shape:
             guessed |= disputed_faces(reading, rivals, self.sketch.hints)
+        elif whole.noise > PRECISE and any(rival.joints != reading.joints for rival in rivals):
+            # A block that is flush with an edge looks like a boss that leaves a narrow ledge.
+            lesser = set(np.concatenate(reading.shape.body.solids[1:]).tolist())
+            guessed |= [not lesser.isdisjoint(face[0]) for face in whole.body.faces]
         if status == Status.EXACT and guessed.any():
             message = "Another solid fits the drawing about as well; the tinted faces are where they differ"
             status, problems = Status.UNDERDETERMINED, [Problem(message)]

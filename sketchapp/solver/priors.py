@@ -127,7 +127,7 @@ LEVEL_BASE = 1.5
 UNSOUND = 60.0  # more than a sound reading can lose by being less regular
 
 # Prices of joining pieces.
-BOSS = 1.0  # where nothing else decides, a piece is a pocket
+BOSS = 2.0  # where nothing else decides, a piece is a pocket
 FROM_BEHIND = 0.3  # people turn a part's features towards them
 SECOND_JOINT = -3.5  # a coincidence, so evidence
 CENTRED = 3.0  # the price of assuming that a joint is in the middle of its face
@@ -156,7 +156,6 @@ TIED_EVIDENCE = 0.25  # the share of a difference in evidence that counts, where
 
 # What keeps a solid from being called exact.
 RIVALRY = 1.5  # a reading that is nearer than this to the best is nearly as likely
-JOINT_RIVALRY = 0.9  # of one with other joints: that a piece is a pocket, and not a boss, is taken for granted
 NEARLY_SQUARE = 0.5  # the sine of a level edge's angle to an axis
 RIVAL_LENGTH = 0.15  # of the edges along an axis: those of another direction need this much to rival them
 
@@ -167,4 +166,4 @@ GROUNDED, SUPPORTED = 2.5, 2.2
 OVERLAPPING = 1.0  # is paid
 SEPARATE = 12.0  # is paid by a solid that is joined to no other
 AS_ONE = 6.0  # of the price of a separate solid, if it meets the rest
-EXTRA_LINE = 4.0  # is paid for a line that is no edge
+EXTRA_LINE = 3.0  # is paid for a line that is no edge; less than for one that splits a face

@@ -76,6 +76,7 @@ class Proposals:
         yield Candidates.of(asked_by(Fact(Kind.UPRIGHT), self.state), 1.0, priors.UPRIGHT)
 
     def _of_axes(self) -> Iterator[Candidates]:
+        yield from self._contacts()  # or a symmetry might spend the freedom that a block has to slide
         # Several sides of a nearly round outline pass for following one axis, so its symmetry must have its say first.
         yield from (self._symmetric(symmetry) for symmetry in self.symmetries if symmetry.is_round)
         if not self.square and self.body.closed and self.sketch.noise < PRECISE:
@@ -93,7 +94,6 @@ class Proposals:
             yield _of_faces(self.sketch, self.body)
 
     def _coincidences(self) -> Iterator[Candidates]:
-        yield from self._contacts()
         yield from self._common_ground()
         yield self._shared_planes()
         yield self._equal_lengths()

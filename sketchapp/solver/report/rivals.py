@@ -7,7 +7,7 @@ import numpy as np
 
 from sketchapp.faces.noise import line_vectors
 from sketchapp.geometry.arrays import Flags, Floats, diagonal, norms
-from sketchapp.geometry.facts import Hints
+from sketchapp.geometry.facts import Hints, Kind
 from sketchapp.solver import priors
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
@@ -25,8 +25,8 @@ def disputed_faces(reading: Reading, others: Sequence[Reading], hints: Hints) ->
     disputed = np.zeros(len(faces), bool)
     rivals = [] if hints.required or hints.pinned else list(_with_other_right_angles(shape))
     for other in others:
-        margin = priors.RIVALRY if other.joints == reading.joints else priors.JOINT_RIVALRY
-        if other is not reading and other.sound and other.score > reading.score - margin:
+        near = other is not reading and other.sound and other.score > reading.score - priors.RIVALRY
+        if near and _bosses(other) <= _bosses(reading):  # that a piece is a pocket if it can be is taken for granted
             theirs = {frozenset(chain(*face)) for face in other.shape.body.faces}
             disputed |= [face not in theirs for face in faces]
             rivals.append(other.shape.state)
@@ -34,6 +34,10 @@ def disputed_faces(reading: Reading, others: Sequence[Reading], hints: Hints) ->
         moved = _moved(shape, state)
         disputed |= [moved[list(face)].any() for face in faces]
     return disputed
+
+
+def _bosses(reading: Reading) -> int:
+    return sum(joint.kind == Kind.BOSS for joint in reading.joints)
 
 
 def _moved(shape: Shape, state: Floats) -> Flags:

@@ -45,10 +45,9 @@ def judge(sketch: NormalisedDrawing, reading: Reading, whole: Shape, solids: int
     if solids > 1:
         message = f"The drawing does not say which of its {solids} solids is nearer; they are shown on one ground"
         return Status.UNDERDETERMINED, [Problem(message, tuple(np.concatenate(body.solids[1:]).tolist()))]
-    if (
-        len(body.solids) > 1
-        and reading.prior < (priors.AS_ONE - priors.SEPARATE) * (len(body.solids) - 1) - priors.AS_ONE / 2
-    ):
+    # Only a block that a coincidence holds in its place is spared most of a separate solid's price.
+    held = (priors.AS_ONE - priors.SEPARATE) * (len(body.solids) - 1)
+    if len(body.solids) > 1 and reading.prior < held - priors.AS_ONE / 2:
         message = "The drawing does not say just where its blocks meet; a likely place is shown"
         return Status.UNDERDETERMINED, [Problem(message, tuple(np.concatenate(body.solids[1:]).tolist()))]
     triangles = len(body.sides) == 3 * len(body.faces)

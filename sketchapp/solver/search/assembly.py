@@ -333,7 +333,7 @@ class Assembler:
     def _as_block(self, assembly: Assembly, piece: int) -> Iterator[Assembly]:
         """With the piece moved to each place where it is flush with the rest, and to one in front of them all."""
         vertices, placed = self.pieces[piece].vertices, self._placed(assembly)
-        rest, slack = np.setdiff1d(placed, vertices), self.slacks[1]
+        rest, slack = np.setdiff1d(placed, vertices), 3 * self.error + 0.001
         own = self.piece_of[np.unique(assembly.hosts[assembly.turns[self.piece_of] != 0])] == piece
 
         def shifted(shift: float) -> Assembly:

@@ -49,7 +49,7 @@ def read_pieces(sketch: NormalisedDrawing, pieces: list[Piece], effort: Effort) 
     best, (_, root, assembler, _) = max(readings, key=lambda reading: reading.score), rough[0]
     if best.joints and others and effort != LEAST:
         flush = any(_runs_along(sketch, root.shape, piece) for piece in others)
-        if (flush or not best.sound) and ((blocks := assembler.as_blocks()).cost < priors.SEPARATE or not best.sound):
+        if (flush or not best.sound) and (blocks := assembler.as_blocks()).prior < priors.SEPARATE * len(others):
             readings.append(_weighed(root, assembler, blocks))
     return distinct(readings)
 

@@ -36,6 +36,7 @@ class Reading:
     score: float
     joints: tuple[Fact, ...]
     faults: Ints  # (k, 2) the lines that keep it from being a solid
+    seams: int = 0  # lines between two faces in one plane
 
     @property
     def sound(self) -> bool:
@@ -58,7 +59,7 @@ def appraise(sketch: NormalisedDrawing, shape: Shape, prior: float, joints: tupl
         if fact.kind == Kind.NEARER and fact.value:
             score -= priors.WRONG_DEPTH * min(abs(np.subtract(*seen[list(fact.parts[0]), 2]) - fact.value), 0.2)
     score -= pin_cost(sketch, seen[:, 2], body.vertices)
-    faults = np.empty((0, 2), np.int64)
+    faults, seams = np.empty((0, 2), np.int64), 0
     if body.closed and np.isfinite(score):
         facets = body.facets(shape.state)
         normals = facets.normals[facets.owners]
@@ -73,14 +74,15 @@ def appraise(sketch: NormalisedDrawing, shape: Shape, prior: float, joints: tupl
         faults = np.vstack([*cut, body.edges[stretch < COLLAPSED], folded])
         if abs(facets.volume) < THINNEST * diagonal(corners) * facets.areas.sum() or diagonal(corners) > LONGEST:
             faults = body.edges
-        score -= priors.NEEDLESS_LINE * (bends > 1 - 1e-6).sum() / 2 + priors.UNSOUND * bool(len(faults))
+        seams = int((bends > 1 - 1e-6).sum()) // 2
+        score -= priors.NEEDLESS_LINE * seams + priors.UNSOUND * bool(len(faults))
         score += priors.LEVEL_BASE * (upright and _has_level_base(facets))
         score += priors.SQUARENESS * _squareness(shape) * np.sqrt(len(body.edges) / 12)
         if shape.noise < PRECISE:
             score += roundness(corners[None], body.vertices.searchsorted(body.edges), misfit(sketch, shape))[0]
         if sketch.has_dashes:
             score -= dash_costs(sketch, body.facets(seen), body.edges).sum() * (0.5 if not joints else 1)
-    return Reading(shape, prior, float(score), joints, faults)
+    return Reading(shape, prior, float(score), joints, faults, seams)
 
 
 def misfit(sketch: NormalisedDrawing, shape: Shape) -> float:
