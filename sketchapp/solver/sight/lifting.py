@@ -238,7 +238,7 @@ def _convex(arrangement: Arrangement) -> Front | None:
     if not (shape := equilateral(sketch, surface)):
         return None
     shape = regularise(sketch, regularise(sketch, shape, Scope.FORM, rough=True), Scope.FORM)
-    if not shape.noise <= ROUGH:
+    if not shape.noise <= min(ROUGH, STRAINED * sketch.noise + 3e-4):
         return None
     relief = Relief(surface, shape, np.zeros((len(surface.face_of), 2)))
     return _front(sketch, relief, priors.POLYHEDRON + oddity_of_hand(shape.noise))
