@@ -19,8 +19,9 @@ from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.report.verdict import problem_with
 from sketchapp.solver.search.multistart import Effort
 from sketchapp.solver.sight.arrangement import Arrangement
+from sketchapp.solver.sight.doubts import FAITHFUL
 from sketchapp.solver.sight.lifting import Front
-from sketchapp.solver.sight.reading import FAITHFUL, SightReading, choice_of, sight_readings, solid_of
+from sketchapp.solver.sight.reading import SightReading, choice_of, sight_readings, solid_of
 from sketchapp.solver.unfinished import contradiction, is_a_sheet
 from sketchapp.solver.wireframes import RESOLUTION, AllEdges, best_wireframe, surplus
 

@@ -19,7 +19,7 @@ from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.sight.arrangement import OUTSIDE, Arrangement
 from sketchapp.solver.sight.closing import Closure
 from sketchapp.solver.sight.junctions import CONVEX, LEFT, RIGHT
-from sketchapp.solver.sight.labelling import ASLANT
+from sketchapp.solver.sight.plane_filter import ASLANT
 from sketchapp.solver.sight.relief import Relief
 from sketchapp.solver.sight.surface import VisibleSurface
 

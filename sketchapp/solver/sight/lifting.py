@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 import numpy as np
 
@@ -25,12 +25,13 @@ from sketchapp.solver.search.reading import appraise
 from sketchapp.solver.sight.arrangement import Arrangement
 from sketchapp.solver.sight.cameras import Viewpoint, extrusions, viewpoints
 from sketchapp.solver.sight.convex import convex_surface, equilateral
-from sketchapp.solver.sight.labelling import ASLANT, Labelling, labellings
+from sketchapp.solver.sight.labelling import Labelling, labellings
+from sketchapp.solver.sight.plane_filter import ASLANT
 from sketchapp.solver.sight.plausibility import (
     distortion,
     evidence_of,
     irregularity,
-    near_misses,
+    near_miss_cost,
     oddity_of_hand,
     oddity_of_view,
     plainness,
@@ -57,6 +58,9 @@ class Front:
     score: float  # nats, with only a share of the evidence, since an open surface finds much by chance
     lift: Lift | None = None  # that it came from, unless it was taken to be a convex polyhedron
 
+    def charged(self, cost: float) -> Front:
+        return replace(self, score=self.score - cost)
+
     def polished(self) -> Front:
         """With coincidences between distant parts too. They come last, as too many are chance to rank by."""
         shape = polish(self.sketch, regularise(self.sketch, self.relief.shape), 1)
@@ -65,39 +69,22 @@ class Front:
 
 
 def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
-    """Best first."""
-    found = list(filter(None, [_convex(arrangement)]))
-    polyhedron = (
-        found
-        and len(arrangement.ends) > LUCKY_LINES
-        and found[0].evidence > SURELY_CONVEX * len(found[0].relief.corners)
-    )
+    """Best first: as a polyhedron, as drawn by a steady hand, and by a rough one, until one of those is convincing."""
+    found, junctions = list(filter(None, [_convex(arrangement)])), len(np.unique(arrangement.ends))
+    polyhedron = found and len(arrangement.ends) > LUCKY_LINES and found[0].evidence > SURELY_CONVEX * junctions
     if not (polyhedron and effort.hurried):
         found += filter(None, map(_made_exact, _likely_lifts(arrangement, rough=False)))
-    # Whether a hand was steady is no matter of chance, so for that the evidence counts in full.
-    doubts = [priors.NEAR_MISS * near_misses(front.relief) * (front.relief.shape.noise > USUAL / 2) for front in found]
-    steady = max(
-        (
-            front.evidence - doubt
-            for front, doubt in zip(found, doubts, strict=True)
-            if front.relief.shape.noise <= ROUGH
-        ),
-        default=-np.inf,
-    )
-    best = max(found, key=lambda front: front.score, default=None)
-    square = best and best.relief.shape.noise <= ROUGH and plainness(best.relief) == priors.ROUGHLY_SQUARE
-    sure = square or steady > SURELY_STEADY * len(np.unique(arrangement.ends))
-    if not (sure and effort.hurried) or arrangement.sketch.is_rough:
-        rough = filter(None, map(_made_exact, _likely_lifts(arrangement, rough=True)))
-        found = [
-            replace(front, score=front.score - priors.EVIDENCE_SHARE * doubt)
-            for front, doubt in zip(found, doubts, strict=True)
-        ]
-        found += [
-            replace(each, score=each.score - max(steady - each.evidence - priors.STEADY_BY_LUCK, 0)) for each in rough
-        ]
-        found = [replace(front, score=front.score + plainness(front.relief)) for front in found]
-    return sorted(found, key=lambda front: -front.score)
+    steady = [front for front in found if front.relief.shape.noise <= ROUGH]
+    steadiness = max((front.evidence - near_miss_cost(front.relief) for front in steady), default=-np.inf)
+    best = max(found, key=attrgetter("score"), default=None)
+    square = best and best in steady and plainness(best.relief) == priors.ROUGHLY_SQUARE
+    if arrangement.sketch.is_rough or not effort.hurried or not (square or steadiness > SURELY_STEADY * junctions):
+        found = [front.charged(priors.EVIDENCE_SHARE * near_miss_cost(front.relief)) for front in found]
+        for front in filter(None, map(_made_exact, _likely_lifts(arrangement, rough=True))):
+            # Whether a hand was steady is no matter of chance, so for that the evidence counts in full.
+            found.append(front.charged(max(steadiness - front.evidence - priors.STEADY_BY_LUCK, 0)))
+        found = [front.charged(-plainness(front.relief)) for front in found]
+    return sorted(found, key=attrgetter("score"), reverse=True)
 
 
 def affordable(arrangement: Arrangement, usual: int) -> int:
@@ -182,25 +169,7 @@ def _made_exact(lift: Lift) -> Front | None:
     if not surface.broad or len(surface.faces) < 2:
         return None
     sketch = surface.arrangement.sketch.redrawn(surface.junctions, surface.edges, labelling.noise)
-    chosen = Conditions.joined(list(_chosen(sketch, lift)))
-    shape = Shape(surface.body, labelling.view.family, lift.state, max(labelling.noise, 3e-4), extra_conditions=chosen)
-    hints = sketch.hints
-    if hints.vetoed or hints.pinned or any(not fact.value for fact in hints.required):
-        # The user's hints may contradict those choices, which then serve only as a start.
-        shape = regularise(sketch.with_hints(Hints(least_error=hints.least_error)), shape, Scope.GIVEN, rough=True)
-        shape = replace(shape, extra_conditions=None)
-    shape = regularise(sketch, shape, Scope.GIVEN, rough=True)
-    if (labelling.noise <= ROUGH and shape.noise > STRAINED * max(labelling.noise, 1e-3)) or not np.isfinite(
-        shape.evidence
-    ):
-        # One of the choices is wrong, and bends everything else. Each is then left to stand on its own evidence.
-        start = Shape(surface.body, labelling.view.family, lift.state, max(labelling.noise, 3e-4))
-        shape = max(
-            shape,
-            regularise(sketch, start, Scope.FORM, rough=True),
-            key=lambda each: (np.isfinite(each.evidence), -each.noise),
-        )
-    if not np.isfinite(shape.evidence):
+    if not np.isfinite((shape := _with_its_choices(sketch, lift)).evidence):
         return None
     slopes = np.zeros((len(surface.face_of), 2))
     slopes[surface.arrangement.sides] = lift.planes[labelling.segments.planes[..., None] + np.arange(2)]
@@ -211,13 +180,24 @@ def _made_exact(lift: Lift) -> Front | None:
     relief = Relief(surface, shape, slopes)
     cost = labelling.label_cost + priors.SEAM_AS_MEANT * (~surface.creases).sum() + priors.UNSETTLED * lift.unsettled
     cost += priors.DISORDER_SHARE * labelling.misfits(lift.planes) + irregularity(surface, shape.state, 0.0)
-    cost += (
-        distortion(relief)
-        + oddity_of_view(relief)
-        + oddity_of_hand(shape.noise)
-        - priors.UPRIGHT_MIRROR * sum(mirror.axis < 2 for mirror in mirrors)
-    )
-    return _front(sketch, relief, cost, lift)
+    cost += distortion(relief) + oddity_of_view(relief) + oddity_of_hand(shape.noise)
+    return _front(sketch, relief, cost - priors.UPRIGHT_MIRROR * sum(mirror.axis < 2 for mirror in mirrors), lift)
+
+
+def _with_its_choices(sketch: NormalisedDrawing, lift: Lift) -> Shape:
+    noise, hints = lift.labelling.noise, sketch.hints
+    start = Shape(lift.surface.body, lift.labelling.view.family, lift.state, max(noise, 3e-4))
+    shape = replace(start, extra_conditions=Conditions.joined(list(_chosen(sketch, lift))))
+    if hints.vetoed or hints.pinned or any(not fact.value for fact in hints.required):
+        # The user's hints may contradict those choices, which then serve only as a start.
+        shape = regularise(sketch.with_hints(Hints(least_error=hints.least_error)), shape, Scope.GIVEN, rough=True)
+        shape = replace(shape, extra_conditions=None)
+    shape = regularise(sketch, shape, Scope.GIVEN, rough=True)
+    if np.isfinite(shape.evidence) and (noise > ROUGH or shape.noise <= STRAINED * max(noise, 1e-3)):
+        return shape
+    # One of the choices is wrong, and bends everything else. Each is then left to stand on its own evidence.
+    unaided = regularise(sketch, start, Scope.FORM, rough=True)
+    return max(shape, unaided, key=lambda each: (np.isfinite(each.evidence), -each.noise))
 
 
 def _chosen(sketch: NormalisedDrawing, lift: Lift) -> Iterator[Conditions]:
@@ -249,9 +229,6 @@ def _front(sketch: NormalisedDrawing, relief: Relief, cost: float, lift: Lift | 
         return None
     evidence, usual_priors = evidence_of(relief), appraise(sketch, relief.shape, 0.0).score - relief.shape.evidence
     # A precise drawing's accidents are as precise as its regularities, so a test counts no more than a steady hand's.
-    share = priors.EVIDENCE_SHARE * min(
-        1.0,
-        np.log(priors.CORNER_ROOM / USUAL)
-        / np.log(priors.CORNER_ROOM / min(relief.surface.arrangement.sketch.noise, USUAL)),
-    )
+    per_test = np.log(priors.CORNER_ROOM / np.array([USUAL, relief.surface.arrangement.sketch.noise]))
+    share = priors.EVIDENCE_SHARE * per_test[0] / per_test.max()
     return Front(sketch, relief, evidence, float(share * evidence + priors.PRIOR_SHARE * usual_priors - cost), lift)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sketchapp.faces.noise import line_vectors
+from sketchapp.faces.noise import USUAL, line_vectors
 from sketchapp.geometry.arrays import Floats, norms, unit
 from sketchapp.solver import priors
 from sketchapp.solver.model import camera_model
@@ -50,10 +50,10 @@ def plainness(relief: Relief) -> float:
     return priors.ROUGHLY_SQUARE if extruded.all() else priors.ROUGHLY_EXTRUDED * float(extruded.any())
 
 
-def near_misses(relief: Relief) -> int:
-    """How many edges nearly follow an axis, but not quite. They are what a rough hand looks like, read as steady."""
+def near_miss_cost(relief: Relief) -> float:
+    """Edges that nearly follow an axis are what a rough hand looks like, read as steady, unless all else is precise."""
     cosines = np.abs(unit(line_vectors(relief.shape.state, relief.surface.edges))).max(axis=1)
-    return int(np.count_nonzero((cosines > 0.97) & (cosines < 1 - 1e-9)))
+    return priors.NEAR_MISS * int(((cosines > 0.97) & (cosines < 1 - 1e-9)).sum()) * (relief.shape.noise > USUAL / 2)
 
 
 def distortion(relief: Relief) -> float:

@@ -15,7 +15,7 @@ from sketchapp.geometry.arrays import Face, Flags, Ints
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.sight.arrangement import OUTSIDE, Arrangement
 from sketchapp.solver.sight.junctions import FLAT, LEFT, RIGHT
-from sketchapp.solver.sight.labelling import ASLANT
+from sketchapp.solver.sight.plane_filter import ASLANT
 
 
 @dataclass(frozen=True, eq=False)
