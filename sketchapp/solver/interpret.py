@@ -119,4 +119,6 @@ def _outdoes(in_sight: InSight, closed: AllEdges) -> bool:
     """Lines that close as they are, with no crossings, may yet be the front of a polyhedron."""
     front = in_sight.readings[0].front
     regular = front.evidence > len(front.relief.corners) and in_sight.solid.inferred
-    return bool(regular and (not front.lift or closed.solid.status != Status.EXACT))
+    # If the outline is flat, which the drawing could have refuted, then it bounds a face.
+    flat_back = closed.solid.status.solved and closed.readings[0].shape.evidence > front.evidence + priors.RIVALRY
+    return bool(regular and not flat_back and (not front.lift or closed.solid.status != Status.EXACT))
