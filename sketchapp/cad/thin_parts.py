@@ -35,12 +35,13 @@ class ThinParts:
 
     @cached_property
     def _groups(self) -> list[list[Face]]:
-        """The faces that are joined along folds, wound alike, and mostly towards the eye where they are open."""
+        """The faces that are joined along folds, wound alike: outwards or, if open, with the nearest to the eye."""
         groups = list(_wound_alike(self.solid.faces))
         for group in groups:
             normals = area_vectors(self.points, group)
-            hubs = self.points[[face[0][0] for face in group]]
-            if np.vecdot(normals, hubs if _is_closed(group) else self.towards_the_eye).sum() < 0:
+            middles = np.array([self.points[face[0]].mean(axis=0) for face in group])
+            facing = normals[(middles @ self.towards_the_eye).argmax()] @ self.towards_the_eye
+            if (np.vecdot(normals, middles).sum() if _is_closed(group) else facing) < 0:
                 group[:] = map(_turned, group)
         return groups
 

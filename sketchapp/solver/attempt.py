@@ -28,7 +28,7 @@ from sketchapp.solver.report.assumptions import Regularised
 from sketchapp.solver.report.extra_lines import with_extras
 from sketchapp.solver.report.fusing import fused
 from sketchapp.solver.report.rivals import disputed_faces
-from sketchapp.solver.report.verdict import judge
+from sketchapp.solver.report.verdict import judge, without_faces
 from sketchapp.solver.search.multistart import Effort
 from sketchapp.solver.search.pieces import read_pieces, read_unfinished
 from sketchapp.solver.search.reading import Reading
@@ -76,9 +76,6 @@ class Attempt:
                 seen, faces = self._with_unfinished(seen, settings, shape.body, rest), faces + rest.faces
         else:
             status, problems, guessed = self._verdict(reading, rivals, shape, solids)
-        forbidden = set(map(frozenset, self.forbidden))
-        if len(kept := [face for face in faces if frozenset(face[0]) not in forbidden]) < len(faces) and status.solved:
-            status, problems = Status.UNDERDETERMINED, (Problem("Without the forbidden face this is an open surface"),)
 
         camera = sketch.camera(settings, camera_model.name_of(shape.family, settings))
         if sketch.hints.pinned:
@@ -89,16 +86,17 @@ class Attempt:
         solid = Solid(
             camera.lift(self._all_vertices(seen)),
             self.skeleton.drawing.edges if shape is reading.shape else np.take(names, shape.body.edges),
-            [[[names[vertex] for vertex in loop] for loop in face] for face in kept],
+            [[[names[vertex] for vertex in loop] for loop in face] for face in faces],
             status,
             problems,
             camera,
             origin=Regularised(reading if shape is reading.shape else replace(reading, shape=shape, joints=()), names),
-            guessed=guessed if len(kept) == len(faces) else (),
+            guessed=guessed,
             axes=camera_model.rotation(settings).T,
             inferred=self.hypothesis.inferred,
             precision=shape.noise * sketch.size,
         )
+        solid = without_faces(solid, [[names[vertex] for vertex in loop] for loop in self.forbidden])
         return with_extras(solid, self.hypothesis) if self.hypothesis.extras else solid
 
     def _verdict(

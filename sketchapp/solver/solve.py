@@ -9,7 +9,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from sketchapp.faces.cover import DENSEST
-from sketchapp.geometry.arrays import diagonal
+from sketchapp.geometry.arrays import diagonal, norms
 from sketchapp.geometry.camera import Projection
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Fact, Hints, Kind
@@ -20,6 +20,7 @@ from sketchapp.jobs.cancel import Checkpoint, keep_going
 from sketchapp.solver.frame import read_frame
 from sketchapp.solver.interpret import interpret
 from sketchapp.solver.report.assumptions import holds
+from sketchapp.solver.report.verdict import FURTHEST_MOVE, without_faces
 from sketchapp.solver.search.multistart import GUIDED, QUICK, THOROUGH, is_repeat
 
 MOST_VERTICES = 3000
@@ -54,9 +55,12 @@ def solve(drawing: Drawing, hints: Hints = NO_HINTS, checkpoint: Checkpoint = ke
         unpinned = solve(tidy, replace(hints, pinned=()), checkpoint)
         problem = Problem("The earlier corners could not all stay where they were", tuple(v for v, _ in hints.pinned))
         return replace(unpinned, problems=(*unpinned.problems, problem)) if unpinned.status.solved else unpinned
-    could_hinder = any(fact.kind == Kind.NEARER for fact in hints.required) if unfinished else hints.required
-    if could_hinder and not (solid.status.solved and _obeys(hints, solid) and _keeps_order(hints, solid)):
+    could_hinder = any(fact.kind != Kind.FACE for fact in hints.required) if unfinished else hints.required
+    if could_hinder and not (_is_faithful(tidy, solid) and _obeys(hints, solid) and _keeps_order(hints, solid)):
         return _without_requirements(tidy, hints, checkpoint) or solid
+    if could_hinder and not solid.closed and (whole := _without_requirements(tidy, hints, checkpoint)) and whole.closed:
+        return whole
+    solid = without_faces(solid, [fact.parts[0] for fact in hints.vetoed if fact.kind == Kind.FACE])
     if (
         hints.camera == Projection.PERSPECTIVE
         and not hints.pinned
@@ -89,6 +93,13 @@ def _same(first: Solid, second: Solid) -> bool:
         return False
     ours, theirs = (solid.vertices[np.unique(first.edges)] for solid in (first, second))
     return is_repeat(first.faces, second.faces, (ours - theirs)[:, 2] / diagonal(ours[:, :2]))
+
+
+def _is_faithful(drawing: Drawing, solid: Solid) -> bool:
+    """Whether it is solved, and has not met the hints by becoming a drawing of something else."""
+    corners = np.intersect1d(drawing.edges, solid.edges)
+    moves = norms(solid.camera.project(solid.vertices[corners])[:, :2] - drawing.vertices[corners])
+    return solid.status.solved and moves.max(initial=0) < 2 * FURTHEST_MOVE * diagonal(drawing.vertices[corners])
 
 
 def _obeys(hints: Hints, solid: Solid) -> bool:

@@ -63,7 +63,8 @@ def test_a_fold_of_any_angle_is_mitred(degrees):
     edges = np.array([[0, 1], [1, 2], [3, 4], [4, 5], [0, 3], [1, 4], [2, 5]])
     sheet = Solid(points, edges, [[[0, 1, 4, 3]], [[1, 4, 5, 2]]])
     solid = sized(sheet, Design((Length((0, 3), 50), Thickness(2))))
-    assert solid.volume == pytest.approx(50 * 2 * (40 + 30 + 2 * np.tan(turn / 2)))
+    mitre = 2 * np.tan(turn / 2) * (-1 if degrees > 90 else 1)  # a flap that folds over is seen from outside
+    assert solid.volume == pytest.approx(50 * 2 * (40 + 30 + mitre))
 
 
 def test_with_no_length_the_thickness_is_still_true():

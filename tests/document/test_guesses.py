@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 
 import sketchapp
+from sketchapp import Length, Thickness
 from sketchapp.cli import run
-from sketchapp.document import edits
+from sketchapp.document import edits, hinting
 from sketchapp.document.inferred import accept_inferred
 from sketchapp.document.suggestions import accept_suggested, suggested_lines
 from sketchapp.formats.hints_json import decode_hints
-from sketchapp.geometry.facts import Kind
+from sketchapp.geometry.facts import Fact, Kind
 from tests.thin_drawings import BOX, POCKET, STEP, drawn, lines_of, page_of
 
 
@@ -71,6 +72,18 @@ def test_accepting_a_guess_keeps_it(blind):
     guess = blind.solve()
     solid = accept_inferred(blind, guess).solve()
     assert (solid.inferred, len(solid.faces), solid.volume) == ((), 11, pytest.approx(guess.volume))
+
+
+def test_a_hint_that_would_topple_the_solid_is_set_aside():
+    solid = hinting.require(drawn(STEP), Fact(Kind.PARALLEL, ((0, 1), (3, 4)))).solve()
+    assert solid.closed and (solid.status.solved, len(solid.faces)) == (True, 8)
+
+
+def test_a_box_without_its_forbidden_lid_thickens_into_a_tray():
+    tray = hinting.veto(drawn(BOX), Fact(Kind.FACE, ((2, 3, 6, 5),)))
+    assert (len(tray.solve().faces), tray.solve().closed) == (5, False)
+    solid = tray.adding(Length((0, 1), 60), Thickness(2)).solve().placed()
+    assert solid.volume == pytest.approx(60 * 40 * 30 - 56 * 36 * 28)
 
 
 def test_a_back_needs_a_value():

@@ -1,10 +1,14 @@
 """Whether a reading may be called exact and, if not, what is wrong."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
 from sketchapp.faces.noise import ROUGH
 from sketchapp.geometry.arrays import Ints
 from sketchapp.geometry.problem import Problem, Status
+from sketchapp.geometry.solid import Solid
 from sketchapp.solver import priors
 from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
 from sketchapp.solver.model import camera_model
@@ -80,6 +84,18 @@ def bent_corners(sketch: NormalisedDrawing, reading: Reading) -> Ints:
     if moves.max() < allowance * FURTHEST_MOVE and np.sqrt(np.mean(moves**2)) < allowance * FURTHEST_MEAN_MOVE:
         return vertices[:0]
     return vertices[~(moves < 0.6 * moves.max())]
+
+
+def without_faces(solid: Solid, forbidden: Sequence[Sequence[int]]) -> Solid:
+    """Each is given by its outline. What is left of a whole solid is an open surface."""
+    outlines = set(map(frozenset, forbidden))
+    kept = [face for face in solid.faces if frozenset(face[0]) not in outlines]
+    if len(kept) == len(solid.faces):
+        return solid
+    if solid.status.solved:
+        problem = Problem("Without the forbidden face this is an open surface")
+        solid = replace(solid, status=Status.UNDERDETERMINED, problems=(problem,))
+    return replace(solid, faces=kept, guessed=())
 
 
 def problem_with(message: str, lines: Ints, vertices: Ints | None = None) -> Problem:
