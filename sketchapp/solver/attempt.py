@@ -69,6 +69,7 @@ class Attempt:
             camera_model.settings_of(shape.state),
             shape.body.faces,
         )
+        guessed: tuple[int, ...]
         if self.lacks:
             status, problems, guessed = Status.INCOMPLETE, self.lacks, ()
             if shape.body.closed:

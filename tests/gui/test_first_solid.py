@@ -60,7 +60,7 @@ def test_a_half_finished_drawing_says_what_it_lacks(qtbot, sketch, user, solved)
         user.drag(start, end)
     assert not sketch.editor.welcome.isVisible()
     solved()
-    qtbot.waitUntil(lambda: sketch.lacks.text().startswith("Draw a third line from each of the 3"))
+    qtbot.waitUntil(lambda: sketch.lacks.text().endswith("suggested lines to make it a solid"))
 
 
 def test_the_first_example_climbs_and_later_ones_are_exact(qtbot, window, sketch, user):
