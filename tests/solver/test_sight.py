@@ -188,6 +188,12 @@ def test_rough_extrusions_keep_their_faces(part):
     assert sum(len(solid.faces) == len(part.faces) for solid in solids) >= 7
 
 
+def test_a_rough_gable_is_not_taken_for_a_regular_pentagon():
+    page = [[0.1, 3.6], [1.8, 5.4], [4, 2.5], [3.5, -0.7], [0, 0], [6.5, 6.8], [8.4, 3.8], [8.2, 0.8]]
+    lines = [[0, 1], [1, 2], [2, 3], [3, 4], [4, 0], [1, 5], [2, 6], [3, 7], [5, 6], [6, 7]]
+    assert len(solve(Drawing.checked(page, lines), Hints(least_error=0.39)).faces) == 7
+
+
 def test_a_tent_whose_base_is_drawn_as_one_line_is_a_tent():
     page = [[0, 0], [1.9, 0.02], [0.9, 1.5], [4.4, 0.05], [3.5, 1.6]]
     solid = solve(Drawing.checked(page, [[0, 1], [1, 2], [2, 0], [1, 3], [3, 4], [4, 2]]), Hints(least_error=0.12))

@@ -183,15 +183,20 @@ def _grid(family: camera_model.CameraFamily) -> tuple[Floats, np.ndarray, Floats
     return settings.reshape([*shape, -1]), degrees.reshape([*shape, 3]), costs.reshape(shape)
 
 
+def fewest_regular_sides(noise: float) -> int:
+    """Any quadrilateral with parallel sides could be a square, and any rough gable a regular pentagon."""
+    return 6 if noise > ROUGH else 5
+
+
 def _by_polygon(arrangement: Arrangement, noise: float) -> Iterator[tuple[CameraGuess, float, float]]:
-    """A regular polygon of five or more sides is squashed in a way that shows how its plane is tilted."""
+    """A regular polygon is squashed in a way that shows how its plane is tilted."""
     for outline, *_ in arrangement.regions[:6] if arrangement.sketch.allows(Projection.ORTHOGRAPHIC) else []:
         corners = [
             dart
             for dart, last in zip(outline, np.roll(outline, 1), strict=True)
             if (arrangement.lines[dart // 2] != arrangement.lines[last // 2]).any()
         ]
-        if (count := len(corners)) < 5:
+        if (count := len(corners)) < fewest_regular_sides(noise):
             continue
         page = arrangement.page[arrangement.ends.ravel()[corners]]
         nearness, error = regular_nearness(page)

@@ -23,7 +23,7 @@ from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.search.multistart import Effort
 from sketchapp.solver.search.reading import appraise
 from sketchapp.solver.sight.arrangement import Arrangement
-from sketchapp.solver.sight.cameras import Viewpoint, extrusions, viewpoints
+from sketchapp.solver.sight.cameras import Viewpoint, extrusions, fewest_regular_sides, viewpoints
 from sketchapp.solver.sight.convex import convex_surface, equilateral
 from sketchapp.solver.sight.labelling import Labelling, labellings
 from sketchapp.solver.sight.plane_filter import ASLANT
@@ -204,10 +204,10 @@ def _chosen(sketch: NormalisedDrawing, lift: Lift) -> Iterator[Conditions]:
     surface, follows = lift.surface, lift.surface.axes != ASLANT
     yield from (along_axes(surface.edges[follows], surface.axes[follows]), lift.choices)
     # Several sides of a regular polygon would pass for following an axis, if it did not have its say first.
-    tolerance = 5 * lift.labelling.noise + 0.005
-    for loop in (loop for loop in surface.body.loops if len(loop) > 4):
+    noise = lift.labelling.noise
+    for loop in (loop for loop in surface.body.loops if len(loop) >= fewest_regular_sides(noise)):
         rows, side = regular_polygons(np.array([loop])), sketch.drawn_lengths(np.array([loop[:2]]))[0]
-        if np.abs(rows.at(lift.state).residuals).max() < tolerance < 0.2 * side + 0.15 * sketch.is_rough:
+        if np.abs(rows.at(lift.state).residuals).max() < min(5 * noise + 0.005, 0.25 * side):
             yield rows
 
 
