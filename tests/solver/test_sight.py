@@ -120,6 +120,7 @@ def test_the_seams_of_stacked_cubes_are_no_edges():
     drawing = with_lines(in_sight(part, part.seen(*view)), part, view, seams)
     solid = solve(as_the_canvas_joins_it(drawing.vertices[drawing.edges]))
     assert (solid.status, len(solid.faces), len(solid.seams)) == ("exact", 8, 2)
+    assert len(solid.edges) == 18
     assert solid.volume == pytest.approx(3, rel=1e-3)
 
 

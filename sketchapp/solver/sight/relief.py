@@ -156,7 +156,7 @@ class Relief:
     def _insets(self) -> Floats:
         patches = self.patches
         perimeters = np.add.reduceat(norms(line_vectors(patches.points[:, :2], patches.sides)), patches.starts[:-1])
-        return np.minimum(self.margin, patches.areas * patches.normals[:, 2] / perimeters / 2)
+        return np.minimum(self.margin, patches.areas * patches.normals[:, 2] / (2 * perimeters + 1e-300))
 
     def cover(self, points: Floats, slack: float, margin: float = 0.0) -> tuple[Floats, Ints]:
         """How far each point is behind the surface, and the face that it lies well within, or -1.
