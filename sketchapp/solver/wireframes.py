@@ -82,8 +82,9 @@ def best_wireframe(drawing: Drawing, as_drawn: Attempt, hints: Hints, effort: Ef
     found = [] if as_drawn.lacks else [AllEdges(as_drawn, as_drawn.readings(effort))]
     if not (found and _is_beyond_doubt(found[0])):
         found += solved(untangled(drawing, as_drawn.checkpoint))
+    # A line across a face is harmless, unless it keeps a pocket or a boss off that face.
     steady = (each for each in found if each.readings[0].shape.noise < STEADY_HAND)
-    if not any(_is_regular(each) and not each.readings[0].seams for each in steady):
+    if not any(_is_regular(each) and not (each.readings[0].seams and each.readings[0].joints) for each in steady):
         found += filter(_is_regular, solved(without_extras(drawing)))
     return max(found, key=lambda each: (each.solid.status.solved, each.merit(as_drawn.sketch.noise)), default=None)
 

@@ -43,8 +43,8 @@ def with_extras(solid: Solid, hypothesis: Hypothesis) -> Solid:
     else:
         message = "The marked lines lie on the solid or pass through it, and are no edges"
     marked = standing or seams
-    if all(degree > 3 for vertex, degree in graph.degree if vertex not in placed):
-        marked = ()  # they join places on its edges, as diagonals do
+    if all(degree > 3 or vertex in solid.edges for vertex, degree in graph.degree):
+        marked = ()  # they only join its corners and cross one another, as diagonals do
     return replace(
         solid,
         vertices=np.where(
