@@ -15,7 +15,7 @@ from sketchapp.geometry.solid import Solid
 from sketchapp.solver import priors
 from sketchapp.solver.attempt import Attempt
 from sketchapp.solver.hypotheses.coincidences import untangled
-from sketchapp.solver.hypotheses.extras import without_extras
+from sketchapp.solver.hypotheses.extras import is_see_through, without_extras
 from sketchapp.solver.hypotheses.hypothesis import Hypothesis
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.report.choice import choosing
@@ -24,6 +24,7 @@ from sketchapp.solver.search.reading import Reading, aligned_share
 
 RESOLUTION = 0.01  # of the diagonal: how finely ink shows where a corner is
 STEADY_HAND = 0.01  # a noise
+MOST_SIMPLE = 8  # corners: so few may close and look regular by accident
 REGULAR_PER_CORNER = 2.5  # nats
 
 
@@ -49,6 +50,13 @@ class AllEdges:
         corners = len(self.attempt.sketch.page) + len(hypothesis.strays) - hypothesis.twins / 2
         extras = priors.EXTRA_LINE * len(hypothesis.extras)
         return self.readings[0].score - surplus(corners, resolution) - extras
+
+    @property
+    def is_unmistakable(self) -> bool:
+        """Whether its lines show through one another, and are too regular to have closed by chance, solid or not."""
+        shape = self.readings[0].shape
+        regular = shape.evidence > REGULAR_PER_CORNER * len(shape.body.vertices) and shape.noise < STEADY_HAND
+        return regular and len(shape.body.vertices) > MOST_SIMPLE and is_see_through(self.attempt.skeleton)
 
     def choices(self) -> Iterator[Solid]:
         """Each reading, with the hints that select it. Without dashes, the best's Necker reversal comes last."""
@@ -100,5 +108,7 @@ def _is_regular(wireframe: AllEdges) -> bool:
 def _is_beyond_doubt(wireframe: AllEdges) -> bool:
     """Accidents garble a drawing, so one that reads as a large and regular solid has none."""
     shape = wireframe.readings[0].shape
-    plain = wireframe.solid.status == Status.EXACT and len(shape.body.vertices) > 8 and shape.noise < STEADY_HAND
+    plain = (
+        wireframe.solid.status == Status.EXACT and len(shape.body.vertices) > MOST_SIMPLE and shape.noise < STEADY_HAND
+    )
     return plain and _is_regular(wireframe)

@@ -28,7 +28,7 @@ def without_extras(drawing: Drawing) -> Iterator[Hypothesis]:
     if spare := _spare(drawing, core):
         cores += [_core(core - set(spare[:1])), _core(core - set(spare))]
     for core in dict.fromkeys(map(frozenset, cores)):
-        if len(runs) > len(core) >= max(6, len(runs) / 3) and _is_see_through(rest := _skeleton(drawing, core)):
+        if len(runs) > len(core) >= max(6, len(runs) / 3) and is_see_through(rest := _skeleton(drawing, core)):
             extras = [line for run in sorted(runs - core) for line in pairwise(run)]
             if block := _with_block(drawing, rest, extras):
                 yield block
@@ -54,7 +54,7 @@ def _dashed(drawing: Drawing) -> set[frozenset[int]]:
     return set(map(frozenset, drawing.edges[drawing.hidden].tolist()))
 
 
-def _is_see_through(skeleton: Skeleton) -> bool:
+def is_see_through(skeleton: Skeleton) -> bool:
     """Lines that close with no dash and no crossing are only a patch of some solid's front."""
     lines = skeleton.drawing.vertices[skeleton.drawing.edges]
     return bool(skeleton.drawing.hidden.any() or len(crossings(lines, lines)))
