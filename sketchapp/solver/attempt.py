@@ -63,7 +63,7 @@ class Attempt:
 
     def solid(self, reading: Reading, rivals: Sequence[Reading] = ()) -> Solid:
         sketch, page = self.sketch, self.skeleton.drawing.vertices
-        shape, solids = fused(reading.shape) if reading.sound and not self.lacks else (reading.shape, 1)
+        shape, solids = fused(reading) if reading.sound and not self.lacks else (reading.shape, 1)
         seen, settings, faces = (
             camera_model.seen_in(shape.state),
             camera_model.settings_of(shape.state),

@@ -93,7 +93,10 @@ def best_wireframe(drawing: Drawing, as_drawn: Attempt, hints: Hints, effort: Ef
     # A line across a face is harmless, unless it keeps a pocket or a boss off that face.
     steady = (each for each in found if each.readings[0].shape.noise < STEADY_HAND)
     if not any(_is_regular(each) and not (each.readings[0].seams and each.readings[0].joints) for each in steady):
-        found += filter(_is_regular, solved(without_extras(drawing)))
+        # If the lines close as they are, a corner of three is no mere bend in a line that another ends on.
+        corners = np.flatnonzero((drawing.degrees == 3) & bool(found))
+        fewer = (each for each in without_extras(drawing) if np.isin(corners, each.skeleton.drawing.edges).all())
+        found += filter(_is_regular, solved(fewer))
     return max(found, key=lambda each: (each.solid.status.solved, each.merit(as_drawn.sketch.noise)), default=None)
 
 

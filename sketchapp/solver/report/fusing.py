@@ -7,17 +7,28 @@ import numpy as np
 
 from sketchapp.geometry.arrays import norms, sides
 from sketchapp.geometry.union import union
+from sketchapp.solver import priors
 from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.shape import Shape
+from sketchapp.solver.search.reading import Reading
 
 SAME_CORNER = 1e-6
 
 
-def fused(shape: Shape) -> tuple[Shape, int]:
+def has_loose_blocks(reading: Reading) -> bool:
+    """Only a block that a coincidence holds in its place is spared part of a separate solid's price."""
+    blocks = len(reading.shape.body.solids) - 1
+    return blocks > 0 and reading.prior < (priors.AS_ONE - priors.SEPARATE) * blocks - priors.AS_ONE / 2
+
+
+def fused(reading: Reading) -> tuple[Shape, int]:
     """With any new corners after its own, and how many separate solids are left. Unchanged if none of them meet."""
+    shape = reading.shape
     body, count = shape.body, len(shape.body.solids)
+    if reading.joints and has_loose_blocks(reading):
+        return shape, count  # more likely a pocket or a boss for which no seat was found
     if count < 2 or len(body.vertices) > LARGEST_WHOLE or not (found := union(body.facets(shape.state))):
         return shape, count
     (points, faces), corners = found, camera_model.corners_of(shape.state)

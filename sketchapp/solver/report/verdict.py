@@ -14,6 +14,7 @@ from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
+from sketchapp.solver.report.fusing import has_loose_blocks
 from sketchapp.solver.search.reading import Reading
 
 # Of the diagonal. A drawing that must be bent further than this to get flat faces is of something else.
@@ -49,9 +50,7 @@ def judge(sketch: NormalisedDrawing, reading: Reading, whole: Shape, solids: int
     if solids > 1:
         message = f"The drawing does not say which of its {solids} solids is nearer; they are shown on one ground"
         return Status.UNDERDETERMINED, [Problem(message, tuple(np.concatenate(body.solids[1:]).tolist()))]
-    # Only a block that a coincidence holds in its place is spared most of a separate solid's price.
-    held = (priors.AS_ONE - priors.SEPARATE) * (len(body.solids) - 1)
-    if len(body.solids) > 1 and reading.prior < held - priors.AS_ONE / 2:
+    if has_loose_blocks(reading):
         message = "The drawing does not say just where its blocks meet; a likely place is shown"
         return Status.UNDERDETERMINED, [Problem(message, tuple(np.concatenate(body.solids[1:]).tolist()))]
     triangles = len(body.sides) == 3 * len(body.faces)

@@ -32,6 +32,7 @@ MOST_CUTS = 3
 MOST_WAITING = 12  # pieces looked at for one with a good seat
 MOST_CHECKS = 2500  # of seats, in all; pieces left after that stand apart
 MOST_ALONE = 12  # separate solids that get a camera of their own
+MOST_LOOSE = 3  # pieces; among more, one that no coincidence holds is left apart from the rest
 MOST_TRIED = 40  # seats examined for one piece, for each assembly kept
 
 
@@ -351,9 +352,12 @@ class Assembler:
             overlaps = bool((faces.cuts(lines, slack, lying=False) >= 0).any())
             ours, theirs = faces.points[vertices], faces.points[rest]
             juts = (ours < theirs.min(axis=0) - slack).any() or (ours > theirs.max(axis=0) + slack).any()
-            if standing.touches or not overlaps or (few and juts):
+            # Any block can be slid until it meets the rest, so a coincidence must hold it or it must stand.
+            held = standing.touches and standing.credit > priors.FLUSH
+            stands = standing.credit >= priors.SUPPORTED and juts and few and len(self.pieces) <= MOST_LOOSE
+            if held or stands or not (overlaps or standing.touches):
                 guess = assembly.guess - standing.credit + priors.OVERLAPPING * (overlaps and not standing.touches)
-                prior = assembly.prior - priors.AS_ONE * (standing.touches and standing.credit > priors.FLUSH)
+                prior = assembly.prior - priors.AS_ONE * held
                 yield self._redashed(replace(shifted(standing.shift), guess=guess, prior=prior))
         yield self._redashed(shifted(assembly.nearness[rest].max() - assembly.nearness[vertices].min() + 0.02))
 

@@ -50,7 +50,8 @@ def read_pieces(sketch: NormalisedDrawing, pieces: list[Piece], effort: Effort) 
     if best.joints and others and effort != LEAST:
         flush = any(_runs_along(sketch, root.shape, piece) for piece in others)
         if (flush or not best.sound) and (blocks := assembler.as_blocks()).prior < priors.SEPARATE * len(others):
-            readings.append(_weighed(root, assembler, blocks))
+            fused = _weighed(root, assembler, blocks)
+            readings += [fused] * bool(fused.shape.evidence > best.shape.evidence - priors.RIVALRY)
     return distinct(readings)
 
 
