@@ -111,7 +111,7 @@ class Attempt:
         guessed = np.array([not doubtful.isdisjoint(face[0]) for face in whole.body.faces])
         if whole is reading.shape:
             guessed |= disputed_faces(reading, rivals, self.sketch.hints)
-        elif whole.noise > PRECISE and any(rival.joints != reading.joints for rival in rivals):
+        elif whole.noise > PRECISE and any(rival.joints for rival in (reading, *rivals)):
             # A block that is flush with an edge looks like a boss that leaves a narrow ledge.
             lesser = set(np.concatenate(reading.shape.body.solids[1:]).tolist())
             guessed |= [not lesser.isdisjoint(face[0]) for face in whole.body.faces]

@@ -24,9 +24,9 @@ def without_extras(drawing: Drawing) -> Iterator[Hypothesis]:
     if len(drawing.edges) > MOST_LINES:
         return
     runs = _drawn_runs(drawing)
-    cores = [core := _core(runs)]
-    if spare := _spare(drawing, core):
-        cores += [_core(core - set(spare[:1])), _core(core - set(spare))]
+    cores = [whole := _core(runs)]
+    if spare := _spare(drawing, whole):
+        cores += [_core(whole - set(spare[:1])), _core(whole - set(spare))]
     for core in dict.fromkeys(map(frozenset, cores)):
         if len(runs) > len(core) >= max(6, len(runs) / 3) and is_see_through(rest := _skeleton(drawing, core)):
             extras = [line for run in sorted(runs - core) for line in pairwise(run)]
@@ -38,7 +38,7 @@ def without_extras(drawing: Drawing) -> Iterator[Hypothesis]:
 def _skeleton(drawing: Drawing, runs: Collection[Run]) -> Skeleton:
     """A vertex is a corner only if some run ends in it."""
     corners, dashed = {end for run in runs for end in (run[0], run[-1])}, _dashed(drawing)
-    edges, hidden, stops = [], [], {}
+    edges, hidden, stops = [], [], dict[tuple[int, int], list[int]]()
     for run in sorted(runs):
         for start, end in pairwise(place for place, vertex in enumerate(run) if vertex in corners):
             a, *passed, b = path = list(run[start : end + 1])

@@ -86,7 +86,7 @@ def _directions(body: Body, seen: Floats, mirrors: Ints, slack: float) -> tuple[
 
 def _distinct(vectors: Floats, most: int) -> Floats:
     """Unit vectors along the first few different directions."""
-    left, found = unit(vectors[norms(vectors) > 1e-4]), []
+    left, found = unit(vectors[norms(vectors) > 1e-4]), list[Floats]()
     while len(left) and len(found) < most:
         found.append(left[0])
         left = left[np.abs(left @ left[0]) < 1 - 1e-6]

@@ -10,7 +10,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import log
 
 import numpy as np
 
@@ -26,6 +25,7 @@ from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.search.blocks import standings
 from sketchapp.solver.search.face_attachment import FaceAttachment
+from sketchapp.solver.search.joint_prices import centring, disobedience
 from sketchapp.solver.search.reading import dash_costs, pin_cost
 
 MOST_CUTS = 3
@@ -247,7 +247,7 @@ class Assembler:
         holes = np.flatnonzero(child.hosts != parent.hosts).tolist()
         unjoined = self.all.facets(facets.points)
         joints = [self._joint(child, unjoined, hole) for hole in holes]
-        prior = child.prior + self._disobedience(joints, piece)
+        prior = child.prior + disobedience(joints, set(self.pieces[piece].vertices.tolist()), self.sketch.hints)
         prior += priors.BOSS * all(joint.kind == Kind.BOSS for joint in joints)
         corners = camera_model.state_from(facets.points, self.settings)
         hosts = child.hosts[holes]
@@ -256,7 +256,7 @@ class Assembler:
             child.guess
             + priors.GRAZE * bool(grazes)
             + priors.CUT * min(grazes, cuts)
-            - max(self._centring(corners, *joint.parts) for joint in joints)
+            - max(centring(corners, self.error, *joint.parts) for joint in joints)
         )
         guess += self._pin_cost(child) - self._pin_cost(parent)
         return replace(child, dashes=self._dashes(child, facets, lines), guess=guess, prior=prior)
@@ -279,32 +279,6 @@ class Assembler:
         placed = np.zeros(len(self.seen), bool)
         placed[self.all.edges[assembly.turns[self.line_piece] != 0]] = True
         return placed
-
-    def _centring(self, corners: Floats, hole: tuple[int, ...], host: tuple[int, ...]) -> float:
-        """Evidence from a hole being in the middle of its face, along either axis."""
-        spread, gains = 1.2 * self.error + 0.001, []
-        for along in corners.T.tolist():
-            inner, outer = [along[vertex] for vertex in hole], [along[vertex] for vertex in host]
-            before, after = min(inner) - min(outer), max(outer) - max(inner)
-            gains.append(log(max(before + after, 1e-6) / (2.5 * spread)) - ((before - after) / 2 / spread) ** 2 / 2)
-        _, second, best = sorted(gains)
-        return max(0, best - priors.CENTRED, best + second - priors.CENTRED)
-
-    def _disobedience(self, joints: list[Fact], piece: int) -> float:
-        vertices = set(self.pieces[piece].vertices.tolist())
-
-        def holds(fact: Fact) -> bool:
-            named = list(map(set, fact.parts))
-            if len(named) == 1:
-                return any(joint.kind == fact.kind for joint in joints)
-            return any(joint.kind == fact.kind and named == list(map(set, joint.parts)) for joint in joints)
-
-        def concerns(fact: Fact) -> bool:
-            return fact.kind in (Kind.POCKET, Kind.BOSS) and fact.parts[0][0] in vertices
-
-        hints = self.sketch.hints
-        broken = [fact for fact in hints.required if concerns(fact) and not holds(fact)]
-        return priors.DISOBEYS * (len(broken) + sum(concerns(fact) and holds(fact) for fact in hints.vetoed))
 
     def _apart(self, parent: Assembly, piece: int) -> Assembly:
         """As a solid of its own: through any corner that it shares with the rest, or else as a block."""
