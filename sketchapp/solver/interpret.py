@@ -88,7 +88,7 @@ def interpret(
     """The likeliest interpretation of a tidied drawing, and its solid."""
     as_drawn = Attempt(Hypothesis(Skeleton.of(drawing)), hints, checkpoint)
     best = best_wireframe(drawing, as_drawn, hints, effort)
-    if best and not best.solid.status.solved and best.is_unmistakable:
+    if best and best.is_unmistakable:
         return best, best.solid
     if best and best.solid.status.solved and (drawing.hidden.any() or best.attempt is not as_drawn):
         return best, best.solid

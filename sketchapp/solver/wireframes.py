@@ -56,7 +56,8 @@ class AllEdges:
         """Whether its lines show through one another, and are too regular to have closed by chance, solid or not."""
         shape = self.readings[0].shape
         regular = shape.evidence > REGULAR_PER_CORNER * len(shape.body.vertices) and shape.noise < STEADY_HAND
-        return regular and len(shape.body.vertices) > MOST_SIMPLE and is_see_through(self.attempt.skeleton)
+        telling = self.solid.status.solved or len(shape.body.vertices) > MOST_SIMPLE
+        return regular and telling and is_see_through(self.attempt.skeleton)
 
     def choices(self) -> Iterator[Solid]:
         """Each reading, with the hints that select it. Without dashes, the best's Necker reversal comes last."""

@@ -16,6 +16,7 @@ from sketchapp.solver.hypotheses.coincidences import straight_runs
 from sketchapp.solver.hypotheses.hypothesis import Hypothesis
 
 MOST_LINES = 600
+SAMPLED = 100  # lines that are looked at for a crossing
 Run = tuple[int, ...]  # the vertices along a straight line
 
 
@@ -57,7 +58,7 @@ def _dashed(drawing: Drawing) -> set[frozenset[int]]:
 def is_see_through(skeleton: Skeleton) -> bool:
     """Lines that close with no dash and no crossing are only a patch of some solid's front."""
     lines = skeleton.drawing.vertices[skeleton.drawing.edges]
-    return bool(skeleton.drawing.hidden.any() or len(crossings(lines, lines)))
+    return bool(skeleton.drawing.hidden.any() or len(crossings(lines[:: len(lines) // SAMPLED + 1], lines)))
 
 
 def _drawn_runs(drawing: Drawing) -> set[Run]:
