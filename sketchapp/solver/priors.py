@@ -8,7 +8,7 @@ class LinePrices(NamedTuple):
     """What a labelling of the lines in sight pays. Kernels are handed these, so that none is compiled in."""
 
     # For each line.
-    concave: float = 0.1
+    concave: float = 0.35
     contour: float = 0.3
     seam: float = 0.5
     slanted_seam: float = 0.8  # more, if it follows no axis
@@ -62,6 +62,7 @@ SKEW_FACE = 1.1
 OFF_THE_GROUND = 1.6
 LEVEL = 0.06  # for each distinct coordinate
 BULK = 1.2  # for each unit of its bounding box's sides
+FIN = 3.0  # a face with a contour but no convex edge, so that nothing shows its thickness
 SEE_THROUGH = 0.6
 UNSETTLED = 0.25
 COINCIDING_VOTES = 3.0  # is earned

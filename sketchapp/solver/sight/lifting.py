@@ -41,7 +41,7 @@ from sketchapp.solver.sight.voting import Lift, lifts
 
 MOST_VIEWPOINTS, MOST_LABELLINGS, MOST_LIFTS = 7, 12, 8
 MARGIN, VIEW_MARGIN = 6.5, 3.0  # nats behind the best labelling: for another, and for the most that a camera could hope
-SURELY_STEADY = 3.4  # nats of evidence for each junction
+SURELY_STEADY = 3.4  # nats of evidence for each of the first dozen or so junctions
 USUAL_SIZE = 70  # segments
 STRAINED = 3.0  # times the expected noise
 LUCKY_LINES = 20  # no more than these may come out equal by chance
@@ -78,7 +78,8 @@ def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
     steadiness = max((front.evidence - near_miss_cost(front.relief) for front in steady), default=-np.inf)
     best = max(found, key=attrgetter("score"), default=None)
     square = best and best in steady and plainness(best.relief) == priors.ROUGHLY_SQUARE
-    if arrangement.sketch.is_rough or not effort.hurried or not (square or steadiness > SURELY_STEADY * junctions):
+    sure = square or steadiness > SURELY_STEADY * min(junctions, 12 + junctions / 4)
+    if arrangement.sketch.is_rough or not (sure and effort.hurried):
         found = [front.charged(priors.EVIDENCE_SHARE * near_miss_cost(front.relief)) for front in found]
         for front in filter(None, map(_made_exact, _likely_lifts(arrangement, rough=True))):
             # Whether a hand was steady is no matter of chance, so for that the evidence counts in full.

@@ -7,13 +7,14 @@ from sketchapp.geometry.arrays import Floats, norms, unit
 from sketchapp.solver import priors
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.sight.cameras import face_on_cost
+from sketchapp.solver.sight.junctions import CONVEX, LEFT
 from sketchapp.solver.sight.relief import Relief
 from sketchapp.solver.sight.surface import VisibleSurface
 from sketchapp.solver.sight.voting import on_the_ground
 
 
 def irregularity(surface: VisibleSurface, state: Floats, noise: float) -> float:
-    """Slanted edges and faces, many levels, bulk and gaps to see through all cost. `noise` is what `state` has."""
+    """Slanted edges and faces, many levels, bulk, fins and gaps all cost. `noise` is what `state` has."""
     corners, error = camera_model.corners_of(state), 2 * noise + 0.003
     runs = line_vectors(corners, surface.edges)
     lengths = norms(runs)
@@ -21,6 +22,8 @@ def irregularity(surface: VisibleSurface, state: Floats, noise: float) -> float:
     kinds = [square.sum(axis=1) > 1, square[:, 2], square.any(axis=1)]
     slants = np.select(kinds, [0.0, priors.LEVEL_EDGE, priors.SQUARE_EDGE], priors.SKEW_EDGE)
     skew_faces = np.abs(surface.body.facets(state).normals).min(axis=1, initial=1) > 0.03 + 4 * noise
+    faces, labels = surface.face_of[surface.arrangement.sides.ravel()], surface.labels
+    fins = set(faces[labels == LEFT].tolist()) - set(faces[labels == CONVEX].tolist())
     real = np.sort(corners[~surface.stems], axis=0)
     return float(
         slants @ np.minimum(25 * lengths, 1)
@@ -28,6 +31,7 @@ def irregularity(surface: VisibleSurface, state: Floats, noise: float) -> float:
         + priors.OFF_THE_GROUND * (on_the_ground(surface) & ~square[:, 2]).sum()
         + priors.LEVEL * (np.diff(real, axis=0) > max(error, 0.006)).sum()
         + priors.BULK * (real[-1] - real[0] if len(real) else real).sum()
+        + priors.FIN * len(fins)
         + priors.SEE_THROUGH * (surface.face_of[:-1] < 0).sum()
     )
 
