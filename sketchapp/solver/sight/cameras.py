@@ -118,13 +118,18 @@ def _leaving_lines(arrangement: Arrangement) -> Iterator[Flags]:
 
 def _for_a_steady_hand(arrangement: Arrangement) -> Iterator[tuple[CameraGuess, float, float]]:
     """Each with its noise, and with any evidence for it that its axes will not show."""
-    sketch, parallel = arrangement.sketch, _by_bundles(arrangement)
-    if not sketch.is_rough:
-        yield from ((view, sketch.noise, 0.0) for view in parallel)
-        yield from _by_polygon(arrangement, sketch.noise)
+    # Many short lines, each a little off, can make a steady hand seem rough.
+    sketch = arrangement.sketch
+    steady = sketch.as_precise_as(max(USUAL, sketch.least_noise)) if sketch.is_rough else sketch
+    if steady.is_rough:
+        return
+    lines = np.unique(arrangement.lines[~arrangement.bridges], axis=0)
+    parallel = starts.parallel_views(steady, Body([], lines, closed=False))
+    yield from ((view, steady.noise, 0.0) for view in parallel)
+    yield from _by_polygon(arrangement, steady.noise)
     finer = sketch.as_precise_as(max(float(np.clip(sketch.noise, *PERSPECTIVE_NOISE)), sketch.least_noise))
     converging = sketch.noise > USUAL or sketch.hints.camera == Projection.PERSPECTIVE
-    if sketch.allows(Projection.PERSPECTIVE) and converging and not finer.is_rough:
+    if sketch.allows(Projection.PERSPECTIVE) and converging:
         rivals = [view.settings for view in parallel if view.family == ORTHOGRAPHIC]
         yield from ((view, finer.noise, 0.0) for view in perspective_views(finer, rivals))
 
@@ -133,11 +138,6 @@ def _for_a_rough_hand(arrangement: Arrangement) -> Iterator[tuple[CameraGuess, f
     noise = max(arrangement.sketch.noise, 2 * ROUGH)
     yield from _by_polygon(arrangement, noise)
     yield from ((view, noise, 0.0) for view in _swept(arrangement, noise))
-
-
-def _by_bundles(arrangement: Arrangement) -> list[CameraGuess]:
-    lines = np.unique(arrangement.lines[~arrangement.bridges], axis=0)
-    return starts.parallel_views(arrangement.sketch, Body([], lines, closed=False))
 
 
 def _swept(arrangement: Arrangement, noise: float) -> Iterator[CameraGuess]:

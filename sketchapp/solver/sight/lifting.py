@@ -208,7 +208,8 @@ def _chosen(sketch: NormalisedDrawing, lift: Lift) -> Iterator[Conditions]:
     noise = lift.labelling.noise
     for loop in (loop for loop in surface.body.loops if len(loop) >= fewest_regular_sides(noise)):
         rows, side = regular_polygons(np.array([loop])), sketch.drawn_lengths(np.array([loop[:2]]))[0]
-        if np.abs(rows.at(lift.state).residuals).max() < min(5 * noise + 0.005, 0.25 * side):
+        tolerance = 0.25 * side if noise > ROUGH else 5 * noise + 0.005
+        if np.abs(rows.at(lift.state).residuals).max() < tolerance <= 0.25 * side:
             yield rows
 
 
