@@ -121,6 +121,7 @@ NEEDLESS_LINE = 4.0  # between two faces in one plane
 UNASKED_CAMERA = 8.0
 WRONG_DEPTH = 150.0  # for each diagonal by which a depth that the user chose is missed
 SQUARENESS = 5.0  # of two readings with the same evidence, the one with more edges along its axes is commoner
+SLIGHT_SLANT = 3.5  # for the root of the number of edges that a shaky hand is taken to have meant barely off an axis
 MIRROR = 0.8  # and so is the more symmetric
 ALL_SQUARE = 2.5  # solids with nothing but right angles are a large kind of their own
 UNDETERMINED = 2.0  # people draw so that the shape can be told

@@ -26,7 +26,16 @@ from sketchapp.solver.model.camera_model import CameraGuess
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.search.clearance import freed
-from sketchapp.solver.search.reading import Reading, aligned_share, appraise, facing_the_viewer, is_upright, misfit
+from sketchapp.solver.search.reading import (
+    BARELY_OFF,
+    Reading,
+    aligned_share,
+    appraise,
+    facing_the_viewer,
+    is_upright,
+    misfit,
+    near_misses,
+)
 
 PERSPECTIVE_NOISE_RANGE = (2e-3, 4e-3)  # converging lines spoil the first estimate, so it is kept within these
 STEADY = 3e-3  # a noise too small to be hiding any convergence
@@ -136,15 +145,15 @@ class Multistart:
 
     def _try_all_square(self) -> None:
         """Sloppy lines, each weighed alone, can pass for meant. Together they may better be read as a shaky hand."""
-        for reading in distinct(self.found)[:2] if len(self.body.vertices) <= LARGEST_SLOPPY else []:
+        for reading in [] if self.sketch.hints.vetoed else distinct(self.found)[:2]:
             shape = reading.shape
             directions = np.abs(unit(line_vectors(shape.state, shape.body.edges)))
-            if (
-                aligned_share(shape) < 1
-                and directions.max(axis=1).min() > SLOPPILY_ALONG
-                and not self.sketch.hints.vetoed
-            ):
-                shape = replace(shape, extra_conditions=along_axes(shape.body.edges, directions.argmax(axis=1)))
+            near = directions.max(axis=1) > SLOPPILY_ALONG
+            if not (near.all() and aligned_share(shape) < 1 and len(self.body.vertices) <= LARGEST_SLOPPY):
+                near = (directions.max(axis=1) > BARELY_OFF) & bool(near_misses(shape))
+            if near.any():
+                squared = along_axes(shape.body.edges[near], directions[near].argmax(axis=1))
+                shape = replace(shape, extra_conditions=squared)
                 shape = regularise(self.sketch, regularise(self.sketch, shape, Scope.GIVEN, rough=True))
                 self.found.append(self._scored(shape, reading.prior))
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sketchapp.faces.noise import PRECISE, line_vectors
-from sketchapp.geometry.arrays import Floats, Ints, diagonal, norms
+from sketchapp.faces.noise import PRECISE, USUAL, line_vectors
+from sketchapp.geometry.arrays import Floats, Ints, diagonal, norms, unit
 from sketchapp.geometry.facts import Fact, Kind
 from sketchapp.geometry.packed_faces import PackedFaces
 from sketchapp.solver import priors
@@ -25,6 +25,7 @@ from sketchapp.solver.model.shape import Shape
 THINNEST = 1e-4  # of the diagonal: volume over area, which is half of a plate's thickness
 LONGEST = 12.0  # diagonals of the drawing: nobody draws a needle end on
 COLLAPSED = 0.02  # an edge's length, over that of its line
+BARELY_OFF = 0.99  # the cosine of 8°
 TOUCHING = 1e-6
 ROUNDING = 1e-7
 
@@ -54,6 +55,7 @@ def appraise(sketch: NormalisedDrawing, shape: Shape, prior: float, joints: tupl
     upright = is_upright(shape)
     score += priors.ALL_SQUARE * (aligned_share(shape) == 1) - priors.UNDETERMINED * bool(shape.loose)
     score += priors.UPRIGHT * upright + priors.MIRROR * min(shape.mirrors, 2)
+    score -= priors.SLIGHT_SLANT * np.sqrt(near_misses(shape))
     seen = camera_model.seen_in(shape.state)
     for fact in sketch.hints.required:
         if fact.kind == Kind.NEARER and fact.value:
@@ -89,6 +91,14 @@ def misfit(sketch: NormalisedDrawing, shape: Shape) -> float:
     """How far the furthest corner is from where it was drawn. It may be far finer than any noise that is assumed."""
     misses = (camera_model.seen_in(shape.state)[:, :2] - sketch.page)[shape.body.vertices]
     return max(float(np.abs(misses).max()), ROUNDING)
+
+
+def near_misses(shape: Shape) -> int:
+    """Edges that are barely off an axis, in a shaky drawing of a solid that otherwise follows its axes."""
+    if shape.noise <= 1.3 * USUAL or aligned_share(shape) < 0.4:
+        return 0
+    cosines = np.abs(unit(line_vectors(shape.state, shape.body.edges))).max(axis=1)
+    return int(np.count_nonzero((cosines > BARELY_OFF) & (cosines < 1 - 1e-6)))
 
 
 def viewpoint_cost(view: CameraGuess) -> float:
