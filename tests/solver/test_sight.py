@@ -189,6 +189,17 @@ def test_rough_extrusions_keep_their_faces(part):
     assert sum(len(solid.faces) == len(part.faces) for solid in solids) >= 7
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_rough_chamfered_block_keeps_every_right_angle(seed):
+    def right_angles(solid):
+        runs = np.diff(solid.vertices[solid.edges], axis=1)[:, 0]
+        runs = runs / np.linalg.norm(runs, axis=1, keepdims=True)
+        return np.count_nonzero(np.abs(runs @ runs.T) < 1e-6)
+
+    part = known.extruded([[0, 0], [60, 0], [60, 15], [40, 32], [0, 32]], 40)
+    assert right_angles(solve(roughly(known.dashed(part, part.seen()), seed, 0.08))) == right_angles(part)
+
+
 def test_a_rough_gable_is_not_taken_for_a_regular_pentagon():
     page = [[0.1, 3.6], [1.8, 5.4], [4, 2.5], [3.5, -0.7], [0, 0], [6.5, 6.8], [8.4, 3.8], [8.2, 0.8]]
     lines = [[0, 1], [1, 2], [2, 3], [3, 4], [4, 0], [1, 5], [2, 6], [3, 7], [5, 6], [6, 7]]
