@@ -14,6 +14,7 @@ from sketchapp.cad.turning_profile import plate_of
 from sketchapp.document.methods import reconstruct
 from sketchapp.document.saved_body import SavedBody
 from sketchapp.document.underlay import Underlay
+from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.design import Design, Item
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
@@ -54,6 +55,7 @@ class Document:
     vertices: Mapping[int, Point] = field(default_factory=dict)
     lines: Mapping[int, Line] = field(default_factory=dict)
     next_id: int = field(default=0, compare=False)
+    arcs: Mapping[int, Arc] = field(default_factory=dict, kw_only=True)
     hints: Hints = field(default_factory=Hints)  # the user's own, by vertex id
     choice: Hints = field(default_factory=Hints)  # what selects the chosen one of the readings that those allow
     design: Design = field(default_factory=Design)  # dimensions and features, by vertex id
@@ -72,7 +74,8 @@ class Document:
         vertices = {index: (x, y) for index, (x, y) in enumerate(tidy.vertices.tolist())}
         rows = zip(tidy.edges.tolist(), tidy.hidden.tolist(), strict=True)
         lines = {index: Line(start, end, hidden) for index, ((start, end), hidden) in enumerate(rows)}
-        return cls(vertices, lines, max(len(vertices), len(lines)))
+        arcs = dict(enumerate(tidy.arcs, len(lines)))
+        return cls(vertices, lines, max(len(vertices), len(lines) + len(arcs)), arcs=arcs)
 
     @cached_property
     def vertex_ids(self) -> list[int]:
@@ -148,4 +151,4 @@ class Document:
         index, lines = self.vertex_index, self.lines.values()
         points = np.array(list(self.vertices.values()), float).reshape(-1, 2)
         edges = np.array([index[end] for line in lines for end in line[:2]], np.int64).reshape(-1, 2)
-        return Drawing(points, edges, np.array([line.hidden for line in lines], bool))
+        return Drawing(points, edges, np.array([line.hidden for line in lines], bool), tuple(self.arcs.values()))

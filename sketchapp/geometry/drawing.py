@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Flags, Floats, Ints, as_rows, diagonal
 
 MAX_VERTICES = 20_000
@@ -20,6 +21,7 @@ class Drawing:
     vertices: Floats  # (n, 2), x right and y up, at any scale
     edges: Ints  # (m, 2)
     hidden: Flags  # (m,), True where dashed
+    arcs: tuple[Arc, ...] = ()
 
     @classmethod
     def checked(cls, vertices: ArrayLike, edges: ArrayLike, hidden: ArrayLike | None = None) -> Drawing:
@@ -55,7 +57,7 @@ class Drawing:
         keys = edges.min(axis=1) * len(names) + edges.max(axis=1)
         first = np.sort(np.unique(keys, return_index=True)[1])
         first = first[edges[first, 0] != edges[first, 1]]
-        return Drawing(self.vertices, edges[first], ~np.isin(keys[first], keys[~self.hidden]))
+        return Drawing(self.vertices, edges[first], ~np.isin(keys[first], keys[~self.hidden]), self.arcs)
 
 
 def _pairs(values: ArrayLike, name: str, limit: int) -> Floats:
