@@ -153,7 +153,7 @@ def prism(face: Shape, sweep: Floats) -> Shape:
 
 
 def moved(shape: Shape, step: Floats, turn: Floats | None = None) -> Shape:
-    """A copy, turned by a (3, 3) rotation about the origin and then stepped."""
+    """Returns a copy, turned about the origin by a (3, 3) matrix, which may also scale or mirror, and then stepped."""
     motion = gp_Trsf()
     motion.SetValues(*np.column_stack([np.eye(3) if turn is None else turn, step]).ravel())
     return BRepBuilderAPI_Transform(shape, motion, True).Shape()
@@ -233,10 +233,13 @@ def along(edge: Shape, share: float = 0.5) -> Floats:
     return np.array(curve.Value((1 - share) * curve.FirstParameter() + share * curve.LastParameter()).Coord())
 
 
+def is_flat(face: Shape) -> bool:
+    return BRepAdaptor_Surface(face, False).GetType() == GeomAbs_Plane
+
+
 def flat_normal(face: Shape) -> Floats | None:
-    """Outwards. None if the face is curved."""
-    flat = BRepAdaptor_Surface(face, False).GetType() == GeomAbs_Plane
-    return on_surface(face)[1] if flat else None
+    """Returns the outward normal, or None if the face is curved."""
+    return on_surface(face)[1] if is_flat(face) else None
 
 
 def on_surface(face: Shape) -> tuple[Floats, Floats]:

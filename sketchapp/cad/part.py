@@ -53,7 +53,7 @@ class Part:
             cause = "; ".join(problem.message for problem in solid.problems) or "its faces leave a gap"
             raise ValueError(f"this is not a closed solid ({solid.status}): {cause}")
         placed = solid.placed()
-        if not placed.volume > 1e-9 * np.ptp(placed.vertices[placed.edges.ravel()], axis=0).max() ** 3:
+        if not placed.body_volume > 1e-9 * np.ptp(placed.vertices[placed.edges.ravel()], axis=0).max() ** 3:
             raise ValueError("this is not a closed solid: it is flat, or inside out")
         return cls(solid, placed, checkpoint)
 
@@ -89,7 +89,7 @@ class Part:
 
     @cached_property
     def mesh(self) -> Mesh:
-        if self.solid.design.features:
+        if self._needs_kernel:
             mesh, (turn, step) = Mesh.joined([body.mesh for body in self._chosen]), self._standing
         else:
             mesh, turn, step = Mesh.of(self.solid), np.eye(3), np.zeros(3)
@@ -110,16 +110,20 @@ class Part:
     @property
     def volume(self) -> float:
         """In cubic millimetres, with the true surfaces."""
-        return pkgutil.resolve_name(KERNEL).volume(self.shape) if self.solid.design.features else self.solid.volume
+        return pkgutil.resolve_name(KERNEL).volume(self.shape) if self.solid.design.features else self.solid.body_volume
 
     @property
     def size_statement(self) -> str:
         unit = self.solid.design.unit
-        size = self.mesh.size if not self.solid.design.features else np.ptp(self._bounds(self.shape), axis=0)
+        size = np.ptp(self._bounds(self.shape), axis=0) if self._needs_kernel else self.mesh.size
         text = f"{' × '.join(number_in(unit, side) for side in size)} {unit}"
         if self.solid.scale:
             return text
         return f"{text} (no length given, so {DEFAULT_SIZE:g} mm long)"
+
+    @property
+    def _needs_kernel(self) -> bool:
+        return bool(self.solid.design.features or self.solid.curved)
 
     @property
     def _chosen(self) -> list[Any]:

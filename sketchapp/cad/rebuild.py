@@ -21,6 +21,7 @@ from sketchapp.cad.lid import parted
 from sketchapp.cad.named_shape import NamedShape
 from sketchapp.cad.references import Datums, DrawnBody
 from sketchapp.cad.sites import Site, copies_of, members_of, site_of
+from sketchapp.cad.swept_shape import named_shape_of
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.features import Blend, Feature, Hole, Hollow, Placed, Revolve, Split
 from sketchapp.geometry.naming import FaceName, Made
@@ -61,7 +62,9 @@ class Build:
 def rebuilt(solid: Solid, checkpoint: Checkpoint) -> Build:
     """Of a placed solid's design. A feature that cannot be made is left out, and has its fault recorded."""
     features = solid.design.active
-    first = blake2b(solid.vertices.tobytes() + repr(solid.faces).encode()).digest()
+    first = blake2b(
+        solid.vertices.tobytes() + repr((solid.faces, solid.curved and solid.curved.names)).encode()
+    ).digest()
     keys = list(accumulate(features, lambda key, each: blake2b(key + repr(each).encode()).digest(), initial=first))
     with _building:
         done = next((count for count in reversed(range(len(keys))) if keys[count] in _states), 0)
@@ -83,6 +86,10 @@ def _remembered(key: bytes, build: Build) -> Build:
 
 
 def _first(solid: Solid) -> Build:
+    if solid.curved:
+        drawn = DrawnBody(Solid(solid.vertices, solid.edges, solid.faces, curved=solid.curved))
+        body = named_shape_of(solid.curved)
+        return Build((body,), Datums(drawn))
     if kernel.warp(solid) > FLAT * diagonal(solid.vertices[solid.edges.ravel()]):
         raise ValueError("the solid's faces are not quite flat: solve it by the exact method")
     shape, faces = kernel.polyhedron(solid)

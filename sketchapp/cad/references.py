@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from sketchapp.cad import measure
 from sketchapp.cad.frames import FaceFrame
-from sketchapp.geometry.arrays import Floats, sides, unit
+from sketchapp.geometry.arrays import Floats, area_vectors, sides, unit
 from sketchapp.geometry.naming import GONE, Between, Corners, Datum, EdgeName, FaceName, Made, Offsets, with_corners
 from sketchapp.geometry.solid import Solid
 
@@ -32,8 +32,14 @@ class DrawnBody:
         return [tuple(loop if loop[1] < loop[-1] else [loop[0], *loop[:0:-1]]) for loop in loops]
 
     @cached_property
+    def names(self) -> Sequence[FaceName]:
+        """What each face is called in the built part. On a curved solid, that is by the sweep that made it."""
+        curved = self.solid.curved
+        return [curved.keys[patch] for patch in curved.patches] if curved else self.keys
+
+    @cached_property
     def normals(self) -> Floats:
-        return np.array([measure.normal(self.solid, face) for face in range(len(self.solid.faces))])
+        return unit(area_vectors(self.solid.vertices, self.solid.faces))
 
     @cached_property
     def owners(self) -> dict[tuple[int, int], int]:
@@ -57,10 +63,10 @@ class DrawnBody:
             raise ValueError("an edge that it needs is gone")
         return self.solid.vertices[list(edge)]
 
-    def beside(self, edge: Corners) -> list[Corners]:
+    def beside(self, edge: Corners) -> list[FaceName]:
         """The two faces that meet along an edge."""
         self.ends(edge)
-        faces = [key for key, face in zip(self.keys, self.solid.faces, strict=True) if {*edge} <= {*np.hstack(face)}]
+        faces = [key for key, face in zip(self.names, self.solid.faces, strict=True) if {*edge} <= {*np.hstack(face)}]
         if len(faces) != 2:
             raise ValueError(f"corners {edge[0]} and {edge[1]} are not the ends of an edge")
         return faces
@@ -109,7 +115,7 @@ class Datums:
     def key(self, face: FaceName) -> FaceName:
         """The one spelling of a name by which faces are looked up."""
         drawn = self.drawn
-        return with_corners(face, lambda run: drawn.keys[drawn.face(run)] if len(run) > 2 else tuple(sorted(run)))
+        return with_corners(face, lambda run: drawn.names[drawn.face(run)] if len(run) > 2 else tuple(sorted(run)))
 
     def frame(self, face: FaceName, *, inside: bool = False) -> FaceFrame:
         if not isinstance(face, Made):

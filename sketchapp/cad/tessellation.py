@@ -23,14 +23,14 @@ CROWDED = 12  # holes in a flat face. DelaBella does 500 twenty times as fast as
 WELD = 1e-6  # mm: nodes of neighbouring faces that are this near are one
 
 
-def tessellated(shape: kernel.Shape) -> Mesh:
+def tessellated(shape: kernel.Shape, chord: float = CHORD, turn: float = TURN) -> Mesh:
     """Its patches count through `kernel.faces(shape)`."""
     faces = kernel.faces(shape)
     if crowded := [face for face in faces if face.NbChildren() > CROWDED and kernel.flat_normal(face) is not None]:
         settings = IMeshTools_Parameters()
-        settings.Deflection, settings.Angle, settings.MeshAlgo = CHORD, TURN, IMeshTools_MeshAlgoType_Delabella
+        settings.Deflection, settings.Angle, settings.MeshAlgo = chord, turn, IMeshTools_MeshAlgoType_Delabella
         BRepMesh_IncrementalMesh(kernel.together(crowded), settings)
-    BRepMesh_IncrementalMesh(shape, CHORD, False, TURN, False)
+    BRepMesh_IncrementalMesh(shape, chord, False, turn, False)
     nodes, triangles, count = [], [], 0
     for face in faces:
         location = TopLoc_Location()

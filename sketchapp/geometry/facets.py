@@ -13,7 +13,7 @@ FLAT = 2e-4  # of the diagonal: how far a corner may be from its face's plane, w
 def merged(vertices: Floats, triangles: Ints, flat: float = FLAT) -> Solid:
     """The solid of (t, 3) triangles that wind alike, without the vertices that lie within a face or along an edge."""
     groups = _coplanar_groups(vertices, triangles, flat)
-    outlines = [_outlines(triangles[group]) for group in groups]
+    outlines = [outlines_of(triangles[group]) for group in groups]
     faces_at = Counter(vertex for loops in outlines for loop in loops for vertex in loop)
     # Only two faces meet at a vertex in the middle of an edge.
     outlines = [[[v for v in loop if faces_at[v] != 2] for loop in loops] for loops in outlines]
@@ -57,7 +57,7 @@ def _coplanar_groups(vertices: Floats, triangles: Ints, flat: float) -> list[lis
     return groups
 
 
-def _outlines(triangles: Ints) -> list[Loop]:
+def outlines_of(triangles: Ints) -> list[Loop]:
     """The loops that are left when sides that are run both ways cancel."""
     runs = Counter(side for triangle in triangles.tolist() for side in sides(triangle))
     onward = defaultdict(list)

@@ -7,9 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from sketchapp.geometry.arrays import Floats, Ints, enclosed_volume
+from sketchapp.geometry.arrays import Floats, Ints, enclosed_volume, unit
 from sketchapp.geometry.solid import Solid
 from sketchapp.geometry.triangulate import triangulate
+
+SMOOTH = np.cos(np.radians(25))  # a corner that turns further from its triangle is a tip, such as a cone's
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +24,7 @@ class Mesh:
     def of(cls, solid: Solid) -> Mesh:
         triangles, owners = triangulate(solid.vertices, solid.faces)
         used, renumbered = np.unique(triangles, return_inverse=True)
-        return cls(solid.vertices[used], renumbered.reshape(-1, 3), owners)
+        return cls(solid.vertices[used], renumbered.reshape(-1, 3), solid.patches[owners])
 
     @classmethod
     def of_triangles(cls, vertices: Floats, triangles: Ints) -> Mesh:
@@ -53,6 +55,17 @@ class Mesh:
     @property
     def area_vectors(self) -> Floats:
         return np.cross(self.corners[:, 1] - self.corners[:, 0], self.corners[:, 2] - self.corners[:, 0]) / 2
+
+    @cached_property
+    def corner_normals(self) -> Floats:
+        """The (t, 3, 3) normals that shade each face smoothly: means round each vertex, weighted by angle."""
+        own, ways = unit(self.area_vectors)[:, None], unit(np.roll(self.corners, -1, axis=1) - self.corners)
+        angles = np.arccos(np.clip(-np.vecdot(ways, np.roll(ways, 1, axis=1)), -1, 1))
+        groups = np.unique(self.triangles + len(self.vertices) * self.patches[:, None], return_inverse=True)[1]
+        sums = np.zeros((groups.size, 3))
+        np.add.at(sums, groups, own * angles[..., None])
+        means = unit(sums)[groups]
+        return np.where(np.vecdot(means, own)[..., None] > SMOOTH, means, own)
 
     @property
     def area(self) -> float:

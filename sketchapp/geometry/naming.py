@@ -76,7 +76,7 @@ def leaves(reference: Reference) -> Iterator[Corners | str]:
         yield reference
 
 
-def with_corners(reference: Any, change: Callable[[Corners], Corners]) -> Any:
+def with_corners(reference: Any, change: Callable[[Corners], FaceName]) -> Any:
     """The same reference, with each run of corners changed."""
     if isinstance(reference, Made):
         return Made(reference.by, reference.role, tuple(with_corners(each, change) for each in reference.of))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pkgutil
 from collections import Counter
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -10,13 +11,16 @@ from functools import cached_property
 
 import numpy as np
 
-from sketchapp.geometry import placement
+from sketchapp.geometry import arrays, placement
 from sketchapp.geometry.arrays import Face, Floats, Ints, enclosed_volume, sides
 from sketchapp.geometry.camera import Camera
+from sketchapp.geometry.curved import Curved
 from sketchapp.geometry.design import Base, Design, Item
 from sketchapp.geometry.facts import Fact, Hints
 from sketchapp.geometry.lengths import MILLIMETRES, checked_unit
 from sketchapp.geometry.problem import Problem, Status
+
+PART = "sketchapp.cad.part:Part"  # by name: only a solid with features needs the kernel for its volume
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +58,7 @@ class Solid:
     undriven: Floats | None = field(default=None, repr=False)  # the vertices before dimensions moved them, if they did
     scale: float | None = None  # millimetres for each of the drawing's units, once a length has been typed
     unit: str | None = None  # set once it has been placed, and so has left the drawing's frame
+    curved: Curved | None = field(default=None, repr=False)  # its true surfaces, if its faces only approximate them
 
     @cached_property
     def alternatives(self) -> list[Solid]:
@@ -71,6 +76,20 @@ class Solid:
         runs = Counter(side for face in self.faces for loop in face for side in sides(loop))
         return bool(runs) and all(count == runs[b, a] == 1 for (a, b), count in runs.items())
 
+    @property
+    def patches(self) -> Ints:
+        """For each of `faces`, the true face, flat or round, that it is part of."""
+        return self.curved.patches if self.curved else np.arange(len(self.faces))
+
+    @cached_property
+    def true_edges(self) -> Ints:
+        """The (m, 2) `edges`, less those between the facets of one curved face."""
+        if not self.curved:
+            return self.edges
+        faces = zip(self.faces, self.patches.tolist(), strict=True)
+        patch_of = {side: patch for face, patch in faces for loop in face for side in sides(loop)}
+        return self.edges[[patch_of[a, b] != patch_of[b, a] for a, b in self.edges.tolist()]]
+
     @cached_property
     def sticks(self) -> list[tuple[int, int]]:
         """The edges that bound no face."""
@@ -85,8 +104,21 @@ class Solid:
 
     @property
     def volume(self) -> float:
-        """Of a closed solid; negative if its faces point inwards."""
-        return signed_volume(self.vertices, self.faces)
+        """The true part's volume, with its curves and features, in the units of `vertices`."""
+        if not (self.design.active and self.status.solved and self.closed):
+            return self.body_volume
+        part = pkgutil.resolve_name(PART).as_far_as_possible(self)
+        return part.volume * self.body_volume / part.solid.body_volume
+
+    @property
+    def body_volume(self) -> float:
+        """The volume before any feature. It is negative if the faces point inwards."""
+        return self.curved.volume if self.curved else signed_volume(self.vertices, self.faces)
+
+    @property
+    def box(self) -> Floats:
+        """The (2, 3) least and greatest corners of the body before any feature."""
+        return self._box_along(np.eye(3))
 
     @property
     def as_drawn(self) -> Solid:
@@ -108,6 +140,8 @@ class Solid:
         for chosen in reversed(self.design.of_kind(Base)):
             with suppress(ValueError):  # it is among the solid's problems
                 base = self.face_at(chosen.face)
+        if self.curved and self.axes is not None and base is None:
+            return self.axes
         return placement.ground_axes(self.vertices, self.edges, self.faces, self.axes, base)
 
     def placed(self, unit: str = "mm") -> Solid:
@@ -116,21 +150,28 @@ class Solid:
         Its front is towards -y, and the least corner of its bounding box is at the origin.
         """
         checked_unit(unit)
-        vertices, used = self.vertices, np.unique(self.edges)
-        if self.unit:
-            vertices = vertices * MILLIMETRES[self.unit]
-        elif len(used):
-            vertices = vertices @ self.ground_axes.T
-            scale = self.scale or placement.DEFAULT_SIZE / np.ptp(vertices[used], axis=0).max()
-            vertices = (vertices - vertices[used].min(axis=0)) * scale
-        return replace(self, vertices=vertices / MILLIMETRES[unit], unit=unit, undriven=None)
+        axes, least, scale = np.eye(3), np.zeros(3), MILLIMETRES[self.unit or "mm"]
+        if len(self.edges) and not self.unit:
+            least, greatest = self._box_along(axes := self.ground_axes)
+            scale = self.scale or placement.DEFAULT_SIZE / (greatest - least).max()
+        vertices, factor = (self.vertices @ axes.T - least) * scale / MILLIMETRES[unit], scale / MILLIMETRES[unit]
+        curved = self.curved and self.curved.mapped(axes.T * factor, -least * factor)
+        return replace(self, vertices=vertices, unit=unit, undriven=None, curved=curved)
 
     def mirrored(self) -> Solid:
         """The other reading of the same lines, with near and far swapped. It is the mirror image."""
         faces = [[loop[::-1] for loop in face] for face in self.faces]
         axes = None if self.axes is None else self.axes * [1, 1, -1] * [[1], [-1], [1]]
         origin = Origin(facts=tuple(self.assumptions))
-        return replace(self, vertices=self.vertices * [1, 1, -1], faces=faces, axes=axes, undriven=None, origin=origin)
+        vertices, curved = self.vertices * [1, 1, -1], self.curved and self.curved.mapped(np.diag([1.0, 1, -1]))
+        return replace(self, vertices=vertices, faces=faces, axes=axes, undriven=None, origin=origin, curved=curved)
+
+    def _box_along(self, axes: Floats) -> Floats:
+        """A curve bulges past its facets, so the true box is used if it is square to these axes."""
+        is_square = self.curved and np.count_nonzero(np.abs(arrays.unit(self.curved.frame[:3]) @ axes.T) > 1e-9) == 3
+        points = (self.curved.box_corners if self.curved and is_square else self.vertices) @ axes.T
+        points = points if is_square else points[np.unique(self.edges)]
+        return np.array([points.min(axis=0), points.max(axis=0)])
 
 
 def area_vector(vertices: Floats, face: Face) -> Floats:

@@ -21,9 +21,9 @@ def triangulate(vertices: Floats, faces: list[Face]) -> tuple[Ints, Ints]:
 
 def _triangles(vertices: Floats, face: Face, axes: Floats) -> Ints:
     """`axes` has right and up as rows, for the face seen from outside."""
+    if len(face) == 1 and len(face[0]) == 3:
+        return np.array(face)
     corners = np.concatenate(face)
-    if len(corners) == 3:
-        return corners[None]
     outline = (vertices[corners] - vertices[corners[0]]) @ axes.T
     loop_ends = np.cumsum([len(loop) for loop in face], dtype=np.uint32)
     triangles = mapbox_earcut.triangulate_float64(outline, loop_ends).reshape(-1, 3)  # always anticlockwise

@@ -221,4 +221,5 @@ def _tessellation(part: PickModel) -> Tessellation:
     names, drawn, mesh = part.finished.names, part.datums.drawn, part.mesh
     owners = np.array([drawn.face(name) if isinstance(name, tuple) else -1 for name in names])[mesh.patches]
     cut = np.array([name is None for name in names])[mesh.patches]
-    return Tessellation(part.to_view(mesh.vertices), mesh.triangles, mesh.edges, owners, cut)
+    shown = replace(mesh, vertices=part.to_view(mesh.vertices))
+    return Tessellation(shown.vertices, mesh.triangles, mesh.edges, owners, cut, shown.corner_normals)

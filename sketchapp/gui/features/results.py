@@ -46,7 +46,7 @@ class Finished:
         """Without its features, which takes no kernel."""
         mesh, drawn = Mesh.of(placed), DrawnBody(placed)
         box, area = np.array([np.zeros(3), mesh.size]), mesh.area
-        return cls(solid, Datums(drawn), mesh, drawn.keys, solid.unmet, box, placed.volume, area)
+        return cls(solid, Datums(drawn), mesh, drawn.keys, solid.unmet, box, placed.body_volume, area)
 
     def has_body_of(self, solid: Solid) -> bool:
         own = self.solid

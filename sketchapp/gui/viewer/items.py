@@ -111,7 +111,8 @@ class TrianglesItem(LayerItem[Triangles]):
     features = (GL.GL_POLYGON_OFFSET_FILL,)
 
     def attributes(self, layer: Triangles, colours: Floats) -> list[Floats]:
-        return [layer.corners, colours, np.zeros((1, 1, 3)) if layer.normals is None else layer.normals[:, None]]
+        normals = np.zeros((1, 3)) if layer.normals is None else layer.normals
+        return [layer.corners, colours, normals[:, None] if normals.ndim == 2 else normals]
 
     def draw(self, layer: Triangles, ratio: float) -> None:
         GL.glPolygonOffset(2 * ratio, 8)  # faces step back by the width of a line, so as never to cover their own edges

@@ -13,7 +13,7 @@ Colours = str | QColor | Floats  # one for all, or RGBA from 0 to 1 for each ite
 class Triangles:
     corners: Floats  # (t, 3, 3)
     colours: Colours
-    normals: Floats | None = None  # (t, 3), to shade by; None for a flat colour
+    normals: Floats | None = None  # (t, 3), or (t, 3, 3) at the corners, to shade by; None for a flat colour
     on_top: bool = False  # seen through everything, and hiding nothing
 
 

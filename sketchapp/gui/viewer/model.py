@@ -12,6 +12,7 @@ from sketchapp.document.suggestions import suggested_lines
 from sketchapp.geometry.arrays import Floats, Ints, diagonal, unit
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.hidden_lines import NO_STRETCHES, Stretches, partly_hidden
+from sketchapp.geometry.mesh import Mesh
 from sketchapp.geometry.problem import Status
 from sketchapp.geometry.solid import Origin, Solid
 from sketchapp.geometry.triangulate import triangulate
@@ -46,14 +47,14 @@ class Model:
         triangles, owners = triangulate(solid.vertices, solid.faces)
         assumed = Assumed.of(solid, triangles, marked_on) if marked_on else None
         stretches = NO_STRETCHES
-        if marked_on and marked_on.hidden.any() and solid.status.solved and solid.closed:
+        if marked_on and marked_on.hidden.any() and not solid.curved and solid.status.solved and solid.closed:
             stretches = partly_hidden(solid.camera.project(solid.as_drawn.vertices), marked_on.edges, triangles)
         model = Model(_light(solid), triangles, owners, True, assumed, stretches, markings=markings, body=body)
         return (replace(model, suggested=suggested_lines(marked_on, solid)) if marked_on else model)._prepared()
 
     def _prepared(self) -> Model:
         """What is worked out now travels with the pickle, and spares the window."""
-        _ = self.level, self.shapes, self.face_vectors, self.solid.closed
+        _ = self.level, self.shapes, self.face_vectors, self.normals, self.solid.closed, self.solid.true_edges
         return self
 
     def moved_to(self, vertices: Floats) -> Model:
@@ -128,9 +129,18 @@ class Model:
         return vectors
 
     @cached_property
+    def normals(self) -> Floats:
+        """What to shade each triangle by: its (t, 3) normal or, on a curved solid, those at its (t, 3, 3) corners."""
+        if self.solid.curved:
+            return Mesh(self.points, self.triangles, self.solid.patches[self.owners]).corner_normals
+        return self.face_vectors[self.owners]
+
+    @cached_property
     def shapes(self) -> list[str]:
         """The name of each face's outline. Angles and lengths count only once the solid is made exact."""
         solid = self.solid
+        if solid.curved:
+            return [solid.curved.keys[patch].by for patch in solid.patches]
         if self.is_whole:
             return [name_of(solid.vertices[face[0]]) for face in solid.faces]
         return [name_by_sides(len(face[0])) for face in solid.faces]

@@ -84,14 +84,13 @@ class SolidView(View3D):
         if model := self.model:
             if model.is_whole and model.solid.closed:
                 self.set_layer("ground", _ground(model))
-            normals = model.face_vectors[model.owners]
-            corners, edges = model.points[model.triangles], model.points[model.solid.edges]
+            corners, edges = model.points[model.triangles], model.points[model.solid.true_edges]
             is_guess = np.isin((self.tessellation or model).owners, model.solid.guessed)
             shades = 1 * is_guess
             if tessellation := self.tessellation:
                 shades[tessellation.cut] = 2
                 corners, edges = tessellation.points[tessellation.triangles], tessellation.points[tessellation.edges]
-                normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+            normals = (self.tessellation or model).normals
             palette = np.array(
                 [QColor(each).getRgbF() for each in (theme().solid, theme().guessed, theme().highlight_soft)]
             )
@@ -122,7 +121,7 @@ class SolidView(View3D):
             cover = picking.front_triangle(pixels, nearness, model.triangles, point)
             return cover is None or cover[1] <= near + DEPTH_SLACK
 
-        edges = model.solid.edges
+        edges = model.solid.true_edges
         vertex = picking.nearest_vertex(pixels, edges, pixel)
         if vertex is not None and seen(pixels[vertex], nearness[vertex]):
             return Highlight(vertices=(vertex,))
