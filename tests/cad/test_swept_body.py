@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from OCP.BRepAdaptor import BRepAdaptor_Surface
-from round_bodies import BODIES, NO_LINES, block, body_of, rod
 
 from sketchapp.cad import kernel
 from sketchapp.cad.part import Part
@@ -13,6 +12,7 @@ from sketchapp.cad.swept_body import shape_of, solid_of
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.features import Hole
 from sketchapp.geometry.mesh import Mesh
+from tests.cad.round_bodies import BODIES, NO_LINES, block, body_of, rod
 
 
 def census(shape):
