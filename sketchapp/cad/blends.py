@@ -64,8 +64,8 @@ def _edges_named(body: NamedShape, name: EdgeName, datums: Datums) -> Iterator[i
 
 def _is_of_another_edge(middle: np.ndarray, edge: tuple[int, ...], datums: Datums) -> bool:
     """Two drawn faces may meet more than once, as on either side of a notch."""
-    drawn, faces = datums.drawn, {datums.drawn.face(face) for face in datums.drawn.beside(edge)}
-    shared = [side for side, face in drawn.owners.items() if {face, drawn.owners[side[::-1]]} == faces]
+    drawn, faces, names = datums.drawn, set(datums.drawn.beside(edge)), datums.drawn.names
+    shared = [side for side, face in drawn.owners.items() if {names[face], names[drawn.owners[side[::-1]]]} == faces]
     nearest = distances_to(drawn.solid.vertices[shared], middle).min()
     return bool(distances_to(drawn.ends(edge)[None], middle)[0] > nearest + SLACK)
 

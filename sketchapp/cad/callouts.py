@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import shapely
 
-from sketchapp.cad.page import LETTER_WIDTH, Arc, Mark, PageStroke, Style, Text
+from sketchapp.cad.page import LETTER_WIDTH, Mark, PageArc, PageStroke, Style, Text
 from sketchapp.geometry.arrays import Floats, unit
 
 # Millimetres of paper:
@@ -69,7 +69,7 @@ def broken_at_figures(marks: Sequence[Mark]) -> Iterator[Mark]:
     figures = shapely.union_all([box_of(mark) for mark in marks if isinstance(mark, Text)])
     shapely.prepare(figures)
     for mark in marks:
-        if isinstance(mark, Text) or (not isinstance(mark, Arc) and mark.filled):
+        if isinstance(mark, Text) or (not isinstance(mark, PageArc) and mark.filled):
             yield mark
         elif figures.intersects(line := shapely.LineString(mark.points)):
             pieces = shapely.get_parts(line.difference(figures))

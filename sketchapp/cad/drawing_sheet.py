@@ -11,7 +11,7 @@ from sketchapp.cad import kernel, measure
 from sketchapp.cad.callouts import ARROW, arrowhead, broken_at_figures, callout
 from sketchapp.cad.measure import axis_of
 from sketchapp.cad.outlines import outlines
-from sketchapp.cad.page import LETTER_WIDTH, Arc, Mark, Page, PageStroke, Style, Text, fitted, moved
+from sketchapp.cad.page import LETTER_WIDTH, Mark, Page, PageArc, PageStroke, Style, Text, fitted, moved
 from sketchapp.cad.part import Part
 from sketchapp.cad.section import CUT, sectioned
 from sketchapp.cad.spans import Span, alike_sites, spans_of
@@ -268,5 +268,5 @@ def _angle(points: Floats, text: str) -> Iterator[Mark]:
     apex = points[0] + ways[0] * np.linalg.solve(ways.T * [1, -1], points[2] - points[0])[0]
     first, second = ways @ np.array([1, 1j])
     sweep = float(np.degrees(np.angle(second / first)))
-    yield Arc(apex, 9.0, float(np.degrees(np.angle(first if sweep > 0 else second))), abs(sweep), Style.DIMENSION)
+    yield PageArc(apex, 9.0, float(np.degrees(np.angle(first if sweep > 0 else second))), abs(sweep), Style.DIMENSION)
     yield Text(apex + 14 * unit(ways.sum(axis=0)) - [0, 1.1], text, centred=True)

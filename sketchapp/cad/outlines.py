@@ -12,7 +12,7 @@ from OCP.HLRAlgo import HLRAlgo_Projector
 from OCP.HLRBRep import HLRBRep_Algo, HLRBRep_HLRToShape
 
 from sketchapp.cad import kernel
-from sketchapp.cad.page import Arc, PageStroke, Style
+from sketchapp.cad.page import PageArc, PageStroke, Style
 from sketchapp.geometry.arrays import Floats, unit
 
 SAME = 4  # decimals of a millimetre
@@ -20,7 +20,7 @@ SAMPLES = 48
 Run = tuple[float, float, Style]  # from and to, along a line or round a circle
 
 
-def outlines(shape: kernel.Shape, view: Floats, *, smooth: bool = False) -> list[PageStroke | Arc]:
+def outlines(shape: kernel.Shape, view: Floats, *, smooth: bool = False) -> list[PageStroke | PageArc]:
     """`view` has the page's right and up as its rows. Hidden pieces come first.
 
     With `smooth`, the visible edges where one face runs smoothly into the next are drawn too.
@@ -28,7 +28,7 @@ def outlines(shape: kernel.Shape, view: Floats, *, smooth: bool = False) -> list
     lines: dict[tuple[float, ...], list[Run]] = defaultdict(list)
     circles: dict[tuple[float, ...], list[Run]] = defaultdict(list)
     exact: dict[tuple[float, ...], Floats] = {}
-    marks: list[PageStroke | Arc] = []
+    marks: list[PageStroke | PageArc] = []
     for curve, style in _curves(shape, view, smooth):
         steps = np.linspace(
             curve.FirstParameter(), curve.LastParameter(), 2 if curve.GetType() == GeomAbs_Line else SAMPLES
@@ -51,7 +51,9 @@ def outlines(shape: kernel.Shape, view: Floats, *, smooth: bool = False) -> list
         x, y, offset = exact[key]
         marks += [PageStroke(np.outer(run[:2], [x, y]) + offset * np.array([-y, x]), run[2]) for run in _merged(runs)]
     for key, runs in circles.items():
-        marks += [Arc(exact[key][:2], exact[key][2], start, end - start, style) for start, end, style in _merged(runs)]
+        marks += [
+            PageArc(exact[key][:2], exact[key][2], start, end - start, style) for start, end, style in _merged(runs)
+        ]
     return sorted(marks, key=lambda mark: mark.style is Style.VISIBLE)
 
 

@@ -34,7 +34,7 @@ class PageStroke:
 
 
 @dataclass(frozen=True, eq=False)
-class Arc:
+class PageArc:
     centre: Floats
     radius: float
     start: float  # degrees
@@ -57,7 +57,7 @@ class Text:
     centred: bool = False
 
 
-Mark = PageStroke | Arc | Text
+Mark = PageStroke | PageArc | Text
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,13 +68,13 @@ class Page:
     scale: float = 1.0  # paper over the part's true size
 
 
-def moved(mark: PageStroke | Arc, scale: float, offset: Floats) -> PageStroke | Arc:
-    if isinstance(mark, Arc):
-        return Arc(mark.centre * scale + offset, mark.radius * scale, mark.start, mark.sweep, mark.style)
+def moved(mark: PageStroke | PageArc, scale: float, offset: Floats) -> PageStroke | PageArc:
+    if isinstance(mark, PageArc):
+        return PageArc(mark.centre * scale + offset, mark.radius * scale, mark.start, mark.sweep, mark.style)
     return PageStroke(mark.points * scale + offset, mark.style, mark.filled)
 
 
-def fitted(marks: list[PageStroke | Arc], box: Floats, largest: float = np.inf) -> list[Mark]:
+def fitted(marks: list[PageStroke | PageArc], box: Floats, largest: float = np.inf) -> list[Mark]:
     """Scaled and moved to the middle of a (2, 2) box: its least corner, then its greatest."""
     points = np.vstack([mark.points for mark in marks])
     scale = min(largest, float(((box[1] - box[0]) / np.maximum(np.ptp(points, axis=0), 1e-300)).min()))

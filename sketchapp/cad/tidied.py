@@ -6,7 +6,7 @@ import numpy as np
 
 from sketchapp.cad import kernel
 from sketchapp.cad.outlines import outlines
-from sketchapp.cad.page import Arc, Page, PageStroke, Style, fitted
+from sketchapp.cad.page import Page, PageArc, PageStroke, Style, fitted
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.solid import Solid
@@ -18,7 +18,7 @@ def tidied_page(drawing: Drawing, solid: Solid) -> Page:
     """Lines behind a face are dashed. A drawing that is not yet a solid stays as it was drawn."""
     if not len(drawing.edges):
         raise ValueError("nothing is drawn yet")
-    marks: list[PageStroke | Arc]
+    marks: list[PageStroke | PageArc]
     if solid.status.solved and solid.closed:
         seen = solid.camera.project(solid.vertices)
         seen = (seen - seen[solid.edges[0, 0]]) * LONGER_SIDE / diagonal(seen[solid.edges.ravel()])

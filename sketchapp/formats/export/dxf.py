@@ -7,7 +7,7 @@ from ezdxf import units
 from ezdxf.enums import TextEntityAlignment
 from ezdxf.filemanagement import new
 
-from sketchapp.cad.page import Arc, Page, Style, Text
+from sketchapp.cad.page import Page, PageArc, Style, Text
 from sketchapp.formats.atomic import atomic_path
 
 CAPITAL_HEIGHT = 0.72  # of the em: DXF sizes text by its capitals
@@ -30,9 +30,9 @@ def write_dxf(page: Page, path: Path) -> None:
             )
             align = TextEntityAlignment.CENTER if mark.centred else TextEntityAlignment.LEFT
             text.set_placement((true * mark.at).tolist(), align=align)
-        elif isinstance(mark, Arc) and mark.sweep > 359.99:
+        elif isinstance(mark, PageArc) and mark.sweep > 359.99:
             space.add_circle((true * mark.centre).tolist(), true * mark.radius, on)
-        elif isinstance(mark, Arc):
+        elif isinstance(mark, PageArc):
             centre = (true * mark.centre).tolist()
             space.add_arc(centre, true * mark.radius, mark.start, mark.start + mark.sweep, dxfattribs=on)
         elif mark.filled:

@@ -8,7 +8,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.ttfonts import TTFont, shapeStr
 from reportlab.pdfgen.canvas import Canvas
 
-from sketchapp.cad.page import Arc, Page, Text
+from sketchapp.cad.page import Page, PageArc, Text
 from sketchapp.formats.atomic import write_bytes
 from sketchapp.formats.export.fonts import USUAL, TextRun, runs_of
 from sketchapp.formats.export.pages import title_of
@@ -41,7 +41,7 @@ def write_pdf(page: Page, path: Path) -> None:
             canvas.translate(*mark.at)
             canvas.rotate(mark.angle)
             _letter(canvas, mark)
-        elif isinstance(mark, Arc):
+        elif isinstance(mark, PageArc):
             canvas.arc(*(mark.centre - mark.radius), *(mark.centre + mark.radius), mark.start, mark.sweep)
         else:
             outline = canvas.beginPath()

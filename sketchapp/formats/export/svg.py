@@ -3,7 +3,7 @@
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from sketchapp.cad.page import Arc, Mark, Page, PageStroke, Style
+from sketchapp.cad.page import Mark, Page, PageArc, PageStroke, Style
 from sketchapp.formats.atomic import write_bytes
 from sketchapp.geometry.lengths import figure
 
@@ -30,10 +30,10 @@ def _element(mark: Mark, height: float) -> Element:
         return figure(x, 4), figure(height - y, 4)
 
     ink = {"fill": mark.style.value.colour, "stroke": "none"}
-    if isinstance(mark, Arc) and mark.sweep > 359.99:
+    if isinstance(mark, PageArc) and mark.sweep > 359.99:
         x, y = place(*mark.centre)
         return Element("circle", cx=x, cy=y, r=figure(mark.radius, 4))
-    if isinstance(mark, Arc):
+    if isinstance(mark, PageArc):
         start, end = (" ".join(place(*point)) for point in mark.points[[0, -1]])
         radius = figure(mark.radius, 4)
         return Element("path", d=f"M {start} A {radius} {radius} 0 {int(mark.sweep > 180)} 0 {end}")
