@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from sketchapp.document.document import Document as Document
     from sketchapp.formats.registry import load as load
     from sketchapp.formats.registry import save as save
+    from sketchapp.geometry.arcs import Arc as Arc
     from sketchapp.geometry.design import Angle as Angle
     from sketchapp.geometry.design import Base as Base
     from sketchapp.geometry.design import Distance as Distance
@@ -50,6 +51,7 @@ if TYPE_CHECKING:
 # Each name's module is imported on first use, so that importing the package costs nothing.
 _HOMES = {
     "Angle": "geometry.design",
+    "Arc": "geometry.arcs",
     "Base": "geometry.design",
     "Between": "geometry.naming",
     "Boss": "geometry.features",

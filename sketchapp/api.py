@@ -8,11 +8,13 @@ from numpy.typing import ArrayLike
 
 from sketchapp.cad.dimensions import sized
 from sketchapp.document import methods
+from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Face
 from sketchapp.geometry.design import Design, Item
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Fact, Hints
 from sketchapp.geometry.solid import Solid
+from sketchapp.geometry.straightening import straightened
 from sketchapp.hillclimb.inflation import Inflation
 from sketchapp.hillclimb.settings import STEP_SIZES, Settings, WeightsLike
 from sketchapp.hillclimb.trace import Step
@@ -24,6 +26,7 @@ def reconstruct(
     hidden: ArrayLike | None = None,
     method: str = "auto",
     *,
+    arcs: Iterable[Arc] | None = None,
     camera: str = "auto",
     weights: WeightsLike | None = None,
     hints: Hints | None = None,
@@ -38,12 +41,13 @@ def reconstruct(
         edges: (m, 2) indices of the vertices that each line joins.
         hidden: (m,) flags, true where a line is dashed.
         method: "auto" for the exact solid, or the hill climb with "adaptive" or "fixed" weights.
+        arcs: Ellipses and arcs of them. They need no vertices, and nor do lines need joining to them.
         camera: "orthographic", "oblique" or "perspective", to overrule what "auto" finds.
         weights: A preset's name, twelve numbers, or some weights by name. They imply the hill climb.
         hints: Facts to require or veto, such as some of an earlier result's `assumptions`.
         design: Dimensions and features, such as a `Length` or a `Hole`. Any that conflict raise ValueError.
     """
-    drawing = Drawing.checked(vertices, edges, hidden)
+    drawing = Drawing.checked(vertices, edges, hidden, arcs)
     wanted = Design().adding(*(design if isinstance(design, Iterable) else [design] if design else []))
     wanted.check_corners(len(drawing.vertices))
     solid = methods.reconstruct(drawing, method, weights=weights, hints=_checked(hints) | Hints(camera=camera))
@@ -66,6 +70,7 @@ def climb(
     hidden: ArrayLike | None = None,
     method: str = "adaptive",
     *,
+    arcs: Iterable[Arc] | None = None,
     weights: WeightsLike | None = None,
     step_sizes: Iterable[float] = STEP_SIZES,
     start: Step | None = None,
@@ -76,9 +81,10 @@ def climb(
     asked for. To carry on from one, with the same or other weights and corners, give it as `start`.
     """
     settings = Settings.checked(method, weights, step_sizes)
-    drawing = Drawing.checked(vertices, edges, hidden)
-    if start is not None and not (isinstance(start, Step) and np.shape(start.depths) == (len(drawing.vertices),)):
-        raise ValueError(f"start must be a step of a climb with the same {len(drawing.vertices)} vertices")
+    drawing = Drawing.checked(vertices, edges, hidden, arcs)
+    count = len(straightened(drawing).vertices)
+    if start is not None and not (isinstance(start, Step) and np.shape(start.depths) == (count,)):
+        raise ValueError(f"start must be a step of a climb with the same {count} vertices")
     if start is not None and not (np.isfinite(start.depths).all() and start.round >= 0):
         raise ValueError("start must have finite depths, and a round that is not negative")
     return Inflation.of(drawing, settings, start).steps()

@@ -15,17 +15,18 @@ LONGER_SIDE, MARGIN = 160.0, 10.0
 
 
 def tidied_page(drawing: Drawing, solid: Solid) -> Page:
-    """Lines behind a face are dashed. A drawing that is not yet a solid stays as it was drawn."""
-    if not len(drawing.edges):
+    """Lines behind a face are dashed. A drawing that has curves, or is not yet a solid, stays as it was drawn."""
+    if not len(drawing.extent):
         raise ValueError("nothing is drawn yet")
     marks: list[PageStroke | PageArc]
-    if solid.status.solved and solid.closed:
+    if solid.status.solved and solid.closed and not drawing.arcs:
         seen = solid.camera.project(solid.vertices)
         seen = (seen - seen[solid.edges[0, 0]]) * LONGER_SIDE / diagonal(seen[solid.edges.ravel()])
         marks = outlines(kernel.polyhedron(replace(solid, vertices=seen))[0], np.eye(3)[:2])
     else:
         styles = [Style.HIDDEN if hidden else Style.VISIBLE for hidden in drawing.hidden]
         marks = [PageStroke(ends, style) for ends, style in zip(drawing.vertices[drawing.edges], styles, strict=True)]
+        marks += [PageStroke(arc.path(), Style.HIDDEN if arc.hidden else Style.VISIBLE) for arc in drawing.arcs]
     extent = np.ptp(np.vstack([mark.points for mark in marks]), axis=0)
     size = np.maximum(extent * LONGER_SIDE / extent.max(), 1.0)
     width, height = (size + 2 * MARGIN).tolist()

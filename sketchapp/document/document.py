@@ -47,9 +47,10 @@ class PenRun(NamedTuple):
 
 @dataclass(frozen=True)
 class Document:
-    """Vertices and lines by id. An id survives every edit and is not used again; an index does not.
+    """Vertices, lines and arcs by id. An id survives every edit and is not used again; an index does not.
 
     Indices, as in `drawing()`, a `Solid` or a file, count through the mappings in order.
+    An arc has no vertices of its own: it is joined to whatever it touches.
     """
 
     vertices: Mapping[int, Point] = field(default_factory=dict)
@@ -69,13 +70,13 @@ class Document:
 
     @classmethod
     def from_drawing(cls, drawing: Drawing) -> Document:
-        """The tidied drawing, with each vertex's index as its id."""
+        """The tidied drawing, with each vertex's and each arc's index as its id."""
         tidy = drawing.tidied()
         vertices = {index: (x, y) for index, (x, y) in enumerate(tidy.vertices.tolist())}
         rows = zip(tidy.edges.tolist(), tidy.hidden.tolist(), strict=True)
         lines = {index: Line(start, end, hidden) for index, ((start, end), hidden) in enumerate(rows)}
-        arcs = dict(enumerate(tidy.arcs, len(lines)))
-        return cls(vertices, lines, max(len(vertices), len(lines) + len(arcs)), arcs=arcs)
+        arcs = dict(enumerate(tidy.arcs))
+        return cls(vertices, lines, max(len(vertices), len(lines), len(arcs)), arcs=arcs)
 
     @cached_property
     def vertex_ids(self) -> list[int]:
@@ -91,6 +92,24 @@ class Document:
     def vertex_index(self) -> dict[int, int]:
         """The index of the vertex with each id."""
         return {vertex: index for index, vertex in enumerate(self.vertices)}
+
+    @cached_property
+    def arc_ids(self) -> list[int]:
+        """The id of the arc at each index."""
+        return list(self.arcs)
+
+    @cached_property
+    def arc_index(self) -> dict[int, int]:
+        """The index of the arc with each id."""
+        return {arc: index for index, arc in enumerate(self.arcs)}
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.lines or self.arcs)
+
+    def by_index(self, hints: Hints) -> Hints:
+        """From hints that name this document's vertices and arcs by id."""
+        return hints.renamed(self.vertex_index, self.arc_index)
 
     def drawing(self) -> Drawing:
         """As arrays, by index. They are shared between calls: copy before changing them."""
@@ -124,7 +143,7 @@ class Document:
     @property
     def all_hints(self) -> Hints:
         """With the choice, by index, as the solver takes them."""
-        return (self.hints | self.choice).renamed(self.vertex_index)
+        return self.by_index(self.hints | self.choice)
 
     @property
     def standing_body(self) -> SavedBody | None:

@@ -7,10 +7,13 @@ import numpy as np
 
 from sketchapp.document import hinting
 from sketchapp.document.document import Document, Line, Point
-from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.arcs import Arc, chords_of
+from sketchapp.geometry.arrays import Floats, diagonal, norms
 from sketchapp.vectorise.ink import Ink, beside, size_of
 
 INK_REACH = 0.03  # of the ink's size: how far a line's own ink may lie from it
+TOUCHING = 0.003  # of the drawing's diagonal: an arc is joined to what lies this near it
+TRIANGLE = np.array([0.0, 2.0, 4.0])  # angles of three points that fix an ellipse's frame
 
 
 def add_vertex(document: Document, point: Point) -> tuple[Document, int]:
@@ -30,6 +33,10 @@ def add_line(document: Document, start: int, end: int, hidden: bool = False) -> 
     return replace(document, lines=lines, next_id=document.next_id + 1)
 
 
+def add_arc(document: Document, arc: Arc) -> Document:
+    return replace(document, arcs={**document.arcs, document.next_id: arc}, next_id=document.next_id + 1)
+
+
 def line_between(document: Document, start: int, end: int) -> int | None:
     either_way = {(start, end), (end, start)}
     return next((key for key, line in document.lines.items() if line[:2] in either_way), None)
@@ -44,15 +51,48 @@ def split_line(document: Document, line: int, point: Point) -> tuple[Document, i
     return add_line(document, vertex, whole.end, whole.hidden), vertex
 
 
-def move_vertices(document: Document, places: Mapping[int, Point]) -> Document:
+def move_vertices(document: Document, places: Mapping[int, Point], arcs: Mapping[int, Arc] | None = None) -> Document:
+    """`arcs` move with them, to these places. Any other arc follows its ends."""
+    arcs = arcs or {}
     moved = {vertex: (float(x), float(y)) for vertex, (x, y) in places.items()}
     if any(vertex in moved for vertex, _ in document.hints.pinned):  # the other pins would hold the old shape
         document = replace(document, hints=replace(document.hints, pinned=()))
-    if document.ink.strokes and len(moved) > 2 and moved.keys() >= ends_of(document, document.lines):
-        before = np.array([(*document.vertices[vertex], 1) for vertex in moved])
-        motion = np.linalg.lstsq(before, np.array(list(moved.values())))[0]
+    steps = [np.reshape([(document.vertices[vertex], moved[vertex]) for vertex in moved], (-1, 2, 2))]
+    joints = steps + [np.stack([document.arcs[k].ends, arc.ends], axis=1) for k, arc in arcs.items() if not arc.closed]
+    steps += [np.stack([document.arcs[key].at(TRIANGLE), arc.at(TRIANGLE)], axis=1) for key, arc in arcs.items()]
+    before, after = np.concatenate(steps).swapaxes(0, 1)
+    is_whole = len(arcs) == len(document.arcs) and moved.keys() >= ends_of(document, document.lines)
+    if document.ink.strokes and len(before) > 2 and is_whole:
+        motion = np.linalg.lstsq(np.insert(before, 2, 1, axis=1), after)[0]
         document = replace(document, ink=document.ink.mapped(motion[:2], motion[2]))  # it goes with the whole drawing
-    return replace(document, vertices={**document.vertices, **moved})
+    if len(arcs) < len(document.arcs):
+        pulls, reach = np.concatenate(joints), touching(document)
+        arcs = {key: arcs.get(key) or _following(arc, pulls, reach) for key, arc in document.arcs.items()}
+    return replace(document, vertices={**document.vertices, **moved}, arcs={**document.arcs, **arcs})
+
+
+def _following(arc: Arc, pulls: Floats, reach: float) -> Arc:
+    """`pulls` are (k, 2, 2) points, each before and after it moved."""
+    if arc.closed or not len(pulls):
+        return arc
+    gaps = norms(arc.ends[:, None] - pulls[:, 0])
+    shifts = np.diff(pulls[gaps.argmin(axis=1)], axis=1)[:, 0] * (gaps.min(axis=1) <= reach)[:, None]
+    return arc.between(arc.ends + shifts) if shifts.any() else arc
+
+
+def touching(document: Document) -> float:
+    """How near an arc something must lie to be joined to it."""
+    return TOUCHING * diagonal(document.drawing().extent)
+
+
+def corners_on(document: Document, arcs: Collection[int]) -> set[int]:
+    """The ends of lines that lie on these arcs."""
+    if not arcs:
+        return set()
+    drawing, reach = document.drawing(), touching(document)
+    used = np.unique(drawing.edges)
+    on = np.any([document.arcs[arc].nearest(drawing.vertices[used])[1] <= reach for arc in arcs], axis=0)
+    return {document.vertex_ids[index] for index in used[on]}
 
 
 def merge_vertices(document: Document, vertices: Collection[int], into: int) -> Document:
@@ -70,32 +110,37 @@ def merge_vertices(document: Document, vertices: Collection[int], into: int) -> 
     return _without_unused(hinting.after_merge(replace(document, lines=lines), names), {*vertices, into})
 
 
-def erase(document: Document, vertices: Collection[int] = (), lines: Collection[int] = ()) -> Document:
-    """Remove lines, and vertices with all their lines. A vertex goes with its last line, and ink with its line."""
+def erase(
+    document: Document, vertices: Collection[int] = (), lines: Collection[int] = (), arcs: Collection[int] = ()
+) -> Document:
+    """Remove lines, arcs, and vertices with all their lines. A vertex goes with its last line, and so does ink."""
     vertices, lines = set(vertices), set(lines)
     lines |= {key for key, line in document.lines.items() if line.start in vertices or line.end in vertices}
     kept = {key: line for key, line in document.lines.items() if key not in lines}
     erased = {document.lines[key].ends for key in lines}
-    ink = document.ink if kept or not lines else Ink()
-    if ink.strokes and lines:
-        reach = INK_REACH * size_of(ink.strokes)
-        area = beside(segments_of(document, lines), reach) - beside(segments_of(document, kept), reach / 2)
-        ink = ink.outside(area)
-    return _without_unused(replace(document, lines=kept, ink=ink), vertices | ends_of(document, lines), erased)
+    left = replace(document, lines=kept, arcs={key: arc for key, arc in document.arcs.items() if key not in arcs})
+    if document.ink.strokes and (lines or arcs):
+        reach = INK_REACH * size_of(document.ink.strokes)
+        area = beside(segments_of(document, lines, arcs), reach)
+        area -= beside(segments_of(document, kept, left.arcs), reach / 2)
+        left = replace(left, ink=Ink() if left.is_blank else document.ink.outside(area))
+    return _without_unused(left, vertices | ends_of(document, lines), erased)
 
 
-def set_hidden(document: Document, lines: Collection[int], hidden: bool) -> Document:
+def set_hidden(document: Document, lines: Collection[int], hidden: bool, arcs: Collection[int] = ()) -> Document:
+    curves = {key: replace(document.arcs[key], hidden=hidden) for key in arcs}
     restyled = {key: document.lines[key]._replace(hidden=hidden) for key in lines}
-    return replace(document, lines={**document.lines, **restyled})
+    return replace(document, lines={**document.lines, **restyled}, arcs={**document.arcs, **curves})
 
 
 def ends_of(document: Document, lines: Collection[int]) -> set[int]:
     return {end for key in lines for end in document.lines[key][:2]}
 
 
-def segments_of(document: Document, lines: Collection[int]) -> Floats:
-    """(m, 2, 2): both ends of each."""
-    return np.array([document.vertices[end] for key in lines for end in document.lines[key][:2]]).reshape(-1, 2, 2)
+def segments_of(document: Document, lines: Collection[int], arcs: Collection[int] = ()) -> Floats:
+    """(m, 2, 2): both ends of each line, and then short chords that follow the arcs."""
+    ends = np.array([document.vertices[end] for key in lines for end in document.lines[key][:2]]).reshape(-1, 2, 2)
+    return np.concatenate([ends, chords_of(document.arcs[key] for key in arcs)])
 
 
 def _without_unused(document: Document, candidates: set[int], erased: Collection[frozenset[int]] = ()) -> Document:

@@ -1,11 +1,11 @@
-"""Editing what the user has said of a drawing, and keeping it true to the lines. Facts here name vertices by id."""
+"""Editing what the user has said of a drawing, and keeping it true to the lines. Facts here go by id."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 
 from sketchapp.document.document import Document
 from sketchapp.geometry.arrays import sides
-from sketchapp.geometry.facts import Fact, Hints, Kind
+from sketchapp.geometry.facts import OF_ARCS, Fact, Hints, Kind
 
 Part = tuple[int, ...]
 
@@ -13,14 +13,14 @@ OF_LINES = frozenset({Kind.RIGHT_ANGLE, Kind.PARALLEL, Kind.EQUAL})
 JOINTS = frozenset({Kind.POCKET, Kind.BOSS})
 OF_LOOPS = frozenset({Kind.FACE, Kind.COPLANAR, Kind.REGULAR}) | JOINTS
 SYMMETRIES = frozenset({Kind.MIRROR, Kind.ROTATION})
-GROUPS = frozenset({Kind.PARALLEL, Kind.EQUAL, Kind.COPLANAR}) | SYMMETRIES  # still true with a part taken out
+GROUPS = frozenset({Kind.PARALLEL, Kind.EQUAL, Kind.COPLANAR}) | SYMMETRIES | OF_ARCS  # still true with a part less
 
 
 def subject(fact: Fact) -> tuple[Kind, frozenset[frozenset[int]]]:
     """Equal for facts that speak of the same thing, however they are ordered. A pocket and its boss do."""
     if fact.kind in JOINTS:
         return Kind.POCKET, frozenset([frozenset(fact.parts[0])])
-    return fact.kind, frozenset(map(frozenset, fact.parts))
+    return fact.kind, frozenset(map(frozenset, [*fact.parts, *([~arc] for arc in fact.arcs)]))
 
 
 def require(document: Document, fact: Fact) -> Document:
@@ -103,13 +103,13 @@ def after_merge(document: Document, names: Mapping[int, int]) -> Document:
 
 
 def after_erasing(document: Document, lines: Collection[frozenset[int]]) -> Document:
-    """Without what was said of these lines, each given by its ends, or of vertices that are gone."""
+    """Without what was said of these lines, each given by its ends, or of vertices and arcs that are gone."""
 
     def surviving(fact: Fact) -> Fact | None:
         parts = [part for part in fact.parts if all(vertex in document.vertices for vertex in part)]
-        if fact.kind in OF_LINES | OF_LOOPS:
+        if fact.kind in OF_LINES | OF_LOOPS | OF_ARCS:
             parts = [part for part in parts if not any(frozenset(side) in lines for side in sides(list(part)))]
-        return _reduced(fact, parts)
+        return _reduced(fact, parts, tuple(arc for arc in fact.arcs if arc in document.arcs))
 
     return _followed(document, surviving)
 
@@ -117,7 +117,7 @@ def after_erasing(document: Document, lines: Collection[frozenset[int]]) -> Docu
 def by_id(document: Document, fact: Fact) -> Fact | None:
     """A fact about the document's solid, as far as it speaks of drawn corners rather than inferred ones."""
     drawn = _reduced(fact, [part for part in fact.parts if max(part) < len(document.vertices)])
-    return drawn and drawn.renamed(document.vertex_ids.__getitem__)
+    return drawn and drawn.renamed(document.vertex_ids.__getitem__, document.arc_ids.__getitem__)
 
 
 def _making_way_for(document: Document, fact: Fact) -> Document:
@@ -126,11 +126,11 @@ def _making_way_for(document: Document, fact: Fact) -> Document:
     return replace(document, choice=Hints()) if fact.kind in JOINTS | {Kind.FACE} else document
 
 
-def _reduced(fact: Fact, parts: list[Part]) -> Fact | None:
+def _reduced(fact: Fact, parts: list[Part], arcs: Part | None = None) -> Fact | None:
     if len(parts) < len(fact.parts) and fact.kind not in GROUPS:
         return None
     try:
-        return replace(fact, parts=tuple(parts))
+        return replace(fact, parts=tuple(parts), arcs=fact.arcs if arcs is None else arcs)
     except ValueError:  # too little is left to be a fact of its kind
         return None
 
@@ -139,7 +139,7 @@ def _followed(document: Document, change: Callable[[Fact], Fact | None]) -> Docu
     """Part of a choice might select a reading that was never chosen, so it survives whole or not at all."""
     choice = _each(document.choice, change)
     whole = len(choice.required) == len(document.choice.required)
-    hints = _each(document.hints, change) if document.lines else Hints()
+    hints = Hints() if document.is_blank else _each(document.hints, change)
     return replace(document, hints=hints, choice=choice if whole else Hints())
 
 

@@ -55,4 +55,5 @@ def _alike(first: Solid, second: Solid) -> bool:
 def digest_of(drawing: Drawing) -> str:
     """Files hold this, so it must never change. The order and direction of the lines do not count."""
     lines = np.unique(np.column_stack([np.sort(drawing.edges, axis=1), drawing.hidden]), axis=0)
-    return sha256((drawing.vertices + 0.0).astype("<f8").tobytes() + lines.astype("<i8").tobytes()).hexdigest()[:16]
+    vertices, arcs = (np.add(rows, 0.0).astype("<f8") for rows in (drawing.vertices, [a.numbers for a in drawing.arcs]))
+    return sha256(vertices.tobytes() + lines.astype("<i8").tobytes() + arcs.tobytes()).hexdigest()[:16]

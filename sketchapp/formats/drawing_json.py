@@ -1,6 +1,6 @@
 """Sketchapp's own drawing file. `docs/file-format.md` describes it."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from sketchapp.formats.ink_json import decode_ink, encode_ink
 from sketchapp.formats.json_text import encode_fields, parse_json
 from sketchapp.formats.reading import content_of, named
 from sketchapp.formats.underlay_json import decode_underlay, encode_underlay
+from sketchapp.geometry.arcs import FULL_TURN, Arc
 from sketchapp.geometry.drawing import MAX_COORDINATE, Drawing
 
 FORMAT = "sketchapp-drawing"
@@ -39,8 +40,10 @@ def decode(content: bytes) -> Document:
     for name in ("vertices", "edges"):
         if not isinstance(fields.get(name), list):
             raise ValueError(f'not a drawing: it has no "{name}" list')
-    document = Document.from_drawing(Drawing.checked(fields["vertices"], fields["edges"], fields.get("hidden")))
-    hints, choice = (decode_hints(fields.get(name), name, len(document.vertices)) for name in ("hints", "choice"))
+    arcs = _arcs(fields.get("arcs"))
+    document = Document.from_drawing(Drawing.checked(fields["vertices"], fields["edges"], fields.get("hidden"), arcs))
+    counts = len(document.vertices), len(arcs)
+    hints, choice = (decode_hints(fields.get(name), name, *counts) for name in ("hints", "choice"))
     document = replace(document, hints=hints, choice=choice)
     document = replace(document, design=decode_design(fields.get("design"), len(document.vertices), version))
     body = decode_body(fields.get("body"), document.all_hints, document.design.dimensions)
@@ -52,7 +55,7 @@ def decode(content: bytes) -> Document:
 
 def encode(document: Document) -> bytes:
     drawing = document.drawing()
-    Drawing.checked(drawing.vertices, drawing.edges)  # never write what would not open
+    Drawing.checked(drawing.vertices, drawing.edges, arcs=drawing.arcs)  # never write what would not open
     fields: dict[str, object] = {
         "format": FORMAT,
         "version": VERSION,
@@ -60,8 +63,10 @@ def encode(document: Document) -> bytes:
         "edges": drawing.edges.tolist(),
         "hidden": drawing.hidden.tolist(),
     }
+    if drawing.arcs:
+        fields["arcs"] = [asdict(arc) | {"hidden": bool(arc.hidden)} for arc in drawing.arcs]
     for name, hints in (("hints", document.hints), ("choice", document.choice)):
-        if said := encode_hints(hints.renamed(document.vertex_index)):
+        if said := encode_hints(document.by_index(hints)):
             fields[name] = said
     if design := encode_design(document.design.renamed(document.vertex_index)):
         fields["design"] = design
@@ -79,6 +84,17 @@ def encode(document: Document) -> bytes:
 def _hints_in(fields: dict[str, Any]) -> list[object]:
     """A body holds a copy, and so stands only until they are edited."""
     return [fields.get("hints"), fields.get("choice")]
+
+
+def _arcs(rows: Any) -> list[Arc]:
+    """`Drawing.checked` checks their numbers."""
+    try:
+        return [
+            Arc(row["centre"], row["radii"], row.get("start", 0), row.get("sweep", FULL_TURN), row.get("hidden", False))
+            for row in ([] if rows is None else rows)
+        ]
+    except (TypeError, KeyError):
+        raise ValueError('"arcs" must list objects, each with a "centre" and "radii"') from None
 
 
 def _truth(rows: object, count: int) -> dict[int, tuple[float, float, float]]:

@@ -24,19 +24,20 @@ def encode_hints(hints: Hints) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value}
 
 
-def decode_hints(fields: object, name: str, vertex_count: int) -> Hints:
+def decode_hints(fields: object, name: str, vertex_count: int, arc_count: int = 0) -> Hints:
     """Raises ValueError, starting with the field's `name`, if it is malformed."""
     try:
-        return Hints() if fields is None else _decode(fields, vertex_count)
+        return Hints() if fields is None else _decode(fields, vertex_count, arc_count)
     except ValueError as error:
         raise ValueError(f"{name}: {error!s:.160}") from None
 
 
 def _encode_fact(fact: Fact) -> dict[str, Any]:
-    return {"kind": fact.kind, "parts": fact.parts} | ({"value": fact.value} if fact.value else {})
+    optional = {"value": fact.value, "arcs": fact.arcs}
+    return {"kind": fact.kind, "parts": fact.parts} | {name: value for name, value in optional.items() if value}
 
 
-def _decode(fields: object, vertex_count: int) -> Hints:
+def _decode(fields: object, vertex_count: int, arc_count: int) -> Hints:
     if not isinstance(fields, dict):
         raise ValueError("expected an object")
     required, vetoed, scale = fields.get("required", []), fields.get("vetoed", []), fields.get("depth_scale")
@@ -51,8 +52,8 @@ def _decode(fields: object, vertex_count: int) -> Hints:
     if not isinstance(frame := fields.get("frame", False), bool):
         raise ValueError('"frame" must be true or false')
     return Hints(
-        tuple(_decode_fact(fact, vertex_count) for fact in required),
-        tuple(_decode_fact(fact, vertex_count) for fact in vetoed),
+        tuple(_decode_fact(fact, vertex_count, arc_count) for fact in required),
+        tuple(_decode_fact(fact, vertex_count, arc_count) for fact in vetoed),
         fields.get("camera") or "auto",
         scale,
         _decode_pins(fields.get("pinned", []), vertex_count),
@@ -73,7 +74,7 @@ def _decode_pins(rows: object, vertex_count: int) -> tuple[tuple[int, float], ..
     return tuple((int(vertex), float(depth)) for vertex, depth in rows)
 
 
-def _decode_fact(fields: object, vertex_count: int) -> Fact:
+def _decode_fact(fields: object, vertex_count: int, arc_count: int) -> Fact:
     if not isinstance(fields, dict) or fields.get("kind") not in list(Kind):
         raise ValueError(f'each fact needs a "kind", one of {", ".join(Kind)}')
     kind, parts, value = Kind(fields["kind"]), fields.get("parts", []), fields.get("value", 0)
@@ -90,4 +91,7 @@ def _decode_fact(fields: object, vertex_count: int) -> Fact:
             raise ValueError(f'a part of a "{kind}" fact names one vertex twice')
     if type(value) not in (int, float) or not abs(value) <= MAX_VALUE:
         raise ValueError(f'the value of a "{kind}" fact must be a number, at most {MAX_VALUE:,.0f} in size')
-    return Fact(kind, tuple(tuple(map(int, part)) for part in parts), float(value))
+    arcs = fields.get("arcs", [])
+    if not isinstance(arcs, list) or not all(type(arc) in (int, float) and arc in range(arc_count) for arc in arcs):
+        raise ValueError(f'the arcs of a "{kind}" fact must be among the drawing\'s {arc_count}, numbered from 0')
+    return Fact(kind, tuple(tuple(map(int, part)) for part in parts), float(value), tuple(map(int, arcs)))

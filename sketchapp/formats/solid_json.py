@@ -34,6 +34,6 @@ def write_solid(solid: Solid, path: Path) -> None:
 
 def _holds_a_drawing(path: Path) -> bool:
     try:
-        return path.is_file() and bool(read_drawing(path).lines)
+        return path.is_file() and not read_drawing(path).is_blank
     except ValueError:
         return False

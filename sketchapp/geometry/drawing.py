@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sketchapp.geometry.arcs import Arc
+from sketchapp.geometry.arcs import FULL_TURN, Arc
 from sketchapp.geometry.arrays import Flags, Floats, Ints, as_rows, diagonal
 
 MAX_VERTICES = 20_000
 MAX_EDGES = 60_000
+MAX_ARCS = 5_000
+ROUNDED = 0.005  # radians: a sweep this near a full turn is one, typed to a few places
 MAX_COORDINATE = 1e100  # squares of differences must stay finite
 SAME_POINT = 1e-9  # of the drawing's diagonal
 
@@ -24,7 +28,9 @@ class Drawing:
     arcs: tuple[Arc, ...] = ()
 
     @classmethod
-    def checked(cls, vertices: ArrayLike, edges: ArrayLike, hidden: ArrayLike | None = None) -> Drawing:
+    def checked(
+        cls, vertices: ArrayLike, edges: ArrayLike, hidden: ArrayLike | None = None, arcs: Iterable[Arc] | None = None
+    ) -> Drawing:
         """A drawing from a caller's arrays or lists. Raises ValueError, naming the cause, if they are malformed."""
         points, ends = _pairs(vertices, "vertices", MAX_VERTICES), _pairs(edges, "edges", MAX_EDGES)
         if (wild := ~(np.abs(points) <= MAX_COORDINATE).all(axis=1)).any():
@@ -35,7 +41,12 @@ class Drawing:
                 f"edge {edge} refers to vertex {ends[edge, end]:g}, "
                 f"but there are {len(points)} vertices, numbered from 0"
             )
-        return cls(points, ends.astype(np.int64), _dashes(hidden, len(ends)))
+        return cls(points, ends.astype(np.int64), _dashes(hidden, len(ends)), _arcs(arcs))
+
+    @cached_property
+    def extent(self) -> Floats:
+        """(k, 2) points whose bounding box is that of what is drawn."""
+        return np.vstack([self.vertices[self.edges.ravel()], *(arc.box for arc in self.arcs)])
 
     @property
     def degrees(self) -> Ints:
@@ -74,6 +85,31 @@ def _pairs(values: ArrayLike, name: str, limit: int) -> Floats:
     if len(array) > limit:
         raise ValueError(f"the drawing has {len(array):,} {name}; the limit is {limit:,}")
     return array.astype(np.float64)
+
+
+def _arcs(given: Iterable[Arc] | None) -> tuple[Arc, ...]:
+    arcs = list(given) if isinstance(given, Iterable) else [] if given is None else [given]
+    if len(arcs) > MAX_ARCS:
+        raise ValueError(f"the drawing has {len(arcs):,} arcs; the limit is {MAX_ARCS:,}")
+    return tuple(_arc(arc, f"arc {index}") for index, arc in enumerate(arcs))
+
+
+def _arc(arc: Arc, name: str) -> Arc:
+    try:
+        numbers = np.array([arc.centre, *arc.radii, (arc.start, arc.sweep)])
+    except (AttributeError, TypeError, ValueError):
+        numbers = np.empty(0)
+    if numbers.shape != (4, 2) or numbers.dtype.kind not in "iuf" or not (np.abs(numbers) <= MAX_COORDINATE).all():
+        raise ValueError(f"{name} must be an Arc of usable numbers: a centre [x, y], two radii [x, y], and its angles")
+    if not numbers[1:3].any():
+        raise ValueError(f"{name} has no size: its radii are zero")
+    start, sweep = numbers[3].tolist()
+    if not (0 < abs(sweep) <= FULL_TURN + ROUNDED and abs(start) <= 10 * FULL_TURN):
+        raise ValueError(f"{name} starts at {start:g} and sweeps {sweep:g}: these are radians, and a full turn is 2π")
+    if not isinstance(arc.hidden, int | np.bool_) or arc.hidden not in (True, False):
+        raise ValueError(f"{name} must be hidden or not: true or false")
+    whole = abs(sweep) > FULL_TURN - ROUNDED
+    return replace(Arc.of(numbers[0], numbers[1:3], start, FULL_TURN if whole else sweep), hidden=bool(arc.hidden))
 
 
 def _dashes(hidden: ArrayLike | None, edge_count: int) -> Flags:

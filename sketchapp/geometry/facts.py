@@ -1,8 +1,8 @@
-"""Statements about a solid, by its vertices: what the solver assumed, and what the user insists on."""
+"""Statements about a solid, by its vertices and arcs: what the solver assumed, and what the user insists on."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -27,6 +27,10 @@ class Kind(StrEnum):
     BOSS = "boss"  # likewise
     NEARER = "nearer"  # two vertices, the nearer first; a value says about how much, over the diagonal
     BACK = "back"  # none: the value is how much of its bounding box the solid fills, to pick among hidden backs
+    CONCENTRIC = "concentric"  # none, but two or more arcs, which are in one plane about one centre
+    COAXIAL = "coaxial"  # likewise, in several planes
+    EQUAL_RADIUS = "equal radius"  # none, but two or more arcs
+    TANGENT = "tangent"  # a line and one arc, or none and two arcs
 
 
 _ANY = 10**9
@@ -44,7 +48,12 @@ _SHAPES = {  # the fewest and most parts, and the fewest and most vertices in ea
     Kind.BOSS: (1, 2, 1, _ANY),
     Kind.NEARER: (1, 1, 2, 2),
     Kind.BACK: (0, 0, 0, 0),
+    Kind.CONCENTRIC: (0, 0, 0, 0),
+    Kind.COAXIAL: (0, 0, 0, 0),
+    Kind.EQUAL_RADIUS: (0, 0, 0, 0),
+    Kind.TANGENT: (0, 1, 2, 2),
 }
+OF_ARCS = frozenset({Kind.CONCENTRIC, Kind.COAXIAL, Kind.EQUAL_RADIUS, Kind.TANGENT})
 
 
 @dataclass(frozen=True, order=True)
@@ -52,17 +61,23 @@ class Fact:
     kind: Kind
     parts: tuple[tuple[int, ...], ...] = ()
     value: float = 0.0
+    arcs: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
         """Facts come from files and callers too."""
         fewest, most, smallest, largest = _SHAPES[self.kind]
         if not fewest <= len(self.parts) <= most or not all(smallest <= len(part) <= largest for part in self.parts):
             raise ValueError(f"these cannot be the vertices of a {self.kind} fact: {self.parts}")
+        count = len(self.parts) + len(self.arcs)
+        enough = count == 2 if self.kind == Kind.TANGENT else count >= 2
+        if not (enough if self.kind in OF_ARCS else not self.arcs) or len(set(self.arcs)) < len(self.arcs):
+            raise ValueError(f"these cannot be the arcs of a {self.kind} fact: {self.arcs}")
         if self.kind == Kind.BACK and not self.value > 0:
             raise ValueError(f"a {self.kind} fact needs a value above 0, not {self.value}")
 
-    def renamed(self, name: Callable[[int], int]) -> Fact:
-        return replace(self, parts=tuple(tuple(map(name, part)) for part in self.parts))
+    def renamed(self, name: Callable[[int], int], arc_name: Callable[[int], int] = int) -> Fact:
+        parts = tuple(tuple(map(name, part)) for part in self.parts)
+        return replace(self, parts=parts, arcs=tuple(map(arc_name, self.arcs)))
 
 
 @dataclass(frozen=True)
@@ -98,12 +113,14 @@ class Hints:
             self.frame or other.frame,
         )
 
-    def renamed(self, names: dict[int, int]) -> Hints:
-        """With other names for the vertices. Facts about a vertex that has none are left out."""
+    def renamed(self, names: Mapping[int, int], arc_names: Mapping[int, int] | None = None) -> Hints:
+        """With other names for the vertices and the arcs. Facts about any that has none are left out."""
+        arcs = arc_names or {}
 
         def kept(facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
             known = (fact for fact in facts if all(vertex in names for part in fact.parts for vertex in part))
-            return tuple(fact.renamed(names.__getitem__) for fact in known)
+            known = (fact for fact in known if all(arc in arcs for arc in fact.arcs))
+            return tuple(fact.renamed(names.__getitem__, arcs.__getitem__) for fact in known)
 
         pinned = tuple((names[vertex], depth) for vertex, depth in self.pinned if vertex in names)
         return replace(self, required=kept(self.required), vetoed=kept(self.vetoed), pinned=pinned)

@@ -23,3 +23,4 @@ class Problem:
     message: str
     vertices: tuple[int, ...] = ()
     edges: tuple[tuple[int, int], ...] = ()  # each by its two vertices
+    arcs: tuple[int, ...] = ()  # indices among the drawing's

@@ -20,6 +20,7 @@ class Highlight:
     faces: tuple[Face, ...] = ()
     figures: tuple[tuple[tuple[float, ...], ...], ...] = ()  # lines and flat convex outlines, in the solid's frame
     notes: tuple[tuple[int, str], ...] = ()  # words beside vertices, on the page
+    arcs: tuple[int, ...] = ()  # the drawing's
 
     @property
     def outline(self) -> list[tuple[int, int]]:

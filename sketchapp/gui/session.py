@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from sketchapp.document.document import Document
-from sketchapp.document.edits import ends_of
+from sketchapp.document.edits import corners_on, ends_of
 from sketchapp.document.history import History
 from sketchapp.geometry.problem import Problem
 from sketchapp.gui.picking import NOTHING, Highlight
@@ -22,27 +22,30 @@ class Selection:
 
     vertices: frozenset[int] = frozenset()
     lines: frozenset[int] = frozenset()
+    arcs: frozenset[int] = frozenset()
 
     def __bool__(self) -> bool:
-        return bool(self.vertices or self.lines)
+        return bool(self.vertices or self.lines or self.arcs)
 
     def __or__(self, other: "Selection") -> "Selection":
-        return Selection(self.vertices | other.vertices, self.lines | other.lines)
+        return Selection(self.vertices | other.vertices, self.lines | other.lines, self.arcs | other.arcs)
 
     def __xor__(self, other: "Selection") -> "Selection":
-        return Selection(self.vertices ^ other.vertices, self.lines ^ other.lines)
+        return Selection(self.vertices ^ other.vertices, self.lines ^ other.lines, self.arcs ^ other.arcs)
 
     def corners(self, document: Document) -> frozenset[int]:
-        """Its vertices, with the ends of its lines."""
-        return self.vertices | ends_of(document, self.lines)
+        """Its vertices, with the ends of its lines and of any that end on its arcs."""
+        return self.vertices | ends_of(document, self.lines) | corners_on(document, self.arcs)
 
     def within(self, document: Document) -> "Selection":
-        return Selection(self.vertices.intersection(document.vertices), self.lines.intersection(document.lines))
+        vertices, lines = self.vertices.intersection(document.vertices), self.lines.intersection(document.lines)
+        return Selection(vertices, lines, self.arcs.intersection(document.arcs))
 
     def highlight(self, document: Document) -> Highlight:
         index, lines = document.vertex_index, [document.lines[line] for line in self.lines]
         edges = tuple((index[line.start], index[line.end]) for line in lines)
-        return Highlight(tuple(index[vertex] for vertex in self.vertices), edges)
+        arcs = tuple(sorted(document.arc_index[arc] for arc in self.arcs))
+        return Highlight(tuple(index[vertex] for vertex in self.vertices), edges, arcs=arcs)
 
 
 class Session(QObject):
@@ -144,7 +147,7 @@ class Session(QObject):
         self._announce_edit()
 
     def preview(self, document: Document | None) -> None:
-        """Show the document with some vertices moved, without making that an edit. None goes back."""
+        """Show the document with some vertices and arcs moved, without making that an edit. None goes back."""
         if document is not self._preview:
             self._preview = document
             self.shown_changed.emit()

@@ -13,6 +13,7 @@ from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.solid import Solid
+from sketchapp.geometry.straightening import straightened
 from sketchapp.hillclimb.climb import MAX_MOVES, Climb
 from sketchapp.hillclimb.objective import objective_of
 from sketchapp.hillclimb.reading import facing_outwards, is_reversed
@@ -24,6 +25,7 @@ from sketchapp.jobs.cancel import Checkpoint, keep_going
 # No step can be given out until the reading is chosen. A small drawing's whole climb takes only milliseconds, so its
 # reading is chosen from the result. A larger one's is chosen after so many moves, by when its shape has begun to show.
 SMALL_DRAWING, LOOK_AHEAD = 150, 256  # lines, and moves
+STRAIGHTENED = "The hill climb knows only straight lines, so it inflated the curves' straightened outline"
 
 
 class Inflation:
@@ -34,14 +36,17 @@ class Inflation:
         self._climb = Climb(objective_of(self.sketch), settings, self.sketch.scale, start)
         self._sign = 1 if self._climb.depths.any() else 0  # -1 for the mirror image, and 0 until that is chosen
         self._pieces: list[Trace] = []
+        self.remarks: tuple[Problem, ...] = ()
 
     @classmethod
     def of(
         cls, drawing: Drawing, settings: Settings, start: Step | None = None, checkpoint: Checkpoint = keep_going
     ) -> Inflation:
-        tidy = drawing.tidied()
+        tidy = straightened(drawing).tidied()
         check_size(tidy)
-        return cls(tidy, identify_faces(tidy, checkpoint), settings, start)
+        inflation = cls(tidy, identify_faces(tidy, checkpoint), settings, start)
+        inflation.remarks = (Problem(STRAIGHTENED),) if drawing.arcs else ()
+        return inflation
 
     @property
     def finished(self) -> bool:
@@ -57,7 +62,8 @@ class Inflation:
         """At the latest step."""
         depths = self._pieces[-1][-1].depths
         faces = facing_outwards(self._points(depths), self.sketch.topology)
-        return Solid(np.column_stack([self._drawing.vertices, depths]), self._drawing.edges, faces, *self._verdict())
+        vertices, (status, problems) = np.column_stack([self._drawing.vertices, depths]), self._verdict()
+        return Solid(vertices, self._drawing.edges, faces, status, self.remarks + problems)
 
     def advance(self, checkpoint: Checkpoint = keep_going) -> Trace:
         """The next batch of steps, as `Climb.advance` gives it."""

@@ -1,4 +1,4 @@
-"""The commands that copy, paste, mirror and turn the selected lines."""
+"""The commands that copy, paste, mirror and turn the selected lines and arcs."""
 
 from functools import partial
 
@@ -49,15 +49,15 @@ class Arranger(QObject):
             part = drawing_json.decode(bytes(data.data(MIME_TYPE).data()) if data else b"")
         except ValueError:
             return False
-        if part.lines:
-            viewport, box = self._canvas.page.viewport, transform.bounds(part, part.vertices)
+        if not part.is_blank:
+            viewport, box = self._canvas.page.viewport, transform.bounds(part, part.vertices, part.arcs)
             room = np.maximum(viewport.middle - np.ptp(box, axis=0) * viewport.scale / 2 - FIT_MARGIN, 0)
             pixel = np.clip(self._canvas.pointer.pixel, viewport.middle - room, viewport.middle + room)
             self._add(part, viewport.to_page(pixel) - box.mean(axis=0), "Paste")
         return True
 
     def _selected(self) -> Document:
-        return transform.excerpt(self._session.document, self._session.selection.lines)
+        return transform.excerpt(self._session.document, self._session.selection.lines, self._session.selection.arcs)
 
     def _copy(self) -> None:
         data = QMimeData()
@@ -66,21 +66,23 @@ class Arranger(QObject):
 
     def _cut(self) -> None:
         self._copy()
-        self._session.commit(edits.erase(self._session.document, lines=self._session.selection.lines), "Cut")
+        selection = self._session.selection
+        self._session.commit(edits.erase(self._session.document, lines=selection.lines, arcs=selection.arcs), "Cut")
 
     def _add(self, part: Document, shift: Floats, label: str) -> None:
         document, lines = transform.with_copy(self._session.document, part, shift)
+        arcs = frozenset(document.arcs.keys() - self._session.document.arcs.keys())
         self._session.commit(document, label)
         self._actions[Command.SELECT_TOOL].trigger()
-        self._session.select(Selection(frozenset(edits.ends_of(document, lines)), frozenset(lines)))
+        self._session.select(Selection(frozenset(edits.ends_of(document, lines)), frozenset(lines), arcs))
 
     def _transform(self, command: Command) -> None:
         document = self._session.document
-        corners = self._session.selection.corners(document)
-        middle = transform.bounds(document, corners).mean(axis=0)
-        moved = transform.transformed(document, corners, MATRICES[command], middle)
+        corners, arcs = self._session.selection.corners(document), self._session.selection.arcs
+        middle = transform.bounds(document, corners, arcs).mean(axis=0)
+        moved = transform.transformed(document, corners, MATRICES[command], middle, arcs=arcs)
         self._session.commit(moved, self._actions[command].iconText())
 
     def _refresh(self) -> None:
         for command in self.handlers():
-            self._actions[command].setEnabled(bool(self._session.selection.lines))
+            self._actions[command].setEnabled(bool(self._session.selection.lines or self._session.selection.arcs))

@@ -128,8 +128,7 @@ class Canvas(QWidget):
         return self.page.suggestion_at(pointer) if is_free else None
 
     def _corners(self) -> Floats:
-        drawing = self.session.document.drawing()
-        return drawing.vertices[drawing.edges.ravel()]
+        return self.session.document.drawing().extent
 
     def _look(self, viewport: Viewport) -> None:
         self.page.viewport = viewport
@@ -154,7 +153,7 @@ class Canvas(QWidget):
         self.update()
 
     def _on_edit(self) -> None:
-        if self.session.history.undo_label or not self.session.document.lines:
+        if self.session.history.undo_label or self.session.document.is_blank:
             self._fitted = None  # the page must not move under someone who is drawing
         self._painter.invalidate()
         self.page.note = ""

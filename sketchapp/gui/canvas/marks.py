@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
+from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Floats, Ints, unit
 from sketchapp.geometry.problem import Status
 from sketchapp.geometry.solid import Solid
@@ -56,7 +57,9 @@ def draw_suggested(painter: QPainter, segments: Floats, *, pointed_at: bool = Fa
     strokes.draw_lines(painter, arms.reshape(-1, 2, 2), strokes.pen(theme().on_accent if pointed_at else colour, 1.4))
 
 
-def draw_problems(painter: QPainter, pixels: Floats, solid: Solid, degrees: Ints, suggested: Ints) -> None:
+def draw_problems(
+    painter: QPainter, pixels: Floats, solid: Solid, degrees: Ints, suggested: Ints, arcs: list[Arc]
+) -> None:
     """Lines that are merely unfinished are not at fault, so only their corners are marked. Nor is a guess a fault."""
     problems, status = solid.problems, solid.status
     colour = theme().danger if status in (Status.IMPOSSIBLE, Status.GAVE_UP) else theme().warning
@@ -67,6 +70,8 @@ def draw_problems(painter: QPainter, pixels: Floats, solid: Solid, degrees: Ints
     corners = list({vertex for problem in problems for vertex in problem.vertices})
     style = strokes.pen(colour, 1) if len(lines) > 4 * MOST_RINGS else strokes.pen(translucent(colour, 0.35), 7)
     strokes.draw_lines(painter, pixels[np.array(lines, int)], style)
+    marked = {arc for problem in problems for arc in problem.arcs}
+    strokes.draw_arcs(painter, (arc for index, arc in enumerate(arcs) if index in marked), style)
     strokes.draw_dots(
         painter, pixels[corners], 6 if len(corners) > MOST_RINGS else 17, translucent(colour, 0.14), colour
     )

@@ -60,7 +60,7 @@ class ScreenPage:
 
     def draw(self, document: Document, label: str) -> None:
         """Commit lines that were placed by eye. Guides make some of them exact, which must not vouch for the rest."""
-        if document.lines and not self.document.lines:
+        if self.document.is_blank and not document.is_blank:
             document = replace(document, hints=replace(document.hints, least_error=HAND_PIXELS / self.viewport.scale))
         self.session.commit(document, label)
 

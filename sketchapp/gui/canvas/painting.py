@@ -1,6 +1,7 @@
 """Painting the page. Whatever stands still is kept as a picture, so that the pointer's feedback costs little."""
 
 import time
+from itertools import compress
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -25,7 +26,7 @@ class PagePainter:
         self.underlay = backdrop.UnderlayImage(page.session)
         self._picture = QPixmap()
         self._viewport: Viewport | None = None  # of the picture; None once it is out of date
-        self._moving = np.zeros(0, bool)  # the lines that the picture leaves out
+        self._moving = np.zeros(0, bool)  # the lines, and then the arcs, that the picture leaves out
         self._seconds = 0.0
         self._crowded = False
 
@@ -36,6 +37,8 @@ class PagePainter:
         session, viewport = self._page.session, self._page.viewport
         drawing = session.shown.drawing()
         moving = (drawing.vertices != session.document.drawing().vertices).any(axis=1)[drawing.edges].any(axis=1)
+        bent = [arc != session.document.arcs.get(key) for key, arc in session.shown.arcs.items()]
+        moving = np.concatenate([moving, np.array(bent, bool)])
         pixels, ratio = viewport.to_pixels(drawing.vertices), painter.device().devicePixelRatioF()
         outdated = self._picture.devicePixelRatio() != ratio or not np.array_equal(moving, self._moving)
         if outdated or (self._viewport != viewport and not (self._viewport and hurry and self._seconds > SLOW_SECONDS)):
@@ -59,13 +62,11 @@ class PagePainter:
         painter.drawPixmap(QRectF(QPointF(*first), QPointF(*last)), self._picture, QRectF(self._picture.rect()))
 
     def _redraw(self, pixels: Floats, moving: Flags, ratio: float) -> None:
-        start, viewport = time.perf_counter(), self._page.viewport
+        start, viewport, drawing = time.perf_counter(), self._page.viewport, self._page.document.drawing()
         self._picture = QPixmap(*(int(np.ceil(side * ratio)) for side in viewport.size))
         self._picture.setDevicePixelRatio(ratio)
         self._picture.fill(QColor(theme().paper))
-        self._crowded = bool(
-            strokes.on_screen(pixels[self._page.document.drawing().edges], viewport.size).sum() > CROWD
-        )
+        self._crowded = bool(strokes.on_screen(pixels[drawing.edges], viewport.size).sum() + len(drawing.arcs) > CROWD)
         with QPainter(self._picture) as painter:
             self._draw_backdrop(painter)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -97,11 +98,12 @@ class PagePainter:
                 strokes.draw_path(painter, page.viewport.to_pixels(stroke.path), style)
 
     def _draw_lines(self, painter: QPainter, pixels: Floats, which: Flags) -> None:
-        """With their corners, and their part of the selection."""
+        """And arcs, with their corners, and their part of the selection."""
         session = self._page.session
         document, selection = session.document, session.selection
         drawing = document.drawing()
         segments = pixels[drawing.edges]
+        which, which_arcs = np.split(which, [len(segments)])
         which = which & strokes.on_screen(segments, self._page.viewport.size)
         selected = which & np.isin(document.line_ids, list(selection.lines))
         corners = np.unique(drawing.edges[which])
@@ -109,6 +111,10 @@ class PagePainter:
         width = 1 / painter.device().devicePixelRatioF() if self._crowded else strokes.LINE_WIDTH
         stretches = model.stretches if (model := session.current_model) else NO_STRETCHES
         strokes.draw_ink(painter, *stretches.split(segments, drawing.hidden, which & ~selected), width)
+        arcs = dict(compress(session.shown.arcs.items(), which_arcs))
+        for is_selected, thickness, colour in ((False, width, ""), (True, 3, theme().accent)):
+            some = [arc for key, arc in arcs.items() if (key in selection.arcs) == is_selected]
+            strokes.draw_inked_arcs(painter, self._page.viewport.on_screen(some), thickness, colour)
         for dashed in (True, False):
             style = strokes.pen(theme().accent, width if self._crowded else 3, dashed=dashed)
             strokes.draw_lines(painter, segments[selected & (drawing.hidden == dashed)], style)
@@ -124,7 +130,9 @@ class PagePainter:
             return
         solid, pixels = model.solid.as_drawn, self._with_inferred(drawn)
         if solid.problems:
-            marks.draw_problems(painter, pixels, solid, session.document.drawing().degrees, model.suggested)
+            drawing = session.document.drawing()
+            arcs = self._page.viewport.on_screen(drawing.arcs)
+            marks.draw_problems(painter, pixels, solid, drawing.degrees, model.suggested, arcs)
             marks.draw_suggested(painter, self._page.suggested_pixels())
         if model.assumed and solid.status.solved and session.shows_marks and not self._crowded:
             marks.draw_assumed(painter, pixels, model.assumed)
@@ -146,6 +154,9 @@ class PagePainter:
         for figure in (self._seen(np.array(figure)) for figure in light.figures):
             strokes.draw_region(painter, [figure], translucent(colour, 0.1))
             strokes.draw_lines(painter, figure[sides(list(range(len(figure))))], strokes.pen(colour, 1.5))
+        arcs = self._page.session.shown.drawing().arcs
+        lit = self._page.viewport.on_screen(arcs[arc] for arc in light.arcs if arc < len(arcs))
+        strokes.draw_arcs(painter, lit, strokes.pen(translucent(colour, 0.6), 4))
         if light.fits(len(pixels)):
             for face in light.faces:
                 strokes.draw_region(painter, [pixels[loop] for loop in face], translucent(colour, 0.13))

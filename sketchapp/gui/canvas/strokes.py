@@ -1,17 +1,20 @@
 """How lines, corners and marks look, on the canvas and in thumbnails. Coordinates are logical pixels."""
 
 import math
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
+from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Flags, Floats
 from sketchapp.gui.theme import theme, translucent
 
 LINE_WIDTH = 2.0
 CORNER_SIZE = 6.0
+SMOOTH = 0.1  # how far an arc's chords may stray from it
 
 
 def pen(colour: str | QColor, width: float, *, dashed: bool = False) -> QPen:
@@ -31,6 +34,17 @@ def draw_ink(painter: QPainter, segments: Floats, hidden: Flags, width: float = 
     """The lines of a drawing."""
     draw_lines(painter, segments[hidden], pen(theme().muted, width * 0.7, dashed=True))
     draw_lines(painter, segments[~hidden], pen(theme().ink, width))
+
+
+def draw_arcs(painter: QPainter, arcs: Iterable[Arc], style: QPen) -> None:
+    for arc in arcs:
+        draw_path(painter, arc.path(SMOOTH), style)
+
+
+def draw_inked_arcs(painter: QPainter, arcs: Sequence[Arc], width: float = LINE_WIDTH, colour: str = "") -> None:
+    """The arcs of a drawing, each solid or dashed."""
+    draw_arcs(painter, (arc for arc in arcs if arc.hidden), pen(colour or theme().muted, width * 0.7, dashed=True))
+    draw_arcs(painter, (arc for arc in arcs if not arc.hidden), pen(colour or theme().ink, width))
 
 
 def draw_dots(painter: QPainter, points: Floats, size: float, fill: str | QColor, rim: str | None = None) -> None:

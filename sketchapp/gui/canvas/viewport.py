@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Floats
 
 FIT_MARGIN = 80  # pixels, which leaves room for the floating bars
@@ -35,6 +37,10 @@ class Viewport:
     def to_page(self, pixels: Floats) -> Floats:
         return (pixels - self.middle) / [self.scale, -self.scale] + self.centre
 
+    def on_screen(self, arcs: Iterable[Arc]) -> list[Arc]:
+        """The same arcs in pixels."""
+        return [arc.mapped(np.diag([self.scale, -self.scale]), self.to_pixels(np.zeros(2))) for arc in arcs]
+
     def shows(self, points: Floats) -> bool:
         return bool((np.abs(self.to_pixels(points) - self.middle) <= self.middle).all())
 
@@ -47,10 +53,10 @@ class Viewport:
         zoomed = replace(self, scale=self.natural_scale * float(np.clip(self.zoom * factor, *ZOOM_RANGE)))
         return zoomed.panned(about - zoomed.to_pixels(self.to_page(about)))
 
-    def fitted(self, points: Floats) -> Viewport:
+    def fitted(self, points: Floats, margin: float = FIT_MARGIN) -> Viewport:
         if not len(points) or not np.ptp(points, axis=0).any():
             return Viewport(self.size)
-        room = np.maximum(np.array(self.size) - 2 * FIT_MARGIN, self.middle)
+        room = np.maximum(np.array(self.size) - 2 * margin, self.middle)
         scale = 1 / float((np.ptp(points, axis=0) / room).max())
         x, y = ((points.min(axis=0) + points.max(axis=0)) / 2).tolist()
         return Viewport(self.size, (x, y), scale, 1.0 if 0.2 < scale < 5 else scale)

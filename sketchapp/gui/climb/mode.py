@@ -46,7 +46,7 @@ class ClimbMode(Mode):
 
     def solve(self) -> None:
         """Carry on from the step on show, with the drawing and the settings as they are now."""
-        if not self.session.shown.lines:
+        if self.session.shown.is_blank:
             return
         self._outdated = self._awaiting and self.session.dragging  # a stream of requests must still get answers
         if self._outdated:
@@ -77,7 +77,7 @@ class ClimbMode(Mode):
             self.session.light(NOTHING, channel)
         self.panel.plot.show_runs([])
         self.panel.table.show_steps([])
-        self.panel.say("" if self.session.shown.lines else "Draw a solid to watch it inflate.")
+        self.panel.say("Draw a solid to watch it inflate." if self.session.shown.is_blank else "")
 
     def _refuse(self, error: Exception) -> None:
         self.stop()

@@ -10,6 +10,7 @@ from sketchapp.document.document import Document
 from sketchapp.document.inferred import with_inferred
 from sketchapp.geometry.design import Design
 from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.straightening import straightened
 from sketchapp.gui.climb.runs import Batch, FirstBatches, Run, Waypoint
 from sketchapp.gui.viewer.model import Model
 from sketchapp.hillclimb.inflation import Inflation
@@ -24,8 +25,9 @@ def climb(
 ) -> Iterator[FirstBatches | Batch]:
     """One climb for each choice, by turns. They carry on from the waypoint if it fits, and otherwise start flat."""
     drawing, inferred = _completed(document, checkpoint)
-    fits = waypoint and len(waypoint.steps[0].depths) == len(drawing.vertices)
-    starts = waypoint.steps if waypoint and fits and np.array_equal(waypoint.edges, drawing.tidied().edges) else []
+    straight = straightened(drawing).tidied()
+    fits = waypoint and len(waypoint.steps[0].depths) == len(straight.vertices)
+    starts = waypoint.steps if waypoint and fits and np.array_equal(waypoint.edges, straight.edges) else []
     climbs = [Inflation.of(drawing, settings, start, checkpoint) for settings, start in zip_longest(choices, starts)]
 
     def model_of(climb: Inflation) -> Model:
@@ -46,7 +48,7 @@ def _completed(document: Document, checkpoint: Checkpoint) -> tuple[Drawing, tup
     """The climb needs every edge, so the exact solver supplies any hidden ones that were left out."""
     drawing = document.drawing()
     check_size(drawing.tidied())
-    if (drawing.degrees == 2).any() and not (drawing.degrees == 1).any():
+    if not drawing.arcs and (drawing.degrees == 2).any() and not (drawing.degrees == 1).any():
         exact = replace(document, design=Design()).solve(checkpoint=checkpoint)
         if exact.inferred and exact.status.solved:
             return with_inferred(document, exact).drawing(), exact.inferred

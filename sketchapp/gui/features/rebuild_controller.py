@@ -55,7 +55,7 @@ class RebuildController(QObject):
 
     @property
     def busy(self) -> bool:
-        stale = self._session.model_is_stale and bool(self._session.document.lines)
+        stale = self._session.model_is_stale and not self._session.document.is_blank
         return stale or any(job.busy for job in (self._finishing, self._trying, self._checking))
 
     @property

@@ -145,7 +145,7 @@ class FactList(QTreeWidget):
 
     def _hint_row(self, model: Model, hint: Fact, vetoed: bool) -> FactRow:
         session = self._session
-        fact = hint.renamed(session.document.vertex_index.__getitem__)
+        fact = hint.renamed(session.document.vertex_index.__getitem__, session.document.arc_index.__getitem__)
 
         def withdraw() -> None:
             session.commit(hinting.withdraw(session.document, hint), "Remove Hint")
@@ -185,5 +185,6 @@ def _together(model: Model, facts: list[Fact]) -> Highlight:
     return Highlight(
         edges=tuple({edge for light in lights for edge in light.edges}),
         faces=tuple(face for light in lights for face in light.faces),
+        arcs=tuple({arc for light in lights for arc in light.arcs}),
         figures=tuple(figure for light in lights for figure in light.figures),
     )

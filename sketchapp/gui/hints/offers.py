@@ -25,6 +25,10 @@ EDITS = {  # to make it hold, and to stop it holding
     Kind.EQUAL: ("Make Equal", "Veto Equal Lengths"),
     Kind.COPLANAR: ("Put in One Plane", "Veto One Plane"),
     Kind.REGULAR: ("Make Regular", "Veto Regular Polygon"),
+    Kind.CONCENTRIC: ("Make Concentric", "Veto Concentric"),
+    Kind.COAXIAL: ("Put on One Axis", "Veto One Axis"),
+    Kind.EQUAL_RADIUS: ("Make Radii Equal", "Veto Equal Radii"),
+    Kind.TANGENT: ("Make Tangent", "Veto Tangent"),
     Kind.MIRROR: ("Mirror Between These Corners", "Veto Mirror Plane"),
     Kind.ROTATION: ("Add Rotation", "Veto Rotation"),
     Kind.UPRIGHT: ("Stand Upright", "Veto Upright"),
@@ -58,6 +62,11 @@ def reversal(document: Document, model: Model, fact: Fact, holds: bool) -> Offer
 
 def _candidates(model: Model, selected: Highlight, face: Face | None) -> Iterator[Fact]:
     solid = model.solid
+    if selected.arcs:  # only what the solver has assumed of them can be reversed
+        chosen = set(selected.arcs)
+        about = (fact for fact in _facts(model) if len(chosen & set(fact.arcs)) >= min(2, len(chosen)))
+        yield from {fact.kind: fact for fact in about}.values()
+        return
     edges = {frozenset((a, b)): (a, b) for a, b in solid.edges.tolist()}
     wholes = (edges.get(frozenset(line)) or _whole(solid, line) for line in sorted(selected.edges)[:MOST_LINES])
     lines = tuple(dict.fromkeys(wholes))

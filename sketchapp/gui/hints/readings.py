@@ -19,7 +19,7 @@ def find_options(document: Document, *, checkpoint: Checkpoint) -> list[Option]:
     """Those that the user's own hints allow, best first."""
     document = replace(document, design=Design())  # readings differ in shape as drawn, whatever their sizes
     best = replace(document, choice=Hints()).solve(checkpoint=checkpoint)
-    others = alternatives(document.drawing(), document.hints.renamed(document.vertex_index), best, checkpoint)
+    others = alternatives(document.drawing(), document.by_index(document.hints), best, checkpoint)
     options = [Option(Hints(), Model.of(best))]
     for other in others:
         # A thumbnail must show what choosing it gives, so each choice is tried.

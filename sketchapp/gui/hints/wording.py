@@ -4,7 +4,7 @@ import numpy as np
 
 from sketchapp.document.hinting import OF_LINES, OF_LOOPS
 from sketchapp.geometry.arrays import Floats, diagonal, unit
-from sketchapp.geometry.facts import Fact, Kind
+from sketchapp.geometry.facts import OF_ARCS, Fact, Kind
 from sketchapp.gui.hints.assumed import mirror_plane
 from sketchapp.gui.picking import Highlight
 from sketchapp.gui.viewer.model import Model
@@ -18,6 +18,10 @@ HEADINGS = {  # in the order of the list
     Kind.EQUAL: "Equal lengths",
     Kind.COPLANAR: "Faces in one plane",
     Kind.REGULAR: "Regular polygons",
+    Kind.CONCENTRIC: "Concentric circles",
+    Kind.COAXIAL: "Circles on one axis",
+    Kind.EQUAL_RADIUS: "Equal radii",
+    Kind.TANGENT: "Tangents",
     Kind.MIRROR: "Mirror planes",
     Kind.ROTATION: "Rotation axes",
     Kind.UPRIGHT: "Upright",
@@ -30,6 +34,10 @@ HINTS = {  # as required, and as vetoed
     Kind.EQUAL: ("Equal", "Not equal"),
     Kind.COPLANAR: ("In one plane", "Not in one plane"),
     Kind.REGULAR: ("Regular", "Not regular"),
+    Kind.CONCENTRIC: ("Concentric", "Not concentric"),
+    Kind.COAXIAL: ("On one axis", "Not on one axis"),
+    Kind.EQUAL_RADIUS: ("Equal radii", "Not equal radii"),
+    Kind.TANGENT: ("Tangent", "Not tangent"),
     Kind.MIRROR: ("Mirrored", "Not mirrored"),
     Kind.ROTATION: ("A rotation", "No rotation"),
     Kind.UPRIGHT: ("Upright", "Not upright"),
@@ -63,13 +71,15 @@ def describe(fact: Fact, model: Model) -> str:
             return f"{_order(fact)}-fold, {_direction(_axis(vertices, fact), model)}"
         case Kind.UPRIGHT:
             return "Up the page is up"
-    return counted(len(parts[0]), "side")
+        case Kind.TANGENT if parts:
+            return "A line and a curve"
+    return counted(len(fact.arcs), "curve") if fact.arcs else counted(len(parts[0]), "side")
 
 
 def highlight(fact: Fact, model: Model, *, holds: bool = True) -> Highlight:
     """A symmetry that does not hold has no plane or axis to show, only corners."""
-    if fact.kind in OF_LINES:
-        return Highlight(edges=tuple((a, b) for a, b in fact.parts))
+    if fact.kind in OF_LINES | OF_ARCS:
+        return Highlight(edges=tuple((a, b) for a, b in fact.parts), arcs=fact.arcs)
     if fact.kind in OF_LOOPS:
         faces = {frozenset(face[0]): face for face in model.solid.faces}
         loops = fact.parts if fact.kind == Kind.COPLANAR else fact.parts[:1]

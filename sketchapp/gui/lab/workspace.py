@@ -85,7 +85,7 @@ class LabWorkspace(Workspace):
     def _apply(self, settings: Settings) -> None:
         """An empty page would show nothing of the weights, so it gets something to climb."""
         sketch = self._sketch()
-        if self.projector.document and not sketch.session.document.lines and not sketch.session.modified:
+        if self.projector.document and sketch.session.document.is_blank and not sketch.session.modified:
             sketch.files.replace(self.projector.document, self.projector.name.text())
         sketch.climb_with(settings)
 

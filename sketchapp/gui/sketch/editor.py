@@ -97,13 +97,12 @@ class Editor(QWidget):
     def _select_all(self) -> None:
         document = self._session.document
         self._actions[Command.SELECT_TOOL].trigger()
-        self._session.select(
-            Selection(frozenset(edits.ends_of(document, document.line_ids)), frozenset(document.lines))
-        )
+        corners = edits.ends_of(document, document.line_ids)
+        self._session.select(Selection(frozenset(corners), frozenset(document.lines), frozenset(document.arcs)))
 
     def _delete(self) -> None:
         document, selection = self._session.document, self._session.selection
-        self._session.commit(edits.erase(document, selection.vertices, selection.lines), "Delete")
+        self._session.commit(edits.erase(document, selection.vertices, selection.lines, selection.arcs), "Delete")
 
     def _merge(self) -> None:
         document = self._session.document
@@ -113,9 +112,11 @@ class Editor(QWidget):
         self._session.commit(edits.merge_vertices(moved, corners, corners[0]), "Merge")
 
     def _toggle_hidden(self) -> None:
-        document, lines = self._session.document, self._session.selection.lines
-        hidden = not all(document.lines[line].hidden for line in lines)
-        self._session.commit(edits.set_hidden(document, lines, hidden), "Mark Hidden" if hidden else "Mark Visible")
+        document, lines, arcs = self._session.document, self._session.selection.lines, self._session.selection.arcs
+        hidden = not all([document.lines[line].hidden for line in lines] + [document.arcs[arc].hidden for arc in arcs])
+        self._session.commit(
+            edits.set_hidden(document, lines, hidden, arcs), "Mark Hidden" if hidden else "Mark Visible"
+        )
 
     def _list_hints(self) -> None:
         self._hints.clear()
@@ -130,11 +131,11 @@ class Editor(QWidget):
         session, actions = self._session, self._actions
         for widget in (self.welcome, self._browse):
             widget.setVisible(
-                not (session.document.lines or self.canvas.in_gesture or self.canvas.page.template is not None)
+                session.document.is_blank and not self.canvas.in_gesture and self.canvas.page.template is None
             )
         for command, edit in ((Command.UNDO, session.history.undo_label), (Command.REDO, session.history.redo_label)):
             actions[command].setEnabled(edit is not None)
             actions[command].setText(f"{command.value.text} {edit or ''}".strip())
         actions[Command.DELETE].setEnabled(bool(session.selection))
         actions[Command.MERGE].setEnabled(len(session.selection.corners(session.document)) > 1)
-        actions[Command.TOGGLE_HIDDEN].setEnabled(bool(session.selection.lines))
+        actions[Command.TOGGLE_HIDDEN].setEnabled(bool(session.selection.lines or session.selection.arcs))

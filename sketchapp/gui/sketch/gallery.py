@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QVBoxLayout
 
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.gui.canvas import strokes
-from sketchapp.gui.pixels import blank, fitted, untinted
+from sketchapp.gui.canvas.viewport import Viewport
+from sketchapp.gui.pixels import blank, untinted
 from sketchapp.gui.sketch.examples import examples
 from sketchapp.gui.theme import theme
 from sketchapp.gui.widgets import label, set_role
@@ -58,11 +59,15 @@ class Gallery(QDialog):
 
 def _thumbnail(drawing: Drawing, ratio: float) -> QIcon:
     size = np.array([THUMBNAIL.width(), THUMBNAIL.height()])
-    pixels, pixmap = fitted(drawing.vertices, size - 28) + size / 2, blank(THUMBNAIL, ratio)
+    pixmap, viewport = (
+        blank(THUMBNAIL, ratio),
+        Viewport((THUMBNAIL.width(), THUMBNAIL.height())).fitted(drawing.extent, margin=14),
+    )
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(strokes.pen(theme().border, 1))
         painter.setBrush(QColor(theme().paper))
         painter.drawRoundedRect(QRectF(0.5, 0.5, *(size - 1)), 8, 8)
-        strokes.draw_ink(painter, pixels[drawing.edges], drawing.hidden, 1.3)
+        strokes.draw_ink(painter, viewport.to_pixels(drawing.vertices[drawing.edges]), drawing.hidden, 1.3)
+        strokes.draw_inked_arcs(painter, viewport.on_screen(drawing.arcs), 1.3)
     return untinted(pixmap)

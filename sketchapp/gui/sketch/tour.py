@@ -128,7 +128,7 @@ class Tour(QFrame):
 
     def _check(self) -> None:
         if self.step is None:
-            if self._canvas.session.document.lines:
+            if not self._canvas.session.document.is_blank:
                 self.hide()
         elif (done := STEPS[self.step].done) and done(self._canvas, self._before):
             self._advance()

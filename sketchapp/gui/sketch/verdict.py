@@ -70,7 +70,7 @@ class Verdict(QWidget):
             title = "Exact surface" if solid.status == Status.EXACT else "Open surface"
         if solid and self._unmet:
             title, sign, colour = "Not all could be made", "ph.warning-circle-fill", "danger"
-        self.title.setText("Solving…" if session.document.lines and not solid else title)
+        self.title.setText(title if solid or session.document.is_blank else "Solving…")
         self._sign.set_icon(icon(sign, colour))
         self._counts.setText(_counts(solid) if solid else "")
         self._counts.setVisible(solid is not None)

@@ -115,7 +115,7 @@ class SketchWorkspace(Workspace):
             self.open_files(files)
         else:
             self.files.recover()
-            if not self.session.document.lines and self.shell.profile.first_time("tour"):
+            if self.session.document.is_blank and self.shell.profile.first_time("tour"):
                 self.tour.offer()
         self._has_begun = True
         preferences.recall(self.shell.profile.settings, self.shell.actions, self.canvas.page)
@@ -186,9 +186,9 @@ class SketchWorkspace(Workspace):
         if is_unread(self.session.shown):
             self.mode.stop()
             self.ink_reader.read()
-        elif self.session.shown.lines and model and isinstance(self.mode, ExactMode):
+        elif not self.session.shown.is_blank and model and isinstance(self.mode, ExactMode):
             self.stage.show_model(model)
-        elif self.session.shown.lines:
+        elif not self.session.shown.is_blank:
             self.mode.solve()
         else:
             self.mode.stop()
@@ -238,10 +238,11 @@ class SketchWorkspace(Workspace):
 
     def _show_status(self) -> None:
         session = self.session
-        problems, lines = session.problems, len(session.document.lines)
+        problems, counts = session.problems, {"line": len(session.document.lines), "curve": len(session.document.arcs)}
+        drawn = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
         more = f"  (and {len(problems) - 1} more)" if len(problems) > 1 else ""
         self.hint.setText(self.part.hint or self.canvas.state.hint)
-        self.lacks.setText(problems[0].message + more if problems else counted(lines, "line") if lines else "")
+        self.lacks.setText(problems[0].message + more if problems else drawn)
         set_role(self.lacks, self.side.verdict.problems.property("role") if problems else "muted")
         self.shell.actions[Command.FLIP].setChecked(self.mode.flipped)
         solved = session.model is not None and session.model.solid.status.solved and not session.model_is_stale
