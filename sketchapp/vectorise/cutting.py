@@ -1,0 +1,136 @@
+"""Cutting one path into the lines and elliptical arcs that describe it most briefly."""
+
+import math
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchapp.geometry.arcs import FULL_TURN, Arc
+from sketchapp.geometry.arrays import Floats, Ints, diagonal, norms
+from sketchapp.geometry.segments import cross
+from sketchapp.vectorise.conics import ELLIPSE, LINE, PRICES, cheapest_cut, ellipse_through
+from sketchapp.vectorise.stroke import Stroke, fitted
+
+STOP_TURN = 0.3  # radians that a path turns through between the places where it is first tried for a cut
+STOP_POINTS = 12  # and the most points between them
+LEAST_TURN = math.radians(40)  # a rough stroke that turns less is straight
+LOOP_GAP = math.radians(25)  # a rough arc that falls no further short of a full turn is a loop
+ROUNDED = 1e-3  # of the noise: how far an exact path's points are from their ellipse, if they were computed from it
+
+Piece = Stroke | Arc
+
+
+class Noise(NamedTuple):
+    """How a path strays from what was meant. Lengths are on the page."""
+
+    spread: float  # the standard deviation, across the path
+    step: float = 0.0  # between the points that it is resampled to; 0 if its own points are exact
+    span: float = 0.0  # along the path, over which an offset persists
+
+    @property
+    def memory(self) -> float:
+        return math.exp(-self.step / self.span) if self.span else 0.0
+
+
+class Cut(NamedTuple):
+    pieces: list[Piece]
+    points: int
+    misfit: float  # nats; half the number of points, if the noise is as stated
+
+
+def cut(path: Floats, noise: Noise, hidden: bool = False) -> Cut:
+    """The pieces of an (n, 2) path, in order. It must have some length."""
+    if len(path) == 2:
+        return Cut([Stroke(path, hidden)], 0, 0.0)
+    points = resampled(path, noise.step) if noise.step else np.ascontiguousarray(path)
+    rows = _cheapest(points, noise)
+    if len(rows) > 1 and not noise.step and math.dist(path[0], path[-1]) < noise.spread:
+        first = int(rows[0, 1])  # a loop may start in the middle of a piece
+        rows = _cheapest(points := np.concatenate([points[first:-1], points[: first + 1]]), noise)
+    pieces = [_piece(points[int(first) : int(last) + 1], int(kind), noise) for first, last, kind, _ in rows]
+    pieces = _with_corners(pieces, 3 * noise.spread) if noise.step else pieces
+    return Cut([replace(piece, hidden=hidden) for piece in pieces], len(points), float(rows[:, 3].sum()))
+
+
+def resampled(path: Floats, step: float) -> Floats:
+    """At even steps, no longer than the one given."""
+    travelled = np.concatenate([[0], np.cumsum(norms(np.diff(path, axis=0)))])
+    stops = np.linspace(0, travelled[-1], int(travelled[-1] / step) + 2)
+    return np.column_stack([np.interp(stops, travelled, coordinate) for coordinate in path.T])
+
+
+def arc_through(points: Floats, kind: int = ELLIPSE, ridge: float = 0.0) -> Arc | None:
+    """The arc that passes closest to (n, 2) points, which are in order along it, and spans them."""
+    if (ellipse := ellipse_through(points, kind, ridge)) is None:
+        return None
+    centre, axes = ellipse
+    angles = np.unwrap(np.angle((points - centre) @ axes.T / np.vecdot(axes, axes) @ (1, 1j)))
+    if angles[-1] < angles[0]:
+        axes, angles = axes * [[1], [-1]], -angles
+    (x, y), (first, second) = centre.tolist(), axes.tolist()
+    return Arc((x, y), (tuple(first), tuple(second)), float(angles.min()), min(float(np.ptp(angles)), FULL_TURN))
+
+
+def offsets_from(arc: Arc, points: Floats) -> Floats:
+    """How far outside the arc's whole ellipse each of (n, 2) points lies, to first order."""
+    inverse = np.linalg.inv(arc.radii)
+    local = (points - arc.centre) @ inverse
+    reach = norms(local)
+    return np.asarray((reach - 1) * reach / np.maximum(norms(local @ inverse.T), 1e-300))
+
+
+def _cheapest(points: Floats, noise: Noise) -> Floats:
+    """Cut at a few stops first, and then at ever finer steps around the cuts that were chosen."""
+
+    def at(stops: Ints) -> Floats:
+        return cheapest_cut(points, stops, noise.spread, noise.memory, LEAST_TURN if noise.span else 0.0)
+
+    last = len(points) - 1
+    rows = at(np.array([0, last]))
+    if rows[0, 3] < PRICES[LINE] / (1 + rows[0, 2]):  # no second piece would pay for itself
+        return rows
+    rows = at(_stops(points, noise))
+    for stride in (4, 2, 1) if len(rows) > 1 else ():
+        near = rows[1:, :1].astype(int) + stride * np.arange(-1, 2)
+        rows = at(np.unique(np.append(np.clip(near, 0, last), (0, last))))
+    return rows
+
+
+def _stops(points: Floats, noise: Noise) -> Ints:
+    """Closer together where the path turns. On an exact path they include the ends of each long side."""
+    steps = np.diff(points, axis=0)
+    lengths, turns = norms(steps), np.abs(np.arctan2(cross(steps[:-1], steps[1:]), np.vecdot(steps[:-1], steps[1:])))
+    due = np.diff(np.cumsum(turns / STOP_TURN + 1 / STOP_POINTS).astype(int), prepend=0) > 0
+    if not noise.step:
+        due |= np.maximum(lengths[1:], lengths[:-1]) > 2.5 * np.minimum(lengths[1:], lengths[:-1])
+    return np.flatnonzero(np.concatenate([[True], due, [True]]))
+
+
+def _piece(points: Floats, kind: int, noise: Noise) -> Piece:
+    if kind == LINE:
+        return fitted(points) if noise.step else Stroke(points[[0, -1]])
+    ridge = noise.spread**2 * ((1 + noise.memory) / (1 - noise.memory) if noise.step else ROUNDED**2)
+    return _closed(arc, noise) if (arc := arc_through(points, kind if noise.step else ELLIPSE, ridge)) else fitted(points)
+
+
+def _closed(arc: Arc, noise: Noise) -> Arc:
+    gap = FULL_TURN - arc.sweep
+    whole = gap < LOOP_GAP if noise.span else gap < 1 and diagonal(arc.ends) < 3 * noise.spread
+    return replace(arc, sweep=FULL_TURN) if whole else arc
+
+
+def _with_corners(pieces: list[Piece], reach: float) -> list[Piece]:
+    """Each line ends where the next piece begins, which for two lines is where they cross, if that is within reach."""
+    ends = np.array([piece.ends for piece in pieces])
+    for k, (before, after) in enumerate(pairwise(pieces)):
+        corner = before.ends[1] if isinstance(before, Arc) else after.ends[0]
+        if isinstance(before, Stroke) and isinstance(after, Stroke):
+            gap, sine = after.ends[0] - before.ends[1], float(cross(before.direction, after.direction))
+            ahead = float(cross(gap, after.direction))
+            corner = before.ends[1] + (ahead / sine * before.direction if abs(ahead) < reach * abs(sine) else gap / 2)
+        for piece, end in ((k, 1), (k + 1, 0)):
+            if math.dist(ends[piece, end], corner) < reach:
+                ends[piece, end] = corner
+    return [piece if isinstance(piece, Arc) else Stroke(own) for piece, own in zip(pieces, ends, strict=True)]
