@@ -19,9 +19,11 @@ from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 from sketchapp.solver.solve import solve
 from sketchapp.vectorise.clean import Cleaned
+from sketchapp.vectorise.curves import CurvedReading, curved_drawing
 from sketchapp.vectorise.graph import CORNER
 from sketchapp.vectorise.ink import Ink, InkStroke, markings_among
 from sketchapp.vectorise.proposals import ALIKE, Proposal, rounds_of_proposals
+from sketchapp.vectorise.roundness import is_plainly_round
 from sketchapp.vectorise.stroke import Stroke
 
 MOST_STROKES, MOST_POINTS = 1000, 50_000  # of a file's ink that is kept; no hand draws more
@@ -40,14 +42,23 @@ def read_traced(cleaned: Cleaned) -> Document | None:
         if sum(len(stroke.path) for stroke in cleaned.ink) < MOST_POINTS and len(cleaned.ink) < MOST_STROKES
         else ()
     )
+    curved = curved_drawing(strokes) if cleaned.ruled is None else None
+    if curved and is_plainly_round(curved):
+        return _round_document(curved, strokes)
     rounds = rounds_of_proposals(strokes, cleaned.drawing, keep_going, ruled=cleaned.ruled, plainer=cleaned.plainer)
     tried, again = tee([(each.cost, _document_of(each)) for each in proposals] for proposals in rounds)
     document = _likeliest(tried, keep_going)[0]
+    if document is None and curved and curved.drawing.arcs and curved.saving > 10:
+        return _round_document(curved, strokes)
     if document is None:  # the likeliest drawing is still the easiest to mend
         document = next(
             (candidates[0][1] for candidates in again if candidates), Document.from_drawing(cleaned.drawing)
         )
     return replace(document, ink=Ink(strokes, _markings(document, strokes))) if document.lines else None
+
+
+def _round_document(reading: CurvedReading, strokes: tuple[InkStroke, ...]) -> Document:
+    return replace(Document.from_drawing(reading.drawing), hints=Hints(least_error=reading.error), ink=Ink(strokes))
 
 
 def read_ink(document: Document, checkpoint: Checkpoint = keep_going) -> tuple[Document, Solid | None]:

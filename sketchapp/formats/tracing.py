@@ -30,6 +30,8 @@ def _document_of(cleaned: Cleaned) -> Document:
     if (document := read_traced(cleaned)) is None:
         curves = f", and has {_some(cleaned.curves, 'curve')}, which cannot be edges" if cleaned.curves else ""
         raise ValueError(f"no line drawing was found: it has no straight lines that enclose a face{curves}")
+    if document.arcs:
+        return document
     if not np.array_equal(document.drawing().vertices, cleaned.drawing.vertices):
         markings = len(document.ink.markings)
         note = f"Kept {_some(markings, 'stroke')} as ink, and not as edges. Click one with the pen to make it an edge."

@@ -101,7 +101,9 @@ def _misfit(points: Floats, kind: int, noise: float, memory: float, least_turn: 
                 step = math.copysign(2.0, turn)
             turn, dx, dy, extent = turn + step, gx / slope, gy / slope, max(extent, x * x + y * y)
             if k:
-                sag = max(sag, step**2 * ((points[k, 0] - points[k - 1, 0]) ** 2 + (points[k, 1] - points[k - 1, 1]) ** 2))
+                sag = max(
+                    sag, step**2 * ((points[k, 0] - points[k - 1, 0]) ** 2 + (points[k, 1] - points[k - 1, 1]) ** 2)
+                )
         total += (offset - memory * before) ** 2 / (1 - memory**2) if k else offset**2
         before = offset
     round_enough = abs(turn) >= least_turn and sag / 64 <= max(4 * noise**2, SAG**2 * extent)

@@ -12,7 +12,7 @@ from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Floats, diagonal, norms
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.segments import cross
-from sketchapp.vectorise.cutting import Cut, Noise, Piece, cut
+from sketchapp.vectorise.cutting import PathCut, Noise, Piece, cut, saving
 from sketchapp.vectorise.ink import InkStroke, size_of
 from sketchapp.vectorise.stroke import Stroke, ends_of, weighted_median
 
@@ -31,12 +31,14 @@ CAUTION = 1.4  # a fit hides some of the noise
 class CurvedReading(NamedTuple):
     drawing: Drawing
     error: float  # the root mean square distance from the ink to what was meant, on the page; 0 if it is precise
+    saving: float = math.inf  # nats, by which its arcs describe the ink more briefly than lines would
 
 
 def curved_drawing(strokes: Sequence[InkStroke], *, rough: bool | None = None) -> CurvedReading:
     """Nothing is left out, and ends are joined only where they coincide. `rough` says whether a hand drew it."""
     size = size_of(strokes)
-    strokes = [stroke for stroke in strokes if diagonal(stroke.path) > EXACT * size]
+    if not (strokes := [stroke for stroke in strokes if diagonal(stroke.path) > EXACT * size]):
+        return CurvedReading(Drawing.checked([], []), 0.0)
     if not rough and (rough is False or _is_precise(strokes, size)):
         cuts = [cut(stroke.path, Noise(EXACT * size), stroke.hidden) for stroke in strokes]
         return CurvedReading(drawing_of([piece for each in cuts for piece in each.pieces], EXACT * size / 5), 0.0)
@@ -50,7 +52,9 @@ def curved_drawing(strokes: Sequence[InkStroke], *, rough: bool | None = None) -
         if 0.8 < spread / assumed < 1.25:
             break
     pieces = [piece for each in cuts for piece in each.pieces]
-    return CurvedReading(drawing_of(pieces, EXACT * size), math.hypot(spread, DRIFT * size))
+    bent = [k for k, each in enumerate(cuts) if any(isinstance(piece, Arc) for piece in each.pieces)]
+    saved = sum(saving(strokes[k].path, noises[k]) for k in bent)
+    return CurvedReading(drawing_of(pieces, EXACT * size), math.hypot(spread, DRIFT * size), saved)
 
 
 def drawing_of(pieces: Sequence[Piece], tolerance: float) -> Drawing:
@@ -77,7 +81,7 @@ def _coarseness(strokes: Sequence[InkStroke]) -> float:
     return weighted_median(np.abs(cross(before, after)) / np.maximum(chords, 1e-300), chords)
 
 
-def _spread_of(cuts: list[Cut], noises: list[Noise]) -> float:
+def _spread_of(cuts: list[PathCut], noises: list[Noise]) -> float:
     """The spread at which the misfit would be half a nat for each span of ink, as a smooth wobble's is."""
     squares = sum(each.misfit * noise.spread**2 for each, noise in zip(cuts, noises, strict=True))
     spans = sum(each.points * noise.step / noise.span for each, noise in zip(cuts, noises, strict=True))

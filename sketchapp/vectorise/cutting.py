@@ -34,24 +34,32 @@ class Noise(NamedTuple):
         return math.exp(-self.step / self.span) if self.span else 0.0
 
 
-class Cut(NamedTuple):
+class PathCut(NamedTuple):
     pieces: list[Piece]
     points: int
     misfit: float  # nats; half the number of points, if the noise is as stated
 
 
-def cut(path: Floats, noise: Noise, hidden: bool = False) -> Cut:
+def cut(path: Floats, noise: Noise, hidden: bool = False) -> PathCut:
     """The pieces of an (n, 2) path, in order. It must have some length."""
     if len(path) == 2:
-        return Cut([Stroke(path, hidden)], 0, 0.0)
+        return PathCut([Stroke(path, hidden)], 0, 0.0)
     points = resampled(path, noise.step) if noise.step else np.ascontiguousarray(path)
-    rows = _cheapest(points, noise)
+    rows = _cheapest(points, noise, LEAST_TURN if noise.span else 0.0)
     if len(rows) > 1 and not noise.step and math.dist(path[0], path[-1]) < noise.spread:
         first = int(rows[0, 1])  # a loop may start in the middle of a piece
         rows = _cheapest(points := np.concatenate([points[first:-1], points[: first + 1]]), noise)
     pieces = [_piece(points[int(first) : int(last) + 1], int(kind), noise) for first, last, kind, _ in rows]
     pieces = _with_corners(pieces, 3 * noise.spread) if noise.step else pieces
-    return Cut([replace(piece, hidden=hidden) for piece in pieces], len(points), float(rows[:, 3].sum()))
+    return PathCut([replace(piece, hidden=hidden) for piece in pieces], len(points), float(rows[:, 3].sum()))
+
+
+def saving(path: Floats, noise: Noise) -> float:
+    """How many nats shorter a rough path's description is with arcs than with lines alone."""
+    points = resampled(path, noise.step)
+    cuts = (_cheapest(points, noise, turn) for turn in (math.inf, LEAST_TURN))
+    straight, curved = (rows[:, 3].sum() + np.take(PRICES, rows[:, 2].astype(int)).sum() for rows in cuts)
+    return float(straight - curved)
 
 
 def resampled(path: Floats, step: float) -> Floats:
@@ -81,11 +89,11 @@ def offsets_from(arc: Arc, points: Floats) -> Floats:
     return np.asarray((reach - 1) * reach / np.maximum(norms(local @ inverse.T), 1e-300))
 
 
-def _cheapest(points: Floats, noise: Noise) -> Floats:
+def _cheapest(points: Floats, noise: Noise, least_turn: float = 0.0) -> Floats:
     """Cut at a few stops first, and then at ever finer steps around the cuts that were chosen."""
 
     def at(stops: Ints) -> Floats:
-        return cheapest_cut(points, stops, noise.spread, noise.memory, LEAST_TURN if noise.span else 0.0)
+        return cheapest_cut(points, stops, noise.spread, noise.memory, least_turn)
 
     last = len(points) - 1
     rows = at(np.array([0, last]))
@@ -112,7 +120,9 @@ def _piece(points: Floats, kind: int, noise: Noise) -> Piece:
     if kind == LINE:
         return fitted(points) if noise.step else Stroke(points[[0, -1]])
     ridge = noise.spread**2 * ((1 + noise.memory) / (1 - noise.memory) if noise.step else ROUNDED**2)
-    return _closed(arc, noise) if (arc := arc_through(points, kind if noise.step else ELLIPSE, ridge)) else fitted(points)
+    return (
+        _closed(arc, noise) if (arc := arc_through(points, kind if noise.step else ELLIPSE, ridge)) else fitted(points)
+    )
 
 
 def _closed(arc: Arc, noise: Noise) -> Arc:

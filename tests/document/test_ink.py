@@ -166,5 +166,5 @@ def test_a_round_doodle_is_no_polyhedron():
     angles = np.linspace(0, 2 * np.pi, 60)
     rim = np.c_[250 + 130 * np.cos(angles), 120 + 50 * np.sin(angles)]
     wall = np.vstack([rim[:1], rim[:30] + np.array([0, 220]), rim[29:30]])
-    with pytest.raises(ValueError, match="curve"):
-        svg([rim, wall])
+    document = svg([rim, wall])
+    assert (len(document.lines), [arc.closed for arc in document.arcs.values()]) == (2, [True, False])

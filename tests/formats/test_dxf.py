@@ -52,7 +52,7 @@ def test_blocks_within_blocks_pass_on_their_place_and_line_type(source, read):
     assert same_graph(read().drawing(), CABINET, within=1e-9)
 
 
-def test_annotations_are_left_out_and_curves_reported(source, read):
+def test_annotations_are_left_out_and_circles_kept(source, read):
     space = source.modelspace()
     add_hidden(space, linetype="DASHED")
     source.layers.add("Off").off()
@@ -63,7 +63,7 @@ def test_annotations_are_left_out_and_curves_reported(source, read):
     space.add_circle((100, 80), 20)
     document = read()
     assert same_graph(document.drawing(), CABINET)
-    assert document.notes == ("Left out 1 curve: only straight lines can be edges.",)
+    assert [arc.centre for arc in document.arcs.values()] == [pytest.approx((100, 80))]
 
 
 def test_binary_files_and_windows_line_ends(read):

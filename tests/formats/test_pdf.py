@@ -82,8 +82,10 @@ def test_drawn_lines_keep_their_coordinates(write, draw):
     assert same_graph(sketchapp.load(write(draw)).drawing(), CABINET, within=1e-6)
 
 
-def test_curves_are_reported(write):
-    assert "1 curve" in sketchapp.load(write(lambda canvas: (canvas.circle(100, 80, 20), box(canvas)))).notes[0]
+def test_a_circle_is_one_arc(write):
+    (arc,) = sketchapp.load(write(lambda canvas: (canvas.circle(100, 80, 20), box(canvas)))).arcs.values()
+    assert arc.closed
+    assert np.linalg.norm(arc.radii, axis=1) == pytest.approx(20, rel=1e-3)
 
 
 def test_a_picture_on_a_framed_page_is_traced(write):

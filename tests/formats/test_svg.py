@@ -268,12 +268,12 @@ def test_a_dimension_with_filled_heads_is_left_out(read):
     assert len(document.lines) == 9
 
 
-def test_true_curves_are_reported(read):
+def test_true_curves_are_arcs(read):
     document = read(
         svg(BOX.replace("M0 0h200", "M0 0q100 60 200 0") + '<circle cx="99" cy="-80" r="20" stroke="red"/>')
     )
     assert len(document.lines) == 11
-    assert "Left out 2 curves" in document.notes[0]
+    assert [arc.centre for arc in document.arcs.values() if arc.closed] == [pytest.approx((99, 80))]
 
 
 def test_links_to_other_files_are_not_followed(read, tmp_path):
@@ -294,7 +294,6 @@ DOUBLING = "".join(f'<g id="g{k + 1}"><use href="#g{k}"/><use href="#g{k}"/></g>
         (svg(BOX)[:-40], "cut short"),
         ("<html/>", "not an SVG"),
         (svg("<text>Hello</text>"), "no line drawing"),
-        (svg('<circle r="9" stroke="black"/>'), "1 curve"),
         (svg('<image href="box.png"/>'), "links to a picture"),
         (svg('<path stroke="black" d="M0 0L1e999 1L4 4"/>'), "not usable numbers"),
         (svg('<path stroke="black" d="M0 0C1"/>'), "damaged path"),
