@@ -9,7 +9,8 @@ from sketchapp.hillclimb.settings import Settings
 from sketchapp.hillclimb.trace import Step, Trace
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
-FLOOR = 15.0  # for each vertex, in the first round: see `floors`
+FLOOR = 1.0  # for each vertex; much lower, and the regularities that a flat drawing meets would forbid every move
+FINE_STEP = 0.05  # of the median line's length: see `floors`
 MAX_MOVES = 50_000  # some weights have no lowest point, and would push a vertex away for ever
 TRIALS_PER_CALL = 2_000_000  # about 50 ms between checkpoints; an everyday drawing's whole climb is one call
 
@@ -65,10 +66,10 @@ def costs(terms: Floats, settings: Settings, floor: Floats) -> Floats:
 def floors(objective: Objective, settings: Settings) -> Floats:
     """For each round, the value of a term below which its adaptive weight stops growing.
 
-    A term is as good as zero when one step could undo it, and what a step does goes with the square of its size.
+    Under a fine step it falls with the square of the step size, as does the change that one step makes to a term.
     """
     vertices = int(np.count_nonzero(np.diff(objective.first_touched[:-1]))) or 1
-    return FLOOR * vertices * (np.array(settings.step_sizes) / settings.step_sizes[0]) ** 2
+    return FLOOR * vertices * np.minimum(np.array(settings.step_sizes) / FINE_STEP, 1) ** 2
 
 
 def _moves_per_call(objective: Objective) -> int:

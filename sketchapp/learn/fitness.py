@@ -9,7 +9,7 @@ import numpy as np
 
 from sketchapp.formats.learning_json import read_checkpoint, write_checkpoint
 from sketchapp.geometry.arrays import Floats
-from sketchapp.hillclimb.climb import climb
+from sketchapp.hillclimb.climb import FLOOR, climb
 from sketchapp.hillclimb.error import depth_error
 from sketchapp.hillclimb.objective import objective_of
 from sketchapp.hillclimb.settings import Settings
@@ -86,4 +86,5 @@ class Judge:
 
 
 def _key(settings: Settings) -> str:
-    return " ".join(["adaptive" if settings.adaptive else "fixed", *(repr(float(w)) for w in settings.weights)])
+    method = f"adaptive above {FLOOR}" if settings.adaptive else "fixed"
+    return " ".join([method, *(repr(float(w)) for w in settings.weights)])
