@@ -1,0 +1,1 @@
+"""Curved solids: the extrusions and revolutions whose redrawing matches the ink (analysis by synthesis)."""

@@ -1,0 +1,77 @@
+"""Making profiles from corners and the angles that their sides turn through."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.sweeps import CENTRE, CORNER, RADIUS, Sweep
+
+
+class Corner(NamedTuple):
+    point: complex
+    turn: float  # of the side that leaves it, anticlockwise
+
+
+class Proposal(NamedTuple):
+    """A sweep that is right on the page, at any depth. The ink that suggests it lies at 0 on its axis."""
+
+    sweep: Sweep
+    rise: float | None  # where its other end was drawn, or 0 if nowhere; None if that end cannot be moved
+
+
+def profile_of(corners: list[Corner], shortest: float) -> Floats | None:
+    """The anticlockwise profile, without corners that are repeated or in a straight line. None if it has no area."""
+    corners, index = list(corners), 0
+    while index < len(corners) > 1:
+        before, (point, turn), after = corners[index - 1], corners[index], corners[(index + 1) % len(corners)].point
+        bend = abs(((point - before.point).conjugate() * (after - point)).imag)
+        longer = max(abs(point - before.point), abs(after - point))
+        if abs(after - point) < 1e-6 or (not turn and not before.turn and bend < 0.3 * shortest * longer):
+            del corners[index]
+            index = 0
+        else:
+            index += 1
+    area = perimeter = 0.0
+    for (point, turn), (after, _) in zip(corners, corners[1:] + corners[:1], strict=True):
+        area += (point.conjugate() * after).imag / 2
+        area += abs(after - point) ** 2 * (turn - math.sin(turn)) / (8 * math.sin(turn / 2) ** 2) if turn else 0
+        perimeter += abs(after - point)
+    if abs(area) <= 0.05 * shortest * perimeter:
+        return None
+    if area < 0:
+        corners = [Corner(corners[k].point, -corners[k - 1].turn) for k in reversed(range(len(corners)))]
+    return rows_of(corners)
+
+
+def rows_of(corners: list[Corner]) -> Floats:
+    rows = []
+    for (point, turn), (after, _) in zip(corners, corners[1:] + corners[:1], strict=True):
+        centre = (point + after) / 2 + 0.5j * (after - point) / math.tan(turn / 2) if turn else 0j
+        radius = math.copysign(abs(point - centre), turn) if turn else 0.0
+        rows.append((point.real, point.imag, centre.real, centre.imag, radius))
+    return np.array(rows)
+
+
+def corners_of(sweep: Sweep) -> list[Corner]:
+    return list(map(Corner, (sweep.profile[:, CORNER] @ [1, 1j]).tolist(), sweep.turns.tolist()))
+
+
+def ring_of(sweep: Sweep, steps: int) -> Floats:
+    """(n, steps, 2): points along each side, none of them at its ends."""
+    shares = (np.arange(steps) + 0.5) / steps
+    corners, centres = (sweep.profile[:, columns, None].swapaxes(1, 2) @ [1, 1j] for columns in (CORNER, CENTRE))
+    straight = corners + shares * (np.roll(corners, -1, axis=0) - corners)
+    bent = centres + (corners - centres) * np.exp(1j * shares * sweep.turns[:, None])
+    points = np.where(sweep.profile[:, RADIUS, None] == 0, straight, bent)
+    return np.stack([points.real, points.imag], axis=-1)
+
+
+def is_simple(sweep: Sweep) -> bool:
+    """Whether its profile is anticlockwise, and does not cross itself."""
+    ring = shapely.LinearRing(ring_of(sweep, 6).reshape(-1, 2))
+    return bool(ring.is_simple and ring.is_ccw)

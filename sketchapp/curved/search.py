@@ -1,0 +1,153 @@
+"""A beam search for the sweeps that redraw the ink: each step adds or cuts one that the unexplained ink suggests."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchapp.curved.conditions import numbers_of
+from sketchapp.curved.csg import packed
+from sketchapp.curved.edges import FOLD, SMOOTH, lines_of
+from sketchapp.curved.ink import matched
+from sketchapp.curved.outlines import Proposal, is_simple
+from sketchapp.curved.pieces import pieces_of
+from sketchapp.curved.planes import Plane
+from sketchapp.curved.profiles import Chains
+from sketchapp.curved.readings import Reading, redrawn
+from sketchapp.curved.refinement import refined
+from sketchapp.curved.seating import seatings, snapped
+from sketchapp.curved.tracing import Tracing
+from sketchapp.curved.turnings import turnings
+from sketchapp.curved.views import View
+from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.sweeps import Sweep
+from sketchapp.jobs.cancel import Checkpoint
+
+MOST_SWEEPS = 30
+MOST_PROPOSALS = 1500
+cost_of = attrgetter("cost")
+
+
+class Effort(NamedTuple):
+    chains: bool  # whether open chains are proposed, beside loops and rims
+    beam: int
+    proposals: int  # tried at each step
+    seatings: int  # of each
+
+
+class Search:
+    """Under one view. It keeps its proposals, and what it has redrawn, from one effort to the next."""
+
+    def __init__(self, tracing: Tracing, view: View, checkpoint: Checkpoint) -> None:
+        self.tracing, self.view, self.checkpoint = tracing, view, checkpoint
+        pieces = pieces_of(tracing, view)
+        self._chains = [Chains(Plane(pieces, axis)) for axis in range(3)]
+        self._proposals: list[Proposal] = []
+        self._keys: set[tuple[object, ...]] = set()
+        self._covers, self._spares = np.empty((0, len(tracing.ink.points)), np.float32), np.empty(0)
+        self._children: dict[tuple[Reading | None, int, int], list[Reading]] = {}
+        self._settled: dict[Reading, Reading] = {}
+        self._has_chains = False
+        self.redrawings = 0
+        self._propose(each for chains in self._chains for each in (*turnings(chains.plane), *chains.loops()))
+
+    def best(self, effort: Effort) -> Reading | None:
+        if effort.chains and not self._has_chains:
+            self._has_chains = True
+            self._propose(each for chains in self._chains for each in chains.closed_chains())
+        beam: list[Reading | None] = [None]
+        best = None
+        for _ in range(MOST_SWEEPS):
+            children = [child for parent in beam for child in self._grown(parent, effort)]
+            if not (chosen := self._distinct(children, effort.beam)):
+                break
+            best = min([*chosen, best or chosen[0]], key=cost_of)
+            if best.unexplained < self.tracing.reach:
+                break
+            beam = list(chosen)
+        return best and self._pruned(best)
+
+    def _propose(self, proposals: Iterable[Proposal]) -> None:
+        covers, spares = [], []
+        for proposal in proposals:
+            if (key := self._key(proposal.sweep)) in self._keys or len(self._proposals) >= MOST_PROPOSALS:
+                continue
+            self._keys.add(key)
+            self.checkpoint()
+            samples = lines_of(packed([proposal.sweep]), tuple(self.view.eye), FOLD)
+            match = matched(self.tracing.ink, samples, self.view.matrix, self.view.shift, True)
+            self._proposals.append(proposal)
+            covers.append(1 - match.ink_misses)
+            spares.append(match.line_lengths * (1 - samples[:, SMOOTH]) @ match.line_misses)
+        self._covers = np.vstack([self._covers, *covers], dtype=np.float32)
+        self._spares = np.concatenate([self._spares, spares])
+
+    def _key(self, sweep: Sweep) -> tuple[object, ...]:
+        """The same for sweeps that look alike on the page, wherever their ink is."""
+        if sweep.turned:
+            return sweep.axis, (numbers_of([sweep]) / self.tracing.reach * 2).round().tobytes()
+        plane, along = self.view.plane(sweep.axis), self.view.matrix[:, sweep.axis]
+        corners = (sweep.profile[:, :2] @ plane.T + sweep.place[0] * along) / self.tracing.reach
+        rows = np.column_stack([corners, sweep.turns * 3]).round().astype(int).tolist()
+        return sweep.axis, round((sweep.place[1] - sweep.place[0]) / self.tracing.reach), frozenset(map(tuple, rows))
+
+    def _grown(self, parent: Reading | None, effort: Effort) -> Iterator[Reading]:
+        """The readings with one more sweep that cost less."""
+        ink = self.tracing.ink
+        wanted = ink.lengths * (parent.match.ink_misses**2 if parent else 1)
+        gains = self._covers @ wanted.astype(np.float32)
+        spare = self._spares * (0.5 if self.tracing.shows_hidden else 0.2)
+        merits, tried = gains**2 / (gains + spare + 1e-9), 0
+        for index in np.argsort(-merits)[: 4 * effort.proposals].tolist():
+            if tried == effort.proposals or gains[index] < self.tracing.reach:
+                break
+            key = parent, index, effort.seatings
+            if key not in self._children:
+                self._children[key] = list(self._with(parent, self._proposals[index], effort.seatings))
+            tried += bool(self._children[key])
+            yield from (child for child in self._children[key] if parent is None or child.cost < parent.cost)
+
+    def _with(self, parent: Reading | None, proposal: Proposal, count: int) -> Iterator[Reading]:
+        if parent:
+            for sweeps in seatings(proposal, parent, count):
+                yield self._redrawn(parent.view, sweeps)
+        elif proposal.rise != 0 and (sweep := snapped(proposal.sweep, None, self.tracing.reach)):
+            for side in (1.0, -1.0):
+                yield self._redrawn(replace(self.view, side=side), (sweep,))
+
+    def _redrawn(self, view: View, sweeps: tuple[Sweep, ...]) -> Reading:
+        self.checkpoint()
+        self.redrawings += 1
+        return redrawn(self.tracing, view, sweeps)
+
+    def _distinct(self, readings: list[Reading], count: int) -> list[Reading]:
+        """The cheapest few, each fitted to the ink, of which no two explain the same ink in the same way."""
+        chosen: list[Reading] = []
+        for reading in sorted(readings, key=cost_of):
+            if len(chosen) == count + self.tracing.is_rough:
+                break
+            if all(self._differ(reading, other) for other in chosen):
+                chosen.append(reading)
+        return sorted(map(self._fitted, chosen), key=cost_of)[:count]
+
+    def _differ(self, one: Reading, other: Reading) -> bool:
+        apart = self.tracing.ink.lengths @ (np.abs(one.match.ink_misses - other.match.ink_misses) > 0.5)
+        return bool(apart + abs(one.unexplained - other.unexplained) > self.tracing.reach)
+
+    def _fitted(self, reading: Reading) -> Reading:
+        if reading not in self._settled:
+            self._settled[reading] = min(refined(reading), reading, key=cost_of)
+        return self._settled[reading]
+
+    def _pruned(self, reading: Reading) -> Reading:
+        """Without the sweeps that later ones have made needless."""
+        for sweep in reading.sweeps[::-1]:
+            rest = tuple(each for each in reading.sweeps if each is not sweep)
+            if rest and rest[0].adds:
+                reading = min(self._redrawn(reading.view, rest), reading, key=cost_of)
+        return reading

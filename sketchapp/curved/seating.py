@@ -1,0 +1,193 @@
+"""The depths at which a proposed sweep would sit flush with a body, and whether it would add to it or cut it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from sketchapp.curved.conditions import CENTRE, EXTREME, FACE, RADII, Levels, levels_of
+from sketchapp.curved.csg import bounds, contains, packed
+from sketchapp.curved.outlines import Corner, Proposal, corners_of, is_simple, ring_of, rows_of
+from sketchapp.curved.readings import Reading
+from sketchapp.geometry.arrays import Floats, norms, unit
+from sketchapp.geometry.sweeps import CORNER, Sweep
+
+MOST_DEPTHS = 12
+VOTE, AS_DRAWN = 0.08, 0.25  # beside the share of its surface that is flush
+MIXED = 0.2  # a sweep that is this far from wholly in or out of the body is tried both ways
+
+
+def seatings(proposal: Proposal, reading: Reading, count: int) -> Iterator[tuple[Sweep, ...]]:
+    """The body with the sweep in each of its `count` likeliest places."""
+    sweep, reach, axis = proposal.sweep, reading.tracing.reach, proposal.sweep.axis
+    shifts, votes = _shifts(proposal, reading)
+    rows = [
+        (k, *ends, votes[k] * VOTE + bonus)
+        for k, shift in enumerate(shifts)
+        for ends, bonus in _extents(proposal, shift[axis], reading)
+    ]
+    if not rows:
+        return
+    table = np.array(rows)
+    which, extents = table[:, 0].astype(int), table[:, 1:3]
+    across, shares, lifts = _probes(sweep, 0.7 * reach)
+    points = np.empty((len(rows), *shares.shape, 3))
+    points[..., sweep.across] = across + shifts[which][:, None, None, sweep.across]
+    points[..., axis] = extents[:, :1, None] + shares * np.diff(extents)[:, None] + lifts
+    within, without = contains(packed(reading.sweeps), points.reshape(-1, 3)).reshape(points.shape[:-1]).swapaxes(0, 1)
+    buried, flush = within.mean(axis=1), (within != without).mean(axis=1)
+    merits = np.where((flush > 0) | ((buried > 0) & (buried < 1)), flush + table[:, 3], -np.inf)
+    for row in np.argsort(-merits)[: min(count, np.isfinite(merits).sum())]:
+        seated = snapped(stretched(shifted(sweep, shifts[which[row]]), *extents[row]), reading.levels, reach)
+        if seated is not None and buried[row] < 1 - MIXED:
+            yield _added(reading.sweeps, seated, points[row, 0])
+        if seated is not None and buried[row] > MIXED:
+            yield *reading.sweeps, replace(seated, adds=False)
+
+
+def _added(sweeps: tuple[Sweep, ...], new: Sweep, inner: Floats) -> tuple[Sweep, ...]:
+    """It goes before the cuts, so that it does not fill them, unless it stands in one."""
+    first_cut = next((k for k, sweep in enumerate(sweeps) if not sweep.adds), len(sweeps))
+    cuts = [replace(sweep, adds=True) for sweep in sweeps if not sweep.adds]
+    if cuts and contains(packed(cuts), inner).mean() > 0.5:
+        return *sweeps, new
+    return *sweeps[:first_cut], new, *sweeps[first_cut:]
+
+
+def _shifts(proposal: Proposal, reading: Reading) -> tuple[Floats, Floats]:
+    """(k, 3) moves along the line of sight that bring a face or a centre level with the body's, and how many do."""
+    sweep, eye, reach = proposal.sweep, reading.view.eye, reading.tracing.reach
+    start = np.linalg.lstsq(reading.view.matrix, -reading.view.shift)[0]
+    ours, theirs = _distinct([sweep], reach / 2), _distinct(reading.sweeps, 1e-6)
+    if proposal.rise == 0:
+        ours = ours[(ours[:, 0] != sweep.axis) | (ours[:, 2] == 0)]
+    own, other = np.nonzero((ours[:, None, :2] == theirs[:, :2]).all(axis=2))
+    axes = ours[own, 0].astype(int)
+    depths, rates = (theirs[other, 2] - ours[own, 2] - start[axes]) / eye[axes], np.abs(eye[axes])
+    agree = np.abs(depths[:, None] - depths) * rates < reach
+    weights = np.where(ours[own, 1] == CENTRE, 0.7, 1.0) + 0.2 * (axes == sweep.axis)
+    votes, means = agree @ weights, agree @ (depths * rates**2) / (agree @ rates**2)
+    boxes, shifts = np.array([bounds(each) for each in reading.sweeps if each.adds]), start + means[:, None] * eye
+    low, high = bounds(sweep)[:, None, None] + shifts[:, None]
+    apart = np.maximum(low - boxes[:, 1], boxes[:, 0] - high)
+    apart[..., sweep.axis] *= proposal.rise is None
+    chosen: list[int] = []
+    for k in np.argsort(-votes):
+        if (
+            len(chosen) < MOST_DEPTHS
+            and (apart[k].max(axis=1) < reach).any()
+            and (abs(means[chosen] - means[k]) > reach).all()
+        ):
+            chosen.append(k)
+    return shifts[chosen], votes[chosen]
+
+
+@lru_cache(maxsize=4096)
+def _marks(sweep: Sweep) -> Floats:
+    """Rows of an axis, FACE or CENTRE, and a coordinate. The middle of its box is a centre."""
+    levels = levels_of([sweep])
+    rows = np.column_stack([levels.groups, np.where(levels.kinds == EXTREME, FACE, levels.kinds), levels.values])
+    return np.vstack(
+        [rows[levels.groups != RADII], np.column_stack([range(3), [CENTRE] * 3, bounds(sweep).mean(axis=0)])]
+    )
+
+
+def _distinct(sweeps: list[Sweep] | tuple[Sweep, ...], gap: float) -> Floats:
+    rows = np.vstack([_marks(sweep) for sweep in sweeps])
+    rows = rows[np.lexsort(rows.T[::-1])]
+    return rows[np.abs(np.diff(rows, axis=0, prepend=-1)).max(axis=1) > gap]
+
+
+def _extents(proposal: Proposal, level: float, reading: Reading) -> Iterator[tuple[tuple[float, float], float]]:
+    """Its ends on its axis: as drawn, or carried on to each of the body's levels."""
+    sweep, rise, levels, reach = proposal.sweep, proposal.rise, reading.levels, reading.tracing.reach
+    if rise != 0:
+        low, high = bounds(sweep)[:, sweep.axis] + level
+        yield (low, high), AS_DRAWN
+    if rise is not None:
+        for end in set(levels.values[(levels.groups == sweep.axis) & (levels.kinds != CENTRE)].round(9).tolist()):
+            if abs(end - level) > abs(rise) + reach and (end - level) * rise >= 0:
+                yield (min(level, end), max(level, end)), -0.1 * abs(end - level)
+
+
+@lru_cache(maxsize=4096)
+def _probes(sweep: Sweep, offset: float) -> tuple[Floats, Floats, Floats]:
+    """Points just within its surface and just without: (2, n, 2) across its axis, and a share of its length and a lift."""
+    if sweep.turned:
+        angles = np.arange(10) * np.pi / 5 + 0.1
+        outwards, (u, v) = np.column_stack([np.cos(angles), np.sin(angles)]), sweep.profile[:, CORNER].T
+        low, high = (u[v == end].max() for end in (v.min(), v.max()))
+        rings = sweep.place + np.array([low, (low + high) / 2, high])[:, None, None] * outwards
+    else:
+        ring = ring_of(sweep, 12)
+        outwards = unit(np.gradient(ring, axis=1)).reshape(-1, 2)[:, ::-1] * [1, -1]
+        along = norms(np.gradient(ring, axis=1)).cumsum()
+        chosen = np.searchsorted(along, (np.arange(12) + 0.5) / 12 * along[-1])
+        rings, outwards = np.array([ring.reshape(-1, 2)[chosen]] * 3), outwards[chosen]
+    pulls, lifts = np.array([[-1, -1, -1], [-1, 1, -1]]), np.array([[1, 0, -1], [-1, 0, 1]])
+    across = (rings + offset * pulls[..., None, None] * outwards).reshape(2, -1, 2)
+    return (
+        across,
+        np.array([[0, 0.5, 1]] * 2).repeat(len(outwards), axis=1),
+        offset * lifts.repeat(len(outwards), axis=1),
+    )
+
+
+def shifted(sweep: Sweep, shift: Floats) -> Sweep:
+    along, across = shift[sweep.axis], shift[sweep.across]
+    profile, step = sweep.profile.copy(), [0, along] if sweep.turned else across
+    profile[:, :2] += step
+    profile[profile[:, 4] != 0, 2:4] += step
+    return replace(sweep, profile=profile, place=sweep.place + (across if sweep.turned else along))
+
+
+def stretched(sweep: Sweep, low: float, high: float) -> Sweep:
+    """With these ends on its axis. A revolution must keep its length, unless its sides are straight."""
+    if not sweep.turned:
+        return replace(sweep, place=np.array([low, high]))
+    profile = sweep.profile.copy()
+    profile[:, 1] = np.interp(profile[:, 1], bounds(sweep)[:, sweep.axis], [low, high])
+    return replace(sweep, profile=profile)
+
+
+def snapped(sweep: Sweep, levels: Levels | None, reach: float) -> Sweep | None:
+    """With its coordinates made equal to the body's, and to one another, where they nearly are. None if that spoils it."""
+    corners = corners_of(sweep)
+    for tolerance in (reach, reach / 3):
+
+        def pulled(values: Floats, group: int, kinds: tuple[int, ...], tolerance: float = tolerance) -> Floats:
+            targets = levels.values[(levels.groups == group) & np.isin(levels.kinds, kinds)].tolist() if levels else []
+            found = []
+            for value in values.tolist():
+                nearest = min(targets, key=lambda target: abs(target - value), default=np.inf)
+                found.append(nearest if value and abs(nearest - value) < tolerance else value)
+                targets += found[-1:]
+            return np.array(found)
+
+        groups = [RADII, sweep.axis] if sweep.turned else sweep.across
+        u, v = (pulled(sweep.profile[:, k], groups[k], (FACE, EXTREME)) for k in range(2))
+        if sweep.turned:
+            place = np.concatenate([pulled(sweep.place[k : k + 1], sweep.across[k], (CENTRE,)) for k in range(2)])
+        else:
+            place = pulled(sweep.place, sweep.axis, (FACE, EXTREME))
+        points = u + 1j * v
+        if np.abs(points - np.roll(points, 1)).min() < 1e-9 or not (sweep.turned or place[0] < place[1]):
+            continue
+        profile = rows_of([Corner(point, corner.turn) for point, corner in zip(points.tolist(), corners, strict=True)])
+        if is_simple(
+            result := replace(sweep, profile=_on_axis(profile, reach) if sweep.turned else profile, place=place)
+        ):
+            return result
+    return None
+
+
+def _on_axis(profile: Floats, reach: float) -> Floats:
+    """An arc that ends on the axis is a ball's, and so has its centre there."""
+    for side, following in zip(profile, np.roll(profile, -1, axis=0), strict=True):
+        if side[4] and not (side[0] and following[0]):
+            level = (side[:2] @ side[:2] - following[:2] @ following[:2]) / (2 * (side[1] - following[1]))
+            side[2:] = 0, level, np.hypot(side[0], side[1] - level)
+    return profile

@@ -1,0 +1,119 @@
+"""A drawing's curves on a page of unit diagonal, and least-squares fits of lines and circles to runs of their points."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchapp.curved.ink import SPACING, InkSamples, sampled
+from sketchapp.geometry.arcs import Arc
+from sketchapp.geometry.arrays import Flags, Floats, diagonal, norms, unit
+from sketchapp.geometry.drawing import Drawing
+
+# Shares of the diagonal:
+RULED = 0.0003  # the least noise that is assumed
+ROUGH = 0.002  # any more is a hand's
+POINTS = 13  # that stand for a curve in a fit
+
+
+@dataclass(frozen=True, eq=False)
+class Tracing:
+    lines: Floats  # (m, 2, 2)
+    arcs: tuple[Arc, ...]
+    dashed: Flags  # of the lines, and then of the arcs
+    noise: float  # the root mean square distance from the ink to the figure that was meant
+    middle: Floats  # in the drawing's own units, as is its size
+    size: float
+
+    @classmethod
+    def of(cls, drawing: Drawing, error: float) -> Tracing:
+        lines = drawing.vertices[drawing.edges]
+        points = np.vstack([lines.reshape(-1, 2), *(arc.at(_angles(arc, 40)) for arc in drawing.arcs)])
+        middle, size = (points.min(axis=0) + points.max(axis=0)) / 2, diagonal(points)
+        arcs = tuple(arc.mapped(np.eye(2) / size, -middle / size) for arc in drawing.arcs)
+        dashed = np.array([*drawing.hidden, *(arc.hidden for arc in arcs)], bool)
+        return cls((lines - middle) / size, arcs, dashed, max(error / size, RULED), middle, size)
+
+    @property
+    def is_rough(self) -> bool:
+        return self.noise > ROUGH
+
+    @property
+    def reach(self) -> float:
+        """How far apart two things may be drawn that were meant to meet."""
+        return 2.6 * self.noise + 0.001
+
+    @cached_property
+    def ink(self) -> InkSamples:
+        paths = [np.linspace(*line, int(norms(line[1] - line[0]) / SPACING) + 2) for line in self.lines]
+        for arc in self.arcs:
+            steps = arc.sweep * max(np.linalg.norm(arc.radii, 2) / SPACING, 6)
+            paths.append(arc.at(_angles(arc, int(steps) + 3)))
+        return sampled(paths, self.dashed, self.reach)
+
+    @cached_property
+    def shows_hidden(self) -> bool:
+        """Whether lines that are out of sight should have been drawn."""
+        return bool(self.ink.lengths @ self.ink.dashed > 0.04 * self.ink.lengths.sum())
+
+    @cached_property
+    def line_points(self) -> Floats:
+        return np.linspace(self.lines[:, 0], self.lines[:, 1], 4, axis=1)
+
+    @cached_property
+    def arc_points(self) -> Floats:
+        return np.array([arc.at(_angles(arc, POINTS)) for arc in self.arcs]).reshape(-1, POINTS, 2)
+
+    def slack(self, points: Floats) -> Floats:
+        """The usual misfit of the right curve to each run of (..., n, 2) points. A short stroke wanders less."""
+        extent = norms(np.ptp(points, axis=-2))
+        return RULED + self.noise * np.minimum(1, 0.1 + 3 * extent)
+
+    def credit(self, misfits: Floats, points: Floats) -> Floats:
+        """The length of those of the runs of points that fit, with a heavy-tailed measure of fitting."""
+        return 1 / (1 + (misfits / self.slack(points)) ** 2) @ norms(np.diff(points, axis=1)).sum(axis=1)
+
+
+class LineFit(NamedTuple):
+    middle: Floats
+    way: Floats
+    misfit: Floats  # root mean square, on the page
+
+
+class CircleFit(NamedTuple):
+    centre: Floats  # in the circle's plane
+    radius: Floats
+    misfit: Floats
+
+
+def lines_through(points: Floats, way: Floats | None = None) -> LineFit:
+    """Through (..., n, 2) points, in a given unit direction or else in the best."""
+    middle = points.mean(axis=-2)
+    offsets = (points - middle[..., None, :]) @ [1, 1j]
+    if way is None:
+        doubled = np.sqrt((offsets**2).sum(axis=-1))
+        way = unit(np.stack([doubled.real, doubled.imag], axis=-1))
+    across = (offsets * (way @ [1, -1j])[..., None]).imag
+    return LineFit(middle, way, np.sqrt((across**2).mean(axis=-1)))
+
+
+def circles_through(points: Floats, inverse: Floats) -> CircleFit:
+    """Kåsa's fit to (..., n, 2) points, in the plane that a (..., 2, 2) matrix takes the page to."""
+    plane = points @ inverse.swapaxes(-1, -2)
+    middle = plane.mean(axis=-2, keepdims=True)
+    u, v = np.moveaxis(plane - middle, -1, 0)
+    squares = u * u + v * v
+    uu, uv, vv, us, vs = (np.vecdot(a, b) for a, b in ((u, u), (u, v), (v, v), (u, squares), (v, squares)))
+    centre = np.stack([vv * us - uv * vs, uu * vs - uv * us], axis=-1) / (2 * (uu * vv - uv**2) + 1e-18)[..., None]
+    spokes = plane - middle - centre[..., None, :]
+    distances = norms(spokes)
+    radius = distances.mean(axis=-1)
+    on_page = (distances - radius[..., None]) * distances / (norms(spokes @ inverse) + 1e-18)
+    return CircleFit(middle[..., 0, :] + centre, radius, np.sqrt((on_page**2).mean(axis=-1)))
+
+
+def _angles(arc: Arc, count: int) -> Floats:
+    return arc.start + np.linspace(0, arc.sweep, count)
