@@ -333,5 +333,5 @@ def _is_line(heads: Floats, sides: Floats, sample: Floats, eye: Vector, fold: fl
         for k in range(0 if hidden else cast(heads, sides, sweep, start, run, 0.0, hits)):
             ahead = mix(1.0, start, hits[k, 0] * FAR + PROBE / 2, eye)
             hidden = hidden or holds(heads, sides, ahead[0], ahead[1], ahead[2])
-    sample[HIDDEN] = EITHER if grazing and not hidden else float(hidden)
+    sample[HIDDEN] = EITHER if grazing and not hidden else 1.0 * hidden
     return True
