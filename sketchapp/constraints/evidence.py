@@ -15,11 +15,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from sketchapp.constraints.conditions import Conditions
+from sketchapp.constraints.linear import Equations
 from sketchapp.geometry.arrays import Flags, Floats, Ints
 from sketchapp.kernels import kernel, kernel_part
 
@@ -33,31 +34,44 @@ COMMON = -1.0  # log odds
 FAR = 0.15  # of its scale: an uncommon kind that is further from holding is not weighed
 
 
+class Rows(Protocol):
+    """Conditions of any sort, which can be linearised about some unknowns."""
+
+    def __len__(self) -> int: ...
+    def __getitem__(self, rows: ArrayLike) -> Self: ...
+    def at(self, unknowns: Floats, /) -> Equations: ...
+    @staticmethod
+    def joined(parts: Sequence[Any]) -> Any: ...
+
+
+Sort = TypeVar("Sort", bound=Rows)
+
+
 @dataclass(frozen=True)
-class Candidates:
+class Candidates(Generic[Sort]):
     """Regularities, in the order to try them. Each is a run of conditions that stand or fall together."""
 
-    conditions: Conditions
+    conditions: Sort
     scales: Floats  # (r,) about how large each residual could be, were it chance
     sizes: Ints  # (c,) how many conditions each has
     odds: Floats  # (c,) prior log odds
 
     @staticmethod
-    def of(conditions: Conditions, scales: ArrayLike, odds: ArrayLike, size: int = 1) -> Candidates:
+    def of(conditions: Sort, scales: ArrayLike, odds: ArrayLike, size: int = 1) -> Candidates[Sort]:
         count = len(conditions) // max(size, 1)
         return Candidates(
             conditions, np.full(len(conditions), scales, float), np.full(count, size), np.full(count, odds, float)
         )
 
     @staticmethod
-    def joined(parts: Sequence[Candidates]) -> Candidates:
+    def joined(parts: Sequence[Candidates[Sort]]) -> Candidates[Sort]:
         conditions, *others = zip(*(vars(part).values() for part in parts), strict=True)
-        return Candidates(Conditions.joined(conditions), *map(np.concatenate, others))
+        return Candidates(conditions[0].joined(conditions), *map(np.concatenate, others))
 
     def rows(self, which: Flags) -> Flags:
         return which.repeat(self.sizes)
 
-    def __getitem__(self, which: Flags) -> Candidates:
+    def __getitem__(self, which: Flags) -> Candidates[Sort]:
         rows = self.rows(which)
         return Candidates(self.conditions[rows], self.scales[rows], self.sizes[which], self.odds[which])
 

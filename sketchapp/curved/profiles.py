@@ -59,10 +59,8 @@ class Chains:
             most = SHORT_CHAIN if len(joint.tracks) == 2 else math.inf
             for chain in (chain for track in joint.tracks for chain in self._walks(start, track, 0, most)):
                 first, last = joint, self.joints[chain[-1].end]
-                if all(side.track.is_square for side in chain):
-                    usable = len(chain) == 2
-                else:
-                    usable = len(chain) <= SHORT_CHAIN
+                is_square = all(side.track.is_square for side in chain)  # then two sides fix a rectangle
+                usable = len(chain) == 2 if is_square else len(chain) <= SHORT_CHAIN
                 free = len(first.tracks) == len(last.tracks) == 1 and len(chain) > 1
                 if chain[-1].end > start and (usable or free) and sum(side.doubt for side in chain) < MOST_DOUBTS:
                     for corners in self._closures(last.point, first.point):
@@ -160,7 +158,7 @@ def _joints(plane: Plane) -> list[Joint]:
     }
     joints: list[Joint] = []
     met: dict[frozenset[Track], list[complex]] = defaultdict(list)
-    for track, end in ((track, end) for track in tracks for end in ends[track]):
+    for track, end in ((each, end) for each in tracks for end in ends[each]):
         is_free = True
         for other in tracks:
             place = other.place_of(end)

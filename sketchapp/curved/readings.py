@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sketchapp.curved.conditions import EXTREME, RADII, Levels, levels_of
+from sketchapp.curved.conditions import EXTREME, Levels, levels_of
 from sketchapp.curved.csg import packed
 from sketchapp.curved.edges import FOLD, HIDDEN, SMOOTH, lines_of
 from sketchapp.curved.ink import Match, matched
@@ -21,6 +21,7 @@ UNDRAWN = 0.6
 UNSEEN = 0.01  # for being out of sight, so that the plainest back is preferred
 # What each costs, in reaches:
 SWEEP, NUMBER = 1.5, 0.5
+MISSED = 0.55  # a greater miss is a line or ink that is not explained
 LEAST_PRICE = 0.003  # the reach is taken to be no less
 
 
@@ -56,8 +57,13 @@ class Reading:
     def unexplained(self) -> float:
         """The length of the ink that no line explains, and of the lines that have no ink."""
         return float(
-            self.tracing.ink.lengths @ (self.match.ink_misses > 0.55) + self.owed @ (self.match.line_misses > 0.55)
+            self.tracing.ink.lengths @ (self.match.ink_misses > MISSED) + self.owed @ (self.match.line_misses > MISSED)
         )
+
+    @property
+    def is_clean(self) -> bool:
+        """Whether it misses no more than a stroke's ends would."""
+        return self.unexplained < 0.01 + 8 * self.tracing.reach
 
 
 def redrawn(tracing: Tracing, view: View, sweeps: tuple[Sweep, ...]) -> Reading:

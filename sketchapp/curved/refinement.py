@@ -7,10 +7,10 @@ import math
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from sketchapp.constraints.evidence import ACCEPTED, IMPLIED, REQUIRED, Beliefs, Candidates, weigh
+from sketchapp.constraints.evidence import ACCEPTED, FORBIDDEN, IMPLIED, REQUIRED, Beliefs, Candidates, weigh
 from sketchapp.constraints.linear import Equations, normal_equations
 from sketchapp.curved import conditions
-from sketchapp.curved.conditions import EXTREME, FACE, RADII, Relations
+from sketchapp.curved.conditions import EXTREME, Relations
 from sketchapp.curved.csg import (
     AXIS,
     BOTTOM,
@@ -30,12 +30,14 @@ from sketchapp.curved.csg import (
     parted,
 )
 from sketchapp.curved.edges import FACES, POINT
+from sketchapp.curved.facts import relations_for
 from sketchapp.curved.outlines import is_simple
 from sketchapp.curved.readings import Reading, redrawn
 from sketchapp.geometry.arrays import Floats, Ints
+from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.sweeps import RADIUS
-from sketchapp.geometry.triples import Vector, cross, inner
-from sketchapp.kernels import kernel, kernel_part
+from sketchapp.geometry.triples import Vector, inner
+from sketchapp.kernels import kernel
 
 VIEW = 5  # numbers: a small turn, and a shift on the page
 STRIDE = 0.1  # of the diagonal: the spread of a number before it is measured
@@ -45,7 +47,7 @@ HOLDING, TANGENT, SHARED, GRAZING = 2.0, 1.0, -0.5, -2.0
 KINKED = 0.5  # radians: a sharper corner is not tried as a tangency
 
 
-def refined(reading: Reading) -> Reading:
+def refined(reading: Reading, hints: Hints | None = None) -> Reading:
     """After one Gauss-Newton step. It is the same reading if the step would spoil a sweep."""
     tracing, sweeps = reading.tracing, reading.sweeps
     numbers = np.concatenate([conditions.numbers_of(sweeps), np.zeros(VIEW)])
@@ -55,6 +57,9 @@ def refined(reading: Reading) -> Reading:
     modes = solve_triangular(np.linalg.cholesky(normal + np.diag(spreads**-2)), np.eye(len(numbers)), lower=True)
     shifts = np.array([-modes.T @ (modes @ gradient), np.zeros(len(numbers))])
     candidates = _candidates(reading, numbers)
+    for facts, odds in ((hints.required, REQUIRED), (hints.vetoed, FORBIDDEN)) if hints else ():
+        hinted = [Candidates.of(relations_for(fact, reading), 1.0, odds) for fact in facts if fact.arcs]
+        candidates = Candidates.joined([*hinted, candidates])
     verdict = weigh(candidates, numbers, Beliefs(shifts, np.array([modes, np.diag(spreads)])), tracing.noise)
     held = candidates.conditions[(verdict.states == ACCEPTED) | (verdict.states == IMPLIED)]
     if (moved := conditions.obeying(numbers + verdict.shift, held)) is None:
@@ -105,7 +110,7 @@ def _misfits(reading: Reading) -> Equations:
 
 @kernel
 def _linearise(body: Packed, offsets: Ints, samples: Floats, ways: Floats, columns: Ints, slopes: Floats) -> Floats:
-    """How far each sample moves in its given way, as its two faces move along their normals. 0 where they are tangent."""
+    """How far each sample moves in its given way as its faces move. Returns 0 for those whose faces are tangent."""
     usable = np.zeros(len(samples))
     for k in range(len(samples)):
         point, way = (samples[k, 0], samples[k, 1], samples[k, 2]), (ways[k, 0], ways[k, 1], ways[k, 2])

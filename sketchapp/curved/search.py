@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from sketchapp.curved.conditions import numbers_of
 from sketchapp.curved.csg import packed
 from sketchapp.curved.edges import FOLD, SMOOTH, lines_of
 from sketchapp.curved.ink import matched
-from sketchapp.curved.outlines import Proposal, is_simple
+from sketchapp.curved.outlines import Proposal
 from sketchapp.curved.pieces import pieces_of
 from sketchapp.curved.planes import Plane
 from sketchapp.curved.profiles import Chains
@@ -24,7 +23,6 @@ from sketchapp.curved.seating import seatings, snapped
 from sketchapp.curved.tracing import Tracing
 from sketchapp.curved.turnings import turnings
 from sketchapp.curved.views import View
-from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.sweeps import Sweep
 from sketchapp.jobs.cancel import Checkpoint
 

@@ -115,7 +115,7 @@ def _extents(proposal: Proposal, level: float, reading: Reading) -> Iterator[tup
 
 @lru_cache(maxsize=4096)
 def _probes(sweep: Sweep, offset: float) -> tuple[Floats, Floats, Floats]:
-    """Points just within its surface and just without: (2, n, 2) across its axis, and a share of its length and a lift."""
+    """Points just inside and outside it: (2, n, 2) across its axis, with a share of its length and a lift."""
     if sweep.turned:
         angles = np.arange(10) * np.pi / 5 + 0.1
         outwards, (u, v) = np.column_stack([np.cos(angles), np.sin(angles)]), sweep.profile[:, CORNER].T
@@ -154,7 +154,7 @@ def stretched(sweep: Sweep, low: float, high: float) -> Sweep:
 
 
 def snapped(sweep: Sweep, levels: Levels | None, reach: float) -> Sweep | None:
-    """With its coordinates made equal to the body's, and to one another, where they nearly are. None if that spoils it."""
+    """With its coordinates made equal to the body's, and to one another, where they nearly are. None if spoilt."""
     corners = corners_of(sweep)
     for tolerance in (reach, reach / 3):
 

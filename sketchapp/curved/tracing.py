@@ -1,4 +1,4 @@
-"""A drawing's curves on a page of unit diagonal, and least-squares fits of lines and circles to runs of their points."""
+"""A drawing's curves on a page of unit diagonal, and least-squares fits of lines and circles to their points."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from sketchapp.curved.ink import SPACING, InkSamples, sampled
 from sketchapp.geometry.arcs import Arc
-from sketchapp.geometry.arrays import Flags, Floats, diagonal, norms, unit
+from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal, norms, unit
 from sketchapp.geometry.drawing import Drawing
 
 # Shares of the diagonal:
@@ -22,6 +22,7 @@ POINTS = 13  # that stand for a curve in a fit
 @dataclass(frozen=True, eq=False)
 class Tracing:
     lines: Floats  # (m, 2, 2)
+    edges: Ints  # (m, 2): their vertices in the drawing
     arcs: tuple[Arc, ...]
     dashed: Flags  # of the lines, and then of the arcs
     noise: float  # the root mean square distance from the ink to the figure that was meant
@@ -35,7 +36,7 @@ class Tracing:
         middle, size = (points.min(axis=0) + points.max(axis=0)) / 2, diagonal(points)
         arcs = tuple(arc.mapped(np.eye(2) / size, -middle / size) for arc in drawing.arcs)
         dashed = np.array([*drawing.hidden, *(arc.hidden for arc in arcs)], bool)
-        return cls((lines - middle) / size, arcs, dashed, max(error / size, RULED), middle, size)
+        return cls((lines - middle) / size, drawing.edges, arcs, dashed, max(error / size, RULED), middle, size)
 
     @property
     def is_rough(self) -> bool:

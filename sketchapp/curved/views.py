@@ -1,4 +1,4 @@
-"""The parallel projections under which a drawing's lines follow three axes, and its ellipses are circles across them."""
+"""The parallel projections in which a drawing's lines follow three axes, and its ellipses are circles across them."""
 
 from __future__ import annotations
 

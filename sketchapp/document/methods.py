@@ -14,6 +14,7 @@ from sketchapp.jobs.cancel import Checkpoint, keep_going
 METHODS = ("auto", "adaptive", "fixed")
 # By name, since the window holds documents but solves none, and need not wait for SciPy and numba to load.
 SOLVE = "sketchapp.solver.report.completion:solve_or_suggest"
+SOLVE_CURVED = "sketchapp.cad.curved_solid:solve_swept"
 INFLATE = "sketchapp.hillclimb.inflation:inflate_drawing"
 
 
@@ -28,7 +29,7 @@ def reconstruct(
     if method not in METHODS:
         raise ValueError(f"the method must be one of {', '.join(METHODS)}, not {method!r}")
     if method == "auto" and weights is None:
-        return pkgutil.resolve_name(SOLVE)(drawing, hints or Hints(), checkpoint)
+        return pkgutil.resolve_name(SOLVE_CURVED if drawing.arcs else SOLVE)(drawing, hints or Hints(), checkpoint)
     if hints and hints.camera not in ("auto", Projection.ORTHOGRAPHIC):
         raise ValueError("the hill climb reads orthographic drawings only")
     settings = Settings.checked("fixed" if method == "fixed" else "adaptive", weights)

@@ -12,7 +12,7 @@ from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Floats, diagonal, norms
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.segments import cross
-from sketchapp.vectorise.cutting import PathCut, Noise, Piece, cut, saving
+from sketchapp.vectorise.cutting import Noise, PathCut, Piece, cut, saving
 from sketchapp.vectorise.ink import InkStroke, size_of
 from sketchapp.vectorise.stroke import Stroke, ends_of, weighted_median
 

@@ -1,4 +1,4 @@
-"""From a drawing with arcs to a body of sweeps, in the drawing's own frame."""
+"""A reading as a body of sweeps, in the drawing's own frame and scale."""
 
 from __future__ import annotations
 
@@ -19,7 +19,9 @@ def body_of(reading: Reading) -> SweptBody:
         axes[:, 2], axes[deep] = 0, [0, 0, np.sign(view.eye[deep])]
         x, y = (view.matrix[:, deep] * axes[deep, 2]).tolist()
         camera = Camera("oblique", (x, y))
-    sweeps = [replace(each, profile=each.profile * tracing.size, place=each.place * tracing.size) for each in reading.sweeps]
+    sweeps = [
+        replace(each, profile=each.profile * tracing.size, place=each.place * tracing.size) for each in reading.sweeps
+    ]
     if np.linalg.det(axes) < 0:
         sweeps, axes = list(map(_mirrored, sweeps)), axes * [[-1], [1], [1]]
     return SweptBody(tuple(sweeps), axes, np.append(tracing.middle + tracing.size * view.shift, 0), camera)
