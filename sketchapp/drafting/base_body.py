@@ -6,15 +6,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import shapely
+from numpy.typing import NDArray
 
 from sketchapp.document import edits
 from sketchapp.document.document import Document
 from sketchapp.document.inference import Direction
+from sketchapp.drafting.planes import CirclePlane
 from sketchapp.faces.lacks import splits
-from sketchapp.geometry.arrays import Floats, diagonal, unit
+from sketchapp.geometry.arrays import Face, Floats, diagonal, unit
 from sketchapp.geometry.problem import Status
 from sketchapp.geometry.segments import distances_to
-from sketchapp.geometry.solid import Origin, Solid
+from sketchapp.geometry.solid import Origin, Solid, area_vector
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
 AXIS_NAMES = ("Along the red axis", "Along the green axis", "Upright")
@@ -37,15 +40,16 @@ class BaseBody:
         """Solves what is left without the unfinished lines, as when a file was saved with an outline on a face."""
         while len(loose := np.flatnonzero(np.isin(document.drawing().degrees, (1, 2)) & ~splits(document.drawing()))):
             document = edits.erase(document, [document.vertex_ids[index] for index in loose])
-        if not document.lines:
+        if document.is_blank:
             return None
         solid = document.solve(checkpoint=checkpoint)
         return cls.of(document, replace(solid, origin=Origin()))
 
     def underlies(self, document: Document) -> bool:
-        """Whether `document` only adds to this one's lines, or splits them."""
+        """Whether `document` only adds to this one's lines and arcs, or splits its lines."""
         own = self.document
-        return own.vertices.items() <= document.vertices.items() and own.lines.keys() <= document.lines.keys()
+        has_lines = own.vertices.items() <= document.vertices.items() and own.lines.keys() <= document.lines.keys()
+        return has_lines and own.arcs.items() <= document.arcs.items()
 
     def additions(self, document: Document) -> list[int]:
         """The ids of the lines that are not on the solid's edges."""
@@ -75,8 +79,36 @@ class BaseBody:
         """How the solid's own axes run on the page, up first."""
         if self.solid.axes is None:
             return []
-        camera = self.solid.camera
-        start = camera.lift(np.array([[*point, self.seen[:, 2].mean()]]))
-        ways = camera.project(start + 1e-3 * self.size * self.solid.axes)[:, :2] - point
-        seen = [axis for axis in (2, 0, 1) if np.linalg.norm(ways[axis]) > 1e-4 * self.size]
+        ways = self.steps_at(point, self.solid.axes)
+        seen = [axis for axis in (2, 0, 1) if np.linalg.norm(ways[axis]) > 0.1]
         return [Direction(unit(ways[axis]), AXIS_NAMES[axis], axis) for axis in seen]
+
+    def steps_at(self, point: Floats, ways: Floats, nearness: float | None = None) -> Floats:
+        """(n, 2): how (n, 3) unit vectors of the solid's frame look at a point of the page."""
+        start = self.solid.camera.lift(np.array([[*point, self.seen[:, 2].mean() if nearness is None else nearness]]))
+        step = 1e-3 * self.size
+        return (self.solid.camera.project(start + step * ways)[:, :2] - point) / step
+
+    def plane_at(self, point: Floats) -> CirclePlane | None:
+        """That of the nearest face that covers a point of the page."""
+        faces, regions = self._fronts
+        covering = [faces[index] for index in np.flatnonzero(shapely.intersects_xy(regions, *point))]
+
+        def nearness(face: Face) -> float:
+            slope, corner = area_vector(self.seen, face), self.seen[face[0][0]]
+            return float(corner[2] - slope[:2] @ (point - corner[:2]) / slope[2])
+
+        if (face := max(covering, key=nearness, default=None)) is None:
+            return None
+        normal, *within = self.steps_at(
+            point, np.linalg.svd([area_vector(self.solid.vertices, face)])[2], nearness(face)
+        )
+        plane = CirclePlane.spanned("On the face", np.array(within), normal)
+        return plane if plane.is_open else None
+
+    @cached_property
+    def _fronts(self) -> tuple[list[Face], NDArray[np.object_]]:
+        """The faces that are turned to the viewer, and what each covers of the page."""
+        faces = [face for face in self.solid.faces if area_vector(self.seen, face)[2] > 0]
+        regions = [shapely.Polygon(self.drawn[face[0]], [self.drawn[hole] for hole in face[1:]]) for face in faces]
+        return faces, np.array(regions, object)

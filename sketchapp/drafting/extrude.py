@@ -15,6 +15,23 @@ STEEP = np.cos(np.radians(20))  # a prism drawn out this nearly straight up or d
 TIPPED = 0.65  # how much a regular end is foreshortened
 
 
+class Sighting:
+    """What a prism hides of itself. `slack` is how far inside its end a point must be, as a share of its outline."""
+
+    def __init__(self, rings: list[Floats], offset: Floats, slack: float = 1e-6) -> None:
+        # Seen from above, the near end of a standing prism is the higher, and that of a lying one the lower.
+        rise = unit(offset)[1]
+        self.near_share = float(rise > STEEP or -STEEP < rise < -0.05)
+        outline = shapely.Polygon(rings[0], rings[1:])
+        self._offset, self._inside = offset, outline.buffer(-slack * outline.length)
+
+    def hidden(self, points: Floats, shares: Floats) -> Flags:
+        """Of (n, 2) points, each some share of the way along the prism: whether its line of sight passes through it."""
+        starts, ends = (points - np.outer(share, self._offset) for share in (shares, self.near_share))
+        sights = shapely.linestrings(np.stack(np.broadcast_arrays(starts, ends), axis=1))
+        return shapely.intersects(sights, self._inside) & (shares != self.near_share)
+
+
 def prism_end(outline: FlatOutline, offset: Floats) -> list[Floats]:
     """The outline's rings, steadied. A regular polygon is tipped back, as it must be for a prism's side to show."""
     if not is_regular(outline.rings[0]):
@@ -28,16 +45,7 @@ def prism_lines(rings: list[Floats], offset: Floats) -> tuple[Floats, Flags]:
     sides = np.concatenate([around(ring) for ring in rings])
     corners = sides[:, 0]
     lines = np.concatenate([sides, sides + offset, np.stack([corners, corners + offset], axis=1)])
-    # Seen from above, the near end of a standing prism is the higher, and that of a lying one the lower.
-    rise = unit(offset)[1]
-    towards_us = rise > STEEP or -STEEP < rise < -0.05
-    depths = np.repeat([1.0, 0.0, 0.5] if towards_us else [0.0, 1.0, 0.5], len(sides))
-    near_end = shapely.Polygon(rings[0] + offset * towards_us, [hole + offset * towards_us for hole in rings[1:]])
-    # A point is hidden if, followed along the prism to the near end's plane, its line of sight enters that end.
-    middles = lines.mean(axis=1)
-    sights = np.stack([middles, middles + np.outer(depths, offset if towards_us else -offset)], axis=1)
-    inside = near_end.buffer(-1e-6 * near_end.length)
-    return lines, shapely.intersects(shapely.linestrings(sights), inside) & (depths > 0)
+    return lines, Sighting(rings, offset).hidden(lines.mean(axis=1), np.repeat([0, 1, 0.5], len(sides)))
 
 
 def with_prism(document: Document, outline: FlatOutline, rings: list[Floats], offset: Floats) -> Document:

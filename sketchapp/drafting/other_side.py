@@ -34,6 +34,8 @@ UPRIGHT = np.cos(np.radians(35))  # a solid whose up is this near the page's is 
 def turn(base_body: BaseBody, rotation: Floats, *, checkpoint: Checkpoint = keep_going) -> tuple[Document, BaseBody]:
     """The solid as seen from about the direction whose right, up and out are the rows of `rotation`, pinned there."""
     solid, document = base_body.solid, base_body.document
+    if document.arcs:
+        raise ValueError("A drawing with curves cannot be turned. Draw on the solid's faces in the 3D view instead.")
     used = np.unique(solid.edges)
     body = solid_of(solid.vertices - solid.vertices[used].mean(axis=0), solid.faces)
     rotation = _clear_view(body, rotation, checkpoint)

@@ -8,10 +8,12 @@ from itertools import pairwise
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from sketchapp.document.document import Document
+from sketchapp.document.edits import touching
 from sketchapp.drafting.base_body import BaseBody
-from sketchapp.geometry.arrays import Floats, diagonal, unit
+from sketchapp.geometry.arrays import Floats, diagonal, norms, unit
 from sketchapp.geometry.segments import around, cross
 
 WOBBLE = 0.03  # of a flat outline's size: how far out of parallel a hand leaves a side
@@ -22,6 +24,7 @@ ROUGH, LEVEL = np.sin(np.radians([13, 3.5]))  # the most that such a side is tur
 class FlatOutline:
     rings: list[Floats]  # (n, 2) on the page: the outer one, then any holes
     lines: list[int]  # the ids of the lines that were drawn for it
+    arcs: list[int]  # likewise; the rings follow them by short chords
 
     @cached_property
     def steadied(self) -> list[Floats]:
@@ -50,9 +53,13 @@ class Outlines:
         drawing = document.drawing()
         edges = drawing.edges[np.isin(document.line_ids, self._ids)]
         self._lines = shapely.linestrings(drawing.vertices[edges])
+        self._arc_ids = np.array(
+            [key for key in document.arcs if not base_body or key not in base_body.document.arcs], int
+        )
+        self._arcs = _joined_paths(document, self._arc_ids.tolist(), drawing.vertices[edges.ravel()])
         # An outline with three lines at every corner is a face already, and has to wait for its solid.
-        unfinished = shapely.multipoints(drawing.vertices[drawing.degrees == 2])
-        loops = shapely.get_parts(shapely.polygonize(self._lines))
+        unfinished = shapely.GeometryCollection([*shapely.points(drawing.vertices[drawing.degrees == 2]), *self._arcs])
+        loops = shapely.get_parts(shapely.polygonize([*self._lines, *self._arcs]))
         self._loops = loops if base_body else loops[shapely.intersects(shapely.get_exterior_ring(loops), unfinished)]
 
     def at(self, point: Floats, reach: float = 0.0) -> FlatOutline | None:
@@ -65,7 +72,20 @@ class Outlines:
         hair = 1e-6 * region.length
         own = shapely.dwithin(shapely.centroid(self._lines), region.boundary, hair)
         rings = shapely.get_rings(region.simplify(hair))
-        return FlatOutline([shapely.get_coordinates(ring)[:-1] for ring in rings], self._ids[own].tolist())
+        arcs = self._arc_ids[shapely.dwithin(shapely.get_point(self._arcs, 2), region.boundary, hair)].tolist()
+        return FlatOutline([shapely.get_coordinates(ring)[:-1] for ring in rings], self._ids[own].tolist(), arcs)
+
+
+def _joined_paths(document: Document, arcs: list[int], corners: Floats) -> NDArray[np.object_]:
+    """A line string for each arc, with its ends exactly on the corners and the other ends that they touch."""
+    paths, reach = [document.arcs[key].path() for key in arcs], touching(document)
+    for path in paths:
+        for end in (0, -1):
+            if (gaps := norms(corners - path[end])).min(initial=np.inf) <= reach:
+                path[end] = corners[gaps.argmin()]
+            else:
+                corners = np.vstack([corners, path[end]])
+    return np.array([shapely.LineString(path) for path in paths], object)
 
 
 def _across(count: int, way: Floats, point: int, less: int) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sketchapp.geometry.arcs import FULL_TURN, Arc
-from sketchapp.geometry.arrays import Flags, Floats, Ints, as_rows, diagonal
+from sketchapp.geometry.arrays import Flags, Floats, Ints, as_rows, diagonal, norms
 
 MAX_VERTICES = 20_000
 MAX_EDGES = 60_000
@@ -52,6 +52,14 @@ class Drawing:
     def degrees(self) -> Ints:
         """How many lines end in each vertex."""
         return np.bincount(self.edges.ravel(), minlength=len(self.vertices))
+
+    def arcs_around(self, point: Floats, reach: float) -> list[int]:
+        """The indices of the arcs whose ellipses may come within reach of a point, or hold it."""
+        return np.flatnonzero(norms(self._discs[:, :2] - point) <= self._discs[:, 2] + reach).tolist()
+
+    @cached_property
+    def _discs(self) -> Floats:
+        return np.reshape([(*arc.centre, arc.size) for arc in self.arcs], (-1, 3))
 
     def tidied(self) -> Drawing:
         """Without repeated or zero-length edges. Vertices keep their indices, so some may be left unused.

@@ -5,7 +5,9 @@ from PySide6.QtGui import QPainter
 
 from sketchapp.document.document import Point
 from sketchapp.document.inference import PAGE_AXES, Direction, Inference, infer
-from sketchapp.geometry.arrays import Floats, unit
+from sketchapp.document.trimming import meetings
+from sketchapp.drafting import curve_snaps
+from sketchapp.geometry.arrays import Floats, norms, unit
 from sketchapp.geometry.segments import cross
 from sketchapp.gui.canvas import strokes
 from sketchapp.gui.canvas.page import Pointer, ScreenPage, Snap
@@ -23,10 +25,11 @@ class Aim:
         *,
         snaps: bool = True,
         guesses: bool = True,
+        is_straight: bool = True,
     ) -> None:
         """`origin` is the other end of the line that is being drawn."""
         self._page, self._origin = page, origin
-        self._snaps, self._guesses = snaps, guesses
+        self._snaps, self._guesses, self._is_straight = snaps, guesses, is_straight
         self._locked: Direction | None = None
         self._inference: Inference | None = None
         self.snap: Snap | None = None
@@ -44,11 +47,24 @@ class Aim:
         self._locked = (self._locked or self._present_direction()) if pointer.shift else None
         self.snap, self._inference = self._snapped(pointer), None
         guided = page.guide is not None and self._snaps
-        if self._guesses and not (pointer.free or guided) and (self.snap.vertex is None or self._locked):
-            self._inference = self._infer(page.viewport.to_page(pointer.pixel), self.snap.line)
+        is_settled = (self.snap.vertex is not None or self.snap.label) and not self._locked
+        if pointer.free or guided or is_settled or not self._guesses:
+            return self.snap
+        point, arc = page.viewport.to_page(pointer.pixel), self.snap.arc
+        self._inference = self._infer(point, self.snap.line)
+        if arc is not None and not self._locked:
+            self._inference = self._on_arc(arc)
         if self._inference:
             self.snap = page.exactly_at(self._inference.point, float(self._snaps))
+            self.snap = self.snap if self._locked or self.snap.attached else self.snap._replace(arc=arc)
+        elif self._snaps and not self.snap.attached and (found := page.on_axis(point)):
+            self._inference, (x, y) = found[0], found[0].point
+            self.snap = Snap((x, y), axis_of=found[1])
         return self.snap
+
+    def settle(self, snap: Snap) -> None:
+        """Show another point than the one that was aimed at."""
+        self.snap, self._inference = snap, None
 
     def paint(self, painter: QPainter) -> None:
         if self.snap is None:
@@ -57,12 +73,15 @@ class Aim:
         if self._inference:
             self._paint_evidence(painter, self._inference)
             strokes.draw_tag(painter, pixel, self._inference.label + " (locked)" * bool(self._locked), self.colour)
-        if self._origin or self.snap.attached or self._page.guide:
+        elif self.snap.label:
+            strokes.draw_tag(painter, pixel, self.snap.label, self.colour)
+        if self._origin or self.snap.attached or self.snap.axis_of or self._page.guide:
             strokes.draw_snap(painter, pixel, attached=self.snap.attached)
 
     def _snapped(self, pointer: Pointer) -> Snap:
         page = self._page
-        return page.snap(pointer, origin=self._origin) if self._snaps else page.snap(pointer._replace(free=True))
+        origin = self._origin if self._is_straight else None
+        return page.snap(pointer, origin=origin) if self._snaps else page.snap(pointer._replace(free=True))
 
     def _infer(self, point: Floats, line: int | None) -> Inference | None:
         document, base_body = self._page.document, self._page.drafter.base_body
@@ -70,7 +89,20 @@ class Aim:
         over = None if line is None else np.array([document.vertices[end] for end in document.lines[line][:2]])
         axes = (base_body and origin is not None and base_body.axes_at(origin)) or PAGE_AXES
         reach = REACH / self._page.viewport.scale
+        if origin is not None and (arcs := list(self._page.arcs_around(origin).values())):
+            axes = [*curve_snaps.ways_from(origin, arcs, self._page.drafter.planes_at(origin), reach / 4), *axes]
         return infer(document.drawing(), point, reach, origin, over=over, axes=axes, locked=self._locked)
+
+    def _on_arc(self, key: int) -> Inference | None:
+        """Where the inferred direction meets the arc under the pointer, if that is near."""
+        if not (self._origin and self._inference and (direction := self._inference.direction)):
+            return None
+        arc, reach = self._page.document.arcs[key], REACH / self._page.viewport.scale
+        line = self._inference.point + np.outer([-2 * reach, 2 * reach], direction.way)
+        if not len(points := arc.at(meetings(arc, line[None], reach / 20))):
+            return None
+        nearest = points[norms(points - self._inference.point).argmin()]
+        return Inference(nearest, f"{direction.label}, on the curve", direction)
 
     def _present_direction(self) -> Direction | None:
         if self._inference and self._inference.direction:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from sketchapp.document.document import Document
 from sketchapp.drafting.base_body import BaseBody
 from sketchapp.drafting.outlines import Outlines
+from sketchapp.drafting.planes import CirclePlane, axes_in, planes_of
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.problem import Status
 from sketchapp.gui.jobs import Job
@@ -50,6 +51,12 @@ class Drafter(QObject):
     def has_outline_at(self, point: Floats) -> bool:
         return self.outlines.at(point) is not None
 
+    def planes_at(self, point: Floats) -> list[CirclePlane]:
+        """The view's planes, by the solid's axes if there is one, and otherwise by the drawing's lines."""
+        if self.base_body and (axes := self.base_body.solid.axes) is not None:
+            return planes_of(self.base_body.steps_at(point, axes))
+        return planes_of(axes_in(self._session.document.drawing()))
+
     def turn(self, rotation: Floats) -> None:
         self._job.start("sketchapp.drafting.other_side:turn", self.base_body, rotation)
 
@@ -82,7 +89,11 @@ class Drafter(QObject):
     def _choose_base_body(self) -> None:
         fitting = (base_body for base_body in self._bodies if base_body.underlies(self._session.document))
         self.base_body, self._outlines = (
-            max(fitting, key=lambda base_body: len(base_body.document.lines), default=None),
+            max(
+                fitting,
+                key=lambda base_body: len(base_body.document.lines) + len(base_body.document.arcs),
+                default=None,
+            ),
             None,
         )
         self.base_body_changed.emit()

@@ -10,9 +10,13 @@ import numpy as np
 
 from sketchapp.document import edits
 from sketchapp.document.document import Document, Point
+from sketchapp.document.inference import Inference
 from sketchapp.document.inferred import accept_inferred
 from sketchapp.document.inking import HAND_PIXELS
 from sketchapp.document.suggestions import accept_suggested, on_page
+from sketchapp.document.trimming import Piece, arc_piece, line_piece
+from sketchapp.drafting import curve_snaps
+from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.segments import closest_points
 from sketchapp.gui import picking
@@ -23,6 +27,9 @@ from sketchapp.gui.canvas.viewport import Viewport
 from sketchapp.gui.picking import NOTHING, Highlight
 from sketchapp.gui.session import Selection, Session
 
+LANDMARK_REACH = 8.0  # pixels
+MOST_ARCS = 24  # of the latest about a point, which are looked at closely
+
 
 class Pointer(NamedTuple):
     pixel: Floats
@@ -31,15 +38,18 @@ class Pointer(NamedTuple):
 
 
 class Snap(NamedTuple):
-    """A place on the page, with the id of the vertex or line that it is on, if any."""
+    """A place on the page, with the id of the vertex, line or arc that it is on, if any."""
 
     point: Point
     vertex: int | None = None
     line: int | None = None
+    arc: int | None = None
+    label: str = ""  # what it is of an arc, such as its centre
+    axis_of: Arc | None = None
 
     @property
     def attached(self) -> bool:
-        return self.vertex is not None or self.line is not None
+        return (self.vertex, self.line, self.arc) != (None, None, None)
 
 
 class ScreenPage:
@@ -70,19 +80,31 @@ class ScreenPage:
     def vertex_pixels(self) -> Floats:
         return self.viewport.to_pixels(self.document.drawing().vertices)
 
-    def snap(self, pointer: Pointer, ignoring: Collection[int] = (), origin: Point | None = None) -> Snap:
-        """To the drawing first, and then to the guide. `origin` is the other end of a line that is being drawn."""
-        drawn = self._snap_to_drawing(pointer, ignoring)
+    def snap(
+        self,
+        pointer: Pointer,
+        ignoring: Collection[int] = (),
+        origin: Point | None = None,
+        *,
+        arcs: Collection[int] = (),
+    ) -> Snap:
+        """To the drawing first, and then to the guide. `origin` is the other end of a line that is being drawn.
+
+        Some vertices may be ignored, and some `arcs`.
+        """
+        drawn = self._snap_to_drawing(pointer, ignoring, arcs)
+        if drawn.vertex is None and not pointer.free and (landmark := self._landmark(pointer.pixel, origin, arcs)):
+            return landmark
         if self.guide is None or pointer.free or drawn.vertex is not None:
             return drawn
         drawing, ignored = self.document.drawing(), [self.document.vertex_index[vertex] for vertex in ignoring]
         corners = drawing.vertices[np.setdiff1d(drawing.edges, ignored)]
         start = None if origin is None else np.array(origin)
         x, y = self.guide.nearest(self.viewport, self.viewport.to_page(pointer.pixel), start, corners).tolist()
-        guided = self._snap_to_drawing(Pointer(self.pixel_of((x, y))), ignoring)
+        guided = self._snap_to_drawing(Pointer(self.pixel_of((x, y))), ignoring, arcs)
         if np.linalg.norm(self.pixel_of(guided.point) - self.pixel_of((x, y))) > 0.5:
             guided = Snap((x, y))
-        return drawn if drawn.line is not None and guided == Snap(guided.point) else guided
+        return drawn if drawn.attached and guided == Snap(guided.point) else guided
 
     def exactly_at(self, point: Floats, pixels: float = 1.0) -> Snap:
         """A computed point, with whatever it falls on."""
@@ -95,8 +117,29 @@ class ScreenPage:
             point = closest_points(drawing.vertices[drawing.edges[[line]]], point)[0]
         return Snap((float(point[0]), float(point[1])), line=None if line is None else document.line_ids[line])
 
-    def _snap_to_drawing(self, pointer: Pointer, ignoring: Collection[int] = ()) -> Snap:
-        """A near vertex, else a near line, else the pointer. Ignored vertices take their lines along."""
+    def arcs_around(self, point: Floats, ignoring: Collection[int] = ()) -> dict[int, Arc]:
+        """By id: those that may be near a point, or hold it."""
+        document, reach = self.document, LANDMARK_REACH / self.viewport.scale
+        keys = [document.arc_ids[index] for index in document.drawing().arcs_around(point, reach)]
+        return {key: document.arcs[key] for key in keys[-MOST_ARCS:] if key not in ignoring}
+
+    def on_axis(self, point: Floats, ignoring: Collection[int] = ()) -> tuple[Inference, Arc] | None:
+        arcs = [arc for key, arc in self.document.arcs.items() if key not in ignoring][-MOST_ARCS:]
+        reach = picking.LINE_REACH / self.viewport.scale
+        return curve_snaps.on_axis(point, arcs, self.drafter.planes_at(point), reach) if arcs else None
+
+    def _landmark(self, pixel: Floats, origin: Point | None, ignoring: Collection[int]) -> Snap | None:
+        point, start = self.viewport.to_page(pixel), None if origin is None else np.array(origin)
+        reach, best = LANDMARK_REACH / self.viewport.scale, None
+        for key, arc in self.arcs_around(point, ignoring).items():
+            for (x, y), label in curve_snaps.landmarks(arc, start):
+                if (gap := np.hypot(*(point - (x, y)))) < reach:
+                    is_centre, reach = label == curve_snaps.CENTRE, gap / 2  # a later one must be much nearer
+                    best = Snap((x, y), label=label, axis_of=arc) if is_centre else Snap((x, y), arc=key, label=label)
+        return best
+
+    def _snap_to_drawing(self, pointer: Pointer, ignoring: Collection[int] = (), arcs: Collection[int] = ()) -> Snap:
+        """A near vertex, else the nearest line or arc, else the pointer. Ignored vertices take their lines along."""
         document, drawing, pixels = self.document, self.document.drawing(), self.vertex_pixels()
         point = self.viewport.to_page(pointer.pixel)
         if not pointer.free:
@@ -105,17 +148,34 @@ class ScreenPage:
                 vertex = document.vertex_ids[index]
                 return Snap(document.vertices[vertex], vertex=vertex)
             others = np.flatnonzero(~ignored.any(axis=1))
+            near = []
             if (index := picking.nearest_edge(pixels, drawing.edges[others], pointer.pixel)) is not None:
-                point = closest_points(drawing.vertices[drawing.edges[others[[index]]]], point)[0]
-                return Snap((point[0], point[1]), line=document.line_ids[others[index]])
+                x, y = closest_points(drawing.vertices[drawing.edges[others[[index]]]], point)[0]
+                near.append(Snap((x, y), line=document.line_ids[others[index]]))
+            for key, arc in self.arcs_around(point, arcs).items():
+                angles, gaps = arc.nearest(point[None])
+                near += [
+                    Snap((x, y), arc=key) for x, y in arc.at(angles[gaps * self.viewport.scale <= picking.LINE_REACH])
+                ]
+            if near:
+                return min(near, key=lambda snap: np.hypot(*(point - snap.point)))
         return Snap((point[0], point[1]))
 
     def item_at(self, pixel: Floats) -> Selection:
-        """The one vertex or line under a pixel, or nothing."""
+        """The one vertex, line or arc under a pixel, or nothing."""
         snap = self._snap_to_drawing(Pointer(pixel))
         if snap.vertex is not None:
             return Selection(vertices=frozenset([snap.vertex]))
+        if snap.arc is not None:
+            return Selection(arcs=frozenset([snap.arc]))
         return Selection() if snap.line is None else Selection(lines=frozenset([snap.line]))
+
+    def piece_at(self, pixel: Floats) -> Piece | None:
+        """Of the line or arc under a pixel. None at a vertex."""
+        snap = self._snap_to_drawing(Pointer(pixel))
+        if snap.arc is not None:
+            return arc_piece(self.document, snap.arc, np.array(snap.point))
+        return None if snap.line is None else line_piece(self.document, snap.line, np.array(snap.point))
 
     def accept_inferred(self) -> None:
         if (model := self.session.current_model) and model.solid.inferred:

@@ -47,6 +47,12 @@ def draw_inked_arcs(painter: QPainter, arcs: Sequence[Arc], width: float = LINE_
     draw_arcs(painter, (arc for arc in arcs if not arc.hidden), pen(colour or theme().ink, width))
 
 
+def draw_centres(painter: QPainter, points: Floats, colour: str | QColor) -> None:
+    """A small cross at each."""
+    arms = points[:, None, None] + 4.0 * np.array([[[-1, 0], [1, 0]], [[0, -1], [0, 1]]])
+    draw_lines(painter, arms.reshape(-1, 2, 2), pen(colour, 1))
+
+
 def draw_dots(painter: QPainter, points: Floats, size: float, fill: str | QColor, rim: str | None = None) -> None:
     """One dot is drawn and then stamped, which is many times quicker than drawing each."""
     if not len(points):

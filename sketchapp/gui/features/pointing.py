@@ -141,19 +141,19 @@ class PartPointer(QObject):
         return self._tool in (C.LINE_TOOL, C.ARC_TOOL) and self.widget is not self._canvas
 
     def _is_for_a_face(self, pointer: Pointer) -> bool:
-        """The pen and the line are the drawing's until it is a part, and on the page still are from a corner."""
+        """Pen, line and arc are the drawing's until it is a part, and on the page still are from a corner."""
         pane, page, tool = self._pane(self.widget), self._canvas.page, self._tool
         if pane is None or tool not in DRAGGED:
             return False
-        if not page.document.design.items and (tool is C.PEN_TOOL or (tool is C.LINE_TOOL and pane.is_page)):
+        if not page.document.design.items and (tool is C.PEN_TOOL or (tool in PATHS and pane.is_page)):
             return False
         if pane.is_page:
             is_busy = self._canvas.in_gesture or self._canvas.is_grabbing
             if is_busy or page.drafter.has_outline_at(page.viewport.to_page(pointer.pixel)):
                 return False
-            if tool in (C.PEN_TOOL, C.LINE_TOOL) and page.item_at(pointer.pixel).vertices:
+            if tool in PATHS and page.item_at(pointer.pixel).vertices:
                 return False
-            if pointer.free and tool in (C.PEN_TOOL, C.LINE_TOOL, C.PARALLELOGRAM_TOOL):
+            if pointer.free and tool in (*PATHS, C.PARALLELOGRAM_TOOL):
                 return False
         steps = [(0, 0)] if tool is C.EXTRUDE_TOOL else [(0, 0), (SNAP, 0), (-SNAP, 0), (0, SNAP), (0, -SNAP)]
         near = (picks.face_at(pane, pointer.pixel + step) for step in steps)

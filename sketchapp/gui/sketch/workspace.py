@@ -43,7 +43,7 @@ class SketchWorkspace(Workspace):
             "Lock the direction": "Shift",
             "No snapping or guides": "Ctrl",
             "Move the page": "Space",
-            "Polygon's sides": "↑ ↓",
+            "Polygon's sides, curve's plane": "↑ ↓",
             "Cancel": "Esc",
         },
         "Hill Climb": {"Play or pause": "/", "Step back": ",", "Step forward": ".", "Start, end": "Home End"},

@@ -4,7 +4,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
+from sketchapp.document.document import Document
+from sketchapp.document.transform import excerpt
 from sketchapp.drafting import extrude
+from sketchapp.drafting.curved_prism import with_curved_prism
 from sketchapp.drafting.outlines import FlatOutline
 from sketchapp.geometry.segments import around
 from sketchapp.gui.canvas import strokes
@@ -28,7 +31,7 @@ class ExtrudeTool(Idle):
         self.move(pointer)
         outline, self._outline = self._outline, None
         if outline is None:
-            solving = self.session.model_is_stale and self.page.document.lines
+            solving = self.session.model_is_stale and not self.page.document.is_blank
             self.page.note = "Still solving…" if solving else "Start inside a closed outline, or on a face of a solid."
             return self
         return Raising(self, outline, pointer)
@@ -53,7 +56,8 @@ class Raising(State):
 
     def move(self, pointer: Pointer) -> State:
         self._offset = np.array(self._aim.follow(pointer).point) - self._grip
-        self._rings = self._outline.rings if pointer.free else extrude.prism_end(self._outline, self._offset)
+        outline, self._free = self._outline, pointer.free
+        self._rings = outline.rings if pointer.free or outline.arcs else extrude.prism_end(outline, self._offset)
         return self
 
     def release(self, pointer: Pointer) -> State:
@@ -61,13 +65,20 @@ class Raising(State):
         if not is_drag(self.page.viewport.to_pixels(self._grip), pointer.pixel):
             return self if pressed else self._tool
         self.move(pointer)
-        self.session.commit(extrude.with_prism(self.page.document, self._outline, self._rings, self._offset), "Extrude")
+        self.session.commit(self._raised(self.page.document), "Extrude")
         return self._tool
+
+    def _raised(self, document: Document) -> Document:
+        if self._outline.arcs:
+            return with_curved_prism(document, self._outline, self._offset, as_drawn=self._free)
+        return extrude.with_prism(document, self._outline, self._rings, self._offset)
 
     def paint(self, painter: QPainter) -> None:
         _draw_outline(painter, self.page, self._outline, theme().accent)
         if self._offset.any():
-            lines, hidden = extrude.prism_lines(self._rings, self._offset)
+            prism = self._raised(excerpt(self.page.document, self._outline.lines, self._outline.arcs)).drawing()
+            lines, hidden = prism.vertices[prism.edges], prism.hidden
+            strokes.draw_inked_arcs(painter, self.page.viewport.on_screen(prism.arcs), colour=theme().accent)
             for dashed in (True, False):
                 style = strokes.pen(theme().accent, 1.4 if dashed else 2, dashed=dashed)
                 strokes.draw_lines(painter, self.page.viewport.to_pixels(lines[hidden == dashed]), style)

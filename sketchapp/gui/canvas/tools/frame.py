@@ -24,12 +24,13 @@ class SelectionFrame:
     def __init__(self, page: ScreenPage) -> None:
         self.page = page
         self.vertices = page.session.selection.corners(page.document)
-        (left, low), (right, high) = transform.bounds(page.document, self.vertices)
+        self.arcs = page.session.selection.arcs
+        (left, low), (right, high) = transform.bounds(page.document, self.vertices, self.arcs)
         self.corners = np.array([(left, high), (right, high), (right, low), (left, low)])  # on the page
 
     @classmethod
     def of(cls, page: ScreenPage) -> "SelectionFrame | None":
-        return cls(page) if len(page.session.selection.lines) > 1 else None
+        return cls(page) if len(page.session.selection.lines) > 1 or page.session.selection.arcs else None
 
     @property
     def handles(self) -> Floats:
@@ -84,7 +85,9 @@ class Transforming(State):
     def _result(self, pointer: Pointer) -> Document:
         self._pixel = pointer.pixel
         matrix, self._amount = self.measure(self.page.viewport.to_page(pointer.pixel) - self._pivot, pointer)
-        return transform.transformed(self.page.document, self._frame.vertices, matrix, self._pivot)
+        return transform.transformed(
+            self.page.document, self._frame.vertices, matrix, self._pivot, arcs=self._frame.arcs
+        )
 
 
 class Scaling(Transforming):

@@ -6,6 +6,7 @@ from PySide6.QtGui import QPainter
 
 from sketchapp.document import edits, transform
 from sketchapp.document.document import Document
+from sketchapp.drafting.curve_snaps import END
 from sketchapp.geometry.arrays import Floats
 from sketchapp.gui.canvas import strokes
 from sketchapp.gui.canvas.page import Pointer, Snap, place
@@ -27,6 +28,9 @@ class SelectTool(Idle):
         item, frame = self.page.item_at(pointer.pixel), SelectionFrame.of(self.page)
         if frame and (transforming := frame.grab(self, pointer.pixel)):
             return transforming
+        end = self.page.snap(pointer._replace(free=False))
+        if end.arc is not None and end.label == END and len(self.session.selection.arcs) < 2:
+            return Pointing(self, item, pointer.pixel, end)
         if item or (frame and frame.holds(pointer.pixel) and not pointer.shift):
             return Pointing(self, item, pointer.pixel)
         return Boxing(self, pointer.pixel)
@@ -39,13 +43,16 @@ class SelectTool(Idle):
 class Pointing(State):
     hint = SelectTool.hint
 
-    def __init__(self, tool: SelectTool, item: Selection, pixel: Floats) -> None:
+    def __init__(self, tool: SelectTool, item: Selection, pixel: Floats, end: Snap | None = None) -> None:
+        """`end` is that of an arc, if the press was on one."""
         super().__init__(tool.page)
-        self._tool, self._item, self._pixel = tool, item, pixel
+        self._tool, self._item, self._pixel, self._end = tool, item, pixel, end
 
     def move(self, pointer: Pointer) -> State:
         if not is_drag(self._pixel, pointer.pixel):
             return self
+        if self._end and self._end.arc is not None:
+            return DraggingEnd(self._tool, self._end.arc, np.array(self._end.point)).move(pointer)
         selection = self.session.selection
         if selection | self._item != selection:
             self.session.select(selection | self._item if pointer.shift else self._item)
@@ -64,7 +71,14 @@ class Dragging(State):
         super().__init__(tool.page)
         self._tool, self._grip = tool, grip
         self._vertices = list(self.session.selection.corners(self.page.document))
-        self._places = np.array([self.page.document.vertices[vertex] for vertex in self._vertices])
+        document, self._arcs = self.page.document, self.session.selection.arcs
+        arcs = [document.arcs[key] for key in self._arcs]
+        places = [document.vertices[vertex] for vertex in self._vertices]
+        places += [end for arc in arcs if not arc.closed for end in arc.ends]
+        self._by_centre = len({arc.centre for arc in arcs}) == 1 and not self.session.selection.lines and arcs[0].closed
+        places = np.array([arcs[0].centre] if self._by_centre or not places else places)
+        self._held = places[np.hypot(*(places - grip).T).argmin()]  # the point that snaps
+        self._moving = _changed(document, self._shifted(np.ones(2) / self.page.viewport.scale))
         self._target: Snap | None = None  # what a lone corner would join
 
     def move(self, pointer: Pointer) -> State:
@@ -87,14 +101,51 @@ class Dragging(State):
 
     def _moved(self, pointer: Pointer) -> Document:
         shift = self.page.viewport.to_page(pointer.pixel) - self._grip
-        held = self._places[np.hypot(*(self._places - self._grip).T).argmin()]  # the corner that snaps
-        snap = self.page.snap(pointer._replace(pixel=self.page.viewport.to_pixels(held + shift)), self._vertices)
-        if len(self._vertices) == 1:
-            self._target = snap if snap.attached else None
+        aimed = pointer._replace(pixel=self.page.viewport.to_pixels(self._held + shift))
+        snap = self.page.snap(aimed, self._vertices, arcs=self._moving)
+        if len(self._vertices) == 1 and not self._arcs:
+            self._target = snap if snap.attached and snap.arc is None else None
             return edits.move_vertices(self.page.document, {self._vertices[0]: snap.point})
-        if snap.line is None:
-            shift = snap.point - held
-        return transform.transformed(self.page.document, self._vertices, np.eye(2), np.zeros(2), shift)
+        if snap.label or (snap.line is None and snap.arc is None):
+            shift = snap.point - self._held
+        is_loose = self._by_centre and not (pointer.free or snap.label or snap.vertex is not None)
+        if is_loose and (found := self.page.on_axis(self._held + shift, self._moving)):
+            shift = found[0].point - self._held
+        return self._shifted(shift)
+
+    def _shifted(self, shift: Floats) -> Document:
+        return transform.transformed(self.page.document, self._vertices, np.eye(2), np.zeros(2), shift, self._arcs)
+
+
+class DraggingEnd(State):
+    """Of an arc, where no line ends. Any other arc that ends there follows."""
+
+    hint, cursor = Dragging.hint, Dragging.cursor
+
+    def __init__(self, tool: SelectTool, arc: int, point: Floats) -> None:
+        super().__init__(tool.page)
+        self._tool, self._key, self._arc = tool, arc, self.page.document.arcs[arc]
+        self._end = int(np.hypot(*(self._arc.ends - point).T).argmin())
+        self._moving = _changed(self.page.document, self._placed(point + 1 / self.page.viewport.scale))
+
+    def move(self, pointer: Pointer) -> State:
+        self.session.preview(self._placed(np.array(self.page.snap(pointer, arcs=self._moving).point)))
+        return self
+
+    def release(self, pointer: Pointer) -> State:
+        self.move(pointer)
+        self.session.commit(self.session.shown, "Move")
+        return self._tool
+
+    def _placed(self, point: Floats) -> Document:
+        ends = self._arc.ends
+        ends[self._end] = point
+        return edits.move_vertices(self.page.document, {}, {self._key: self._arc.between(ends)})
+
+
+def _changed(before: Document, after: Document) -> set[int]:
+    """The ids of the arcs that differ."""
+    return {key for key, arc in before.arcs.items() if after.arcs[key] != arc}
 
 
 class Boxing(State):
@@ -112,9 +163,11 @@ class Boxing(State):
         document, edges, pixels = self.page.document, self.page.document.drawing().edges, self.page.vertex_pixels()
         low, high = np.sort([self.page.viewport.to_pixels(self._start), pointer.pixel], axis=0)
         inside = ((pixels >= low) & (pixels <= high)).all(axis=1)[edges]
+        boxes = {key: self.page.viewport.to_pixels(arc.box) for key, arc in document.arcs.items()}
         boxed = Selection(
             frozenset(document.vertex_ids[index] for index in edges[inside].tolist()),
             frozenset(document.line_ids[index] for index in np.flatnonzero(inside.all(axis=1))),
+            frozenset(key for key, box in boxes.items() if ((box >= low) & (box <= high)).all()),
         )
         self.session.select(self.session.selection | boxed if pointer.shift else boxed)
         return self._tool

@@ -34,26 +34,13 @@ class PolygonTool(PointTool):
         return Spreading(self, snap, pointer)
 
 
-class FaceTool(Idle):
-    """Curves are for the faces of a solid: the drawing's own edges are straight."""
-
+class SlotTool(Idle):
+    hint = "On a flat face of the solid, drag from one end of a slot to the other."
     cursor = Qt.CursorShape.CrossCursor
 
     def press(self, pointer: Pointer) -> State:
         self.page.note = "Start on a flat face of a solid."
         return self
-
-
-class CircleTool(FaceTool):
-    hint = "On a flat face of the solid, drag from the centre of a circle to its rim."
-
-
-class SlotTool(FaceTool):
-    hint = "On a flat face of the solid, drag from one end of a slot to the other."
-
-
-class ArcTool(FaceTool):
-    hint = "On a flat face of the solid, click the two ends of an arc, then a point on it. Lines can go on from it."
 
 
 class Shaping(State):
@@ -104,7 +91,10 @@ class FirstSide(Shaping):
         assert self._aim.snap
         if not is_drag(self.page.pixel_of(self._start.point), self.page.pixel_of(self._aim.snap.point)):
             return self._tool
-        return SecondSide(self._tool, self._start, self._aim.snap)
+        return self.onward(self._aim.snap)
+
+    def onward(self, second: Snap) -> State:
+        return SecondSide(self._tool, self._start, second)
 
 
 class SecondSide(Shaping):

@@ -1,0 +1,85 @@
+"""Ellipses and arcs as they are dragged out, each with a word on what it was drawn to."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from sketchapp.drafting.curve_snaps import TANGENT
+from sketchapp.drafting.planes import CirclePlane
+from sketchapp.geometry.arcs import FULL_TURN, Arc
+from sketchapp.geometry.arrays import Floats, norms, unit
+from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.segments import cross, distances_to, feet
+
+SMOOTH = np.radians(14)  # of sweep: an arc may miss its tangents by a quarter of this each
+SMOOTH_PULL = 4.0  # reaches: an arc that is tangent at both ends draws the pointer from this far
+FLATTEST = np.radians(4)
+
+
+def lengthwise(planes: Sequence[CirclePlane], run: Floats) -> CirclePlane:
+    """The one whose ellipses lie most nearly along a drag."""
+    return min(planes, key=lambda plane: abs(cross(plane.circle(run, 1).principal[0], run)))
+
+
+def circle_to(plane: CirclePlane, centre: Floats, rim: Floats, drawing: Drawing, reach: float) -> tuple[Arc, str]:
+    """Through the rim or, if that is within reach, as large as another circle or touching a line."""
+    radius = abs(plane.flat(rim - centre))
+    options = [(arc.size, "Equal radius") for arc in drawing.arcs if np.linalg.norm(centre - arc.centre) > reach]
+    lines = drawing.vertices[drawing.edges]
+    for start, end in lines[distances_to(lines, centre) < radius + reach]:
+        along = plane.flat(end - start)
+        if 0 <= (place := plane.flat(centre - start) / along).real <= 1:
+            options.append((abs(place.imag * along), TANGENT))
+    slack = reach * radius / float(np.linalg.norm(rim - centre))
+    near = [option for option in options if abs(option[0] - radius) < min(slack, radius / 4)]
+    radius, label = min(near, key=lambda option: abs(option[0] - radius), default=(radius, ""))
+    return plane.circle(centre, radius), label
+
+
+def ellipse_to(centre: Floats, radius: Floats, point: Floats) -> Arc:
+    """With one principal radius given, and as wide as the point is far from that axis."""
+    way = unit(radius)
+    return Arc.of(centre, np.array([radius, way[::-1] * [-1, 1] * abs(cross(way, point - centre))]))
+
+
+def tangents_at(drawing: Drawing, point: Floats, reach: float) -> list[Floats]:
+    """Both ways along each line and arc that passes through a point."""
+    lines = drawing.vertices[drawing.edges]
+    runs = list(np.diff(lines[feet(point[None], lines)[0][0] < reach], axis=1)[:, 0])
+    for arc in (drawing.arcs[index] for index in drawing.arcs_around(point, reach)):
+        angles, gaps = arc.nearest(point[None])
+        runs += list(arc.headings(angles[gaps < reach]))
+    return [sign * run for run in runs for sign in (1, -1)]
+
+
+def arc_through(
+    planes: Sequence[CirclePlane], ends: Floats, point: Floats, tangents: Sequence[list[Floats]], reach: float
+) -> tuple[Arc, str] | None:
+    """Between (2, 2) ends. None if it would be straight.
+
+    It is in the first plane, unless it is tangent at both ends in another. `tangents` are those at each end.
+    """
+    options = []
+    for plane in planes:
+        chord = plane.flat(ends[1] - ends[0])
+        leaving = [2 * float(np.angle(chord / plane.flat(way))) for way in tangents[0]]
+        arriving = [2 * float(np.angle(plane.flat(way) / chord)) for way in tangents[1]]
+        both = [(first + last) / 2 for first, last in product(leaving, arriving) if abs(first - last) < SMOOTH]
+        options += [(plane, sweep, SMOOTH_PULL, "Tangent at both ends") for sweep in both]
+        options += [(plane, sweep, 1.0, TANGENT) for sweep in [*leaving, *arriving] if plane is planes[0]]
+    options.append((planes[0], np.pi, 0.7, "Half circle"))
+    options.append((planes[0], -np.pi, 0.7, "Half circle"))
+    arcs = [(plane.arc(ends, sweep), pull, label) for plane, sweep, pull, label in options if _is_bent(sweep)]
+    misses = np.array([arc.nearest(point[None])[1][0] / pull for arc, pull, _ in arcs])
+    if misses.min() < reach:
+        arc, _, label = arcs[int(misses.argmin())]
+        return arc, label
+    if not norms(ends - point).all():
+        return None
+    sweep = 2 * float(np.angle(planes[0].flat(ends[1] - point) / planes[0].flat(point - ends[0])))
+    return (planes[0].arc(ends, sweep), "") if _is_bent(sweep) else None
+
+
+def _is_bent(sweep: float) -> bool:
+    return FLATTEST < abs(sweep) < FULL_TURN - FLATTEST
