@@ -7,7 +7,7 @@ import numpy as np
 
 from sketchapp.document import edits, transform, trimming
 from sketchapp.document.document import Document
-from sketchapp.drafting.extrude import TIPPED, Sighting
+from sketchapp.drafting.extrude import TIPPED, PrismSight
 from sketchapp.drafting.outlines import FlatOutline
 from sketchapp.drafting.shapes import is_regular
 from sketchapp.geometry.arcs import Arc
@@ -23,7 +23,7 @@ def with_curved_prism(document: Document, outline: FlatOutline, offset: Floats, 
         tipping, centre = np.eye(2) - (1 - TIPPED) * np.outer(unit(offset), unit(offset)), rings[0].mean(axis=0)
         rings = [(ring - centre) @ tipping + centre for ring in rings]
         document = transform.transformed(document, corners, tipping, centre, arcs=outline.arcs)
-    sighting, reach = Sighting(rings, offset, ARC_SLACK), edits.touching(document)
+    sighting, reach = PrismSight(rings, offset, ARC_SLACK), edits.touching(document)
     sides, arcs = edits.segments_of(document, outline.lines), [document.arcs[key] for key in outline.arcs]
     starts = _rail_starts(sides, arcs, offset, reach)
     rails = np.stack([starts, starts + offset], axis=1)

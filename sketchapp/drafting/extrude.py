@@ -15,7 +15,7 @@ STEEP = np.cos(np.radians(20))  # a prism drawn out this nearly straight up or d
 TIPPED = 0.65  # how much a regular end is foreshortened
 
 
-class Sighting:
+class PrismSight:
     """What a prism hides of itself. `slack` is how far inside its end a point must be, as a share of its outline."""
 
     def __init__(self, rings: list[Floats], offset: Floats, slack: float = 1e-6) -> None:
@@ -45,7 +45,7 @@ def prism_lines(rings: list[Floats], offset: Floats) -> tuple[Floats, Flags]:
     sides = np.concatenate([around(ring) for ring in rings])
     corners = sides[:, 0]
     lines = np.concatenate([sides, sides + offset, np.stack([corners, corners + offset], axis=1)])
-    return lines, Sighting(rings, offset).hidden(lines.mean(axis=1), np.repeat([0, 1, 0.5], len(sides)))
+    return lines, PrismSight(rings, offset).hidden(lines.mean(axis=1), np.repeat([0, 1, 0.5], len(sides)))
 
 
 def with_prism(document: Document, outline: FlatOutline, rings: list[Floats], offset: Floats) -> Document:

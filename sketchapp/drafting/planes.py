@@ -68,7 +68,8 @@ def plane_of(arc: Arc, known: list[CirclePlane]) -> CirclePlane:
 
 def axes_in(drawing: Drawing) -> Floats:
     """(3, 2) for `planes_of`: from the directions that its lines mostly take, and otherwise isometric."""
-    runs, ways = np.diff(drawing.vertices[drawing.edges], axis=1)[:, 0], []
+    runs = np.diff(drawing.vertices[drawing.edges], axis=1)[:, 0]
+    ways: list[Floats] = []
     while len(runs) and len(ways) < 4:
         group = np.abs(cross(unit(runs), unit(runs[norms(runs).argmax()]))) < ONE_WAY
         ways.append(unit((runs[group] @ runs[norms(runs).argmax()]) @ runs[group]))

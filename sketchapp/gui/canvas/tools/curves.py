@@ -189,7 +189,7 @@ def _plane_under(page: ScreenPage, snap: Snap, point: Floats) -> CirclePlane | N
     """That of the ellipse that the snap is on or in line with, or else of the solid's face at the point."""
     if arc := snap.axis_of or (None if snap.arc is None else page.document.arcs[snap.arc]):
         return plane_of(arc, [])
-    return page.drafter.base_body and page.drafter.base_body.plane_at(point)
+    return page.drafter.base_body.plane_at(point) if page.drafter.base_body else None
 
 
 def _distinct(planes: list[CirclePlane | None]) -> list[CirclePlane]:

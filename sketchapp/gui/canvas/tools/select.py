@@ -76,8 +76,8 @@ class Dragging(State):
         places = [document.vertices[vertex] for vertex in self._vertices]
         places += [end for arc in arcs if not arc.closed for end in arc.ends]
         self._by_centre = len({arc.centre for arc in arcs}) == 1 and not self.session.selection.lines and arcs[0].closed
-        places = np.array([arcs[0].centre] if self._by_centre or not places else places)
-        self._held = places[np.hypot(*(places - grip).T).argmin()]  # the point that snaps
+        points = np.array([arcs[0].centre] if self._by_centre or not places else places)
+        self._held = points[np.hypot(*(points - grip).T).argmin()]  # the point that snaps
         self._moving = _changed(document, self._shifted(np.ones(2) / self.page.viewport.scale))
         self._target: Snap | None = None  # what a lone corner would join
 
