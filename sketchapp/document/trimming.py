@@ -18,7 +18,7 @@ APART = 3.0  # reaches: cuts that are nearer together are one
 EXACT = 1e-6  # of an arc's size: how far its chords stray, for finding where others cross it
 
 
-class Span(NamedTuple):
+class TrimPiece(NamedTuple):
     is_arc: bool
     key: int  # the id of its arc or line
     first: float  # an angle, or a share of the line
@@ -31,22 +31,22 @@ class Span(NamedTuple):
         return start + np.outer([self.first, self.last], end - start)
 
 
-def arc_piece(document: Document, key: int, point: Floats) -> Span:
+def arc_piece(document: Document, key: int, point: Floats) -> TrimPiece:
     """The one that is nearest a point."""
     arc, drawing = document.arcs[key], document.drawing()
     others = [drawing.arcs[index] for index in drawing.arcs_around(np.array(arc.centre), arc.size)]
     stops = stops_on(arc, drawing.vertices[drawing.edges], others, edits.touching(document))
     angle = arc.nearest(point[None])[0][0]
-    return Span(True, key, *_around(stops, angle + FULL_TURN * (angle < stops[0])))
+    return TrimPiece(True, key, *_around(stops, angle + FULL_TURN * (angle < stops[0])))
 
 
-def line_piece(document: Document, key: int, point: Floats) -> Span:
+def line_piece(document: Document, key: int, point: Floats) -> TrimPiece:
     """Only visible arcs cut a line, which passes behind them."""
     line, reach, drawing = edits.segments_of(document, [key]), edits.touching(document), document.drawing()
     near = (drawing.arcs[index] for index in drawing.arcs_around(line[0].mean(axis=0), norms(np.diff(line[0].T).T)[0]))
     cuts = np.vstack([point, *(arc.at(meetings(arc, line, reach)) for arc in near if not arc.hidden)])
     shares, clear = feet(cuts, line)[1][:, 0], norms(cuts[:, None] - line[0]).min(axis=1) > APART * reach
-    return Span(False, key, *_around(np.unique([0, 1, *shares[1:][clear[1:]]]).tolist(), shares[0]))
+    return TrimPiece(False, key, *_around(np.unique([0, 1, *shares[1:][clear[1:]]]).tolist(), shares[0]))
 
 
 def stops_on(arc: Arc, lines: Floats, others: Sequence[Arc], reach: float) -> list[float]:
@@ -81,12 +81,12 @@ def _around(stops: list[float], place: float) -> tuple[float, float]:
     return stops[after - 1], stops[after]
 
 
-def erased(document: Document, pieces: Collection[Span]) -> Document:
+def erased(document: Document, pieces: Collection[TrimPiece]) -> Document:
     document, lines, arcs = _cut(document, pieces)
     return edits.erase(document, lines=lines, arcs=arcs)
 
 
-def with_hidden(document: Document, piece: Span, hidden: bool) -> Document:
+def with_hidden(document: Document, piece: TrimPiece, hidden: bool) -> Document:
     """A piece of an ellipse joins its neighbours again once they are alike."""
     document, lines, arcs = _cut(document, [piece])
     document = edits.set_hidden(document, lines, hidden, arcs)
@@ -122,7 +122,7 @@ def with_arcs_for(document: Document, keys: Sequence[int], arcs: Sequence[Arc]) 
     return edits.erase(document, arcs=keys[len(arcs) :])
 
 
-def _cut(document: Document, pieces: Collection[Span]) -> tuple[Document, list[int], list[int]]:
+def _cut(document: Document, pieces: Collection[TrimPiece]) -> tuple[Document, list[int], list[int]]:
     """With each piece a line or an arc of its own. Also returns their ids."""
     lines, arcs = [], []
     for is_arc, key in sorted({piece[:2] for piece in pieces}):

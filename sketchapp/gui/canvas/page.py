@@ -14,7 +14,7 @@ from sketchapp.document.inference import Inference
 from sketchapp.document.inferred import accept_inferred
 from sketchapp.document.inking import HAND_PIXELS
 from sketchapp.document.suggestions import accept_suggested, on_page
-from sketchapp.document.trimming import Span, arc_piece, line_piece
+from sketchapp.document.trimming import TrimPiece, arc_piece, line_piece
 from sketchapp.drafting import curve_snaps
 from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Floats
@@ -170,7 +170,7 @@ class ScreenPage:
             return Selection(arcs=frozenset([snap.arc]))
         return Selection() if snap.line is None else Selection(lines=frozenset([snap.line]))
 
-    def piece_at(self, pixel: Floats) -> Span | None:
+    def piece_at(self, pixel: Floats) -> TrimPiece | None:
         """Of the line or arc under a pixel. None at a vertex."""
         snap = self._snap_to_drawing(Pointer(pixel))
         if snap.arc is not None:

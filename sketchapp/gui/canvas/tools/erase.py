@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from sketchapp.document import inking, trimming
-from sketchapp.document.trimming import Span
+from sketchapp.document.trimming import TrimPiece
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.segments import cross, crossing
 from sketchapp.gui import picking
@@ -18,7 +18,7 @@ from sketchapp.gui.theme import theme
 class EraseTool(Idle):
     hint = "Click a line, a corner or a marking to erase it, or sweep across several. A curve goes between crossings."
     cursor = Qt.CursorShape.PointingHandCursor
-    _pieces: frozenset[Span] = frozenset()
+    _pieces: frozenset[TrimPiece] = frozenset()
 
     def move(self, pointer: Pointer) -> State:
         self._pieces = _pieces_at(self.page, pointer.pixel)
@@ -69,14 +69,14 @@ class Sweeping(State):
         _draw(painter, self.page, self._doomed)
 
 
-def _pieces_at(page: ScreenPage, pixel: Floats) -> frozenset[Span]:
+def _pieces_at(page: ScreenPage, pixel: Floats) -> frozenset[TrimPiece]:
     """A corner stands for all of its lines."""
     if piece := page.piece_at(pixel):
         return frozenset([piece])
     corners, lines = page.item_at(pixel).vertices, page.document.lines
-    return frozenset(Span(False, key, 0, 1) for key in (lines if corners else ()) if corners & lines[key].ends)
+    return frozenset(TrimPiece(False, key, 0, 1) for key in (lines if corners else ()) if corners & lines[key].ends)
 
 
-def _draw(painter: QPainter, page: ScreenPage, pieces: frozenset[Span]) -> None:
+def _draw(painter: QPainter, page: ScreenPage, pieces: frozenset[TrimPiece]) -> None:
     for piece in pieces:
         strokes.draw_path(painter, page.viewport.to_pixels(piece.path(page.document)), strokes.pen(theme().danger, 3))
