@@ -4,18 +4,26 @@ Solids here have z up. Of a range of views, each gets the one that best keeps co
 """
 
 import itertools
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import shapely
+from OCP.GeomAbs import GeomAbs_Circle, GeomAbs_Ellipse
 
 from sketchapp.cad.hidden_edges import hidden_edges
+from sketchapp.cad.outlines import seen_curves
+from sketchapp.cad.page import Style
+from sketchapp.cad.swept_shape import shape_of
 from sketchapp.cad.visibility import from_above
 from sketchapp.document.document import Document
+from sketchapp.document.trimming import joined
 from sketchapp.formats.drawing_json import write_drawing
+from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import diagonal, sides, unit
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.solid import area_vector
+from sketchapp.geometry.sweeps import Sweep
 
 FOLDER = Path(__file__).parents[1] / "resources" / "examples"
 SIZE = 560  # the diagonal of each drawing
@@ -87,6 +95,64 @@ SOLIDS = {  # faces, and whether hidden lines are dashed
 }
 
 
+def swept(sides, axis, is_turned, place, adds=True):
+    """Each side is its corner and, for an arc, its centre and radius."""
+    return Sweep(
+        axis, is_turned, np.array([[*side, 0, 0, 0][:5] for side in sides], float), np.array(place, float), adds
+    )
+
+
+def drilled(radius, low, high, at=(0, 0), axis=2):
+    return swept(rectangle(0, low, radius, high), axis, True, at, adds=False)
+
+
+FLANGE = [(0, 0), (4, 0), (4, 0.8), (1.7, 0.8), (1.7, 2.6), (0, 2.6)]
+LUG = [(0, 0), (4, 0), (4, 3.2, 2, 3.2, 2), (0, 3.2)]
+LINK = [(0, -1.5), (6, -1.5, 6, 0, 1.5), (6, 1.5), (0, 1.5, 0, 0, 1.5)]
+ROUND_SOLIDS = {  # sweeps, and whether hidden lines are dashed
+    "cylinder": ([swept(rectangle(0, 0, 2, 4.5), 2, True, (0, 0))], True),
+    "cone": ([swept([(0, 0), (2.2, 0), (0, 5)], 2, True, (0, 0))], True),
+    "link": ([swept(LINK, 2, False, (0, 0.6)), drilled(0.8, 0, 1), drilled(0.8, 0, 1, (6, 0))], False),
+    "flange": (
+        [swept(FLANGE, 2, True, (0, 0)), drilled(1, 0, 3), *(drilled(0.5, 0, 1, at) for at in regular(4, 2.9))],
+        True,
+    ),
+    "bearing-bracket": (
+        [
+            swept(rectangle(0, 0, 6, 4), 2, False, (0, 0.65)),
+            swept(LUG, 0, False, (0, 1)),
+            drilled(1, 0, 1, (2, 3.2), axis=0),
+            drilled(0.8, 0, 1, (4.2, 2)),
+        ],
+        False,
+    ),
+}
+
+
+def draw_round(sweeps, dashed):
+    """By OpenCASCADE's removal of hidden lines, which keeps each circle as an ellipse."""
+    segments, hidden, pieces = [], [], {}
+    for curve, style in seen_curves(shape_of(sweeps), from_above(56, 31)[:2], smooth=True):
+        first, last, is_hidden = curve.FirstParameter(), curve.LastParameter(), style is Style.HIDDEN
+        if is_hidden and not dashed:
+            continue
+        if curve.GetType() in (GeomAbs_Circle, GeomAbs_Ellipse):
+            ahead, aside, behind = (np.array(curve.Value(turn * np.pi / 2).Coord()[:2]) for turn in range(3))
+            centre = (ahead + behind) / 2
+            arc = Arc.of(centre.round(12), np.round([ahead - centre, aside - centre], 12), first, last - first)
+            pieces.setdefault((arc.centre, arc.radii), []).append(replace(arc, hidden=is_hidden))
+        else:
+            segments.append([curve.Value(end).Coord()[:2] for end in (first, last)])
+            hidden.append(is_hidden)
+    ends = np.reshape(segments, (-1, 2))
+    firsts = (np.linalg.norm(ends[:, None] - ends, axis=2) < 1e-3).argmax(axis=1)
+    used, edges = np.unique(firsts, return_inverse=True)
+    arcs = [arc for own in pieces.values() for arc in joined(own)]
+    scale = SIZE / diagonal(Drawing.checked(ends[used], edges.reshape(-1, 2), hidden, arcs).extent)
+    arcs = [arc.mapped(scale * np.eye(2), np.zeros(2)) for arc in arcs]
+    return Drawing.checked((scale * ends[used]).round(10), edges.reshape(-1, 2), hidden, arcs)
+
+
 def indexed(faces):
     points = list(dict.fromkeys(point for face in faces for loop in face for point in loop))
     faces = [[[points.index(point) for point in loop] for loop in face] for face in faces]
@@ -117,8 +183,10 @@ def draw(solid, dashed):
 
 def main():
     FOLDER.mkdir(exist_ok=True)
-    for number, (name, (solid, dashed)) in enumerate(SOLIDS.items(), 1):
-        write_drawing(Document.from_drawing(draw(solid, dashed)), FOLDER / f"{number:02}-{name}.json")
+    drawings = {name: draw(*solid) for name, solid in SOLIDS.items()}
+    drawings |= {name: draw_round(*solid) for name, solid in ROUND_SOLIDS.items()}
+    for number, (name, drawing) in enumerate(drawings.items(), 1):
+        write_drawing(Document.from_drawing(drawing), FOLDER / f"{number:02}-{name}.json")
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ def outlines(shape: kernel.Shape, view: Floats, *, smooth: bool = False) -> list
     circles: dict[tuple[float, ...], list[Run]] = defaultdict(list)
     exact: dict[tuple[float, ...], Floats] = {}
     marks: list[PageStroke | PageArc] = []
-    for curve, style in _curves(shape, view, smooth):
+    for curve, style in seen_curves(shape, view, smooth):
         steps = np.linspace(
             curve.FirstParameter(), curve.LastParameter(), 2 if curve.GetType() == GeomAbs_Line else SAMPLES
         )
@@ -57,7 +57,7 @@ def outlines(shape: kernel.Shape, view: Floats, *, smooth: bool = False) -> list
     return sorted(marks, key=lambda mark: mark.style is Style.VISIBLE)
 
 
-def _curves(shape: kernel.Shape, view: Floats, smooth: bool) -> Iterator[tuple[BRepAdaptor_Curve, Style]]:
+def seen_curves(shape: kernel.Shape, view: Floats, smooth: bool) -> Iterator[tuple[BRepAdaptor_Curve, Style]]:
     finder = HLRBRep_Algo()
     finder.Add(shape)
     finder.Projector(HLRAlgo_Projector(gp_Ax2(gp_Pnt(), gp_Dir(*np.cross(*view)), gp_Dir(*view[0]))))

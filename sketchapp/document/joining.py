@@ -69,6 +69,12 @@ def _corner(
         landing = closest_points(lines[[index]], point if meeting is None else meeting)[0]
         if np.hypot(*(lines[index] - landing).T).min() > pixel:
             return edits.split_line(document, document.line_ids[index], _point(landing))
+    for arc in (drawing.arcs[index] for index in drawing.arcs_around(point, reach)):
+        angles, gaps = arc.nearest(point[None])
+        if not arc.closed and (to_ends := np.hypot(*(arc.ends - point).T)).min() < reach:
+            return edits.add_vertex(document, _point(arc.ends[to_ends.argmin()]))
+        if gaps[0] < min(LANDING * pixel, reach):
+            return edits.add_vertex(document, _point(arc.at(angles)[0]))
     return edits.add_vertex(document, _point(point))
 
 

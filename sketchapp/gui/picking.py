@@ -6,6 +6,7 @@ import numpy as np
 
 from sketchapp.geometry.arrays import Face, Floats, Ints, sides
 from sketchapp.geometry.segments import cross, distances_to
+from sketchapp.geometry.solid import Solid
 
 VERTEX_REACH = 10.0
 LINE_REACH = 6.0
@@ -21,11 +22,13 @@ class Highlight:
     figures: tuple[tuple[tuple[float, ...], ...], ...] = ()  # lines and flat convex outlines, in the solid's frame
     notes: tuple[tuple[int, str], ...] = ()  # words beside vertices, on the page
     arcs: tuple[int, ...] = ()  # the drawing's
+    is_smooth: bool = False  # its faces are the facets of one curved face
 
     @property
     def outline(self) -> list[tuple[int, int]]:
         """The edges, with the sides of the faces."""
-        return [*self.edges, *(side for face in self.faces for loop in face for side in sides(loop))]
+        rims = dict.fromkeys(side for face in self.faces for loop in face for side in sides(loop))
+        return [*self.edges, *((a, b) for a, b in rims if not (self.is_smooth and (b, a) in rims))]
 
     def fits(self, vertex_count: int) -> bool:
         """Whether its indices exist; for a moment after an edit, a solid lags behind its drawing."""
@@ -33,6 +36,12 @@ class Highlight:
 
 
 NOTHING = Highlight()
+
+
+def face_light(solid: Solid, face: int) -> Highlight:
+    """The whole of the true face that one of the solid's faces is part of."""
+    facets = np.flatnonzero(solid.patches == solid.patches[face])
+    return Highlight(faces=tuple(solid.faces[facet] for facet in facets), is_smooth=len(facets) > 1)
 
 
 def nearest_vertex(points: Floats, edges: Ints, at: Floats, reach: float = VERTEX_REACH) -> int | None:

@@ -217,7 +217,7 @@ class ScreenPage:
             return NOTHING
         seen = model.solid.camera.project(model.solid.as_drawn.vertices)
         cover = picking.front_triangle(self.viewport.to_pixels(seen[:, :2]), seen[:, 2], model.triangles, pixel)
-        return Highlight(faces=(model.solid.faces[model.owners[cover[0]]],)) if cover else NOTHING
+        return picking.face_light(model.solid, model.owners[cover[0]]) if cover else NOTHING
 
 
 def place(document: Document, *snaps: Snap) -> tuple[Document, list[int]]:

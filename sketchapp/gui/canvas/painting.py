@@ -158,7 +158,9 @@ class PagePainter:
         lit = self._page.viewport.on_screen(arcs[arc] for arc in light.arcs if arc < len(arcs))
         strokes.draw_arcs(painter, lit, strokes.pen(translucent(colour, 0.6), 4))
         if light.fits(len(pixels)):
-            for face in light.faces:
+            if light.is_smooth:
+                strokes.draw_facets(painter, pixels[np.array(light.faces)[:, 0]], translucent(colour, 0.13))
+            for face in () if light.is_smooth else light.faces:
                 strokes.draw_region(painter, [pixels[loop] for loop in face], translucent(colour, 0.13))
             strokes.draw_lines(painter, pixels[np.array(light.outline, int)], strokes.pen(translucent(colour, 0.6), 4))
             strokes.draw_dots(painter, pixels[list(light.vertices)], 11, colour)

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygo
 
 from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Flags, Floats
+from sketchapp.geometry.segments import cross
 from sketchapp.gui.theme import theme, translucent
 
 LINE_WIDTH = 2.0
@@ -66,12 +67,19 @@ def draw_dots(painter: QPainter, points: Floats, size: float, fill: str | QColor
     painter.restore()
 
 
-def draw_region(painter: QPainter, loops: list[Floats], colour: str | QColor) -> None:
-    """An outline less its holes."""
+def draw_region(painter: QPainter, loops: list[Floats], colour: str | QColor, *, union: bool = False) -> None:
+    """An outline less its holes, or the union of outlines that all run one way."""
     path = QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill if union else Qt.FillRule.OddEvenFill)
     for loop in loops:
         path.addPolygon(QPolygonF([QPointF(x, y) for x, y in loop.tolist()]))
     painter.fillPath(path, QColor(colour))
+
+
+def draw_facets(painter: QPainter, triangles: Floats, colour: str | QColor) -> None:
+    """What (t, 3, 2) triangles cover, with no seams."""
+    backwards = cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) < 0
+    draw_region(painter, list(np.where(backwards[:, None, None], triangles[:, ::-1], triangles)), colour, union=True)
 
 
 def draw_path(painter: QPainter, points: Floats, style: QPen) -> None:

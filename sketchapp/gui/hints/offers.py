@@ -78,6 +78,8 @@ def _candidates(model: Model, selected: Highlight, face: Face | None) -> Iterato
         yield Fact(Kind.EQUAL, lines)
     if len(selected.vertices) == 2 and not lines and (mirror := _mirror_between(solid, *selected.vertices)):
         yield mirror
+    if solid.curved:
+        return
     loops = [face[0]] if face else _loops(lines)
     if len(loops) == 1:
         yield from (Fact(kind, (tuple(loops[0]),)) for kind in (Kind.FACE, Kind.REGULAR))

@@ -1,13 +1,16 @@
 """The solid's faces, and on request the cycles that are not faces."""
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from sketchapp.faces.report import Rejection
 from sketchapp.geometry.arrays import Face
 from sketchapp.gui.jobs import Job
+from sketchapp.gui.picking import Highlight, face_light
 from sketchapp.gui.session import HOVER, Session
 from sketchapp.gui.sketch.outline_list import OutlineList, OutlineRow
+from sketchapp.gui.viewer.model import Model
 from sketchapp.gui.widgets import counted, label
 
 
@@ -49,14 +52,16 @@ class FacesPanel(QWidget):
         session = self._session
         solid = session.model.solid if session.model else None
         faces = solid.faces if solid else []
-        rows = list(map(_row, faces, session.model.shapes)) if session.model else []
+        rows = _rows(session.model) if session.model else []
         if (faces != self._faces or rows != self.faces.rows) and not session.model_is_stale:
             self._faces = faces
-            self._heading.setText(counted(len(faces), "face"))
+            self._heading.setText(counted(len(rows), "face"))
             self._heading.setVisible(bool(faces))
             self._none_yet.setVisible(not faces)
             points = solid.camera.project(solid.as_drawn.vertices)[:, :2] if solid else session.shown.drawing().vertices
             self.faces.show_rows(rows, points)
+            self.ask_rejected.setEnabled(not session.shown.arcs)
+            self.ask_rejected.setChecked(self.ask_rejected.isChecked() and not session.shown.arcs)
             self._find_rejected()
 
     def _forget(self) -> None:
@@ -76,7 +81,7 @@ class FacesPanel(QWidget):
 
     def _list_rejected(self, rejections: list[Rejection]) -> None:
         self._rejected_heading.setText(counted(len(rejections), "rejected cycle"))
-        rows = [OutlineRow(rejection.reason, [rejection.loop]) for rejection in rejections]
+        rows = [OutlineRow(rejection.reason, Highlight(faces=([rejection.loop],))) for rejection in rejections]
         self.rejected.show_rows(rows, self._session.shown.drawing().vertices)
 
     def _follow_light(self) -> None:
@@ -85,5 +90,11 @@ class FacesPanel(QWidget):
             outlines.mark(light.faces[0] if light and light.faces else None)
 
 
-def _row(face: Face, shape: str) -> OutlineRow:
-    return OutlineRow(f"{shape}, {counted(len(face) - 1, 'hole')}" if len(face) > 1 else shape, face)
+def _rows(model: Model) -> list[OutlineRow]:
+    """One for each true face."""
+    solid, rows = model.solid, []
+    for index in np.sort(np.unique(solid.patches, return_index=True)[1]).tolist():
+        shape, holes = model.shapes[index], len(solid.faces[index]) - 1
+        light = face_light(solid, index) if solid.curved else Highlight(faces=(solid.faces[index],))
+        rows.append(OutlineRow(f"{shape}, {counted(holes, 'hole')}" if holes else shape, light))
+    return rows

@@ -15,7 +15,7 @@ from sketchapp.gui.widgets import label, set_role
 
 THUMBNAIL = QSize(164, 128)
 CELL = THUMBNAIL + QSize(18, 44)
-COLUMNS, ROWS = 5, 3
+COLUMNS, ROWS = 5, 4
 
 
 class Gallery(QDialog):

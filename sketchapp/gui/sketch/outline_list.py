@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import shapely
 from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QContextMenuEvent, QIcon, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QWidget
@@ -22,7 +23,12 @@ PICTURE = 26  # pixels
 
 class OutlineRow(NamedTuple):
     text: str
-    face: Face
+    light: Highlight
+
+    @property
+    def face(self) -> Face:
+        """For a curved one, its first facet."""
+        return self.light.faces[0]
 
 
 class OutlineList(QListView):
@@ -74,7 +80,7 @@ class OutlineList(QListView):
 
     def _light(self, index: Index) -> None:
         usable = index.isValid() and not self._session.model_is_stale
-        self._session.light(Highlight(faces=(self.rows[index.row()].face,)) if usable else NOTHING)
+        self._session.light(self.rows[index.row()].light if usable else NOTHING)
 
 
 class _Rows(QAbstractListModel):
@@ -90,11 +96,14 @@ class _Rows(QAbstractListModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
             return self.rows[index.row()].text
-        return self._picture(self.rows[index.row()].face) if role == Qt.ItemDataRole.DecorationRole else None
+        return self._picture(self.rows[index.row()]) if role == Qt.ItemDataRole.DecorationRole else None
 
-    def _picture(self, face: Face) -> QIcon:
-        pixels = fitted(self.points[np.concatenate(face)], PICTURE - 4) + PICTURE / 2
-        loops = np.split(pixels, np.cumsum([len(loop) for loop in face[:-1]], dtype=int))
+    def _picture(self, row: OutlineRow) -> QIcon:
+        rings = [self.points[loop] for loop in row.face]
+        if row.light.is_smooth:
+            rings = [shapely.get_coordinates(shapely.multipoints(self.points[np.unique(row.light.faces)]).convex_hull)]
+        pixels = fitted(np.concatenate(rings), PICTURE - 4) + PICTURE / 2
+        loops = np.split(pixels, np.cumsum([len(ring) for ring in rings[:-1]], dtype=int))
         pixmap = blank(QSize(PICTURE, PICTURE), self._view.devicePixelRatioF())
         with QPainter(pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -1,5 +1,6 @@
 """How far the drawing was solved, what stands in the way, and what had to be inferred."""
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
@@ -73,7 +74,7 @@ class Verdict(QWidget):
         self.title.setText(title if solid or session.document.is_blank else "Solving…")
         self._sign.set_icon(icon(sign, colour))
         self._counts.setText(_counts(solid) if solid else "")
-        self._counts.setVisible(solid is not None)
+        self._counts.setVisible(solid is not None and len(solid.edges) > 0)
         own = [each.message for each in solid.problems if each.message not in solid.unmet.values()] if solid else []
         problems = [*own, *dict.fromkeys(self._unmet)]
         self.problems.setText("\n".join(problems[:PROBLEMS_SHOWN]))
@@ -91,4 +92,7 @@ class Verdict(QWidget):
 def _counts(solid: Solid) -> str:
     if features := solid.design.features:  # the drawn body's corners are not the part's
         return counted(len(features), "feature")
+    if solid.curved:
+        facets = np.unique(solid.patches, return_counts=True)[1]
+        return f"{counted(int(sum(facets == 1)), 'flat face')}, {sum(facets > 1)} curved"
     return f"{counted(len(set(solid.edges.ravel().tolist())), 'corner')}, {counted(len(solid.edges), 'edge')}"

@@ -125,7 +125,8 @@ class SketchWorkspace(Workspace):
         self.files.open(paths)
 
     def open_example(self, example: Example) -> None:
-        if self.files.replace(example.document, example.title) and self.shell.profile.first_time("example"):
+        is_open = self.files.replace(example.document, example.title)
+        if is_open and not example.document.arcs and self.shell.profile.first_time("example"):
             self.set_mode(Command.CLIMB)
 
     def may_close(self) -> bool:
