@@ -3,7 +3,7 @@ def test_every_example_solves_exactly_with_no_corner_moved(example):
     for title, document in example.items():
         solid, page = document.solve(), document.drawing().vertices
         assert (solid.status, solid.problems, solid.closed) == ("exact", (), True), title
-        assert abs(solid.camera.project(solid.vertices)[:, :2] - page).max() < 0.1, title
+        assert abs(solid.camera.project(solid.vertices)[: len(page), :2] - page).max() < 0.1, title
 
 
 def test_a_box_hides_the_three_edges_at_its_far_corner(example):
