@@ -16,6 +16,7 @@ from sketchapp.geometry.drawing import Drawing
 
 FINEST, USUAL, ROUGH, ROUGHEST = 2e-5, 3e-3, 0.012, 0.08
 PRECISE = 2e-4  # a finer drawing was computed, not drawn
+UNSURE = 1.3 * USUAL  # a noisier hand cannot show a slant of a few degrees
 LADDER = np.geomspace(FINEST, 0.05, 30)
 SWAY = 3.2  # a rough line's error over its length, for each unit of noise
 SHORT = 0.02  # of the diagonal: even a line of no length is as far off as one this long

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sketchapp.geometry.arrays import Face, Flags, Floats, norms
+from sketchapp.geometry.arrays import Face, Floats, norms
 from sketchapp.geometry.cell_boundary import boundary, pinches
 from sketchapp.geometry.cell_complex import BEYOND, ON_PLANE, CellComplex
 from sketchapp.geometry.packed_faces import PackedFaces
@@ -16,7 +16,7 @@ def union(faces: PackedFaces) -> tuple[Floats, list[Face]] | None:
     cells = CellComplex.box(corners.min(axis=0) - 0.1, corners.max(axis=0) + 0.1).cut(*_planes(faces), MOST_CELLS)
     owners, count = cells.facets[:, 1:].ravel(), len(cells.parents)
     middles = np.column_stack([np.bincount(owners, along.repeat(2), count) for along in cells.centres.T])
-    full = _within(faces, middles / np.bincount(owners, minlength=count)[:, None])
+    full = winding_numbers(faces, middles / np.bincount(owners, minlength=count)[:, None]) > 0.5
     full[BEYOND] = False
     return boundary(cells, full) if full.any() and not pinches(cells, full) else None
 
@@ -30,12 +30,12 @@ def _planes(faces: PackedFaces) -> tuple[Floats, Floats]:
     return faces.planes[np.unique(firsts)], reaches
 
 
-def _within(faces: PackedFaces, points: Floats) -> Flags:
-    """By the winding number: the solid angles of a fan of triangles over each face, after Van Oosterom and Strackee."""
+def winding_numbers(faces: PackedFaces, points: Floats) -> Floats:
+    """How many shells each point is inside, from triangles' solid angles, after Van Oosterom and Strackee."""
     angles = np.zeros(len(points))
     for triangle in faces.points[np.column_stack([faces.sides[faces.starts[faces.owners], 0], faces.sides])]:
         a, b, c = rays = triangle[:, None] - points
         p, q, r = norms(rays)
         below = p * q * r + np.vecdot(a, b) * r + np.vecdot(b, c) * p + np.vecdot(c, a) * q
         angles += 2 * np.arctan2(np.vecdot(a, np.cross(b, c)), below)
-    return angles > 2 * np.pi
+    return angles / (4 * np.pi)

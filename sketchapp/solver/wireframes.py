@@ -25,6 +25,7 @@ from sketchapp.solver.search.reading import Reading, aligned_share
 RESOLUTION = 0.01  # of the diagonal: how finely ink shows where a corner is
 STEADY_HAND = 0.01  # a noise
 MOST_SIMPLE = 8  # corners: so few may close and look regular by accident
+INTRICATE = 24  # corners: more do not, however rough the hand
 REGULAR_PER_CORNER = 2.5  # nats
 
 
@@ -55,8 +56,9 @@ class AllEdges:
     def is_unmistakable(self) -> bool:
         """Whether its lines show through one another, and are too regular to have closed by chance, solid or not."""
         shape = self.readings[0].shape
-        regular = shape.evidence > REGULAR_PER_CORNER * len(shape.body.vertices) and shape.noise < STEADY_HAND
-        telling = self.solid.status.solved or len(shape.body.vertices) > MOST_SIMPLE
+        corners = len(shape.body.vertices)
+        regular = shape.evidence > REGULAR_PER_CORNER * corners and (shape.noise < STEADY_HAND or corners > INTRICATE)
+        telling = self.solid.status.solved or corners > MOST_SIMPLE
         return regular and telling and is_see_through(self.attempt.skeleton)
 
     def choices(self) -> Iterator[Solid]:

@@ -1,19 +1,23 @@
 """From a first guess to an exact shape, by passes of `regularise`."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from sketchapp.geometry.arrays import norms
+from sketchapp.faces.noise import UNSURE, line_vectors
+from sketchapp.geometry.arrays import norms, unit
 from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
 from sketchapp.solver.fitting.regularise import regularise
-from sketchapp.solver.fitting.regularities import Scope
+from sketchapp.solver.fitting.regularities import Scope, along_axes
 from sketchapp.solver.fitting.symmetries import likely_symmetries
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 
 STRAY = 6.0  # standard errors
+LARGEST_SLOPPY = 16  # vertices; more are evidence enough of how steady the hand was
+SLOPPILY_ALONG = 0.96  # the cosine between an edge and the axis that it may have been meant to follow
 
 
 def settle(sketch: NormalisedDrawing, guess: Shape) -> Shape:
@@ -51,6 +55,16 @@ def _settled_in_patches(sketch: NormalisedDrawing, guess: Shape) -> Shape:
     second = regularise(sketch, first)
     # Each patch may accept a slight change that, over the whole body, adds up to a great one.
     return second if second.noise < 1.5 * first.noise else regularise(sketch, first, Scope.AXES)
+
+
+def squared_up(sketch: NormalisedDrawing, shape: Shape) -> Iterator[Shape]:
+    """The shape with every edge that is near an axis made to follow it; nothing if the hand is too sure for that."""
+    cosines = np.abs(unit(line_vectors(shape.state, shape.body.edges)))
+    near = cosines.max(axis=1) > SLOPPILY_ALONG
+    unsure = shape.noise > UNSURE or len(shape.body.vertices) <= LARGEST_SLOPPY
+    if unsure and near.mean() > 0.5 and cosines[near].max(axis=1).min() < 1 - 1e-6:
+        shape = replace(shape, extra_conditions=along_axes(shape.body.edges[near], cosines[near].argmax(axis=1)))
+        yield regularise(sketch, regularise(sketch, shape, Scope.GIVEN, rough=True))
 
 
 def polish(sketch: NormalisedDrawing, shape: Shape, passes: int = 3) -> Shape:

@@ -16,6 +16,7 @@ import numpy as np
 from sketchapp.geometry.arrays import Face, Flags, Floats, Ints
 from sketchapp.geometry.facts import Fact, Kind
 from sketchapp.geometry.packed_faces import PackedFaces
+from sketchapp.geometry.union import winding_numbers
 from sketchapp.solver import priors
 from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
 from sketchapp.solver.initialisation.depth import depth_along_axes
@@ -23,7 +24,7 @@ from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
-from sketchapp.solver.search.blocks import standings
+from sketchapp.solver.search.blocks import is_surrounded, standings
 from sketchapp.solver.search.face_attachment import FaceAttachment
 from sketchapp.solver.search.joint_prices import centring, disobedience
 from sketchapp.solver.search.reading import dash_costs, pin_cost
@@ -51,6 +52,11 @@ class Assembly:
     @property
     def cost(self) -> float:
         return self.guess + self.prior + float(self.dashes.sum())
+
+    @property
+    def key(self) -> bytes:
+        """The same for assemblies that have the same joints."""
+        return self.hosts.tobytes() + self.turns.tobytes()
 
 
 class Assembler:
@@ -85,30 +91,36 @@ class Assembler:
 
     def assemblies(self, width: int) -> list[Assembly]:
         """Up to `width` of them, cheapest first."""
-        beam = [self._first]
+        beam = self._firsts
         for _ in self.pieces[1:]:
             children: dict[bytes, Assembly] = {}
             for parent in beam:
                 self.sketch.checkpoint()
                 costs = sorted(child.cost for child in children.values())
                 for child in self._children(parent, width, costs[width - 1] if len(costs) >= width else np.inf):
-                    children.setdefault(child.hosts.tobytes() + child.turns.tobytes(), child)
+                    children.setdefault(child.key, child)
             beam = sorted(children.values(), key=lambda child: child.cost)[:width]
         return beam
 
-    def as_blocks(self) -> Assembly:
-        """With no joints: every piece is a block, which may yet stand on another."""
-        assembly = self._first
+    def as_blocks(self) -> Assembly | None:
+        """Every piece as a block, with no joints. None if none is held in place, or a surrounded one is not."""
+        assembly = self._firsts[0]
         for piece in range(1, len(self.pieces)):
-            assembly = self._apart(assembly, piece)
-        return assembly
+            before, assembly = assembly, self._apart(assembly, piece)
+            if assembly.prior - before.prior >= priors.SEPARATE and self._is_surrounded(assembly, piece):
+                return None
+        return assembly if assembly.prior < priors.SEPARATE * (len(self.pieces) - 1) else None
 
     @cached_property
-    def _first(self) -> Assembly:
+    def _firsts(self) -> list[Assembly]:
+        """The root alone. Two of its faces that nearly meet are a hole's mouth, or else the sides of a thin wall."""
         turns = np.zeros(len(self.pieces), np.int64)
         turns[0] = 1
         first = Assembly(self.seen[:, 2], turns, np.arange(len(self.piece_of)), np.zeros(len(self.all.edges)))
-        return self._redashed(self._with_coinciding_faces(first, 0, exact=True) or first)
+        joined = self._with_coinciding_faces(first, 0, exact=True)
+        if joined and np.abs(joined.nearness - first.nearness).max() < self.error / 10:
+            return [self._redashed(joined)]
+        return sorted((self._redashed(each) for each in (joined, first) if each), key=lambda each: each.cost)
 
     def shape(self, assembly: Assembly) -> Shape:
         """A rough one, ready to be regularised."""
@@ -321,19 +333,27 @@ class Assembler:
             return PackedFaces.packed(camera_model.state_from(seen.points, self.settings), seen.sides, seen.starts)
 
         lines, few = self.all.edges[assembly.turns[self.line_piece] != 0], len(self.seen) <= LARGEST_WHOLE
+        surrounded = self._is_surrounded(assembly, piece)
         for standing in standings(in_space, own, slack)[: None if few else 1]:
             faces = in_space(standing.shift)
-            overlaps = bool((faces.cuts(lines, slack, lying=False) >= 0).any())
             ours, theirs = faces.points[vertices], faces.points[rest]
+            buried = winding_numbers(faces, ours.mean(axis=0, keepdims=True))[0] > 1.5
+            overlaps = buried or (not standing.touches and bool((faces.cuts(lines, slack, lying=False) >= 0).any()))
+            if overlaps and surrounded:
+                continue  # nobody draws a block inside another: this is a pocket that has found no seat
             juts = (ours < theirs.min(axis=0) - slack).any() or (ours > theirs.max(axis=0) + slack).any()
             # Any block can be slid until it meets the rest, so a coincidence must hold it or it must stand.
             held = standing.touches and standing.credit > priors.FLUSH
             stands = standing.credit >= priors.SUPPORTED and juts and few and len(self.pieces) <= MOST_LOOSE
             if held or stands or not (overlaps or standing.touches):
-                guess = assembly.guess - standing.credit + priors.OVERLAPPING * (overlaps and not standing.touches)
+                guess = assembly.guess - standing.credit + priors.OVERLAPPING * overlaps
                 prior = assembly.prior - priors.AS_ONE * held
                 yield self._redashed(replace(shifted(standing.shift), guess=guess, prior=prior))
         yield self._redashed(shifted(assembly.nearness[rest].max() - assembly.nearness[vertices].min() + 0.02))
+
+    def _is_surrounded(self, assembly: Assembly, piece: int) -> bool:
+        own = self.pieces[piece].vertices
+        return is_surrounded(self.seen[own, :2], self.seen[np.setdiff1d(self._placed(assembly), own), :2], self.error)
 
     def _redashed(self, assembly: Assembly) -> Assembly:
         lines = np.flatnonzero(assembly.turns[self.line_piece])

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 
 from sketchapp.geometry.arrays import Flags, Floats
 from sketchapp.geometry.packed_faces import PackedFaces
@@ -32,6 +33,11 @@ def standings(shifted: Callable[[float], PackedFaces], own: Flags, slack: float)
     shifts: Floats = -heights[usable] / rates[usable]
     distinct = shifts[np.sort(np.unique(np.round(shifts / slack), return_index=True)[1])]
     return [_standing(shifted(shift), own, shift, slack) for shift in distinct[:MOST_SHIFTS].tolist() or [0.0]]
+
+
+def is_surrounded(own: Floats, rest: Floats, slack: float) -> bool:
+    """Whether a piece's (n, 2) corners on the page are all within the convex hull of the rest's."""
+    return bool(shapely.contains_xy(shapely.MultiPoint(rest).convex_hull.buffer(slack), own).all())
 
 
 def _sink(faces: PackedFaces, own: Flags) -> float:

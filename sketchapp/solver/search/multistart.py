@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchapp.faces.noise import PRECISE, ROUGH, line_vectors
+from sketchapp.faces.noise import PRECISE, line_vectors
 from sketchapp.geometry.arrays import Face, Floats, unit
 from sketchapp.geometry.camera import Projection
 from sketchapp.solver import priors
 from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
-from sketchapp.solver.fitting.refinement import polish, settle
+from sketchapp.solver.fitting.refinement import polish, settle, squared_up
 from sketchapp.solver.fitting.regularise import regularise
-from sketchapp.solver.fitting.regularities import Scope, along_axes
+from sketchapp.solver.fitting.regularities import Scope
 from sketchapp.solver.initialisation import starts
 from sketchapp.solver.initialisation.camera_estimation import perspective_views
 from sketchapp.solver.initialisation.frames import other_frames
@@ -27,21 +27,17 @@ from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.search.clearance import freed
 from sketchapp.solver.search.reading import (
-    BARELY_OFF,
     Reading,
     aligned_share,
     appraise,
     facing_the_viewer,
     is_upright,
     misfit,
-    near_misses,
 )
 
 PERSPECTIVE_NOISE_RANGE = (2e-3, 4e-3)  # converging lines spoil the first estimate, so it is kept within these
 STEADY = 3e-3  # a noise too small to be hiding any convergence
 EXPLAINED = 0.3  # the share of the apparent noise that plain perspective leaves, at most
-LARGEST_SLOPPY = 16  # vertices; more are evidence enough of how steady the hand was
-SLOPPILY_ALONG = 0.96  # the cosine between an edge and the axis that it may have been meant to follow
 SOME, HALF, MOSTLY, NEARLY_ALL, WHOLLY = 0.3, 0.55, 0.75, 0.9, 1.0  # shares of a solid's edges, along its axes
 UNSETTLED_GAIN = 0.15  # the share of the best score that a reading may yet gain by settling
 SAME_DEPTH = 0.008
@@ -87,7 +83,8 @@ class Multistart:
             if (behind or len(finalists) >= self.effort.finalists) and any(other.sound for other in finalists):
                 break
             if polished and not reading.shape.settled:
-                reading = freed(self.sketch, self._scored(polish(self.sketch, reading.shape), reading.prior))
+                finer = freed(self.sketch, self._scored(polish(self.sketch, reading.shape), reading.prior))
+                reading = finer if finer.sound or not reading.sound else reading
             finalists.append(reading)
         finalists = distinct(finalists)
         return [reading for reading in finalists if reading.score >= finalists[0].score - margin]
@@ -135,27 +132,10 @@ class Multistart:
                 self.found.append(self._scored(polish(sketch, guess, 2), best.prior))
             self.found = _levelled(self.found)
 
-    def _try_rough_hand(self) -> None:
-        """A few lucky parallels can make a rough hand look steady, and its errors look meant."""
-        best = self._best
-        if best and 1.5 * STEADY < best.shape.noise <= ROUGH:
-            rough = self.sketch.as_precise_as(2 * ROUGH)
-            guess = regularise(rough, replace(best.shape, noise=rough.noise))
-            self.found.append(self._scored(polish(rough, guess), best.prior))
-
     def _try_all_square(self) -> None:
         """Sloppy lines, each weighed alone, can pass for meant. Together they may better be read as a shaky hand."""
         for reading in [] if self.sketch.hints.vetoed else distinct(self.found)[:2]:
-            shape = reading.shape
-            directions = np.abs(unit(line_vectors(shape.state, shape.body.edges)))
-            near = directions.max(axis=1) > SLOPPILY_ALONG
-            if not (near.all() and aligned_share(shape) < 1 and len(self.body.vertices) <= LARGEST_SLOPPY):
-                near = (directions.max(axis=1) > BARELY_OFF) & bool(near_misses(shape))
-            if near.any():
-                squared = along_axes(shape.body.edges[near], directions[near].argmax(axis=1))
-                shape = replace(shape, extra_conditions=squared)
-                shape = regularise(self.sketch, regularise(self.sketch, shape, Scope.GIVEN, rough=True))
-                self.found.append(self._scored(shape, reading.prior))
+            self.found += [self._scored(shape, reading.prior) for shape in squared_up(self.sketch, reading.shape)]
 
     def _try_perspective(self) -> None:
         if self._may_converge():
@@ -259,7 +239,6 @@ STRATEGIES = (
     Strategy(Multistart._try_polygon, Projection.OBLIQUE, WHOLLY),
     Strategy(Multistart._try_finer_detail),
     Strategy(Multistart._try_other_frames, Projection.ORTHOGRAPHIC),
-    Strategy(Multistart._try_rough_hand, enough=WHOLLY),
     Strategy(Multistart._try_all_square),
     Strategy(Multistart._try_perspective, Projection.PERSPECTIVE),
 )

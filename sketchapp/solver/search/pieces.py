@@ -17,42 +17,63 @@ from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.search.assembly import Assembler, Assembly
 from sketchapp.solver.search.clearance import freed
+from sketchapp.solver.search.hands import by_either_hand
 from sketchapp.solver.search.multistart import LEAST, QUICK, Effort, Multistart, distinct
 from sketchapp.solver.search.reading import Reading, appraise, facing_the_viewer
 
+WIDER = 4  # times the beam, once no assembly in it has made a solid
 LARGEST_UNFINISHED = 60  # lines; more are shown only roughly until they close
 
 
 def read_pieces(sketch: NormalisedDrawing, pieces: list[Piece], effort: Effort) -> list[Reading]:
     """Distinct readings of closed pieces, best first."""
+    return by_either_hand(sketch, partial(_assembled, pieces=pieces, effort=effort))
+
+
+def _assembled(sketch: NormalisedDrawing, pieces: list[Piece], effort: Effort) -> list[Reading]:
     largest, *rest = sorted(pieces, key=lambda piece: -diagonal(sketch.page[list(piece.graph)]))
     roots = Multistart(sketch, _bodies(largest), effort).winners(polished=not rest)
     if sum(len(piece.graph) for piece in pieces) > LARGEST_WHOLE:
         effort = LEAST
     others = [_flattest(sketch, piece, camera_model.settings_of(roots[0].shape.state)) for piece in rest]
-    # Without dashes, ties between assemblies are common, and selected them in full rarely breaks one.
+    roots = roots[: min(effort.finalists, 2)] if others else roots
+    assemblers = {root: Assembler(sketch, root.shape, others, partial(_nearness_alone, sketch)) for root in roots}
+    # Without dashes, ties between assemblies are common, and weighing them in full rarely breaks one.
     tied = effort.hurried and not sketch.has_dashes
     beam, margin = (min(effort.beam, 2), 0.0) if tied else (effort.beam, effort.margin / (1 + effort.hurried))
-    rough = []
-    for root in roots[: min(effort.finalists, 2)] if others else roots:
-        assembler = Assembler(sketch, root.shape, others, partial(_nearness_alone, sketch))
-        rough += [(assembly.cost - root.score, root, assembler, assembly) for assembly in assembler.assemblies(beam)]
-    rough.sort(key=lambda entry: entry[0])
-    readings: list[Reading] = []
-    forced = True  # so far, every assembly has closed a gap that may be real
-    for cost, reading, assembler, assembly in rough:
-        enough = len(readings) >= effort.assemblies or (cost >= rough[0][0] + margin and not forced)
-        if enough and (any(reading.sound for reading in readings) or len(readings) >= 3 * effort.assemblies):
+    weighed: dict[tuple[Reading, bytes], Reading] = {}
+    for width in (beam, WIDER * beam) if others and effort == QUICK else (beam,):
+        _weigh_likeliest(assemblers, width, effort.assemblies, margin, weighed)
+        if any(reading.sound for reading in weighed.values()):
             break
-        readings.append(_weighed(reading, assembler, assembly))
-        forced &= assembly.forced
-    best, (_, root, assembler, _) = max(readings, key=lambda reading: reading.score), rough[0]
-    if best.joints and others and effort != LEAST:
+    readings = distinct(list(weighed.values()))
+    if (best := readings[0]).joints and others and effort != LEAST:
+        root, _ = next(iter(weighed))
         flush = any(_runs_along(sketch, root.shape, piece) for piece in others)
-        if (flush or not best.sound) and (blocks := assembler.as_blocks()).prior < priors.SEPARATE * len(others):
-            fused = _weighed(root, assembler, blocks)
-            readings += [fused] * bool(fused.shape.evidence > best.shape.evidence - priors.RIVALRY)
-    return distinct(readings)
+        if (flush or not best.sound) and (blocks := assemblers[root].as_blocks()):
+            fused = _weighed(root, assemblers[root], blocks)
+            if fused.shape.evidence > best.shape.evidence - priors.RIVALRY:
+                return distinct([*readings, fused])
+    return readings
+
+
+def _weigh_likeliest(
+    assemblers: dict[Reading, Assembler],
+    width: int,
+    most: int,
+    margin: float,
+    weighed: dict[tuple[Reading, bytes], Reading],
+) -> None:
+    """Add to `weighed`, by root and assembly, up to `most` of a beam search's best; thrice that to find a sound one."""
+    rough = [(each.cost - root.score, root, each) for root, own in assemblers.items() for each in own.assemblies(width)]
+    rough = sorted((entry for entry in rough if (entry[1], entry[2].key) not in weighed), key=lambda entry: entry[0])
+    forced = True  # so far, every assembly has closed a gap that may be real
+    for count, (cost, root, assembly) in enumerate(rough[: 3 * most]):
+        enough = count >= most or (cost >= rough[0][0] + margin and not forced)
+        if enough and any(reading.sound for reading in weighed.values()):
+            break
+        weighed[root, assembly.key] = _weighed(root, assemblers[root], assembly)
+        forced &= assembly.forced
 
 
 def _runs_along(sketch: NormalisedDrawing, root: Shape, piece: Body) -> bool:
@@ -71,7 +92,7 @@ def _weighed(root: Reading, assembler: Assembler, assembly: Assembly) -> Reading
 
 def read_unfinished(sketch: NormalisedDrawing, body: Body, effort: Effort) -> list[Reading]:
     if len(body.edges) <= LARGEST_UNFINISHED:
-        return Multistart(sketch, {body: 0.0}, effort).winners()
+        return by_either_hand(sketch, lambda hand: Multistart(hand, {body: 0.0}, effort).winners())
     guesses = starts.by_axes(sketch, body, starts.parallel_views(sketch, body)[:2], 1, 0.0)
     return [appraise(sketch, facing_the_viewer(sketch, next(guesses, starts.flat(sketch, body))), 0.0)]
 

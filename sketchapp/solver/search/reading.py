@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sketchapp.faces.noise import PRECISE, USUAL, line_vectors
+from sketchapp.faces.noise import PRECISE, UNSURE, line_vectors
 from sketchapp.geometry.arrays import Floats, Ints, diagonal, norms, unit
 from sketchapp.geometry.facts import Fact, Kind
 from sketchapp.geometry.packed_faces import PackedFaces
@@ -26,6 +26,7 @@ THINNEST = 1e-4  # of the diagonal: volume over area, which is half of a plate's
 LONGEST = 12.0  # diagonals of the drawing: nobody draws a needle end on
 COLLAPSED = 0.02  # an edge's length, over that of its line
 BARELY_OFF = 0.99  # the cosine of 8°
+HAS_AXES = 0.4  # the share of its edges that are near an axis, in a solid that was meant to follow them
 TOUCHING = 1e-6
 ROUNDING = 1e-7
 
@@ -94,11 +95,10 @@ def misfit(sketch: NormalisedDrawing, shape: Shape) -> float:
 
 
 def near_misses(shape: Shape) -> int:
-    """Edges that are barely off an axis, in a shaky drawing of a solid that otherwise follows its axes."""
-    if shape.noise <= 1.3 * USUAL or aligned_share(shape) < 0.4:
-        return 0
+    """How many edges are barely off an axis, in a shaky drawing of a solid that has axes."""
     cosines = np.abs(unit(line_vectors(shape.state, shape.body.edges))).max(axis=1)
-    return int(np.count_nonzero((cosines > BARELY_OFF) & (cosines < 1 - 1e-6)))
+    near = cosines > BARELY_OFF
+    return int(np.count_nonzero(cosines[near] < 1 - 1e-6)) if shape.noise > UNSURE and near.mean() >= HAS_AXES else 0
 
 
 def viewpoint_cost(view: CameraGuess) -> float:
