@@ -125,6 +125,7 @@ SLIGHT_SLANT = 3.5  # for the root of the number of edges that a shaky hand is t
 MIRROR = 0.8  # and so is the more symmetric
 ALL_SQUARE = 2.5  # solids with nothing but right angles are a large kind of their own
 UNDETERMINED = 2.0  # people draw so that the shape can be told
+MIDDLING_HAND, MIDDLING_SPREAD = 2.0, 0.25  # for a noise at which steady turns to rough; the spread of its log
 LEVEL_BASE = 1.5
 UNSOUND = 60.0  # more than a sound reading can lose by being less regular
 
@@ -168,4 +169,4 @@ GROUNDED, SUPPORTED = 2.5, 2.2
 OVERLAPPING = 1.0  # is paid
 SEPARATE = 12.0  # is paid by a solid that is joined to no other
 AS_ONE = 6.0  # of the price of a separate solid, if it meets the rest
-EXTRA_LINE = 3.0  # is paid for a line that is no edge; less than for one that splits a face
+EXTRA_LINE = 3.5  # is paid for a line that is no edge; less than for one that splits a face

@@ -48,7 +48,7 @@ def regularise(sketch: NormalisedDrawing, shape: Shape, scope: Scope = Scope.ALL
         misfit = result.misfit / variance
     mirrors = (s for s in symmetries if s.kind == Kind.MIRROR and len(s.vertices) == len(body.vertices))
     still = 0.7 < noise / shape.noise < 1.3 and np.abs(result.points - shape.state)[body.vertices].max() < 3 * noise
-    still &= (noise > ROUGH) == (shape.noise > ROUGH)
+    same_hand = (noise > ROUGH) == (shape.noise > ROUGH)
     return replace(
         shape,
         state=result.points,
@@ -57,7 +57,7 @@ def regularise(sketch: NormalisedDrawing, shape: Shape, scope: Scope = Scope.ALL
         tests=tests,
         loose=selected.loose,
         mirrors=sum(mirror.holds(result.points) for mirror in mirrors),
-        settled=not rough and (still or scope < Scope.ALL),
+        settled=not rough and same_hand and (still or scope < Scope.ALL),
     )
 
 

@@ -20,7 +20,7 @@ from sketchapp.solver.model.camera_model import ROLL, corners_of
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 
-MOST_BLOCKS = 30
+MOST_BLOCKS, MOST_FACES = 30, 200
 AXES = np.eye(3)
 OTHER_AXES = AXES[np.array([[1, 2], [2, 0], [0, 1]])]
 NEAR = 0.3  # of an edge's length: how far from square to an axis, or from the usual length, is worth weighing
@@ -98,6 +98,7 @@ class Proposals:
         yield self._shared_planes()
         yield self._equal_lengths()
         if not self.square:
+            yield from self._shared_slopes()
             yield from self._tapers()
             yield from self._right_prisms()
             yield from self._mitres()
@@ -216,6 +217,19 @@ class Proposals:
         same = axes[1:] == axes[:-1]
         rows = conditions.square_to(np.column_stack([corners[:-1], corners[1:]])[same], AXES[axes[1:][same]])
         return Candidates.of(rows, 0.6, priors.COINCIDENCE - np.log(np.bincount(axes)[axes[1:][same]] / 2))
+
+    def _shared_slopes(self) -> Iterator[Candidates]:
+        """Slanted faces in one plane, as the two sides of a slot leave. Axes that ran along them would earn as much."""
+        body = self.body
+        if not body.closed or len(body.faces) > MOST_FACES:
+            return
+        facets = body.facets(self.state)
+        slanted = np.abs(facets.normals).max(axis=1) <= CLOSELY_ALONG
+        pairs, heights = facets.parallel_pairs(slanted, slanted)
+        for face, other in dict(pairs[(pairs[:, 0] > pairs[:, 1]) & (np.abs(heights) < 3 * self.noise)]).items():
+            if set(body.faces[face][0]).isdisjoint(body.faces[other][0]):
+                rows = conditions.flat_faces([body.faces[face] + body.faces[other]], self.state)
+                yield Candidates.of(rows, 0.6, priors.COINCIDENCE, len(rows))
 
     def _equal_lengths(self) -> Candidates:
         """Each line with the next longer."""

@@ -34,6 +34,7 @@ MOST_WAITING = 12  # pieces looked at for one with a good seat
 MOST_CHECKS = 2500  # of seats, in all; pieces left after that stand apart
 MOST_ALONE = 12  # separate solids that get a camera of their own
 MOST_LOOSE = 3  # pieces; among more, one that no coincidence holds is left apart from the rest
+MOST_OPENED = 3  # ways of closing some of the narrow gaps that one seat leaves
 MOST_TRIED = 40  # seats examined for one piece, for each assembly kept
 
 
@@ -117,10 +118,8 @@ class Assembler:
         turns = np.zeros(len(self.pieces), np.int64)
         turns[0] = 1
         first = Assembly(self.seen[:, 2], turns, np.arange(len(self.piece_of)), np.zeros(len(self.all.edges)))
-        joined = self._with_coinciding_faces(first, 0, exact=True)
-        if joined and np.abs(joined.nearness - first.nearness).max() < self.error / 10:
-            return [self._redashed(joined)]
-        return sorted((self._redashed(each) for each in (joined, first) if each), key=lambda each: each.cost)
+        firsts = map(self._redashed, self._with_coinciding_faces(first, 0, exact=True))
+        return sorted(firsts, key=lambda each: each.cost)
 
     def shape(self, assembly: Assembly) -> Shape:
         """A rough one, ready to be regularised."""
@@ -193,7 +192,7 @@ class Assembler:
             )
             hosts[pairs[seat, 0]] = pairs[seat, 1]
             child = replace(parent, nearness=nearness, turns=turns, hosts=hosts, guess=parent.guess + seats.costs[seat])
-            for variant in filter(None, (self._with_coinciding_faces(child, piece), child)):
+            for variant in self._with_coinciding_faces(child, piece):
                 if checked := self._checked(parent, variant, piece):
                     children.append(checked)
                     good |= checked.guess - parent.guess < priors.GOOD_SEAT
@@ -213,38 +212,39 @@ class Assembler:
         clear = [not any(known[k] == host != k for k in self._overlapping[hole]) for hole, host in pairs.tolist()]
         return pairs[clear] if clear else pairs
 
-    def _with_coinciding_faces(self, assembly: Assembly, piece: int, exact: bool = False) -> Assembly | None:
-        """With further joints wherever the piece's faces now lie against others, as a through-hole's far end does."""
+    def _with_coinciding_faces(self, assembly: Assembly, piece: int, exact: bool = False) -> list[Assembly]:
+        """The assembly with further joints wherever the piece's faces lie against others, as a through-hole's far end
+        does. All such gaps are closed in the first, and the widest are left open, one more at a time, in the next few.
+        """
         pairs = self._open_pairs(assembly, piece, within=True)
         if not len(pairs):
-            return None
+            return [assembly]
         facets = self.all.facets(points := self._points(assembly))
         planes = facets.planes * assembly.turns[self.piece_of, None]
         of_holes, of_hosts = planes[pairs.T]
         opposed = np.vecdot(of_holes[:, :3], of_hosts[:, :3]) < -0.9
         if not opposed.any():
-            return None
+            return [assembly]
         gaps = np.abs(np.vecdot(facets.centres[pairs[:, 0]], of_hosts[:, :3]) - of_hosts[:, 3])
         sizes = np.ptp(points[self.pieces[piece].vertices], axis=0).max()
-        visible = gaps > 3 * self.error
-        gaps /= 1.5 * self.error + (0.001 if exact else 0.008 * sizes + 0.001)
-        hosts, nearness, guess, forced = (
-            assembly.hosts.copy(),
-            assembly.nearness.copy(),
-            assembly.guess,
-            assembly.forced,
-        )
-        for pair in gaps.argsort()[: np.count_nonzero(gaps < 3.5)].tolist():
-            hole, host = pairs[pair]
-            if opposed[pair] and hosts[hole] == hole and hosts[host] == host and (hosts == hole).sum() == 1:
-                hosts[hole], guess = host, guess + priors.SECOND_JOINT + gaps[pair] ** 2 / 2
-                forced |= bool(visible[pair])
-                moved, kept = (hole, host) if self.piece_of[hole] == piece else (host, hole)
-                if abs(planes[kept, 2]) > 0.1:
-                    loop = self.all.loops[moved]
-                    nearness[loop] = (planes[kept, 3] - points[loop, :2] @ planes[kept, :2]) / planes[kept, 2]
-        joined = replace(assembly, hosts=hosts, nearness=nearness, guess=guess, forced=forced)
-        return joined if guess != assembly.guess else None
+        misfits = gaps / (1.5 * self.error + (0.001 if exact else 0.008 * sizes + 0.001))
+        found = [assembly]
+        for pair in gaps.argsort()[: np.count_nonzero(misfits < 3.5)].tolist():
+            (hole, host), last = pairs[pair], found[-1]
+            if not opposed[pair] or (last.hosts[pairs[pair]] != pairs[pair]).any() or (last.hosts == hole).sum() > 1:
+                continue
+            hosts, nearness = last.hosts.copy(), last.nearness.copy()
+            hosts[hole] = host
+            moved, kept = (hole, host) if self.piece_of[hole] == piece else (host, hole)
+            if abs(planes[kept, 2]) > 0.1:
+                loop = self.all.loops[moved]
+                nearness[loop] = (planes[kept, 3] - points[loop, :2] @ planes[kept, :2]) / planes[kept, 2]
+            if exact and gaps[pair] < self.error / 10:
+                found.pop()  # no wall is so thin
+            guess = last.guess + priors.SECOND_JOINT + misfits[pair] ** 2 / 2
+            forced = last.forced or bool(gaps[pair] > 3 * self.error)
+            found.append(replace(last, hosts=hosts, nearness=nearness, guess=guess, forced=forced))
+        return [*found[:0:-1][:MOST_OPENED], found[0]]
 
     def _checked(self, parent: Assembly, child: Assembly, piece: int) -> Assembly | None:
         """With the rest of its costs, unless it clearly cuts itself."""

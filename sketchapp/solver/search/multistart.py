@@ -83,8 +83,7 @@ class Multistart:
             if (behind or len(finalists) >= self.effort.finalists) and any(other.sound for other in finalists):
                 break
             if polished and not reading.shape.settled:
-                finer = freed(self.sketch, self._scored(polish(self.sketch, reading.shape), reading.prior))
-                reading = finer if finer.sound or not reading.sound else reading
+                reading = freed(self.sketch, self._scored(polish(self.sketch, reading.shape), reading.prior))
             finalists.append(reading)
         finalists = distinct(finalists)
         return [reading for reading in finalists if reading.score >= finalists[0].score - margin]

@@ -22,6 +22,7 @@ from sketchapp.solver.search.multistart import LEAST, QUICK, Effort, Multistart,
 from sketchapp.solver.search.reading import Reading, appraise, facing_the_viewer
 
 WIDER = 4  # times the beam, once no assembly in it has made a solid
+NEARLY_SOUND = 20  # lines at fault; with more, the trouble is not in the choice of seats
 LARGEST_UNFINISHED = 60  # lines; more are shown only roughly until they close
 
 
@@ -44,7 +45,7 @@ def _assembled(sketch: NormalisedDrawing, pieces: list[Piece], effort: Effort) -
     weighed: dict[tuple[Reading, bytes], Reading] = {}
     for width in (beam, WIDER * beam) if others and effort == QUICK else (beam,):
         _weigh_likeliest(assemblers, width, effort.assemblies, margin, weighed)
-        if any(reading.sound for reading in weighed.values()):
+        if not 0 < min(len(reading.faults) for reading in weighed.values()) <= NEARLY_SOUND:
             break
     readings = distinct(list(weighed.values()))
     if (best := readings[0]).joints and others and effort != LEAST:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sketchapp.faces.noise import PRECISE, UNSURE, line_vectors
+from sketchapp.faces.noise import PRECISE, ROUGH, UNSURE, line_vectors
 from sketchapp.geometry.arrays import Floats, Ints, diagonal, norms, unit
 from sketchapp.geometry.facts import Fact, Kind
 from sketchapp.geometry.packed_faces import PackedFaces
@@ -55,7 +55,7 @@ def appraise(sketch: NormalisedDrawing, shape: Shape, prior: float, joints: tupl
     score -= priors.UNASKED_CAMERA * (sketch.hints.camera not in ("auto", shape.family.projection))
     upright = is_upright(shape)
     score += priors.ALL_SQUARE * (aligned_share(shape) == 1) - priors.UNDETERMINED * bool(shape.loose)
-    score += priors.UPRIGHT * upright + priors.MIRROR * min(shape.mirrors, 2)
+    score += priors.UPRIGHT * upright + priors.MIRROR * min(shape.mirrors, 3)
     score -= priors.SLIGHT_SLANT * np.sqrt(near_misses(shape))
     seen = camera_model.seen_in(shape.state)
     for fact in sketch.hints.required:
@@ -81,6 +81,7 @@ def appraise(sketch: NormalisedDrawing, shape: Shape, prior: float, joints: tupl
         score -= priors.NEEDLESS_LINE * seams + priors.UNSOUND * bool(len(faults))
         score += priors.LEVEL_BASE * (upright and _has_level_base(facets))
         score += priors.SQUARENESS * _squareness(shape) * np.sqrt(len(body.edges) / 12)
+        score -= _hand_cost(shape.noise)
         if shape.noise < PRECISE:
             score += roundness(corners[None], body.vertices.searchsorted(body.edges), misfit(sketch, shape))[0]
         if sketch.has_dashes:
@@ -99,6 +100,11 @@ def near_misses(shape: Shape) -> int:
     cosines = np.abs(unit(line_vectors(shape.state, shape.body.edges))).max(axis=1)
     near = cosines > BARELY_OFF
     return int(np.count_nonzero(cosines[near] < 1 - 1e-6)) if shape.noise > UNSURE and near.mean() >= HAS_AXES else 0
+
+
+def _hand_cost(noise: float) -> float:
+    """Most hands are steady or rough. A noise between the two is more often a rough hand's, half explained away."""
+    return float(priors.MIDDLING_HAND * np.exp(-((np.log(noise / ROUGH) / priors.MIDDLING_SPREAD) ** 2)))
 
 
 def viewpoint_cost(view: CameraGuess) -> float:
