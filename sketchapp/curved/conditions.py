@@ -65,16 +65,16 @@ class Relations:
         corner, centre, third = values.view(complex).T
         spoke, gradients = corner - centre, slopes.view(complex)
         on = self.kinds == ON_CIRCLE
-        outwards = spoke[on] / np.abs(spoke[on])
+        outwards = np.exp(1j * np.angle(spoke[on]))
         residuals[on] = np.abs(spoke[on]) - np.abs(third[on].real)
         gradients[on] = np.column_stack([outwards, -outwards, -np.sign(third[on].real)])
         # A tangent line is square to the spoke, and so is the other arc's spoke after a quarter turn.
         on = self.kinds >= TANGENT_LINE
         quarter = np.where(self.kinds[on] == TANGENT_ARC, 1j, 1)
         run = (third[on] - corner[on]) * quarter
-        way = run / np.abs(run)
+        way = np.exp(1j * np.angle(run))
         residuals[on] = (spoke[on] / way).real
-        swing = (spoke[on] - residuals[on] * way) / np.abs(run) / quarter
+        swing = (spoke[on] - residuals[on] * way) / (np.abs(run) + 1e-9) / quarter
         gradients[on] = np.column_stack([way - swing, -way, swing])
         return Equations(self.columns, slopes, residuals)
 

@@ -44,7 +44,9 @@ from sketchapp.geometry.triples import Vector, cross, inner, mix
 from sketchapp.kernels import kernel, kernel_part
 
 # The columns of a sample. FACES holds a sweep and its face, twice; a silhouette has NO_FACE for its second.
-POINT, TANGENT, LENGTH, FACES, SMOOTH, HIDDEN = 0, 3, 6, 7, 11, 12
+# KEPT says of each of the two whether it is part of the solid's surface there.
+POINT, TANGENT, LENGTH, FACES, SMOOTH, HIDDEN, KEPT = 0, 3, 6, 7, 11, 12, 13
+COLUMNS = 15
 EITHER = 0.5  # for HIDDEN, beside 0 and 1: it is just passing out of sight, round a curved face
 # Lengths are shares of the drawing's diagonal.
 STEP, ANGLE_STEP = 0.012, 0.25
@@ -58,12 +60,12 @@ Faces = tuple[int, int, int, int]
 
 @kernel
 def lines_of(body: Packed, eye: Vector, fold: float) -> Floats:
-    """(n, 13) samples of the solid's creases, tangent edges and silhouettes. `eye` points at the viewer.
+    """(n, COLUMNS) samples of the solid's creases, tangent edges and silhouettes. `eye` points at the viewer.
 
     A curved face that meets another within `fold` radians is taken to be tangent to it.
     """
     heads, sides = body.heads, body.sides
-    samples, hits, count = np.empty((MOST_SAMPLES, 13)), np.empty((MOST_HITS, 2)), np.int64(0)
+    samples, hits, count = np.empty((MOST_SAMPLES, COLUMNS)), np.empty((MOST_HITS, 2)), np.int64(0)
     for sweep in range(len(heads)):
         if heads[sweep, TURNED]:
             count = _of_revolution(heads, sides, sweep, eye, samples, count)
@@ -75,7 +77,7 @@ def lines_of(body: Packed, eye: Vector, fold: float) -> Floats:
     kept = 0
     for k in range(count):
         if _is_line(heads, sides, samples[k], eye, fold, hits):
-            for column in range(13):
+            for column in range(COLUMNS):
                 samples[kept, column] = samples[k, column]
             kept += 1
     return samples[:kept].copy()
@@ -308,6 +310,8 @@ def _is_line(heads: Floats, sides: Floats, sample: Floats, eye: Vector, fold: fl
     creased, grazing, whole, outwards = False, False, 0, (0.0, 0.0, 0.0)
     for column in (FACES, FACES + 2):
         sweep, face = int(sample[column]), int(sample[column + 1])
+        kept = KEPT + (column - FACES) // 2
+        sample[kept] = 0
         if face == NO_FACE:
             continue
         normal, curved = normal_of(heads, sides, sweep, face, point), is_curved(heads, sides, sweep, face)
@@ -320,6 +324,9 @@ def _is_line(heads: Floats, sides: Floats, sample: Floats, eye: Vector, fold: fl
             one = _facing(heads, sides, mix(1.0, point, PROBE, aside), normal, depth)
             other = _facing(heads, sides, mix(1.0, point, -PROBE, aside), normal, depth)
             creased |= one != other
+            beside = 2 * FACES + 2 - column
+            beyond = normal_of(heads, sides, int(sample[beside]), int(sample[beside + 1]), point)
+            sample[kept] = sweep == sample[beside] and (other if inner(aside, beyond) > 0 else one) != 0
             grazing |= curved and abs(inner(normal, eye)) < FOLD
             whole += (one != 0 and one == other) * (1 + curved)
         outwards = mix(1.0, outwards, float(np.sign(one + other)), normal)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -57,6 +58,24 @@ def rows_of(corners: list[Corner]) -> Floats:
     return np.array(rows)
 
 
+def reshaped(sweep: Sweep, corners: list[Corner]) -> Sweep | None:
+    """With another profile. None if that crosses itself or a revolution's axis."""
+    points = np.array([corner.point for corner in corners])
+    if np.abs(points - np.roll(points, 1)).min() < 1e-7 or (sweep.turned and points.real.min() < 0):
+        return None
+    result = replace(sweep, profile=_on_axis(rows_of(corners)) if sweep.turned else rows_of(corners))
+    return result if is_simple(result) else None
+
+
+def _on_axis(profile: Floats) -> Floats:
+    """An arc that ends on the axis is a ball's, and so has its centre there."""
+    for side, following in zip(profile, np.roll(profile, -1, axis=0), strict=True):
+        if side[4] and not (side[0] and following[0]) and side[1] != following[1]:
+            level = (side[:2] @ side[:2] - following[:2] @ following[:2]) / (2 * (side[1] - following[1]))
+            side[2:] = 0, level, np.hypot(side[0], side[1] - level)
+    return profile
+
+
 def corners_of(sweep: Sweep) -> list[Corner]:
     return list(map(Corner, (sweep.profile[:, CORNER] @ [1, 1j]).tolist(), sweep.turns.tolist()))
 
@@ -73,5 +92,8 @@ def ring_of(sweep: Sweep, steps: int) -> Floats:
 
 def is_simple(sweep: Sweep) -> bool:
     """Whether its profile is anticlockwise, and does not cross itself."""
-    ring = shapely.LinearRing(ring_of(sweep, 6).reshape(-1, 2))
-    return bool(ring.is_simple and ring.is_ccw)
+    if not np.isfinite(sweep.profile).all():
+        return False
+    points = np.concatenate([sweep.profile[:, None, CORNER], ring_of(sweep, 6)], axis=1).reshape(-1, 2)
+    ring = shapely.LinearRing(points)
+    return bool(ring.is_simple and ring.is_ccw and not (sweep.turned and points[:, 0].min() < -1e-9))

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from sketchapp.curved.conditions import EXTREME, Levels, levels_of
-from sketchapp.curved.csg import packed
-from sketchapp.curved.edges import FOLD, HIDDEN, SMOOTH, lines_of
+from sketchapp.curved.csg import NO_FACE, packed
+from sketchapp.curved.edges import FACES, FOLD, HIDDEN, KEPT, SMOOTH, lines_of
 from sketchapp.curved.ink import Match, matched
 from sketchapp.curved.tracing import Tracing
 from sketchapp.curved.views import View
@@ -20,9 +20,9 @@ from sketchapp.geometry.sweeps import Sweep
 UNDRAWN = 0.6
 UNSEEN = 0.01  # for being out of sight, so that the plainest back is preferred
 # What each costs, in reaches:
-SWEEP, NUMBER = 1.5, 0.5
+SWEEP, NUMBER, FACE = 0.7, 0.4, 0.6
 MISSED = 0.55  # a greater miss is a line or ink that is not explained
-LEAST_PRICE = 0.003  # the reach is taken to be no less
+LEAST_PRICE = 0.005  # the reach is taken to be no less
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +46,13 @@ class Reading:
     @cached_property
     def cost(self) -> float:
         misfit = self.tracing.ink.lengths @ self.match.ink_misses + UNDRAWN * self.owed @ self.match.line_misses
-        unseen = UNSEEN * self.match.line_lengths @ (self.samples[:, HIDDEN] * (self.owed == 0))
-        free = self.levels.kinds != EXTREME
-        numbers = len(np.unique((self.levels.values + 100 * self.levels.groups)[free].round(7)))
-        return float(
-            misfit + unseen + max(self.tracing.reach, LEAST_PRICE) * (SWEEP * len(self.sweeps) + NUMBER * numbers)
-        )
+        is_unseen = (self.samples[:, HIDDEN] == 1) & (self.owed == 0) & (self.samples[:, FACES + 3] != NO_FACE)
+        values = (self.levels.values + 100 * self.levels.groups)[self.levels.kinds != EXTREME]
+        names = self.samples[:, FACES : FACES + 4].reshape(-1, 2) @ [10_000, 1]
+        faces = len(np.unique(names[self.samples[:, KEPT:].ravel() > 0]))
+        price = SWEEP * len(self.sweeps) + NUMBER * len(np.unique(values.round(7))) + FACE * faces
+        unseen = UNSEEN * self.match.line_lengths @ is_unseen
+        return float(misfit + unseen + max(self.tracing.reach, LEAST_PRICE) * price)
 
     @cached_property
     def unexplained(self) -> float:

@@ -41,9 +41,9 @@ from sketchapp.kernels import kernel
 
 VIEW = 5  # numbers: a small turn, and a shift on the page
 STRIDE = 0.1  # of the diagonal: the spread of a number before it is measured
-WAVELENGTH = 0.12  # of ink that is worth one independent measurement
+WAVELENGTH = 0.2  # of ink that is worth one independent measurement
 # Prior log odds:
-HOLDING, TANGENT, SHARED, GRAZING = 2.0, 1.0, -0.5, -2.0
+HOLDING, TANGENT, SHARED, GRAZING = 2.0, 1.0, 0.3, -1.5
 KINKED = 0.5  # radians: a sharper corner is not tried as a tangency
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sketchapp.curved.amendments import amendments
 from sketchapp.curved.conditions import numbers_of
 from sketchapp.curved.csg import packed
 from sketchapp.curved.edges import FOLD, SMOOTH, lines_of
@@ -26,7 +27,8 @@ from sketchapp.curved.views import View
 from sketchapp.geometry.sweeps import Sweep
 from sketchapp.jobs.cancel import Checkpoint
 
-MOST_SWEEPS = 30
+MOST_SWEEPS, MOST_AMENDMENTS = 30, 12
+FITTED = 3
 MOST_PROPOSALS = 1500
 cost_of = attrgetter("cost")
 
@@ -68,7 +70,7 @@ class Search:
             if best.unexplained < self.tracing.reach:
                 break
             beam = list(chosen)
-        return best and self._pruned(best)
+        return best and self.amended(best)
 
     def _propose(self, proposals: Iterable[Proposal]) -> None:
         covers, spares = [], []
@@ -142,10 +144,14 @@ class Search:
             self._settled[reading] = min(refined(reading), reading, key=cost_of)
         return self._settled[reading]
 
-    def _pruned(self, reading: Reading) -> Reading:
-        """Without the sweeps that later ones have made needless."""
-        for sweep in reading.sweeps[::-1]:
-            rest = tuple(each for each in reading.sweeps if each is not sweep)
-            if rest and rest[0].adds:
-                reading = min(self._redrawn(reading.view, rest), reading, key=cost_of)
+    def amended(self, reading: Reading) -> Reading:
+        """By steepest descent over small changes. The most promising few are fitted before they are judged."""
+        for _ in range(MOST_AMENDMENTS):
+            tried = sorted((self._redrawn(reading.view, sweeps) for sweeps in amendments(reading)), key=cost_of)
+            count = 0 if reading.is_clean and not self.tracing.is_rough else FITTED
+            fitted = [self._fitted(self._fitted(each)) for each in tried[:count]]
+            best = min([reading, *fitted, *tried[:1]], key=cost_of)
+            if best.cost > reading.cost - 0.1 * self.tracing.reach:
+                break
+            reading = best
         return reading

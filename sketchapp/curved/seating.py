@@ -10,12 +10,13 @@ import numpy as np
 
 from sketchapp.curved.conditions import CENTRE, EXTREME, FACE, RADII, Levels, levels_of
 from sketchapp.curved.csg import bounds, contains, packed
-from sketchapp.curved.outlines import Corner, Proposal, corners_of, is_simple, ring_of, rows_of
+from sketchapp.curved.outlines import Corner, Proposal, corners_of, reshaped, ring_of
 from sketchapp.curved.readings import Reading
 from sketchapp.geometry.arrays import Floats, norms, unit
-from sketchapp.geometry.sweeps import CORNER, Sweep
+from sketchapp.geometry.sweeps import Sweep
 
 MOST_DEPTHS = 12
+PROBES, GOLDEN_ANGLE = 36, np.pi * (3 - np.sqrt(5))
 VOTE, AS_DRAWN = 0.08, 0.25  # beside the share of its surface that is flush
 MIXED = 0.2  # a sweep that is this far from wholly in or out of the body is tried both ways
 
@@ -116,24 +117,21 @@ def _extents(proposal: Proposal, level: float, reading: Reading) -> Iterator[tup
 @lru_cache(maxsize=4096)
 def _probes(sweep: Sweep, offset: float) -> tuple[Floats, Floats, Floats]:
     """Points just inside and outside it: (2, n, 2) across its axis, with a share of its length and a lift."""
+    ring = ring_of(sweep, 12)
+    steps = np.gradient(ring, axis=1).reshape(-1, 2)
+    ring, outwards = ring.reshape(-1, 2), unit(steps)[:, ::-1] * [1, -1]
+    along = (norms(steps) * (ring[:, 0] if sweep.turned else 1)).cumsum()
+    count = PROBES if sweep.turned else PROBES // 3
+    chosen = np.searchsorted(along, (np.arange(count) + 0.5) / count * along[-1])
+    ring, outwards, sides = ring[chosen], offset * outwards[chosen], np.array([[-1], [1]])
     if sweep.turned:
-        angles = np.arange(10) * np.pi / 5 + 0.1
-        outwards, (u, v) = np.column_stack([np.cos(angles), np.sin(angles)]), sweep.profile[:, CORNER].T
-        low, high = (u[v == end].max() for end in (v.min(), v.max()))
-        rings = sweep.place + np.array([low, (low + high) / 2, high])[:, None, None] * outwards
-    else:
-        ring = ring_of(sweep, 12)
-        outwards = unit(np.gradient(ring, axis=1)).reshape(-1, 2)[:, ::-1] * [1, -1]
-        along = norms(np.gradient(ring, axis=1)).cumsum()
-        chosen = np.searchsorted(along, (np.arange(12) + 0.5) / 12 * along[-1])
-        rings, outwards = np.array([ring.reshape(-1, 2)[chosen]] * 3), outwards[chosen]
-    pulls, lifts = np.array([[-1, -1, -1], [-1, 1, -1]]), np.array([[1, 0, -1], [-1, 0, 1]])
-    across = (rings + offset * pulls[..., None, None] * outwards).reshape(2, -1, 2)
-    return (
-        across,
-        np.array([[0, 0.5, 1]] * 2).repeat(len(outwards), axis=1),
-        offset * lifts.repeat(len(outwards), axis=1),
-    )
+        angles, (low, high) = np.arange(count) * GOLDEN_ANGLE, bounds(sweep)[:, sweep.axis]
+        spokes = (ring[:, 0] + sides * outwards[:, 0])[..., None] * np.column_stack([np.cos(angles), np.sin(angles)])
+        return sweep.place + spokes, np.array([(ring[:, 1] - low) / (high - low)] * 2), sides * outwards[:, 1]
+    # Round the bottom, the middle and the top.
+    pulls, lifts = np.array([[-1, -1, -1], [-1, 1, -1]]), offset * sides * [-1, 0, 1]
+    across = (ring + pulls[..., None, None] * outwards).reshape(2, -1, 2)
+    return across, np.array([[0, 0.5, 1]] * 2).repeat(count, axis=1), lifts.repeat(count, axis=1)
 
 
 def shifted(sweep: Sweep, shift: Floats) -> Sweep:
@@ -173,21 +171,7 @@ def snapped(sweep: Sweep, levels: Levels | None, reach: float) -> Sweep | None:
             place = np.concatenate([pulled(sweep.place[k : k + 1], sweep.across[k], (CENTRE,)) for k in range(2)])
         else:
             place = pulled(sweep.place, sweep.axis, (FACE, EXTREME))
-        points = u + 1j * v
-        if np.abs(points - np.roll(points, 1)).min() < 1e-9 or not (sweep.turned or place[0] < place[1]):
-            continue
-        profile = rows_of([Corner(point, corner.turn) for point, corner in zip(points.tolist(), corners, strict=True)])
-        if is_simple(
-            result := replace(sweep, profile=_on_axis(profile, reach) if sweep.turned else profile, place=place)
-        ):
+        moved = [Corner(point, corner.turn) for point, corner in zip((u + 1j * v).tolist(), corners, strict=True)]
+        if (sweep.turned or place[0] < place[1]) and (result := reshaped(replace(sweep, place=place), moved)):
             return result
     return None
-
-
-def _on_axis(profile: Floats, reach: float) -> Floats:
-    """An arc that ends on the axis is a ball's, and so has its centre there."""
-    for side, following in zip(profile, np.roll(profile, -1, axis=0), strict=True):
-        if side[4] and not (side[0] and following[0]):
-            level = (side[:2] @ side[:2] - following[:2] @ following[:2]) / (2 * (side[1] - following[1]))
-            side[2:] = 0, level, np.hypot(side[0], side[1] - level)
-    return profile

@@ -27,6 +27,18 @@ def turnings(plane: Plane) -> Iterator[Proposal]:
         yield from _along_silhouettes(plane, rim)
     for one, other in combinations((*rims, *plane.balls), 2):
         yield from _between(plane, *sorted((one, other), key=lambda rim: -rim.length))
+    for one, other in combinations(rims, 2):
+        if abs(one.radius - other.radius) < plane.reach and (rise := plane.rise(other.origin - one.origin)):
+            yield from _grooves(plane, one, rise, rims)
+
+
+def _grooves(plane: Plane, rim: Track, width: float, rims: list[Track]) -> Iterator[Proposal]:
+    """Rings of triangular section, from two like rims to a third that lies between them."""
+    for third in (other for other in rims if abs(other.radius - rim.radius) > plane.reach):
+        if 0.1 < (rise := plane.rise(third.origin - rim.origin) or 0) / width < 0.9:
+            points = complex(rim.radius, 0), complex(rim.radius, width), complex(third.radius, rise)
+            if (profile := profile_of([Corner(point, 0) for point in points], 0.0)) is not None:
+                yield Proposal(Sweep(plane.axis, True, profile, np.array([rim.origin.real, rim.origin.imag])), None)
 
 
 def _between(plane: Plane, rim: Track, other: Track) -> Iterator[Proposal]:
@@ -80,6 +92,7 @@ def _turned(
     is_cylinder, rise = first[0] == last[0] and not turn, last[1]
     low, high = sorted((complex(*first), complex(*last)), key=lambda end: end.imag)
     high += 1j * plane.reach * (low.imag == high.imag)
+    turn *= abs(turn) > 0.01
     corners = [Corner(1j * low.imag, 0), Corner(low, turn), Corner(high, 0), Corner(1j * high.imag, 0)]
     if (profile := profile_of(corners, 0.0)) is not None:
         sweep = Sweep(plane.axis, True, profile, np.array([centre.real, centre.imag]))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from sketchapp.curved.conditions import CENTRE, offsets_of
 from sketchapp.curved.csg import bounds
 from sketchapp.curved.edges import FACES, POINT
 from sketchapp.curved.readings import MISSED, Reading
@@ -29,7 +30,7 @@ def verdict_on(reading: Reading) -> tuple[Status, tuple[Problem, ...]]:
         return Status.UNDERDETERMINED, (_marking("the solid does not explain the marked strokes", tracing, stray),)
     if not reading.is_clean:
         return Status.UNDERDETERMINED, (Problem("the solid's lines and the drawing's differ in places"),)
-    if _has_unseen_end(reading):
+    if _has_lone_circle(reading):
         return Status.UNDERDETERMINED, (Problem("the far end of a hole is out of sight, so its depth is a guess"),)
     return Status.EXACT, ()
 
@@ -46,13 +47,19 @@ def _marking(message: str, tracing: Tracing, curves: Flags) -> Problem:
     return Problem(message, edges=edges, arcs=tuple(np.flatnonzero(arcs).tolist()))
 
 
-def _has_unseen_end(reading: Reading) -> bool:
-    """Whether some cut has a rim of which nothing is drawn, and no cut like it shows that rim either."""
-    samples, drawn = reading.samples, reading.match.line_misses < MISSED
-    ends: dict[tuple[int, float], bool] = {}
-    for index, sweep in enumerate(reading.sweeps):
+def _has_lone_circle(reading: Reading) -> bool:
+    """Whether there is a cut of which only one end is drawn, and nothing else in the drawing tells what it is.
+
+    A hole that is coaxial with a boss or a round end is no lone circle, and nor is one beside a hole that shows its depth.
+    """
+    samples, drawn, levels = reading.samples, reading.match.line_misses < MISSED, reading.levels
+    owners, is_lone = np.searchsorted(offsets_of(reading.sweeps), levels.columns[:, 0], "right") - 1, False
+    for index, sweep in ((k, each) for k, each in enumerate(reading.sweeps) if not each.adds):
         own = (samples[:, [FACES, FACES + 2]] == index).any(axis=1)
-        for level in () if sweep.adds else bounds(sweep)[:, sweep.axis].round(7).tolist():
-            if (rim := own & (np.abs(samples[:, POINT + sweep.axis] - level) < 1e-6)).any():
-                ends[sweep.axis, level] = ends.get((sweep.axis, level), False) or bool(drawn[rim].any())
-    return not all(ends.values())
+        rims = [own & (np.abs(samples[:, POINT + sweep.axis] - level) < 1e-6) for level in bounds(sweep)[:, sweep.axis]]
+        if sweep.turned and all(drawn[rim].any() for rim in rims):
+            return False
+        centres = levels.values[(owners != index) & (levels.kinds == CENTRE)]
+        is_coaxial = sweep.turned and (np.abs(centres[:, None] - sweep.place) < 1e-7).any(axis=0).all()
+        is_lone |= not is_coaxial and any(rim.any() and not drawn[rim].any() for rim in rims)
+    return is_lone

@@ -1,0 +1,139 @@
+"""Small changes to a body's sweeps, which a local search tries once they are all in place."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from sketchapp.curved.conditions import CENTRE
+from sketchapp.curved.edges import FACES
+from sketchapp.curved.outlines import Corner, corners_of, reshaped
+from sketchapp.curved.readings import MISSED, Reading
+from sketchapp.geometry.sweeps import Sweep
+
+SHORT = 3  # reaches: a shorter side may be a slip of the hand
+SLIGHT = 0.6  # radians: so may a slighter corner
+FILLETS = (0.12, 0.25, 0.5)  # how much of the shorter side beside it a new round takes up
+
+
+def amendments(reading: Reading) -> Iterator[tuple[Sweep, ...]]:
+    sweeps, is_settled = (
+        reading.sweeps,
+        reading.is_clean and reading.tracing.shows_hidden and not reading.tracing.is_rough,
+    )
+    for index, sweep in enumerate(sweeps):
+        before, after = sweeps[:index], sweeps[index + 1 :]
+        if (rest := (*before, *after)) and rest[0].adds:
+            yield rest
+        changed = [*_pushed(sweep, reading)]
+        if not is_settled:
+            outlines = [*_simplified(sweep, reading.tracing.reach), *_bent(sweep), *_rounded(reading, index)]
+            changed += [reshaped(sweep, corners) for corners in outlines]
+        yield from ((*before, each, *after) for each in changed if each)
+
+
+def _pushed(sweep: Sweep, reading: Reading) -> Iterator[Sweep | None]:
+    """With one flat face moved to the body's next level, or to its furthest."""
+    levels, corners = reading.levels, corners_of(sweep)
+
+    def stops(axis: int, level: float) -> set[float]:
+        # A cut may stop in the middle of a bore, where there is nothing left to cut.
+        values = levels.values[(levels.groups == axis) & ((levels.kinds != CENTRE) | (not sweep.adds))]
+        below, above = values[values < level - 1e-7], values[values > level + 1e-7]
+        return {float(pick(side)) for side in (below, above) if len(side) for pick in (np.min, np.max)}
+
+    for end, level in enumerate(() if sweep.turned else sweep.place.tolist()):
+        places = (np.where(np.arange(2) == end, stop, sweep.place) for stop in stops(sweep.axis, level))
+        yield from (replace(sweep, place=place) for place in places if place[0] < place[1])
+    if reading.tracing.shows_hidden and reading.is_clean and not sweep.turned:
+        return
+    for k, (start, end) in enumerate(zip(corners, corners[1:] + corners[:1], strict=True)):
+        for way, axis in ((1j, sweep.axis),) if sweep.turned else zip((1, 1j), sweep.across, strict=True):
+            level, ends = (start.point / way).real, (k, (k + 1) % len(corners))
+            if not (start.turn or end.turn or corners[k - 1].turn) and abs((end.point / way).real - level) < 1e-9:
+                for stop in stops(axis, level):
+                    step = (stop - level) * way
+                    yield reshaped(
+                        sweep, [Corner(at + step * (j in ends), turn) for j, (at, turn) in enumerate(corners)]
+                    )
+
+
+def _headings(corners: list[Corner], k: int) -> tuple[complex, complex]:
+    """The directions in which a profile reaches a corner and leaves it."""
+    before, here, after = corners[k - 1], corners[k], corners[(k + 1) % len(corners)]
+    arriving = cmath.rect(1, cmath.phase(here.point - before.point) + before.turn / 2)
+    return arriving, cmath.rect(1, cmath.phase(after.point - here.point) - here.turn / 2)
+
+
+def _bend(corners: list[Corner], k: int) -> float:
+    arriving, leaving = _headings(corners, k % len(corners))
+    return cmath.phase(leaving / arriving)
+
+
+def _rotations(sweep: Sweep) -> Iterator[list[Corner]]:
+    corners = corners_of(sweep)
+    return (corners[k:] + corners[:k] for k in range(len(corners)))
+
+
+def _simplified(sweep: Sweep, reach: float) -> Iterator[list[Corner]]:
+    """With one side fewer."""
+    for corners in _rotations(sweep) if len(sweep.profile) > 2 else ():
+        first, second, third, *rest = corners
+        lengths = abs(second.point - first.point), abs(third.point - second.point)
+        if (abs(_bend(corners, 1)) < SLIGHT or min(lengths) < SHORT * reach) and (
+            second.point.real or not sweep.turned
+        ):
+            # One side from the first corner to the third: an arc through the middle of the more curved one.
+            start, end, turn = max(
+                (first.point, second.point, first.turn),
+                (second.point, third.point, second.turn),
+                key=lambda side: abs(side[2]),
+            )
+            middle = (start + end) / 2 - 0.5j * (end - start) * math.tan(turn / 4)
+            turn = turn and 2 * cmath.phase((third.point - middle) / (middle - first.point))
+            yield [Corner(first.point, turn), third, *rest]
+        if lengths[0] < SHORT * reach and not sweep.turned:
+            arriving, leaving = _headings(corners, 0)[0], _headings(corners, 1)[1]
+            sine, point = (arriving / leaving).imag, (first.point + second.point) / 2
+            if abs(sine) > 0.5:
+                point = first.point + arriving * ((second.point - first.point) / leaving).imag / sine
+            yield [Corner(point, second.turn), third, *rest]
+
+
+def _bent(sweep: Sweep) -> Iterator[list[Corner]]:
+    """With a sloping side made an arc that is tangent to its neighbours, or the reverse."""
+    for corners in _rotations(sweep):
+        first, second, *rest = corners
+        run, bends = second.point - first.point, (_bend(corners, 0), _bend(corners, 1))
+        if first.turn and abs(first.turn) < 2 and rest:
+            yield [Corner(first.point, 0.0), second, *rest]
+        elif abs(run.real * run.imag) > 1e-9 and bends[0] * bends[1] > 0 and abs(first.turn + sum(bends)) < 3.3:
+            yield [Corner(first.point, first.turn + sum(bends)), second, *rest]
+
+
+def _rounded(reading: Reading, index: int) -> Iterator[list[Corner]]:
+    """With a round in place of a corner whose edge was not drawn."""
+    sweep, samples = reading.sweeps[index], reading.samples
+    sides = samples[:, FACES + 1] - sum(len(each.profile) for each in reading.sweeps[:index])
+    own = (samples[:, FACES] == index) & (samples[:, FACES + 2] == index) & (samples[:, FACES + 3] >= 0)
+    for k, corners in enumerate(_rotations(sweep)):
+        owed = reading.owed * (own & (sides == k))
+        if owed @ (reading.match.line_misses > MISSED) <= 0.3 * owed.sum() or abs(turn := _bend(corners, 0)) < 0.2:
+            continue
+        (point, onward), *rest = corners
+        arriving, leaving = _headings(corners, 0)
+        room = min(abs(point - rest[0].point), abs(point - rest[-1].point))
+        for reach in (share * room for share in FILLETS):
+            yield [Corner(point - reach * arriving, turn), Corner(point + reach * leaving, onward), *rest]
+            if sweep.turned and len(rest) == 3:  # the cylinder was as long as its silhouette, which the round is beyond
+                lift = 1j * reach * (1 if abs(arriving.imag) > 0.5 else -1)
+                moved = [Corner(at + lift * (at.imag == point.imag), bulge) for at, bulge in rest]
+                yield [
+                    Corner(point + lift - reach * arriving, turn),
+                    Corner(point + lift + reach * leaving, onward),
+                    *moved,
+                ]
