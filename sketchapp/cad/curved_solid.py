@@ -9,32 +9,33 @@ from sketchapp.curved.facts import facts_of
 from sketchapp.curved.interpret import readings_of
 from sketchapp.curved.placing import body_of
 from sketchapp.curved.tracing import Tracing
-from sketchapp.curved.verdict import unfitted, verdict_on
+from sketchapp.curved.verdict import is_flat, unfitted, verdict_on
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
-from sketchapp.geometry.problem import Status
 from sketchapp.geometry.solid import Origin, Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
+ROUND = 1.02  # a lone ellipse whose axes are nearer to equal is a ball
 NATS = 28.0  # for each diagonal's length of ink that is unexplained
 
 
 def solve_swept(drawing: Drawing, hints: Hints, checkpoint: Checkpoint = keep_going) -> Solid:
     """Returns a solid with true surfaces, or else one with no faces whose problems mark the curves that fit none."""
     tracing = Tracing.of(drawing.tidied(), hints.least_error)
-    problems = (unfitted(tracing),)
-    for reading in readings_of(tracing, hints, checkpoint):
-        status, problems = verdict_on(reading)
+    status, problems = unfitted(tracing)
+    is_ball = bool(tracing.arcs) and np.linalg.cond(tracing.arcs[0].radii) < ROUND and len(tracing.dashed) == 1
+    for reading in () if is_flat(tracing) and not is_ball else readings_of(tracing, hints, checkpoint):
+        status, problems = verdict_on(reading, tracing.noise)
         if not status.solved:
             break
         try:
             solid = solid_of(body_of(reading), drawing)
         except ValueError:  # it is in several pieces, or touches itself along a line
-            problems = (unfitted(tracing),)
+            status, problems = unfitted(tracing)
             continue
         origin, precision = Origin(facts=tuple(facts_of(reading))), reading.tracing.noise * tracing.size
         return replace(
             solid, status=status, problems=problems, origin=origin, score=-NATS * reading.cost, precision=precision
         )
     flat = np.column_stack([drawing.vertices, np.zeros(len(drawing.vertices))])
-    return Solid(flat, drawing.edges, [], Status.IMPOSSIBLE, problems)
+    return Solid(flat, drawing.edges, [], status, problems)

@@ -201,6 +201,8 @@ def holding(sweeps: Sequence[Sweep], *, equal_radii: bool = True) -> Relations:
 def obeying(numbers: Floats, relations: Relations) -> Floats | None:
     """The nearest numbers for which the relations hold, by Newton's method. None if it finds none."""
     for _ in range(12):
+        if not np.isfinite(numbers).all():
+            return None
         equations = relations.at(numbers)
         if np.abs(equations.residuals).max(initial=0) < 1e-13 * np.abs(numbers).max():
             return numbers

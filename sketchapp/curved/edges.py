@@ -65,12 +65,9 @@ def lines_of(body: Packed, eye: Vector, fold: float) -> Floats:
     A curved face that meets another within `fold` radians is taken to be tangent to it.
     """
     heads, sides = body.heads, body.sides
-    samples, hits, count = np.empty((MOST_SAMPLES, COLUMNS)), np.empty((MOST_HITS, 2)), np.int64(0)
+    samples, hits = np.empty((MOST_SAMPLES, COLUMNS)), np.empty((MOST_HITS, 2))
+    count = _own_lines(heads, sides, eye, samples)
     for sweep in range(len(heads)):
-        if heads[sweep, TURNED]:
-            count = _of_revolution(heads, sides, sweep, eye, samples, count)
-        else:
-            count = _of_extrusion(heads, sides, sweep, eye, samples, count)
         for other in range(len(heads)):
             if other != sweep and _overlap(heads, sweep, other):
                 count = _crossings(heads, sides, sweep, other, hits, samples, count)
@@ -81,6 +78,32 @@ def lines_of(body: Packed, eye: Vector, fold: float) -> Floats:
                 samples[kept, column] = samples[k, column]
             kept += 1
     return samples[:kept].copy()
+
+
+@kernel
+def wireframe_of(body: Packed, eye: Vector) -> Floats:
+    """As `lines_of`, for one sweep alone and with nothing hidden. That needs no probing, and so is quicker."""
+    samples = np.empty((MOST_SAMPLES, COLUMNS))
+    samples = samples[: _own_lines(body.heads, body.sides, eye, samples)].copy()
+    for sample in samples:
+        point, face, beside = (sample[0], sample[1], sample[2]), int(sample[FACES + 1]), int(sample[FACES + 3])
+        one, other = (
+            normal_of(body.heads, body.sides, 0, face, point),
+            normal_of(body.heads, body.sides, 0, beside, point),
+        )
+        sample[HIDDEN], sample[SMOOTH] = 0, beside != NO_FACE and inner(one, other) > 0.95
+    return samples
+
+
+@kernel
+def _own_lines(heads: Floats, sides: Floats, eye: Vector, samples: Floats) -> int:
+    count = np.int64(0)
+    for sweep in range(len(heads)):
+        if heads[sweep, TURNED]:
+            count = _of_revolution(heads, sides, sweep, eye, samples, count)
+        else:
+            count = _of_extrusion(heads, sides, sweep, eye, samples, count)
+    return count
 
 
 @kernel_part
@@ -326,7 +349,8 @@ def _is_line(heads: Floats, sides: Floats, sample: Floats, eye: Vector, fold: fl
             creased |= one != other
             beside = 2 * FACES + 2 - column
             beyond = normal_of(heads, sides, int(sample[beside]), int(sample[beside + 1]), point)
-            sample[kept] = sweep == sample[beside] and (other if inner(aside, beyond) > 0 else one) != 0
+            own_side = other if inner(aside, beyond) > 0 else one
+            sample[kept] = abs(own_side if sweep == sample[beside] else one | other)
             grazing |= curved and abs(inner(normal, eye)) < FOLD
             whole += (one != 0 and one == other) * (1 + curved)
         outwards = mix(1.0, outwards, float(np.sign(one + other)), normal)

@@ -15,14 +15,20 @@ from sketchapp.curved.views import likely_views
 from sketchapp.geometry.facts import Hints
 from sketchapp.jobs.cancel import Checkpoint
 
-# Which view, by rank, and with what effort.
+# Each step is a view, by its rank, and an effort. The steps of one row are all taken, and the best is kept.
+LOOPS, CHAINS = False, True
 PLAN = (
-    (0, Effort(False, 1, 4, 2)),
-    (0, Effort(True, 1, 8, 2)),
-    (1, Effort(False, 1, 4, 2)),
-    (0, Effort(True, 3, 10, 3)),
+    [(0, Effort(LOOPS, 1, 4, 2))],
+    [(0, Effort(CHAINS, 1, 8, 2))],
+    [(0, Effort(LOOPS, 1, 4, 2, depth=1)), (1, Effort(LOOPS, 1, 4, 2))],
+    [(0, Effort(CHAINS, 3, 10, 3))],
 )
-PLAN_IN_SIGHT = ((0, Effort(True, 3, 8, 2)), (1, Effort(True, 1, 6, 2)), (0, Effort(True, 5, 12, 4)))
+# With no hidden lines to hold it, the first body that fits is seldom the plainest.
+PLAN_IN_SIGHT = (
+    [(0, Effort(LOOPS, 2, 6, 2)), (0, Effort(CHAINS, 2, 8, 2))],
+    [(0, Effort(LOOPS, 1, 4, 2, depth=1)), (1, Effort(CHAINS, 1, 6, 2))],
+    [(0, Effort(CHAINS, 4, 12, 4))],
+)
 NOISES = (0.004, 0.01, 0.025)  # of the diagonal: a neat figure may still be out of true
 
 
@@ -31,7 +37,8 @@ def readings_of(tracing: Tracing, hints: Hints, checkpoint: Checkpoint) -> Itera
     noises = [tracing.noise, *(noise for noise in NOISES if noise > 1.5 * tracing.noise)]
     flawed: list[list[Reading]] = [[] for _ in noises]
     for level, noise in enumerate(noises):
-        for reading in _found(replace(tracing, noise=noise), checkpoint):
+        is_needed = not any(is_likeness(reading) for found in flawed for reading in found)
+        for reading in _found(replace(tracing, noise=noise), None if is_needed else 1, checkpoint):
             # What a coarse search finds may turn out to fit the ink closely.
             for finer in reversed(range(level + 1)):
                 flawed[finer].append(reading := _sharpened(reading, noises[finer], hints))
@@ -46,13 +53,21 @@ def readings_of(tracing: Tracing, hints: Hints, checkpoint: Checkpoint) -> Itera
     yield from sorted(flawed[0], key=cost_of)[:1]
 
 
-def _found(tracing: Tracing, checkpoint: Checkpoint) -> Iterator[Reading]:
-    views = likely_views(tracing, 1 + max(rank for rank, _ in PLAN))
+def _found(tracing: Tracing, rows: int | None, checkpoint: Checkpoint) -> Iterator[Reading]:
+    views = likely_views(tracing, 2)
     search = cache(lambda rank: Search(tracing, views[rank], checkpoint))
-    # With no hidden lines to hold it, the first body that fits is seldom the plainest.
-    for rank, effort in PLAN if tracing.shows_hidden else PLAN_IN_SIGHT:
-        if rank < len(views) and (reading := search(rank).best(effort)):
+    for steps in (PLAN if tracing.shows_hidden else PLAN_IN_SIGHT)[:rows]:
+        found = [each for rank, effort in steps if rank < len(views) and (each := search(rank).best(effort))]
+        for reading in sorted(found, key=cost_of):
             yield reading
+            if not tracing.shows_hidden and not reading.is_clean:
+                yield _seen_through(reading)
+
+
+def _seen_through(reading: Reading) -> Reading:
+    """The same body if its hidden lines were drawn like the rest, from whichever side is likelier."""
+    tracing = replace(reading.tracing, see_through=True)
+    return min((redrawn(tracing, replace(reading.view, side=side), reading.sweeps) for side in (1, -1)), key=cost_of)
 
 
 def _sharpened(reading: Reading, noise: float, hints: Hints) -> Reading:

@@ -13,7 +13,7 @@ import numpy as np
 from sketchapp.curved.pieces import BALL, CIRCLE, SLOPING, Carrier, Pieces
 from sketchapp.curved.tracing import CircleFit
 from sketchapp.geometry.arcs import FULL_TURN
-from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.arrays import Floats, norms
 
 GRAZING = 0.45  # radians: a hand's lines that meet more gently are tangent
 
@@ -88,8 +88,11 @@ class Plane:
     @cached_property
     def balls(self) -> list[Track]:
         """For each ball's outline, the equator that it would have."""
-        fits = (carrier.fit for carrier in self.pieces.carriers[BALL])
-        return [Track(complex(self.from_page(centre)), 1, float(radius), []) for centre, radius, _ in fits]
+        found = []
+        for (centre, radius, _), runs in self.pieces.carriers[BALL]:
+            turn = norms(np.diff(runs, axis=1)).sum() / radius
+            found.append(Track(complex(self.from_page(centre)), 1, float(radius), [(0.0, float(turn))]))
+        return found
 
     def rise(self, offset: complex) -> float | None:
         """How far along the axis one point is from another, if their offset is that way on the page."""

@@ -65,6 +65,9 @@ class Chains:
                 if chain[-1].end > start and (usable or free) and sum(side.doubt for side in chain) < MOST_DOUBTS:
                     for corners in self._closures(last.point, first.point):
                         yield from self._swept(chain, corners)
+                    # Or both ends run on, out of sight, until they meet.
+                    if free and (point := self.plane.meeting(chain[0].track, chain[-1].track, first.point)):
+                        yield from self._swept(chain, [last.point, point])
 
     def _closures(self, last: complex, first: complex) -> list[list[complex]]:
         if min(abs((last - first).real), abs((last - first).imag)) < self.plane.reach:

@@ -3,24 +3,29 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from sketchapp.curved.conditions import EXTREME, Levels, levels_of
 from sketchapp.curved.csg import NO_FACE, packed
-from sketchapp.curved.edges import FACES, FOLD, HIDDEN, KEPT, SMOOTH, lines_of
+from sketchapp.curved.edges import EITHER, FACES, FOLD, HIDDEN, KEPT, SMOOTH, TANGENT, lines_of
 from sketchapp.curved.ink import Match, matched
 from sketchapp.curved.tracing import Tracing
 from sketchapp.curved.views import View
 from sketchapp.geometry.arrays import Floats
-from sketchapp.geometry.sweeps import Sweep
+from sketchapp.geometry.sweeps import CORNER, RADIUS, Sweep
 
 # What each length of line costs, where unexplained ink costs 1:
-UNDRAWN = 0.6
+UNDRAWN, UNDASHED = 0.6, 0.4
+MIXED = 0.15
 UNSEEN = 0.01  # for being out of sight, so that the plainest back is preferred
+ACCIDENTAL = 0.2  # for an edge that happens to lie just where a silhouette would
 # What each costs, in reaches:
 SWEEP, NUMBER, FACE = 0.7, 0.4, 0.6
+UNSHOWN = 1.0  # more, for a face of which no line is drawn
+SLOPE = 1.0  # for a straight side that follows no axis
+FROM_BELOW = 0.3
 MISSED = 0.55  # a greater miss is a line or ink that is not explained
 LEAST_PRICE = 0.005  # the reach is taken to be no less
 
@@ -40,19 +45,43 @@ class Reading:
     @cached_property
     def owed(self) -> Floats:
         """The length of each sample that ought to have been drawn."""
-        in_sight = self.tracing.shows_hidden | (self.samples[:, HIDDEN] == 0)
-        return self.match.line_lengths * in_sight * (self.samples[:, SMOOTH] == 0)
+        expected = self.tracing.shows_hidden | (self.samples[:, HIDDEN] == 0)
+        return self.match.line_lengths * expected * (self.samples[:, SMOOTH] == 0)
 
     @cached_property
     def cost(self) -> float:
-        misfit = self.tracing.ink.lengths @ self.match.ink_misses + UNDRAWN * self.owed @ self.match.line_misses
-        is_unseen = (self.samples[:, HIDDEN] == 1) & (self.owed == 0) & (self.samples[:, FACES + 3] != NO_FACE)
-        values = (self.levels.values + 100 * self.levels.groups)[self.levels.kinds != EXTREME]
-        names = self.samples[:, FACES : FACES + 4].reshape(-1, 2) @ [10_000, 1]
-        faces = len(np.unique(names[self.samples[:, KEPT:].ravel() > 0]))
-        price = SWEEP * len(self.sweeps) + NUMBER * len(np.unique(values.round(7))) + FACE * faces
-        unseen = UNSEEN * self.match.line_lengths @ is_unseen
-        return float(misfit + unseen + max(self.tracing.reach, LEAST_PRICE) * price)
+        return self.misfit + self.price
+
+    @cached_property
+    def misfit(self) -> float:
+        undrawn = self.owed * np.where(self.samples[:, HIDDEN] == 1, UNDASHED, UNDRAWN) @ self.match.line_misses
+        # Tangent edges are drawn throughout, or not at all.
+        tangents = self.match.line_lengths * (self.samples[:, SMOOTH] > 0) * (self.samples[:, HIDDEN] == 0)
+        mixed = min(tangents @ self.match.line_misses, tangents @ (1 - self.match.line_misses))
+        return float(self.tracing.ink.lengths @ self.match.ink_misses + undrawn + MIXED * mixed)
+
+    @cached_property
+    def price(self) -> float:
+        """What it costs for being intricate, or seen from an unlikely side."""
+        samples, match = self.samples, self.match
+        is_edge = (samples[:, FACES + 3] != NO_FACE) & (samples[:, SMOOTH] == 0)
+        is_straight = np.abs(samples[:, TANGENT : TANGENT + 3]).max(axis=1) == 1
+        rates = UNSEEN * (self.owed == 0) + ACCIDENTAL * (is_straight & (samples[:, HIDDEN] == EITHER))
+        return float(match.line_lengths @ (rates * is_edge) + max(self.tracing.reach, LEAST_PRICE) * self._intricacy())
+
+    @cached_property
+    def faces(self) -> dict[int, bool]:
+        """Each of the sweeps' faces that is on the solid's surface, and whether any of its lines is drawn."""
+        names = (self.samples[:, FACES : FACES + 4].reshape(-1, 2, 2) @ [10_000, 1]).astype(np.int64)
+        kept = self.samples[:, KEPT:] > 0
+        shown = kept & (self.match.line_misses < MISSED)[:, None]
+        return dict.fromkeys(names[kept].tolist(), False) | dict.fromkeys(names[shown].tolist(), True)
+
+    def _intricacy(self) -> float:
+        values, faces = (self.levels.values + 100 * self.levels.groups)[self.levels.kinds != EXTREME], self.faces
+        price = SWEEP * len(self.sweeps) + NUMBER * len(set(values.round(7).tolist())) + FACE * len(faces)
+        price += UNSHOWN * (len(faces) - sum(faces.values())) + SLOPE * sum(map(_slopes, self.sweeps))
+        return price + FROM_BELOW * (self.view.eye[2] < 0)
 
     @cached_property
     def unexplained(self) -> float:
@@ -67,6 +96,14 @@ class Reading:
         return self.unexplained < 0.01 + 8 * self.tracing.reach
 
 
+@lru_cache(maxsize=4096)
+def _slopes(sweep: Sweep) -> int:
+    runs = np.roll(sweep.profile[:, CORNER], 1, axis=0) - sweep.profile[:, CORNER]
+    return int(((np.abs(runs).min(axis=1) > 1e-7) & (np.roll(sweep.profile[:, RADIUS], 1) == 0)).sum())
+
+
 def redrawn(tracing: Tracing, view: View, sweeps: tuple[Sweep, ...]) -> Reading:
     samples = lines_of(packed(sweeps), tuple(view.eye), FOLD * (1 + 2 * tracing.is_rough))
-    return Reading(tracing, view, sweeps, samples, matched(tracing.ink, samples, view.matrix, view.shift, False))
+    return Reading(
+        tracing, view, sweeps, samples, matched(tracing.ink, samples, view.matrix, view.shift, tracing.see_through)
+    )

@@ -33,7 +33,7 @@ from sketchapp.curved.edges import FACES, POINT
 from sketchapp.curved.facts import relations_for
 from sketchapp.curved.outlines import is_simple
 from sketchapp.curved.readings import Reading, redrawn
-from sketchapp.geometry.arrays import Floats, Ints
+from sketchapp.geometry.arrays import Floats, Ints, norms
 from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.sweeps import RADIUS
 from sketchapp.geometry.triples import Vector, inner
@@ -44,6 +44,7 @@ STRIDE = 0.1  # of the diagonal: the spread of a number before it is measured
 WAVELENGTH = 0.2  # of ink that is worth one independent measurement
 # Prior log odds:
 HOLDING, TANGENT, SHARED, GRAZING = 2.0, 1.0, 0.3, -1.5
+NEAR = 0.02  # of the diagonal: levels that are this close are tried as one, however precise the ink
 KINKED = 0.5  # radians: a sharper corner is not tried as a tangency
 
 
@@ -74,16 +75,13 @@ def refined(reading: Reading, hints: Hints | None = None) -> Reading:
 
 def _candidates(reading: Reading, numbers: Floats) -> Candidates:
     needed, tangents = conditions.structure_of(reading.sweeps)
-    kinks = np.abs(
-        tangents.at(numbers).residuals
-        / np.hypot(*(numbers[tangents.columns[:, :2]] - numbers[tangents.columns[:, 2:4]]).T)
-    )
-    tangents = tangents[kinks < KINKED]
+    spokes = norms(numbers[tangents.columns[:, :2]] - numbers[tangents.columns[:, 2:4]])
+    tangents = tangents[np.abs(tangents.at(numbers).residuals) < KINKED * spokes]
     levels = conditions.levels_of(reading.sweeps)
     first, second, gaps = levels.neighbours()
     grazing = (levels.kinds[first] == EXTREME) | (levels.kinds[second] == EXTREME)
     odds = np.where(gaps < conditions.EXACT, HOLDING, np.where(grazing, GRAZING, SHARED))
-    near = np.argsort(gaps)[: (gaps < 1.5 * reading.tracing.reach).sum()]
+    near = np.argsort(gaps)[: (gaps < max(1.5 * reading.tracing.reach, NEAR)).sum()]
     exact = (gaps[near] < conditions.EXACT).sum()
     equal = levels.equated(first[near], second[near])
     relations = Relations.joined([needed, equal[np.arange(exact)], tangents, equal[np.arange(exact, len(near))]])

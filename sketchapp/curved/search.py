@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
+from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -12,8 +14,9 @@ import numpy as np
 from sketchapp.curved.amendments import amendments
 from sketchapp.curved.conditions import numbers_of
 from sketchapp.curved.csg import packed
-from sketchapp.curved.edges import FOLD, SMOOTH, lines_of
+from sketchapp.curved.edges import SMOOTH, wireframe_of
 from sketchapp.curved.ink import matched
+from sketchapp.curved.mitres import mitres
 from sketchapp.curved.outlines import Proposal
 from sketchapp.curved.pieces import pieces_of
 from sketchapp.curved.planes import Plane
@@ -28,7 +31,8 @@ from sketchapp.geometry.sweeps import Sweep
 from sketchapp.jobs.cancel import Checkpoint
 
 MOST_SWEEPS, MOST_AMENDMENTS = 30, 12
-FITTED = 3
+FITTED, REGROWTHS = 3, 2
+ONE_MORE = 0.008  # the least that a sweep adds to a price
 MOST_PROPOSALS = 1500
 cost_of = attrgetter("cost")
 
@@ -38,6 +42,7 @@ class Effort(NamedTuple):
     beam: int
     proposals: int  # tried at each step
     seatings: int  # of each
+    depth: int = MOST_SWEEPS
 
 
 class Search:
@@ -53,24 +58,34 @@ class Search:
         self._children: dict[tuple[Reading | None, int, int], list[Reading]] = {}
         self._settled: dict[Reading, Reading] = {}
         self._has_chains = False
-        self.redrawings = 0
         self._propose(each for chains in self._chains for each in (*turnings(chains.plane), *chains.loops()))
+        self._plain = len(self._proposals)
 
     def best(self, effort: Effort) -> Reading | None:
         if effort.chains and not self._has_chains:
             self._has_chains = True
             self._propose(each for chains in self._chains for each in chains.closed_chains())
-        beam: list[Reading | None] = [None]
-        best = None
-        for _ in range(MOST_SWEEPS):
-            children = [child for parent in beam for child in self._grown(parent, effort)]
-            if not (chosen := self._distinct(children, effort.beam)):
+        best = self._grown_from(None, effort)
+        for _ in range(REGROWTHS):
+            if best is None or (amended := self.amended(best)).is_clean:
+                return best and amended
+            if (best := self._grown_from(amended, effort._replace(beam=1, depth=MOST_SWEEPS))) is amended:
                 break
-            best = min([*chosen, best or chosen[0]], key=cost_of)
-            if best.unexplained < self.tracing.reach:
+        return best
+
+    def _grown_from(self, start: Reading | None, effort: Effort) -> Reading | None:
+        beam, best = [start], start
+        for _ in range(effort.depth):
+            chosen = self._distinct([child for parent in beam for child in self._grown(parent, effort)], effort.beam)
+            best = min(filter(None, [best, *chosen]), key=cost_of, default=None)
+            beam = [
+                each
+                for each in chosen
+                if best and each.unexplained > self.tracing.reach and each.price < best.cost - ONE_MORE
+            ]
+            if not beam:
                 break
-            beam = list(chosen)
-        return best and self.amended(best)
+        return best
 
     def _propose(self, proposals: Iterable[Proposal]) -> None:
         covers, spares = [], []
@@ -79,7 +94,7 @@ class Search:
                 continue
             self._keys.add(key)
             self.checkpoint()
-            samples = lines_of(packed([proposal.sweep]), tuple(self.view.eye), FOLD)
+            samples = wireframe_of(packed([proposal.sweep]), tuple(self.view.eye))
             match = matched(self.tracing.ink, samples, self.view.matrix, self.view.shift, True)
             self._proposals.append(proposal)
             covers.append(1 - match.ink_misses)
@@ -102,15 +117,23 @@ class Search:
         wanted = ink.lengths * (parent.match.ink_misses**2 if parent else 1)
         gains = self._covers @ wanted.astype(np.float32)
         spare = self._spares * (0.5 if self.tracing.shows_hidden else 0.2)
+        if parent is None:
+            yield from self._seeds
         merits, tried = gains**2 / (gains + spare + 1e-9), 0
+        merits[len(merits) if effort.chains else self._plain :] = 0
         for index in np.argsort(-merits)[: 4 * effort.proposals].tolist():
-            if tried == effort.proposals or gains[index] < self.tracing.reach:
+            if tried == effort.proposals or not merits[index] or gains[index] < self.tracing.reach:
                 break
             key = parent, index, effort.seatings
             if key not in self._children:
                 self._children[key] = list(self._with(parent, self._proposals[index], effort.seatings))
             tried += bool(self._children[key])
             yield from (child for child in self._children[key] if parent is None or child.cost < parent.cost)
+
+    @cached_property
+    def _seeds(self) -> list[Reading]:
+        found = [each for chains in self._chains for each in mitres(chains.plane)]
+        return [self._redrawn(replace(view, side=side), sweeps) for view, sweeps in found for side in (1.0, -1.0)]
 
     def _with(self, parent: Reading | None, proposal: Proposal, count: int) -> Iterator[Reading]:
         if parent:
@@ -122,18 +145,16 @@ class Search:
 
     def _redrawn(self, view: View, sweeps: tuple[Sweep, ...]) -> Reading:
         self.checkpoint()
-        self.redrawings += 1
         return redrawn(self.tracing, view, sweeps)
 
     def _distinct(self, readings: list[Reading], count: int) -> list[Reading]:
-        """The cheapest few, each fitted to the ink, of which no two explain the same ink in the same way."""
-        chosen: list[Reading] = []
-        for reading in sorted(readings, key=cost_of):
-            if len(chosen) == count + self.tracing.is_rough:
-                break
-            if all(self._differ(reading, other) for other in chosen):
-                chosen.append(reading)
-        return sorted(map(self._fitted, chosen), key=cost_of)[:count]
+        """A few that differ, each fitted to the ink: by turns the cheapest, and the one that explains most for its price."""
+        whole, chosen = self.tracing.ink.lengths.sum(), list[Reading]()
+        orders = [sorted(readings, key=cost_of), sorted(readings, key=lambda each: (each.misfit - whole) / each.price)]
+        for turn in range(count + self.tracing.is_rough):
+            order = orders[turn % 2 if count > 1 else 0]
+            chosen += islice((each for each in order if all(self._differ(each, other) for other in chosen)), 1)
+        return sorted(map(self._fitted, chosen), key=cost_of)[: count + (count > 1)]
 
     def _differ(self, one: Reading, other: Reading) -> bool:
         apart = self.tracing.ink.lengths @ (np.abs(one.match.ink_misses - other.match.ink_misses) > 0.5)

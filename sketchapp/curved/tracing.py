@@ -28,6 +28,7 @@ class Tracing:
     noise: float  # the root mean square distance from the ink to the figure that was meant
     middle: Floats  # in the drawing's own units, as is its size
     size: float
+    see_through: bool = False  # its hidden lines are drawn like the rest
 
     @classmethod
     def of(cls, drawing: Drawing, error: float) -> Tracing:
@@ -58,7 +59,7 @@ class Tracing:
     @cached_property
     def shows_hidden(self) -> bool:
         """Whether lines that are out of sight should have been drawn."""
-        return bool(self.ink.lengths @ self.ink.dashed > 0.04 * self.ink.lengths.sum())
+        return self.see_through or bool(self.ink.lengths @ self.ink.dashed > 0.04 * self.ink.lengths.sum())
 
     @cached_property
     def line_points(self) -> Floats:

@@ -14,19 +14,21 @@ from sketchapp.curved.profiles import likeliest
 from sketchapp.geometry.sweeps import Sweep
 
 LEAST_TURN = 0.5  # radians of ink, for a circle to be a rim
+WHOLE = 4.5  # and for an outline to be a whole ball's
 LARGEST = 0.8  # radius, over the diagonal
 
 
 def turnings(plane: Plane) -> Iterator[Proposal]:
     rims = [circle for circle in plane.circles if circle.length > LEAST_TURN * circle.radius < LEAST_TURN * LARGEST]
     for ball in plane.balls:
-        yield from _turned(plane, ball.origin, (0, -ball.radius), (0, ball.radius), math.pi)
+        if ball.length > WHOLE * ball.radius and plane.axis == 2:
+            yield from _turned(plane, ball.origin, (0, -ball.radius), (0, ball.radius), math.pi)
         for rim in (*rims, ball):
             yield from _domes(plane, rim, ball)
     for rim in (*rims, *plane.balls):
         yield from _along_silhouettes(plane, rim)
     for one, other in combinations((*rims, *plane.balls), 2):
-        yield from _between(plane, *sorted((one, other), key=lambda rim: -rim.length))
+        yield from _between(plane, *sorted((one, other), key=lambda rim: (rim in plane.balls, -rim.length)))
     for one, other in combinations(rims, 2):
         if abs(one.radius - other.radius) < plane.reach and (rise := plane.rise(other.origin - one.origin)):
             yield from _grooves(plane, one, rise, rims)

@@ -3,48 +3,96 @@
 from __future__ import annotations
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from sketchapp.curved.conditions import CENTRE, offsets_of
-from sketchapp.curved.csg import bounds
-from sketchapp.curved.edges import FACES, POINT
+from sketchapp.curved.csg import NO_FACE, bounds, contains, packed
+from sketchapp.curved.edges import FACES, POINT, PROBE
+from sketchapp.curved.ink import SPACING
 from sketchapp.curved.readings import MISSED, Reading
 from sketchapp.curved.tracing import Tracing
-from sketchapp.geometry.arrays import Flags
+from sketchapp.geometry.arrays import Flags, Floats, norms
 from sketchapp.geometry.problem import Problem, Status
 
 MOST_LEFT = 0.2  # of the ink: a body that misses more is no reading of it
+NEAT = 0.004  # of the diagonal: how far out of true a ruled figure may be
 STRAY = 0.35  # of a curve: one with more of it unexplained is marked
+LOOSE = 3  # reaches
+
+Verdict = tuple[Status, tuple[Problem, ...]]
 
 
 def is_likeness(reading: Reading) -> bool:
     return reading.unexplained < MOST_LEFT * reading.tracing.ink.lengths.sum()
 
 
-def verdict_on(reading: Reading) -> tuple[Status, tuple[Problem, ...]]:
+def verdict_on(reading: Reading, noise: float) -> Verdict:
     tracing, ink = reading.tracing, reading.tracing.ink
     missed, whole = (np.bincount(ink.curves, ink.lengths * share) for share in (reading.match.ink_misses > MISSED, 1))
     stray = missed > np.maximum(STRAY * whole, 2 * tracing.reach)
     if not is_likeness(reading):
-        return Status.IMPOSSIBLE, (unfitted(tracing, stray if stray.any() else None),)
+        return unfitted(tracing, stray if stray.any() else None)
     if stray.any():
         return Status.UNDERDETERMINED, (_marking("the solid does not explain the marked strokes", tracing, stray),)
     if not reading.is_clean:
         return Status.UNDERDETERMINED, (Problem("the solid's lines and the drawing's differ in places"),)
-    if _has_lone_circle(reading):
+    if tracing.noise > max(2.5 * noise, NEAT):
+        return Status.UNDERDETERMINED, (Problem("the solid is only a loose fit to the drawing"),)
+    if _has_lone_circle(reading) or _has_unseen_floor(reading):
         return Status.UNDERDETERMINED, (Problem("the far end of a hole is out of sight, so its depth is a guess"),)
+    if not all(reading.faces.values()):
+        return Status.UNDERDETERMINED, (Problem("no line of one face is drawn, so that face is a guess"),)
+    if not reading.owed @ (reading.samples[:, FACES + 3] != NO_FACE) and len(reading.sweeps) > 1:
+        return Status.UNDERDETERMINED, (Problem("only its outline is drawn, so its tilt is a guess"),)
     return Status.EXACT, ()
 
 
-def unfitted(tracing: Tracing, curves: Flags | None = None) -> Problem:
-    """Marks the given curves, counting the lines and then the arcs, or else all of the arcs."""
+def unfitted(tracing: Tracing, curves: Flags | None = None) -> Verdict:
+    """For a drawing that no solid fits. It marks the given curves, counting lines and then arcs, or else every arc."""
+    if is_flat(tracing):
+        return Status.INCOMPLETE, (Problem("these outlines are flat so far: draw the lines that give them depth"),)
+    if _has_loose_end(tracing):
+        return Status.INCOMPLETE, (Problem("some strokes end in the open"),)
     arcs = np.arange(len(tracing.dashed)) >= len(tracing.lines)
-    return _marking("no solid was found that has the marked curves", tracing, arcs if curves is None else curves)
+    problem = _marking("no solid was found that has the marked curves", tracing, arcs if curves is None else curves)
+    return Status.IMPOSSIBLE, (problem,)
+
+
+def is_flat(tracing: Tracing) -> bool:
+    """Whether no curve ends on the middle of another or where two others meet, so that there are only outlines."""
+    ends, gaps = _ends(tracing)
+    meeting = (norms(ends[:, None] - ends) < tracing.reach).sum(axis=1)
+    return bool(((meeting == 2) | ((meeting == 1) & (gaps > tracing.reach))).all())
+
+
+def _has_loose_end(tracing: Tracing) -> bool:
+    return bool((_ends(tracing)[1] > LOOSE * tracing.reach + SPACING).any())
+
+
+def _ends(tracing: Tracing) -> tuple[Floats, Floats]:
+    """Each end of each open curve, and how far it is from any other curve."""
+    curves = [*tracing.lines, *(() if arc.closed else arc.ends for arc in tracing.arcs)]
+    owners = np.repeat(np.arange(len(curves)), [len(ends) for ends in curves])
+    ends, ink = np.array([end for own in curves for end in own]).reshape(-1, 2), tracing.ink
+    gaps = np.where(owners[:, None] == ink.curves, np.inf, cdist(ends, ink.points) - ink.lengths / 2)
+    return ends, gaps.min(axis=1)
 
 
 def _marking(message: str, tracing: Tracing, curves: Flags) -> Problem:
     lines, arcs = np.split(curves, [len(tracing.lines)])
     edges = tuple((start, end) for start, end in tracing.edges[lines].tolist())
     return Problem(message, edges=edges, arcs=tuple(np.flatnonzero(arcs).tolist()))
+
+
+def _has_unseen_floor(reading: Reading) -> bool:
+    """Whether a hole stops short, with no dashed lines to say so. Its floor would look the same as a narrower hole."""
+    for sweep in reading.sweeps:
+        if sweep.turned and not sweep.adds and not reading.tracing.shows_hidden:
+            middles = np.tile(np.append(sweep.place, 0)[np.argsort([*sweep.across, sweep.axis])], (2, 1))
+            middles[:, sweep.axis] = bounds(sweep)[:, sweep.axis] + [-PROBE, PROBE]
+            if sweep.profile[:, 0].min() == 0 and contains(packed(reading.sweeps), middles).any():
+                return True
+    return False
 
 
 def _has_lone_circle(reading: Reading) -> bool:

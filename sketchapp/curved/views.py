@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations, product
 
 import numpy as np
@@ -27,7 +28,7 @@ class View:
     shift: Floats  # (2,)
     side: float = 1.0  # which way along the line of sight the eye is, as the sign of the frame's handedness
 
-    @property
+    @cached_property
     def eye(self) -> Floats:
         """The unit vector towards the viewer."""
         return self.side * unit(np.cross(*self.matrix))
