@@ -12,9 +12,10 @@ from sketchapp.document import edits
 from sketchapp.document.document import Document
 from sketchapp.geometry.arcs import FULL_TURN, Arc
 from sketchapp.geometry.arrays import Floats, norms, unit
-from sketchapp.geometry.segments import feet
+from sketchapp.geometry.segments import crossing, feet
 
 APART = 3.0  # reaches: cuts that are nearer together are one
+MOST_CUTTING = 200  # of the latest arcs, which may cut a line
 EXACT = 1e-6  # of an arc's size: how far its chords stray, for finding where others cross it
 
 
@@ -32,21 +33,34 @@ class TrimPiece(NamedTuple):
 
 
 def arc_piece(document: Document, key: int, point: Floats) -> TrimPiece:
-    """The one that is nearest a point."""
+    """The one that is nearest a point. What is hidden does not cut it."""
     arc, drawing = document.arcs[key], document.drawing()
-    others = [drawing.arcs[index] for index in drawing.arcs_around(np.array(arc.centre), arc.size)]
-    stops = stops_on(arc, drawing.vertices[drawing.edges], others, edits.touching(document))
-    angle = arc.nearest(point[None])[0][0]
+    near = (drawing.arcs[index] for index in drawing.arcs_around(np.array(arc.centre), arc.size))
+    lines, others = drawing.vertices[drawing.edges[~drawing.hidden]], [other for other in near if not other.hidden]
+    stops, angle = stops_on(arc, lines, others, edits.touching(document)), arc.nearest(point[None])[0][0]
     return TrimPiece(True, key, *_around(stops, angle + FULL_TURN * (angle < stops[0])))
 
 
 def line_piece(document: Document, key: int, point: Floats) -> TrimPiece:
-    """Only visible arcs cut a line, which passes behind them."""
-    line, reach, drawing = edits.segments_of(document, [key]), edits.touching(document), document.drawing()
-    near = (drawing.arcs[index] for index in drawing.arcs_around(line[0].mean(axis=0), norms(np.diff(line[0].T).T)[0]))
-    cuts = np.vstack([point, *(arc.at(meetings(arc, line, reach)) for arc in near if not arc.hidden)])
-    shares, clear = feet(cuts, line)[1][:, 0], norms(cuts[:, None] - line[0]).min(axis=1) > APART * reach
-    return TrimPiece(False, key, *_around(np.unique([0, 1, *shares[1:][clear[1:]]]).tolist(), shares[0]))
+    """Only the outline of something round cuts a line: visible arcs, and the visible lines that end on them."""
+    line, drawing = edits.segments_of(document, [key]), document.drawing()
+    others = np.flatnonzero(~drawing.hidden)
+    others = others[crossing(drawing.vertices[drawing.edges[others]], *line[0])]
+    arcs, reach = [arc for arc in drawing.arcs if not arc.hidden][-MOST_CUTTING:], edits.touching(document)
+    cutters = drawing.vertices[drawing.edges[others]]
+    gaps = np.min([np.full(2 * len(cutters), np.inf), *(arc.nearest(cutters.reshape(-1, 2))[1] for arc in arcs)], 0)
+    stops = stops_along(line[0], cutters[(gaps < reach).reshape(-1, 2).any(axis=1)], arcs, reach)
+    return TrimPiece(False, key, *_around(stops, feet(point[None], line)[1].item()))
+
+
+def stops_along(line: Floats, lines: Floats, arcs: Sequence[Arc], reach: float) -> list[float]:
+    """The shares, from 0 to 1, that part a (2, 2) line where (m, 2, 2) lines and arcs meet it."""
+    crossings = shapely.get_coordinates(shapely.intersection(shapely.LineString(line), shapely.linestrings(lines)))
+    cuts = np.vstack([crossings, *(arc.at(meetings(arc, line[None], reach)) for arc in arcs)])
+    least, stops = APART * reach / float(np.linalg.norm(line[1] - line[0])), [0.0]
+    for share in np.sort(feet(cuts, line[None])[1][:, 0]).tolist():
+        stops += [share] * (stops[-1] + least < share < 1 - least)
+    return [*stops, 1.0]
 
 
 def stops_on(arc: Arc, lines: Floats, others: Sequence[Arc], reach: float) -> list[float]:
@@ -86,15 +100,29 @@ def erased(document: Document, pieces: Collection[TrimPiece]) -> Document:
     return edits.erase(document, lines=lines, arcs=arcs)
 
 
-def with_hidden(document: Document, piece: TrimPiece, hidden: bool) -> Document:
+def covered(document: Document, region: shapely.Geometry, lines: Floats, arcs: Sequence[Arc]) -> list[TrimPiece]:
+    """The visible pieces within a region, which (m, 2, 2) lines and arcs bound."""
+    reach, pieces = edits.touching(document), []
+    for key, line in document.lines.items():
+        if not line.hidden and region.intersects(shapely.LineString(ends := edits.segments_of(document, [key])[0])):
+            pieces += [TrimPiece(False, key, *span) for span in pairwise(stops_along(ends, lines, arcs, reach))]
+    for key, arc in document.arcs.items():
+        if not arc.hidden and region.intersects(shapely.LineString(arc.path())):
+            pieces += [TrimPiece(True, key, *span) for span in pairwise(stops_on(arc, lines, arcs, reach))]
+    inside = region.buffer(-reach)
+    return [
+        piece for piece in pieces if inside.contains(shapely.LineString(piece.path(document)).interpolate(0.5, True))
+    ]
+
+
+def with_hidden(document: Document, pieces: Collection[TrimPiece], hidden: bool) -> Document:
     """A piece of an ellipse joins its neighbours again once they are alike."""
-    document, lines, arcs = _cut(document, [piece])
+    document, lines, arcs = _cut(document, pieces)
     document = edits.set_hidden(document, lines, hidden, arcs)
-    if not piece.is_arc:
-        return document
-    own = document.arcs[piece.key]
-    kin = {key: arc for key, arc in document.arcs.items() if (arc.centre, arc.radii) == (own.centre, own.radii)}
-    return with_arcs_for(document, list(kin), joined(kin.values()))
+    for ellipse in dict.fromkeys((document.arcs[key].centre, document.arcs[key].radii) for key in arcs):
+        kin = {key: arc for key, arc in document.arcs.items() if (arc.centre, arc.radii) == ellipse}
+        document = with_arcs_for(document, list(kin), joined(kin.values()))
+    return document
 
 
 def joined(pieces: Iterable[Arc]) -> list[Arc]:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from sketchapp.document import edits
 from sketchapp.document.document import Document
 from sketchapp.document.inference import Direction
+from sketchapp.document.trimming import meetings
 from sketchapp.drafting.planes import CirclePlane
 from sketchapp.faces.lacks import splits
 from sketchapp.geometry.arrays import Face, Floats, diagonal, unit
@@ -22,6 +23,8 @@ from sketchapp.geometry.straightening import straightened
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
 AXIS_NAMES = ("Along the red axis", "Along the green axis", "Upright")
+BESIDE = 1.1  # radii from a hole's centre, where its face is
+MOST_CIRCLES = 50
 ON_LINE = 1e-6  # of the drawing's size
 
 
@@ -64,6 +67,24 @@ class BaseBody:
 
         return [line for line in document.lines if line not in self.document.lines and not on_an_edge(line)]
 
+    def lone_circles(self, document: Document) -> dict[int, Floats]:
+        """By id, the whole ellipses on its faces that nothing meets: each with the way out of its face."""
+        drawing, reach, found = document.drawing(), edits.touching(document), {}
+        lines = drawing.vertices[drawing.edges[~drawing.hidden]]
+        ends = np.vstack(
+            [drawing.vertices[drawing.edges.ravel()], *(arc.ends for arc in drawing.arcs if not arc.closed)]
+        )
+        for key, arc in list(document.arcs.items())[-MOST_CIRCLES:]:
+            if (
+                arc.closed
+                and not arc.hidden
+                and not (arc.nearest(ends)[1] < reach).any()
+                and not len(meetings(arc, lines, reach))
+            ):
+                plane = self.plane_at(arc.centre + BESIDE * arc.principal[0])
+                found |= {key: plane.normal} if plane else {}
+        return found
+
     @cached_property
     def seen(self) -> Floats:
         """(k, 3) page x, page y and nearness of the exact corners."""
@@ -103,9 +124,8 @@ class BaseBody:
 
         if (face := max(covering, key=nearness, default=None)) is None:
             return None
-        normal, *within = self.steps_at(
-            point, np.linalg.svd([area_vector(self.solid.vertices, face)])[2], nearness(face)
-        )
+        out = unit(area_vector(self.solid.vertices, face))
+        normal, *within = self.steps_at(point, np.array([out, *np.linalg.svd([out])[2][1:]]), nearness(face))
         plane = CirclePlane.spanned("On the face", np.array(within), normal)
         return plane if plane.is_open else None
 

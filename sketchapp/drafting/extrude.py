@@ -1,5 +1,7 @@
 """Drawing an outline out into a prism. This keeps up with a drag."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import shapely
 
@@ -18,10 +20,11 @@ TIPPED = 0.65  # how much a regular end is foreshortened
 class PrismSight:
     """What a prism hides of itself. `slack` is how far inside its end a point must be, as a share of its outline."""
 
-    def __init__(self, rings: list[Floats], offset: Floats, slack: float = 1e-6) -> None:
+    def __init__(self, rings: list[Floats], offset: Floats, slack: float = 1e-6, rises: bool | None = None) -> None:
+        """`rises` says whether it comes towards the viewer, if that is known."""
         # Seen from above, the near end of a standing prism is the higher, and that of a lying one the lower.
         rise = unit(offset)[1]
-        self.near_share = float(rise > STEEP or -STEEP < rise < -0.05)
+        self.near_share = float((rise > STEEP or -STEEP < rise < -0.05) if rises is None else rises)
         outline = shapely.Polygon(rings[0], rings[1:])
         self._offset, self._inside = offset, outline.buffer(-slack * outline.length)
 
@@ -61,13 +64,21 @@ def with_prism(document: Document, outline: FlatOutline, rings: list[Floats], of
         shares = np.hypot(*(ends - sides[side, 0]).T) / np.hypot(*(sides[side, 1] - sides[side, 0]))
         places |= dict(zip(document.lines[line][:2], (np.c_[1 - shares, shares] @ lines[side]).tolist(), strict=True))
     document = edits.move_vertices(document, places)
-    names = {document.vertices[vertex]: vertex for vertex in places}
-    for ends, dashed in zip(lines[count:].tolist(), hidden[count:].tolist(), strict=True):
+    document, names = with_lines(document, places, lines[count:], hidden[count:])
+    if rings is not outline.rings and is_regular(outline.rings[0]):
+        document = hinting.require(document, Fact(Kind.REGULAR, (tuple(names[x, y] for x, y in rings[0].tolist()),)))
+    return document
+
+
+def with_lines(
+    document: Document, corners: Iterable[int], lines: Floats, hidden: Flags
+) -> tuple[Document, dict[Point, int]]:
+    """With (m, 2, 2) lines, joined to each other and to some corners where they meet exactly. Also each vertex's id."""
+    names = {document.vertices[vertex]: vertex for vertex in corners}
+    for ends, dashed in zip(lines.tolist(), hidden.tolist(), strict=True):
         for x, y in ends:
             if (x, y) not in names:
                 document, names[x, y] = edits.add_vertex(document, (x, y))
         start, end = (names[x, y] for x, y in ends)
         document = edits.add_line(document, start, end, dashed)
-    if rings is not outline.rings and is_regular(outline.rings[0]):
-        document = hinting.require(document, Fact(Kind.REGULAR, (tuple(names[x, y] for x, y in rings[0].tolist()),)))
-    return document
+    return document, names

@@ -25,6 +25,7 @@ class FlatOutline:
     rings: list[Floats]  # (n, 2) on the page: the outer one, then any holes
     lines: list[int]  # the ids of the lines that were drawn for it
     arcs: list[int]  # likewise; the rings follow them by short chords
+    outwards: Floats | None = None  # if it is a circle on a solid's face: the way out of that face, on the page
 
     @cached_property
     def steadied(self) -> list[Floats]:
@@ -53,8 +54,14 @@ class Outlines:
         drawing = document.drawing()
         edges = drawing.edges[np.isin(document.line_ids, self._ids)]
         self._lines = shapely.linestrings(drawing.vertices[edges])
+        self._on_faces = base_body.lone_circles(document) if base_body else {}
         self._arc_ids = np.array(
-            [key for key in document.arcs if not base_body or key not in base_body.document.arcs], int
+            [
+                key
+                for key in document.arcs
+                if not base_body or key not in base_body.document.arcs or key in self._on_faces
+            ],
+            int,
         )
         self._arcs = _joined_paths(document, self._arc_ids.tolist(), drawing.vertices[edges.ravel()])
         # An outline with three lines at every corner is a face already, and has to wait for its solid.
@@ -73,7 +80,10 @@ class Outlines:
         own = shapely.dwithin(shapely.centroid(self._lines), region.boundary, hair)
         rings = shapely.get_rings(region.simplify(hair))
         arcs = self._arc_ids[shapely.dwithin(shapely.get_point(self._arcs, 2), region.boundary, hair)].tolist()
-        return FlatOutline([shapely.get_coordinates(ring)[:-1] for ring in rings], self._ids[own].tolist(), arcs)
+        outwards = self._on_faces.get(arcs[0]) if len(arcs) == len(rings) == 1 else None
+        return FlatOutline(
+            [shapely.get_coordinates(ring)[:-1] for ring in rings], self._ids[own].tolist(), arcs, outwards
+        )
 
 
 def _joined_paths(document: Document, arcs: list[int], corners: Floats) -> NDArray[np.object_]:

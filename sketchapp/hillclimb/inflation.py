@@ -36,7 +36,7 @@ class Inflation:
         self._climb = Climb(objective_of(self.sketch), settings, self.sketch.scale, start)
         self._sign = 1 if self._climb.depths.any() else 0  # -1 for the mirror image, and 0 until that is chosen
         self._pieces: list[Trace] = []
-        self.remarks: tuple[Problem, ...] = ()
+        self.remarks: tuple[Problem, ...] = ()  # in place of problems with corners that nobody drew
 
     @classmethod
     def of(
@@ -63,7 +63,7 @@ class Inflation:
         depths = self._pieces[-1][-1].depths
         faces = facing_outwards(self._points(depths), self.sketch.topology)
         vertices, (status, problems) = np.column_stack([self._drawing.vertices, depths]), self._verdict()
-        return Solid(vertices, self._drawing.edges, faces, status, self.remarks + problems)
+        return Solid(vertices, self._drawing.edges, faces, status, self.remarks or problems)
 
     def advance(self, checkpoint: Checkpoint = keep_going) -> Trace:
         """The next batch of steps, as `Climb.advance` gives it."""

@@ -5,17 +5,19 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from sketchapp.geometry.arcs import Arc
-from sketchapp.geometry.arrays import Floats, Ints, unit
+from sketchapp.geometry.arrays import Floats, Ints, norms, unit
+from sketchapp.geometry.facts import Fact, Kind
 from sketchapp.geometry.problem import Status
 from sketchapp.geometry.solid import Solid
 from sketchapp.gui.canvas import strokes
-from sketchapp.gui.hints.assumed import Assumed
+from sketchapp.gui.hints.assumed import MARKED_GROUPS, Assumed
 from sketchapp.gui.theme import theme, translucent
 
 SQUARE = 11.0  # pixels along each line
 SHORTEST = 44.0  # pixels: a shorter line has no room for a mark
 SPACING = 6.0
 LEAST_MOVE = 3.0
+OVERRUN = 16.0  # of a centre line, past its last centres
 MOST_RINGS = 150  # with more, they are small
 
 
@@ -31,6 +33,34 @@ def draw_assumed(painter: QPainter, pixels: Floats, assumed: Assumed) -> None:
     middles, _, across = _stations(pixels, assumed.equals, 0.62)
     segments.append(np.stack([middles - 5 * across, middles + 5 * across], axis=1))
     strokes.draw_lines(painter, np.concatenate(segments), strokes.pen(translucent(theme().accent, 0.85), 1.3))
+
+
+def draw_assumed_of_arcs(painter: QPainter, pixels: Floats, arcs: list[Arc], facts: list[Fact]) -> None:
+    """As a draughtsman would: a centre mark, a centre line, ticks on equal circles, and a bar across a tangent."""
+    colour, groups = translucent(theme().accent, 0.85), 0
+    for fact in facts:
+        own = [arcs[index] for index in fact.arcs]
+        centres, shown = np.array([arc.centre for arc in own]), [arc for arc in own if not arc.hidden]
+        if fact.kind == Kind.CONCENTRIC:
+            strokes.draw_centres(painter, centres[:1], colour)
+        elif fact.kind == Kind.COAXIAL:
+            ends = centres[np.argsort(centres @ (centres[norms(centres - centres[0]).argmax()] - centres[0]))[[0, -1]]]
+            style = strokes.pen(translucent(theme().accent, 0.5), 1)
+            style.setDashPattern([14, 3, 2, 3])
+            strokes.draw_lines(painter, ends + np.outer([-OVERRUN, OVERRUN], unit(ends[1] - ends[0])), style)
+        elif fact.kind == Kind.EQUAL_RADIUS and len(shown) > 1 and (groups := groups + 1) <= MARKED_GROUPS:
+            for arc in shown:
+                angles = arc.start + 0.37 * arc.sweep + SPACING / arc.size * np.arange(groups)
+                strokes.draw_lines(painter, _bars(arc, angles), strokes.pen(colour, 1.3))
+        elif fact.kind == Kind.TANGENT and len(shown) == len(own):
+            angles, gaps = own[0].nearest(pixels[list(fact.parts[0])] if fact.parts else own[1].ends)
+            strokes.draw_lines(painter, _bars(own[0], angles[gaps < SPACING]), strokes.pen(colour, 1.3))
+
+
+def _bars(arc: Arc, angles: Floats) -> Floats:
+    """(n, 2, 2) short strokes across an arc."""
+    across = unit(arc.headings(angles))[:, ::-1] * [5, -5]
+    return np.stack([arc.at(angles) - across, arc.at(angles) + across], axis=1)
 
 
 def draw_moves(painter: QPainter, drawn: Floats, corrected: Floats) -> None:

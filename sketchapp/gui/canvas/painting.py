@@ -129,13 +129,14 @@ class PagePainter:
         if (model := session.current_model) is None:
             return
         solid, pixels = model.solid.as_drawn, self._with_inferred(drawn)
+        drawing = session.document.drawing()
+        arcs = self._page.viewport.on_screen(drawing.arcs)
         if solid.problems:
-            drawing = session.document.drawing()
-            arcs = self._page.viewport.on_screen(drawing.arcs)
             marks.draw_problems(painter, pixels, solid, drawing.degrees, model.suggested, arcs)
             marks.draw_suggested(painter, self._page.suggested_pixels())
         if model.assumed and solid.status.solved and session.shows_marks and not self._crowded:
             marks.draw_assumed(painter, pixels, model.assumed)
+            marks.draw_assumed_of_arcs(painter, pixels, arcs, [fact for fact in model.assumed.facts if fact.arcs])
             corners = np.unique(solid.edges[solid.edges < len(drawn)])
             marks.draw_moves(painter, drawn[corners], self._seen(solid.vertices[corners]))
 

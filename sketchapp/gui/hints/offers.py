@@ -62,10 +62,8 @@ def reversal(document: Document, model: Model, fact: Fact, holds: bool) -> Offer
 
 def _candidates(model: Model, selected: Highlight, face: Face | None) -> Iterator[Fact]:
     solid = model.solid
-    if selected.arcs:  # only what the solver has assumed of them can be reversed
-        chosen = set(selected.arcs)
-        about = (fact for fact in _facts(model) if len(chosen & set(fact.arcs)) >= min(2, len(chosen)))
-        yield from {fact.kind: fact for fact in about}.values()
+    if solid.curved or selected.arcs:
+        yield from _about_arcs(model, selected)
         return
     edges = {frozenset((a, b)): (a, b) for a, b in solid.edges.tolist()}
     wholes = (edges.get(frozenset(line)) or _whole(solid, line) for line in sorted(selected.edges)[:MOST_LINES])
@@ -78,8 +76,6 @@ def _candidates(model: Model, selected: Highlight, face: Face | None) -> Iterato
         yield Fact(Kind.EQUAL, lines)
     if len(selected.vertices) == 2 and not lines and (mirror := _mirror_between(solid, *selected.vertices)):
         yield mirror
-    if solid.curved:
-        return
     loops = [face[0]] if face else _loops(lines)
     if len(loops) == 1:
         yield from (Fact(kind, (tuple(loops[0]),)) for kind in (Kind.FACE, Kind.REGULAR))
@@ -90,6 +86,15 @@ def _candidates(model: Model, selected: Highlight, face: Face | None) -> Iterato
         yield from [fact for fact in _facts(model) if fact.kind in hinting.JOINTS and fact.parts[0][0] in piece][:1]
     elif solid.status.solved:
         yield Fact(Kind.UPRIGHT)
+
+
+def _about_arcs(model: Model, selected: Highlight) -> Iterator[Fact]:
+    """What may be said of several circles, and any tangent between just what is selected."""
+    if len(selected.arcs) > 1 and not selected.edges:
+        yield from (Fact(kind, arcs=selected.arcs) for kind in (Kind.COAXIAL, Kind.EQUAL_RADIUS))
+    subject = set(selected.arcs), set(map(frozenset, selected.edges))
+    tangents = (fact for fact in _facts(model) if fact.kind == Kind.TANGENT)
+    yield from (fact for fact in tangents if (set(fact.arcs), set(map(frozenset, fact.parts))) == subject)
 
 
 def _facts(model: Model) -> list[Fact]:
@@ -110,7 +115,8 @@ def _holds(fact: Fact, model: Model) -> bool:
     if fact.kind == Kind.FACE:
         return any(set(face[0]) == set(fact.parts[0]) for face in solid.faces)
     kind, parts = hinting.subject(fact)
-    return any(kind == its_kind and parts <= its_parts for its_kind, its_parts in map(hinting.subject, _facts(model)))
+    kinds = {kind, Kind.CONCENTRIC} if kind == Kind.COAXIAL else {kind}
+    return any(its_kind in kinds and parts <= its_parts for its_kind, its_parts in map(hinting.subject, _facts(model)))
 
 
 def _whole(solid: Solid, line: tuple[int, int]) -> tuple[int, int]:

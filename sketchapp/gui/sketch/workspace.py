@@ -221,7 +221,9 @@ class SketchWorkspace(Workspace):
 
     def _flip(self) -> None:
         model = self.session.current_model
-        if model and model.exactly_read and model.solid.inferred and not self.mode.flipped:
+        if model and model.exactly_read and self.session.document.arcs and not self.mode.flipped:
+            self.canvas.tell("A drawing with curves says which side is near: dash or erase what is behind")
+        elif model and model.exactly_read and model.solid.inferred and not self.mode.flipped:
             self.canvas.tell("The lines that you left out say which side is near")
         else:
             self.mode.flip()

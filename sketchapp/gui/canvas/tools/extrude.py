@@ -57,6 +57,8 @@ class Raising(State):
     def move(self, pointer: Pointer) -> State:
         self._offset = np.array(self._aim.follow(pointer).point) - self._grip
         outline, self._free = self._outline, pointer.free
+        if (way := outline.outwards) is not None and way.any() and not pointer.free:
+            self._offset = way * (self._offset @ way)
         self._rings = outline.rings if pointer.free or outline.arcs else extrude.prism_end(outline, self._offset)
         return self
 
@@ -65,7 +67,8 @@ class Raising(State):
         if not is_drag(self.page.viewport.to_pixels(self._grip), pointer.pixel):
             return self if pressed else self._tool
         self.move(pointer)
-        self.session.commit(self._raised(self.page.document), "Extrude")
+        if self._offset.any():
+            self.session.commit(self._raised(self.page.document), "Extrude")
         return self._tool
 
     def _raised(self, document: Document) -> Document:
@@ -82,7 +85,13 @@ class Raising(State):
             for dashed in (True, False):
                 style = strokes.pen(theme().accent, 1.4 if dashed else 2, dashed=dashed)
                 strokes.draw_lines(painter, self.page.viewport.to_pixels(lines[hidden == dashed]), style)
-            self._aim.paint(painter)
+            if self._outline.outwards is None:
+                self._aim.paint(painter)
+            else:
+                words = "Boss" if self._offset @ self._outline.outwards >= 0 else "Blind hole"
+                strokes.draw_tag(
+                    painter, self.page.viewport.to_pixels(self._grip + self._offset), words, theme().accent
+                )
 
 
 def _draw_outline(painter: QPainter, page: ScreenPage, outline: FlatOutline, colour: str) -> None:

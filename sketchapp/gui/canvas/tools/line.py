@@ -62,7 +62,7 @@ class HiddenLineTool(LineTool):
             return stretching
         document = self.page.document
         hidden = (document.arcs[piece.key] if piece.is_arc else document.lines[piece.key]).hidden
-        self.session.commit(trimming.with_hidden(document, piece, not hidden), "Mark Line")
+        self.session.commit(trimming.with_hidden(document, [piece], not hidden), "Mark Line")
         return self
 
 
