@@ -78,7 +78,8 @@ class Drafter(QObject):
         if not (solid.inferred and self.base_body and not self.base_body.solid.inferred):
             self._remember(BaseBody.of(session.document, solid))
         degrees = session.document.drawing().degrees
-        if self.base_body is None and solid.status is Status.INCOMPLETE and np.count_nonzero(degrees > 2) >= 4:
+        is_lost = self.base_body is None and solid.status is Status.INCOMPLETE and not session.document.arcs
+        if is_lost and np.count_nonzero(degrees > 2) >= 4:
             self._finding.start("sketchapp.drafting.base_body:BaseBody.within", session.document)
 
     def _remember(self, base_body: BaseBody | None) -> None:

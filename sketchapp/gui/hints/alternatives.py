@@ -72,6 +72,7 @@ class Alternatives(QFrame):
         session, model = self._session, self._session.model
         # A choice that has spoilt the solid must stay within reach, to be taken back.
         usable = model and model.exactly_read and (model.solid.status.solved or session.document.choice != Hints())
+        usable = usable and not session.document.arcs  # the solver of curves gives one reading
         self._cycle.setEnabled(bool(usable) and len(self.options) != 1)
         # Another reading would take the features' faces away, so a part shows them only if they are asked for.
         if not model or not usable or (session.document.design.features and not self._asked):

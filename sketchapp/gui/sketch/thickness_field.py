@@ -64,7 +64,7 @@ class ThicknessField(QWidget):
     def _refresh(self) -> None:
         session, thickness = self._session, self._thickness
         model, unit = session.model, session.document.design.unit
-        is_thin = bool(model and model.exactly_read and model.solid.is_thin)
+        is_thin = bool(model and model.exactly_read and model.solid.is_thin and not session.document.arcs)
         is_asked_for = (frame := session.document.hints.frame) or thickness is not None
         self.setVisible(is_asked_for or (is_thin and len(session.document.lines) >= FEWEST_LINES))
         self._offer.setVisible(not is_asked_for)

@@ -6,7 +6,11 @@ from PySide6.QtCore import Qt
 from pytest import approx
 
 from sketchapp.geometry.arrays import unit
+from sketchapp.geometry.facts import Kind
 from sketchapp.geometry.segments import cross
+from sketchapp.gui.hints import wording
+from sketchapp.gui.hints.offers import offers
+from sketchapp.gui.picking import Highlight
 
 TOP, BOTTOM, RADIUS = np.array([260, 240]), np.array([260, 460]), np.array([100, 0])
 DIP = np.array([0, 100 / 3**0.5])  # the minor radius of an isometric circle
@@ -168,3 +172,32 @@ def test_a_ring_is_extruded_into_a_tube_with_its_silhouettes(sketch, user, rim, 
     rims = sorted((round(arc.size), round(arc.sweep / np.pi, 6), arc.hidden) for arc in arcs(sketch))
     assert rims == [(50, 2, False), (50, 2, True), (100, 1, False), (100, 1, True), (100, 2, False)]
     assert solved().status == "exact"
+
+
+def test_a_circle_on_a_face_is_extruded_into_a_boss_that_hides_what_is_behind(sketch, user, solved):
+    user.type("Shift+C")
+    user.drag(BOTTOM, BOTTOM + 1.2 * RADIUS)
+    user.type("Q")
+    user.drag(BOTTOM, BOTTOM + np.array([2, 70]))
+    disc = solved()
+    user.type("Shift+G")
+    user.drag(BOTTOM, BOTTOM + 0.6 * RADIUS)
+    solved()
+    user.type("Q")
+    user.drag(BOTTOM, TOP + np.array([15, 0]))
+    (behind,) = (arc for arc in arcs(sketch) if arc.hidden and arc.size > 100 and arc.centre == approx(tuple(BOTTOM)))
+    assert sorted(behind.ends[:, 0]) == approx([200, 320])
+    assert solved().status == "exact"
+    assert solved().volume / disc.volume == approx(1 + 220 / 70 / 4, rel=1e-3)
+
+
+def test_equal_radii_are_listed_and_can_be_vetoed(sketch, example, solved):
+    sketch.files.replace(example["Cylinder"])
+    solved()
+    session = sketch.session
+    (equal,) = (fact for fact in session.model.assumed.facts if fact.kind == Kind.EQUAL_RADIUS)
+    assert wording.highlight(equal, session.model).arcs == (0, 1, 2)
+    options = {offer.label: offer for offer in offers(session.document, session.model, Highlight(arcs=(0, 1, 2)), None)}
+    assert list(options) == ["Veto One Axis", "Veto Equal Radii"]
+    session.commit(options["Veto Equal Radii"].document, "Veto")
+    assert session.document.all_hints.vetoed == (equal,)
