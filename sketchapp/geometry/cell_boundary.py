@@ -10,13 +10,15 @@ from sketchapp.geometry.cell_complex import CellComplex
 
 
 def pinches(cells: CellComplex, full: Flags) -> list[Ints]:
-    """The cells around each edge along which two full ones touch, and no more."""
+    """The cells around each edge along which two full ones touch, and no more, or which rounding left open."""
     entries = np.flatnonzero((full[cells.facets[:, 1]] != full[cells.facets[:, 2]])[cells.owners])
     a, b = cells.rings[entries], cells.following[entries]
     _, edges, counts = np.unique(
         np.minimum(a, b) * len(cells.points) + np.maximum(a, b), return_inverse=True, return_counts=True
     )
-    return [np.unique(cells.facets[cells.owners[entries[edges == edge]], 1:]) for edge in np.flatnonzero(counts > 2)]
+    balances = np.bincount(edges, np.where((a < b) == full[cells.facets[cells.owners[entries], 1]], 1, -1))
+    faulty = np.flatnonzero((counts > 2) | (balances != 0))
+    return [np.unique(cells.facets[cells.owners[entries[edges == edge]], 1:]) for edge in faulty]
 
 
 def boundary(cells: CellComplex, full: Flags) -> tuple[Floats, list[Face]]:

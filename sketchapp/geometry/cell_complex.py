@@ -57,13 +57,24 @@ class CellComplex:
 
     def cells_at(self, points: Floats) -> Ints:
         """The cell that holds each of (n, 3) points."""
-        in_front = self.planes[:, :3] @ points.T > self.planes[:, 3:]
-        cells, count, fronts = np.where(in_front[:WALLS].any(axis=0), BEYOND, 1), 2, np.arange(len(self.parents))
-        for halved, sides in zip(self.halvings, in_front[WALLS:], strict=True):
-            fronts[halved] = np.arange(count, count := count + len(halved))
-            cells[sides] = fronts[cells[sides]]
-            fronts[halved] = halved
-        return cells
+        outside = (points @ self.planes[:WALLS, :3].T > self.planes[:WALLS, 3]).any(axis=1)
+        return np.where(outside, BEYOND, _trace(*self._tree, np.stack([points, points], axis=1))[0])
+
+    def crossings(self, rays: Floats) -> Ints:
+        """For each cell, how many of (n, 2, 3) straight segments pass through it."""
+        return _trace(*self._tree, np.ascontiguousarray(rays))[1]
+
+    @cached_property
+    def _tree(self) -> tuple[Floats, Ints, Ints]:
+        """The binary space partition. Each cell past the box's own came of one halving, and stands for it here: its
+        plane, the first halving of each cell, and the next halving of the same cell. 0 is none."""
+        halved = np.concatenate([[BEYOND, BEYOND], *self.halvings]).astype(np.int64)
+        planes = np.repeat(self.planes[WALLS - 1 :], [2, *map(len, self.halvings)], axis=0)
+        order = np.argsort(halved, kind="stable")[2:]
+        firsts, nexts = np.zeros((2, len(halved)), np.int64)
+        firsts[halved[order[::-1]]] = order[::-1]
+        nexts[order[:-1]] = order[1:] * (halved[order[:-1]] == halved[order[1:]])
+        return planes, firsts, nexts
 
     @cached_property
     def owners(self) -> Ints:
@@ -97,6 +108,38 @@ class CellComplex:
         outermost = np.zeros(len(self.parents), bool)
         outermost[self.facets[self.facets[:, 0] < WALLS, 1:]] = True
         return outermost
+
+
+@kernel
+def _trace(planes: Floats, firsts: Ints, nexts: Ints, rays: Floats) -> tuple[Ints, Ints]:
+    """A cell that each ray passes through, and the number of rays through each cell."""
+    found, counts = np.empty(len(rays), np.int64), np.zeros(len(firsts), np.int64)
+    waiting, spans = np.empty(len(firsts), np.int64), np.empty((len(firsts), 2))
+    for ray in range(len(rays)):
+        waiting[0], spans[0, 0], spans[0, 1], count = 1, 0.0, 1.0, 1
+        while count:
+            count -= 1
+            cell, low, high = waiting[count], spans[count, 0], spans[count, 1]
+            halving = firsts[cell]
+            while halving:
+                height, climb = -planes[halving, 3], 0.0
+                for axis in range(3):
+                    height += planes[halving, axis] * rays[ray, 0, axis]
+                    climb += planes[halving, axis] * (rays[ray, 1, axis] - rays[ray, 0, axis])
+                starts_in_front, ends_in_front = height + low * climb > 0, height + high * climb > 0
+                if starts_in_front and ends_in_front:
+                    cell, halving = halving, firsts[halving]
+                    continue
+                if starts_in_front:
+                    waiting[count], spans[count, 0], spans[count, 1] = halving, low, -height / climb
+                    low, count = -height / climb, count + 1
+                elif ends_in_front:
+                    waiting[count], spans[count, 0], spans[count, 1] = halving, -height / climb, high
+                    high, count = -height / climb, count + 1
+                halving = nexts[halving]
+            found[ray] = cell
+            counts[cell] += 1
+    return found, counts
 
 
 @kernel

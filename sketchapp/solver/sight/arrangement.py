@@ -176,8 +176,12 @@ def _contacts(sketch: NormalisedDrawing, lines: Ints) -> tuple[set[Pair], list[P
         # A line is rarely hidden by one that it runs along, and never by one that it starts from.
         doubts = gaps[vertex] + slack * 2 * (np.abs(cross(ways, ways[own])) < 0.08) + (lines == start).any(axis=1)
         lonely = np.count_nonzero(norms(page - page[vertex])[(degrees > 0) & (degrees < 3)] < WIDE_GAP) < 2
-        if doubts.min() < (GAP if lonely else TOUCH) * fineness + slack:
-            touching.add((int(vertex), int(doubts.argmin())))
+        bar = int(doubts.argmin())
+        # One that runs beside the line, and stops near its end, has a step there that was too short to draw.
+        beside = gaps[vertex, bar] > max(TOUCH * abs(cross(ways[bar], ways[own])), 1.5 * slack + 0.001)
+        stepped = beside and norms(page[lines[bar]] - page[vertex]).min() < GAP * fineness
+        if doubts[bar] < (GAP if lonely else TOUCH) * fineness + slack and not stepped:
+            touching.add((int(vertex), bar))
     for first, second in crossings(page[lines], page[lines]).tolist():
         ends = [(vertex, line) for own, line in ((first, second), (second, first)) for vertex in lines[own].tolist()]
         if first < second and len({vertex for vertex, _ in ends}) == 4 and touching.isdisjoint(ends):

@@ -160,18 +160,14 @@ class _Space:
         of_face = np.full(len(relief.surface.face_of), -1)
         of_face[list(self.planes.of_face)] = np.add(list(self.planes.of_face.values()), WALLS)
         wanted = ~cells.outermost[self.pairs].all(axis=1) | np.isin(cells.facets[:, 0], of_face)
-        entries = np.flatnonzero(wanted[cells.owners])
-        facets = np.concatenate([np.flatnonzero(wanted), cells.owners[entries]])
+        facets = np.flatnonzero(wanted)
         points = cells.centres[facets]
-        points[wanted.sum() :] += 0.9 * (cells.points[cells.rings[entries]] - points[wanted.sum() :])
         depths, hosts = relief.cover(points, 10 * SAME)
         hosts[cells.facets[facets, 0] != of_face[hosts]] = -1
         slivers = np.flatnonzero(depths < -relief.margin)
         slivers = slivers[relief.cover(points[slivers], 0.0, relief.sliver)[0] > -relief.margin]
         depths[slivers] = 0
-        peeking = np.bincount(
-            self.pairs[facets[slivers]].ravel(), cells.areas[facets[slivers]].repeat(2) + 1e-9, len(cells.parents)
-        )
+        peeking = RIM_AREA * cells.crossings(relief.sight_lines(relief.margin))
         full, empty = self._votes(facets, depths, hosts, cells.planes[cells.facets[facets, 0], :3])
         # A small face may fall between the facets' points, so it brings its own.
         points, normals, faces = relief.rims
@@ -180,8 +176,10 @@ class _Space:
             own + RIM_AREA * np.bincount(where, minlength=len(own))
             for own, where in ((full, behind), (empty, in_front))
         )
+        empty += RIM_AREA * cells.crossings(relief.sight_lines(relief.sliver))
+        peeking += RIM_AREA * np.bincount(cells.cells_at(relief.brinks), minlength=len(full)) * (full == 0)
         backing = np.column_stack([self.pairs[facets[hosts >= 0]].ravel(), hosts[hosts >= 0].repeat(2)])
-        return full, empty, peeking.astype(float), np.vstack([backing, np.column_stack([behind, faces])])
+        return full, empty, peeking, np.vstack([backing, np.column_stack([behind, faces])])
 
     def _votes(self, facets: Ints, depths: Floats, hosts: Ints, normals: Floats) -> tuple[Floats, Floats]:
         """From points on facets, each with its depth behind the relief, the face that it lies on, and its normal."""

@@ -30,6 +30,8 @@ def doubts(named: NamedSolid, front: Front, rivals: Iterable[Front]) -> Iterator
         yield "The lines are far from the solid's, so it may not be what was meant", []
     if len(gaps := arrangement.lines[arrangement.bridges & (surface.edge_of >= 0)]):
         yield "A short line was added where the drawing has a gap", gaps.tolist()
+    if front.slight_folds:
+        yield "The marked lines are read as slight folds", arrangement.lines[list(front.slight_folds)].tolist()
     if named.stray_dashes:
         yield "The marked lines are no edges of the solid", named.stray_dashes
     if closure.pieces > 1:

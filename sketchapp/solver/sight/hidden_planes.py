@@ -108,13 +108,21 @@ class Planes:
         for normal, anchors, price in sorted(
             found, key=lambda each: -np.ptp(each[1], axis=0).max() - np.abs(each[0]).max()
         ):
-            self._add(normal, anchors, price)
+            self._add(normal, anchors, price, drawn=True)
 
     def _add(
-        self, normal: Floats, anchors: Floats, price: float, tolerance: float = 0.0, offset: float | None = None
+        self,
+        normal: Floats,
+        anchors: Floats,
+        price: float,
+        tolerance: float = 0.0,
+        offset: float | None = None,
+        drawn: bool = False,
     ) -> int:
         normals, offsets = self.equations[:, :3], self.equations[:, 3]
-        gaps = np.abs(anchors @ normals.T - offsets).max(axis=0) + (np.abs(normals @ normal) < 0.998)
+        misses = np.abs(anchors @ normals.T - offsets)
+        gaps = misses.max(axis=0) + (np.abs(normals @ normal) < 0.998)
+        gaps += (gaps > SAME) & (misses.min(axis=0) < SAME) & drawn  # a kink in a contour goes on behind it
         if len(gaps) and gaps[same := int(gaps.argmin())] < (tolerance or self.tolerance):
             self.prices[same], self.anchors[same] = (
                 min(price, self.prices[same]),

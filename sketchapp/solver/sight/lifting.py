@@ -11,10 +11,10 @@ import numpy as np
 from sketchapp.constraints.conditions import Conditions, square_to
 from sketchapp.constraints.facts import regular_polygons
 from sketchapp.faces.noise import ROUGH, USUAL
+from sketchapp.geometry.arrays import norms
 from sketchapp.geometry.camera import Projection
 from sketchapp.geometry.facts import Hints
 from sketchapp.solver import priors
-from sketchapp.solver.fitting.refinement import polish
 from sketchapp.solver.fitting.regularise import regularise
 from sketchapp.solver.fitting.regularities import Scope, along_axes
 from sketchapp.solver.model import camera_model
@@ -25,6 +25,7 @@ from sketchapp.solver.search.reading import appraise
 from sketchapp.solver.sight.arrangement import Arrangement
 from sketchapp.solver.sight.cameras import Viewpoint, extrusions, fewest_regular_sides, viewpoints
 from sketchapp.solver.sight.convex import convex_surface, equilateral
+from sketchapp.solver.sight.folds import bent_seams, coplanarities, creased, flattened
 from sketchapp.solver.sight.labelling import Labelling, labellings
 from sketchapp.solver.sight.plane_filter import ASLANT
 from sketchapp.solver.sight.plausibility import (
@@ -43,7 +44,7 @@ MOST_VIEWPOINTS, MOST_LABELLINGS, MOST_LIFTS = 7, 12, 8
 MARGIN, VIEW_MARGIN = 6.5, 3.0  # nats behind the best labelling: for another, and for the most that a camera could hope
 SURELY_STEADY = 3.4  # nats of evidence for each of the first dozen or so junctions
 USUAL_SIZE = 70  # segments
-STRAINED = 3.0  # times the expected noise
+TAUT, STRAINED = 1.15, 3.0  # times the expected noise
 LUCKY_LINES = 20  # no more than these may come out equal by chance
 SURELY_CONVEX = 4.0  # nats of evidence for each corner
 
@@ -57,15 +58,30 @@ class Front:
     evidence: float
     score: float  # nats, with only a share of the evidence, since an open surface finds much by chance
     lift: Lift | None = None  # that it came from, unless it was taken to be a convex polyhedron
+    slight_folds: tuple[int, ...] = ()  # segments
 
     def charged(self, cost: float) -> Front:
         return replace(self, score=self.score - cost)
 
     def polished(self) -> Front:
         """With coincidences between distant parts too. They come last, as too many are chance to rank by."""
-        shape = polish(self.sketch, regularise(self.sketch, self.relief.shape), 1)
-        relief = replace(self.relief, shape=shape)
-        return replace(self, relief=relief) if np.isfinite(shape.evidence) and not distortion(relief) else self
+        front = self._with_its_folds()
+        relief = replace(front.relief, shape=regularise(front.sketch, front.relief.shape))
+        sound = np.isfinite(relief.shape.evidence) and not distortion(relief)
+        return replace(front, relief=relief) if sound and not flattened(relief).any() else front
+
+    def _with_its_folds(self) -> Front:
+        """The regularities are weighed afresh, with those vetoed that would flatten a slight fold."""
+        relief, seams = self.relief, bent_seams(self.relief)
+        if not (folds := seams | flattened(relief)).any():
+            return self
+        surface = creased(relief.surface, seams)
+        relief = replace(relief, surface=surface, shape=replace(relief.shape, body=surface.body, extra_conditions=None))
+        sketch = self.sketch.with_hints(self.sketch.hints | Hints(vetoed=coplanarities(relief, folds)))
+        relief = replace(relief, shape=regularise(sketch, relief.shape, Scope.FORM))
+        if not np.isfinite(relief.shape.evidence) or distortion(relief):
+            return self
+        return replace(self, sketch=sketch, relief=relief, slight_folds=tuple(surface.segments[folds].tolist()))
 
 
 def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
@@ -194,9 +210,16 @@ def _with_its_choices(sketch: NormalisedDrawing, lift: Lift) -> Shape:
         shape = regularise(sketch.with_hints(Hints(least_error=hints.least_error)), shape, Scope.GIVEN, rough=True)
         shape = replace(shape, extra_conditions=None)
     shape = regularise(sketch, shape, Scope.GIVEN, rough=True)
-    if np.isfinite(shape.evidence) and (noise > ROUGH or shape.noise <= STRAINED * max(noise, 1e-3)):
+    if np.isfinite(shape.evidence) and (noise > ROUGH or shape.noise <= TAUT * max(noise, 1e-3)):
         return shape
-    # One of the choices is wrong, and bends everything else. Each is then left to stand on its own evidence.
+    # A choice is wrong, and bends all around it. Those at the corners that it moves most must earn their place.
+    if np.isfinite(shape.evidence) and (chosen := shape.extra_conditions):
+        strains = norms(camera_model.seen_in(shape.state)[:, :2] - sketch.page) / sketch.errors(noise)
+        easy = (strains < max(2.5, strains.max() / 2))[chosen.corners] | ~chosen.factors.any(axis=2)
+        eased = regularise(sketch, replace(start, extra_conditions=chosen[easy.all(axis=1)]), Scope.AXES, rough=True)
+        shape = eased if np.isfinite(eased.evidence) and eased.noise < 0.8 * shape.noise else shape
+        if shape.noise <= STRAINED * max(noise, 1e-3):
+            return shape
     unaided = regularise(sketch, start, Scope.FORM, rough=True)
     return max(shape, unaided, key=lambda each: (np.isfinite(each.evidence), -each.noise))
 

@@ -16,9 +16,9 @@ from sketchapp.solver.initialisation.depth import match_axes
 from sketchapp.solver.sight.arrangement import TOUCH
 from sketchapp.solver.sight.closing import Closure
 from sketchapp.solver.sight.junctions import FLAT
+from sketchapp.solver.sight.surface import DRAWN_STRAIGHT
 
 FURTHEST_CORNER = 0.05  # of the diagonal: a drawn corner that the solid lacks is put on an edge this near
-DRAWN_STRAIGHT = 2e-3  # radians
 Line = tuple[int, int]
 
 
@@ -54,10 +54,7 @@ class NamedSolid:
         points[vertices[darts]] = relief.corners[corners[darts]]
         alone = np.array([len(arrangement.around[junction]) < 3 for junction in surface.junctions])
         # Where a seam ends on an edge that was drawn straight through, that edge stays whole.
-        ways = np.exp(1j * arrangement.headings) * (surface.labels != FLAT)
-        pulls = np.abs(np.bincount(surface.sectors, ways.real) + 1j * np.bincount(surface.sectors, ways.imag))
-        straight = (creases == 2) & (pulls[surface.corners] < DRAWN_STRAIGHT)
-        real[vertices[darts]] = (((creases > 1) | alone) & ~straight)[corners[darts]]
+        real[vertices[darts]] = (((creases > 1) | alone) & (surface.kinks > DRAWN_STRAIGHT))[corners[darts]]
         drawing = arrangement.sketch.drawing
         # A line that stops well short of another ends in a corner, from which the next was too short to draw.
         real |= norms(arrangement.page[arrangement.junction_of] - drawing.vertices) > TOUCH / 2

@@ -20,6 +20,8 @@ from sketchapp.solver.sight.junctions import LEFT, RIGHT
 from sketchapp.solver.sight.surface import VisibleSurface
 
 ALONG_EDGES = np.array([0.03, 0.25, 0.5, 0.75, 0.97])  # where an edge is sampled
+SPACING = 0.012  # of the samples along a line where nothing may be missed
+HAIR = 1e-5
 
 
 @dataclass(frozen=True)
@@ -170,15 +172,47 @@ class Relief:
     @cached_property
     def rims(self) -> tuple[Floats, Floats, Ints]:
         """Points just within each face's outline, however small it is, with the face's normal and its number."""
-        patches, shares = self.patches, ALONG_EDGES[:, None, None]
-        starts, ends = patches.points[patches.sides.T]
-        inwards = unit((ends - starts)[:, 1::-1] * [-1, 1]) * self._insets[patches.owners, None]
-        normals = patches.normals[patches.owners]
-        inwards = np.column_stack([inwards, -np.vecdot(inwards, normals[:, :2]) / (normals[:, 2] + 1e-9)])
-        seen = (starts + shares * (ends - starts) + inwards).reshape(-1, 3)
-        hosts = patches.cover(seen, self.margin, self._insets / 2, 1e-6)[1]
+        points, inwards, sides = self._outlines
+        seen = points + inwards * self._insets[self.patches.owners[sides], None]
+        hosts = self.patches.cover(seen, self.margin, self._insets / 2, 1e-6)[1]
         faces = self.surface.face_of[self.shown[hosts[hosts >= 0]]]
         return self.unsee(seen[hosts >= 0]), self.normals[faces], faces
+
+    @cached_property
+    def brinks(self) -> Floats:
+        """Points a hair past each contour and behind its face, which are empty however narrow the notch there is."""
+        points, inwards, sides = self._outlines
+        seen = (points - HAIR * inwards)[self.surface.labels[self.patches.sides[sides, 0]] == LEFT] - [0, 0, HAIR]
+        return self.unsee(seen[self.patches.cover(seen, 0.0, self._insets, 0.0)[0] < -self.margin])
+
+    @cached_property
+    def _outlines(self) -> tuple[Floats, Floats, Ints]:
+        """Seen points along the patches' sides; a step from each into its patch, of unit length on the page; and the
+        side that each is on."""
+        patches = self.patches
+        ends, normals = patches.points[patches.sides], patches.normals[patches.owners]
+        inwards = unit((ends[:, 1] - ends[:, 0])[:, 1::-1] * [-1, 1])
+        inwards = np.column_stack([inwards, -np.vecdot(inwards, normals[:, :2]) / (normals[:, 2] + 1e-9)])
+        points, sides = _spaced(ends)
+        return points, inwards[sides], sides
+
+    def sight_lines(self, clearance: float) -> Floats:
+        """(k, 2, 3): from the eye, past each contour by the clearance, to a little short of what lies behind it.
+
+        Whatever is partly in sight goes out of sight at a contour, so one of these passes through it.
+        """
+        arrangement, patches = self.surface.arrangement, self.patches
+        darts = np.flatnonzero(self.surface.labels == RIGHT)
+        ends = self.page[arrangement.ends.ravel()[np.column_stack([darts, darts ^ 1])]]
+        page, lines = _spaced(ends)
+        page += 1.05 * clearance * unit((ends[:, 1] - ends[:, 0])[:, ::-1] * [-1, 1])[lines]
+        planes = np.tile([0.0, 0.0, 1.0, -2 / (1 + 2 * self.camera.convergence)], (len(self.surface.face_of), 1))
+        planes[self.shown] = patches.planes
+        planes = planes[arrangement.sides.ravel()[darts[lines]]]
+        nearness = (planes[:, 3] + 1.05 * self.margin - np.vecdot(planes[:, :2], page)) / (planes[:, 2] + 1e-9)
+        far = np.column_stack([page, np.clip(nearness, -2, 2)])
+        far = far[patches.cover(far, clearance, self._insets, 0.0)[0] < -self.margin]
+        return np.stack([self.unsee(far * [1, 1, 0] + [0, 0, 2]), self.unsee(far)], axis=1)
 
     @cached_property
     def normals(self) -> Floats:
@@ -191,6 +225,8 @@ class Relief:
         """Of the face in sight at each point of the page; NaN where there is none."""
         patches, nearness = self.patches, np.full(len(page), np.nan)
         for face, (x, y, z, offset) in enumerate(patches.planes.tolist()):
+            if not z:  # it is edge on
+                continue
             seen = np.column_stack([page, (offset - page @ [x, y]) / z])
             lies = patches.cover(seen, self.margin, np.full(len(self.shown), -self.margin), 1e-9)[1] == face
             nearness[lies] = np.fmax(nearness, seen[:, 2])[lies]
@@ -246,10 +282,19 @@ class Relief:
     def unexplained(self, points: Floats, edges: Ints) -> tuple[Floats, Floats]:
         """Redraw a closed solid. How much of each of its edges shows where no line is, and of each crease it lacks."""
         tolerance, ends = self.sliver + 0.002, points[edges]
-        samples = (ends[:, :1] + ALONG_EDGES[:, None] * (ends[:, 1:] - ends[:, :1])).reshape(-1, 3)
+        samples, lines = _spaced(ends)
         depths, hosts = self.cover(samples, self.margin / 2, tolerance)
-        astray = ((depths < -tolerance) | (hosts >= 0)).reshape(len(edges), -1).mean(axis=1)
+        astray = np.bincount(lines, (depths < -self.margin) | (hosts >= 0)) / np.bincount(lines)
         missing = (feet(self.samples.reshape(-1, 3), ends)[0].min(axis=1) > tolerance).reshape(len(self.samples), -1)
         return astray * norms(line_vectors(points, edges)), missing.mean(axis=1) * norms(
             self.samples[:, -1] - self.samples[:, 0]
         )
+
+
+def _spaced(ends: Floats) -> tuple[Floats, Ints]:
+    """Evenly spaced points along each of (m, 2, d) lines, and the line that each is on."""
+    runs = ends[:, 1] - ends[:, 0]
+    counts = np.clip(norms(runs) / SPACING, 3, 100).astype(np.int64)
+    lines = np.arange(len(ends)).repeat(counts)
+    shares = (np.arange(len(lines)) - (np.cumsum(counts) - counts)[lines] + 0.5) / counts[lines]
+    return ends[lines, 0] + shares[:, None] * runs[lines], lines

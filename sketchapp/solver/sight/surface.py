@@ -11,11 +11,13 @@ from networkx.utils import UnionFind
 
 from sketchapp.faces.lacks import STRAIGHT
 from sketchapp.faces.noise import turn
-from sketchapp.geometry.arrays import Face, Flags, Ints
+from sketchapp.geometry.arrays import Face, Flags, Floats, Ints
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.sight.arrangement import OUTSIDE, Arrangement
 from sketchapp.solver.sight.junctions import FLAT, LEFT, RIGHT
 from sketchapp.solver.sight.plane_filter import ASLANT
+
+DRAWN_STRAIGHT = 2e-3  # radians
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +74,13 @@ class VisibleSurface:
     def creases(self) -> Flags:
         """The edges that are not seams."""
         return self.labels[2 * self.segments] != FLAT
+
+    @cached_property
+    def kinks(self) -> Floats:
+        """At each corner of two creases, about the angle by which they were drawn out of line; elsewhere infinite."""
+        ways = np.exp(1j * self.arrangement.headings) * (self.labels != FLAT)
+        pulls = np.hypot(np.bincount(self.sectors, ways.real), np.bincount(self.sectors, ways.imag))[self.corners]
+        return np.where(np.bincount(self.edges[self.creases].ravel(), minlength=len(pulls)) == 2, pulls, np.inf)
 
     @cached_property
     def face_of(self) -> Ints:

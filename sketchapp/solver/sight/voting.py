@@ -23,6 +23,7 @@ from sketchapp.solver.sight.tally import MOVES, tally
 FREE = 0.1  # of its prior variance: a direction that keeps more is free
 MOST_PAIRS = 10
 SET_BACK = 0.04  # how far behind a contour a face is put when nothing says
+LEAST_STEP = 0.004
 
 
 @dataclass(frozen=True, eq=False)
@@ -227,6 +228,9 @@ class _Ballot:
         across = segments.ways[folds // 2, ::-1] * [1, -1] * np.where(labels[folds] == CONVEX, 1, -1)[:, None]
         bends = 0.2 * np.einsum("pk,pkd->pd", across, (self.planes[folds] - self.planes[folds ^ 1])[:, :2])
         bends[:, 0] -= 0.01 + self.error
+        # Parallel faces that rested on one another would be one face, with no line between.
+        parallel = np.abs(self.planes[contours, :2] - self.planes[contours ^ 1, :2]).max(axis=(1, 2), initial=0) < 0.08
+        gaps[parallel, 0] -= 2 * self.error + LEAST_STEP
         return np.vstack([gaps, bends]), np.repeat([0.7, 1.5], [len(gaps), len(bends)])
 
     def _probes_across(self, darts: Ints) -> Floats:

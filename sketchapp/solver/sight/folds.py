@@ -1,0 +1,57 @@
+"""Folds so slight that the fit would iron them flat. A line that was drawn as a fold stays one."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sketchapp.faces.noise import ROUGH
+from sketchapp.geometry.arrays import Flags, norms
+from sketchapp.geometry.facts import Fact, Kind
+from sketchapp.solver.sight.junctions import CONCAVE, CONVEX, FLAT
+from sketchapp.solver.sight.relief import Relief
+from sketchapp.solver.sight.surface import DRAWN_STRAIGHT, VisibleSurface
+
+NEARLY_STRAIGHT = 0.5  # radians
+
+
+def flattened(relief: Relief) -> Flags:
+    """The edges that were labelled as folds, but have one plane on both sides."""
+    surface = relief.surface
+    left, right = relief.normals[surface.face_of[surface.arrangement.sides[surface.segments].T]]
+    return np.isin(surface.labels[2 * surface.segments], (CONVEX, CONCAVE)) & (np.vecdot(left, right) > 1 - 1e-12)
+
+
+def bent_seams(relief: Relief) -> Flags:
+    """The seams at which a steady hand bent the face's outline.
+
+    A marking ends on a line that runs straight on. Where blocks meet, the seam goes on round them, or into a nook.
+    """
+    surface, sketch = relief.surface, relief.surface.arrangement.sketch
+    seams, count = ~surface.creases, len(surface.corners)
+    if not seams.any() or relief.shape.noise > ROUGH or sketch.hints.least_error:
+        return np.zeros_like(seams)
+    onward = seams | (surface.labels[2 * surface.segments] == CONCAVE)
+    lone = (np.bincount(surface.edges[onward].ravel(), minlength=count) == 1) & (surface.kinks > DRAWN_STRAIGHT)
+    lone &= np.bincount(surface.edges.ravel(), minlength=count) > 2
+    return seams & lone[surface.edges].all(axis=1) & (surface.kinks[surface.edges] < NEARLY_STRAIGHT).any(axis=1)
+
+
+def creased(surface: VisibleSurface, seams: Flags) -> VisibleSurface:
+    """With those of its edges as folds."""
+    darts = np.append(seams, False)[surface.edge_of].repeat(2) & (surface.labels == FLAT)
+    return replace(surface, labels=np.where(darts, CONVEX, surface.labels))
+
+
+def coplanarities(relief: Relief, folds: Flags) -> tuple[Fact, ...]:
+    """For each fold, the fact that would make it flat, stated of its ends and the furthest corner on either side."""
+    surface, corners, found = relief.surface, relief.corners, []
+    for (a, b), segment in zip(surface.edges[folds].tolist(), surface.segments[folds].tolist(), strict=True):
+        parts = []
+        for face in surface.face_of[surface.arrangement.sides[segment]].tolist():
+            if face in surface.broad:
+                own = np.concatenate(surface.faces[face])
+                furthest = norms(np.cross(corners[own] - corners[a], corners[b] - corners[a])).argmax()
+                parts.append((a, b, int(own[furthest])))
+        if len(set(parts)) == 2:
+            found.append(Fact(Kind.COPLANAR, tuple(parts)))
+    return tuple(found)
