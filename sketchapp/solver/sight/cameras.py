@@ -11,10 +11,9 @@ from math import prod
 import numpy as np
 from scipy.ndimage import maximum_filter
 
-from sketchapp.faces.noise import ROUGH, USUAL, turn
+from sketchapp.faces.noise import PRECISE, ROUGH, USUAL, turn
 from sketchapp.geometry.arrays import Flags, Floats, unit
 from sketchapp.geometry.camera import Projection
-from sketchapp.solver import priors
 from sketchapp.solver.initialisation import starts
 from sketchapp.solver.initialisation.camera_estimation import perspective_views, usual_depth_scale
 from sketchapp.solver.model import camera_model
@@ -31,13 +30,16 @@ from sketchapp.solver.model.camera_model import (
     CameraGuess,
 )
 from sketchapp.solver.search.reading import viewpoint_cost
+from sketchapp.solver.sight import priors
 from sketchapp.solver.sight.arrangement import Arrangement
 from sketchapp.solver.sight.convex import regular_nearness
 from sketchapp.solver.sight.labelling import axis_costs
+from sketchapp.solver.sight.plane_filter import ASLANT
 
 PERSPECTIVE_NOISE = 2e-3, 4e-3  # converging lines spoil the first estimate, so it is kept within these
 MOST_SWEPT, MOST_EXTRUSIONS, MOST_EXTRUDED_FACES = 5, 3, 8
 LOW_EYE = np.radians(5)
+ISOMETRIC = CameraGuess(ORTHOGRAPHIC, np.r_[np.pi / 4, np.arctan(np.sqrt(0.5)), np.zeros(camera_model.SETTINGS - 2)])
 _SWEEPS: dict[camera_model.CameraFamily, dict[int, np.ndarray]] = {
     ORTHOGRAPHIC: {AZIMUTH: np.arange(7.5, 85, 5), ELEVATION: np.arange(3, 64, 6), ROLL: np.arange(-40, 41, 10)},
     EYE_LEVEL: {AZIMUTH: np.arange(35, 56, 10), ROLL: np.arange(-10, 11, 5)},
@@ -53,6 +55,7 @@ class Viewpoint:
     hope: float  # the least that a labelling could cost, with the prior
     allowed: Flags  # (s, 4): the axes that each segment may follow, and lastly whether it may follow none
     extruded: int | None = None  # the axis that every line follows or is square to
+    regular: bool = False  # whether the face that is drawn out is a regular polygon
 
 
 def viewpoints(arrangement: Arrangement, rough: bool) -> list[Viewpoint]:
@@ -71,6 +74,7 @@ def viewpoints(arrangement: Arrangement, rough: bool) -> list[Viewpoint]:
 def extrusions(arrangement: Arrangement, noise: float) -> list[Viewpoint]:
     """For a rough drawing of few faces: those under which it is best explained as one face drawn out along an axis."""
     gains, found, underside = _gains(arrangement, noise), [], arrangement.underside(0.85)
+    regular: list[Viewpoint] = []
     for leaving in _leaving_lines(arrangement):
         for family, axis in product(_SWEEPS, (0, 1)):
             if arrangement.sketch.allows(family.projection):
@@ -90,14 +94,13 @@ def extrusions(arrangement: Arrangement, noise: float) -> list[Viewpoint]:
                         axis,
                     )
                 )
-        for view, _, bonus in _by_polygon(arrangement, noise):
-            costs = axis_costs(arrangement, view, noise)[0][leaving].sum(axis=0)
-            axis = int(costs.argmin())
-            found.append(
-                (bonus - costs[axis] - _cost(view, noise), view, leaving[:, None] == (np.arange(4) == axis), axis)
-            )
+        for view, _, _ in _by_polygon(arrangement, noise):
+            costs = axis_costs(arrangement, view, noise)[0][leaving, 2]
+            if np.isfinite(costs).all() and costs.sum() < 0:
+                allowed = np.arange(4) == np.where(leaving, 2, ASLANT)[:, None]
+                regular = [Viewpoint(view, noise, _cost(view, noise), 0.0, allowed, 2, regular=True)]
     best = sorted(found, key=lambda each: -each[0])[:MOST_EXTRUSIONS]
-    return [
+    return regular + [
         Viewpoint(_fitted(arrangement, view, noise, allowed), noise, _cost(view, noise), -score, allowed, axis)
         for score, view, allowed, axis in best
     ]
@@ -125,6 +128,10 @@ def _for_a_steady_hand(arrangement: Arrangement) -> Iterator[tuple[CameraGuess, 
         return
     lines = np.unique(arrangement.lines[~arrangement.bridges], axis=0)
     parallel = starts.parallel_views(steady, Body([], lines, closed=False))
+    if steady.noise < PRECISE and sketch.allows(Projection.ORTHOGRAPHIC):
+        follows = axis_costs(arrangement, ISOMETRIC, steady.noise)[0] < 0
+        if follows[:, :2].any():
+            yield ISOMETRIC, steady.noise, priors.ISOMETRIC
     yield from ((view, steady.noise, 0.0) for view in parallel)
     yield from _by_polygon(arrangement, steady.noise)
     finer = sketch.as_precise_as(max(float(np.clip(sketch.noise, *PERSPECTIVE_NOISE)), sketch.least_noise))
@@ -210,6 +217,7 @@ def _by_polygon(arrangement: Arrangement, noise: float) -> Iterator[tuple[Camera
             first = unit(first - first @ normal * normal)
             settings = camera_model.facing(np.column_stack([first, np.cross(normal, first), normal]))
             if settings[ELEVATION] > 0:
+                settings[ROLL] *= abs(settings[ROLL]) > 20 * noise
                 yield CameraGuess(ORTHOGRAPHIC, settings), noise, priors.REGULAR_SIDE * count
         return
 

@@ -22,7 +22,7 @@ from sketchapp.geometry.min_cut import min_cut
 from sketchapp.geometry.packed_faces import PackedFaces
 from sketchapp.geometry.segments import crossings, feet
 from sketchapp.jobs.cancel import Checkpoint
-from sketchapp.solver import priors
+from sketchapp.solver.sight import priors
 from sketchapp.solver.sight.hidden_planes import SAME, Planes
 from sketchapp.solver.sight.relief import MirrorPlane, Relief
 

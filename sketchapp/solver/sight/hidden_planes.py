@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from sketchapp.geometry.arrays import Floats, Ints, norms, unit
-from sketchapp.solver import priors
+from sketchapp.solver.sight import priors
 from sketchapp.solver.sight.relief import MirrorPlane, Relief
 
 AXES = np.eye(3)

@@ -10,7 +10,7 @@ import numpy as np
 
 from sketchapp.geometry.arrays import Flags, Floats, Ints
 from sketchapp.kernels import kernel, kernel_part
-from sketchapp.solver.priors import LinePrices
+from sketchapp.solver.sight.priors import LinePrices
 
 CONVEX, CONCAVE, LEFT, RIGHT, FLAT, UNLABELLED = range(6)
 LABELS = 5

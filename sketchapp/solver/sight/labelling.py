@@ -7,16 +7,16 @@ that earlier ones refute, and for planes in the wrong order.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from sketchapp.faces.noise import ROUGH, SWAY, turn
 from sketchapp.geometry.arrays import Flags, Floats, Ints, norms
 from sketchapp.kernels import kernel, kernel_part
-from sketchapp.solver import priors
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.camera_model import CameraGuess
+from sketchapp.solver.sight import priors
 from sketchapp.solver.sight.arrangement import OUTSIDE, Arrangement
 from sketchapp.solver.sight.junctions import (
     CONCAVE,
@@ -51,6 +51,18 @@ class Labelling:
     label_cost: float  # the part of that which the labels and junctions take
     planes: Floats  # (3r + 3,) the mean; `segments.planes` says whose is where
     covariance: Floats
+
+    @cached_property
+    def columns(self) -> Ints:
+        """(2s, 3): the unknowns of the plane left of each dart."""
+        return self.segments.planes.ravel()[:, None] + np.arange(3)
+
+    @cached_property
+    def probes(self) -> Floats:
+        """(2s, 3): what takes those to that plane's nearness where the dart starts."""
+        arrangement = self.arrangement
+        offsets = arrangement.page[arrangement.ends.ravel()] - arrangement.boxes.mean(axis=1)[arrangement.sides.ravel()]
+        return np.column_stack([offsets, np.ones(len(offsets))])
 
     def misfits(self, planes: Floats, covariance: Floats | None = None) -> float:
         """The price of the lines at which these planes are in the wrong order, or meet at a sharp edge."""

@@ -14,7 +14,6 @@ from sketchapp.faces.noise import ROUGH, USUAL
 from sketchapp.geometry.arrays import norms
 from sketchapp.geometry.camera import Projection
 from sketchapp.geometry.facts import Hints
-from sketchapp.solver import priors
 from sketchapp.solver.fitting.regularise import regularise
 from sketchapp.solver.fitting.regularities import Scope, along_axes
 from sketchapp.solver.model import camera_model
@@ -22,6 +21,7 @@ from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.search.multistart import Effort
 from sketchapp.solver.search.reading import appraise
+from sketchapp.solver.sight import priors
 from sketchapp.solver.sight.arrangement import Arrangement
 from sketchapp.solver.sight.cameras import Viewpoint, extrusions, fewest_regular_sides, viewpoints
 from sketchapp.solver.sight.convex import convex_surface, equilateral
@@ -38,9 +38,10 @@ from sketchapp.solver.sight.plausibility import (
     plainness,
 )
 from sketchapp.solver.sight.relief import Relief
+from sketchapp.solver.sight.twins import allowed_axes, mirror_twins, mirrored
 from sketchapp.solver.sight.voting import Lift, lifts
 
-MOST_VIEWPOINTS, MOST_LABELLINGS, MOST_LIFTS = 7, 12, 8
+MOST_VIEWPOINTS, MOST_LABELLINGS, MOST_LIFTS, MOST_MIRRORED = 7, 12, 8, 2
 MARGIN, VIEW_MARGIN = 6.5, 3.0  # nats behind the best labelling: for another, and for the most that a camera could hope
 SURELY_STEADY = 3.4  # nats of evidence for each of the first dozen or so junctions
 USUAL_SIZE = 70  # segments
@@ -90,6 +91,7 @@ def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
     polyhedron = found and len(arrangement.ends) > LUCKY_LINES and found[0].evidence > SURELY_CONVEX * junctions
     if not (polyhedron and effort.hurried):
         found += filter(None, map(_made_exact, _likely_lifts(arrangement, rough=False)))
+        found += filter(None, map(_made_exact, _mirrored_lifts(found)))
     steady = [front for front in found if front.relief.shape.noise <= ROUGH]
     steadiness = max((front.evidence - near_miss_cost(front.relief) for front in steady), default=-np.inf)
     best = max(found, key=attrgetter("score"), default=None)
@@ -142,6 +144,25 @@ def _likely_lifts(arrangement: Arrangement, rough: bool) -> list[Lift]:
     return kept[: affordable(arrangement, MOST_LIFTS)]
 
 
+def _mirrored_lifts(found: list[Front]) -> Iterator[Lift]:
+    """Under the likeliest cameras, where the page shows a symmetry that the best lift so far does not have."""
+    ranked = sorted((front for front in found if front.lift), key=attrgetter("score"), reverse=True)
+    firsts: dict[int, Lift] = {}
+    for front in ranked:
+        if front.lift and front.score > ranked[0].score - MARGIN:
+            firsts.setdefault(id(front.lift.labelling.view), front.lift)
+    for lift in list(firsts.values())[:MOST_MIRRORED]:
+        arrangement, view, noise = lift.labelling.arrangement, lift.labelling.view, lift.labelling.noise
+        mirrors = [] if view.settings[camera_model.CONVERGENCE] else mirror_twins(arrangement, view, noise)
+        real = ~lift.surface.stems
+        seen = lift.surface.junctions[real], camera_model.seen_in(lift.state)[:, 2][real]
+        if any(twins.belied_by(*seen) for twins in mirrors):
+            arrangement.sketch.checkpoint()
+            labelled = labellings(arrangement, view, noise, allowed_axes(arrangement, view, noise, mirrors), np.inf)
+            own = [lifts(mirrored(labelling, mirrors))[0] for labelling in labelled[: affordable(arrangement, 3)]]
+            yield from sorted(own, key=lambda each: each.labelling.cost + _cost_of_lifting(each))[:1]
+
+
 def _labelled(arrangement: Arrangement, viewpoint: Viewpoint, bar: float) -> list[tuple[float, Labelling]]:
     """Each with its cost, the viewpoint's included."""
     arrangement.sketch.checkpoint()
@@ -154,11 +175,14 @@ def _plain_lifts(arrangement: Arrangement, rough: list[Viewpoint], bar: float) -
     squared = sorted((found for each in square for found in _labelled(arrangement, each, bar)[:1]), key=itemgetter(0))
     kept = [lifts(labelling)[0] for _, labelling in squared[:2]]
     for viewpoint in extrusions(arrangement, rough[0].noise):
-        for _, labelling in _labelled(arrangement, viewpoint, bar)[:1]:
+        for _, labelling in _labelled(arrangement, viewpoint, np.inf if viewpoint.regular else bar)[:1]:
             lift = lifts(labelling)[0]
             across = lift.surface.edges[lift.surface.axes == ASLANT]
+            choices = [square_to(across, np.eye(3)[viewpoint.extruded])]
+            if viewpoint.regular and (loops := lift.surface.body.loops):
+                choices.append(regular_polygons(np.array([max(loops, key=len)])))
             if len(across) or not kept:
-                kept.append(replace(lift, choices=square_to(across, np.eye(3)[viewpoint.extruded])))
+                kept.append(replace(lift, choices=Conditions.joined(choices)))
     return kept
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from sketchapp.geometry.arrays import Floats, Ints
 from sketchapp.geometry.triples import Vector, inner, mix
 from sketchapp.kernels import kernel, kernel_part
-from sketchapp.solver import priors
+from sketchapp.solver.sight import priors
 from sketchapp.solver.sight.junctions import (
     CONVEX,
     FLAT,

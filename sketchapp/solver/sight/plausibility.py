@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from sketchapp.faces.noise import USUAL, line_vectors
+from sketchapp.faces.noise import PRECISE, USUAL, line_vectors
 from sketchapp.geometry.arrays import Floats, norms, unit
-from sketchapp.solver import priors
 from sketchapp.solver.model import camera_model
+from sketchapp.solver.sight import priors
 from sketchapp.solver.sight.cameras import face_on_cost
 from sketchapp.solver.sight.junctions import CONVEX, LEFT
 from sketchapp.solver.sight.relief import Relief
@@ -39,7 +39,8 @@ def irregularity(surface: VisibleSurface, state: Floats, noise: float) -> float:
 def oddity_of_view(relief: Relief) -> float:
     settings = relief.settings
     below = settings[camera_model.ELEVATION] < 0 or np.sin(settings[camera_model.SLANT]) < -1e-9
-    return float(priors.FROM_BELOW * below + face_on_cost(settings))
+    isometric = np.abs(np.abs(relief.rotation[2]) - np.sqrt(1 / 3)).max() < 1e-3 and relief.shape.noise < PRECISE
+    return float(priors.FROM_BELOW * below + face_on_cost(settings) - priors.ISOMETRIC * isometric)
 
 
 def oddity_of_hand(noise: float) -> float:

@@ -12,12 +12,12 @@ from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.facts import Fact, Hints, Kind
 from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.solid import Solid
-from sketchapp.solver import priors
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.report.assumptions import Regularised
 from sketchapp.solver.search.multistart import Effort
 from sketchapp.solver.search.reading import Reading
+from sketchapp.solver.sight import priors
 from sketchapp.solver.sight.arrangement import Arrangement
 from sketchapp.solver.sight.closing import Closure, closures
 from sketchapp.solver.sight.convex import hulls

@@ -12,8 +12,8 @@ from sketchapp.constraints.conditions import Conditions
 from sketchapp.faces.noise import line_vectors
 from sketchapp.geometry.arrays import Flags, Floats, Ints, norms, unit
 from sketchapp.geometry.segments import cross
-from sketchapp.solver import priors
 from sketchapp.solver.model import camera_model
+from sketchapp.solver.sight import priors
 from sketchapp.solver.sight.junctions import CONCAVE, CONVEX, LEFT, RIGHT
 from sketchapp.solver.sight.labelling import SPREADS, Labelling
 from sketchapp.solver.sight.plane_filter import ASLANT
@@ -76,9 +76,7 @@ class _Ballot:
         self.labelling, self.surface, self.arrangement = labelling, surface, labelling.arrangement
         arrangement, self.edges = labelling.arrangement, surface.edges
         sides, self.page = arrangement.sides.ravel(), arrangement.sketch.page[surface.junctions]
-        self.columns = labelling.segments.planes.ravel()[:, None] + np.arange(3)  # of the plane left of each dart
-        offsets = arrangement.page[arrangement.ends.ravel()] - arrangement.boxes.mean(axis=1)[sides]
-        self.probes = np.column_stack([offsets, np.ones(len(sides))])  # that plane's nearness where the dart starts
+        self.columns, self.probes = labelling.columns, labelling.probes
         self.shown = surface.face_of[sides] >= 0
         self.error = 1.5 * labelling.noise + 0.002
 

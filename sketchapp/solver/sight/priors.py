@@ -1,0 +1,93 @@
+"""The priors that only the lines in sight need. All are in nats unless they say otherwise."""
+
+from typing import NamedTuple
+
+
+class LinePrices(NamedTuple):
+    """What a labelling of the lines in sight pays. Kernels are handed these, so that none is compiled in."""
+
+    # For each line.
+    concave: float = 0.35
+    contour: float = 0.3
+    seam: float = 0.5
+    slanted_seam: float = 0.8  # more, if it follows no axis
+    undrawn_line: float = 0.5
+    # For each junction.
+    no_such_corner: float = 2.8  # where three faces meet
+    broken_contour: float = 1.2
+    many_faces: float = 0.3
+    dead_end: float = 5.0
+    accident: float = 2.5  # a line passes behind a corner
+    loose_yet_joined: float = 2.0
+    straight_by_chance: float = 0.8
+    seam_end: float = 1.0
+    meant_corner: float = 9.0  # two lines at an angle follow one axis
+    # For planes that belie a line's label, at most.
+    wrong_fold: float = 5.0
+    wrong_order: float = 4.0
+    grazing_contour: float = 2.5
+    sharp_edge: float = 1.2
+
+
+LINES = LinePrices()
+AXIS_ODDS = 0.8  # that a line follows one given axis, against none
+SUREST_HEADING = 0.03  # radians: agreeing with an axis more closely earns no more, as views have their accidents
+ROUGH_AXIS = 0.5
+ROUGH_TAILS, STEADY_TAILS = 3.0, 12.0  # degrees of freedom
+
+CORNER_ROOM = 0.15  # of the diagonal: about where a corner might have been drawn
+
+# Votes for the depths that the lines in sight leave free.
+LEVEL_LINE, GROUND_LINE, SQUARE_LINE = 1.1, 2.4, 0.7
+FACE_ALONG_AXIS = 1.0
+PARALLEL_LINES = 1.5
+SHARED_LEVEL = 0.1  # for each corner at it
+CENTRED_CORNER, CENTRED_PAIR = 0.25, 0.4
+RESTING, SET_BACK = 0.12, 0.01
+TWO_AXES = 1.5
+FAVOURED_CENTRING = 8.0
+DISORDER = 2.0
+OVERHANG, OVERHANG_PER_UNIT = 1.2, 3.0
+
+# Prices of a camera for the lines in sight.
+FROM_BELOW = 3.5
+FACE_ON = 2.5
+USUAL_TILT, TILTED = 0.04, 2.5  # radians of roll; the price of more
+ISOMETRIC = 4.0  # is earned by a precise drawing that is exactly so
+REGULAR_SIDE = 2.5  # is earned for each side of a polygon that the camera makes regular
+
+# Prices of a surface in sight. These were fitted to rank the right lift first on simulated drawings, then rounded.
+LEVEL_EDGE, SQUARE_EDGE, SKEW_EDGE = 0.25, 0.15, 0.4  # for one that follows no axis
+SKEW_FACE = 1.1
+OFF_THE_GROUND = 1.6
+LEVEL = 0.06  # for each distinct coordinate
+BULK = 1.2  # for each unit of its bounding box's sides
+FIN = 3.0  # a face with a contour but no convex edge, so that nothing shows its thickness
+SEE_THROUGH = 0.6
+UNSETTLED = 0.25
+COINCIDING_VOTES = 3.0  # is earned
+SEAM_AS_MEANT = 0.7
+POLYHEDRON = 1.0
+UPRIGHT_MIRROR = 1.6  # is earned
+ROUGHLY_SQUARE, ROUGHLY_EXTRUDED = 2.8, 1.5  # are earned
+LOST_DETAIL = 12.0
+NEAR_MISS = 2.0
+STEADY_BY_LUCK = 7.0  # the evidence that a rough drawing may seem to have for a steady hand
+USUAL_ROUGHNESS, WILD_HAND = 0.04, 1.2  # a noise; the price of twice that
+EVIDENCE_SHARE, PRIOR_SHARE, DISORDER_SHARE = 0.38, 0.8, 0.4
+
+# Prices of a unit of hidden area, by the kind of plane that it lies in. These are not nats.
+SPANNED_PLANE, SEEN_PLANE, BOUNDING_PLANE, SLANTED_PLANE, THIN_WALL, EDGE_ON = 0.9, 1.0, 1.2, 1.3, 1.8, 3.0
+FULLNESS = 2.5  # is earned by a unit of hidden volume
+MIRRORED_AREA = 5.0
+
+# Prices of a back.
+HIDDEN_CORNER = 0.5
+WHOLE_MIRROR = 1.0
+UPSIDE_DOWN = 2.5  # most solids stand on a flat base, so the top seldom says what is underneath
+HIDDEN_DENT = 2.5  # in the back of a solid whose front is convex
+SEPARATE_PIECE = 6.0
+EDGE_ON_SHARE = 10.0
+STRAY_DASH = 2.5
+WRONG_BACK = 600.0
+MISDRAWN = 25.0
