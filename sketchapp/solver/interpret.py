@@ -12,15 +12,16 @@ from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint
-from sketchapp.solver import priors
 from sketchapp.solver.attempt import Attempt
 from sketchapp.solver.hypotheses.hypothesis import Hypothesis
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
+from sketchapp.solver.priors import RIVALRY
 from sketchapp.solver.report.verdict import problem_with
 from sketchapp.solver.search.multistart import Effort
 from sketchapp.solver.sight.arrangement import Arrangement
 from sketchapp.solver.sight.doubts import FAITHFUL
 from sketchapp.solver.sight.lifting import Front
+from sketchapp.solver.sight.priors import EVIDENCE_SHARE
 from sketchapp.solver.sight.reading import SightReading, choice_of, sight_readings, solid_of
 from sketchapp.solver.unfinished import contradiction, is_a_sheet
 from sketchapp.solver.wireframes import RESOLUTION, AllEdges, best_wireframe, surplus
@@ -41,7 +42,7 @@ class InSight:
         best = self.readings[0]
         score = (
             best.score
-            + (1 - priors.EVIDENCE_SHARE) * best.front.evidence
+            + (1 - EVIDENCE_SHARE) * best.front.evidence
             - surplus(len(best.front.relief.surface.arrangement.page), RESOLUTION)
         )
         return replace(self._solid(best), score=score)
@@ -122,5 +123,5 @@ def _outdoes(in_sight: InSight, closed: AllEdges) -> bool:
     front = in_sight.readings[0].front
     regular = front.evidence > len(front.relief.corners) and in_sight.solid.inferred
     # If the outline is flat, which the drawing could have refuted, then it bounds a face.
-    flat_back = closed.solid.status.solved and closed.readings[0].shape.evidence > front.evidence + priors.RIVALRY
+    flat_back = closed.solid.status.solved and closed.readings[0].shape.evidence > front.evidence + RIVALRY
     return bool(regular and not flat_back and (not front.lift or closed.solid.status != Status.EXACT))

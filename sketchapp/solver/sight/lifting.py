@@ -19,6 +19,7 @@ from sketchapp.solver.fitting.regularities import Scope, along_axes
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
+from sketchapp.solver.priors import CORNER_ROOM
 from sketchapp.solver.search.multistart import Effort
 from sketchapp.solver.search.reading import appraise
 from sketchapp.solver.sight import priors
@@ -278,6 +279,6 @@ def _front(sketch: NormalisedDrawing, relief: Relief, cost: float, lift: Lift | 
         return None
     evidence, usual_priors = evidence_of(relief), appraise(sketch, relief.shape, 0.0).score - relief.shape.evidence
     # A precise drawing's accidents are as precise as its regularities, so a test counts no more than a steady hand's.
-    per_test = np.log(priors.CORNER_ROOM / np.array([USUAL, relief.surface.arrangement.sketch.noise]))
+    per_test = np.log(CORNER_ROOM / np.array([USUAL, relief.surface.arrangement.sketch.noise]))
     share = priors.EVIDENCE_SHARE * per_test[0] / per_test.max()
     return Front(sketch, relief, evidence, float(share * evidence + priors.PRIOR_SHARE * usual_priors - cost), lift)

@@ -5,6 +5,7 @@ import numpy as np
 from sketchapp.faces.noise import PRECISE, USUAL, line_vectors
 from sketchapp.geometry.arrays import Floats, norms, unit
 from sketchapp.solver.model import camera_model
+from sketchapp.solver.priors import CORNER_ROOM
 from sketchapp.solver.sight import priors
 from sketchapp.solver.sight.cameras import face_on_cost
 from sketchapp.solver.sight.junctions import CONVEX, LEFT
@@ -90,4 +91,4 @@ def evidence_of(relief: Relief) -> float:
     shared = np.bincount(surface.junctions, minlength=count) > 1
     measurements = np.bincount(surface.junctions, np.where(surface.stems, 1, 2), count)
     surplus = (measurements[shared] - 2).sum() - len(relief.bars)
-    return float(relief.shape.evidence - surplus * np.log(priors.CORNER_ROOM / relief.shape.noise))
+    return float(relief.shape.evidence - surplus * np.log(CORNER_ROOM / relief.shape.noise))

@@ -35,8 +35,6 @@ SUREST_HEADING = 0.03  # radians: agreeing with an axis more closely earns no mo
 ROUGH_AXIS = 0.5
 ROUGH_TAILS, STEADY_TAILS = 3.0, 12.0  # degrees of freedom
 
-CORNER_ROOM = 0.15  # of the diagonal: about where a corner might have been drawn
-
 # Votes for the depths that the lines in sight leave free.
 LEVEL_LINE, GROUND_LINE, SQUARE_LINE = 1.1, 2.4, 0.7
 FACE_ALONG_AXIS = 1.0

@@ -14,6 +14,7 @@ from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.solid import Solid
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
+from sketchapp.solver.priors import RIVALRY
 from sketchapp.solver.report.assumptions import Regularised
 from sketchapp.solver.search.multistart import Effort
 from sketchapp.solver.search.reading import Reading
@@ -27,7 +28,6 @@ from sketchapp.solver.sight.naming import Line, NamedSolid
 
 MOST_CLOSED = 3  # fronts
 FEW_FACES = 12  # a polyhedron with more is closed only by its convex hull, as its planes make too many cells
-RIVALRY = 1.5  # nats: a reading that is nearer than this to the best is nearly as likely
 
 
 @dataclass(frozen=True, eq=False)
