@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from sketchapp.geometry.design import Base as Base
     from sketchapp.geometry.design import Distance as Distance
     from sketchapp.geometry.design import Length as Length
+    from sketchapp.geometry.design import Size as Size
     from sketchapp.geometry.design import Thickness as Thickness
     from sketchapp.geometry.facts import Hints as Hints
     from sketchapp.geometry.features import Boss as Boss
@@ -78,6 +79,7 @@ _HOMES = {
     "Rib": "geometry.features",
     "Ring": "geometry.patterns",
     "Row": "geometry.patterns",
+    "Size": "geometry.design",
     "Slot": "geometry.outlines",
     "Solid": "geometry.solid",
     "Split": "geometry.features",

@@ -17,7 +17,7 @@ from sketchapp.constraints.evidence import ACCEPTED, IMPLIED, REQUIRED, Beliefs,
 from sketchapp.constraints.fit import fit
 from sketchapp.constraints.linear import Equations
 from sketchapp.geometry.arrays import Floats, Ints, diagonal
-from sketchapp.geometry.design import Angle, Dimension, Length
+from sketchapp.geometry.design import Angle, CornerDimension, Dimension, Length
 from sketchapp.geometry.packed_faces import PackedFaces
 from sketchapp.geometry.segments import distances_to
 from sketchapp.geometry.solid import Solid
@@ -42,8 +42,14 @@ class Driver:
         self.millimetre = 1 / (scale * self.size)
         self.flat = conditions.flat_faces(solid.faces, self.start)
 
-    def vertices(self, dimensions: list[Dimension]) -> Floats | None:
-        """Of the solid with these dimensions. None if they contradict each other, or would make it cut itself."""
+    def driven(self, dimensions: list[Dimension]) -> Solid | None:
+        """Returns the solid with these dimensions, or None if they conflict or would make it cut itself."""
+        if (vertices := self._vertices(_of_corners(dimensions))) is None:
+            return None
+        is_moved = vertices is not self.solid.vertices
+        return replace(self.solid, vertices=vertices, undriven=self.solid.vertices) if is_moved else self.solid
+
+    def _vertices(self, dimensions: list[CornerDimension]) -> Floats | None:
         required = self._required(dimensions)
         if np.abs(required.at(self.start).residuals).max(initial=0) <= EXACT:
             return self.solid.vertices
@@ -60,13 +66,13 @@ class Driver:
 
     def agree(self, dimensions: list[Dimension]) -> bool:
         """Whether flat faces can have these dimensions at all."""
-        return self._settled(self.start, self.start, self._required(dimensions)) is not None
+        return self._settled(self.start, self.start, self._required(_of_corners(dimensions))) is not None
 
     @cached_property
     def _regularities(self) -> Regularities:
         return Regularities.of(self.solid.assumptions, self.start)
 
-    def _attempts(self, required: Conditions, dimensions: list[Dimension]) -> Iterator[Floats]:
+    def _attempts(self, required: Conditions, dimensions: list[CornerDimension]) -> Iterator[Floats]:
         """Shapes that have the dimensions, the most regular first."""
         consistent, found = self._consistent(required, dimensions), False
         for wanted in (consistent, consistent[np.isin(consistent.kinds, KEPT_FIRST[:2])]):
@@ -79,10 +85,10 @@ class Driver:
                 found = True
                 yield self._keeping_most(start, points, required, wanted)
 
-    def _required(self, dimensions: list[Dimension], as_now: bool = False) -> Conditions:
+    def _required(self, dimensions: list[CornerDimension], as_now: bool = False) -> Conditions:
         return Conditions.joined([self.flat, *(self._conditions(dimension, as_now) for dimension in dimensions)])
 
-    def _conditions(self, dimension: Dimension, as_now: bool) -> Conditions:
+    def _conditions(self, dimension: CornerDimension, as_now: bool) -> Conditions:
         now = replace(self.solid, vertices=self.start)
         if isinstance(dimension, Angle):
             angle = measure.value_of(dimension, now) if as_now else dimension.value
@@ -97,7 +103,7 @@ class Driver:
         rows = [[*near, corner] for corner in far]
         return conditions.on_planes(rows, span * np.sign(conditions.on_planes(rows).at(self.start).residuals.sum()))
 
-    def _consistent(self, required: Conditions, dimensions: list[Dimension]) -> Regularities:
+    def _consistent(self, required: Conditions, dimensions: list[CornerDimension]) -> Regularities:
         """The regularities that survive a small step towards the dimensions.
 
         They all hold where the solid is now, so there it is exactly clear which of them depend on which.
@@ -113,7 +119,7 @@ class Driver:
         states = weigh(candidates, self.start, beliefs, 1e-6, rough=True).states[len(step) :]
         return self._regularities[np.isin(states, (ACCEPTED, IMPLIED))]
 
-    def _starts(self, dimensions: list[Dimension]) -> Iterator[Floats]:
+    def _starts(self, dimensions: list[CornerDimension]) -> Iterator[Floats]:
         """The solid stretched along its axes. An overall size takes the details with it; a detail moves alone."""
         own, now = self.solid.axes, replace(self.solid, vertices=self.start)
         axes = own if self.solid.is_thin and own is not None else self.solid.ground_axes
@@ -218,3 +224,8 @@ def _spanning(points: Floats, loop: list[int]) -> Ints:
     offsets = points[loop] - points[loop[0]]
     far = np.linalg.norm(offsets, axis=1).argmax()
     return np.array(loop)[[0, far, np.linalg.norm(np.cross(offsets, offsets[far]), axis=1).argmax()]]
+
+
+def _of_corners(dimensions: list[Dimension]) -> list[CornerDimension]:
+    """The size of a hole in a flat face moves no corner."""
+    return [item for item in dimensions if isinstance(item, CornerDimension)]

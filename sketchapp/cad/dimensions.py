@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from sketchapp.cad import measure
+from sketchapp.cad.hole_features import with_drawn_holes
 from sketchapp.cad.references import Datums, DrawnBody
 from sketchapp.cad.sites import site_of
 from sketchapp.cad.skeleton import steadied
 from sketchapp.cad.suiting import suiting
 from sketchapp.geometry.arrays import diagonal
-from sketchapp.geometry.design import Angle, Base, Design, Dimension, Item, Thickness
+from sketchapp.geometry.design import Angle, Base, Design, Dimension, Item, Size, Thickness
 from sketchapp.geometry.facts import Fact
 from sketchapp.geometry.features import Blend, Feature, Hollow, Placed, Revolve, Rib, Split
+from sketchapp.geometry.lengths import text_in
 from sketchapp.geometry.naming import GONE
 from sketchapp.geometry.patterns import Pattern
 from sketchapp.geometry.problem import Problem
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 
 # By name, so that holding a document loads none of SciPy, numba and OpenCASCADE.
 DRIVER, STILL_TRUE = "sketchapp.cad.dimension_solver:Driver", "sketchapp.cad.regularities:still_true"
+SWEEP_DRIVER = "sketchapp.cad.sweep_dimensions:SweepDriver"
 THICKENED = "sketchapp.cad.thickening:thickened"
 Refusals = dict[Item, str]
 
@@ -39,6 +42,8 @@ class Sized(Origin):
 
     def assumptions(self, solid: Solid) -> list[Fact]:
         """Those of the unsized solid's assumptions that no dimension has overridden."""
+        if solid.curved or not solid.design.dimensions:
+            return self.unsized.assumptions
         return pkgutil.resolve_name(STILL_TRUE)(self.unsized.assumptions, solid)
 
 
@@ -52,7 +57,7 @@ def sized(solid: Solid, design: Design, checkpoint: Checkpoint = keep_going, *, 
 
     Unless this reading was `chosen`, another that suits the dimensions may take its place.
     """
-    if not design.items:
+    if not (design.items or (solid.drawn and not solid.curved)):
         return solid if design == solid.design else replace(solid, design=design)
     if solid.closed and not chosen:
         solid = suiting(solid, design.dimensions)
@@ -68,11 +73,12 @@ def sized(solid: Solid, design: Design, checkpoint: Checkpoint = keep_going, *, 
 
 
 def with_features(solid: Solid, design: Design) -> Solid:
-    """With another design that has the same dimensions."""
+    """Returns it with another design that has the same dimensions. The holes that are drawn join that."""
     unmet: Refusals = {
         item: message for item, message in solid.unmet.items() if isinstance(item, Dimension | Thickness)
     }
-    datums = Datums(DrawnBody(replace(solid, design=design).placed()), wall=0.0)
+    placed = replace(solid, design=design).placed()
+    design, datums = with_drawn_holes(design, placed), Datums(DrawnBody(placed), wall=0.0)
     for item in design.items:
         try:
             if isinstance(item, Base):
@@ -89,6 +95,8 @@ def with_features(solid: Solid, design: Design) -> Solid:
 def name_of(item: Item, unit: str) -> str:
     if isinstance(item, Base):
         return "the base"
+    if isinstance(item, Size):
+        return f"the {text_in(unit, item.value)} {item.name} of {item.of}"
     if isinstance(item, Feature) and item.name.lower().startswith(item.noun):
         return item.name
     if isinstance(item, Hollow):
@@ -148,24 +156,22 @@ def _driven(solid: Solid, dimensions: list[Dimension], unmet: Refusals, checkpoi
     """The first length sets the scale."""
     first = next((item for item in dimensions if not isinstance(item, Angle)), None)
     scale = first.value / measure.value_of(first, solid) if first else None
-    driver = pkgutil.resolve_name(DRIVER)(solid, scale or 1.0, checkpoint)
-    vertices, kept, waiting = solid.vertices, list[Dimension](), [dimensions]
+    driver = pkgutil.resolve_name(SWEEP_DRIVER if solid.curved else DRIVER)(solid, scale or 1.0, checkpoint)
+    kept, waiting = list[Dimension](), [dimensions]
     while waiting:  # all at once, halving the list wherever it fails
         batch = waiting.pop()
         try:
-            moved, cause = driver.vertices(kept + batch), None
+            moved, cause = driver.driven(kept + batch), None
         except ValueError as error:
             moved, cause = None, error
         if moved is not None:
-            vertices, kept = moved, kept + batch
+            solid, kept = moved, kept + batch
         elif half := len(batch) // 2:
             waiting += [batch[half:], batch[:half]]
         else:
             unit = solid.design.unit
             unmet[batch[0]] = refusal(batch[0], unit, cause or _obstacle(driver, kept, batch[0], unit))
-    if vertices is not solid.vertices:
-        solid = replace(solid, undriven=solid.vertices)
-    return replace(solid, vertices=vertices, scale=scale)
+    return replace(solid, scale=scale)
 
 
 def _obstacle(driver: Driver, kept: list[Dimension], item: Dimension, unit: str) -> str:
@@ -174,7 +180,7 @@ def _obstacle(driver: Driver, kept: list[Dimension], item: Dimension, unit: str)
     culprits = kept
     for other in reversed(kept):
         rest = [each for each in culprits if each != other]
-        if not driver.agree([*rest, item]) if contradiction else driver.vertices([*rest, item]) is None:
+        if not driver.agree([*rest, item]) if contradiction else driver.driven([*rest, item]) is None:
             culprits = rest
     names = " and ".join(name_of(each, unit) for each in culprits)
     if not culprits:

@@ -16,7 +16,7 @@ from sketchapp.cad.part import Part
 from sketchapp.cad.section import CUT, sectioned
 from sketchapp.cad.spans import Span, alike_sites, spans_of
 from sketchapp.geometry.arrays import Floats, unit
-from sketchapp.geometry.design import Angle
+from sketchapp.geometry.design import Angle, Size
 from sketchapp.geometry.features import Blend, Cut, Hole, Hollow, Revolve, Rib, Round, Split
 from sketchapp.geometry.lengths import number_in
 
@@ -166,7 +166,7 @@ class _Sheet:
         for item in self.solid.design.dimensions:
             if isinstance(item, Angle):
                 points = self.solid.vertices[list(item.corners)]
-            elif axis_of(np.subtract(*measure.ends_of(item, self.solid))) is None:
+            elif not isinstance(item, Size) and axis_of(np.subtract(*measure.ends_of(item, self.solid))) is None:
                 points = np.array(measure.ends_of(item, self.solid))
             else:
                 continue

@@ -7,7 +7,7 @@ import numpy as np
 
 from sketchapp.cad import measure
 from sketchapp.geometry.arrays import Floats, Ints, diagonal
-from sketchapp.geometry.design import Dimension, Distance
+from sketchapp.geometry.design import CornerDimension, Distance
 from sketchapp.geometry.solid import Solid
 
 ALIKE = 0.12  # of the thicker wall: as closely as anyone draws two alike
@@ -15,7 +15,7 @@ THICKEST = 0.3  # of the solid's size across a wall
 SAME = 1e-7  # of the diagonal
 
 
-def evened(drawn: Solid, driven: Floats, dimensions: list[Dimension]) -> Floats:
+def evened(drawn: Solid, driven: Floats, dimensions: list[CornerDimension]) -> Floats:
     """The `driven` vertices, with whole levels of them slid along the solid's axes.
 
     Only walls that face the same way are compared, and only those that the dimensions have made uneven.
@@ -48,7 +48,7 @@ def _ranks(levels: Floats) -> Ints:
     return ranks
 
 
-def _pairs(item: Dimension, solid: Solid) -> list[tuple[int, int]]:
+def _pairs(item: CornerDimension, solid: Solid) -> list[tuple[int, int]]:
     """Corners that it holds apart."""
     if isinstance(item, Distance):
         first, second = (solid.faces[solid.face_at(face)][0][0] for face in (item.first, item.second))

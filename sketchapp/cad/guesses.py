@@ -1,7 +1,8 @@
 """Sizes that were drawn and not typed: finding them, rounding them, and stretching them with the body."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,9 @@ from sketchapp.cad import measure
 from sketchapp.cad.references import Datums
 from sketchapp.cad.sites import Site, site_of
 from sketchapp.geometry.arrays import Floats
-from sketchapp.geometry.design import Angle, Design, Length
+from sketchapp.geometry.design import Angle, Design, Distance, Length, Size
 from sketchapp.geometry.features import Placed, Revolve, Rib, Round
-from sketchapp.geometry.lengths import MILLIMETRES
+from sketchapp.geometry.lengths import MILLIMETRES, SHORTEST
 from sketchapp.geometry.outlines import Polygon
 from sketchapp.geometry.solid import Solid
 
@@ -61,8 +62,22 @@ def round_number(mm: float, unit: str = "mm") -> float:
     return round(float(np.sign(mm)) * max(round(size / step), 1) * step, 6)
 
 
-def guessed_lengths(solid: Solid) -> list[Length]:
-    """Of a placed solid: enough edges along its axes to fix what the typed dimensions leave free, longest first."""
+def guessed_dimensions(solid: Solid) -> Sequence[Length | Size]:
+    """Returns the sizes of a placed solid's drawn body that have not been typed, the most telling first."""
+    if not solid.curved:
+        return _guessed_lengths(solid)
+    typed = {item.subject for item in solid.design.dimensions}
+    sizes = [
+        (not size.faces, Size(step.name, size.name, size.value))
+        for step in solid.drawn
+        for size in step.measures
+        if size.value >= SHORTEST
+    ]
+    return [size for _, size in sorted(sizes, key=itemgetter(0)) if size.subject not in typed][:MOST_GUESSES]
+
+
+def _guessed_lengths(solid: Solid) -> list[Length]:
+    """Returns enough edges along its axes to fix what the typed dimensions leave free, longest first."""
     groups: dict[tuple[int, float], set[tuple[int, float]]] = {}
 
     def joins(start: Floats, end: Floats) -> bool:
@@ -73,7 +88,7 @@ def guessed_lengths(solid: Solid) -> list[Length]:
         return second.isdisjoint(first)
 
     for item in solid.design.dimensions:
-        if not isinstance(item, Angle) and item not in solid.unmet:
+        if isinstance(item, Length | Distance) and item not in solid.unmet:
             joins(*measure.ends_of(item, solid))
     for turned in solid.design.of_kind(Revolve):  # only its face counts, however thick the body behind that is
         with suppress(ValueError):
@@ -96,8 +111,8 @@ def rounded(solid: Solid, drawn: int) -> Design:
         if feature.guessed:
             sizes = {name: round_number(size_of(feature, name), unit) for name in feature.guessed}
             design = design.replacing(feature, replace(with_sizes(feature, sizes), guessed=()))
-    lengths = [each for each in guessed_lengths(solid) if max(each.edge) < drawn]
-    return design.adding(*(Length(each.edge, round_number(each.value, unit)) for each in lengths))
+    guesses = [each for each in guessed_dimensions(solid) if max(each.corners, default=-1) < drawn]
+    return design.adding(*(replace(each, value=round_number(each.value, unit)) for each in guesses))
 
 
 def stretched(design: Design, datums: Datums, stretch: Floats) -> Design:

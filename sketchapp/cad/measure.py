@@ -3,7 +3,9 @@
 import numpy as np
 
 from sketchapp.geometry.arrays import Face, Floats, sides, unit
-from sketchapp.geometry.design import Angle, Dimension, Distance, Length
+from sketchapp.geometry.curved import Curved
+from sketchapp.geometry.design import Angle, Dimension, Distance, Length, Size
+from sketchapp.geometry.drawn import Measure
 from sketchapp.geometry.naming import Corners
 from sketchapp.geometry.solid import Solid, area_vector
 
@@ -51,7 +53,9 @@ def are_parallel(first: Floats, second: Floats, within: float = 1e-4) -> bool:
 def ends_of(dimension: Length | Distance, solid: Solid) -> tuple[Floats, Floats]:
     """Two points that are as far apart as it measures."""
     if isinstance(dimension, Length):
-        return solid.vertices[dimension.edge[0]], solid.vertices[dimension.edge[1]]
+        start, end = solid.vertices[list(dimension.edge)]
+        is_silhouette = solid.curved and not np.isin(dimension.edge, solid.edges).all()
+        return start, _along_an_axis(solid.curved, start, end) if solid.curved and is_silhouette else end
     small, large = sorted(map(solid.face_at, (dimension.first, dimension.second)), key=lambda face: area(solid, face))
     if not are_parallel(normal(solid, small), way := normal(solid, large), ROUGHLY_PARALLEL):
         raise ValueError("its faces are not parallel")
@@ -61,11 +65,36 @@ def ends_of(dimension: Length | Distance, solid: Solid) -> tuple[Floats, Floats]
 
 def value_of(dimension: Dimension, solid: Solid) -> float:
     """What it measures now. Raises ValueError if the solid has no such parts."""
-    if not isinstance(dimension, Distance) and not np.isin(dimension.corners, solid.edges).all():
+    if isinstance(dimension, Size):
+        return measure_of(dimension, solid).value
+    corners = np.arange(solid.curved.own) if solid.curved else solid.edges
+    if not isinstance(dimension, Distance) and not np.isin(dimension.corners, corners).all():
         raise ValueError("it does not end at corners of the solid")
     if isinstance(dimension, Angle):
         return degrees_between(vector(solid, dimension.first), vector(solid, dimension.second))
     return float(np.linalg.norm(np.subtract(*ends_of(dimension, solid))))
+
+
+def measure_of(size: Size, solid: Solid) -> Measure:
+    """Returns the drawn size that it names. Raises ValueError, naming those that there are, if there is none."""
+    if (step := next((step for step in solid.drawn if step.name == size.of), None)) is None:
+        names = ", ".join(step.name for step in solid.drawn[:8])
+        raise ValueError(f"the drawing shows no {size.of}" + f", but {names}" * bool(names))
+    return step.measure(size.name)
+
+
+def _along_an_axis(curved: Curved, start: Floats, end: Floats) -> Floats:
+    """Returns the end of a line as if it ran exactly along the body's axis that it follows on the page, if any.
+
+    A silhouette's ends are exactly level with their rims, but only roughly above each other.
+    """
+    body, ends = curved.body, curved.in_body(np.array([start, end]))
+    seen = body.camera.project(body.in_drawing(np.vstack([ends, ends[0] + np.eye(3)])))[:, :2]
+    way, *axes = unit(seen[1:] - seen[0])
+    axis = int(np.abs(axes @ way).argmax())
+    if abs(axes[axis] @ way) < np.cos(np.radians(ROUGHLY_PARALLEL / 3)):
+        return end
+    return curved.in_solid(np.where(np.arange(3) == axis, ends[1], ends[0]))
 
 
 def plane_axes(normal: Floats) -> Floats:

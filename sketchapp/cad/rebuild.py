@@ -63,7 +63,7 @@ def rebuilt(solid: Solid, checkpoint: Checkpoint) -> Build:
     """Of a placed solid's design. A feature that cannot be made is left out, and has its fault recorded."""
     features = solid.design.active
     first = blake2b(
-        solid.vertices.tobytes() + repr((solid.faces, solid.curved and solid.curved.names)).encode()
+        solid.vertices.tobytes() + repr((solid.faces, solid.curved and solid.curved.keys)).encode()
     ).digest()
     keys = list(accumulate(features, lambda key, each: blake2b(key + repr(each).encode()).digest(), initial=first))
     with _building:
@@ -89,7 +89,8 @@ def _first(solid: Solid) -> Build:
     if solid.curved:
         drawn = DrawnBody(Solid(solid.vertices, solid.edges, solid.faces, curved=solid.curved))
         body = named_shape_of(solid.curved)
-        return Build((body,), Datums(drawn))
+        along = FaceFrame(np.zeros(3), np.eye(3))
+        return _with_bodies(Build((), Datums(drawn)), (body,), along)
     if kernel.warp(solid) > FLAT * diagonal(solid.vertices[solid.edges.ravel()]):
         raise ValueError("the solid's faces are not quite flat: solve it by the exact method")
     shape, faces = kernel.polyhedron(solid)

@@ -120,6 +120,8 @@ class Datums:
     def frame(self, face: FaceName, *, inside: bool = False) -> FaceFrame:
         if not isinstance(face, Made):
             frame = self.drawn.frame(face)
+            if (key := self.key(face)) in self.made:  # its true middle, rather than that of its facets
+                frame = frame.about(self.made[key].origin)
         elif (key := self.key(face)) in self.made:
             frame = self.made[key]
         else:

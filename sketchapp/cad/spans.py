@@ -13,7 +13,7 @@ from sketchapp.cad.measure import axis_of
 from sketchapp.cad.part import Part
 from sketchapp.cad.sites import Site
 from sketchapp.geometry.arrays import Floats
-from sketchapp.geometry.design import Angle
+from sketchapp.geometry.design import Distance, Length
 from sketchapp.geometry.features import Marking, Revolve, Rib
 
 MOST_LEVELS = 12  # along one axis; with more, the steps between them would bury the view
@@ -58,7 +58,7 @@ def spans_of(part: Part, box: Floats) -> list[Span]:
 
 def _typed(part: Part) -> Iterator[Span]:
     for item in part.solid.design.dimensions:
-        if not isinstance(item, Angle):
+        if isinstance(item, Length | Distance):
             yield from _between(*measure.ends_of(item, part.solid))
 
 

@@ -32,7 +32,7 @@ def suiting(solid: Solid, dimensions: list[Dimension]) -> Solid:
 
     An exact solid has no rivals, so dimensions only ever reshape it.
     """
-    if solid.status != Status.UNDERDETERMINED or len(solid.edges) > MOST_EDGES:
+    if solid.status != Status.UNDERDETERMINED or solid.curved or len(solid.edges) > MOST_EDGES:
         return solid
     if (misfit := _misfit(solid, dimensions)) <= FITS:
         return solid

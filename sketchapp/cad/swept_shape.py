@@ -12,7 +12,7 @@ from sketchapp.cad import kernel
 from sketchapp.cad.kernel import Shape
 from sketchapp.cad.named_shape import NamedShape
 from sketchapp.geometry.arrays import Floats
-from sketchapp.geometry.curved import Curved, SweptNames
+from sketchapp.geometry.curved import Curved, Source
 from sketchapp.geometry.naming import Made
 from sketchapp.geometry.sweeps import CENTRE, CORNER, RADIUS, Sweep
 
@@ -20,23 +20,18 @@ SIZE = 100.0  # sweeps are joined at about this size, for which OpenCASCADE's to
 NO_LENGTH = 1e-5  # at that size
 
 
-def shape_of(sweeps: Sequence[Sweep]) -> Shape:
-    """Returns the solid in the sweeps' own frame. Raises ValueError unless they make a single valid one."""
-    joined, scale = joined_at_size(tuple(sweeps))
-    return kernel.moved(joined.shape, np.zeros(3), np.eye(3) / scale)
-
-
 def named_shape_of(curved: Curved) -> NamedShape:
     """Returns a curved solid's true shape, in that solid's frame."""
     joined, scale = joined_at_size(curved.body.sweeps)
     shape = kernel.moved(joined.shape, curved.frame[3], curved.frame[:3].T / scale)
-    return NamedShape(shape, names_of(joined, curved.names))
+    names = dict(zip(curved.sources, curved.keys, strict=True))
+    unnamed = Made("the drawn body", "face")  # another version of the kernel may have split the faces of a saved one
+    return NamedShape(shape, [(names.get(sources[0], unnamed),) for sources in sources_of(joined)])
 
 
-def names_of(joined: NamedShape, names: SweptNames) -> list[tuple[Made, ...]]:
-    """Returns the proper names of each face, in place of the numbers of its sweeps and sides."""
-    proper: dict[object, Made] = {_numbered(k, n): name for k, own in enumerate(names) for n, name in enumerate(own)}
-    return [tuple(dict.fromkeys(proper[name] for name in own)) for own in joined.names]
+def sources_of(joined: NamedShape) -> list[list[Source]]:
+    """Returns the sweeps and sides that made each face of `joined_at_size`'s solid, earliest first."""
+    return [sorted((int(name.by), int(name.role)) for name in own if isinstance(name, Made)) for own in joined.names]
 
 
 @lru_cache(maxsize=8)
@@ -56,10 +51,6 @@ def joined_at_size(sweeps: tuple[Sweep, ...]) -> tuple[NamedShape, float]:
             if kernel.is_valid(shape.shape) and abs(kernel.volume(shape.shape) - volume) < 1e-4 * volume:
                 return shape, scale
     raise ValueError("its faces cut through each other, or leave a wall of no thickness")
-
-
-def _numbered(sweep: int, side: int) -> Made:
-    return Made(str(sweep), str(side))
 
 
 def _extent(sweep: Sweep) -> float:
@@ -97,4 +88,4 @@ def _swept(sweep: Sweep, index: int, scale: float) -> NamedShape:
         sides += [len(corners), len(corners) + 1]
     if len(kernel.faces(shape)) != len(sides):
         raise ValueError("one of its profiles sweeps out no solid")
-    return NamedShape(shape, [(_numbered(index, side),) for side in sides])
+    return NamedShape(shape, [(Made(str(index), str(side)),) for side in sides])

@@ -126,6 +126,7 @@ class Document:
         """A reading of this drawing, given its dimensions and features. New dimensions may choose another."""
         design, body = self.design.renamed(self.vertex_index), self.standing_body
         chosen = bool(self.choice.required or (body and body.dimensions == design.dimensions))
+        solid = self.body.naming(solid) if self.body and design.items and not body else solid
         return sized(solid, design, checkpoint, chosen=chosen)
 
     def solve(self, method: str = "auto", *, weights: Any = None, checkpoint: Checkpoint = keep_going) -> Solid:

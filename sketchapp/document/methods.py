@@ -14,7 +14,7 @@ from sketchapp.jobs.cancel import Checkpoint, keep_going
 METHODS = ("auto", "adaptive", "fixed")
 # By name, since the window holds documents but solves none, and need not wait for SciPy and numba to load.
 SOLVE = "sketchapp.solver.report.completion:solve_or_suggest"
-SOLVE_CURVED = "sketchapp.cad.curved_solid:solve_swept"
+SOLVE_CURVED = "sketchapp.cad.round_reading:solve_with_arcs"
 INFLATE = "sketchapp.hillclimb.inflation:inflate_drawing"
 
 

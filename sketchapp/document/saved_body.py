@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import pkgutil
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
 
@@ -13,6 +14,8 @@ from sketchapp.geometry.design import Dimension
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.solid import Origin, Solid
+
+INHERITED = "sketchapp.cad.inheritance:inherited"  # by name, so that holding a document does not load SciPy
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +45,10 @@ class SavedBody:
 
     def fits(self, drawing: Drawing, hints: Hints) -> bool:
         return self.hints == hints and self.digest == digest_of(drawing)
+
+    def naming(self, solid: Solid) -> Solid:
+        """Returns the solid of a later drawing, with this body's names for the round things that it still has."""
+        return pkgutil.resolve_name(INHERITED)(solid, self.solid) if solid.drawn and self.solid.drawn else solid
 
     def recalled(self, drawing: Drawing) -> Solid:
         return replace(self.solid, origin=Recalled(drawing, self.hints, facts=self.solid.origin.facts))

@@ -11,15 +11,17 @@ from sketchapp.geometry.arrays import Floats, Ints
 from sketchapp.geometry.naming import Made
 from sketchapp.geometry.sweeps import SweptBody
 
-SweptNames = tuple[tuple[Made, ...], ...]  # for each sweep: what each side sweeps out, then an extrusion's two ends
+Source = tuple[int, int]  # a sweep, and its side. An extrusion's start and end are counted after its sides
 
 
 @dataclass(frozen=True, eq=False)
 class Curved:
     body: SweptBody
-    names: SweptNames
+    own: int  # how many of the solid's vertices are the drawing's
     patches: Ints  # for each of the solid's faces, the true face that it is part of
     keys: tuple[Made, ...]  # the name of each true face
+    sources: tuple[Source, ...]  # what made each
+    flat: tuple[bool, ...]  # whether each is a plane
     box: Floats  # (2, 3): the least and greatest corners of the true surfaces, in the body's frame
     body_volume: float  # in the body's frame
     frame: Floats  # (4, 3) rows: the body's axes and origin in the solid's frame, which may scale or mirror it

@@ -11,19 +11,25 @@ from contextlib import suppress
 from functools import partial
 from itertools import count
 from operator import attrgetter
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from sketchapp.geometry.drawn import worded
 from sketchapp.geometry.features import Boss, Feature, Hole, Hollow
 from sketchapp.geometry.lengths import checked_unit, degrees, figure, millimetres, text_in
-from sketchapp.geometry.naming import Checked, Corners, Edge, Names, edge_name, face_name
+from sketchapp.geometry.naming import Checked, Corners, Edge, FaceName, Made, Names, edge_name, face_name, text
 from sketchapp.geometry.patterns import Pattern
 
 MOST_ITEMS = 1000
 MADE_LATER: dict[type, tuple[type, ...]] = {Hollow: (Boss, Hole), Boss: (Hole,)}
-_edge, _face = partial(edge_name, least=0), partial(face_name, least=0)
+_edge = partial(edge_name, least=0)
+
+
+def _face(face: FaceName) -> FaceName:
+    """Only the faces of a curved body are `Made` before any feature."""
+    return face if isinstance(face, Made) else face_name(face, least=0)
 
 
 class _Item(Checked, frozen=True, tag_field="kind", tag=str.lower):
@@ -54,18 +60,43 @@ class Length(_Item, frozen=True):
         return text_in(unit, self.value)
 
 
+class Size(_Item, frozen=True):
+    """A size of something round that is drawn, such as the "diameter" of "Hole A". `Solid.drawn` lists them."""
+
+    of: str
+    name: str
+    value: float
+
+    def __post_init__(self) -> None:
+        self._check(of=text, name=text, value=millimetres)
+
+    @property
+    def corners(self) -> Corners:
+        return ()
+
+    @property
+    def subject(self) -> Hashable:
+        return self.noun, self.of, self.name
+
+    def renamed(self, names: Names) -> Self:
+        return self
+
+    def label(self, unit: str) -> str:
+        return worded(self.name, text_in(unit, self.value))
+
+
 class _OfTwo(_Item, frozen=True):
-    first: Corners
-    second: Corners
+    first: Corners | Made
+    second: Corners | Made
     value: float
 
     @property
     def corners(self) -> Corners:
-        return self.first + self.second
+        return _corners(self.first) + _corners(self.second)
 
     @property
     def subject(self) -> Hashable:
-        return self.noun, frozenset(map(frozenset, (self.first, self.second)))
+        return self.noun, frozenset(frozenset(_corners(each)) or each for each in (self.first, self.second))
 
     def renamed(self, names: Names) -> Self:
         return replace(self, first=_renamed(self.first, names), second=_renamed(self.second, names))
@@ -73,6 +104,9 @@ class _OfTwo(_Item, frozen=True):
 
 class Angle(_OfTwo, frozen=True):
     """In degrees, between two edges. They point away from a corner that they share, and otherwise as given."""
+
+    first: Corners
+    second: Corners
 
     def __post_init__(self) -> None:
         self._check(first=_edge, second=_edge, value=degrees)
@@ -102,14 +136,14 @@ class Distance(_OfTwo, frozen=True):
 class Base(_Item, frozen=True):
     """The face that the part stands on."""
 
-    face: Corners
+    face: Corners | Made
 
     def __post_init__(self) -> None:
         self._check(face=_face)
 
     @property
     def corners(self) -> Corners:
-        return self.face
+        return _corners(self.face)
 
     @property
     def subject(self) -> Hashable:
@@ -147,8 +181,9 @@ class Thickness(_Item, frozen=True):
         return text_in(unit, self.value)
 
 
-Dimension = Length | Angle | Distance
-Item = Length | Angle | Distance | Base | Thickness | Feature
+CornerDimension = Length | Angle | Distance
+Dimension = CornerDimension | Size
+Item = Dimension | Base | Thickness | Feature
 Kind = TypeVar("Kind", bound=Checked)
 
 
@@ -295,5 +330,11 @@ def _beneath(feature: Feature, earlier: list[Item]) -> list[Feature]:
     return found
 
 
-def _renamed(corners: Corners, names: Names) -> Corners:
+def _corners(name: FaceName) -> Corners:
+    return () if isinstance(name, Made) else name
+
+
+def _renamed(corners: Any, names: Names) -> Any:
+    if isinstance(corners, Made):
+        return corners
     return tuple(dict.fromkeys(names[corner] for corner in corners if corner in names))

@@ -106,10 +106,11 @@ class Hole(_Round, frozen=True):
 
     countersink: float | None = None  # the diameter, at the face, of a 90° cone
     counterbore: tuple[float, float] | None = None  # its diameter and depth
+    drawn: bool = False  # it stands for the drawing's own hole of its name, and its guessed sizes follow that
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check(countersink=optional(_countersink), counterbore=optional(_counterbore))
+        self._check(countersink=optional(_countersink), counterbore=optional(_counterbore), drawn=bool)
         if self.countersink and self.counterbore:
             raise ValueError("a hole has a countersink or a counterbore, not both")
         if (self.countersink or self.counterbore) and self.mouth <= self.diameter:

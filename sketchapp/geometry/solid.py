@@ -16,8 +16,10 @@ from sketchapp.geometry.arrays import Face, Floats, Ints, enclosed_volume, sides
 from sketchapp.geometry.camera import Camera
 from sketchapp.geometry.curved import Curved
 from sketchapp.geometry.design import Base, Design, Item
+from sketchapp.geometry.drawn import Drawn
 from sketchapp.geometry.facts import Fact, Hints
 from sketchapp.geometry.lengths import MILLIMETRES, checked_unit
+from sketchapp.geometry.naming import Made
 from sketchapp.geometry.problem import Problem, Status
 
 PART = "sketchapp.cad.part:Part"  # by name: only a solid with features needs the kernel for its volume
@@ -59,6 +61,7 @@ class Solid:
     scale: float | None = None  # millimetres for each of the drawing's units, once a length has been typed
     unit: str | None = None  # set once it has been placed, and so has left the drawing's frame
     curved: Curved | None = field(default=None, repr=False)  # its true surfaces, if its faces only approximate them
+    drawn: tuple[Drawn, ...] = field(default=(), repr=False)  # the holes, cylinders and so on that its drawing shows
 
     @cached_property
     def alternatives(self) -> list[Solid]:
@@ -125,8 +128,16 @@ class Solid:
         """In the proportions that its camera takes back to the drawing, whatever has been typed since."""
         return self if self.undriven is None else replace(self, vertices=self.undriven, undriven=None)
 
-    def face_at(self, corners: Collection[int]) -> int:
-        """The index of the one face that has the most of these corners, and at least three."""
+    def face_at(self, corners: Collection[int] | Made) -> int:
+        """Returns the index of the one face that has the most of these corners, and at least three.
+
+        A flat face of a curved solid may be given by its name instead.
+        """
+        if isinstance(corners, Made):
+            curved = self.curved
+            if not (curved and corners in curved.keys and curved.flat[patch := curved.keys.index(corners)]):
+                raise ValueError(f"the drawing shows no flat face that is the {corners.role} of {corners.by}")
+            return int(np.searchsorted(curved.patches, patch))
         wanted = set(corners)
         shared = [sum(corner in wanted for loop in face for corner in loop) for face in self.faces]
         if (most := max(shared, default=0)) < 3 or shared.count(most) > 1:
@@ -140,8 +151,11 @@ class Solid:
         for chosen in reversed(self.design.of_kind(Base)):
             with suppress(ValueError):  # it is among the solid's problems
                 base = self.face_at(chosen.face)
-        if self.curved and self.axes is not None and base is None:
-            return self.axes
+        if self.curved and self.axes is not None:  # the sides of its facets say nothing of where its front is
+            up = self.axes[2] if base is None else -arrays.unit(area_vector(self.vertices, self.faces[base]))
+            across = self.axes[(np.abs(self.axes @ up) < 0.9).argmax()]
+            right = arrays.unit(across - up * (across @ up))
+            return np.array([right, np.cross(up, right), up])
         return placement.ground_axes(self.vertices, self.edges, self.faces, self.axes, base)
 
     def placed(self, unit: str = "mm") -> Solid:
@@ -156,7 +170,8 @@ class Solid:
             scale = self.scale or placement.DEFAULT_SIZE / (greatest - least).max()
         vertices, factor = (self.vertices @ axes.T - least) * scale / MILLIMETRES[unit], scale / MILLIMETRES[unit]
         curved = self.curved and self.curved.mapped(axes.T * factor, -least * factor)
-        return replace(self, vertices=vertices, unit=unit, undriven=None, curved=curved)
+        drawn = tuple(step.scaled(factor) for step in self.drawn)
+        return replace(self, vertices=vertices, unit=unit, undriven=None, curved=curved, drawn=drawn)
 
     def mirrored(self) -> Solid:
         """The other reading of the same lines, with near and far swapped. It is the mirror image."""

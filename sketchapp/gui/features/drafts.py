@@ -19,6 +19,7 @@ from sketchapp.geometry.naming import Between, Datum, Made, Offsets
 from sketchapp.gui.features import anchors, labels
 from sketchapp.gui.features.pick_model import Pick, PickModel
 from sketchapp.gui.features.questions import HEADS, Question, Size, sizes_of
+from sketchapp.gui.features.rebuild_controller import RebuildController
 from sketchapp.gui.features.tags import Tag
 
 Answers = Mapping[str, str]
@@ -34,6 +35,11 @@ class Draft:
         self.part, self.item, self.old = part, item, old
         self.title = getattr(item, "name", "") or item.noun.capitalize()
         self.sizes = sizes_of(item)
+        self.first = 0  # the question to start at
+
+    def submit(self, answers: Answers, rebuilder: RebuildController) -> None:
+        """Raises ValueError, naming the cause, if an answer will not do."""
+        rebuilder.propose(self.old, self.answered(answers))
 
     def questions(self) -> list[Question]:
         return list(map(self._question, self.sizes))

@@ -1,11 +1,14 @@
 """The part's history as a list: click to edit, drag to reorder, click the dot to suppress, and Del to remove."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu
 
-from sketchapp.geometry.design import Base, Design, Item
+from sketchapp.geometry.design import Base, Design, Item, Size
+from sketchapp.geometry.drawn import Drawn
 from sketchapp.geometry.features import Feature
 from sketchapp.gui.commands import Command
 from sketchapp.gui.features.rebuild_controller import RebuildController
@@ -14,11 +17,19 @@ from sketchapp.gui.theme import theme
 from sketchapp.gui.widgets import plain_tip, set_role
 
 COMMANDS = {
-    **dict.fromkeys(("length", "angle", "distance", "thickness"), Command.DIMENSION),
+    **dict.fromkeys(("length", "angle", "distance", "size", "thickness"), Command.DIMENSION),
     **dict.fromkeys(("cut", "pad"), Command.EXTRUDE_TOOL),
     **dict.fromkeys(("row", "grid", "ring", "mirror"), Command.REPEAT),
     "marking": Command.PEN_TOOL,
     "base": Command.STAND,
+}
+DRAWN_ICONS = {
+    **dict.fromkeys(("cylinder", "tube"), "ph.cylinder"),
+    **dict.fromkeys(("ball", "dome", "dimple"), "ph.sphere"),
+    **dict.fromkeys(("ring", "groove"), Command.REVOLVE.value.icon),
+    "cone": "ph.triangle",
+    "block": "ph.cube",
+    "round": Command.FILLET.value.icon,
 }
 Flag = Qt.ItemFlag
 MOVES: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
@@ -26,14 +37,14 @@ REMOVES = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
 
 
 class HistoryList(QListWidget):
-    """The dimensions come first, since they hold for the drawn body, and then the features in the order of making."""
+    """The dimensions come first, then the round things that are drawn, then the features in the order of making."""
 
     chosen = Signal(object)  # an Item, to edit
 
     def __init__(self, rebuilder: RebuildController) -> None:
         super().__init__()
         self._rebuilder, self._design = rebuilder, Design()
-        self.entries: list[Item] = []
+        self.entries: list[Item | Drawn] = []
         self._ticked = False
         set_role(self, "history")
         self.setAccessibleName("History")
@@ -44,16 +55,18 @@ class HistoryList(QListWidget):
         self.itemClicked.connect(self._click)
         self.itemActivated.connect(lambda row: self.chosen.emit(self.entries[self.row(row)]))
 
-    def show_design(self, design: Design, unmet: dict[Item, str]) -> None:
+    def show_design(self, design: Design, unmet: dict[Item, str], drawn: Sequence[Drawn] = ()) -> None:
+        """`drawn` are the sweeps of a curved body, in millimetres."""
         current = self.entries[self.currentRow()].subject if self.currentRow() >= 0 else None
-        self._design, self.entries = design, [*design.without_features.items, *design.features]
+        self._design, self.entries = design, [*design.without_features.items, *drawn, *design.features]
         active = {feature.name for feature in design.active}
         self.blockSignals(True)
         while self.count() > len(self.entries):
             self.takeItem(self.count() - 1)
         for place, item in enumerate(self.entries):
             row = self.item(place) or QListWidgetItem(self)
-            self._describe(row, item, unmet.get(item, ""), isinstance(item, Feature) and item.name not in active)
+            problem = "" if isinstance(item, Drawn) else unmet.get(item, "")
+            self._describe(row, item, problem, isinstance(item, Feature) and item.name not in active)
         self.setCurrentRow(next((place for place, item in enumerate(self.entries) if item.subject == current), -1))
         self.blockSignals(False)
 
@@ -65,7 +78,7 @@ class HistoryList(QListWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         place = self.currentRow()
         if place >= 0 and event.key() in REMOVES:
-            self._rebuilder.propose(self.entries[place], None)
+            self._remove(self.entries[place])
         elif place >= 0 and event.key() in MOVES and event.modifiers() & Qt.KeyboardModifier.AltModifier:
             self._move(place, place + MOVES[event.key()])
         else:
@@ -81,7 +94,7 @@ class HistoryList(QListWidget):
             menu.addAction("Restore" if item.suppressed else "Suppress", lambda: self._suppress(item))
             menu.addAction("Move Up\tAlt+Up", lambda: self._move(place, place - 1))
             menu.addAction("Move Down\tAlt+Down", lambda: self._move(place, place + 1))
-        menu.addAction("Delete\tDel", lambda: self._rebuilder.propose(item, None))
+        menu.addAction("Delete\tDel", lambda: self._remove(item))
         menu.popup(event.globalPos())
 
     def dropEvent(self, event: QDropEvent) -> None:
@@ -92,20 +105,36 @@ class HistoryList(QListWidget):
         self.viewport().update()
         QTimer.singleShot(0, self, lambda: self._move(place, self.count() - 1 if over < 0 else over))
 
-    def _describe(self, row: QListWidgetItem, item: Item, problem: str, resting: bool) -> None:
+    def _describe(self, row: QListWidgetItem, item: Item | Drawn, problem: str, resting: bool) -> None:
         unit = self._design.unit
-        sign = (COMMANDS.get(item.noun) or Command[item.noun.upper()]).value.icon
+        command = COMMANDS.get(item.noun) or Command.__members__.get(item.noun.upper(), Command.EXTRUDE_TOOL)
+        sign = DRAWN_ICONS.get(item.noun, command.value.icon) if isinstance(item, Drawn) else command.value.icon
         row.setIcon(icon(sign, "danger" if problem else "muted"))
         if isinstance(item, Feature):
             row.setText(f"{item.name}\n{'≈ ' * bool(item.guessed)}{item.label(unit)}")
             row.setFlags(Flag.ItemIsEnabled | Flag.ItemIsSelectable | Flag.ItemIsUserCheckable | Flag.ItemIsDragEnabled)
             row.setCheckState(Qt.CheckState.Unchecked if item.suppressed else Qt.CheckState.Checked)
         else:
-            row.setText("Base" if isinstance(item, Base) else f"{item.noun.capitalize()} {item.label(unit)}")
+            row.setText(self._words(item))
             row.setFlags(Flag.ItemIsEnabled | Flag.ItemIsSelectable)
             row.setData(Qt.ItemDataRole.CheckStateRole, None)
         row.setForeground(QColor(theme().danger if problem else theme().faint if resting else theme().text))
         row.setToolTip(plain_tip(problem or row.text()))
+
+    def _words(self, item: Item | Drawn) -> str:
+        label = item.label(self._design.unit)
+        if isinstance(item, Drawn):
+            typed = sum(size.of == item.name for size in self._design.of_kind(Size))
+            return f"{item.name}\n{'≈ ' * (typed < len(item.measures))}{label}"
+        if isinstance(item, Size):
+            return f"{item.of}: {label}"
+        return label if isinstance(item, Base) else f"{item.noun.capitalize()} {label}"
+
+    def _remove(self, item: Item | Drawn) -> None:
+        if isinstance(item, Drawn):
+            self._rebuilder.refused.emit(f"{item.name} is part of the drawing: erase it on the page")
+        else:
+            self._rebuilder.propose(item, None)
 
     def _tick(self, row: QListWidgetItem) -> None:
         self._ticked = self.underMouse()  # a click on the box is not one on the row
@@ -123,4 +152,4 @@ class HistoryList(QListWidget):
 
     def _move(self, place: int, to: int) -> None:
         if isinstance(feature := self.entries[place], Feature):
-            self._rebuilder.move(feature, max(to - len(self._design.without_features.items), 0))
+            self._rebuilder.move(feature, max(to - len(self.entries) + len(self._design.features), 0))

@@ -8,11 +8,11 @@ from itertools import pairwise
 import numpy as np
 
 from sketchapp.cad import measure
-from sketchapp.cad.guesses import guessed_lengths
+from sketchapp.cad.guesses import guessed_dimensions
 from sketchapp.cad.references import NEAR
 from sketchapp.cad.sites import Site
 from sketchapp.geometry.arrays import Floats, unit
-from sketchapp.geometry.design import Angle, Dimension, Distance
+from sketchapp.geometry.design import Angle, Dimension, Distance, Size
 from sketchapp.geometry.features import Feature, Hollow, Rib, Split
 from sketchapp.geometry.naming import Made
 from sketchapp.geometry.segments import around
@@ -26,7 +26,7 @@ def standing(part: PickModel) -> Iterator[Tag]:
     """Features that are alike share one label, which counts them and their copies."""
     unmet = part.finished.unmet
     for item in part.design.dimensions:
-        with suppress(ValueError):  # the history lists it
+        with suppress(ValueError):  # the history lists it, or it is a hole's, which has a label of its own
             yield dimension_tag(part, item)._replace(problem=unmet.get(item, ""))
     alike: dict[str, list[tuple[Feature, Floats]]] = defaultdict(list)
     for name, sites in part.finished.sites.items():
@@ -46,13 +46,18 @@ def standing(part: PickModel) -> Iterator[Tag]:
 
 def guesses(part: PickModel) -> list[Tag]:
     """Of the drawn body's sizes that have not been typed."""
-    tags = (dimension_tag(part, length) for length in guessed_lengths(part.model.placed))
+    tags = []
+    for guess in guessed_dimensions(part.model.placed):
+        with suppress(ValueError):  # a feature has taken its face away
+            tags.append(dimension_tag(part, guess))
     return [tag._replace(text=f"≈ {tag.text}", guess=True) for tag in tags]
 
 
 def dimension_tag(part: PickModel, item: Dimension) -> Tag:
     """Raises ValueError if it has no place on the solid."""
     solid, text, reach = part.solid, item.label(part.unit), STAND_OFF * np.linalg.norm(part.size)
+    if isinstance(item, Size):
+        return Tag(text, _on_drawn_face(part, item), item=item, aside=True)
     if isinstance(item, Angle):
         apex, ways = solid.vertices[item.first[0]], [measure.vector(solid, edge) for edge in (item.first, item.second)]
         arc = apex + reach * unit(np.linspace(unit(ways[0]), unit(ways[1]), 17))
@@ -76,6 +81,16 @@ def outline_tag(site: Site) -> Tag:
         sides = (around(web + half * site.feature.thickness * frame.axes[0]) for half in (-0.5, 0.5))
         return Tag("", frame.origin, tuple(np.vstack(list(sides))))
     return Tag("", frame.origin, tuple(around(frame.at(site.ring))))
+
+
+def _on_drawn_face(part: PickModel, size: Size) -> Floats:
+    """Returns the point of the faces that have a size which is nearest to the drawing's viewer."""
+    own = measure.measure_of(size, part.solid).faces
+    faces = own or next(step.faces for step in part.solid.drawn if step.name == size.of)
+    if not len(corners := np.concatenate([np.empty((0, 3, 3)), *map(part.triangles_of, faces)])):
+        raise ValueError("it has no face")
+    points = corners.reshape(-1, 3) if own else corners.mean(axis=1)
+    return points[part.to_view(points)[:, 2].argmax()]
 
 
 def _words(feature: Feature, unit: str) -> str:

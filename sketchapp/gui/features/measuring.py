@@ -17,8 +17,10 @@ def dimension_for(part: PickModel, first: Pick, second: Pick | None = None) -> D
     """At its present value, for picks on the drawn body."""
     solid = part.solid
     if second is None:
-        ends = first.edge
-        return Length((ends[0], ends[1]), measure.length(solid, ends)) if isinstance(ends, tuple) else None
+        if not isinstance(first.edge, tuple):
+            return part.size_at(first.face)
+        ends = first.edge[0], first.edge[1]
+        return Length(ends, measure.value_of(Length(ends, 1), solid))
     with suppress(ValueError):  # they are parallel lines, or faces that are not parallel or are in one plane
         if first.corner is not None and second.corner is not None:
             return Length((first.corner, second.corner), measure.length(solid, (first.corner, second.corner)))
@@ -26,7 +28,7 @@ def dimension_for(part: PickModel, first: Pick, second: Pick | None = None) -> D
             angle = Angle(first.edge, second.edge, 90)
             if not measure.are_parallel(measure.vector(solid, angle.first), measure.vector(solid, angle.second)):
                 return Angle(angle.first, angle.second, measure.value_of(angle, solid))
-        if isinstance(first.face, tuple) and isinstance(second.face, tuple):
+        if first.face and second.face and part.is_drawn(first.face) and part.is_drawn(second.face):
             return Distance(first.face, second.face, measure.value_of(Distance(first.face, second.face, 1), solid))
     return None
 
@@ -36,6 +38,8 @@ def measured(part: PickModel, first: Pick, second: Pick | None = None) -> Tag | 
     if second is None:
         if isinstance(maker := part.maker_of(first), Round):
             return Tag(maker.label(part.unit), first.point)
+        if size := part.size_at(first.face):
+            return Tag(size.label(part.unit), first.point)
         if first.edge:
             return Tag(text_in(part.unit, np.linalg.norm(np.diff(first.lines, axis=1), axis=2).sum()), first.point)
         a, b, c = part.triangles_of(first.face).swapaxes(0, 1)

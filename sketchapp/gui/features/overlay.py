@@ -94,7 +94,7 @@ class Overlay(QWidget):
             layers["pointed edges"] = Lines(part.to_view(pick.lines), colour, 3, hidden_opacity=0.8)
             layers["pointed corner"] = Dots(part.to_view(_corner(pick)), colour, 11, on_top=True)
         if part and part.features and self._feedback.shows_drawn_body:
-            edges = part.to_view(part.solid.vertices[part.solid.edges])
+            edges = part.to_view(part.solid.vertices[part.solid.true_edges])
             layers["drawn body"] = Lines(edges, translucent(theme().solid_edge, 0.35), 1, on_top=True)
         for name, layer in layers.items():
             self._view.set_layer(name, layer)

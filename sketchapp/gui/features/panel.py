@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QPushButton, QVBoxLayout, QWidget
 
-from sketchapp.cad.guesses import guessed_lengths
+from sketchapp.cad.guesses import guessed_dimensions
 from sketchapp.geometry.lengths import MILLIMETRES, number_in, text_in
 from sketchapp.geometry.placement import DEFAULT_SIZE
 from sketchapp.gui.features.history_list import HistoryList
@@ -13,7 +13,7 @@ from sketchapp.gui.layout import column
 from sketchapp.gui.theme import themes
 from sketchapp.gui.widgets import chooser, counted, label, set_role
 
-UNSIZED = f"No length is given yet, so it is {DEFAULT_SIZE:g} mm long. Press K, and click an edge of the solid."
+UNSIZED = f"No length is given yet, so it is {DEFAULT_SIZE:g} mm long. Press K, and click an edge or a round face."
 
 
 class PartPanel(QWidget):
@@ -55,10 +55,11 @@ class PartPanel(QWidget):
         if not self.isVisible():
             return
         part, unit = self._rebuilder.part, self._rebuilder.design.unit
-        self.history.show_design(self._rebuilder.design, self._rebuilder.unmet)
+        drawn = part.solid.drawn if part and part.solid.curved else ()
+        self.history.show_design(self._rebuilder.design, self._rebuilder.unmet, drawn)
         self.note.setText(UNSIZED if part else "An exact, closed solid can be given sizes, holes and walls.")
         self.note.setVisible(not (part and part.solid.scale))
-        guesses = len(guessed_lengths(part.model.placed)) if part and part.design.items else 0
+        guesses = len(guessed_dimensions(part.model.placed)) if part and part.design.items else 0
         guesses += sum(len(feature.guessed) for feature in part.design.features) if part else 0
         self.round.setText(f"Round {counted(guesses, 'Guess', 'Guesses')}")
         self.round.setVisible(guesses > 0)

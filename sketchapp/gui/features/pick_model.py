@@ -10,6 +10,8 @@ import numpy as np
 from sketchapp.cad.frames import FaceFrame
 from sketchapp.cad.sites import Site
 from sketchapp.geometry.arrays import Floats, Ints
+from sketchapp.geometry.design import Size
+from sketchapp.geometry.drawn import Drawn
 from sketchapp.geometry.features import Feature, Marking
 from sketchapp.geometry.naming import EdgeName, FaceName, Made
 from sketchapp.gui.features.page_map import PageMap
@@ -81,6 +83,19 @@ class PickModel:
         if face is None or (isinstance(face, Made) and face not in self.datums.made):
             return None
         return self.datums.frame(face)
+
+    def is_drawn(self, face: FaceName | None) -> bool:
+        """Returns whether it is a face of the drawn body, and not one that a feature made."""
+        return isinstance(face, tuple) or self.step_with(face) is not None
+
+    def step_with(self, face: FaceName | None) -> Drawn | None:
+        """Returns the drawn cylinder, hole or other sweep that a face of a curved body belongs to."""
+        return next((step for step in self.solid.drawn if face in step.faces), None)
+
+    def size_at(self, face: FaceName | None) -> Size | None:
+        """Returns the diameter or the radius of a drawn round face, at its present value."""
+        sizes = ((step, size) for step in self.solid.drawn for size in step.measures if face in size.faces)
+        return next((Size(step.name, size.name, size.value) for step, size in sizes), None)
 
     def maker_of(self, pick: Pick) -> Feature | None:
         if pick.marking:

@@ -6,6 +6,7 @@ import shapely
 from sketchapp.cad.frames import FaceFrame
 from sketchapp.cad.references import NEAR
 from sketchapp.geometry.arrays import Floats, Ints, unit
+from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.features import Cut, Hole
 from sketchapp.geometry.naming import Between
 from sketchapp.geometry.segments import around, closest_points, distances_to
@@ -74,12 +75,25 @@ def corner_at(pane: PartPane, pixel: Floats) -> Pick | None:
     return None if index is None else Pick(mesh.vertices[corners[index]], corner=int(corners[index]))
 
 
-def drawn_at(pane: PartPane, pixel: Floats, count: int) -> Pick | None:
-    """A corner or an edge of the drawn body, whether or not a feature has taken it away. `count` is of its own."""
+def rim_at(pane: PartPane, pixel: Floats) -> Pick | None:
+    """Returns the round face whose curved edge is at a pixel, since that is where one points at a circle."""
+    if (pick := edge_at(pane, pixel, behind=pane.is_page)) and isinstance(pick.edge, Between) and len(pick.lines) > 1:
+        for face in (pick.edge.first, pick.edge.second):
+            if pane.part.frame_of(face) is None:
+                return Pick(pick.lines[0, 0], face=face, lines=pane.part.rim(face)[0])
+    return None
+
+
+def drawn_at(pane: PartPane, pixel: Floats, drawing: Drawing) -> Pick | None:
+    """Returns a corner or an edge of the drawn body, whether or not a feature has taken it away.
+
+    On the page, the side of a cylinder counts as an edge.
+    """
     solid, triangles = pane.part.solid, pane.part.model.triangles
-    known = np.union1d(np.arange(count), np.ravel(solid.inferred))
-    edges, seen = solid.edges[np.isin(solid.edges, known).all(axis=1)], pane.project(solid.vertices)
-    for runs in (np.unique(edges)[:, None][:, [0, 0]], edges):
+    known = np.union1d(np.arange(len(drawing.vertices)), np.ravel(solid.inferred))
+    edges, seen = solid.true_edges[np.isin(solid.true_edges, known).all(axis=1)], pane.project(solid.vertices)
+    sides = drawing.edges if solid.curved and pane.is_page and solid.curved.own == len(drawing.vertices) else edges[:0]
+    for runs in (np.unique(edges)[:, None][:, [0, 0]], edges, sides):
         if (index := _nearest_seen(pane, solid.vertices[runs], pixel, seen, triangles, pane.is_page)) is not None:
             (a, b), ends = runs[index].tolist(), solid.vertices[runs[index]]
             return Pick(ends[0], corner=a) if a == b else Pick(ends.mean(axis=0), edge=(a, b), lines=ends[None])

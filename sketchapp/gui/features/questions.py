@@ -79,7 +79,7 @@ HEADS = [Size("Countersink", "countersink", BORE, "none"), Size("Counterbore", "
 def sizes_of(item: Item, *, lies_level: bool = True) -> list[Size]:
     """An outline's level side is called its width. `lies_level` says whether that is its own width."""
     if isinstance(item, Dimension):
-        return [Size(item.noun.capitalize(), "value", ANGLE if isinstance(item, Angle) else LENGTH)]
+        return [Size(getattr(item, "name", item.noun).capitalize(), "value", ANGLE if isinstance(item, Angle) else LENGTH)]
     outline = None if isinstance(item, Hole | Boss) else getattr(item, "outline", None)
     return [*SIZES.get(type(item), []), *outline_sizes(outline, lies_level)]
 

@@ -9,11 +9,12 @@ from msgspec.structs import replace as altered
 from PySide6.QtCore import QObject, Signal
 
 from sketchapp.cad import guesses
+from sketchapp.cad.hole_features import with_drawn_holes, with_typed_diameters
 from sketchapp.document.document import Document
 from sketchapp.document.inferred import accept_inferred
 from sketchapp.document.saved_body import SavedBody, digest_of
 from sketchapp.geometry.design import Design, Dimension, Item
-from sketchapp.geometry.features import Feature, Marking
+from sketchapp.geometry.features import Feature, Hole, Marking
 from sketchapp.geometry.naming import Made
 from sketchapp.gui.features.pick_model import PickModel
 from sketchapp.gui.features.results import Finished, Showing
@@ -62,7 +63,8 @@ class RebuildController(QObject):
     def design(self) -> Design:
         """By index, with every feature named. It is there even while the drawing is no solid."""
         document = self._session.document
-        return document.design.renamed(document.vertex_index).named()
+        design = document.design.renamed(document.vertex_index)
+        return (with_drawn_holes(design, self.part.solid) if self.part else design).named()
 
     @property
     def unmet(self) -> dict[Item, str]:
@@ -79,6 +81,9 @@ class RebuildController(QObject):
 
     def propose(self, old: Item | None, new: Item | None) -> None:
         """Add, change or remove an item that names corners by index. It ends in `settled` or `refused`."""
+        if isinstance(old, Hole) and old.drawn and new is None:  # its ellipse would only bring it back
+            self.apply(self.design.replacing(old, altered(old, suppressed=True)), f"Suppress {old.name}")
+            return
         item = new or old
         assert item is not None
         verb = "Remove" if new is None else "Change" if old and not isinstance(old, Marking) else "Add"
@@ -101,22 +106,23 @@ class RebuildController(QObject):
         if part := self.part:
             placed = replace(part.model.placed, design=part.design)
             try:
-                self.apply(guesses.rounded(placed, len(self._session.document.vertices)), "Round Sizes")
+                self.apply(guesses.rounded(placed, len(self._session.document.vertices)), "Round Sizes", lenient=True)
             except ValueError as error:
                 self._refuse(error)
 
-    def apply(self, design: Design, label: str, judged: Item | None = None) -> None:
-        """A new dimension must hold, and a `judged` feature must be made. Any other feature may turn red."""
+    def apply(self, design: Design, label: str, judged: Item | None = None, *, lenient: bool = False) -> None:
+        """A new dimension must hold, or if `lenient` is dropped. A `judged` feature must be made; others may turn red."""
         before, part = self.design, None if self._session.model_is_stale else self.part
-        document = self._keeping_body(design)
+        design = with_typed_diameters(design, before)
+        document, new = self._keeping_body(design), [*set(design.dimensions) - set(before.dimensions)]
         if design == before:
             self.settled.emit()
         elif judged and max(judged.corners, default=-1) >= len(document.vertices):
             self.refused.emit(UNDRAWN)
-        elif part and set(design.dimensions) - set(before.dimensions):
+        elif part and new:
             self._then = partial(self._commit, document, label)
-            is_new = isinstance(judged, Dimension) and len(design.dimensions) > len(before.dimensions)
-            self._checking.start(RESIZE, _with(document, design), list(self.unmet), part.datums if is_new else None)
+            datums = part.datums if not lenient and len(design.dimensions) > len(before.dimensions) else None
+            self._checking.start(RESIZE, _with(document, design), list(self.unmet), new * lenient, datums)
         elif part and isinstance(judged, Feature):
             self._then = partial(self._judge, judged, partial(self._commit, document, label, design))
             self._trying.start(FINISH, part.model.solid, design, self.showing)
@@ -169,7 +175,7 @@ class RebuildController(QObject):
             self.changed.emit()
             return
         design = model.solid.design.named()
-        if not (design.features or self.showing.section):
+        if not (design.features or model.solid.curved or self.showing.section):
             self._dress(Finished.plain(model.solid, model.placed))
         elif (
             latest

@@ -45,8 +45,8 @@ class Finished:
     def plain(cls, solid: Solid, placed: Solid) -> Finished:
         """Without its features, which takes no kernel."""
         mesh, drawn = Mesh.of(placed), DrawnBody(placed)
-        box, area = np.array([np.zeros(3), mesh.size]), mesh.area
-        return cls(solid, Datums(drawn), mesh, drawn.keys, solid.unmet, box, placed.body_volume, area)
+        names = placed.curved.keys if placed.curved else drawn.keys
+        return cls(solid, Datums(drawn), mesh, names, solid.unmet, placed.box, placed.body_volume, mesh.area)
 
     def has_body_of(self, solid: Solid) -> bool:
         own = self.solid

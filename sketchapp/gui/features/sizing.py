@@ -9,16 +9,22 @@ from sketchapp.geometry.design import Design, Dimension, Item
 from sketchapp.jobs.cancel import Checkpoint
 
 
-def resized(document: Document, excused: list[Item], before: Datums | None, *, checkpoint: Checkpoint) -> Design:
+def resized(
+    document: Document, excused: list[Item], optional: list[Item], before: Datums | None, *, checkpoint: Checkpoint
+) -> Design:
     """The document's design, by index. Given the part as it was `before`, its guesses are stretched with the body.
 
     Raises ValueError if a dimension cannot be met, other than the `excused`, which already could not.
+    Any of the `optional` that cannot is left out.
     """
     solid = document.solve(checkpoint=checkpoint)
+    design = solid.design
     for item, message in solid.unmet.items():
-        if isinstance(item, Dimension) and item not in excused:
+        if isinstance(item, Dimension) and item in optional:
+            design = design.replacing(item, None)
+        elif isinstance(item, Dimension) and item not in excused:
             raise ValueError(message)
     if before is None:
-        return solid.design
-    was, now = (np.ptp(each.vertices[each.edges.ravel()], axis=0) for each in (before.drawn.solid, solid.placed()))
-    return solid.design if np.allclose(was, now) else stretched(solid.design, before, now / was)
+        return design
+    was, now = (np.ptp(each.box, axis=0) for each in (before.drawn.solid, solid.placed()))
+    return design if np.allclose(was, now) else stretched(design, before, now / was)

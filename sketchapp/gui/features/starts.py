@@ -7,7 +7,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from sketchapp.cad.guesses import round_number
-from sketchapp.geometry.design import Dimension, Item
+from sketchapp.geometry.design import Dimension, Item, Size
+from sketchapp.geometry.drawn import Drawn
 from sketchapp.geometry.features import (
     Blend,
     Boss,
@@ -26,14 +27,19 @@ from sketchapp.geometry.naming import Between, FaceName, Made
 from sketchapp.geometry.patterns import Pattern
 from sketchapp.gui.features import anchors
 from sketchapp.gui.features.drafts import BlendDraft, Draft, LostDraft, PlacedDraft, with_offsets
+from sketchapp.gui.features.drawn_draft import DrawnDraft
 from sketchapp.gui.features.pattern_draft import PatternDraft
 from sketchapp.gui.features.pick_model import Pick, PickModel
 
 AGAIN = 0.05  # of the part's diagonal: a click so near to the last one's distances from its edges repeats them
 
 
-def draft_of(part: PickModel, item: Item) -> Draft:
-    """To change an item or, if it is new, to put it in place of any about the same thing."""
+def draft_of(part: PickModel, item: Item | Drawn) -> Draft:
+    """Returns the draft that changes an item or, if it is new, puts it in place of any about the same thing."""
+    if isinstance(item, Drawn):
+        return DrawnDraft(part, item)
+    if isinstance(item, Size) and (step := next((each for each in part.solid.drawn if each.name == item.of), None)):
+        return DrawnDraft(part, step, item.name)
     old = next((each for each in part.design.items if each.subject == item.subject), None)
     with suppress(ValueError):
         if isinstance(item, Placed):
@@ -54,6 +60,7 @@ def new_round(kind: type[Hole] | type[Boss], part: PickModel, pick: Pick) -> Dra
     item = replace(
         with_offsets(last, ()), face=face, inside=False, suppressed=False, guessed=(), name=_name(part, kind)
     )
+    item = replace(item, drawn=False) if isinstance(item, Hole) else item
     sides = [part.finished.names[patch] for patch in np.unique(part.rim(face)[1])]
     if not any(map(part.frame_of, sides)) and isinstance(part.maker_of(pick), Boss | Pattern):
         return PlacedDraft(part, item)

@@ -40,7 +40,7 @@ def finish(solid: Solid, design: Design, showing: Showing, *, checkpoint: Checkp
     build = part.build
     shown = list(build.bodies[: None if showing.lids else 1])
     box = kernel.bounds(kernel.together([body.shape for body in build.bodies]))
-    on_page = _on_page(shown, PageMap(solid, part.solid))
+    on_page = _on_page(shown, solid, PageMap(solid, part.solid))
     if showing.section:
         axis, side, share = showing.section
         level = box[::side, axis] @ [1 - share, share]
@@ -87,15 +87,16 @@ def _designed(document: Document, solid: Solid, mirror: bool = False) -> Solid:
     return solid.mirrored() if mirror else solid
 
 
-def _on_page(bodies: list[NamedShape], to_page: PageMap) -> Floats:
+def _on_page(bodies: list[NamedShape], solid: Solid, to_page: PageMap) -> Floats:
     """(m, 2, 2): what shows, as it was drawn, of the edges and silhouettes of the patches that features made."""
     mesh = Mesh.joined([body.mesh for body in bodies])
-    made = np.array([isinstance(names[0], Made) for body in bodies for names in body.names])
+    drawn = set(solid.curved.keys if solid.curved else ())
+    made = np.array([isinstance(name, Made) and name not in drawn for body in bodies for name, *_ in body.names])
     seen, (ends, beside) = to_page(mesh.vertices) * [1, 1, PAGE_PIXELS], mesh.seams
     low, scale = seen[:, :2].min(axis=0), PAGE_PIXELS / np.ptp(seen[:, :2], axis=0).max()
     seen[:, :2] = (seen[:, :2] - low) * scale
     facing, patches = replace(mesh, vertices=seen).area_vectors[:, 2] > 0, mesh.patches[beside]
-    drawn = (patches[:, 0] != patches[:, 1]) | (facing[beside[:, 0]] != facing[beside[:, 1]])
-    lines = seen[ends[drawn & made[patches].any(axis=1) & facing[beside].any(axis=1)]]
+    shown = (patches[:, 0] != patches[:, 1]) | (facing[beside[:, 0]] != facing[beside[:, 1]])
+    lines = seen[ends[shown & made[patches].any(axis=1) & facing[beside].any(axis=1)]]
     nearness = rasterise(seen[mesh.triangles[facing]], (PAGE_PIXELS + 1,) * 2)[1]
     return visible_runs(lines, nearness) / scale + low

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QBoxLayout
 
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.design import Base, Item
+from sketchapp.geometry.drawn import Drawn
 from sketchapp.geometry.features import Boss, Chamfer, Cut, Fillet, Hole, Pad
 from sketchapp.geometry.naming import Between
 from sketchapp.geometry.segments import distances_to
@@ -33,7 +34,7 @@ from sketchapp.gui.widgets import button_bar, capitalised, float_over, label, se
 
 C, Align = Command, Qt.AlignmentFlag
 HINTS = {
-    C.DIMENSION: "Click an edge of the solid and type its length, or click two edges, faces or corners.",
+    C.DIMENSION: "Click an edge or a round face and type its size, or click two edges, faces or corners.",
     C.MEASURE: "Point at an edge or a face. Click one part, then point at another, for a distance or an angle.",
     C.HOLE: "Click a flat face, or the top of a boss, where the hole goes.",
     C.BOSS: "Click a flat face where the round boss goes.",
@@ -96,11 +97,11 @@ class PartTools(QObject):
             C.ROUND: self.rebuilder.round_sizes,
         }
 
-    def edit(self, item: Item, *, takes_focus: bool = True) -> None:
+    def edit(self, item: Item | Drawn, *, takes_focus: bool = True) -> None:
         if part := self.rebuilder.part:
             self._picks = []
             self._open(starts.draft_of(part, item), takes_focus=takes_focus)
-            self.form.refuse(self.rebuilder.unmet.get(item, ""))
+            self.form.refuse("" if isinstance(item, Drawn) else self.rebuilder.unmet.get(item, ""))
 
     def _lay_out(self, stage: Stage) -> None:
         if isinstance(row := self._bar.layout(), QBoxLayout):
@@ -185,7 +186,7 @@ class PartTools(QObject):
     def _pick(self, pane: PartPane, pixel: Floats) -> Pick | None:
         tool, found = self.tool, None
         if tool is C.DIMENSION:
-            found = picks.drawn_at(pane, pixel, len(self._session.document.vertices))
+            found = picks.drawn_at(pane, pixel, self._session.document.drawing()) or picks.rim_at(pane, pixel)
         elif tool in (C.REPEAT, C.SELECT_TOOL, C.ERASE_TOOL):
             found = picks.mouth_at(pane, pixel)
         elif tool in ON_EDGES or (tool is C.REVOLVE and self._picks):
@@ -227,14 +228,14 @@ class PartTools(QObject):
         elif tool is C.DIMENSION:
             self._dimension(part, pick)
         elif tool is C.STAND:
-            if not isinstance(pick.face, tuple):
-                raise ValueError("Click a face of the drawn body.")
+            if not (pick.face and part.is_drawn(pick.face) and part.frame_of(pick.face)):
+                raise ValueError("Click a flat face of the drawn body.")
             self._put_down()
             self.rebuilder.propose(None, Base(pick.face))
         elif (maker := part.maker_of(pick)) and tool is C.ERASE_TOOL:
             self.rebuilder.propose(maker, None)
-        elif maker and tool is C.SELECT_TOOL:
-            self.edit(maker)
+        elif tool is C.SELECT_TOOL and (chosen := maker or (not pane.is_page and part.step_with(pick.face))):
+            self.edit(chosen)
 
     def _dimension(self, part: PickModel, pick: Pick) -> None:
         pair = [*self._picks[:1], pick]
@@ -258,7 +259,7 @@ class PartTools(QObject):
             draft.title, draft.questions(), removable=draft.old is not None and draft.old.noun == draft.item.noun
         )
         if takes_focus:
-            self.form.focus_on()
+            self.form.focus_on(draft.first)
         self._show()
 
     def _choose(self) -> None:
@@ -269,7 +270,7 @@ class PartTools(QObject):
     def _apply(self) -> None:
         if self._draft:
             try:
-                self.rebuilder.propose(self._draft.old, self._draft.answered(self.form.answers))
+                self._draft.submit(self.form.answers, self.rebuilder)
             except ValueError as error:
                 self.form.refuse(str(error))
 

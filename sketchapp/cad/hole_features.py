@@ -1,0 +1,70 @@
+"""The holes that are drawn in a flat-faced solid, as ordinary features of its history."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from sketchapp.geometry.design import Design, Item, Size
+from sketchapp.geometry.drawn import Drawn
+from sketchapp.geometry.features import Feature, Hole, Hollow
+from sketchapp.geometry.solid import Solid
+
+GUESSES = ("countersink", "depth", "diameter")
+SAME = 1e-6  # mm
+
+
+def with_drawn_holes(design: Design, placed: Solid) -> Design:
+    """Returns the design with a hole for each that the placed solid's drawing shows, and for no other.
+
+    One that it has already keeps its place in the history and what was typed for it. A new one goes after any hollow.
+    """
+    steps = {step.name: step for step in placed.drawn if step.mouth}
+    if not steps and not any(hole.drawn for hole in design.of_kind(Hole)):
+        return design
+    holes = {}
+    for name, step in steps.items():
+        with suppress(ValueError):  # it is under a thousandth of a millimetre
+            holes[name] = _hole(step, design, placed)
+    items: list[Item] = []
+    for item in design.items:
+        if isinstance(item, Hole) and item.name in holes:
+            items.append(_refreshed(item, holes.pop(item.name)))
+        elif not (isinstance(item, Hole) and item.drawn):
+            holes.pop(getattr(item, "name", "") if isinstance(item, Feature) else "", None)
+            items.append(item)
+    needing = [k for k, item in enumerate(items) if isinstance(item, Feature) and item.needs & holes.keys()]
+    after = [k + 1 for k, item in enumerate(items) if isinstance(item, Hollow) or getattr(item, "drawn", False)]
+    place = min([max(after, default=0), *needing])
+    return replace(design, items=(*items[:place], *holes.values(), *items[place:]))
+
+
+def with_typed_diameters(design: Design, before: Design) -> Design:
+    """Returns the design with a dimension for each drawn hole's diameter that has been typed since `before`."""
+    earlier = {hole.name: hole for hole in before.of_kind(Hole) if hole.drawn}
+    for hole in design.of_kind(Hole):
+        was = earlier.get(hole.name)
+        if was and "diameter" not in hole.guessed and ("diameter" in was.guessed or hole.diameter != was.diameter):
+            design = design.adding(Size(hole.name, "diameter", hole.diameter))
+    return design
+
+
+def _hole(step: Drawn, design: Design, placed: Solid) -> Hole:
+    """A size that is not typed follows that of a hole which was drawn alike, if that is."""
+    typed = {(size.of, size.name): size.value for size in design.of_kind(Size)}
+    sizes = {}
+    for size in step.measures:
+        alike = (other.name for other in placed.drawn if size in other.measures and (other.name, size.name) in typed)
+        sizes[size.name] = typed.get((step.name, size.name)) or typed.get((next(alike, ""), size.name), size.value)
+    guessed = tuple(name for name in GUESSES if name in sizes and (step.name, name) not in typed)
+    head = (sizes["counterbore"], sizes["counterbore depth"]) if "counterbore" in sizes else None
+    sized = {name: sizes.get(name) for name in ("depth", "countersink")} | {"counterbore": head}
+    return Hole(step.mouth, sizes["diameter"], around=step.around, drawn=True, name=step.name, guessed=guessed, **sized)  # type: ignore[arg-type]
+
+
+def _refreshed(kept: Hole, drawn: Hole) -> Hole:
+    sizes = {name: getattr(drawn, name) for name in GUESSES if name in kept.guessed or name == "diameter"}
+    place = {} if kept.offsets else {"face": drawn.face, "around": drawn.around}
+    guessed = ({*kept.guessed} - sizes.keys()) | ({*drawn.guessed} & sizes.keys())
+    with suppress(ValueError):  # a typed head is now narrower than the hole
+        return replace(kept, **sizes, **place, guessed=guessed, drawn=True)
+    return kept

@@ -1,0 +1,43 @@
+"""Choosing between the two readings of a drawing with arcs: holes in a flat-faced solid, or a body of sweeps."""
+
+from dataclasses import replace
+from functools import cache
+
+from sketchapp.cad.curved_solid import solve_swept
+from sketchapp.cad.drawn_holes import drilled, is_joined_to_arcs, left_over, straight_part
+from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.facts import Hints
+from sketchapp.geometry.problem import Status
+from sketchapp.geometry.solid import Solid
+from sketchapp.jobs.cancel import Checkpoint
+from sketchapp.solver.report.completion import solve_or_suggest
+
+FEWEST_LINES = 4
+
+
+def solve_with_arcs(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> Solid:
+    """Returns the reading that explains more. An arc that fits nothing never topples what the lines make."""
+    lines = straight_part(drawing)
+    if len(lines.edges) < FEWEST_LINES or is_joined_to_arcs(drawing, lines):
+        return solve_swept(drawing, hints, checkpoint)
+
+    @cache
+    def flat() -> Solid:
+        return drilled(solve_or_suggest(lines, _of_lines(hints), checkpoint), drawing, hints.least_error)
+
+    are_lone = len(lines.edges) == len(drawing.edges) and any(arc.closed for arc in drawing.arcs)
+    if are_lone and not left_over(flat()):
+        return flat()
+    swept = solve_swept(drawing, hints, checkpoint)
+    if swept.status is Status.EXACT or not (flat().status.solved or flat().is_thin):
+        return swept
+    if not swept.status.solved:
+        return flat()
+    marked = {arc for problem in swept.problems for arc in problem.arcs}
+    is_worse = any(problem.edges for problem in swept.problems) or len(marked) >= len(left_over(flat()))
+    return flat() if is_worse and flat().closed else swept
+
+
+def _of_lines(hints: Hints) -> Hints:
+    required, vetoed = (tuple(fact for fact in facts if not fact.arcs) for facts in (hints.required, hints.vetoed))
+    return replace(hints, required=required, vetoed=vetoed)
