@@ -89,7 +89,7 @@ def drilled(solid: Solid, drawing: Drawing, error: float = 0.0) -> Solid:
         UNSEEN: [bore.rims[0].arc for bore in bores if not bore.has_an_end],
         NOT_ROUND: [bore.rims[0].arc for bore in bores if not bore.is_round],
     }
-    problems = tuple(Problem(message, arcs=tuple(arcs)) for message, arcs in marked.items() if arcs)
+    problems = tuple(Problem(message, arcs=tuple(sorted(arcs))) for message, arcs in marked.items() if arcs)
     stray = drawing.edges[_is_loose(drawing)]
     for bore in (bore for bore in bores if len(bore.rims) > 1 and len(stray)):
         stray = stray[~_on_arcs(drawing, drawing.vertices[stray], [drawing.arcs[rim.arc] for rim in bore.rims])]

@@ -5,20 +5,20 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
 from sketchapp.curved.conditions import CENTRE, EXACT, levels_of, numbers_of, offsets_of
+from sketchapp.curved.csg import bounds
 from sketchapp.geometry.curved import Source
 from sketchapp.geometry.drawn import Drawn, Measure, Terms, lettered
 from sketchapp.geometry.naming import Made
 from sketchapp.geometry.sweeps import RADIUS, Sweep
 
 ALONG = ("width", "depth", "height")  # an extrusion's sizes along the body's axes
-BEVEL = 0.35  # of its radius: a 45° cone that is no taller is a chamfer
+BEVEL = 0.35  # of a cone's radius, or of the body's size: a slope that is no larger is a chamfer
 ADDED = {"cylinder": "cylinder", "cone": "cone", "bevel": "chamfer", "sphere": "dome", "torus": "round"}
 REMOVED = {"cone": "chamfer", "bevel": "chamfer", "sphere": "dimple", "torus": "round"}
 
@@ -64,10 +64,8 @@ Description = tuple[str, dict[_Side, str], list[tuple[str, Terms, list[_Side]]]]
 class _Sweeps:
     def __init__(self, sweeps: Sequence[Sweep]) -> None:
         self.sweeps, self.numbers, self.starts = sweeps, numbers_of(sweeps), offsets_of(sweeps).tolist()
-
-    @cached_property
-    def exact(self) -> float:
-        return 100 * EXACT * float(np.abs(self.numbers).max())
+        self.size = float(np.ptp(np.vstack([bounds(sweep) for sweep in sweeps]), axis=0).max())
+        self.exact = 100 * EXACT * self.size
 
     def value(self, terms: Terms) -> float:
         return float(sum(self.numbers[column] * factor for column, factor in terms))
@@ -141,8 +139,12 @@ class _Sweeps:
         roles |= {side: f"side {side.source[1] + 1}" for side in walls}
         radii = [("radius", terms, own) for terms, own in self._alike([side for side in walls if side.radii])]
         spans = [(size, self._span([(group[0], axis)]), list[_Side]()) for axis, size in enumerate(ALONG)]
+        legs = [spans[axis] for axis in sorted(sweep.across)]
         if len(sweep.profile) == 3 and len(walls) == 1 and walls[0].surface != "flat":
-            return ("round", roles, radii) if radii else ("chamfer", roles, [spans[k] for k in sorted(sweep.across)])
+            if radii:
+                return "round", roles, radii
+            if max(self.value(terms) for _, terms, _ in legs) < BEVEL * self.size:
+                return "chamfer", roles, legs
         if not sweep.adds:
             is_slot = np.count_nonzero(np.abs(sweep.turns - np.pi) < 1e-6) and len(sweep.profile) == 4
             return "slot" if is_slot else "cut", roles, [*spans, *radii]

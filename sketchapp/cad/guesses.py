@@ -12,7 +12,7 @@ from sketchapp.cad import measure
 from sketchapp.cad.references import Datums
 from sketchapp.cad.sites import Site, site_of
 from sketchapp.geometry.arrays import Floats
-from sketchapp.geometry.design import Angle, Design, Distance, Length, Size
+from sketchapp.geometry.design import Design, Distance, Length, Size
 from sketchapp.geometry.features import Placed, Revolve, Rib, Round
 from sketchapp.geometry.lengths import MILLIMETRES, SHORTEST
 from sketchapp.geometry.outlines import Polygon

@@ -11,7 +11,7 @@ from sketchapp.geometry.drawn import lettered
 from sketchapp.geometry.naming import Made
 from sketchapp.geometry.solid import Solid
 
-FURTHEST = 0.3  # of the diagonal: what has changed by more is something else
+FURTHEST = 0.15  # of the diagonal: what has changed by more is something else
 
 
 def inherited(solid: Solid, earlier: Solid) -> Solid:
@@ -20,7 +20,7 @@ def inherited(solid: Solid, earlier: Solid) -> Solid:
     faces = {face: Made(names[face.by], face.role) for face in (solid.curved.keys if solid.curved else ())}
     if solid.curved and earlier.curved:
         (keys, points, looks), (earlier_keys, earlier_points, earlier_looks) = _faces(solid), _faces(earlier)
-        pairs = _pairs(solid, points, earlier, earlier_points, norms(looks[:, None] - earlier_looks))
+        pairs = _pairs(solid, points, earlier, earlier_points, norms(looks[:, None] - earlier_looks) / 2)
         for place, key in enumerate(keys):
             while place not in pairs and faces[key] in earlier_keys:
                 faces[key] = Made(faces[key].by, f"{faces[key].role}'")

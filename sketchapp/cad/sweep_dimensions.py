@@ -23,7 +23,7 @@ from sketchapp.curved.conditions import (
     offsets_of,
     with_numbers,
 )
-from sketchapp.geometry.arrays import Floats, diagonal, norms
+from sketchapp.geometry.arrays import Flags, Floats, diagonal, norms
 from sketchapp.geometry.design import Angle, Dimension, Size
 from sketchapp.geometry.drawn import Terms
 from sketchapp.geometry.solid import Solid
@@ -31,7 +31,7 @@ from sketchapp.geometry.sweeps import CORNER, RADIUS, Sweep
 from sketchapp.jobs.cancel import Checkpoint
 
 NEAR = 100 * EXACT  # of the body's size
-INDEPENDENT = 1e-6  # the part of a relation's unit gradient that those before it must leave free
+INDEPENDENT = 1e-5  # the part of a relation's unit gradient that those before it must leave free
 ASLANT = "on a curved body, only a length along one of its axes can be changed"
 
 
@@ -200,12 +200,12 @@ def _jacobian(relations: Relations, numbers: Floats) -> Floats:
     return matrix
 
 
-def _independent(required: Floats, wished: Floats) -> list[int]:
-    """Returns the rows of `wished` that neither the required ones nor those before them decide, by Gram-Schmidt."""
+def _independent(required: Floats, wished: Floats) -> Flags:
+    """Returns which rows of `wished` neither the required ones nor those before them decide, by Gram-Schmidt."""
     strengths, ways = np.linalg.eigh(required.T @ required)
-    rows, chosen = wished @ ways[:, strengths < INDEPENDENT**2 * 100], []
+    rows, chosen = wished @ ways[:, strengths < INDEPENDENT**2], np.zeros(len(wished), bool)
     for place, row in enumerate(rows):
-        if (length := norms(row)) > 100 * INDEPENDENT:
-            chosen.append(place)
+        if (length := norms(row)) > INDEPENDENT:
+            chosen[place] = True
             rows[place + 1 :] -= np.outer(rows[place + 1 :] @ row, row) / length**2
     return chosen

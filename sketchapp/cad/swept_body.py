@@ -38,7 +38,8 @@ def solid_of(body: SweptBody, drawing: Drawing) -> Solid:
     keys, steps = steps_of(body.sweeps, facets.sources)
     mesh, seen = facets.mesh, body.camera.project(facets.mesh.vertices)
     for place, step in enumerate(steps):
-        points = seen[mesh.triangles[np.array([key in step.faces for key in keys])[mesh.patches]].ravel(), :2]
+        telling = [face for size in step.measures for face in size.faces] or step.faces  # flat ones may run on
+        points = seen[mesh.triangles[np.array([key in telling for key in keys])[mesh.patches]].ravel(), :2]
         steps[place] = replace(step, on_page=tuple(((points.min(axis=0) + points.max(axis=0)) / 2).tolist()))
     return replace(facets.solid(*_lifted(drawing, facets), keys), drawn=tuple(steps))
 

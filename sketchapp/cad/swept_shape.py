@@ -1,6 +1,5 @@
 """Sweeps as one of OpenCASCADE's solids, whose faces remember the sweep and the side that made them."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
 
@@ -9,7 +8,6 @@ from OCP.BRepPrimAPI import BRepPrimAPI_MakePrism, BRepPrimAPI_MakeRevol
 from OCP.gp import gp_Ax1, gp_Dir, gp_Pnt, gp_Vec
 
 from sketchapp.cad import kernel
-from sketchapp.cad.kernel import Shape
 from sketchapp.cad.named_shape import NamedShape
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.curved import Curved, Source

@@ -71,7 +71,11 @@ def encode_body(body: SavedBody) -> Any:
     solid = body.solid
     axes = None if solid.axes is None else solid.axes.tolist()
     known = solid.precision, solid.inferred, solid.guessed, solid.origin.facts, solid.problems, solid.seams
-    extras = solid.sticks if solid.is_thin else None, solid.drawn, _curved_fields(solid.curved) if solid.curved else None
+    extras = (
+        solid.sticks if solid.is_thin else None,
+        solid.drawn,
+        _curved_fields(solid.curved) if solid.curved else None,
+    )
     fields = BodyFields(
         body.digest, solid.status, solid.vertices.tolist(), solid.faces, astuple(solid.camera), axes, *known, *extras
     )

@@ -1,11 +1,16 @@
-"""Bodies of sweeps, as the solver of curves would give them."""
+"""Bodies of sweeps, as the solver of curves would give them, and drawings of round things."""
+
+from dataclasses import replace
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from sketchapp import Arc, Document
+from sketchapp.cad.measure import plane_axes
 from sketchapp.geometry.camera import Camera
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.sweeps import Sweep, SweptBody
+from tests.known_solids import dashed
 
 VIEW = (Rotation.from_euler("zx", [-35, -62], degrees=True).as_matrix()).T
 NO_LINES = Drawing(np.empty((0, 2)), np.empty((0, 2), np.int64), np.empty(0, bool))
@@ -60,3 +65,31 @@ BODIES = {
         turned((0, 5), (3, 5), (6, 8), (0, 8), at=(45, 20), adds=False),
     ],
 }
+
+
+def circle(centre, radius, normal=(0, 0, 1), *, camera=None, hidden=False):
+    """The ellipse that a circle of the body's frame makes on the page."""
+    turns = np.linspace(0, 2 * np.pi, 60)
+    points = centre + radius * np.column_stack([np.cos(turns), np.sin(turns)]) @ plane_axes(np.array(normal, float))
+    x, y = (camera or Camera()).project(points @ VIEW)[:, :2].T
+    x, y, mean = x - x.mean(), y - y.mean(), np.array([x.mean(), y.mean()])
+    a, b, c, d, e = np.linalg.lstsq(np.column_stack([x * x, 2 * x * y, y * y, x, y]), np.ones(len(x)))[0]
+    form = np.array([[a, b], [b, c]])
+    middle = np.linalg.solve(form, [-d / 2, -e / 2])
+    strengths, ways = np.linalg.eigh(form / (1 + middle @ form @ middle))
+    return replace(Arc.of(mean + middle, (ways / np.sqrt(strengths)).T), hidden=hidden)
+
+
+def cylinder_lines(radius, low, high, at=(0, 0)):
+    """The two sides of an upright cylinder, its top, and the near and far halves of its foot."""
+    top, foot = (np.array([*at, level]) @ VIEW[:, :2] for level in (high, low))
+    radii = radius * np.array([[1, 0], [0, VIEW[2, 2]]])
+    ends = [centre + side * radii[0] for side in (1, -1) for centre in (foot, top)]
+    arcs = Arc.of(top, radii), Arc.of(foot, radii, np.pi, np.pi), replace(Arc.of(foot, radii, 0, np.pi), hidden=True)
+    return Drawing.checked(ends, [(0, 1), (2, 3)], arcs=arcs)
+
+
+def with_arcs(known, *arcs, camera=None):
+    """A drawing of a flat-faced solid of the body's frame, with its hidden lines dashed."""
+    seen = (camera or Camera()).project(known.vertices @ VIEW)
+    return Document.from_drawing(replace(dashed(known, seen), arcs=arcs))

@@ -18,7 +18,7 @@ from sketchapp.geometry.lengths import number_in, signed_millimetres
 from sketchapp.geometry.naming import Between, Datum, Made, Offsets
 from sketchapp.gui.features import anchors, labels
 from sketchapp.gui.features.pick_model import Pick, PickModel
-from sketchapp.gui.features.questions import HEADS, Question, Size, sizes_of
+from sketchapp.gui.features.questions import HEADS, Asked, Question, sizes_of
 from sketchapp.gui.features.rebuild_controller import RebuildController
 from sketchapp.gui.features.tags import Tag
 
@@ -35,7 +35,7 @@ class Draft:
         self.part, self.item, self.old = part, item, old
         self.title = getattr(item, "name", "") or item.noun.capitalize()
         self.sizes = sizes_of(item)
-        self.first = 0  # the question to start at
+        self.first = ""  # the label of the question to start at, if not the first
 
     def submit(self, answers: Answers, rebuilder: RebuildController) -> None:
         """Raises ValueError, naming the cause, if an answer will not do."""
@@ -77,7 +77,7 @@ class Draft:
             return self.answered(answers)
         return self.item
 
-    def _question(self, size: Size) -> Question:
+    def _question(self, size: Asked) -> Question:
         value, unit = size_of(self.item, size.name), self.part.unit
         text = "" if value is None else size.quantity.show(unit, value)
         if size.name in getattr(self.item, "guessed", ()):

@@ -21,7 +21,7 @@ class DrawnDraft(Draft):
         super().__init__(part, step)
         chosen = sorted(step.measures, key=lambda size: size.name != clicked)[:MOST_QUESTIONS]
         self._measures = [size for size in step.measures if size in chosen]
-        self.first = self._measures.index(chosen[0]) if chosen else 0
+        self.first = clicked.capitalize()
         self._typed_sizes = {size.name: size for size in part.design.of_kind(Size) if size.of == step.name}
 
     def questions(self) -> list[Question]:

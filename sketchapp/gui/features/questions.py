@@ -25,7 +25,7 @@ class Quantity(NamedTuple):
     read: Callable[[str, str], Any]
 
 
-class Size(NamedTuple):
+class Asked(NamedTuple):
     label: str
     name: str  # as `guesses.size_of` takes it
     quantity: Quantity
@@ -56,40 +56,46 @@ COUNTERBORE = Quantity(str, lambda unit, sizes: " × ".join(number_in(unit, mm) 
 TURN = Quantity(lambda _: "°", lambda _, angle: figure(angle), lambda _, text: turn(text))
 ANGLE = TURN._replace(read=lambda _, text: degrees(text))
 
-SIZES: dict[type, list[Size]] = {
-    Thickness: [Size("Thickness", "value", LENGTH)],
-    Hole: [Size("Diameter", "diameter", BORE), Size("Depth", "depth", LENGTH, "through")],
-    Boss: [Size("Diameter", "diameter", LENGTH), Size("Height", "depth", LENGTH)],
-    Cut: [Size("Depth", "depth", LENGTH, "through")],
-    Pad: [Size("Distance", "height", LENGTH)],
-    Revolve: [Size("Angle", "angle", TURN)],
-    Hollow: [Size("Walls", "thickness", LENGTH)],
-    Fillet: [Size("Radius", "radius", LENGTH)],
-    Chamfer: [Size("Distance", "distance", LENGTH)],
+SIZES: dict[type, list[Asked]] = {
+    Thickness: [Asked("Thickness", "value", LENGTH)],
+    Hole: [Asked("Diameter", "diameter", BORE), Asked("Depth", "depth", LENGTH, "through")],
+    Boss: [Asked("Diameter", "diameter", LENGTH), Asked("Height", "depth", LENGTH)],
+    Cut: [Asked("Depth", "depth", LENGTH, "through")],
+    Pad: [Asked("Distance", "height", LENGTH)],
+    Revolve: [Asked("Angle", "angle", TURN)],
+    Hollow: [Asked("Walls", "thickness", LENGTH)],
+    Fillet: [Asked("Radius", "radius", LENGTH)],
+    Chamfer: [Asked("Distance", "distance", LENGTH)],
     Rib: [
-        Size("Thickness", "thickness", LENGTH),
-        Size("Length", "length", LENGTH),
-        Size("Height", "height", LENGTH, "same"),
+        Asked("Thickness", "thickness", LENGTH),
+        Asked("Length", "length", LENGTH),
+        Asked("Height", "height", LENGTH, "same"),
     ],
-    Split: [Size("Lid", "depth", LENGTH), Size("Lip", "lip", LENGTH, "none"), Size("Clearance", "clearance", LENGTH)],
+    Split: [
+        Asked("Lid", "depth", LENGTH),
+        Asked("Lip", "lip", LENGTH, "none"),
+        Asked("Clearance", "clearance", LENGTH),
+    ],
 }
-HEADS = [Size("Countersink", "countersink", BORE, "none"), Size("Counterbore", "counterbore", COUNTERBORE, "none")]
+HEADS = [Asked("Countersink", "countersink", BORE, "none"), Asked("Counterbore", "counterbore", COUNTERBORE, "none")]
 
 
-def sizes_of(item: Item, *, lies_level: bool = True) -> list[Size]:
+def sizes_of(item: Item, *, lies_level: bool = True) -> list[Asked]:
     """An outline's level side is called its width. `lies_level` says whether that is its own width."""
     if isinstance(item, Dimension):
-        return [Size(getattr(item, "name", item.noun).capitalize(), "value", ANGLE if isinstance(item, Angle) else LENGTH)]
+        return [
+            Asked(getattr(item, "name", item.noun).capitalize(), "value", ANGLE if isinstance(item, Angle) else LENGTH)
+        ]
     outline = None if isinstance(item, Hole | Boss) else getattr(item, "outline", None)
     return [*SIZES.get(type(item), []), *outline_sizes(outline, lies_level)]
 
 
-def outline_sizes(outline: Outline | None, lies_level: bool = True) -> list[Size]:
+def outline_sizes(outline: Outline | None, lies_level: bool = True) -> list[Asked]:
     if outline is None or (isinstance(outline, Polygon) and outline.trimmed):
         return []
     if isinstance(outline, Circle):
-        return [Size("Diameter", "outline.diameter", LENGTH)]
+        return [Asked("Diameter", "outline.diameter", LENGTH)]
     if isinstance(outline, Slot):
-        return [Size("Length", "outline.length", LENGTH), Size("Width", "outline.width", LENGTH)]
+        return [Asked("Length", "outline.length", LENGTH), Asked("Width", "outline.width", LENGTH)]
     names = ["outline.width", "outline.height"][:: 1 if lies_level else -1]
-    return [Size(label, name, LENGTH) for label, name in zip(("Width", "Height"), names, strict=True)]
+    return [Asked(label, name, LENGTH) for label, name in zip(("Width", "Height"), names, strict=True)]

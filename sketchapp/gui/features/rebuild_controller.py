@@ -13,7 +13,7 @@ from sketchapp.cad.hole_features import with_drawn_holes, with_typed_diameters
 from sketchapp.document.document import Document
 from sketchapp.document.inferred import accept_inferred
 from sketchapp.document.saved_body import SavedBody, digest_of
-from sketchapp.geometry.design import Design, Dimension, Item
+from sketchapp.geometry.design import Design, Item
 from sketchapp.geometry.features import Feature, Hole, Marking
 from sketchapp.geometry.naming import Made
 from sketchapp.gui.features.pick_model import PickModel
@@ -111,7 +111,7 @@ class RebuildController(QObject):
                 self._refuse(error)
 
     def apply(self, design: Design, label: str, judged: Item | None = None, *, lenient: bool = False) -> None:
-        """A new dimension must hold, or if `lenient` is dropped. A `judged` feature must be made; others may turn red."""
+        """A new dimension must hold, or if `lenient` is dropped. A `judged` feature must be made; others may fail."""
         before, part = self.design, None if self._session.model_is_stale else self.part
         design = with_typed_diameters(design, before)
         document, new = self._keeping_body(design), [*set(design.dimensions) - set(before.dimensions)]

@@ -140,7 +140,7 @@ class Model:
         """The name of each face's outline. Angles and lengths count only once the solid is made exact."""
         solid = self.solid
         if solid.curved:
-            return [solid.curved.keys[patch].by for patch in solid.patches]
+            return [f"{key.by}, {key.role}" for key in map(solid.curved.keys.__getitem__, solid.patches.tolist())]
         if self.is_whole:
             return [name_of(solid.vertices[face[0]]) for face in solid.faces]
         return [name_by_sides(len(face[0])) for face in solid.faces]
