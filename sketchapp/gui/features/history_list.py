@@ -24,10 +24,10 @@ COMMANDS = {
     "base": Command.STAND,
 }
 DRAWN_ICONS = {
-    **dict.fromkeys(("cylinder", "tube"), "ph.cylinder"),
-    **dict.fromkeys(("ball", "dome", "dimple"), "ph.sphere"),
+    **dict.fromkeys(("cylinder", "tube"), "mdi6.cylinder"),
+    **dict.fromkeys(("ball", "dome", "dimple"), "mdi6.sphere"),
     **dict.fromkeys(("ring", "groove"), Command.REVOLVE.value.icon),
-    "cone": "ph.triangle",
+    "cone": "mdi6.cone",
     "block": "ph.cube",
     "round": Command.FILLET.value.icon,
 }

@@ -13,6 +13,7 @@ from sketchapp.gui.features import rebuild_controller
 from sketchapp.gui.features.export_dialog import ExportDialog
 from sketchapp.gui.features.panel import PartPanel
 from sketchapp.gui.jobs import Worker
+from tests.cad.round_bodies import circle, cylinder_lines, with_arcs
 from tests.gui.conftest import User
 from tests.gui.maker import Maker
 from tests.known_solids import Known, box, dashed, level, rectangle
@@ -42,6 +43,10 @@ class Tester(Maker):
     @property
     def panel(self):
         return self.sketch.findChild(PartPanel)
+
+    @property
+    def rows(self):
+        return [self.panel.history.item(place).text() for place in range(self.panel.history.count())]
 
     def click_row(self, place, *, on_dot=False):
         history = self.panel.history
@@ -264,3 +269,29 @@ def test_export_offers_three_formats_and_both_readings_only_of_a_guess(dashes, m
     maker.until(lambda: "so 100 mm long" in dialog.extent.text())
     assert [button.isVisible() for button in dialog.readings] == [not dashes] * 2
     dialog.reject()
+
+
+def test_a_drawn_cylinder_is_sized_by_its_rim_and_its_side_and_takes_a_hole(maker):
+    maker.open(Document.from_drawing(cylinder_lines(20, 0, 50)))
+    maker.key("K")
+    maker.click_part((40, 0, 100), on_page=True)
+    maker.enter("30")
+    assert maker.part.size == approx([30, 30, 37.5], rel=1e-4)
+    maker.on_page.click(maker.sketch.canvas.page.vertex_pixels()[:2].mean(axis=0))
+    maker.enter("20")
+    maker.key("O")
+    maker.click_part((15, 15, 20))
+    maker.enter("10")
+    assert maker.volume == approx(pi * 200 * 20)
+    assert maker.rows == ["Cylinder A: Ø30 mm", "Length 20 mm", "Cylinder A\n≈ Ø30, 20 long", "Hole 1\nØ10 mm"]
+
+
+def test_a_drawn_hole_takes_a_diameter_and_one_click_makes_it_a_marking(maker):
+    maker.open(with_arcs(box(80, 50, 10), circle((20, 25, 10), 4), circle((60, 25, 10), 6)))
+    maker.key("K")
+    maker.click_part((30, 31.25, 12.5), on_page=True)
+    maker.enter("4")
+    assert maker.part.size == approx([40, 25, 5])
+    assert maker.volume == approx(5000 - 5 * pi * (4 + 9))
+    maker.click_row(2, on_dot=True)
+    assert maker.volume == approx(5000 - 5 * pi * 4)
