@@ -16,7 +16,7 @@ from sketchapp.cad.frames import FaceFrame
 from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Flags, Floats, area_vectors, diagonal, norms, unit
 from sketchapp.geometry.drawing import Drawing
-from sketchapp.geometry.drawn import Drawn, Measure, lettered
+from sketchapp.geometry.drawn import Drawn, DrawnSize, lettered
 from sketchapp.geometry.facts import Fact
 from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.solid import Origin, Solid
@@ -81,7 +81,7 @@ def drilled(solid: Solid, drawing: Drawing, error: float = 0.0) -> Solid:
 
     `error` is how far off the hand that drew it typically was.
     """
-    reader = _Reader(solid, drawing, error)
+    reader = _RimReader(solid, drawing, error)
     bores = reader.bores() if solid.status.solved and solid.closed and len(drawing.arcs) <= MOST_ARCS else []
     used = {rim.arc for bore in bores for rim in bore.rims}
     marked = {
@@ -127,7 +127,7 @@ def _on_arcs(drawing: Drawing, lines: Floats, arcs: Sequence[Arc]) -> Flags:
     return shapely.dwithin(curves, shapely.points(lines), 0.015 * diagonal(drawing.extent)).all(axis=1)
 
 
-class _Reader:
+class _RimReader:
     def __init__(self, solid: Solid, drawing: Drawing, error: float) -> None:
         self.solid, self.arcs, self.own = solid, drawing.arcs, len(drawing.vertices)
         self.slack = ALIKE * max(error, solid.precision, LEAST_ERROR * diagonal(drawing.extent))
@@ -180,7 +180,7 @@ class _Reader:
             else outline
         )
         around = bore.frame.local(self.solid.vertices[corners])[:, :2] / diagonal(self.solid.vertices[outline])
-        measures = tuple(Measure(*each) for each in bore.sizes.items())
+        measures = tuple(DrawnSize(*each) for each in bore.sizes.items())
         return Drawn(
             name, measures, self.arcs[bore.rims[0].arc].centre, (), tuple(corners), tuple(map(tuple, around.tolist()))
         )

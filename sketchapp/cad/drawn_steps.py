@@ -13,7 +13,7 @@ from scipy.cluster.hierarchy import DisjointSet
 from sketchapp.curved.conditions import CENTRE, EXACT, levels_of, numbers_of, offsets_of
 from sketchapp.curved.csg import bounds
 from sketchapp.geometry.curved import Source
-from sketchapp.geometry.drawn import Drawn, Measure, Terms, lettered
+from sketchapp.geometry.drawn import Drawn, DrawnSize, Terms, lettered
 from sketchapp.geometry.naming import Made
 from sketchapp.geometry.sweeps import RADIUS, Sweep
 
@@ -51,7 +51,9 @@ def steps_of(sweeps: Sequence[Sweep], faces: Sequence[Sequence[Source]]) -> tupl
             described.append((name, own, sizes))
     for name, own, sizes in described:
         measures = tuple(
-            Measure(size, body.value(terms), tuple(dict.fromkeys(names[key_of[each.source]] for each in sized)), terms)
+            DrawnSize(
+                size, body.value(terms), tuple(dict.fromkeys(names[key_of[each.source]] for each in sized)), terms
+            )
             for size, (_, terms, sized) in zip(_numbered([each[0] for each in sizes]), sizes, strict=True)
         )
         steps.append(Drawn(name, measures, (0, 0), tuple(names[side.source] for side in own)))

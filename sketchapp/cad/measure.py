@@ -5,7 +5,7 @@ import numpy as np
 from sketchapp.geometry.arrays import Face, Floats, sides, unit
 from sketchapp.geometry.curved import Curved
 from sketchapp.geometry.design import Angle, Dimension, Distance, Length, Size
-from sketchapp.geometry.drawn import Measure
+from sketchapp.geometry.drawn import DrawnSize
 from sketchapp.geometry.naming import Corners
 from sketchapp.geometry.solid import Solid, area_vector
 
@@ -75,7 +75,7 @@ def value_of(dimension: Dimension, solid: Solid) -> float:
     return float(np.linalg.norm(np.subtract(*ends_of(dimension, solid))))
 
 
-def measure_of(size: Size, solid: Solid) -> Measure:
+def measure_of(size: Size, solid: Solid) -> DrawnSize:
     """Returns the drawn size that it names. Raises ValueError, naming those that there are, if there is none."""
     if (step := next((step for step in solid.drawn if step.name == size.of), None)) is None:
         names = ", ".join(step.name for step in solid.drawn[:8])

@@ -18,7 +18,7 @@ WORDS |= {"depth": "{} deep", "counterbore depth": "{} deep"}
 Terms = tuple[tuple[int, float], ...]  # the sum of these of the sweeps' numbers, each times its factor
 
 
-class Measure(NamedTuple):
+class DrawnSize(NamedTuple):
     """One size that can be typed, such as "diameter", "radius 2" or "length"."""
 
     name: str
@@ -32,7 +32,7 @@ class Drawn:
     """They are lettered, as "Hole A", so that none shares a name with a feature, which are numbered."""
 
     name: str
-    measures: tuple[Measure, ...]
+    measures: tuple[DrawnSize, ...]
     on_page: tuple[float, float]  # its middle, by which it is known again after the drawing has changed
     faces: tuple[Made, ...] = ()  # on a curved solid
     mouth: Corners = ()  # of a hole in a flat-faced solid: the face that it is in
@@ -46,7 +46,7 @@ class Drawn:
     def subject(self) -> str:
         return self.name
 
-    def measure(self, name: str) -> Measure:
+    def measure(self, name: str) -> DrawnSize:
         if (found := next((each for each in self.measures if each.name == name), None)) is None:
             raise ValueError(f"its sizes are {', '.join(each.name for each in self.measures)}")
         return found
