@@ -82,7 +82,9 @@ def _fit_conic(points: Floats, kind: int, ridge: float, stride: int, conic: Floa
 
 
 @kernel
-def _misfit(points: Floats, kind: int, noise: float, memory: float, least_turn: float, work: Floats) -> float:
+def _misfit(
+    points: Floats, kind: int, noise: float, memory: float, least_turn: float, most_sag: float, work: Floats
+) -> float:
     """The price in nats of the points' offsets from the best piece of one kind. An arc must turn far enough."""
     conic, stride = work[6], max(1, len(points) // SAMPLES)
     x0, y0, dx, dy = _fit_line(points) if kind == LINE else (points[0, 0], points[0, 1], 0.0, 0.0)
@@ -106,7 +108,7 @@ def _misfit(points: Floats, kind: int, noise: float, memory: float, least_turn: 
                 )
         total += (offset - memory * before) ** 2 / (1 - memory**2) if k else offset**2
         before = offset
-    round_enough = abs(turn) >= least_turn and sag / 64 <= max(4 * noise**2, SAG**2 * extent)
+    round_enough = abs(turn) >= least_turn and sag / 64 <= max(4 * noise**2, most_sag**2 * extent)
     return total / (2 * noise**2) if kind == LINE or round_enough else math.inf
 
 
@@ -127,7 +129,7 @@ def cheapest_cut(points: Floats, stops: Ints, noise: float, memory: float, least
             for kind in range(3):
                 if len(run) < FEWEST_POINTS[kind] or here[start] < totals[start] + PRICES[kind]:
                     break
-                misfit = _misfit(run, kind, noise, memory, least_turn, work)
+                misfit = _misfit(run, kind, noise, memory, least_turn, SAG, work)
                 total = totals[start] + PRICES[kind] + misfit
                 here[start] = min(here[start], total)
                 if total < totals[end]:
@@ -141,6 +143,18 @@ def cheapest_cut(points: Floats, stops: Ints, noise: float, memory: float, least
         pieces[-count, 0], pieces[-count, 1] = stops[start], stops[end]
         pieces[-count, 2], pieces[-count, 3], end = last[end, 2], last[end, 3], start
     return pieces[len(stops) - count :]
+
+
+@kernel
+def cheapest_piece(points: Floats, noise: float) -> tuple[int, float]:
+    """The kind of piece that describes points with independent errors most briefly, and its whole price."""
+    work, best, least = np.zeros((7, 6)), 0, math.inf
+    for kind in range(3):
+        if len(points) >= FEWEST_POINTS[kind] and PRICES[kind] < least:
+            price = PRICES[kind] + _misfit(points, kind, noise, 0.0, 0.0, math.inf, work)
+            if price < least:
+                best, least = kind, price
+    return best, least if len(points) > 1 else PRICES[LINE]
 
 
 def ellipse_through(points: Floats, kind: int = ELLIPSE, ridge: float = 0.0) -> tuple[Floats, Floats] | None:

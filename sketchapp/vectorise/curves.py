@@ -102,4 +102,6 @@ def _is_precise(strokes: Sequence[InkStroke], size: float) -> bool:
 
 
 def _is_one_piece(path: Floats, size: float) -> bool:
-    return len(cut(path[:: 1 + len(path) // 200], Noise(EXACT * size)).pieces) == 1
+    """Any gently bent stroke is close to some ellipse, so that does not count."""
+    first, *others = cut(path[:: 1 + len(path) // 200], Noise(EXACT * size)).pieces
+    return not others and (isinstance(first, Stroke) or first.sweep > 1.5)

@@ -54,6 +54,12 @@ def cut(path: Floats, noise: Noise, hidden: bool = False) -> PathCut:
     return PathCut([replace(piece, hidden=hidden) for piece in pieces], len(points), float(rows[:, 3].sum()))
 
 
+def spans_of(points: Floats, noise: Noise) -> list[slice]:
+    """The points of each piece of a path that is already evenly sampled."""
+    rows = _cheapest(points, noise) if len(points) > 4 else [(0, len(points) - 1)]
+    return [slice(int(row[0]), int(row[1]) + 1) for row in rows]
+
+
 def saving(path: Floats, noise: Noise) -> float:
     """How many nats shorter a rough path's description is with arcs than with lines alone."""
     points = resampled(path, noise.step)

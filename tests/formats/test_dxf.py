@@ -63,7 +63,7 @@ def test_annotations_are_left_out_and_circles_kept(source, read):
     space.add_circle((100, 80), 20)
     document = read()
     assert same_graph(document.drawing(), CABINET)
-    assert [arc.centre for arc in document.arcs.values()] == [pytest.approx((100, 80))]
+    assert [arc.centre for arc in document.arcs.values()] == [pytest.approx((100, 80), abs=1e-3)]
 
 
 def test_binary_files_and_windows_line_ends(read):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy import ndimage
 from skimage.morphology import skeletonize
 
 from sketchapp.geometry.arrays import Flags, Floats, Ints
@@ -50,6 +51,7 @@ class InkMarks(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class InkMask:
     mask: Flags
+    darkness: Levels  # the share of the light that ink takes away
     pen: float  # the usual width of a line
     scale: Floats  # pixels of the mask to one of the picture, in x and y
     origin: Floats  # the mask's top left corner, in the picture
@@ -64,6 +66,10 @@ class InkMask:
         """Whether each of (..., 2) points is inked. The mask's border is blank, so nothing outside it is."""
         columns, rows = np.moveaxis(np.rint(points).astype(int), -1, 0)
         return self.mask[rows.clip(0, self.mask.shape[0] - 1), columns.clip(0, self.mask.shape[1] - 1)]
+
+    def darkness_at(self, points: Floats) -> Floats:
+        """At each of (..., 2) points, by linear interpolation."""
+        return ndimage.map_coordinates(self.darkness, np.moveaxis(points, -1, 0)[::-1], float, order=1)
 
     def to_picture(self, points: Floats) -> Floats:
         """From the centres of the mask's pixels to a frame with the picture's corner at zero."""
@@ -85,9 +91,9 @@ def find_ink(grey: Grey) -> Iterator[InkMask]:
     resized = _resized(part, zoom)
     scale = np.divide(resized.shape, part.shape)[::-1]
     pen = max(pen * zoom, 2.0)
-    for mask in _separate(_framed(resized), pen):
+    for mask, darkness in _separate(_framed(resized), pen):
         if mask.any():
-            yield InkMask(mask, _width(mask), scale, first - MARGIN / scale)
+            yield InkMask(mask, darkness, _width(mask), scale, first - MARGIN / scale)
 
 
 def thinned(grey: Grey) -> Grey | None:
@@ -188,7 +194,7 @@ def _width(mask: Flags) -> float:
     return float(np.median(area / length)) / 1.08  # a slanting line is longer than its count of pixels
 
 
-def _separate(grey: Grey, pen: float) -> Iterator[Flags]:
+def _separate(grey: Grey, pen: float) -> Iterator[tuple[Flags, Levels]]:
     """Each mark is cut at half its own darkness, so that faint lines are as wide as they look."""
     smooth = np.asarray(cv2.GaussianBlur(grey, (0, 0), 0.2 * pen), np.uint8)
     darkness, grain = _above_grain(_darkness(smooth, 3 * pen), pen)
@@ -204,12 +210,13 @@ def _separate(grey: Grey, pen: float) -> Iterator[Flags]:
         lines &= peaks > 0.1 * full
         # Arrowheads, dots at corners and the wedges between lines are wider than the pen, but as dark.
         cores = cv2.erode((wide > 0.8 * full).astype(np.uint8), np.ones((int(1.4 * pen),) * 2, np.uint8))
-        mask = lines | ((cv2.dilate(cores, disc) > 0) & (wide > 0.55 * full))
+        blots = cv2.dilate(cores, disc) > 0
+        mask = lines | (blots & (wide > 0.55 * full))
         count, labels = cv2.connectedComponents(mask.astype(np.uint8))
         weights = np.bincount(labels[mask], (darkness[mask] / floor[mask]) ** 2, count)
         mask &= (weights > 3 * pen**2)[np.asarray(labels, np.int32)]  # a speck barely stands out, and is small too
         mask[[0, -1]] = mask[:, [0, -1]] = False
-        yield _with_rings_filled(mask, pen)
+        yield _with_rings_filled(mask, pen), np.where(blots, wide, darkness)
         if np.median(floor[::8, ::8]) <= FAINTEST:
             return
 

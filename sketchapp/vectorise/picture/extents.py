@@ -1,0 +1,169 @@
+"""How far each traced line or ellipse runs, and which parts of it are dashed. Lengths are the mask's pixels."""
+
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from sketchapp.geometry.arcs import FULL_TURN, Arc
+from sketchapp.geometry.arrays import Flags, Floats, Ints, norms
+from sketchapp.vectorise.cutting import Piece
+from sketchapp.vectorise.picture.fragments import Fragments
+from sketchapp.vectorise.picture.linking import INKED, Chain, Dashing
+from sketchapp.vectorise.picture.mask import InkMask
+from sketchapp.vectorise.stroke import Stroke
+
+TAIL = 30  # pens that a curve may run on beyond its last clear fragment
+SHARED = 0.7  # pens: ink this near another curve may be that curve's
+MEETING = 0.45  # pens: curves that come this near each other cross or touch
+FAINT = 0.55  # of a solid line's weight: a lighter line is hidden, though it has no gaps
+
+
+class Course(NamedTuple):
+    """A curve, sampled at each pixel for as far as the ink allows."""
+
+    chain: Chain
+    places: Floats  # (n,) along a line, or angles round an ellipse
+    points: Floats  # (n, 2)
+    inked: Flags
+    weights: Floats  # of its own fragments where they lie, and elsewhere 0
+    closed: bool
+
+
+def pieces_along(chains: list[Chain], found: Fragments, ink: InkMask, dashing: Dashing) -> list[Piece]:
+    """Solid and hidden pieces, which end where they meet others. A chain that only goes over others' ink gives none."""
+    courses = _needed([_course(chain, ink, dashing) for chain in chains], found.width)
+    if not courses:
+        return []
+    owners = np.repeat(np.arange(len(courses)), [len(course.points) for course in courses])
+    everything = np.concatenate([course.points for course in courses])
+    reach = 1.5 * found.width
+    distances, near = KDTree(everything).query(everything, int(2 * reach) + 4, distance_upper_bound=reach)
+    apart = np.where(np.append(owners, -1)[near] == owners[:, None], reach, distances).min(axis=1).clip(0, reach)
+    dashes = _dash_weight(courses, found.weight)
+    return [
+        piece
+        for k, course in enumerate(courses)
+        for piece in _pieces(course, apart[owners == k] / found.width, dashing, found, dashes)
+    ]
+
+
+def _course(chain: Chain, ink: InkMask, dashing: Dashing) -> Course:
+    piece, own = chain.piece, np.concatenate([each.points for each in chain.fragments])
+    tail = min(TAIL * ink.pen, 4 * ink.pen + 3 * len(own) * 3) + dashing.gap
+    if isinstance(piece, Stroke):
+        places, whole = np.arange(-tail, piece.length + tail), False
+    else:
+        spare = (FULL_TURN - piece.sweep) / 2
+        beyond = min(spare, tail / np.linalg.norm(piece.radii, -2))
+        angles = np.linspace(piece.start - beyond, piece.start + piece.sweep + beyond, 400)
+        along = np.concatenate([[0], np.cumsum(norms(np.diff(piece.at(angles), axis=0)))])
+        first, last = np.interp([piece.start, piece.start + piece.sweep], angles, along)
+        whole = beyond == spare and max(first, along[-1] - last) < tail
+        stops = np.arange(max(first - tail, 0), min(last + tail, along[-1]) + 1e-9, max(1, along[-1] / 20_000))
+        places = np.interp(stops, along, angles)
+    points = piece.at(places)
+    distances, nearest = KDTree(own).query(points, distance_upper_bound=2.0)
+    counts = [len(each.points) for each in chain.fragments]
+    weights = np.append(np.repeat([each.weight for each in chain.fragments], counts), 0.0)[nearest]
+    inked = (ink.darkness_at(points) > INKED * min(each.darkness for each in chain.fragments)) | (weights > 0)
+    if not np.isfinite(distances).any():
+        return Course(chain, places[:0], points[:0], inked[:0], weights[:0], closed=False)
+    clear, blanks = np.flatnonzero(weights), _runs(~inked)
+    bare = blanks[(np.diff(blanks)[:, 0] > dashing.gap)]
+    if whole and not len(bare):
+        return Course(chain, places, points, inked, weights, closed=True)
+    start = bare[bare[:, 1] <= clear[0], 1].max(initial=0)
+    stop = bare[bare[:, 0] > clear[-1], 0].min(initial=len(points))
+    return Course(chain, *(each[start:stop] for each in (places, points, inked, weights)), closed=False)
+
+
+def _runs(flags: Flags) -> Ints:
+    """(n, 2): where each run of true flags starts and stops."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+
+
+def _needed(courses: list[Course], width: float) -> list[Course]:
+    """Those that have ink of their own, beyond that of the better supported."""
+    courses = [course for course in courses if len(course.points) > 1]
+    if not courses:
+        return []
+    owners = np.repeat(np.arange(len(courses)), [len(course.points) for course in courses])
+    tree, kept = KDTree(np.concatenate([course.points for course in courses])), np.zeros(len(courses) + 1, bool)
+    for k, course in enumerate(courses):
+        near = tree.query(course.points[course.weights > 0], 12, distance_upper_bound=MEETING * width + 0.3)[1]
+        kept[k] = (~kept[np.append(owners, -1)[near]].any(axis=1)).sum() > 0.5 * width
+    return [course for course, keep in zip(courses, kept, strict=False) if keep]
+
+
+def _dash_weight(courses: list[Course], solid: float) -> float:
+    """The weight below which ink is more like a dash than a solid line."""
+    dashed = [each.weights[each.weights > 0] for each in courses if len(_runs(~each.inked)) > 3]
+    usual = float(np.median(np.concatenate(dashed))) if dashed else solid
+    return max((usual + solid) / 2, FAINT * solid) if usual < 0.88 * solid else FAINT * solid
+
+
+def _pieces(course: Course, apart: Floats, dashing: Dashing, found: Fragments, dash_weight: float) -> list[Piece]:
+    """`apart` is each point's distance from the nearest other curve, in pens."""
+    if course.closed:  # start where it is most like what comes before
+        runs = _runs(course.weights > 0)
+        shift = -int(runs[np.diff(runs).argmax()].mean())
+        places, points, inked, weights, apart = (np.roll(each, shift, axis=0) for each in (*course[1:5], apart))
+        course = Course(course.chain, np.unwrap(places), points, inked, weights, closed=True)
+    own = course.inked & ((apart > SHARED) | (course.weights > 0))
+    before, after = np.append(np.inf, apart[:-1]), np.append(apart[1:], np.inf)
+    meetings = np.flatnonzero((apart < MEETING) & (apart <= before) & (apart <= after))
+    hidden = _hidden(course, own, meetings, dashing, dash_weight)
+    first, last = 0, len(own) - 1
+    if not course.closed:
+        last = _end(course.inked, own, hidden, meetings, found.width)
+        first = (
+            len(own) - 1 - _end(course.inked[::-1], own[::-1], hidden[::-1], len(own) - 1 - meetings[::-1], found.width)
+        )
+    breaks = [first, *(first + 1 + np.flatnonzero(np.diff(hidden[first : last + 1]))), last]
+    spans = [[course.places[a], course.places[b], bool(hidden[a])] for a, b in pairwise(breaks) if b > a]
+    if course.closed and spans[0][2] == spans[-1][2]:
+        spans[0][0] = spans[0][1] - FULL_TURN - 1 if len(spans) == 1 else spans.pop()[0] - FULL_TURN
+    piece = course.chain.piece
+    return [
+        replace(piece.piece(start, stop), hidden=dashed)
+        if isinstance(piece, Arc)
+        else Stroke(piece.at([start, stop]), dashed)
+        for start, stop, dashed in spans
+    ]
+
+
+def _hidden(course: Course, own: Flags, meetings: Ints, dashing: Dashing, dash_weight: float) -> Flags:
+    """A run of ink is solid if it is longer than a dash. It then takes over from the dashes where it meets a line."""
+    inked = course.inked.copy()
+    for start, stop in _runs(~inked):
+        inked[start:stop] = stop - start < 0.25 * dashing.gap or not dashing.dash
+    hidden = np.ones(len(inked), bool)
+    for start, stop in _runs(inked):
+        weights = course.weights[start:stop][course.weights[start:stop] > 0]
+        if not len(weights):
+            continue
+        light = weights < dash_weight
+        long = own[start:stop].sum() > 1.3 * dashing.dash
+        bounded = all(np.abs(meetings - end).min(initial=99) < dashing.gap for end in (start, stop - 1))
+        heavy = dash_weight > FAINT * 1.01 and not light.any()
+        if (long and (~light).sum() > 0.3 * len(light)) or (bounded and light.mean() < 0.5 and (heavy or inked.all())):
+            inside = meetings[(meetings >= start) & (meetings < stop)]
+            travelled = np.cumsum(own)
+            if len(inside) and start and travelled[inside[0]] - travelled[start] < dashing.dash:
+                start = inside[0]
+            if len(inside) and stop < len(inked) and travelled[stop - 1] - travelled[inside[-1]] < dashing.dash:
+                stop = inside[-1] + 1
+            hidden[start:stop] = False
+    return hidden
+
+
+def _end(inked: Flags, own: Flags, hidden: Flags, meetings: Ints, width: float) -> int:
+    """The first place beyond its own ink where it meets another curve, or else the end of that ink."""
+    last = int(np.flatnonzero(own)[-1])
+    ahead = meetings[meetings > last - 0.5 * width]
+    if len(ahead) and (hidden[last] or inked[last : ahead[0]].all()):
+        return int(ahead[0])
+    return max(int(last + np.append(inked[last:], False).argmin() - 0.5 * width), 0)
