@@ -11,6 +11,7 @@ import shapely
 
 from sketchapp.document import inking
 from sketchapp.document.document import Document, PenRun
+from sketchapp.document.round_reading import Outcome, round_or_flat
 from sketchapp.document.transform import with_copy
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.facts import Hints
@@ -19,11 +20,11 @@ from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 from sketchapp.solver.solve import solve
 from sketchapp.vectorise.clean import Cleaned
-from sketchapp.vectorise.curves import CurvedReading, curved_drawing
+from sketchapp.vectorise.curves import curved_drawing
 from sketchapp.vectorise.graph import CORNER
 from sketchapp.vectorise.ink import Ink, InkStroke, markings_among
 from sketchapp.vectorise.proposals import ALIKE, Proposal, rounds_of_proposals
-from sketchapp.vectorise.roundness import is_plainly_round
+from sketchapp.vectorise.roundness import Roundness, roundness_of
 from sketchapp.vectorise.stroke import Stroke
 
 MOST_STROKES, MOST_POINTS = 1000, 50_000  # of a file's ink that is kept; no hand draws more
@@ -35,48 +36,50 @@ SOLID_WEIGHT = 0.75
 Candidate = tuple[float, Document]  # with its cost, in nats
 
 
-def read_traced(cleaned: Cleaned) -> Document | None:
-    """The document for a file's ink. None if it shows no figure."""
-    strokes = (
-        cleaned.ink
-        if sum(len(stroke.path) for stroke in cleaned.ink) < MOST_POINTS and len(cleaned.ink) < MOST_STROKES
-        else ()
-    )
-    curved = curved_drawing(strokes) if cleaned.ruled is None else None
-    if curved and is_plainly_round(curved):
-        return _round_document(curved, strokes)
+def read_traced(cleaned: Cleaned) -> Outcome:
+    """The document of straight lines for a file's ink, or None if it shows no figure; and its solid, if it has one."""
+    strokes = kept(cleaned.ink)
     rounds = rounds_of_proposals(strokes, cleaned.drawing, keep_going, ruled=cleaned.ruled, plainer=cleaned.plainer)
     tried, again = tee([(each.cost, _document_of(each)) for each in proposals] for proposals in rounds)
-    document = _likeliest(tried, keep_going)[0]
-    if document is None and curved and curved.drawing.arcs and curved.saving > 10:
-        return _round_document(curved, strokes)
+    document, solid = _likeliest(tried, keep_going)
     if document is None:  # the likeliest drawing is still the easiest to mend
         document = next(
             (candidates[0][1] for candidates in again if candidates), Document.from_drawing(cleaned.drawing)
         )
-    return replace(document, ink=Ink(strokes, _markings(document, strokes))) if document.lines else None
+    return replace(document, ink=Ink(strokes, _markings(document, strokes))) if document.lines else None, solid
 
 
-def _round_document(reading: CurvedReading, strokes: tuple[InkStroke, ...]) -> Document:
-    return replace(Document.from_drawing(reading.drawing), hints=Hints(least_error=reading.error), ink=Ink(strokes))
+def kept(strokes: tuple[InkStroke, ...]) -> tuple[InkStroke, ...]:
+    """A file's ink, or none of it if there is more than a hand would draw."""
+    return strokes if sum(len(stroke.path) for stroke in strokes) < MOST_POINTS and len(strokes) < MOST_STROKES else ()
 
 
 def read_ink(document: Document, checkpoint: Checkpoint = keep_going) -> tuple[Document, Solid | None]:
-    """With the pen's latest run of strokes read afresh, all together, and the solid if they show one.
+    """With the pen's latest run of strokes read afresh, all together, and the solid if one was found on the way.
 
     What was there before the run stays as it is.
     """
     if (run := inking.run_of(document)) is None:
         return document, None
-    strokes = document.ink.strokes[len(run.base.ink.strokes) :]
-    chosen, solid = _likeliest(_rounds_for(run, strokes, document.next_id, checkpoint), checkpoint)
-    chosen = chosen or run.traced
-    ink = Ink(document.ink.strokes, run.base.ink.markings + _markings(chosen, strokes))
+    strokes, base = document.ink.strokes[len(run.base.ink.strokes) :], replace(run.base, next_id=document.next_id)
+    reading = curved_drawing(strokes, rough=True, beside=base.drawing())
+    straight = run._replace(traced=replace(run.traced, arcs=base.arcs))
+
+    def flat() -> Outcome:
+        chosen, solid = _likeliest(_rounds_for(straight, strokes, document.next_id, checkpoint), checkpoint)
+        return chosen or straight.traced, solid
+
+    roundness = Roundness.PLAIN if base.arcs else roundness_of(reading, beside=base.drawing())
+    curved = inking.with_curves(base, reading.drawing, reading.error) if roundness else None
+    chosen, solid = round_or_flat(curved, roundness, flat, checkpoint)
+    assert chosen is not None
+    markings = reading.markings if chosen is curved else _markings(chosen, strokes)
+    ink = Ink(document.ink.strokes, base.ink.markings + markings)
     shown = replace(chosen, ink=ink, next_id=max(chosen.next_id, document.next_id))
     return replace(shown, pen_run=run._replace(shown=shown, unread=False)), solid
 
 
-def _likeliest(rounds: Iterable[list[Candidate]], checkpoint: Checkpoint) -> tuple[Document | None, Solid | None]:
+def _likeliest(rounds: Iterable[list[Candidate]], checkpoint: Checkpoint) -> Outcome:
     """The best solid of a round. A later round is tried if there is none, or if it finds fault with some lines."""
     flawed = []
     for candidates in rounds:

@@ -5,6 +5,7 @@ A stroke is straightened and joined at once. `ink_reading` then reads the whole 
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import compress
 
 import numpy as np
@@ -13,7 +14,9 @@ import shapely
 from sketchapp.document import edits
 from sketchapp.document.document import Document, PenRun
 from sketchapp.document.joining import with_strokes
+from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Floats, diagonal, unit
+from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.segments import distances_to
 from sketchapp.vectorise import freehand
 from sketchapp.vectorise.ink import Ink, InkStroke, outside, size_of
@@ -34,15 +37,18 @@ def is_unread(document: Document) -> bool:
     return (run := run_of(document)) is not None and run.unread
 
 
-def with_ink(document: Document, stroke: InkStroke, lines: Sequence[Stroke], pixel: float) -> Document:
-    """With one more stroke, which was cut into `lines`. `pixel` is a screen pixel's size on the page."""
+def with_ink(
+    document: Document, stroke: InkStroke, lines: Sequence[Stroke], pixel: float, arcs: Sequence[Arc] = ()
+) -> Document:
+    """With one more stroke, which was cut into lines or arcs. `pixel` is a screen pixel's size on the page."""
     plain = replace(document, pen_run=None)
     run = run_of(document) or PenRun(plain, plain, plain, unread=False)
     traced = with_strokes(replace(run.traced, next_id=document.next_id), lines, pixel, fixed=run.base.vertices)
-    if not run.base.lines:
+    traced = reduce(edits.add_arc, arcs, traced)
+    if run.base.is_blank:
         traced = replace(traced, hints=replace(traced.hints, least_error=HAND_PIXELS * pixel))
     # Lines that were read some other way stay until the next reading, or they would flicker.
-    follows = (document.vertices, document.lines) == (run.traced.vertices, run.traced.lines)
+    follows = all(getattr(document, part) == getattr(run.traced, part) for part in ("vertices", "lines", "arcs"))
     ink = replace(document.ink, strokes=(*document.ink.strokes, stroke))
     shown = replace(traced if follows else plain, ink=ink, next_id=traced.next_id)
     return replace(shown, pen_run=PenRun(run.base, traced, shown, unread=True))
@@ -52,6 +58,14 @@ def with_rough_lines(document: Document, lines: Sequence[Stroke], size: float) -
     """Joined as loosely as suits a sketch of this size. No corner that is there moves. Dashes reach further."""
     reaching = [replace(line, reach=(freehand.TIP_REACH * (1 + line.hidden),) * 2) for line in lines]
     return with_strokes(document, reaching, size / USUAL_PIXELS, fixed=document.vertices)
+
+
+def with_curves(document: Document, drawing: Drawing, error: float) -> Document:
+    """With the lines and arcs that rough strokes were read as. Corners are joined as far as the hand's error allows."""
+    lines = map(Stroke, drawing.vertices[drawing.edges], drawing.hidden.tolist())
+    joined = with_strokes(document, list(lines), error / HAND_PIXELS / 2, fixed=document.vertices)
+    hints = replace(document.hints, least_error=max(error, document.hints.least_error))
+    return replace(reduce(edits.add_arc, drawing.arcs, joined), hints=hints)
 
 
 def nearest_stroke(strokes: Sequence[InkStroke], point: Floats, reach: float) -> tuple[int, Floats] | None:
@@ -64,12 +78,19 @@ def nearest_stroke(strokes: Sequence[InkStroke], point: Floats, reach: float) ->
 
 
 def marking_as_lines(document: Document, index: int) -> Document:
-    """Raises ValueError if the marking is a curve."""
+    """With a marking as lines, or as an arc. Raises ValueError if it is some other curve."""
     markings = list(document.ink.markings)
     marking = markings.pop(index)
-    size = diagonal(np.concatenate([document.drawing().vertices, marking.path]))
+    size = diagonal(np.concatenate([document.drawing().extent, marking.path]))
     pixel = size / USUAL_PIXELS
-    lines = freehand.straight_lines(marking.path / pixel)
+    lines, arcs = freehand.lines_and_arcs(marking.path / pixel)
+    if not lines and not arcs:
+        raise ValueError("it is neither straight nor an arc of an ellipse")
+    for arc in arcs:
+        document = edits.add_arc(document, replace(arc.mapped(pixel * np.eye(2), np.zeros(2)), hidden=marking.hidden))
+        document = replace(
+            document, hints=replace(document.hints, least_error=max(document.hints.least_error, HAND_PIXELS * pixel))
+        )
     lines = [replace(line, ends=line.ends * pixel, hidden=marking.hidden) for line in lines]
     return replace(with_rough_lines(document, lines, size), ink=replace(document.ink, markings=tuple(markings)))
 

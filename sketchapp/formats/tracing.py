@@ -1,48 +1,71 @@
 """Where every reader of another program's file ends: its paths or its pixels become a document."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PIL import Image, ImageOps
 
 from sketchapp.document.document import Document
-from sketchapp.document.ink_reading import read_traced
+from sketchapp.document.ink_reading import kept, read_traced
+from sketchapp.document.round_reading import Outcome, round_document, round_or_flat
 from sketchapp.document.underlay import MAX_SIDE, Underlay
+from sketchapp.geometry.arrays import diagonal
+from sketchapp.jobs.cancel import keep_going
 from sketchapp.vectorise import vectors
 from sketchapp.vectorise.clean import Cleaned
-from sketchapp.vectorise.outlined import FilledShape
-from sketchapp.vectorise.picture.tracer import trace_picture
+from sketchapp.vectorise.curves import CurvedReading, curved_drawing
+from sketchapp.vectorise.ink import InkStroke, size_of
+from sketchapp.vectorise.outlined import FilledShape, middle_curves
+from sketchapp.vectorise.picture.tracer import TracedPicture
+from sketchapp.vectorise.roundness import Roundness, roundness_of
 
 
 def document_of_paths(paths: Sequence[vectors.Path], shapes: Sequence[FilledShape] = ()) -> Document:
     """Raises ValueError if there is no figure. The shapes are those that the paths fill without a stroke."""
-    return _document_of(vectors.trace_paths(paths, shapes))
+    ink = vectors.stroked_ink(paths)
+    if size_of(ink) < diagonal(np.concatenate([np.empty((0, 2)), *(path.points for path in paths)])) / 2 and shapes:
+        curved = middle_curves(shapes) or curved_drawing(ink)
+    else:
+        curved = curved_drawing(ink)
+    return _document_of(curved, kept(ink), partial(vectors.trace_paths, paths, shapes))
 
 
 def document_of_picture(image: Image.Image) -> Document:
     """Raises ValueError if there is no figure. The page is the RGB picture's pixels, from its bottom left corner."""
-    return replace(_document_of(trace_picture(np.asarray(image))), underlay=_underlay(image))
+    picture = TracedPicture(np.asarray(image))
+    return replace(_document_of(picture.curves(), (), picture.lines), underlay=_underlay(image))
 
 
-def _document_of(cleaned: Cleaned) -> Document:
-    if (document := read_traced(cleaned)) is None:
-        curves = f", and has {_some(cleaned.curves, 'curve')}, which cannot be edges" if cleaned.curves else ""
-        raise ValueError(f"no line drawing was found: it has no straight lines that enclose a face{curves}")
-    if document.arcs:
-        return document
+def _document_of(curved: CurvedReading | None, ink: tuple[InkStroke, ...], lines: Callable[[], Cleaned]) -> Document:
+    roundness = roundness_of(curved) if curved else Roundness.NONE
+    with_arcs = _with_markings_noted(round_document(curved, ink)) if curved and roundness else None
+    if (document := round_or_flat(with_arcs, roundness, lambda: _flat(lines()), keep_going)[0]) is None:
+        raise ValueError("no line drawing was found: it has no lines or curves that enclose a face")
+    return document
+
+
+def _flat(cleaned: Cleaned) -> Outcome:
+    document, solid = read_traced(cleaned)
+    if document is None:
+        return None, None
     if not np.array_equal(document.drawing().vertices, cleaned.drawing.vertices):
-        markings = len(document.ink.markings)
-        note = f"Kept {_some(markings, 'stroke')} as ink, and not as edges. Click one with the pen to make it an edge."
-        return replace(document, notes=(note,) if markings else ())
+        return _with_markings_noted(document), solid
     counts = {
-        "Left out {}: only straight lines can be edges.": (cleaned.curves, "curve"),
+        "Left out {} taken for decoration.": (cleaned.curves, "curve"),
         "Read {} as straight.": (cleaned.straightened, "slightly bent stroke"),
         "Left out {} taken for dimensions, arrows or loose marks.": (cleaned.others, "line"),
     }
     notes = tuple(note.format(_some(count, noun)) for note, (count, noun) in counts.items() if count)
-    return replace(document, notes=notes)
+    return replace(document, notes=notes), solid
+
+
+def _with_markings_noted(document: Document) -> Document:
+    markings = len(document.ink.markings)
+    note = f"Kept {_some(markings, 'stroke')} as ink, and not as edges. Click one with the pen to make it an edge."
+    return replace(document, notes=(note,) if markings else ())
 
 
 def _some(count: int, noun: str) -> str:

@@ -1,4 +1,4 @@
-"""Fitting a line, a circle or an ellipse to a run of points, and the cheapest way to cut a path into such runs.
+"""The price of a run of points as a line, a circle or an ellipse, and the cheapest way to cut a path into such runs.
 
 A conic is (d, e, f, p, q), for the points where (1 + p)x² + 2qxy + (1 - p)y² + dx + ey + f is 0.
 Noise along a path is autoregressive: each point's offset is `memory` times the one before, plus something new.
@@ -10,14 +10,13 @@ import numpy as np
 
 from sketchapp.geometry.arrays import Floats, Ints
 from sketchapp.kernels import kernel, kernel_part
+from sketchapp.vectorise.ellipses import FLATTEST, OPEN
 
 LINE, CIRCLE, ELLIPSE = 0, 1, 2
 PRICES = (4.0, 6.5, 8.5)  # nats, for each kind of piece
 FEWEST_POINTS = (2, 5, 6)
 SAMPLES = 16  # a fit that is only priced uses between this many points and twice as many
-FLATTEST = 1 - 1e-5  # of hypot(p, q), which is 0 for a circle and 1 for a parabola
 SAG = 0.011  # of an arc's extent: how far it may lie from a side of its path; a 16-gon is round, and a 12-gon is not
-OPEN = 0.9  # the same, for the ellipse that stands in for a hyperbola
 
 
 @kernel_part
@@ -155,18 +154,3 @@ def cheapest_piece(points: Floats, noise: float) -> tuple[int, float]:
             if price < least:
                 best, least = kind, price
     return best, least if len(points) > 1 else PRICES[LINE]
-
-
-def ellipse_through(points: Floats, kind: int = ELLIPSE, ridge: float = 0.0) -> tuple[Floats, Floats] | None:
-    """The centre and the (2, 2) semi-axes of the ellipse or circle nearest to (n, 2) points, if there is one."""
-    work = np.zeros((7, 6))
-    _fit_conic(np.ascontiguousarray(points), kind, ridge, 1, work[6], work[:6])
-    d, e, f, p, q, _ = work[6]
-    if not np.isfinite(work[6]).all():
-        return None
-    centre = np.array([q * e - (1 - p) * d, q * d - (1 + p) * e]) / (2 * (1 - p * p - q * q))
-    level, flatness, angle = -f - centre @ (d, e) / 2, math.hypot(p, q), math.atan2(-q, -p) / 2
-    if level <= 0:
-        return None
-    axes = np.array([(math.cos(angle), math.sin(angle)), (-math.sin(angle), math.cos(angle))])
-    return points[0] + centre, axes * np.sqrt(level / np.array([[1 - flatness], [1 + flatness]]))

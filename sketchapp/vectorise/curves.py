@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,16 +11,19 @@ import shapely
 from scipy.spatial import KDTree
 
 from sketchapp.geometry.arcs import Arc
-from sketchapp.geometry.arrays import Floats, diagonal, norms
+from sketchapp.geometry.arrays import Floats, diagonal, norms, unit
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.segments import cross
 from sketchapp.vectorise.cutting import Noise, PathCut, Piece, cut, saving
-from sketchapp.vectorise.ink import InkStroke, size_of
+from sketchapp.vectorise.figure import annotations_among, lone_loops, path_of
+from sketchapp.vectorise.ink import Ink, InkStroke, size_of
+from sketchapp.vectorise.splicing import spliced, with_dashes_joined
 from sketchapp.vectorise.stroke import Stroke, ends_of, weighted_median
 
 # Shares of the ink's diagonal:
 EXACT = 1e-4  # how closely a program's Bézier curves and polylines follow its ellipses
 TOUCHING = 5e-4
+FACET = 0.05  # the longest side of a flattened curve
 STEP = 0.005  # between the points of a rough stroke
 SPAN = 0.06  # over which a hand's error persists
 STEADIEST, USUAL, COARSEST = 0.002, 0.003, 0.011  # the spread of that error
@@ -32,16 +37,30 @@ class CurvedReading(NamedTuple):
     drawing: Drawing
     error: float  # the root mean square distance from the ink to what was meant, on the page; 0 if it is precise
     saving: float = math.inf  # nats, by which its arcs describe the ink more briefly than lines would
+    markings: tuple[InkStroke, ...] = ()  # what is drawn on and around the figure
+
+    def mapped(self, scale: Floats, shift: Floats) -> "CurvedReading":
+        """Stretched in x and y, and then shifted."""
+        arcs = tuple(arc.mapped(np.diag(scale), shift) for arc in self.drawing.arcs)
+        drawing = replace(self.drawing, vertices=self.drawing.vertices * scale + shift, arcs=arcs)
+        markings = Ink(self.markings).mapped(np.diag(scale), shift).strokes
+        return CurvedReading(drawing, self.error * float(np.abs(scale).mean()), self.saving, markings)
 
 
-def curved_drawing(strokes: Sequence[InkStroke], *, rough: bool | None = None) -> CurvedReading:
-    """Nothing is left out, and ends are joined only where they coincide. `rough` says whether a hand drew it."""
-    size = size_of(strokes)
+def curved_drawing(
+    strokes: Sequence[InkStroke], *, rough: bool = False, beside: Drawing | None = None
+) -> CurvedReading:
+    """No edge is left out, and ends are joined only where they coincide.
+
+    `rough` says that a hand drew it; else the ink decides. `beside` is what was on the page already.
+    """
+    earlier = pieces_in(beside) if beside else []
+    size = size_of([*strokes, *(InkStroke(path_of(piece)) for piece in earlier)])
     if not (strokes := [stroke for stroke in strokes if diagonal(stroke.path) > EXACT * size]):
         return CurvedReading(Drawing.checked([], []), 0.0)
-    if not rough and (rough is False or _is_precise(strokes, size)):
-        cuts = [cut(stroke.path, Noise(EXACT * size), stroke.hidden) for stroke in strokes]
-        return CurvedReading(drawing_of([piece for each in cuts for piece in each.pieces], EXACT * size / 5), 0.0)
+    strokes = with_dashes_joined(strokes)
+    if not rough and _is_precise(strokes, size):
+        return neat_reading(_precise_pieces(strokes, size), 0.0, 4 * TOUCHING * size)
     least = min(max(STEADIEST * size, _coarseness(strokes)), COARSEST * size)
     spread = max(least, USUAL * size)
     for _ in range(3):
@@ -51,13 +70,27 @@ def curved_drawing(strokes: Sequence[InkStroke], *, rough: bool | None = None) -
         assumed, spread = spread, max(CAUTION * found, least)
         if 0.8 < spread / assumed < 1.25:
             break
-    pieces = [piece for each in cuts for piece in each.pieces]
-    bent = [k for k, each in enumerate(cuts) if any(isinstance(piece, Arc) for piece in each.pieces)]
+    pieces, error = [piece for each in cuts for piece in each.pieces], math.hypot(spread, DRIFT * size)
+    lone = lone_loops([*pieces, *earlier], 3 * error)[: len(pieces)]
+    owners = np.repeat(np.arange(len(cuts)), [len(each.pieces) for each in cuts])
+    bent = np.unique(owners[~lone & [isinstance(piece, Arc) for piece in pieces]])
     saved = sum(saving(strokes[k].path, noises[k]) for k in bent)
-    return CurvedReading(drawing_of(pieces, EXACT * size), math.hypot(spread, DRIFT * size), saved)
+    markings = [InkStroke(path_of(piece)) for piece in compress(pieces, lone)]
+    return CurvedReading(_drawing_of(list(compress(pieces, ~lone)), EXACT * size), error, saved, tuple(markings))
 
 
-def drawing_of(pieces: Sequence[Piece], tolerance: float) -> Drawing:
+def neat_reading(pieces: Sequence[Piece], error: float, reach: float) -> CurvedReading:
+    """The figure among pieces whose ends, where they meet others, do so within reach."""
+    marks = annotations_among(pieces, reach)
+    markings = tuple(InkStroke(path_of(piece), piece.hidden) for piece in compress(pieces, marks))
+    return CurvedReading(_drawing_of(list(compress(pieces, ~marks)), error or reach / 100), error, markings=markings)
+
+
+def pieces_in(drawing: Drawing) -> list[Piece]:
+    return [*map(Stroke, drawing.vertices[drawing.edges], drawing.hidden.tolist()), *drawing.arcs]
+
+
+def _drawing_of(pieces: Sequence[Piece], tolerance: float) -> Drawing:
     """Lines whose ends are within the tolerance share a vertex."""
     lines = [piece for piece in pieces if isinstance(piece, Stroke)]
     ends = ends_of(lines).reshape(-1, 2)
@@ -65,6 +98,27 @@ def drawing_of(pieces: Sequence[Piece], tolerance: float) -> Drawing:
     kept, names = np.unique(np.array(firsts, np.int64), return_inverse=True)
     arcs = tuple(piece for piece in pieces if isinstance(piece, Arc))
     return Drawing(ends[kept], names.reshape(-1, 2), np.array([line.hidden for line in lines], bool), arcs).tidied()
+
+
+def _precise_pieces(strokes: Sequence[InkStroke], size: float) -> list[Piece]:
+    """Short lines in a row may be a flattened curve. They are facets if other lines start from many of their joints."""
+    short = np.array([len(stroke.path) == 2 and diagonal(stroke.path) < FACET * size for stroke in strokes])
+    if short.sum() > 4:
+        strokes = [*compress(strokes, ~short), *spliced(list(compress(strokes, short)), EXACT * size)]
+    corners, pieces = KDTree(np.concatenate([_corners(stroke.path) for stroke in strokes])), list[Piece]()
+    for stroke in strokes:
+        joints = stroke.path[1:-1]
+        if len(joints) > 2 and np.mean(corners.query(joints, distance_upper_bound=EXACT * size / 5)[0] < size) > 0.4:
+            pieces += [Stroke(np.array(ends), stroke.hidden) for ends in pairwise(stroke.path)]
+        else:
+            pieces += cut(stroke.path, Noise(EXACT * size), stroke.hidden).pieces
+    return pieces
+
+
+def _corners(path: Floats) -> Floats:
+    """Its ends, and the points where it turns sharply."""
+    ways = unit(np.diff(path, axis=0))
+    return path[np.concatenate([[True], np.vecdot(ways[:-1], ways[1:]) < 0.5, [True]])]
 
 
 def _noise_of(stroke: InkStroke, spread: float, size: float) -> Noise:

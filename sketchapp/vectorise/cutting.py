@@ -10,13 +10,13 @@ import numpy as np
 from sketchapp.geometry.arcs import FULL_TURN, Arc
 from sketchapp.geometry.arrays import Floats, Ints, diagonal, norms
 from sketchapp.geometry.segments import cross
-from sketchapp.vectorise.conics import ELLIPSE, LINE, PRICES, cheapest_cut, ellipse_through
+from sketchapp.vectorise.conics import CIRCLE, LINE, PRICES, cheapest_cut
+from sketchapp.vectorise.ellipses import LOOP_GAP, arc_through
 from sketchapp.vectorise.stroke import Stroke, fitted
 
 STOP_TURN = 0.3  # radians that a path turns through between the places where it is first tried for a cut
 STOP_POINTS = 12  # and the most points between them
 LEAST_TURN = math.radians(40)  # a rough stroke that turns less is straight
-LOOP_GAP = math.radians(25)  # a rough arc that falls no further short of a full turn is a loop
 ROUNDED = 1e-3  # of the noise: how far an exact path's points are from their ellipse, if they were computed from it
 
 Piece = Stroke | Arc
@@ -75,26 +75,6 @@ def resampled(path: Floats, step: float) -> Floats:
     return np.column_stack([np.interp(stops, travelled, coordinate) for coordinate in path.T])
 
 
-def arc_through(points: Floats, kind: int = ELLIPSE, ridge: float = 0.0) -> Arc | None:
-    """The arc that passes closest to (n, 2) points, which are in order along it, and spans them."""
-    if (ellipse := ellipse_through(points, kind, ridge)) is None:
-        return None
-    centre, axes = ellipse
-    angles = np.unwrap(np.angle((points - centre) @ axes.T / np.vecdot(axes, axes) @ (1, 1j)))
-    if angles[-1] < angles[0]:
-        axes, angles = axes * [[1], [-1]], -angles
-    (x, y), (first, second) = centre.tolist(), axes.tolist()
-    return Arc((x, y), (tuple(first), tuple(second)), float(angles.min()), min(float(np.ptp(angles)), FULL_TURN))
-
-
-def offsets_from(arc: Arc, points: Floats) -> Floats:
-    """How far outside the arc's whole ellipse each of (n, 2) points lies, to first order."""
-    inverse = np.linalg.inv(arc.radii)
-    local = (points - arc.centre) @ inverse
-    reach = norms(local)
-    return np.asarray((reach - 1) * reach / np.maximum(norms(local @ inverse.T), 1e-300))
-
-
 def _cheapest(points: Floats, noise: Noise, least_turn: float = 0.0) -> Floats:
     """Cut at a few stops first, and then at ever finer steps around the cuts that were chosen."""
 
@@ -126,9 +106,8 @@ def _piece(points: Floats, kind: int, noise: Noise) -> Piece:
     if kind == LINE:
         return fitted(points) if noise.step else Stroke(points[[0, -1]])
     ridge = noise.spread**2 * ((1 + noise.memory) / (1 - noise.memory) if noise.step else ROUNDED**2)
-    return (
-        _closed(arc, noise) if (arc := arc_through(points, kind if noise.step else ELLIPSE, ridge)) else fitted(points)
-    )
+    arc = arc_through(points, ridge, circular=kind == CIRCLE and noise.step > 0)
+    return _closed(arc, noise) if arc else fitted(points)
 
 
 def _closed(arc: Arc, noise: Noise) -> Arc:

@@ -6,9 +6,11 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
+from sketchapp.geometry.arcs import FULL_TURN, Arc
 from sketchapp.geometry.arrays import Floats, diagonal
 from sketchapp.geometry.segments import cross
 from sketchapp.vectorise.doubles import merge_doubles
+from sketchapp.vectorise.ellipses import LOOP_GAP, arc_through, offsets_from
 from sketchapp.vectorise.polylines import bend, bow, breaks_of
 from sketchapp.vectorise.stroke import Stroke, ends_of, fitted
 
@@ -24,6 +26,8 @@ BLUNT = np.cos(np.radians(60))  # a sharper turn is always a corner
 REVERSAL = np.cos(np.radians(115))
 LONGEST_DASH = 48.0
 FEWEST_DASHES = 3
+ARCHED = 0.1  # of its chord: a stroke that bulges less is straight
+OUT_OF_ROUND = 0.025  # of its size: how far a loop may stray from its ellipse
 
 
 def straight_lines(path: Floats) -> list[Stroke]:
@@ -40,6 +44,25 @@ def straight_lines(path: Floats) -> list[Stroke]:
     reaches = pairwise([TIP_REACH, *[CORNER_REACH] * (len(fits) - 1), TIP_REACH])
     lines = [Stroke(np.array(ends), reach=reach) for ends, reach in zip(pairwise(corners), reaches, strict=True)]
     return merge_doubles(lines, np.full(len(lines), OVERTRACE)) if len(lines) > 1 else lines
+
+
+def lines_and_arcs(path: Floats) -> tuple[list[Stroke], list[Arc]]:
+    """A first look at an (n, 2) path: its lines, or its one arc. Any other curve waits to be read with the rest."""
+    points = _resampled(path)
+    try:
+        lines = straight_lines(path)
+    except ValueError:
+        lines = []
+    if (arc := arc_through(points, TREMOR**2)) is None:
+        return lines, []
+    misses = np.sqrt(np.mean(offsets_from(arc, points) ** 2))
+    if lines:
+        strays = shapely.distance(shapely.multilinestrings(ends_of(lines)), shapely.points(points))
+        if bow(points) < ARCHED or 2 * misses > np.sqrt(np.mean(strays**2)):
+            return lines, []
+    elif misses > TREMOR / 2 + OUT_OF_ROUND * diagonal(path):
+        return [], []
+    return [], [arc.piece(arc.start, arc.start + FULL_TURN) if arc.sweep > FULL_TURN - LOOP_GAP else arc]
 
 
 def is_scribble(path: Floats) -> bool:

@@ -13,7 +13,8 @@ import shapely
 from sketchapp.geometry.arrays import Flags, Floats, diagonal
 from sketchapp.geometry.segments import cross
 from sketchapp.vectorise.clean import FINEST, Cleaned
-from sketchapp.vectorise.picture.tracer import trace_picture
+from sketchapp.vectorise.curves import CurvedReading
+from sketchapp.vectorise.picture.tracer import TracedPicture
 
 SIDE = 1400  # pixels across the picture's diagonal
 MARGIN = 20
@@ -23,6 +24,7 @@ WIDEST_SPACE = 0.12  # of the drawing's size, between two faces
 SMALLEST_FACE = 0.02  # of the drawing's size
 MAX_FACES = 100
 MAX_RINGS = 2000
+FEWEST_CURVED = 24  # points of a ring that holds a curve
 
 
 class FilledShape(NamedTuple):
@@ -32,10 +34,32 @@ class FilledShape(NamedTuple):
 
 def middle_lines(shapes: Sequence[FilledShape]) -> Cleaned | None:
     """The figure that the thin ones among the shapes show, if they do. They are painted, and traced as a picture is."""
+    try:
+        painted = _painted(shapes, THIN)
+        traced = painted and painted[0].lines().mapped(*painted[1:])
+    except ValueError:  # too busy to be a drawing
+        return None
+    return traced if traced and len(traced.drawing.edges) else None
+
+
+def middle_curves(shapes: Sequence[FilledShape]) -> CurvedReading | None:
+    """The same, as lines and arcs. An icon's thick lines count too."""
+    if max(len(ring) for shape in shapes for ring in shape.rings) < FEWEST_CURVED:
+        return None
+    try:
+        painted = _painted(shapes, WIDEST_SPACE)
+        traced = painted and painted[0].curves()
+    except ValueError:
+        return None
+    return traced.mapped(*painted[1:]) if painted and traced else None
+
+
+def _painted(shapes: Sequence[FilledShape], widest: float) -> tuple[TracedPicture, Floats, Floats] | None:
+    """A picture of the shapes that are narrow enough to be lines, and the scale and shift from it to the page."""
     if not 0 < sum(len(shape.rings) for shape in shapes) <= MAX_RINGS:
         return None
     size = max(diagonal(np.concatenate(shape.rings)) for shape in shapes)
-    thin = [shape for shape in shapes if _width(shape) < THIN * size]
+    thin = [shape for shape in shapes if _width(shape) < widest * size]
     points = [np.concatenate(shape.rings) for shape in thin]
     if not thin or max(map(diagonal, points)) <= LONG * diagonal(everything := np.concatenate(points)):
         return None
@@ -44,11 +68,7 @@ def middle_lines(shapes: Sequence[FilledShape]) -> Cleaned | None:
     paper = np.full((*(np.ptp(everything, axis=0)[::-1] * scale + 2 * MARGIN).astype(int), 3), 255, np.uint8)
     for shape in thin:
         _paint(paper, [np.rint((ring - corner) * scale).astype(np.int32) for ring in shape.rings], shape.even_odd)
-    try:
-        traced = trace_picture(np.ascontiguousarray(paper[::-1]))
-    except ValueError:  # too busy to be a drawing
-        return None
-    return traced.mapped(np.full(2, 1 / scale), corner - 0.5 / scale) if len(traced.drawing.edges) else None
+    return TracedPicture(np.ascontiguousarray(paper[::-1])), np.full(2, 1 / scale), corner - 0.5 / scale
 
 
 def abutting_faces(shapes: Sequence[FilledShape]) -> list[Floats]:

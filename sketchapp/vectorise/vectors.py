@@ -47,8 +47,6 @@ def trace_paths(paths: Sequence[Path], shapes: Sequence[FilledShape] = ()) -> Cl
 
     The shapes are those that the paths fill without a stroke.
     """
-    if not all((np.abs(path.points) < MAX_COORDINATE**0.5).all() for path in paths):
-        raise ValueError("some of its coordinates are not usable numbers")
     paths, shapes = _without_page(paths, shapes)
     lines, fills = _without_grids([path for path in paths if path.stroked]), [path for path in paths if path.filled]
     ink = tuple(InkStroke(_joined(path), path.hidden) for path in lines)
@@ -73,6 +71,13 @@ def trace_paths(paths: Sequence[Path], shapes: Sequence[FilledShape] = ()) -> Cl
     return _trace(faces or paths, [])._replace(ink=ink, ruled=False if faces else None)  # grown faces meet only roughly
 
 
+def stroked_ink(paths: Sequence[Path]) -> tuple[InkStroke, ...]:
+    """What the paths' pens draw, less any page, grid or arrow."""
+    lines = _without_grids([path for path in _without_page(paths, ())[0] if path.stroked])
+    check_count(len(lines))
+    return tuple(InkStroke(_joined(path), path.hidden) for path in lines if not path.arrow)
+
+
 def _joined(path: Path) -> Floats:
     """Its points, with none repeated where two segments meet."""
     return np.concatenate([path.segments[0][:1], *(segment[1:] for segment in path.segments)])
@@ -83,6 +88,8 @@ def _without_page(paths: Sequence[Path], shapes: Sequence[FilledShape]) -> tuple
     if not paths:
         return [], []
     everything = np.concatenate([path.points for path in paths])
+    if not (np.abs(everything) < MAX_COORDINATE**0.5).all():
+        raise ValueError("some of its coordinates are not usable numbers")
     corners, near = np.array([everything.min(axis=0), everything.max(axis=0)]), FACET * diagonal(everything)
 
     def at_corners(points: Floats) -> Flags:

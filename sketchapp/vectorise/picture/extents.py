@@ -18,7 +18,7 @@ from sketchapp.vectorise.stroke import Stroke
 TAIL = 30  # pens that a curve may run on beyond its last clear fragment
 SHARED = 0.7  # pens: ink this near another curve may be that curve's
 MEETING = 0.45  # pens: curves that come this near each other cross or touch
-FAINT = 0.55  # of a solid line's weight: a lighter line is hidden, though it has no gaps
+FAINT, PALE = 0.55, 0.7  # of a solid line's weight and darkness
 
 
 class Course(NamedTuple):
@@ -98,14 +98,16 @@ def _needed(courses: list[Course], width: float) -> list[Course]:
     return [course for course, keep in zip(courses, kept, strict=False) if keep]
 
 
-def _dash_weight(courses: list[Course], solid: float) -> float:
-    """The weight below which ink is more like a dash than a solid line."""
+def _dash_weight(courses: list[Course], solid: float) -> float | None:
+    """The weight below which ink is more like a dash than a solid line, if their pens differ."""
     dashed = [each.weights[each.weights > 0] for each in courses if len(_runs(~each.inked)) > 3]
     usual = float(np.median(np.concatenate(dashed))) if dashed else solid
-    return max((usual + solid) / 2, FAINT * solid) if usual < 0.88 * solid else FAINT * solid
+    return (usual + solid) / 2 if usual < 0.88 * solid else None
 
 
-def _pieces(course: Course, apart: Floats, dashing: Dashing, found: Fragments, dash_weight: float) -> list[Piece]:
+def _pieces(
+    course: Course, apart: Floats, dashing: Dashing, found: Fragments, dash_weight: float | None
+) -> list[Piece]:
     """`apart` is each point's distance from the nearest other curve, in pens."""
     if course.closed:  # start where it is most like what comes before
         runs = _runs(course.weights > 0)
@@ -115,7 +117,7 @@ def _pieces(course: Course, apart: Floats, dashing: Dashing, found: Fragments, d
     own = course.inked & ((apart > SHARED) | (course.weights > 0))
     before, after = np.append(np.inf, apart[:-1]), np.append(apart[1:], np.inf)
     meetings = np.flatnonzero((apart < MEETING) & (apart <= before) & (apart <= after))
-    hidden = _hidden(course, own, meetings, dashing, dash_weight)
+    hidden = _hidden(course, own, meetings, dashing, dash_weight) | _is_faint(course.chain, found)
     first, last = 0, len(own) - 1
     if not course.closed:
         last = _end(course.inked, own, hidden, meetings, found.width)
@@ -135,29 +137,36 @@ def _pieces(course: Course, apart: Floats, dashing: Dashing, found: Fragments, d
     ]
 
 
-def _hidden(course: Course, own: Flags, meetings: Ints, dashing: Dashing, dash_weight: float) -> Flags:
+def _hidden(course: Course, own: Flags, meetings: Ints, dashing: Dashing, dash_weight: float | None) -> Flags:
     """A run of ink is solid if it is longer than a dash. It then takes over from the dashes where it meets a line."""
     inked = course.inked.copy()
     for start, stop in _runs(~inked):
         inked[start:stop] = stop - start < 0.25 * dashing.gap or not dashing.dash
-    hidden = np.ones(len(inked), bool)
+    hidden, travelled, clear = np.ones(len(inked), bool), np.cumsum(own), course.weights > 0
     for start, stop in _runs(inked):
-        weights = course.weights[start:stop][course.weights[start:stop] > 0]
-        if not len(weights):
+        if not len(weights := course.weights[start:stop][clear[start:stop]]):
             continue
-        light = weights < dash_weight
-        long = own[start:stop].sum() > 1.3 * dashing.dash
-        bounded = all(np.abs(meetings - end).min(initial=99) < dashing.gap for end in (start, stop - 1))
-        heavy = dash_weight > FAINT * 1.01 and not light.any()
-        if (long and (~light).sum() > 0.3 * len(light)) or (bounded and light.mean() < 0.5 and (heavy or inked.all())):
-            inside = meetings[(meetings >= start) & (meetings < stop)]
-            travelled = np.cumsum(own)
+        length, inside = travelled[stop - 1] - travelled[start], meetings[(meetings >= start) & (meetings < stop)]
+        between = len(inside) > 1 and clear[inside[0] : inside[-1]].sum() > 0.8 * len(weights)  # from line to line
+        if dash_weight:
+            solid = len(weights) > 3 * dashing.dash or (weights > dash_weight).mean() > (
+                0.3 if length > 1.3 * dashing.dash else 0.5 if between else 1
+            )
+        else:
+            solid = length > 1.3 * dashing.dash or (between and len(weights) == clear.sum())
+        if solid:
             if len(inside) and start and travelled[inside[0]] - travelled[start] < dashing.dash:
                 start = inside[0]
             if len(inside) and stop < len(inked) and travelled[stop - 1] - travelled[inside[-1]] < dashing.dash:
                 stop = inside[-1] + 1
             hidden[start:stop] = False
     return hidden
+
+
+def _is_faint(chain: Chain, found: Fragments) -> bool:
+    """Whether all of it is so pale that it is hidden, though it may have no gaps."""
+    heaviest = max(chain.fragments, key=lambda each: each.weight * min(len(each.points), 10))
+    return heaviest.weight < FAINT * found.weight and heaviest.darkness < PALE * found.darkness
 
 
 def _end(inked: Flags, own: Flags, hidden: Flags, meetings: Ints, width: float) -> int:

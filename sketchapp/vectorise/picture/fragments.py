@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchapp.geometry.arrays import Flags, Floats, norms, unit
+from sketchapp.geometry.arrays import Flags, Floats, Ints, norms, unit
 from sketchapp.vectorise.cutting import Noise, spans_of
 from sketchapp.vectorise.picture.mask import InkMask
 from sketchapp.vectorise.picture.runs import middle_paths
 from sketchapp.vectorise.stroke import weighted_median
 
-ACROSS = np.linspace(-1.25, 1.25, 21)  # pens from a line's middle, at which its darkness is sampled
+ACROSS = np.linspace(-1.75, 1.75, 29)  # pens from a line's middle, at which its darkness is sampled
 ARM = 4  # pixels each way along a line, over which its direction is taken
 SWOLLEN = 1.22  # ink that is this many times as wide as a line holds a second one
 FINEST = 0.045  # pens: the least noise
@@ -31,6 +31,7 @@ class Fragments(NamedTuple):
     noise: float  # the standard deviation of their points
     width: float  # of a solid line
     weight: float
+    darkness: float
 
 
 def fragments_of(ink: InkMask) -> Fragments | None:
@@ -44,8 +45,8 @@ def fragments_of(ink: InkMask) -> Fragments | None:
     if not (found := np.isfinite(widths)).any():
         return None
     lengths = counts[owners][found]
-    width, weight = (weighted_median(values[found], lengths) for values in (widths, (widths * peaks)))
-    clear = found & (widths < SWOLLEN * width + 0.2) & _is_even(widths * peaks, owners)
+    width, weight, darkness = (weighted_median(values[found], lengths) for values in (widths, widths * peaks, peaks))
+    clear = found & (widths < SWOLLEN * _pens(widths, counts, width)[owners] + 0.2) & _is_even(widths * peaks, owners)
     edges = np.flatnonzero(np.diff(np.where(clear, owners, -1), prepend=-1, append=-1))
     runs = [slice(first, last) for first, last in pairwise(edges) if clear[first] and last - first > 2]
     noise = max(FINEST * width, 1.5 * _roughness([middles[run] for run in runs]))
@@ -54,10 +55,10 @@ def fragments_of(ink: InkMask) -> Fragments | None:
         for span in spans_of(points := _averaged(middles[run]), Noise(noise, STRIDE, STRIDE)):
             own = slice(run.start + STRIDE * span.start, min(run.start + STRIDE * span.stop, run.stop))
             fragments.append(Fragment(points[span], float((widths[own] * peaks[own]).mean()), float(peaks[own].mean())))
-    return Fragments(fragments + _dots(ink, middles[clear]), noise, width, weight)
+    return Fragments(fragments + _dots(ink, middles[clear]), noise, width, weight, darkness)
 
 
-def _measured(pixels: Floats, counts: np.ndarray, ink: InkMask) -> tuple[Floats, Floats, Floats]:
+def _measured(pixels: Floats, counts: Ints, ink: InkMask) -> tuple[Floats, Floats, Floats]:
     """For each pixel of some paths: the ink's middle, its width at half its darkness, and that darkness.
 
     The width is infinite where the ink has no edge close by.
@@ -77,16 +78,23 @@ def _measured(pixels: Floats, counts: np.ndarray, ink: InkMask) -> tuple[Floats,
     return pixels + shifts[:, None] * normals, widths, peaks
 
 
-def _is_even(weights: Floats, owners: np.ndarray) -> Flags:
+def _pens(widths: Floats, counts: Ints, usual: float) -> Floats:
+    """The width of each path's pen. A long path that keeps to a greater width was drawn with a broader one."""
+    pens, starts = np.full(len(counts), usual), np.cumsum(counts) - counts
+    for k in np.flatnonzero(counts > 20 * usual):
+        low, middle, high = np.quantile(widths[starts[k] : starts[k] + counts[k]], [0.05, 0.5, 0.8], method="lower")
+        pens[k] = max(usual, middle) if high < 1.15 * low else usual
+    return pens
+
+
+def _is_even(weights: Floats, owners: Ints) -> Flags:
     """Ink swells as another line joins it, so a point is clear only if those near it on its path are no lighter."""
-    usual = weights.copy()
-    for step in (3, 6):
-        for shift in (step, -step):
-            near = np.roll(owners, shift) == owners
-            usual = np.where(
-                near & (np.roll(owners, 2 * shift) == owners), np.minimum(usual, np.roll(weights, shift)), usual
-            )
-    return weights < 1.15 * usual
+    weights = np.where(np.isfinite(weights), weights, 1e6)
+    usual, jitter = weights, float(np.median(np.abs(weights / np.roll(np.maximum(weights, 1e-6), STRIDE) - 1)))
+    for shift in (-2 * STRIDE, -STRIDE, STRIDE, 2 * STRIDE):
+        inner = np.roll(owners, 2 * shift) == owners  # a path's last points are light, where the ink stops
+        usual = np.where(inner, np.minimum(usual, np.roll(weights, shift)), usual)
+    return weights < (1.15 + 3 * jitter) * usual
 
 
 def _roughness(paths: list[Floats]) -> float:

@@ -11,11 +11,12 @@ from scipy.spatial import KDTree
 
 from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Flags, Floats, diagonal, norms, unit
-from sketchapp.vectorise.conics import LINE, PRICES, cheapest_piece
-from sketchapp.vectorise.cutting import Piece, arc_through
+from sketchapp.vectorise.conics import CIRCLE, LINE, PRICES, cheapest_piece
+from sketchapp.vectorise.cutting import Piece
+from sketchapp.vectorise.ellipses import angles_on, arc_through
 from sketchapp.vectorise.picture.fragments import Fragment, Fragments
 from sketchapp.vectorise.picture.mask import InkMask
-from sketchapp.vectorise.stroke import fitted
+from sketchapp.vectorise.stroke import fitted, weighted_median
 
 NEIGHBOURS = 24  # of a fragment's end, which are tried as its continuation
 FURTHEST = 40  # pens between two fragments of one curve
@@ -23,6 +24,7 @@ LONGEST_GAP = 0.05  # of the drawing's size
 INKED = 0.45  # of a line's own darkness
 VENTURE = 2.0  # nats that a chain may lose by one link, since the next may win them back
 TURN_PRICE = 1.5  # nats for each radian that a link turns through
+STRAIGHT = 0.4  # pens: a long line may seem to bow this much, where it runs beside others
 MOST_POINTS = 40  # of a fragment, that are fitted
 
 
@@ -54,12 +56,12 @@ def dashing_of(found: Fragments, ink: InkMask) -> Dashing:
     inked = ink.covers(centres[:, None, None] + steps[..., None] * ways[:, None, None])
     leaves = inked.argmin(axis=2)
     gaps = (inked & (np.abs(steps) > leaves[..., None])).argmax(axis=2) - leaves
-    gaps = gaps[(gaps > 0) & (gaps < LONGEST_GAP * size)]
-    if len(gaps) < 3:
+    dashes = leaves.sum(axis=1)  # the longer count for more, since dotted lines may be drawn as well
+    if (spaced := (gaps > 0) & (gaps < LONGEST_GAP * size)).sum() < 3:
         return Dashing(0.0, ink.pen)
-    return Dashing(
-        1.25 * float(np.quantile(leaves.sum(axis=1), 0.75)) + 1, 1.4 * float(np.median(gaps)) + 0.6 * ink.pen
-    )
+    dash = np.quantile(dashes, 0.75, weights=dashes + 1, method="inverted_cdf")
+    gap = weighted_median(gaps[spaced], np.repeat(dashes + 1.0, 2)[spaced.ravel()] ** 2)
+    return Dashing(1.25 * float(dash) + 1, 1.4 * gap + 0.6 * ink.pen)
 
 
 def chains_of(found: Fragments, ink: InkMask, dashing: Dashing) -> list[Chain]:
@@ -169,9 +171,7 @@ class _Linker:
             start, end = self._points[link[0]][-1], self._points[link[1]][0]
             path = np.linspace(start, end, int(norms(end - start)) + 2)
             if len(path) > self._dashing.gap and isinstance(arc := self._piece(chain), Arc):
-                first, last = np.angle(
-                    np.linalg.solve(np.transpose(arc.radii), (path[[0, -1]] - arc.centre).T).T @ (1, 1j)
-                )
+                first, last = angles_on(arc, path[[0, -1]])
                 path = arc.at(first + np.linspace(0, (last - first + 0.1) % (2 * np.pi) - 0.1, len(path)))
             level = INKED * min(self._fragments[entry // 2].darkness for entry in link)
             bare = longest_run(self._ink.darkness_at(path) < level) * norms(np.diff(path, axis=0)).mean()
@@ -180,4 +180,14 @@ class _Linker:
 
     def _piece(self, chain: list[int]) -> Piece:
         kind = cheapest_piece(points := self._joined(chain), self._noise)[0]
-        return (kind != LINE and arc_through(points, kind, self._noise**2)) or fitted(points)
+        arc = arc_through(points, self._noise**2, circular=kind == CIRCLE) if kind != LINE else None
+        line = fitted(points)
+        if arc is None or np.ptp(line.local(points)[:, 1]) < STRAIGHT * self._ink.pen * min(
+            line.length / (30 * self._ink.pen), 1
+        ):
+            return line
+        return arc if _length(arc.path()) < 1.5 * _length(points) else line  # a needle may go far beyond its points
+
+
+def _length(path: Floats) -> float:
+    return float(norms(np.diff(path, axis=0)).sum())

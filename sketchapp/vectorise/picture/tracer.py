@@ -1,7 +1,9 @@
 """Tracing a picture."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import replace
+from itertools import tee
 
 import cv2
 import numpy as np
@@ -10,8 +12,10 @@ from numpy.typing import NDArray
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.vectorise.clean import Cleaned, clean
+from sketchapp.vectorise.curves import CurvedReading
 from sketchapp.vectorise.ink import InkStroke, simplified
 from sketchapp.vectorise.picture.arrowheads import has_arrowhead
+from sketchapp.vectorise.picture.curve_tracer import trace_curves
 from sketchapp.vectorise.picture.dashes import string_dashes
 from sketchapp.vectorise.picture.lettering import around_figure, without_lettering
 from sketchapp.vectorise.picture.mask import Grey, InkMask, find_ink, thinned
@@ -26,26 +30,54 @@ FALLBACK_MARKS = 120
 OUTLINE_SIDE = 1000  # pixels, at which the borders between colours are found
 
 
+class TracedPicture:
+    """A picture's figure, in pixels from its bottom left corner. Its ink is found once, however it is then traced."""
+
+    def __init__(self, rgb: Colours) -> None:
+        self._shape = rgb.shape[:2]
+        readings = ((grey, fallback, tee(_looks(grey, fallback), 1)[0]) for grey, fallback in _readings(rgb))
+        self._readings = tee(readings, 1)[0]  # a copy of a tee starts again from what it has kept
+
+    def lines(self) -> Cleaned:
+        """As straight lines, with its ink. It may have none."""
+        unread = clean([])
+        for grey, fallback, looks in copy(self._readings):
+            cleaned = _read(copy(looks), fallback).mapped(*self._frame_of(grey))
+            if len(cleaned.drawing.edges) or (cleaned.curves and not fallback):
+                return cleaned
+            unread = unread if fallback else unread._replace(ink=cleaned.ink)
+        return unread
+
+    def curves(self) -> CurvedReading | None:
+        """As lines and arcs, if it has clear ones."""
+        for grey, fallback, looks in copy(self._readings):
+            if fallback:
+                break
+            if (ink := next(copy(looks), None)) and (reading := trace_curves(ink)):
+                return reading.mapped(1 / ink.scale, ink.to_picture(np.zeros(2))).mapped(*self._frame_of(grey))
+        return None
+
+    def _frame_of(self, grey: Grey) -> tuple[Floats, Floats]:
+        return np.divide(self._shape, grey.shape)[::-1] * [1, -1], np.array([0.0, self._shape[0]])
+
+
 def trace_picture(rgb: Colours) -> Cleaned:
-    """The figure in a picture, and its ink, in pixels from its bottom left corner. It may have no lines."""
-    unread = clean([])
-    for grey, fallback in _readings(rgb):
-        cleaned = _read(grey, fallback).mapped(
-            np.divide(rgb.shape[:2], grey.shape)[::-1] * [1, -1], np.array([0, len(rgb)])
-        )
-        if len(cleaned.drawing.edges) or (cleaned.curves and not fallback):
-            return cleaned
-        unread = unread if fallback else unread._replace(ink=cleaned.ink)
-    return unread
+    return TracedPicture(rgb).lines()
 
 
-def _read(grey: Grey, fallback: bool) -> Cleaned:
-    """The first figure found, unless a second look at the ink makes every corner whole."""
-    best = clean([])
-    for look, whole in enumerate(find_ink(grey)):
+def _looks(grey: Grey, fallback: bool) -> Iterator[InkMask]:
+    """The ink around the figure, for as long as it looks like a drawing's."""
+    for whole in find_ink(grey):
         ink = around_figure(whole)
         if not ink or ink.mask.mean() > (DENSEST / 2 if fallback else DENSEST) or is_tangle(ink):
-            break
+            return
+        yield ink
+
+
+def _read(looks: Iterator[InkMask], fallback: bool) -> Cleaned:
+    """The first figure found, unless a second look at the ink makes every corner whole."""
+    best = clean([])
+    for look, ink in enumerate(looks):
         if (look and len(ink.marks.sizes) > SECOND_LOOK_MARKS) or (fallback and len(ink.marks.sizes) > FALLBACK_MARKS):
             break
         cleaned = _trace(ink)

@@ -1,0 +1,52 @@
+"""Choosing between two readings of some ink: as lines alone, or as lines and arcs."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from sketchapp.document.document import Document
+from sketchapp.document.methods import reconstruct
+from sketchapp.geometry.arrays import diagonal
+from sketchapp.geometry.facts import Hints
+from sketchapp.geometry.solid import Solid
+from sketchapp.jobs.cancel import Checkpoint
+from sketchapp.vectorise.curves import CurvedReading
+from sketchapp.vectorise.ink import Ink, InkStroke
+from sketchapp.vectorise.roundness import Roundness
+
+LOOSEST = 2.0  # times the ink's own error: a round solid that fits only more loosely is a coincidence
+NEAT = 0.002  # of the drawing's size: the error that is allowed however neat the ink is
+
+Outcome = tuple[Document | None, Solid | None]  # the solid, if one was sought and found
+
+
+def round_or_flat(
+    curved: Document | None, roundness: Roundness, flat: Callable[[], Outcome], checkpoint: Checkpoint
+) -> Outcome:
+    """Only as much is solved as it takes to decide. Arcs that fit no solid are kept if lines fit none either."""
+    if curved is None or roundness is Roundness.NONE:
+        return flat()
+    if roundness is Roundness.PLAIN:
+        return curved, None
+    straight = flat() if roundness is Roundness.UNLIKELY else None
+    if straight and straight[1]:
+        return straight
+    solid = reconstruct(curved.drawing(), "auto", hints=curved.all_hints, checkpoint=checkpoint)
+    if _is_close(solid, curved):
+        return curved, solid
+    straight = straight or flat()
+    if straight[1] or (straight[0] and roundness is Roundness.UNLIKELY):
+        return straight
+    return curved, solid if solid.status.solved else None
+
+
+def round_document(reading: CurvedReading, strokes: tuple[InkStroke, ...]) -> Document:
+    """The strokes are the ink that it was read from."""
+    ink = Ink(strokes or reading.markings, reading.markings)
+    return replace(Document.from_drawing(reading.drawing), hints=Hints(least_error=reading.error), ink=ink)
+
+
+def _is_close(solid: Solid, document: Document) -> bool:
+    """Whether it has curved faces and explains every stroke, about as closely as they were drawn."""
+    allowed = LOOSEST * max(document.hints.least_error, NEAT / LOOSEST * diagonal(document.drawing().extent))
+    strays = any(problem.edges or problem.arcs for problem in solid.problems)
+    return solid.status.solved and not strays and solid.precision <= allowed

@@ -1,0 +1,85 @@
+"""Telling a round figure from the dimensions, lettering and marks that are drawn with it."""
+
+from collections.abc import Sequence
+from itertools import compress
+
+import networkx as nx
+import numpy as np
+import shapely
+from scipy.spatial import KDTree
+
+from sketchapp.geometry.arcs import Arc
+from sketchapp.geometry.arrays import Flags, Floats, diagonal, norms
+from sketchapp.vectorise.cutting import Piece
+from sketchapp.vectorise.stroke import Stroke
+
+RING = 0.025  # of the drawing's size: the greatest radius of a ring or a dot on a corner
+SECOND_FIGURE = 0.3  # of the main figure's size: anything smaller beside it is a label
+
+
+def path_of(piece: Piece) -> Floats:
+    return piece.path() if isinstance(piece, Arc) else piece.ends
+
+
+def annotations_among(pieces: Sequence[Piece], reach: float) -> Flags:
+    """Which pieces of a neat drawing are arrows, rings on corners, or loose lines and labels outside the figure.
+
+    An end meets whatever is within reach of it. Loose curves inside the figure stay, since a silhouette may fade out.
+    """
+    paths = np.array([shapely.LineString(path_of(piece)) for piece in pieces], object)
+    ends = np.array([piece.ends for piece in pieces])
+    size = diagonal(shapely.get_coordinates(paths))
+    marks = np.array([piece.arrow if isinstance(piece, Stroke) else _is_ring(piece, pieces, size) for piece in pieces])
+    end, met = shapely.STRtree(paths).query(shapely.points(ends.reshape(-1, 2)), "dwithin", reach)
+    other = end // 2 != met
+    end, met, loops = end[other], met[other], norms(ends[:, 0] - ends[:, 1]) < reach
+    joints = KDTree(ends.reshape(-1, 2)).query_ball_point(ends, reach, return_length=True)
+    marks &= loops | (joints.min(axis=1) < 3)  # what looks like an arrow is an edge if it runs from corner to corner
+    core = ~marks
+    while True:
+        held = np.bincount(end[core[met]], minlength=2 * len(pieces)).reshape(-1, 2).all(axis=1) | loops
+        if held[core].all():
+            break
+        core &= held
+    links = nx.Graph(np.column_stack([end // 2, met])[core[end // 2] & core[met]].tolist())
+    links.add_nodes_from(np.flatnonzero(core).tolist())
+    parts = [shapely.get_coordinates(paths[list(part)]) for part in nx.connected_components(links)]
+    if (largest := max(map(diagonal, parts), default=0)) < SECOND_FIGURE * size:
+        return marks  # nothing is enclosed yet
+    figure = np.concatenate([part for part in parts if diagonal(part) > SECOND_FIGURE * largest])
+    outline = shapely.LineString(figure).convex_hull.buffer(2 * reach)
+    loose = np.flatnonzero(~shapely.covers(outline, paths))
+    outside = shapely.length(shapely.difference(paths[loose], outline)) > 0.3 * shapely.length(paths[loose])
+    edges = [isinstance(pieces[k], Arc) and diagonal(path_of(pieces[k])) > SECOND_FIGURE * largest for k in loose]
+    marks[loose[outside & ~np.array(edges, bool)]] = True
+    return marks
+
+
+def lone_loops(pieces: Sequence[Piece], reach: float) -> Flags:
+    """Which pieces of a rough drawing are loops on a face with nothing to show their depth, as a knob is.
+
+    Nothing ends on such a loop and no arc lies in it. Where hidden curves are drawn, every loop is meant.
+    """
+    lone = np.zeros(len(pieces), bool)
+    if len(pieces) < 2 or any(isinstance(piece, Arc) and piece.hidden for piece in pieces):
+        return lone
+    paths = [path_of(piece) for piece in pieces]
+    for k, loop in enumerate(pieces):
+        if isinstance(loop, Arc) and loop.sweep > 1.5 * np.pi:
+            others = np.arange(len(pieces)) != k
+            area, rest = shapely.LineString(paths[k]).convex_hull, list(compress(pieces, others))
+            tips = [piece.ends for piece in rest if not (isinstance(piece, Arc) and piece.closed)]
+            rims = [shapely.LineString(path_of(piece)) for piece in rest if isinstance(piece, Arc)]
+            near = min(reach, loop.size / 2)
+            touched = shapely.dwithin(area, shapely.points(np.reshape(tips, (-1, 2))), near).any()
+            face = shapely.LineString(np.concatenate(list(compress(paths, others)))).convex_hull
+            lone[k] = face.covers(area) and not touched and not any(map(area.intersects, rims))
+    return lone
+
+
+def _is_ring(arc: Arc, pieces: Sequence[Piece], size: float) -> bool:
+    """Whether it is a small circle at whose centre two lines would meet."""
+    if arc.sweep < 1.5 * np.pi or (radius := arc.size) > RING * size or np.linalg.norm(arc.radii, -2) < 0.85 * radius:
+        return False
+    places = [(piece.local(np.array(arc.centre)), piece.length) for piece in pieces if isinstance(piece, Stroke)]
+    return sum(abs(y) < radius / 2 and min(abs(x), abs(x - length)) < 1.5 * radius for (x, y), length in places) > 1
