@@ -44,7 +44,10 @@ def visible_paths(painted: Sequence[Painted]) -> tuple[list[vectors.Path], list[
         pen, subpaths = shape.pen, shape.subpaths
         if shape.clip is not None:
             subpaths = list(_clipped(shape, budget))
-        own = [vectors.Path(each, pen.dashed, bool(pen.colour), bool(pen.fill), shape.arrow, pen) for each in subpaths]
+        own = [
+            vectors.Path(each, pen.dashed, bool(pen.colour), bool(pen.fill), shape.arrow, pen, pen.width)
+            for each in subpaths
+        ]
         if own and not pen.colour:
             shapes.append(FilledShape([path.points for path in own], shape.even_odd))
         if not vectors.is_hatching(own):

@@ -23,6 +23,7 @@ from sketchapp.vectorise.stroke import Stroke, ends_of, weighted_median
 # Shares of the ink's diagonal:
 EXACT = 1e-4  # how closely a program's Bézier curves and polylines follow its ellipses
 TOUCHING = 5e-4
+BROAD = 0.02  # a pen's width
 FACET = 0.05  # the longest side of a flattened curve
 STEP = 0.005  # between the points of a rough stroke
 SPAN = 0.06  # over which a hand's error persists
@@ -45,6 +46,11 @@ class CurvedReading(NamedTuple):
         drawing = replace(self.drawing, vertices=self.drawing.vertices * scale + shift, arcs=arcs)
         markings = Ink(self.markings).mapped(np.diag(scale), shift).strokes
         return CurvedReading(drawing, self.error * float(np.abs(scale).mean()), self.saving, markings)
+
+    def with_pen(self, width: float) -> "CurvedReading":
+        """A broad pen, as an icon's is, blurs whatever is finer than itself, and those who use one know it."""
+        broad = width > BROAD * diagonal(self.drawing.extent)
+        return self._replace(error=max(self.error, width / 3)) if broad else self
 
 
 def curved_drawing(

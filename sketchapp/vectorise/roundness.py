@@ -7,6 +7,7 @@ import numpy as np
 from sketchapp.geometry.arrays import Floats, diagonal, norms
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.vectorise.curves import CurvedReading
+from sketchapp.vectorise.polylines import WOBBLE
 from sketchapp.vectorise.stroke import fitted
 
 # Shares of the drawing's size:
@@ -15,8 +16,8 @@ SPECK = 0.02  # a smaller arc may be a flaw in a picture
 LETTERS = 0.2  # rims that measure less in all may be lettering, unless they are precise
 
 WORTHWHILE = 10.0  # nats that a rough drawing's arcs must save
+FEW = 9  # pieces: a cup or a cone has no more, so weaker arcs are worth a try
 RIM = 2.2  # radians: a rounded corner turns through less
-BOWED = 0.06  # of its chord: an arc that bulges less may be meant for a line
 # Shares of the ink that is in arcs, beyond which no flat-faced solid is meant:
 ROUND_IF_STEADY, ROUND_IF_SLOPPY = 0.2, 0.41
 
@@ -38,8 +39,10 @@ def roundness_of(reading: CurvedReading, beside: Drawing | None = None) -> Round
     lengths = np.array([norms(np.diff(path, axis=0)).sum() for path in paths])
     bent = np.array([_is_bent(path, error) for path in paths])
     in_sight = bent & [not (arc.hidden and error) for arc in drawing.arcs]  # stray dashes may line up by chance
-    if not in_sight.any() or reading.saving < WORTHWHILE:
-        return Roundness.UNLIKELY
+    if not in_sight.any():
+        return Roundness.NONE
+    if reading.saving < WORTHWHILE:
+        return Roundness.UNLIKELY if len(drawing.edges) + len(paths) <= FEW else Roundness.NONE
     share = lengths[bent].sum() / (lengths.sum() + norms(np.diff(drawing.vertices[drawing.edges], axis=1)).sum())
     if error > STEADY * size:
         return Roundness.PLAIN if share > ROUND_IF_SLOPPY else Roundness.POSSIBLE
@@ -47,9 +50,9 @@ def roundness_of(reading: CurvedReading, beside: Drawing | None = None) -> Round
     rims = bent & (extents > SPECK) & [arc.hidden or arc.sweep > RIM for arc in drawing.arcs]
     if share > ROUND_IF_STEADY or extents[rims].sum() > LETTERS:
         return Roundness.PLAIN
-    return Roundness.POSSIBLE if (bent & (extents > SPECK)).any() else Roundness.UNLIKELY
+    return Roundness.POSSIBLE if (bent & (extents > SPECK)).any() else Roundness.NONE
 
 
 def _is_bent(path: Floats, error: float) -> bool:
     depth = np.ptp(fitted(path).local(path)[:, 1])
-    return bool(depth > max(BOWED * diagonal(path), error))
+    return bool(depth > max(WOBBLE * diagonal(path), error))

@@ -36,6 +36,7 @@ class Path(NamedTuple):
     filled: bool = False
     arrow: bool = False
     pen: Hashable = None  # the same for paths that look alike
+    width: float = 0.0  # of its stroke
 
     @property
     def points(self) -> Floats:
@@ -76,6 +77,13 @@ def stroked_ink(paths: Sequence[Path]) -> tuple[InkStroke, ...]:
     lines = _without_grids([path for path in _without_page(paths, ())[0] if path.stroked])
     check_count(len(lines))
     return tuple(InkStroke(_joined(path), path.hidden) for path in lines if not path.arrow)
+
+
+def pen_width(paths: Sequence[Path]) -> float:
+    """That of most of the stroked paths, by their size."""
+    stroked = [path for path in paths if path.stroked]
+    sizes = [diagonal(path.points) + 1e-300 for path in stroked]
+    return weighted_median([path.width for path in stroked], sizes) if stroked else 0.0
 
 
 def _joined(path: Path) -> Floats:

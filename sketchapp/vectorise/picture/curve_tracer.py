@@ -23,8 +23,8 @@ WAVERING = 0.55  # a hand's strokes need less than this share of the pieces that
 PLAIN = 1.5  # the most ink in a mark of one stroke, in lines across its box
 
 
-def trace_curves(ink: InkMask) -> CurvedReading | None:
-    """In the mask's pixels. None if it has no clear lines."""
+def trace_curves(ink: InkMask, *, rough: bool = False) -> CurvedReading | None:
+    """In the mask's pixels. None if it has no clear lines. Unless it is said to be `rough`, the ink decides."""
     if (found := fragments_of(ink)) is None or not found.all:
         return None
     dashing = dashing_of(found, ink)
@@ -32,10 +32,10 @@ def trace_curves(ink: InkMask) -> CurvedReading | None:
     if not pieces:
         return None
     strokes = spliced([InkStroke(path_of(piece), piece.hidden) for piece in pieces], 2 * ink.pen)
-    if len(strokes) < WAVERING * len(pieces):
-        rough = curved_drawing(strokes, rough=True)
-        if len(rough.drawing.edges) + len(rough.drawing.arcs) < WAVERING * len(pieces):
-            return rough
+    if rough or len(strokes) < WAVERING * len(pieces):
+        loose = curved_drawing(strokes, rough=True)
+        if rough or len(loose.drawing.edges) + len(loose.drawing.arcs) < WAVERING * len(pieces):
+            return loose
     return neat_reading([_with_arrow(piece, ink) for piece in pieces], ERROR * found.noise, 1.5 * ink.pen)
 
 

@@ -96,8 +96,11 @@ def find_ink(grey: Grey) -> Iterator[InkMask]:
             yield InkMask(mask, darkness, _width(mask), scale, first - MARGIN / scale)
 
 
-def thinned(grey: Grey) -> Grey | None:
-    """A black and white picture whose lines are too thick to count as narrow, redrawn with a fine pen; else None."""
+def thinned(grey: Grey) -> tuple[Grey, float] | None:
+    """A black and white picture whose lines are too thick to count as narrow, redrawn with a fine pen; else None.
+
+    It comes with the width that the lines had.
+    """
     small = _resized(grey, min(1.0, THICK_SIDE / max(grey.shape)))
     darkest, lightest = int(small.min()), int(small.max())
     dark = small < (darkest + lightest) / 2
@@ -112,7 +115,7 @@ def thinned(grey: Grey) -> Grey | None:
     ):
         return None
     lines = cv2.dilate(skeletonize(dark).astype(np.uint8), np.ones((3, 3), np.uint8))[MARGIN:-MARGIN, MARGIN:-MARGIN]
-    return np.where(lines > 0, 0, 255).astype(np.uint8)
+    return np.where(lines > 0, 0, 255).astype(np.uint8), pen
 
 
 def _resized(grey: Grey, zoom: float) -> Grey:

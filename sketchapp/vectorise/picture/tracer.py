@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import replace
 from itertools import tee
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -30,18 +31,26 @@ FALLBACK_MARKS = 120
 OUTLINE_SIDE = 1000  # pixels, at which the borders between colours are found
 
 
+class Rendering(NamedTuple):
+    """A picture with its lines dark."""
+
+    grey: Grey
+    fallback: bool = False  # it is an unlikely way to read the picture, so more is asked of it
+    pen: float = 0.0  # the width of its lines, if they have been thinned
+
+
 class TracedPicture:
     """A picture's figure, in pixels from its bottom left corner. Its ink is found once, however it is then traced."""
 
     def __init__(self, rgb: Colours) -> None:
         self._shape = rgb.shape[:2]
-        readings = ((grey, fallback, tee(_looks(grey, fallback), 1)[0]) for grey, fallback in _readings(rgb))
+        readings = ((each, tee(_looks(each.grey, each.fallback), 1)[0]) for each in _readings(rgb))
         self._readings = tee(readings, 1)[0]  # a copy of a tee starts again from what it has kept
 
     def lines(self) -> Cleaned:
         """As straight lines, with its ink. It may have none."""
         unread = clean([])
-        for grey, fallback, looks in copy(self._readings):
+        for (grey, fallback, _), looks in copy(self._readings):
             cleaned = _read(copy(looks), fallback).mapped(*self._frame_of(grey))
             if len(cleaned.drawing.edges) or (cleaned.curves and not fallback):
                 return cleaned
@@ -50,11 +59,15 @@ class TracedPicture:
 
     def curves(self) -> CurvedReading | None:
         """As lines and arcs, if it has clear ones."""
-        for grey, fallback, looks in copy(self._readings):
+        for (grey, fallback, pen), looks in copy(self._readings):
             if fallback:
                 break
-            if (ink := next(copy(looks), None)) and (reading := trace_curves(ink)):
-                return reading.mapped(1 / ink.scale, ink.to_picture(np.zeros(2))).mapped(*self._frame_of(grey))
+            if (ink := next(copy(looks), None)) and (reading := trace_curves(ink, rough=pen > 0)):
+                return (
+                    reading.mapped(1 / ink.scale, ink.to_picture(np.zeros(2)))
+                    .with_pen(pen)
+                    .mapped(*self._frame_of(grey))
+                )
         return None
 
     def _frame_of(self, grey: Grey) -> tuple[Floats, Floats]:
@@ -91,22 +104,19 @@ def _read(looks: Iterator[InkMask], fallback: bool) -> Cleaned:
     return best
 
 
-def _readings(rgb: Colours) -> Iterator[tuple[Grey, bool]]:
-    """The picture with its lines dark, if they are dark, or light as chalk is, or only the borders of faces.
-
-    Each comes with whether it is a fallback, of which more is asked.
-    """
+def _readings(rgb: Colours) -> Iterator[Rendering]:
+    """The picture with its lines dark, if they are dark, or light as chalk is, or only the borders of faces."""
     grey = _grey(rgb)
     chalk = np.median(grey[::8, ::8]) < 0.4 * np.quantile(grey[::3, ::3], 0.998)
     if (fine := thinned(~grey if chalk else grey)) is not None:
-        yield fine, False
+        yield Rendering(fine[0], pen=fine[1])
     for light in (chalk, not chalk):
-        yield (_grey(~rgb) if light else grey), light != chalk
+        yield Rendering(_grey(~rgb) if light else grey, fallback=light != chalk)
     zoom = min(OUTLINE_SIDE / max(grey.shape), 4)
     size = [max(1, round(side * zoom)) for side in grey.shape[::-1]]
     smooth = cv2.GaussianBlur(cv2.resize(rgb, size, interpolation=cv2.INTER_AREA), (0, 0), max(1.2, 0.8 * zoom))
     steps = np.hypot(*(cv2.Sobel(smooth, cv2.CV_32F, *way) for way in ((1, 0), (0, 1)))).max(axis=2)
-    yield (255 - 1.5 * steps).clip(0, 255).astype(np.uint8), True
+    yield Rendering((255 - 1.5 * steps).clip(0, 255).astype(np.uint8), fallback=True)
 
 
 def _grey(rgb: Colours) -> Grey:
