@@ -7,6 +7,7 @@ from sketchapp.geometry.cell_boundary import boundary, pinches
 from sketchapp.geometry.cell_complex import BEYOND, ON_PLANE, CellComplex
 from sketchapp.geometry.packed_faces import PackedFaces
 
+BATCH = 20_000  # pairs of a triangle and a point that are held at once
 MOST_CELLS = 2000  # past this, a plane cuts only the cells near its faces
 
 
@@ -32,10 +33,11 @@ def _planes(faces: PackedFaces) -> tuple[Floats, Floats]:
 
 def winding_numbers(faces: PackedFaces, points: Floats) -> Floats:
     """How many shells each point is inside, from triangles' solid angles, after Van Oosterom and Strackee."""
+    triangles = faces.points[np.column_stack([faces.sides[faces.starts[faces.owners], 0], faces.sides])]
     angles = np.zeros(len(points))
-    for triangle in faces.points[np.column_stack([faces.sides[faces.starts[faces.owners], 0], faces.sides])]:
-        a, b, c = rays = triangle[:, None] - points
+    for some in np.array_split(triangles, len(triangles) * len(points) // BATCH + 1):
+        a, b, c = rays = some.swapaxes(0, 1)[:, :, None] - points
         p, q, r = norms(rays)
         below = p * q * r + np.vecdot(a, b) * r + np.vecdot(b, c) * p + np.vecdot(c, a) * q
-        angles += 2 * np.arctan2(np.vecdot(a, np.cross(b, c)), below)
+        angles += 2 * np.arctan2(np.vecdot(a, np.cross(b, c)), below).sum(axis=0)
     return angles / (4 * np.pi)

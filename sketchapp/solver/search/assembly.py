@@ -16,7 +16,6 @@ import numpy as np
 from sketchapp.geometry.arrays import Face, Flags, Floats, Ints
 from sketchapp.geometry.facts import Fact, Kind
 from sketchapp.geometry.packed_faces import PackedFaces
-from sketchapp.geometry.union import winding_numbers
 from sketchapp.solver import priors
 from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
 from sketchapp.solver.initialisation.depth import depth_along_axes
@@ -24,7 +23,7 @@ from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
-from sketchapp.solver.search.blocks import is_surrounded, standings
+from sketchapp.solver.search.blocks import is_buried, is_surrounded, standings
 from sketchapp.solver.search.face_attachment import FaceAttachment
 from sketchapp.solver.search.joint_prices import centring, disobedience
 from sketchapp.solver.search.reading import dash_costs, pin_cost
@@ -337,7 +336,7 @@ class Assembler:
         for standing in standings(in_space, own, slack)[: None if few else 1]:
             faces = in_space(standing.shift)
             ours, theirs = faces.points[vertices], faces.points[rest]
-            buried = winding_numbers(faces, ours.mean(axis=0, keepdims=True))[0] > 1.5
+            buried = is_buried(faces, self.pieces[piece].facets(faces.points))
             overlaps = buried or (not standing.touches and bool((faces.cuts(lines, slack, lying=False) >= 0).any()))
             if overlaps and surrounded:
                 continue  # nobody draws a block inside another: this is a pocket that has found no seat

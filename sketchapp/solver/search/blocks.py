@@ -8,9 +8,11 @@ import shapely
 
 from sketchapp.geometry.arrays import Flags, Floats
 from sketchapp.geometry.packed_faces import PackedFaces
+from sketchapp.geometry.union import winding_numbers
 from sketchapp.solver import priors
 
 MOST_SHIFTS = 16
+INSET = 0.3  # of the way to a block's middle, so that a corner which only touches is not inside
 NUDGE = 1e-3
 LEAST_RATE = 0.05  # a face that a shift in nearness moves more slowly than this is seen edge on
 
@@ -38,6 +40,13 @@ def standings(shifted: Callable[[float], PackedFaces], own: Flags, slack: float)
 def is_surrounded(own: Floats, rest: Floats, slack: float) -> bool:
     """Whether a piece's (n, 2) corners on the page are all within the convex hull of the rest's."""
     return bool(shapely.contains_xy(shapely.MultiPoint(rest).convex_hull.buffer(slack), own).all())
+
+
+def is_buried(faces: PackedFaces, block: PackedFaces) -> bool:
+    """Whether a block, whose faces are among `faces`, has its middle or a corner well inside another."""
+    corners = block.points[np.unique(block.sides)]
+    probes = np.vstack([corners.mean(axis=0), INSET * corners.mean(axis=0) + (1 - INSET) * corners])
+    return bool((winding_numbers(faces, probes) - np.abs(winding_numbers(block, probes)) > 0.5).any())
 
 
 def _sink(faces: PackedFaces, own: Flags) -> float:
