@@ -111,7 +111,9 @@ def covered(document: Document, region: shapely.Geometry, lines: Floats, arcs: S
             pieces += [TrimPiece(True, key, *span) for span in pairwise(stops_on(arc, lines, arcs, reach))]
     inside = region.buffer(-reach)
     return [
-        piece for piece in pieces if inside.contains(shapely.LineString(piece.path(document)).interpolate(0.5, True))
+        piece
+        for piece in pieces
+        if inside.contains(shapely.LineString(piece.path(document)).interpolate(0.5, normalized=True))
     ]
 
 

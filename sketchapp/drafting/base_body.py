@@ -69,7 +69,8 @@ class BaseBody:
 
     def lone_circles(self, document: Document) -> dict[int, Floats]:
         """By id, the whole ellipses on its faces that nothing meets: each with the way out of its face."""
-        drawing, reach, found = document.drawing(), edits.touching(document), {}
+        drawing, reach = document.drawing(), edits.touching(document)
+        found: dict[int, Floats] = {}
         lines = drawing.vertices[drawing.edges[~drawing.hidden]]
         ends = np.vstack(
             [drawing.vertices[drawing.edges.ravel()], *(arc.ends for arc in drawing.arcs if not arc.closed)]

@@ -16,6 +16,7 @@ from sketchapp.drafting.base_body import BaseBody
 from sketchapp.geometry.arrays import Floats, diagonal, norms, unit
 from sketchapp.geometry.segments import around, cross
 
+MOST_ARCS = 500  # of the latest, among which outlines are looked for
 WOBBLE = 0.03  # of a flat outline's size: how far out of parallel a hand leaves a side
 ROUGH, LEVEL = np.sin(np.radians([13, 3.5]))  # the most that such a side is turned, and that all its parallels are
 
@@ -63,6 +64,7 @@ class Outlines:
             ],
             int,
         )
+        self._arc_ids = self._arc_ids[-MOST_ARCS:]
         self._arcs = _joined_paths(document, self._arc_ids.tolist(), drawing.vertices[edges.ravel()])
         # An outline with three lines at every corner is a face already, and has to wait for its solid.
         unfinished = shapely.GeometryCollection([*shapely.points(drawing.vertices[drawing.degrees == 2]), *self._arcs])

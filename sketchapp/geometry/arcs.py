@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -43,12 +44,12 @@ class Arc:
         _, lengths, ways = np.linalg.svd(self.radii)
         return lengths[:, None] * (np.eye(2) if math.isclose(*lengths, rel_tol=1e-6) else ways)
 
-    @property
+    @cached_property
     def size(self) -> float:
         """Its ellipse's major radius."""
         return float(np.linalg.norm(self.radii, 2))
 
-    @property
+    @cached_property
     def box(self) -> Floats:
         """(2, 2): the least and the greatest corner."""
         turning = np.concatenate([self.furthest(way) for way in np.eye(2)])

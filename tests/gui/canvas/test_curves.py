@@ -10,7 +10,6 @@ from sketchapp.geometry.facts import Kind
 from sketchapp.geometry.segments import cross
 from sketchapp.gui.hints import wording
 from sketchapp.gui.hints.offers import offers
-from sketchapp.gui.picking import Highlight
 
 TOP, BOTTOM, RADIUS = np.array([260, 240]), np.array([260, 460]), np.array([100, 0])
 DIP = np.array([0, 100 / 3**0.5])  # the minor radius of an isometric circle
@@ -196,8 +195,9 @@ def test_equal_radii_are_listed_and_can_be_vetoed(sketch, example, solved):
     solved()
     session = sketch.session
     (equal,) = (fact for fact in session.model.assumed.facts if fact.kind == Kind.EQUAL_RADIUS)
-    assert wording.highlight(equal, session.model).arcs == (0, 1, 2)
-    options = {offer.label: offer for offer in offers(session.document, session.model, Highlight(arcs=(0, 1, 2)), None)}
+    light = wording.highlight(equal, session.model)
+    assert len({arcs(sketch)[index].centre for index in light.arcs}) == 2
+    options = {offer.label: offer for offer in offers(session.document, session.model, light, None)}
     assert list(options) == ["Veto One Axis", "Veto Equal Radii"]
     session.commit(options["Veto Equal Radii"].document, "Veto")
     assert session.document.all_hints.vetoed == (equal,)

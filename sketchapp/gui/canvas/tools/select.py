@@ -21,11 +21,20 @@ WELD_PIXELS = 3.0  # a moved corner that lands this near another joins it
 
 class SelectTool(Idle):
     hint = "Click or drag a box to select; Shift adds. Drag to move, and drop a corner on another to merge them."
+    _framed: tuple[Document, Selection, SelectionFrame | None] | None = None
+
+    @property
+    def frame(self) -> SelectionFrame | None:
+        """It is kept, since finding what lies on many arcs is too slow for each paint."""
+        document, selection = self.page.document, self.session.selection
+        if not (self._framed and self._framed[0] is document and self._framed[1] is selection):
+            self._framed = document, selection, SelectionFrame.of(self.page)
+        return self._framed[2]
 
     def press(self, pointer: Pointer) -> State:
         self.session.light(NOTHING)
         self.page.take_hold(pointer.pixel)
-        item, frame = self.page.item_at(pointer.pixel), SelectionFrame.of(self.page)
+        item, frame = self.page.item_at(pointer.pixel), self.frame
         if frame and (transforming := frame.grab(self, pointer.pixel)):
             return transforming
         end = self.page.snap(pointer._replace(free=False))
@@ -36,8 +45,8 @@ class SelectTool(Idle):
         return Boxing(self, pointer.pixel)
 
     def paint(self, painter: QPainter) -> None:
-        if frame := SelectionFrame.of(self.page):
-            frame.paint(painter)
+        if self.frame:
+            self.frame.paint(painter)
 
 
 class Pointing(State):
