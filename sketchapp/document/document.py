@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sketchapp.cad.dimensions import sized, unsized
-from sketchapp.cad.turning_profile import plate_of
+from sketchapp.cad.turning_profile import plate_of, turning_of
 from sketchapp.document.methods import reconstruct
 from sketchapp.document.saved_body import SavedBody
 from sketchapp.document.underlay import Underlay
@@ -126,13 +126,13 @@ class Document:
         """A reading of this drawing, given its dimensions and features. New dimensions may choose another."""
         design, body = self.design.renamed(self.vertex_index), self.standing_body
         chosen = bool(self.choice.required or (body and body.dimensions == design.dimensions))
-        solid = self.body.naming(solid) if self.body and design.items and not body else solid
+        solid = self.body.naming(solid) if self.body and design.items and not (body or self._turning) else solid
         return sized(solid, design, checkpoint, chosen=chosen)
 
     def solve(self, method: str = "auto", *, weights: Any = None, checkpoint: Checkpoint = keep_going) -> Solid:
         """The solid that this is a drawing of. The hill climb takes no hints, and no saved body."""
         is_exact = method == "auto" and weights is None
-        if is_exact and (plate := self._plate):
+        if is_exact and self._turning and (plate := plate_of(self.drawing(), self._turning)):
             solid = plate
         elif is_exact and (body := self.standing_body):
             solid = body.recalled(self.drawing())
@@ -153,18 +153,20 @@ class Document:
 
     def body_from(self, solid: Solid) -> SavedBody | None:
         """To keep, from this document's exact solid. None if that is not whole, or owes nothing to the solver."""
-        if self._plate or not (solid.status.solved and solid.closed):
+        if self._turning or not (solid.status.solved and solid.closed):
             return None
         return SavedBody.of(unsized(solid), self.drawing(), self.all_hints, solid.design.dimensions)
 
     def with_body(self) -> Document:
         """As a part is saved: with its solved body, which is found now if need be."""
-        return self if self.standing_body or not self.design.items else replace(self, body=self.body_from(self.solve()))
+        if self.standing_body or not self.design.items:
+            return self
+        return replace(self, body=None if self._turning else self.body_from(self.solve()))
 
-    @property
-    def _plate(self) -> Solid | None:
+    @cached_property
+    def _turning(self) -> Revolve | None:
         is_turned = bool(self.design.of_kind(Revolve))
-        return plate_of(self.drawing(), self.design.renamed(self.vertex_index)) if is_turned else None
+        return turning_of(self.drawing(), self.design.renamed(self.vertex_index)) if is_turned else None
 
     @cached_property
     def _drawing(self) -> Drawing:

@@ -14,6 +14,7 @@ from sketchapp.geometry.naming import Corners, Made
 DIAMETERS = {"diameter": "Ø{}", "bore": "Ø{} bore", "counterbore": "Ø{} counterbore", "countersink": "Ø{} countersink"}
 WORDS = DIAMETERS | {"radius": "R{}", "length": "{} long", "width": "{} wide", "height": "{} high"}
 WORDS |= {"depth": "{} deep", "counterbore depth": "{} deep"}
+MOST_WORDED = 5
 
 Terms = tuple[tuple[int, float], ...]  # the sum of these of the sweeps' numbers, each times its factor
 
@@ -56,7 +57,8 @@ class Drawn:
 
     def label(self, unit: str) -> str:
         """Returns its sizes in words. They must be millimetres, as a placed solid's are."""
-        return ", ".join(worded(each.name, number_in(unit, each.value)) for each in self.measures)
+        words = [worded(each.name, number_in(unit, each.value)) for each in self.measures[:MOST_WORDED]]
+        return ", ".join(words + ["…"] * (len(self.measures) > MOST_WORDED))
 
 
 def kind_of(size: str) -> str:

@@ -97,5 +97,13 @@ class Mesh:
         return ends[self.patches[beside[:, 0]] != self.patches[beside[:, 1]]]
 
     @property
+    def folds(self) -> tuple[Ints, Ints]:
+        """Those of the `seams` that lie within a curved face, along which its silhouettes run."""
+        (ends, beside), normals = self.seams, unit(self.area_vectors)
+        is_bent = np.vecdot(*normals[beside.T]) < 1 - 1e-9
+        within = is_bent & (self.patches[beside[:, 0]] == self.patches[beside[:, 1]])
+        return ends[within], beside[within]
+
+    @property
     def _runs(self) -> Ints:
         return self.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)

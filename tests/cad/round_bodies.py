@@ -1,11 +1,14 @@
 """Bodies of sweeps, as the solver of curves would give them, and drawings of round things."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+from OCP.BRepAdaptor import BRepAdaptor_Surface
 from scipy.spatial.transform import Rotation
 
 from sketchapp import Arc, Document
+from sketchapp.cad import kernel
 from sketchapp.cad.measure import plane_axes
 from sketchapp.geometry.camera import Camera
 from sketchapp.geometry.drawing import Drawing
@@ -65,6 +68,10 @@ BODIES = {
         turned((0, 5), (3, 5), (6, 8), (0, 8), at=(45, 20), adds=False),
     ],
 }
+
+
+def census(shape):
+    return Counter(BRepAdaptor_Surface(face).GetType().name.removeprefix("GeomAbs_") for face in kernel.faces(shape))
 
 
 def circle(centre, radius, normal=(0, 0, 1), *, camera=None, hidden=False):

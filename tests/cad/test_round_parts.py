@@ -10,7 +10,23 @@ from OCP.STEPControl import STEPControl_Reader
 from pytest import approx
 
 import sketchapp
-from sketchapp import Base, Between, Chamfer, Distance, Document, Fillet, Hole, Hollow, Length, Made, Part, Size, Status
+from sketchapp import (
+    Arc,
+    Base,
+    Between,
+    Chamfer,
+    Distance,
+    Document,
+    Fillet,
+    Hole,
+    Hollow,
+    Length,
+    Made,
+    Part,
+    Revolve,
+    Size,
+    Status,
+)
 from sketchapp.cad import kernel
 from sketchapp.cad.dimensions import sized
 from sketchapp.cad.inheritance import inherited
@@ -18,7 +34,8 @@ from sketchapp.cad.swept_body import solid_of
 from sketchapp.document import edits
 from sketchapp.geometry.camera import Camera
 from sketchapp.geometry.design import Design
-from tests.cad.round_bodies import BODIES, NO_LINES, block, body_of, circle, cylinder_lines, rod, with_arcs
+from sketchapp.geometry.drawing import Drawing
+from tests.cad.round_bodies import BODIES, NO_LINES, block, body_of, census, circle, cylinder_lines, rod, with_arcs
 from tests.known_solids import box, extruded
 
 PLATE = box(80, 50, 10)
@@ -184,3 +201,20 @@ def test_a_drawn_hole_keeps_its_name_and_what_was_typed_when_another_is_erased(t
     document = edits.add_arc(replace(document, arcs={1: document.arcs[1]}), circle((75, 45, 10), 2))
     assert [hole.name for hole in document.solve().design.features] == ["Hole B", "Hole C"]
     assert cylinders_in_step(document.solve(), tmp_path) == approx(np.array([[4, 75, 45], [9, 60, 25]]))
+
+
+def test_an_outline_of_lines_and_tangent_arcs_is_revolved_and_sized():
+    corners = [(0, 0), (0, 60.2), (20.3, 0.2), (19.8, 40)]
+    dome = Arc.of((0.2, 40), 19.9 * np.eye(2), 0.02, pi / 2)
+    document = Document.from_drawing(Drawing.checked(corners, [(0, 1), (0, 2), (2, 3)], arcs=[dome]))
+    turned = Revolve(Made("Profile A", "start"), None, (0, 1))
+    part = Part.of(document.adding(turned, Length((0, 1), 50), Size("Profile A", "radius", 15)).solve())
+    assert census(part.shape) == {"Plane": 1, "Cylinder": 1, "Sphere": 1}
+    assert part.volume == approx(pi * (225 * 35 + 2 * 15**3 / 3))
+
+
+def test_an_elliptical_outline_is_revolved_as_tangent_arcs():
+    half = Arc.of((0, 0), np.diag([20, 35]), -pi / 2, pi)
+    document = Document.from_drawing(Drawing.checked([(0, -35), (0, 35)], [(0, 1)], arcs=[half]))
+    solid = document.adding(Revolve(Made("Profile A", "start"), None, (0, 1)), Length((0, 1), 70)).solve()
+    assert Part.of(solid).volume == approx(4 / 3 * pi * 400 * 35, rel=0.01)

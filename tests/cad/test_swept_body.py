@@ -1,10 +1,8 @@
 import math
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from OCP.BRepAdaptor import BRepAdaptor_Surface
 
 from sketchapp.cad import kernel
 from sketchapp.cad.part import Part
@@ -12,11 +10,7 @@ from sketchapp.cad.swept_body import shape_of, solid_of
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.features import Hole
 from sketchapp.geometry.mesh import Mesh
-from tests.cad.round_bodies import BODIES, NO_LINES, block, body_of, rod
-
-
-def census(shape):
-    return Counter(BRepAdaptor_Surface(face).GetType().name.removeprefix("GeomAbs_") for face in kernel.faces(shape))
+from tests.cad.round_bodies import BODIES, NO_LINES, block, body_of, census, rod
 
 
 @pytest.mark.parametrize(

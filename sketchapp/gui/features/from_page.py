@@ -6,8 +6,7 @@ import numpy as np
 import shapely
 
 from sketchapp.cad.sites import Site, site_of
-from sketchapp.cad.turning_profile import outline_of
-from sketchapp.document.document import Document
+from sketchapp.cad.turning_profile import PROFILE, is_one_outline, outline_of
 from sketchapp.geometry.arrays import Floats, diagonal
 from sketchapp.geometry.features import Marking, Revolve
 from sketchapp.gui.canvas.canvas import Canvas
@@ -21,17 +20,14 @@ CLOSED = 0.25  # of a stroke's diagonal: the gap between its ends
 MOST_READ = 40  # outlines of each kind
 
 
-def is_one_outline(document: Document) -> bool:
-    return outline_of(document.drawing()) is not None
-
-
 def revolve_outline(canvas: Canvas, pixel: Floats) -> None:
-    """About its side at a pixel."""
+    """Turns the drawing, which must be one outline, about its straight side at a pixel."""
     document = canvas.session.document
     loop, lines = outline_of(document.drawing()), canvas.page.item_at(pixel).lines
-    if loop is None or not lines:
-        raise ValueError("Draw half of the profile as one closed outline, then click the side to turn it about.")
-    face, axis = tuple(document.vertex_ids[corner] for corner in loop), document.lines[min(lines)][:2]
+    if not (lines and is_one_outline(document.drawing())):
+        raise ValueError("Draw half of the profile as one closed outline, then click the line to turn it about.")
+    face = tuple(document.vertex_ids[corner] for corner in loop) if loop else PROFILE
+    axis = document.lines[min(lines)][:2]
     canvas.session.commit(
         document.adding(Revolve(face, None, axis, name=document.design.fresh_name("revolve"))), "Revolve"
     )

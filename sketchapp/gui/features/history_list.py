@@ -26,7 +26,7 @@ COMMANDS = {
 DRAWN_ICONS = {
     **dict.fromkeys(("cylinder", "tube"), "mdi6.cylinder"),
     **dict.fromkeys(("ball", "dome", "dimple"), "mdi6.sphere"),
-    **dict.fromkeys(("ring", "groove"), Command.REVOLVE.value.icon),
+    **dict.fromkeys(("ring", "groove", "profile"), Command.REVOLVE.value.icon),
     "cone": "mdi6.cone",
     "block": "ph.cube",
     "round": Command.FILLET.value.icon,

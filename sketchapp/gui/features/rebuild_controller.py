@@ -225,7 +225,8 @@ def _cause(error: Exception) -> str:
 def _tessellation(part: PickModel) -> Tessellation:
     """A face that a feature made is no face of the drawing's solid."""
     names, drawn, mesh = part.finished.names, part.datums.drawn, part.mesh
-    owners = np.array([drawn.face(name) if isinstance(name, tuple) else -1 for name in names])[mesh.patches]
+    face_of = {name: face for face, name in enumerate(drawn.names)}
+    owners = np.array([face_of.get(name, -1) if name else -1 for name in names])[mesh.patches]
     cut = np.array([name is None for name in names])[mesh.patches]
     shown = replace(mesh, vertices=part.to_view(mesh.vertices))
-    return Tessellation(shown.vertices, mesh.triangles, mesh.edges, owners, cut, shown.corner_normals)
+    return Tessellation(shown.vertices, mesh.triangles, mesh.edges, owners, cut, shown.corner_normals, mesh.folds)

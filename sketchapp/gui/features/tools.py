@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QBoxLayout
 
+from sketchapp.cad.turning_profile import is_one_outline
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.design import Base, Item
 from sketchapp.geometry.drawn import Drawn
@@ -310,7 +311,7 @@ class PartTools(QObject):
     def _refresh(self) -> None:
         part, model, session = self.rebuilder.part, self._session.model, self._session
         closed = bool(model and model.solid.status.solved and model.solid.closed)
-        turnable = not closed and from_page.is_one_outline(session.document)
+        turnable = not closed and is_one_outline(session.document.drawing())
         self._bar.setVisible((closed or turnable) and not self._actions[C.CLIMB].isChecked())
         for command in (*PART_BAR, C.ROUND):
             self._actions[command].setEnabled(closed or (turnable and command is C.REVOLVE))

@@ -54,7 +54,15 @@ class Model:
 
     def _prepared(self) -> Model:
         """What is worked out now travels with the pickle, and spares the window."""
-        _ = self.level, self.shapes, self.face_vectors, self.normals, self.solid.closed, self.solid.true_edges
+        _ = (
+            self.level,
+            self.shapes,
+            self.face_vectors,
+            self.normals,
+            self.folds,
+            self.solid.closed,
+            self.solid.true_edges,
+        )
         return self
 
     def moved_to(self, vertices: Floats) -> Model:
@@ -131,9 +139,16 @@ class Model:
     @cached_property
     def normals(self) -> Floats:
         """What to shade each triangle by: its (t, 3) normal or, on a curved solid, those at its (t, 3, 3) corners."""
-        if self.solid.curved:
-            return Mesh(self.points, self.triangles, self.solid.patches[self.owners]).corner_normals
-        return self.face_vectors[self.owners]
+        return self._mesh.corner_normals if self.solid.curved else self.face_vectors[self.owners]
+
+    @cached_property
+    def folds(self) -> tuple[Ints, Ints]:
+        """See `Mesh.folds`."""
+        return self._mesh.folds if self.solid.curved else (self.solid.edges[:0], self.solid.edges[:0])
+
+    @property
+    def _mesh(self) -> Mesh:
+        return Mesh(self.points, self.triangles, self.solid.patches[self.owners])
 
     @cached_property
     def shapes(self) -> list[str]:

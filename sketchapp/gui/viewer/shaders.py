@@ -37,6 +37,7 @@ LINES = (
     """
     attribute vec3 position; attribute vec4 colour; attribute vec3 other;  // the line's start and end
     attribute vec2 corner;  // 0 or 1 along it, and -1 or 1 across
+    const float CHORD = 24.0;  // pixels
     varying vec3 place;  // pixels along and across, and 1, all times w to undo perspective correction
     void main() {
         vec4 a = to_clip * vec4(position, 1.0), b = to_clip * vec4(other, 1.0);
@@ -48,8 +49,13 @@ LINES = (
         vec2 along = run / max(length(run), 1e-6);
         float across = corner.y * (size / 2.0 + 0.5);
         gl_Position = mix(a, b, corner.x);
-        gl_Position.xy += vec2(-along.y, along.x) * across / half_view * gl_Position.w;
-        place = vec3(corner.x * length(run), across, 1.0) * gl_Position.w;
+        // The short chords of a curve overlap at their joints, and take their dashes from where they are in the view.
+        bool is_chord = length(run) < CHORD;
+        vec2 pixel = gl_Position.xy / gl_Position.w * half_view;
+        float reach = is_chord ? (abs(along.x) > abs(along.y) ? pixel.x : pixel.y) : corner.x * length(run);
+        float overlap = is_chord && colour.a == 1.0 && dash == 0.0 ? corner.x - 0.5 : 0.0;
+        gl_Position.xy += (vec2(-along.y, along.x) * across + along * overlap) / half_view * gl_Position.w;
+        place = vec3(reach, across, 1.0) * gl_Position.w;
         tint = colour;
     }
     """,

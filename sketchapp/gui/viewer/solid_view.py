@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 
 from sketchapp.geometry.arrays import Floats, sides
-from sketchapp.geometry.segments import closest_points
+from sketchapp.geometry.segments import closest_points, cross
 from sketchapp.gui import picking
 from sketchapp.gui.picking import NOTHING, Highlight
 from sketchapp.gui.theme import theme, translucent
@@ -37,6 +37,7 @@ class SolidView(View3D):
         self.lights_parts = True  # under the pointer
         self.face_page()
         self.pointed.connect(self._hover)
+        self.orbit_changed.connect(self._draw_silhouettes)
 
     @property
     def level(self) -> Floats:
@@ -107,6 +108,7 @@ class SolidView(View3D):
             if model.assumed and self.shows_mirrors and not self.tessellation:
                 centre_lines = model.shrunk(model.assumed.centre_lines)
                 self.set_layer("centre lines", Lines(centre_lines, translucent(theme().solid_edge, 0.22), 1))
+        self._draw_silhouettes()
         self._draw_lights()
         self.restyled.emit()
         self.surface.update()
@@ -133,7 +135,7 @@ class SolidView(View3D):
                 return Highlight(edges=((a, b),))
         triangle = self.triangle_at(pixel)
         face = -1 if triangle is None else (self.tessellation or model).owners[triangle]
-        return Highlight(faces=(model.solid.faces[face],)) if face >= 0 else NOTHING
+        return picking.face_light(model.solid, face) if face >= 0 else NOTHING
 
     def triangle_at(self, pixel: Floats) -> int | None:
         """Of the tessellation if there is one, and otherwise of the model."""
@@ -148,6 +150,14 @@ class SolidView(View3D):
         tethers = np.stack([page[used], model.points[used]], axis=1)
         self.set_layer("tethers", Lines(tethers, translucent(theme().highlight, 0.75), 1.5, on_top=True))
 
+    def _draw_silhouettes(self) -> None:
+        """A curved face is outlined where it turns away from the eye."""
+        if (shown := self.tessellation or self.model) and len(shown.folds[0]):
+            (ends, beside), (a, b, c) = shown.folds, self.project(shown.points)[0][shown.triangles.T]
+            is_facing = cross(b - a, c - a) > 0
+            turning = ends[is_facing[beside[:, 0]] != is_facing[beside[:, 1]]]
+            self.set_layer("silhouettes", Lines(shown.points[turning], theme().solid_edge, 1.4))
+
     def _hover(self, pixel: Floats | None) -> None:
         self.hovered.emit(
             NOTHING if pixel is None or self.tessellation or not self.lights_parts else self.part_at(pixel)
@@ -157,7 +167,8 @@ class SolidView(View3D):
         if (model := self.model) is None:
             return
         lights = [light for light in self._lights if light.fits(len(model.points))]
-        faces = [model.solid.faces.index(face) for light in lights for face in light.faces if face in model.solid.faces]
+        lit = {tuple(face[0]) for light in lights for face in light.faces}
+        faces = [index for index, face in enumerate(model.solid.faces) if tuple(face[0]) in lit] if lit else []
         shown = self.tessellation or model
         triangles = shown.points[shown.triangles[np.isin(shown.owners, faces)]]
         edges = np.array([edge for light in lights for edge in light.outline], int).reshape(-1, 2)

@@ -13,3 +13,4 @@ class Tessellation:
     owners: Ints  # (t,) the solid's face that each lies in, or -1
     cut: Flags  # (t,) whether it is where a section has cut
     normals: Floats  # (t, 3, 3) at the corners
+    folds: tuple[Ints, Ints]  # see `Mesh.folds`
