@@ -10,7 +10,7 @@ from benchmarks.processes import measured
 
 MODULES = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
 NAMES = [name for name in MODULES if name not in ("__main__", "inputs")]
-WITH_A_WINDOW = {"history", "window", "roofs", "leaks"}
+WITH_A_WINDOW = {"cold_start", "history", "window", "roofs", "leaks"}
 DISPLAY = ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24"]
 
 

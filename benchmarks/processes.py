@@ -1,4 +1,4 @@
-"""The command line and the import, as whole processes: with kernels cached, and just after installing. Needs Linux."""
+"""The command line and the import, as whole processes, with kernels cached. Needs Linux."""
 
 import argparse
 import os
@@ -48,7 +48,6 @@ def report(title: str, command: list[Any], repeats: int, **options: Any) -> None
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=5, help="the median counts, so the first may compile")
-    parser.add_argument("--cached-only", action="store_true", help="leave out the first solve after installing")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder, box, roofs = Path(name), RESOURCES / "examples" / "02-box.json", RESOURCES / "roofs"
@@ -75,9 +74,6 @@ def main() -> None:
         print(f"{f'Median of {options.repeats}':36}{'s':>8}{'CPU s':>8}{'peak MB':>9}")
         for title, command in commands.items():
             report(title, command, options.repeats)
-        if not options.cached_only:
-            fresh = os.environ | {"XDG_CACHE_HOME": str(folder / "cache")}
-            report("a box, with no kernels cached (once)", inflate(box, ".json"), 1, env=fresh)
 
 
 if __name__ == "__main__":

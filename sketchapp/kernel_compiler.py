@@ -14,41 +14,50 @@ import sys
 import threading
 from collections import deque
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
+Signature = tuple[object, ...]  # numba's type of each argument
+
 NICENESS = 5  # where cores are few, the answer that someone is waiting for comes first
+LINGER_SECONDS = 3.0  # for another request, since a new child takes a second to start
 
 
 def cache_root() -> Path:
     return user_cache_path("sketchapp") / "kernels"
 
 
-def compile_behind(name: str, signature: tuple[object, ...]) -> threading.Event:
-    """Start compiling the kernel "module:name". The event is set once that has ended, whether or not it worked."""
-    return _compiler_of(os.getpid()).submit(pickle.dumps((name, signature)))
-
-
 class Compiler:
-    """The parent's side. A child is started for the first request, and let go once it has answered the last."""
+    """The parent's side. A child is started for the first request, and let go once it is idle."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self.forget()
+
+    def forget(self) -> None:
+        """Start afresh, as a forked process must: the child answers only its parent."""
+        self._turn = threading.Condition()
         self._child: subprocess.Popen[bytes] | None = None
+        self._asked: dict[tuple[str, Signature], threading.Event] = {}
         self._unanswered: deque[threading.Event] = deque()
 
-    def submit(self, request: bytes) -> threading.Event:
+    def submit(self, name: str, signature: Signature) -> threading.Event:
+        """Compile the kernel "module:name", once. The event is set when that has ended, whether or not it worked."""
+        with self._turn:
+            if (request := (name, signature)) not in self._asked:
+                self._asked[request] = self._send(pickle.dumps(request))
+            return self._asked[request]
+
+    def _send(self, request: bytes) -> threading.Event:
         ended = threading.Event()
-        with self._lock:
-            try:
-                self._child = self._child or self._start()
-                assert self._child.stdin
-                self._child.stdin.write(pickle.dumps(request))
-                self._unanswered.append(ended)
-            except OSError:
-                ended.set()
+        try:
+            self._child = self._child or self._start()
+            assert self._child.stdin
+            self._child.stdin.write(pickle.dumps(request))  # wrapped, so that the child can wait to import numba
+            self._unanswered.append(ended)
+            self._turn.notify()
+        except OSError:
+            ended.set()
         return ended
 
     def _start(self) -> subprocess.Popen[bytes]:
@@ -59,7 +68,7 @@ class Compiler:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # a shell that reads the parent's output must not wait for the child's
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            start_new_session=True,
+            process_group=0,  # out of reach of Ctrl+C
         )
         threading.Thread(target=self._listen, args=(child,), daemon=True).start()
         return child
@@ -69,18 +78,17 @@ class Compiler:
         with child:
             while True:
                 died = not child.stdout.read(1)
-                with self._lock:
+                with self._turn:
                     for _ in range(len(self._unanswered) if died else 1):
                         self._unanswered.popleft().set()
-                    if not self._unanswered:
+                    if died or not self._turn.wait_for(lambda: self._unanswered, LINGER_SECONDS):
                         self._child = None
                         return
 
 
-@cache
-def _compiler_of(process: int) -> Compiler:
-    """A forked process cannot share its parent's pipes."""
-    return Compiler()
+COMPILER = Compiler()
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=COMPILER.forget)
 
 
 def main() -> None:
@@ -88,6 +96,8 @@ def main() -> None:
 
     if sys.platform != "win32":
         os.nice(NICENESS)
+    answers = os.dup(1)
+    os.dup2(2, 1)  # whatever a library prints is no answer
     while sys.stdin.buffer.peek(1):
         request = pickle.load(sys.stdin.buffer)
         # Commands in a loop each start a compiler. They take turns, and so find most of the work done.
@@ -95,7 +105,7 @@ def main() -> None:
             name, signature = pickle.loads(request)
             pkgutil.resolve_name(name).compile(signature)
         with suppress(OSError):  # the parent has ended
-            os.write(1, b".")
+            os.write(answers, b".")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,10 @@
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+os.environ["SKETCHAPP_COMPILE_FIRST"] = "1"  # so that a test runs the same code whatever is in the cache
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
 

@@ -2,6 +2,7 @@
 
 Child 2v raises vertex v by one step, and child 2v + 1 lowers it. What each child would add to each regularity is
 kept from step to step. A move changes only the terms that its vertex has a part in, so only those are measured again.
+A regularity's number is made an `int`, since NumPy is slow to compare with an enum while this runs as Python.
 """
 
 from typing import NamedTuple
@@ -162,7 +163,7 @@ def _try_term(objective: Objective, state: ClimbState, term: uint64, step: float
 
 @kernel_part
 def _record_angles(objective: Objective, state: ClimbState, term: uint64, row: uint64) -> uint64:
-    regularity, compliance = objective.regularities[term], objective.compliance[term]
+    regularity, compliance = int(objective.regularities[term]), objective.compliance[term]
     before, now = state.values[term], compliance * measure_angle(regularity, state.angles[row])
     _record_value(state, regularity, term, before, now)
     for slot in slots_of(objective, term):
@@ -175,7 +176,7 @@ def _record_angles(objective: Objective, state: ClimbState, term: uint64, row: u
 
 @kernel_part
 def _record_points(objective: Objective, state: ClimbState, term: uint64, step: float) -> None:
-    regularity, points = objective.regularities[term], state.points
+    regularity, points = int(objective.regularities[term]), state.points
     before, now = state.values[term], value_of_points(objective, points, term)
     _record_value(state, regularity, term, before, now)
     for slot in slots_of(objective, term):
@@ -230,7 +231,7 @@ def slots_of(objective: Objective, term: uint64) -> range:
 def value_of_points(objective: Objective, points: Floats, term: uint64) -> float:
     start, stop = objective.first_triple[term], objective.first_triple[term + ONE]
     return objective.compliance[term] * measure_points(
-        objective.regularities[term], points, objective.triples, start, stop
+        int(objective.regularities[term]), points, objective.triples, start, stop
     )
 
 

@@ -28,7 +28,7 @@ BAR_HEIGHT = 50
 TURN_MILLISECONDS = 450
 MOST_LIT_AT_ONCE = 300  # edges; more are slow to redraw in software, so their lights wait for the pointer to rest
 REST_MILLISECONDS = 80
-PREPARING = "Preparing the solver. This is slow\nonly after installing or updating.\nYou can draw meanwhile."
+PREPARING = "Solving… This is slow only in the first\nminute after installing or updating."
 
 
 class Stage(QWidget):
@@ -131,16 +131,16 @@ class Stage(QWidget):
     def set_work(self, doing: str | None) -> None:
         """Say what the user is waiting for, such as "Solving…"; None once it is done."""
         self._doing = doing
-        if doing is None and not self._preparing:
+        if doing is None:
             self._patience.stop()
             self._work_bar.hide()
         else:
-            self._work.setText(PREPARING if self._preparing else doing or "")
+            self._work.setText(PREPARING if self._preparing else doing)
             if not self._patience.isActive():
                 self._patience.start()
 
     def set_preparing(self, preparing: bool) -> None:
-        """Explain a long first wait, in place of whatever else is being waited for."""
+        """While the kernels are being compiled, explain any long wait."""
         self._preparing = preparing
         self.set_work(self._doing)
 

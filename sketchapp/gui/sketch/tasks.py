@@ -1,7 +1,10 @@
 """What the sketch workspace runs in the background process."""
 
+import numpy as np
+
 from sketchapp.document.document import Document
 from sketchapp.document.ink_reading import read_ink
+from sketchapp.document.inking import with_ink
 from sketchapp.document.markings import on_faces
 from sketchapp.faces.rejections import rejected_cycles
 from sketchapp.faces.report import Rejection
@@ -10,8 +13,9 @@ from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.solid import Solid
 from sketchapp.gui.viewer.model import Model
 from sketchapp.jobs.cancel import Checkpoint
-from sketchapp.vectorise.misfit import InkPoints
-from sketchapp.vectorise.simplify import Simplifier
+from sketchapp.kernels import waiting_for_compiler
+from sketchapp.vectorise.ink import InkStroke
+from sketchapp.vectorise.stroke import Stroke
 
 
 def solve_exactly(document: Document, *, with_assumptions: bool, checkpoint: Checkpoint) -> Model:
@@ -28,10 +32,22 @@ def read_and_solve(document: Document, *, checkpoint: Checkpoint) -> tuple[Docum
 
 
 def warm_up(document: Document, *, checkpoint: Checkpoint) -> None:
-    """Load the solver and the reader of ink, and on a first run compile them."""
-    solve_exactly(document, with_assumptions=False, checkpoint=checkpoint)
-    drawing = document.drawing()
-    Simplifier(InkPoints(list(drawing.vertices[drawing.edges])), checkpoint).best(1)
+    """Climb a drawing, solve it and read a doodle of it, so that their kernels are loaded, or at first compiled.
+
+    The climb comes first, since it is the slowest to run without them.
+    """
+    with waiting_for_compiler():
+        document.solve("adaptive", checkpoint=checkpoint)
+        solve_exactly(document, with_assumptions=True, checkpoint=checkpoint)
+        read_and_solve(_doodle_of(document.drawing()), checkpoint=checkpoint)
+
+
+def _doodle_of(drawing: Drawing) -> Document:
+    """The lines in sight as strokes of the pen, each a little astray."""
+    lines, doodle = drawing.vertices[drawing.edges[~drawing.hidden]], Document()
+    for ends in lines + np.random.default_rng(0).normal(0, 3, lines.shape):
+        doodle = with_ink(doodle, InkStroke(ends), [Stroke(ends)], pixel=1.0)
+    return doodle
 
 
 def _model(document: Document, solid: Solid, with_assumptions: bool) -> Model:
