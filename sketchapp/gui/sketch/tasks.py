@@ -1,5 +1,7 @@
 """What the sketch workspace runs in the background process."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from sketchapp.document.document import Document
@@ -32,19 +34,21 @@ def read_and_solve(document: Document, *, checkpoint: Checkpoint) -> tuple[Docum
 
 
 def warm_up(document: Document, *, checkpoint: Checkpoint) -> None:
-    """Climb a drawing, solve it and read a doodle of it, so that their kernels are loaded, or at first compiled.
+    """Climb a drawing, solve it and read a doodle, so that their kernels are loaded, or at first compiled.
 
     The climb comes first, since it is the slowest to run without them.
     """
     with waiting_for_compiler():
         document.solve("adaptive", checkpoint=checkpoint)
         solve_exactly(document, with_assumptions=True, checkpoint=checkpoint)
-        read_and_solve(_doodle_of(document.drawing()), checkpoint=checkpoint)
+        read_and_solve(_doodled_box(), checkpoint=checkpoint)
 
 
-def _doodle_of(drawing: Drawing) -> Document:
-    """The lines in sight as strokes of the pen, each a little astray."""
-    lines, doodle = drawing.vertices[drawing.edges[~drawing.hidden]], Document()
+def _doodled_box() -> Document:
+    """The nine lines in sight as strokes of the pen, each a little astray."""
+    outline = np.array([[0, 0], [200, -60], [320, 20], [320, 170], [120, 230], [0, 150]])
+    lines = np.array([*pairwise([*outline, outline[0]]), *([corner, (200, 90)] for corner in outline[1::2])])
+    doodle = Document()
     for ends in lines + np.random.default_rng(0).normal(0, 3, lines.shape):
         doodle = with_ink(doodle, InkStroke(ends), [Stroke(ends)], pixel=1.0)
     return doodle
