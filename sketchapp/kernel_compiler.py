@@ -96,10 +96,10 @@ def main() -> None:
 
     if sys.platform != "win32":
         os.nice(NICENESS)
-    answers = os.dup(1)
+    requests, answers = os.fdopen(0, "rb"), os.dup(1)
     os.dup2(2, 1)  # whatever a library prints is no answer
-    while sys.stdin.buffer.peek(1):
-        request = pickle.load(sys.stdin.buffer)
+    while requests.peek(1):
+        request = pickle.load(requests)
         # Commands in a loop each start a compiler. They take turns, and so find most of the work done.
         with FileLock(cache_root() / "compiling.lock"):
             name, signature = pickle.loads(request)

@@ -54,7 +54,7 @@ def application() -> App:
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
-    """Returns the exit status."""
+    """Run a command line, and return its exit status."""
     words = list(sys.argv[1:] if arguments is None else arguments)
     if not SHELL_EXPANDS:
         words = [name for word in words for name in _expanded(word)]
@@ -77,7 +77,7 @@ def _expanded(word: str) -> list[str]:
 
 
 def _checked(words: list[str]) -> list[str]:
-    """A first word that is not a command would be taken for a file to open, whatever options follow."""
+    """The words to parse. Raises ValueError if the first is neither a command nor a file to open."""
     if not words or words[0] in COMMANDS or words[0].startswith("-") or Path(words[0]).exists():
         return words
     if words[0] == "help":
@@ -87,7 +87,7 @@ def _checked(words: list[str]) -> list[str]:
 
 
 def _is_an_interruption(error: BaseException | None) -> bool:
-    """Compiled libraries turn a Ctrl-C into errors of their own."""
+    """Whether Ctrl+C caused the error, which compiled libraries turn into errors of their own."""
     return error is not None and (isinstance(error, KeyboardInterrupt) or _is_an_interruption(error.__cause__))
 
 

@@ -73,7 +73,10 @@ DesignOptions = Annotated[
 
 
 def items_from(options: Sequence[str], unit: str) -> list[Item]:
-    """`unit` is that of bare numbers. Lengths come first, so that one of them sets the scale."""
+    """The dimensions and features that the options ask for. `unit` is that of bare numbers.
+
+    Lengths come first, so that one of them sets the scale.
+    """
     given = [option.removeprefix("--").partition(" ")[::2] for option in options]
     names = list(FORMS)
     given.sort(key=lambda pair: min(names.index(pair[0]), names.index("fillet")))
@@ -141,7 +144,7 @@ class _Reader:
         return Mirror(of, rest[0] or "width")
 
     def length(self, text: str | None) -> Any:
-        """A screw's name is left for the hole to look up."""
+        """A length in millimetres, or else a screw's name, which is left for the hole to look up."""
         return (text if screw_named(text) else millimetres(text, self.unit)) if text else None
 
     def offsets(self, text: str) -> Any:
@@ -163,6 +166,6 @@ def _corners(text: str) -> Any:
 
 
 def _feature_names(texts: Iterable[str]) -> Iterator[str]:
-    """ "hole1" is short for "Hole 1"."""
+    """The names in full: "hole1" is short for "Hole 1"."""
     for text in texts:
         yield f"{match[1].capitalize()} {match[2]}" if (match := re.fullmatch(r"([a-z]+)(\d+)", text)) else text

@@ -34,7 +34,7 @@ class Conversion(NamedTuple):
 
 
 class Wishes(NamedTuple):
-    """What applies to every drawing."""
+    """The options that apply to every drawing."""
 
     method: str
     camera: str | None
@@ -136,7 +136,7 @@ def _run(job: Conversion, wishes: Wishes) -> int:
 
 
 def _causes(solid: Solid) -> str:
-    """With what follows from them here, where there is no page to mark."""
+    """The solid's problems as one line, with what follows from them where there is no page to mark."""
     causes = "; ".join(problem.message for problem in solid.problems) or "its faces do not close"
     if solid.is_thin:
         return f"{causes}. For sticks or sheets, give --thickness"
@@ -219,7 +219,10 @@ def _extension(format: str) -> str:
 
 
 def _check_clashes(jobs: list[Conversion], also_read: list[Path]) -> None:
-    """Before anything is written. Names that differ only in case are one file on macOS and Windows."""
+    """Raise ValueError if an output would clash with another file, before anything is written.
+
+    Names that differ only in case are one file on macOS and Windows.
+    """
 
     def identity(path: Path) -> str:
         return os.path.realpath(path).casefold()

@@ -14,7 +14,7 @@ RESUMABLE = "interrupted; give the same command to carry on from here"
 
 
 def say(text: str, stream: TextIO | None = None) -> None:
-    """A reader that has left, as `head` does, must not stop the work or cost the files."""
+    """Print a line. A reader that has left, as `head` does, must not stop the work or cost the files."""
     stream = stream or sys.stdout
     try:
         print(text, file=stream, flush=True)
@@ -25,7 +25,7 @@ def say(text: str, stream: TextIO | None = None) -> None:
 
 
 def complain(cause: Exception | str) -> None:
-    """One line on standard error."""
+    """Print the cause as one line on standard error."""
     if isinstance(cause, OSError) and cause.filename:
         cause = f"{cause.filename}: {cause.strerror}"
     say(f"sketchapp: {' '.join(str(cause).splitlines())}", sys.stderr)

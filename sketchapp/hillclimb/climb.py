@@ -16,7 +16,10 @@ TRIALS_PER_CALL = 2_000_000  # about 50 ms between checkpoints; an everyday draw
 
 
 class Climb:
-    """Distances and depths are in the drawing's units, of which there are `scale` in one of the sketch's."""
+    """A steepest-descent hill climb over the depths, made in batches of moves.
+
+    Distances and depths are in the drawing's units, of which there are `scale` in one of the sketch's.
+    """
 
     def __init__(self, objective: Objective, settings: Settings, scale: float = 1.0, start: Step | None = None) -> None:
         self.moves, self.finished = 0, False
@@ -29,7 +32,10 @@ class Climb:
         self._batch = _moves_per_call(objective)
 
     def advance(self, most: int = MAX_MOVES) -> Trace:
-        """The next batch. It starts from the last step of the batch before, whose round it may have to correct."""
+        """Make the next batch of moves, and return its trace.
+
+        It starts from the last step of the batch before, whose round it may have to correct.
+        """
         log = empty_log(room := min(most, self._batch, MAX_MOVES - self.moves))
         settings, weights = self._settings, self._weights
         moves = search(
@@ -48,7 +54,7 @@ class Climb:
 
 
 def climb(objective: Objective, settings: Settings, scale: float = 1.0, checkpoint: Checkpoint = keep_going) -> Trace:
-    """All the way, from the flat start."""
+    """The trace of a whole climb, from the flat start."""
     state, pieces = Climb(objective, settings, scale), []
     while not state.finished:
         checkpoint()

@@ -6,7 +6,7 @@ from sketchapp.geometry.arrays import Floats
 
 
 def depth_error(found: Floats, truth: Floats) -> float:
-    """The sum of differences in depth, once aligned."""
+    """The L1 distance between the true depths and those found, once `aligned`."""
     return float(np.abs(truth - aligned(found, truth)).sum())
 
 

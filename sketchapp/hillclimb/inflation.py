@@ -30,7 +30,7 @@ STRAIGHTENED = "The hill climb knows only straight lines, so it inflated the cur
 
 class Inflation:
     def __init__(self, drawing: Drawing, report: FaceReport, settings: Settings, start: Step | None = None) -> None:
-        """Of a tidied drawing and its faces."""
+        """The drawing must be tidied, and `report` has its faces."""
         self.sketch = Sketch.of(drawing, report.faces)
         self._drawing, self._report = drawing, report
         self._climb = Climb(objective_of(self.sketch), settings, self.sketch.scale, start)
@@ -54,12 +54,12 @@ class Inflation:
 
     @property
     def trace(self) -> Trace:
-        """So far."""
+        """The steps that have been made so far."""
         return Trace.joined(self._pieces)
 
     @property
     def solid(self) -> Solid:
-        """At the latest step."""
+        """The solid at the latest step."""
         depths = self._pieces[-1][-1].depths
         faces = facing_outwards(self._points(depths), self.sketch.topology)
         vertices, (status, problems) = np.column_stack([self._drawing.vertices, depths]), self._verdict()
@@ -80,7 +80,7 @@ class Inflation:
         return self
 
     def steps(self) -> Iterator[Step]:
-        """Each as soon as it has been computed. None is kept."""
+        """Yield each step as soon as it has been computed. None is kept."""
         held = None  # the last of a batch: the next batch has the final word on its round
         while not self.finished:
             steps = iter(self.advance())
@@ -117,5 +117,5 @@ class Inflation:
 
 
 def inflate_drawing(drawing: Drawing, settings: Settings, checkpoint: Checkpoint = keep_going) -> Inflation:
-    """The thesis's hill climb, to its end."""
+    """Run the thesis's hill climb on a drawing, to its end."""
     return Inflation.of(drawing, settings, None, checkpoint).finish(checkpoint)

@@ -74,7 +74,7 @@ def measure_points(regularity: int, points: Floats, triples: Ints, start: int, s
 
 
 class Objective(NamedTuple):
-    """Built once for a drawing, and climbed with any settings. A slot is one vertex's part in one term.
+    """A drawing's terms, built once and climbed with any settings. A slot is one vertex's part in one term.
 
     Each `first_...` array says where the run of rows for each term or vertex starts, and last where they all end.
     """

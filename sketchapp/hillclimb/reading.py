@@ -39,7 +39,7 @@ def is_reversed(vertices: Floats, faces: list[Face], drawing: Drawing) -> bool:
 
 
 def _agreement_with_dashes(areas: Floats, faces: list[Face], drawing: Drawing) -> float:
-    """A dashed line should bound faces that look away."""
+    """A count that is positive if dashed lines mostly bound faces that look away, as they should."""
     dashed = set(map(frozenset, drawing.edges[drawing.hidden].tolist()))
     counts = [sum(frozenset(side) in dashed for loop in face for side in sides(loop)) for face in faces]
     return float(-np.sign(areas[:, 2]) @ np.array(counts, float))

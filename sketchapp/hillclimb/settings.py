@@ -9,7 +9,7 @@ from numbers import Real
 
 
 class Regularity(IntEnum):
-    """In the order of the thesis's tables."""
+    """The twelve regularities, in the order of the thesis's tables."""
 
     MSDA = 0
     FACE_PLANARITY = 1
@@ -82,7 +82,7 @@ class Settings:
 
 
 def checked_weights(weights: WeightsLike | None) -> Weights:
-    """From a preset's name, twelve numbers, or a mapping that changes some of the default weights by name."""
+    """Twelve weights, from a preset's name, twelve numbers, or a mapping that changes some defaults by name."""
     if weights is None:
         return PRESETS[DEFAULT_PRESET]
     if isinstance(weights, str):

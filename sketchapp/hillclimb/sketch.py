@@ -26,14 +26,14 @@ class Sketch:
 
     @classmethod
     def of(cls, drawing: Drawing, faces: list[Face]) -> Sketch:
-        """Of a tidied drawing."""
+        """The sketch of a tidied drawing."""
         check_size(drawing)
         points, scale = _normalised(drawing.vertices, drawing.edges)
         return cls(Topology(drawing.edges, faces, np.pad(points, ((0, 0), (0, 1)))), points, scale)
 
     @classmethod
     def of_view(cls, topology: Topology, vertices: Floats) -> Sketch:
-        """Of a known solid whose vertices land at (n, 2) `vertices` on the page."""
+        """The sketch of a known solid whose vertices land at (n, 2) `vertices` on the page."""
         return cls(topology, *_normalised(vertices, topology.edges))
 
     def directions(self, starts: Ints, ends: Ints) -> Floats:
@@ -47,7 +47,7 @@ class Sketch:
 
     @cached_property
     def line_pair_angles(self) -> Floats:
-        """In degrees from 0 to 90, between the lines of each of `topology.line_pairs`."""
+        """The angle in degrees, from 0 to 90, between the lines of each of `topology.line_pairs`."""
         directions = self.directions(*self.topology.edges.T)
         return acute_angle((directions @ directions.T)[tuple(self.topology.line_pairs.T)])
 
@@ -60,7 +60,7 @@ class Sketch:
         return Vectors(flat, np.arange(2 * count) % max(count, 1), np.concatenate([starts, ends]), slopes)
 
     def normals(self, faces: Ints) -> Vectors:
-        """By Newell's formula, the sum of the cross products of each side's ends, which suits bent faces too."""
+        """The faces' normals by Newell's formula, which suits bent faces too."""
         owners, starts, ends = self.topology.sides.T
         rows, picked = ranges(np.searchsorted(owners, faces), np.searchsorted(owners, faces, side="right"))
         starts, ends = starts[picked], ends[picked]
@@ -85,12 +85,12 @@ def _normalised(vertices: Floats, edges: Ints) -> tuple[Floats, float]:
 
 
 def compliance(value: Floats, deviation: float) -> Floats:
-    """(2.2), about a nominal value of 0: 1 where the drawing shows a regularity exactly, fading to 0."""
+    """The compliance factor (2.2): a Gaussian that is 1 where `value` is 0, and fades to 0."""
     return np.maximum(0, 1.1 * np.exp(-((value / deviation) ** 2)) - 0.1)
 
 
 def acute_angle(cosine: Floats) -> Floats:
-    """In degrees, between lines that have no direction."""
+    """The angle in degrees between two lines that have no direction."""
     return np.degrees(np.arccos(np.minimum(np.abs(cosine), 1)))
 
 

@@ -45,7 +45,7 @@ class Trace:
 
     @classmethod
     def joined(cls, pieces: Sequence[Trace]) -> Trace:
-        """Each piece carries on from a step of the one before it, and replaces the rest of that one."""
+        """One trace from pieces. Each carries on from a step of the one before, and replaces the rest of that one."""
         if len(pieces) == 1:
             return pieces[0]
         kept = [after.first - before.first for before, after in pairwise(pieces)]

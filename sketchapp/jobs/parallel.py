@@ -92,7 +92,10 @@ def _start_worker(parent: int) -> None:
 
 
 def _end_with(parent: int) -> None:
-    """`os.getppid()` would not do: on Windows it outlives the parent, or names a launcher that stands between."""
+    """End this process once its parent has ended.
+
+    `os.getppid()` would not do: on Windows it outlives the parent, or names a launcher that stands between.
+    """
     with suppress(psutil.NoSuchProcess):
         process = psutil.Process(parent)
         while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:

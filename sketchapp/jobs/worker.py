@@ -28,7 +28,7 @@ GRACE_SECONDS = 0.2
 
 
 class Call(NamedTuple):
-    """The function goes by name, so that the parent need not import it."""
+    """A function and its arguments. The function goes by name, so that the parent need not import it."""
 
     function: str  # "module:name"
     args: tuple[Any, ...]
@@ -129,7 +129,7 @@ def _portable(error: Exception) -> Exception:
 
 
 def main() -> None:
-    """The arguments name modules to import while the first request is on its way."""
+    """Serve calls until the input closes. The arguments name modules to import before the first one comes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C in a terminal is for the parent
     if sys.platform != "win32":
         os.nice(5)  # where cores are few, the pointer comes first

@@ -67,11 +67,11 @@ class LearningResult:
 
     @property
     def best(self) -> Result:
-        """By training error: the test half has no say."""
+        """The result with the least training error. The test half has no say."""
         return min(self.results, key=lambda result: result.last.best_error)
 
     def improvement(self, group: Group, result: Result | None = None) -> float:
-        """As in Table 4.4: manual error / learned error − 1."""
+        """The gain as Table 4.4 measures it: manual error / learned error − 1."""
         return float(self.manual[group].sum() / max((result or self.best).errors[group].sum(), 1e-9) - 1)
 
 

@@ -33,7 +33,7 @@ def reconstructions(sample: Sample, candidates: Sequence[Settings]) -> Iterator[
 
 
 def view_errors(sample: Sample, candidates: Sequence[Settings]) -> Floats:
-    """(views, candidates), by Algorithm 2."""
+    """The (views, candidates) errors of depth, by Algorithm 2."""
     views = zip(reconstructions(sample, candidates), sample.poses, strict=True)
     return np.array([[depth_error(depths, pose[:, 2]) for depths in found] for found, pose in views])
 
@@ -64,7 +64,7 @@ class Judge:
         self._save()  # a checkpoint that cannot be written should fail before any work is done
 
     def errors(self, candidates: Sequence[Settings], samples: Sequence[Sample]) -> Work[Floats]:
-        """(candidates, samples). Algorithm 3's fitness is minus the sum of a row."""
+        """Returns the (candidates, samples) errors. Algorithm 3's fitness is minus the sum of a row."""
         rows = {settings: self.known.setdefault(_key(settings), {}) for settings in candidates}
         largest_first = sorted(samples, key=lambda sample: -len(sample.known.solid.vertices))  # so cores end together
         wanted = ((sample, [each for each in rows if sample.digest not in rows[each]]) for sample in largest_first)

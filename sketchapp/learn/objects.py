@@ -32,7 +32,7 @@ class KnownObject:
 
     @classmethod
     def checked(cls, name: str, solid: Solid, *, meshed: bool) -> KnownObject:
-        """Raises ValueError, naming the cause, if it is open, curved or too large. A mesh's facets may be a curve."""
+        """The solid as an object to learn from. Raises ValueError if it is open, curved or too large."""
         if not solid.closed:
             raise ValueError("it is open: not every edge lies between exactly two faces")
         middle = (solid.vertices.min(axis=0) + solid.vertices.max(axis=0)) / 2
@@ -56,7 +56,7 @@ class KnownObject:
 
     @cached_property
     def digest(self) -> str:
-        """Names its shape, whatever it is called."""
+        """A hash of its shape, whatever it is called."""
         return digest_of(self.solid.vertices, self.solid.faces)
 
     def _warp(self) -> float:
@@ -75,7 +75,10 @@ class Database(NamedTuple):
 
 
 def read_objects(sources: Iterable[Path], *, shipped: bool = False) -> Database:
-    """From meshes, `.jsonl` lists of solids, and folders of either. Repeats are skipped: they could span halves."""
+    """The usable solids in meshes, `.jsonl` lists, and folders of either.
+
+    Repeats are skipped, since one could fall in the training half and its twin in the test half.
+    """
     objects: dict[str, KnownObject] = {}
     skipped = []
     for path in [*([SHIPPED / "objects.jsonl"] if shipped else []), *_files(sources)]:

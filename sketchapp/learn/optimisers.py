@@ -45,7 +45,7 @@ class Optimiser(Protocol):
 
 
 class Evolution:
-    """The intermediate population is the parents and their changed offspring; the best of it survive."""
+    """A (μ + λ) genetic algorithm: the best of the parents and their changed offspring survive."""
 
     def __init__(self, recipe: Recipe, seed: int) -> None:
         self._recipe, self._rng = recipe, np.random.default_rng(seed)
@@ -62,7 +62,7 @@ class Evolution:
         return survivors
 
     def crossed(self, parents: Floats) -> Floats:
-        """Paired at random. A pair that crosses swaps each weight on the toss of a coin."""
+        """Offspring by uniform crossover: parents pair at random, and a crossing pair swaps each weight or not."""
         pairs = self._rng.permutation(parents).reshape(2, len(parents) // 2, -1)
         crossing = self._rng.random((pairs.shape[1], 1)) < self._recipe.crossover
         swapped = crossing & (self._rng.random(pairs.shape[1:]) < 0.5)

@@ -14,7 +14,10 @@ PAGE_SIZE = 560.0  # the drawing's diagonal
 
 
 def project(solid: Solid, rotation: Floats, jitter: float = 0.0, dashes: bool = False, seed: int = 0) -> Document:
-    """`rotation` has the page's right, up and out as rows. `jitter` is a deviation, as a share of the diagonal."""
+    """A drawing of the solid in orthographic projection, with its true depths.
+
+    `rotation` has the page's right, up and out as rows. `jitter` is a deviation, as a share of the diagonal.
+    """
     seen = solid.vertices @ rotation.T
     seen *= PAGE_SIZE / diagonal(seen[:, :2])
     page = seen[:, :2] + np.random.default_rng(seed).normal(0, jitter * PAGE_SIZE, (len(seen), 2))

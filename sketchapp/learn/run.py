@@ -78,7 +78,7 @@ def staged(work: Work[Value], stage: str, start: float = 0.0, end: float = 1.0) 
 def judging(
     job: str, plan: Plan, checkpoint: Path | None = None, workers: int | None = None, cluster: str | None = None
 ) -> Iterator[Judge]:
-    """With no checkpoint named, the job has one in the cache, which it finds again and which goes once it is done."""
+    """A judge with a checkpoint. If none is named, one is kept in the cache until the job is done."""
     path = checkpoint
     if path is None:
         name = hashlib.sha256(repr(replace(plan, generations=1, patience=1)).encode()).hexdigest()[:12]
@@ -94,7 +94,7 @@ def cache_folder() -> Path:
 
 
 def _grouped(samples: list[Sample], others: list[KnownObject], plan: Plan) -> dict[Group, list[Sample]]:
-    """Halves are by object, so no view of a test object is ever trained on."""
+    """The samples in each group. Halves are by object, so no view of a test object is ever trained on."""
     training, test = samples, []
     if plan.split is not None:
         order = np.random.default_rng([plan.seed, plan.split]).permutation(len(samples))
@@ -112,7 +112,7 @@ def _grouped(samples: list[Sample], others: list[KnownObject], plan: Plan) -> di
 def _search(
     name: OptimiserName, plan: Plan, training: list[Sample], judge: Judge, budget: int | None = None
 ) -> Run[Generation]:
-    """Until the plan's generations or patience run out or, if there is a budget, until that is spent."""
+    """Yield generations until the plan's number, its patience or else the budget runs out, and return the last."""
     optimiser: Optimiser = (Evolution if name == "evolution" else CovarianceAdaptation)(
         RECIPES[plan.setting], plan.seed
     )

@@ -28,7 +28,7 @@ class Sample:
 
     @classmethod
     def unselected(cls, known: KnownObject, count: int) -> "Sample":
-        """Upright and from above, as people draw, at random. An object always gets the same views."""
+        """Random views, upright and from above, as people draw. An object always gets the same ones."""
         quarter, around, above = np.random.default_rng(int(known.digest, 16)).random((count, 3)).T
         views = map(from_above, 90 * np.floor(4 * quarter) + 15 + 60 * around, 15 + 30 * above)
         return cls(known, np.array(list(views)), selected=False)

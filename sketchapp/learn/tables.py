@@ -40,7 +40,10 @@ class Tables:
 
 
 def reproduce(plan: Plan, judge: Judge) -> Run[Tables]:
-    """The plan gives the seed, the objects and each search's length. CMA-ES runs beside Learning 1."""
+    """Run the experiments of all three tables. CMA-ES runs beside Learning 1.
+
+    The plan gives the seed, the objects and each search's length.
+    """
     objects, others = yield from gather(plan)
     choices = {
         "selected by fixed weights": replace(plan, selector="fixed"),
@@ -77,7 +80,7 @@ def as_markdown(tables: Tables) -> str:
 
 
 def _as_part(run: Run[LearningResult], number: int, count: int) -> Run[LearningResult]:
-    """One bar for all the searches, which take nearly all the time."""
+    """Report a run as one of `count` parts of a single bar, since the searches take nearly all the time."""
     with closing(run):
         while True:
             try:
@@ -99,7 +102,7 @@ def _manual_row(views: str, adaptive: Floats, fixed: Floats) -> Row:
 
 
 def _row(outcome: LearningResult, result: Result | None) -> Row:
-    """Of the manual weights if there is no result."""
+    """A table's row for a result, or for the manual weights if there is none."""
     row: Row = {"run": "Manual", "weights": None, "generations": None, "evaluations": None}
     if result:
         last = result.last

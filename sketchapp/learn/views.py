@@ -42,7 +42,7 @@ def select_views(known: KnownObject, selector: Selector, search: Search) -> Sele
 
 
 def directions(known: KnownObject) -> list[Angles]:
-    """One for each different drawing in which no face is edge on and no corner hides another.
+    """The angles of each different drawing in which no face is edge on and no corner hides another.
 
     The thesis weeds out bad views by eye.
     """
@@ -66,7 +66,7 @@ def selected_samples(
     workers: int | None = None,
     cluster: str | None = None,
 ) -> Work[list[Sample]]:
-    """Views that are not shipped are searched for, and kept in `folder` as each object is done."""
+    """Returns each object's best views. Any that are not shipped are searched for, and kept in `folder`."""
     name = file_name(selector, search)
     shipped, stored = read_views(SHIPPED / name), read_views(folder / name)
     if missing := [known for known in objects if known.digest not in shipped and known.digest not in stored]:

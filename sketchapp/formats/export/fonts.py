@@ -23,7 +23,7 @@ class TextRun(NamedTuple):
 
 
 def runs_of(text: str) -> Iterator[TextRun]:
-    """From left to right. Each has one font and one direction, and a run of words that read leftwards is reversed."""
+    """The text's runs from left to right, each of one font and one direction. Leftward runs are reordered."""
     letters: list[tuple[str, bool, Path | None]] = []
     for letter in text:
         kind = unicodedata.bidirectional(letter)
@@ -45,7 +45,7 @@ def _font_for(letter: str) -> Path | None:
 
 @cache
 def _installed() -> list[Path]:
-    """The plainest first."""
+    """This computer's TrueType fonts, the plainest first."""
     fonts = {font for folder in rl_config.TTFSearchPath for font in Path(folder).rglob("*.[tT][tT][fFcC]")}
     return sorted(
         fonts, key=lambda font: (font.stem not in PLAIN_FACES, "Regular" not in font.stem, len(font.stem), font)

@@ -21,7 +21,7 @@ FLATTEST = 0.002  # of the full depth, which is enough to tell front from back
 
 
 def write_gif(solid: Solid, path: Path, trace: Trace | None = None) -> None:
-    """With the `trace` of a hill climb, it swells by the climb's own steps."""
+    """Write an animation of the drawing swelling into its solid, by a hill climb's own steps if given a `trace`."""
     mesh, to_ground = Part.of(solid).mesh, solid.ground_axes
     drawn = mesh.vertices @ to_ground
     drawn -= (drawn.min(axis=0) + drawn.max(axis=0)) / 2

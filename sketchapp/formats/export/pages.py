@@ -10,7 +10,7 @@ from sketchapp.formats.registry import PAGE_WRITERS, format_of
 
 
 def title_of(path: Path) -> str:
-    """Without control characters, or bytes of the name that are not text."""
+    """The file's name as a title, without control characters or bytes that are not text."""
     return "".join(filter(str.isprintable, path.stem))
 
 

@@ -54,7 +54,7 @@ def write_pdf(page: Page, path: Path) -> None:
 
 
 def _letter(canvas: Canvas, mark: Text) -> None:
-    """HarfBuzz joins and orders the letters of scripts that need it."""
+    """Draw a text. HarfBuzz joins and orders the letters of scripts that need it."""
     if mark.text.encode("cp1252", "ignore").decode("cp1252") == mark.text:
         canvas.setFont("Helvetica", mark.size)
         (canvas.drawCentredString if mark.centred else canvas.drawString)(0, 0, mark.text)

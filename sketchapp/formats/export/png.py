@@ -52,7 +52,7 @@ def _dashed(points: Floats, dashes: list[float]) -> list[Floats]:
 
 
 def _letter(picture: Image.Image, text: Text, at: Floats, scale: float) -> None:
-    """Pillow cannot slant a baseline."""
+    """Draw a text by pasting a turned picture of it, since Pillow cannot slant a baseline."""
     runs = [(run.text, ImageFont.truetype(run.font or USUAL, 0.9 * text.size * scale)) for run in runs_of(text.text)]
     starts = np.cumsum([0, *(font.getlength(words) for words, font in runs)])
     reach = int(starts[-1] + text.size * scale)

@@ -30,7 +30,7 @@ def write_step(part: Part, path: Path) -> None:
 
 
 def silence() -> None:
-    """OpenCASCADE prints statistics to standard output."""
+    """Stop OpenCASCADE from printing statistics to standard output."""
     for printer in Message.DefaultMessenger_s().Printers():
         printer.SetTraceLevel(Message_Gravity.Message_Fail)
 

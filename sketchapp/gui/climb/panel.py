@@ -50,7 +50,7 @@ class ClimbPanel(QWidget):
         self.plot.scrubbed.connect(player.seek)
 
     def choices(self) -> list[Settings]:
-        """One for each climb to show."""
+        """The settings of each climb to show."""
         settings = Settings(self.table.weights(), step_sizes=tuple(box.value() / 100 for box in self.step_sizes))
         return [replace(settings, adaptive=adaptive) for adaptive in METHODS[self.method.currentText()]]
 

@@ -39,7 +39,7 @@ class Player(QObject):
         return self.step == self.last and not self.more_to_come
 
     def set_rate(self, rate: float | None) -> None:
-        """In steps a second; None to suit each round."""
+        """Set the speed in steps a second, or with None let it suit each round."""
         self._rate = rate
 
     def load(self, rounds: Ints, *, more_to_come: bool) -> None:
@@ -50,7 +50,7 @@ class Player(QObject):
         self.last, self.more_to_come = len(rounds) - 1, more_to_come
 
     def wait_here(self) -> None:
-        """The steps after this one are about to be replaced."""
+        """Drop the steps after this one, which are about to be replaced."""
         self.last, self.more_to_come = self.step, True
 
     def clear(self) -> None:
@@ -71,7 +71,7 @@ class Player(QObject):
             self.play()
 
     def seek(self, step: int) -> None:
-        """Pause there."""
+        """Go to a step, and pause there."""
         self._timer.stop()
         self._position = min(max(step, 0), self.last)
         self.changed.emit()

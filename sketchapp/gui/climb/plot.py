@@ -50,7 +50,7 @@ class CostPlot(Plot):
         self.show_runs([])
 
     def show_runs(self, runs: list[Run], changed_at: int = 0) -> None:
-        """`changed_at` is the step at which the weights or the drawing were last changed."""
+        """Plot the climbs. `changed_at` is the step at which the weights or the drawing were last changed."""
         self._runs = runs
         self._changes = [np.pad(-run.trace.gains.cumsum(axis=0), ((1, 0), (0, 0))) for run in runs]
         self.steered &= bool(runs)
@@ -113,7 +113,7 @@ class CostPlot(Plot):
 
     @property
     def _horizon(self) -> int:
-        """The view opens out a round at a time, or the first, which does the swelling, would be a corner of it."""
+        """The last step in view. It moves a round at a time, or the first round would be too small to see."""
         return next((end for end in self._ends if end > max(self._furthest, FEWEST_STEPS)), self._ends[-1])
 
     def _curve(self) -> pg.PlotCurveItem:
@@ -131,7 +131,7 @@ class CostPlot(Plot):
         self._draw_curves()
 
     def _draw_curves(self) -> None:
-        """The fixed climb's cost is in other units, so it is scaled to fall as far as the adaptive one's."""
+        """Draw the costs. The fixed climb's is in other units, so it is scaled to fall as far as the other."""
         series = {}
         if self._runs:
             series = {self.curves[regularity]: self._changes[0][:, regularity] for regularity in self._drawn}

@@ -17,7 +17,7 @@ def saved_presets(profile: Profile) -> dict[str, Weights]:
 
 
 def keep_preset(profile: Profile, name: str, weights: Weights) -> str:
-    """Returns its name, which gains a number if other weights have that one."""
+    """Save the weights as a preset, and return its name, which gains a number if other weights have that one."""
     profile.presets_folder.mkdir(parents=True, exist_ok=True)
     saved = saved_presets(profile)
     paths = (profile.presets_folder / (f"{name} ({k}).json" if k > 1 else f"{name}.json") for k in count(1))

@@ -27,7 +27,7 @@ class Run:
         return self.trace.first + len(self.trace) - 1
 
     def step(self, number: int) -> Step:
-        """A climb that has ended stays where it is while another goes on."""
+        """The step of that number, or the last: a climb that has ended stays put while another goes on."""
         return self.trace[min(number, self.last)]
 
     def model_at(self, step: Step) -> Model:
@@ -44,7 +44,7 @@ class Waypoint(NamedTuple):
 
 
 class FirstBatches(NamedTuple):
-    """One for each climb, with what the window needs to show them."""
+    """The first batch of each climb, with what the window needs to show them."""
 
     runs: list[Run]  # one, or adaptive and then fixed
     acted_on: list[Ints]  # for each regularity, the (k, 2) ends of its lines

@@ -12,7 +12,7 @@ WORTH_NAMING = 0.3  # of the largest gain in a move
 
 
 def leading_terms(trace: Trace) -> list[Regularity]:
-    """Those whose costs change the most: first in the opening round, which does the swelling, and then over all."""
+    """The regularities whose costs change the most: first in the opening round, and then over all."""
     swelling, overall = (
         np.argsort(-np.abs(gains.sum(axis=0)), kind="stable").tolist()
         for gains in (trace.gains[trace.rounds[:-1] == 0], trace.gains)
@@ -21,7 +21,7 @@ def leading_terms(trace: Trace) -> list[Regularity]:
 
 
 def story_of(step: Step, last: int | None) -> str:
-    """Two lines. `last` is None while steps are still being computed."""
+    """Two lines that tell what a step did, and why. `last` is None while steps are still being computed."""
     where = f"Step {step.number:,}" + ("" if last is None else f" of {last:,}")
     if step.move is None:
         return f"{where}: flat, as drawn.\nEach step moves the one corner that lowers the cost most."
@@ -36,7 +36,7 @@ def story_of(step: Step, last: int | None) -> str:
 
 
 def brief(value: float) -> str:
-    """To three figures, or three decimals if that is fewer."""
+    """A number written to three figures, or to three decimals if that is fewer."""
     return f"{value:,.{sum(abs(value) < limit for limit in (1, 10, 100))}f}"
 
 

@@ -85,12 +85,12 @@ class TermsTable(QTableWidget):
                 box.setValue(weight)
 
     def lead_with(self, regularities: list[Regularity]) -> None:
-        """The others are folded away."""
+        """Show these regularities, and fold the others away."""
         self._leading = regularities
         self._fold()
 
     def show_steps(self, steps: list[Step]) -> None:
-        """Of no climb, one, or two side by side."""
+        """Show the figures of no climb, one, or two side by side."""
         self._steps = steps
         self._fit_columns()
         columns = [steps[0].weights, *(step.terms for step in steps)] if steps else []
@@ -122,7 +122,7 @@ class TermsTable(QTableWidget):
         """Dragging picks nothing."""
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        """Qt would pick the row again."""
+        """Ignore the release, on which Qt would pick the row again."""
 
     def _weight_box(self, regularity: Regularity) -> QDoubleSpinBox:
         box = WeightBox(decimals=2, maximum=1000, singleStep=5)

@@ -23,7 +23,7 @@ from sketchapp.jobs.cancel import Checkpoint
 def climb(
     document: Document, choices: list[Settings], waypoint: Waypoint | None, *, checkpoint: Checkpoint
 ) -> Iterator[FirstBatches | Batch]:
-    """One climb for each choice, by turns. They carry on from the waypoint if it fits, and otherwise start flat."""
+    """Yield batches of one climb for each choice, by turns. They carry on from the waypoint if it fits."""
     drawing, inferred = _completed(document, checkpoint)
     straight = straightened(drawing).tidied()
     fits = waypoint and len(waypoint.steps[0].depths) == len(straight.vertices)
@@ -45,7 +45,7 @@ def climb(
 
 
 def _completed(document: Document, checkpoint: Checkpoint) -> tuple[Drawing, tuple[tuple[int, int], ...]]:
-    """The climb needs every edge, so the exact solver supplies any hidden ones that were left out."""
+    """The drawing with any hidden edges that were left out, which the exact solver supplies, and those edges."""
     drawing = document.drawing()
     check_size(drawing.tidied())
     if not drawing.arcs and (drawing.degrees == 2).any() and not (drawing.degrees == 1).any():

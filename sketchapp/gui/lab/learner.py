@@ -49,7 +49,7 @@ class Learner(QWidget):
 
     @property
     def best(self) -> Settings | None:
-        """So far."""
+        """The best weights so far, if there are any."""
         leader = min(self._generations, key=lambda generation: generation.best_error, default=None)
         return Settings(leader.best, self._plan.adaptive) if leader else None
 

@@ -49,7 +49,7 @@ class Projector(QWidget):
         return self._exhibits[self.wall.currentRow()] if self.wall.currentRow() >= 0 else None
 
     def show_exhibits(self, exhibits: list[Specimen]) -> None:
-        """Picks the first that is new."""
+        """List the objects, and pick the first that is new."""
         first_new = len(self._exhibits) if len(exhibits) > len(self._exhibits) else 0
         self._exhibits = exhibits
         self.wall.show_exhibits(exhibits)

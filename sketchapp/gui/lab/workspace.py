@@ -83,7 +83,7 @@ class LabWorkspace(Workspace):
         self._sketch().files.replace(document, name)
 
     def _apply(self, settings: Settings) -> None:
-        """An empty page would show nothing of the weights, so it gets something to climb."""
+        """Climb with these weights. An empty page would show nothing of them, so it is given a drawing."""
         sketch = self._sketch()
         if self.projector.document and sketch.session.document.is_blank and not sketch.session.modified:
             sketch.files.replace(self.projector.document, self.projector.name.text())

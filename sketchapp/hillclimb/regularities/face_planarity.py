@@ -36,7 +36,10 @@ def measure(points: Floats, triples: Ints, start: int, stop: int) -> float:
 
 @kernel_part
 def _least_eigenvalue(xx: float, yy: float, zz: float, xy: float, xz: float, yz: float) -> float:
-    """Of a scatter matrix, by Newton's method on its cubic. From 0 that rises to the least root and never past it."""
+    """The least eigenvalue of a scatter matrix, by Newton's method on its characteristic cubic.
+
+    From 0 that rises to the least root, and never past it.
+    """
     trace = xx + yy + zz
     minors = xx * yy + xx * zz + yy * zz - xy * xy - xz * xz - yz * yz
     determinant = xx * (yy * zz - yz * yz) - xy * (xy * zz - yz * xz) + xz * (xy * yz - yy * xz)

@@ -15,7 +15,7 @@ TINY = 1e-30  # keeps a vector of no length from dividing by zero
 
 
 def angle_terms(sketch: Sketch, angles: Ints, compliance: Floats) -> VectorTerms:
-    """For those of (k, 3) angles, each a junction and two far ends, that comply at all. Lines point outwards."""
+    """A term for each of (k, 3) angles that complies at all. An angle is a junction and two far ends."""
     angles = angles[compliance > 0]
     return line_pair_terms(sketch, angles[:, :2], angles[:, ::2], compliance[compliance > 0])
 
@@ -26,20 +26,20 @@ def line_pair_terms(sketch: Sketch, first: Ints, second: Ints, compliance: Float
 
 @kernel_part
 def squared_area(a: Vector, b: Vector) -> float:
-    """Of the parallelogram on two vectors."""
+    """The squared area of the parallelogram on two vectors."""
     normal = cross(a, b)
     return inner(normal, normal)
 
 
 @kernel_part
 def products(a: Vector, b: Vector) -> tuple[float, float]:
-    """What `angle_of` needs to know of two vectors."""
+    """The dot product of two vectors and the product of their squared lengths, for `angle_of`."""
     return inner(a, b), inner(a, a) * inner(b, b)
 
 
 @kernel_part
 def angle_of(dot: float, squares: float) -> float:
-    """From 0 to π, to 2e-8, by formula 4.4.46 of Abramowitz and Stegun. Unlike acos, a loop over it is vectorised."""
+    """The angle from 0 to π, to 2e-8, by formula 4.4.46 of Abramowitz and Stegun. Unlike acos, it vectorises."""
     x = min(1.0, abs(dot) / math.sqrt(squares + TINY))
     x2 = x * x
     low = (1.5707963050 - 0.2145988016 * x) + (0.0889789874 - 0.0501743046 * x) * x2

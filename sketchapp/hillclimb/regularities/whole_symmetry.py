@@ -23,7 +23,7 @@ def find(sketch: Sketch) -> PointTerms:
 
 @kernel_part
 def measure(points: Floats, triples: Ints, start: int, stop: int) -> float:
-    """Perimeter² / area."""
+    """A face's perimeter² / area: the inverse of its isoperimetric quotient, up to a factor."""
     perimeter = area = 0.0
     for k in range(start, stop):
         side = span(points, triples[k, 0], triples[k, 1])
