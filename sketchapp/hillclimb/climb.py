@@ -9,8 +9,8 @@ from sketchapp.hillclimb.settings import Settings
 from sketchapp.hillclimb.trace import Step, Trace
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
-FLOOR = 1.0  # for each vertex; much lower, and the regularities that a flat drawing meets would forbid every move
-FINE_STEP = 0.05  # of the median line's length: see `floors`
+# For each vertex: see `floors`. Any lower, and the regularities that a flat drawing meets often forbid the first move.
+FLOOR, FLOOR_PER_SQUARED_STEP = 3.0, 400.0
 MAX_MOVES = 50_000  # some weights have no lowest point, and would push a vertex away for ever
 TRIALS_PER_CALL = 2_000_000  # about 50 ms between checkpoints; an everyday drawing's whole climb is one call
 
@@ -75,7 +75,7 @@ def floors(objective: Objective, settings: Settings) -> Floats:
     Under a fine step it falls with the square of the step size, as does the change that one step makes to a term.
     """
     vertices = int(np.count_nonzero(np.diff(objective.first_touched[:-1]))) or 1
-    return FLOOR * vertices * np.minimum(np.array(settings.step_sizes) / FINE_STEP, 1) ** 2
+    return vertices * np.minimum(FLOOR, FLOOR_PER_SQUARED_STEP * np.array(settings.step_sizes) ** 2)
 
 
 def _moves_per_call(objective: Objective) -> int:

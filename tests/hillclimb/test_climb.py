@@ -1,3 +1,4 @@
+from importlib.resources import files
 from itertools import pairwise
 
 import numpy as np
@@ -175,3 +176,9 @@ def test_a_climb_carries_on_from_any_step():
     assert other[-1].terms[Regularity.ISOMETRY] < steps[-1].terms[Regularity.ISOMETRY] / 2
     with pytest.raises(ValueError, match="same 8 vertices"):
         sketchapp.climb(box().drawn().vertices, box().edges, start=steps[3])
+
+
+@pytest.mark.parametrize("name", ["01-house", "02-box", "05-hexagonal-prism", "12-tray"])
+def test_the_floor_lets_the_first_round_leave_the_flat_start(name):
+    drawing = sketchapp.load(files("sketchapp.resources") / "examples" / f"{name}.json").drawing()
+    assert Inflation.of(drawing, DEFAULT).advance().rounds[0] == 0

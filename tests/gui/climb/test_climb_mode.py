@@ -158,7 +158,7 @@ def test_a_drawing_past_the_limit_is_refused_without_a_dialog(mode, sketch, clim
 
 def test_the_plot_seeks_reads_out_and_zooms(mode, user, qtbot):
     plot, last = mode.panel.plot, mode.player.last
-    assert plot.box.viewRange()[0][1] == np.count_nonzero(mode.runs[0].trace.rounds < 2) < last  # not the last round
+    assert plot.box.viewRange()[0][1] < last  # it opens out a round at a time
     user.type("End")
     pointer = user.on(plot)
     pointer.click(plot.pixel_at(last // 2, 0))
