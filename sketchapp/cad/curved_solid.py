@@ -13,6 +13,7 @@ from sketchapp.curved.verdict import is_flat, unfitted, verdict_on
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.solid import Origin, Solid
+from sketchapp.geometry.straightening import straightened
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
 ROUND = 1.02  # a lone ellipse whose axes are nearer to equal is a ball
@@ -37,5 +38,5 @@ def solve_swept(drawing: Drawing, hints: Hints, checkpoint: Checkpoint = keep_go
         return replace(
             solid, status=status, problems=problems, origin=origin, score=-NATS * reading.cost, precision=precision
         )
-    flat = np.column_stack([drawing.vertices, np.zeros(len(drawing.vertices))])
-    return Solid(flat, drawing.edges, [], status, problems)
+    flat = straightened(drawing)
+    return Solid(np.column_stack([flat.vertices, np.zeros(len(flat.vertices))]), flat.edges, [], status, problems)

@@ -4,45 +4,52 @@ from __future__ import annotations
 
 import cmath
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from sketchapp.curved.conditions import CENTRE
 from sketchapp.curved.edges import FACES
-from sketchapp.curved.outlines import Corner, corners_of, reshaped
-from sketchapp.curved.readings import MISSED, Reading
+from sketchapp.curved.outlines import Corner, corners_of, is_simple, reshaped
+from sketchapp.curved.readings import MISSED, Redrawing
 from sketchapp.geometry.sweeps import Sweep
 
 SHORT = 3  # reaches: a shorter side may be a slip of the hand
 SLIGHT = 0.6  # radians: so may a slighter corner
+MOST_BLENDED = 3
 FILLETS = (0.12, 0.25, 0.5)  # how much of the shorter side beside it a new round takes up
 
 
-def amendments(reading: Reading) -> Iterator[tuple[Sweep, ...]]:
-    sweeps, is_settled = (
-        reading.sweeps,
-        reading.is_clean and reading.tracing.shows_hidden and not reading.tracing.is_rough,
-    )
-    for index, sweep in enumerate(sweeps):
-        before, after = sweeps[:index], sweeps[index + 1 :]
-        if (rest := (*before, *after)) and rest[0].adds:
+def moves(reading: Redrawing) -> Iterator[tuple[Sweep, ...]]:
+    """With one sweep left out, or one of its flat faces moved. They need no fitting."""
+    for index, sweep in enumerate(sweeps := reading.sweeps):
+        if (rest := (*sweeps[:index], *sweeps[index + 1 :])) and rest[0].adds:
             yield rest
-        changed = [*_pushed(sweep, reading)]
-        if not is_settled:
-            outlines = [*_simplified(sweep, reading.tracing.reach), *_bent(sweep), *_rounded(reading, index)]
-            changed += [reshaped(sweep, corners) for corners in outlines]
-        yield from ((*before, each, *after) for each in changed if each)
+        yield from _replaced(sweeps, index, _pushed(sweep, reading))
 
 
-def _pushed(sweep: Sweep, reading: Reading) -> Iterator[Sweep | None]:
+def reshapings(reading: Redrawing) -> Iterator[tuple[Sweep, ...]]:
+    """With one profile made plainer or rounder, but only roughly in its place."""
+    for index, sweep in enumerate(reading.sweeps):
+        outlines = (
+            *_simplified(sweep, reading.tracing.reach),
+            *_blended(sweep),
+            *_bent(sweep),
+            *_rounded(reading, index),
+        )
+        yield from _replaced(reading.sweeps, index, (reshaped(sweep, corners) for corners in outlines))
+
+
+def _replaced(sweeps: tuple[Sweep, ...], index: int, others: Iterable[Sweep | None]) -> Iterator[tuple[Sweep, ...]]:
+    return ((*sweeps[:index], each, *sweeps[index + 1 :]) for each in others if each and is_simple(each))
+
+
+def _pushed(sweep: Sweep, reading: Redrawing) -> Iterator[Sweep | None]:
     """With one flat face moved to the body's next level, or to its furthest."""
     levels, corners = reading.levels, corners_of(sweep)
 
     def stops(axis: int, level: float) -> set[float]:
-        # A cut may stop in the middle of a bore, where there is nothing left to cut.
-        values = levels.values[(levels.groups == axis) & ((levels.kinds != CENTRE) | (not sweep.adds))]
+        values = levels.values[levels.groups == axis]
         below, above = values[values < level - 1e-7], values[values > level + 1e-7]
         return {float(pick(side)) for side in (below, above) if len(side) for pick in (np.min, np.max)}
 
@@ -94,7 +101,8 @@ def _simplified(sweep: Sweep, reach: float) -> Iterator[list[Corner]]:
                 key=lambda side: abs(side[2]),
             )
             middle = (start + end) / 2 - 0.5j * (end - start) * math.tan(turn / 4)
-            turn = turn and 2 * cmath.phase((third.point - middle) / (middle - first.point))
+            middle = second.point if first.turn and second.turn else middle
+            turn = turn and 2 * cmath.phase((third.point - middle) * (middle - first.point).conjugate())
             yield [Corner(first.point, turn), third, *rest]
         if lengths[0] < SHORT * reach and not sweep.turned:
             arriving, leaving = _headings(corners, 0)[0], _headings(corners, 1)[1]
@@ -102,6 +110,27 @@ def _simplified(sweep: Sweep, reach: float) -> Iterator[list[Corner]]:
             if abs(sine) > 0.5:
                 point = first.point + arriving * ((second.point - first.point) / leaving).imag / sine
             yield [Corner(point, second.turn), third, *rest]
+
+
+def _blended(sweep: Sweep) -> Iterator[list[Corner]]:
+    """With one tangent arc, or a sharp corner, in place of the few short sides between two straight ones."""
+    for corners in () if sweep.turned else _rotations(sweep):
+        for count in range(1, min(MOST_BLENDED, len(corners) - 3) + 1):
+            before, *run, after = corners[: count + 2]
+            rest, is_square = corners[count + 2 :], abs(((way := after.point - run[0].point) ** 2).imag) < 1e-9
+            kinks = [abs(_bend(corners, k)) for k in range(1, count + 2)]
+            if before.turn or after.turn or (not any(side.turn for side in run) and (is_square or count == 1)):
+                continue
+            arriving, leaving = _headings(corners, 1)[0], _headings(corners, count + 1)[1]
+            if (count == 1 and max(kinks) < 1e-6) or abs(sine := (arriving / leaving).imag) < 0.3:
+                continue
+            apex = run[0].point + arriving * (way / leaving).imag / sine
+            room = min(((apex - before.point) / arriving).real, ((rest[0].point - apex) / leaving).real)
+            reach = min((abs(apex - run[0].point) + abs(after.point - apex)) / 2, 0.9 * room)
+            if reach > 0:
+                turn = cmath.phase(leaving / arriving)
+                yield [before, Corner(apex - reach * arriving, turn), Corner(apex + reach * leaving, 0.0), *rest]
+                yield [before, Corner(apex, 0.0), *rest]
 
 
 def _bent(sweep: Sweep) -> Iterator[list[Corner]]:
@@ -115,7 +144,7 @@ def _bent(sweep: Sweep) -> Iterator[list[Corner]]:
             yield [Corner(first.point, first.turn + sum(bends)), second, *rest]
 
 
-def _rounded(reading: Reading, index: int) -> Iterator[list[Corner]]:
+def _rounded(reading: Redrawing, index: int) -> Iterator[list[Corner]]:
     """With a round in place of a corner whose edge was not drawn."""
     sweep, samples = reading.sweeps[index], reading.samples
     sides = samples[:, FACES + 1] - sum(len(each.profile) for each in reading.sweeps[:index])

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -187,6 +188,19 @@ def structure_of(sweeps: Sequence[Sweep]) -> tuple[Relations, Relations]:
     needed = [Relations.of(ON_CIRCLE, on_circles), Relations.of(LINEAR, on_axes, 1.0)]
     tangents = [Relations.of(TANGENT_LINE, with_lines), Relations.of(TANGENT_ARC, with_arcs)]
     return Relations.joined(needed), Relations.joined(tangents)
+
+
+def squarings(sweeps: Sequence[Sweep], leaning: float) -> Relations:
+    """That each straight side which leans from an axis, by less than some angle, follows that axis."""
+    pairs = []
+    for sweep, start in zip(sweeps, offsets_of(sweeps).tolist(), strict=False):
+        rows = sweep.profile.tolist()
+        for side, k in product(range(len(rows)), range(2)):
+            following = (side + 1) % len(rows)
+            aside, along = (abs(rows[following][j] - rows[side][j]) for j in (k, 1 - k))
+            if not rows[side][RADIUS] and EXACT < aside < leaning * along:
+                pairs.append((start + 5 * side + k, start + 5 * following + k))
+    return Relations.of(LINEAR, pairs, [1, -1])
 
 
 def holding(sweeps: Sequence[Sweep], *, equal_radii: bool = True) -> Relations:

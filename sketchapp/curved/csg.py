@@ -115,7 +115,7 @@ def contains(body: Packed, points: Floats) -> Flags:
     return inside
 
 
-@kernel
+@kernel_part
 def holds(heads: Floats, sides: Floats, x: float, y: float, z: float) -> bool:
     """Whether a point is in the solid: the last sweep that it is in decides."""
     for k in range(len(heads) - 1, -1, -1):
@@ -166,7 +166,7 @@ def is_curved(heads: Floats, sides: Floats, sweep: int, face: int) -> bool:
     return sides[face, R] != 0 or (heads[sweep, TURNED] > 0 and abs(sides[face, V0] - sides[face, V1]) > 1e-9)
 
 
-@kernel
+@kernel_part
 def cast(heads: Floats, sides: Floats, sweep: int, start: Vector, run: Vector, margin: float, hits: Floats) -> int:
     """How often a segment meets a sweep's faces, at least `margin` within their ends.
 

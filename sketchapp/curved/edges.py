@@ -118,7 +118,7 @@ def _overlap(heads: Floats, first: int, second: int) -> bool:
     return not apart
 
 
-@kernel
+@kernel_part
 def _add(samples: Floats, count: int, point: Vector, tangent: Vector, length: float, faces: Faces) -> int:
     if count == len(samples):
         return count
@@ -283,7 +283,7 @@ def _crossings(heads: Floats, sides: Floats, sweep: int, other: int, hits: Float
     return count
 
 
-@kernel
+@kernel_part
 def _hatch(
     heads: Floats,
     sides: Floats,
@@ -316,7 +316,7 @@ def _hatch(
     return count
 
 
-@kernel
+@kernel_part
 def _facing(heads: Floats, sides: Floats, point: Vector, normal: Vector, depth: float) -> int:
     """1 if the solid's surface passes here with this normal, -1 if with the opposite one, and otherwise 0."""
     behind, before = mix(1.0, point, -depth, normal), mix(1.0, point, depth, normal)
@@ -325,7 +325,7 @@ def _facing(heads: Floats, sides: Floats, point: Vector, normal: Vector, depth: 
     )
 
 
-@kernel
+@kernel_part
 def _is_line(heads: Floats, sides: Floats, sample: Floats, eye: Vector, fold: float, hits: Floats) -> bool:
     """Whether the solid has a line there. If so, its SMOOTH and HIDDEN are set."""
     point = sample[POINT], sample[POINT + 1], sample[POINT + 2]

@@ -11,7 +11,7 @@ import numpy as np
 
 from sketchapp.curved.conditions import LINEAR, Relations, numbers_of, offsets_of, structure_of
 from sketchapp.curved.edges import FACES, POINT, TANGENT
-from sketchapp.curved.readings import Reading
+from sketchapp.curved.readings import Redrawing
 from sketchapp.geometry.facts import Fact, Kind
 from sketchapp.geometry.sweeps import RADIUS
 
@@ -33,7 +33,7 @@ class DrawnCircle(NamedTuple):
     radius: int
 
 
-def facts_of(reading: Reading) -> list[Fact]:
+def facts_of(reading: Redrawing) -> list[Fact]:
     edges, numbers = _edges(reading), numbers_of(reading.sweeps).round(DIGITS).tolist()
     circles = _circles(reading, edges)
 
@@ -68,7 +68,7 @@ def facts_of(reading: Reading) -> list[Fact]:
     return facts
 
 
-def relations_for(fact: Fact, reading: Reading) -> Relations:
+def relations_for(fact: Fact, reading: Redrawing) -> Relations:
     """None of its arcs need be part of the reading, in which case there are no conditions."""
     edges, lines = _edges(reading), reading.tracing.edges
     if fact.kind is Kind.TANGENT:
@@ -86,7 +86,7 @@ def relations_for(fact: Fact, reading: Reading) -> Relations:
     return Relations.of(LINEAR, table[:, :2], table[:, 2:])
 
 
-def _between(reading: Reading, one: Traced, other: Traced, tangents: Relations) -> Relations:
+def _between(reading: Redrawing, one: Traced, other: Traced, tangents: Relations) -> Relations:
     """The tangency, if there is one, at the corner that two sides of an extrusion share."""
     sweep, start = reading.sweeps[one.sweep], offsets_of(reading.sweeps)[one.sweep]
     pairs = ((one.side, other.side), (other.side, one.side))
@@ -95,7 +95,7 @@ def _between(reading: Reading, one: Traced, other: Traced, tangents: Relations) 
     return tangents[np.isin(tangents.columns[:, 0], corners) & alike]
 
 
-def _edges(reading: Reading) -> dict[int, Traced]:
+def _edges(reading: Redrawing) -> dict[int, Traced]:
     """By curve, counting the lines and then the arcs: the edge that explains the most of it."""
     firsts = np.cumsum([0, *(len(sweep.profile) for sweep in reading.sweeps)]).tolist()
     used = reading.match.ink_misses < 0.5
@@ -108,7 +108,7 @@ def _edges(reading: Reading) -> dict[int, Traced]:
     return {curve: votes[curve].most_common(1)[0][0] for curve in sorted(votes)}
 
 
-def _circles(reading: Reading, edges: dict[int, Traced]) -> dict[int, DrawnCircle]:
+def _circles(reading: Redrawing, edges: dict[int, Traced]) -> dict[int, DrawnCircle]:
     circles, offsets, lines = {}, offsets_of(reading.sweeps).tolist(), len(reading.tracing.lines)
     for curve, edge in edges.items():
         sweep, side, place = (

@@ -11,13 +11,13 @@ import numpy as np
 
 from sketchapp.curved.outlines import Corner, rows_of
 from sketchapp.curved.planes import Plane
-from sketchapp.curved.views import View
+from sketchapp.curved.views import ParallelView
 from sketchapp.geometry.sweeps import Sweep
 
 LEAST_SLOPE = 0.08
 
 
-def mitres(plane: Plane) -> Iterator[tuple[View, tuple[Sweep, ...]]]:
+def mitres(plane: Plane) -> Iterator[tuple[ParallelView, tuple[Sweep, ...]]]:
     """Each is a cylinder less a wedge, in the view turned about its axis so that the wedge lies along another."""
     way, view = plane.drift / abs(plane.drift), plane.pieces.view
     slanted = [arc for arc in plane.pieces.tracing.arcs if arc.sweep > 2.5]

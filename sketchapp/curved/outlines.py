@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ class Corner(NamedTuple):
     turn: float  # of the side that leaves it, anticlockwise
 
 
-class Proposal(NamedTuple):
+class LooseSweep(NamedTuple):
     """A sweep that is right on the page, at any depth. The ink that suggests it lies at 0 on its axis."""
 
     sweep: Sweep
@@ -59,12 +60,10 @@ def rows_of(corners: list[Corner]) -> Floats:
 
 
 def reshaped(sweep: Sweep, corners: list[Corner]) -> Sweep | None:
-    """With another profile. None if that crosses itself or a revolution's axis."""
-    points = np.array([corner.point for corner in corners])
-    if np.abs(points - np.roll(points, 1)).min() < 1e-7 or (sweep.turned and points.real.min() < 0):
+    """With another profile. None if two of its corners coincide."""
+    if any(abs(corner.point - corners[k - 1].point) < 1e-7 for k, corner in enumerate(corners)):
         return None
-    result = replace(sweep, profile=_on_axis(rows_of(corners)) if sweep.turned else rows_of(corners))
-    return result if is_simple(result) else None
+    return replace(sweep, profile=_on_axis(rows_of(corners)) if sweep.turned else rows_of(corners))
 
 
 def _on_axis(profile: Floats) -> Floats:
@@ -90,8 +89,9 @@ def ring_of(sweep: Sweep, steps: int) -> Floats:
     return np.stack([points.real, points.imag], axis=-1)
 
 
+@lru_cache(maxsize=4096)
 def is_simple(sweep: Sweep) -> bool:
-    """Whether its profile is anticlockwise, and does not cross itself."""
+    """Whether its profile is anticlockwise, and crosses neither itself nor its axis."""
     if not np.isfinite(sweep.profile).all():
         return False
     points = np.concatenate([sweep.profile[:, None, CORNER], ring_of(sweep, 6)], axis=1).reshape(-1, 2)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchapp.curved.tracing import POINTS, CircleFit, LineFit, Tracing, circles_through, lines_through
-from sketchapp.curved.views import View
+from sketchapp.curved.views import ParallelView
 from sketchapp.geometry.arrays import Floats, norms, unit
 
 # A piece's model: a line along axis 0, 1 or 2, any other line, a circle across each axis, or a ball's outline.
@@ -29,11 +29,11 @@ class Carrier(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Pieces:
     tracing: Tracing
-    view: View
+    view: ParallelView
     carriers: list[list[Carrier]]  # by model
 
 
-def pieces_of(tracing: Tracing, view: View) -> Pieces:
+def pieces_of(tracing: Tracing, view: ParallelView) -> Pieces:
     ways = unit(view.matrix.T)
     inverses = np.linalg.inv([*map(view.plane, range(3)), np.eye(2)])
 

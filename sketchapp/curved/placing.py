@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from sketchapp.curved.readings import Reading
+from sketchapp.curved.readings import Redrawing
 from sketchapp.geometry.camera import Camera
 from sketchapp.geometry.sweeps import Sweep, SweptBody
 
 
-def body_of(reading: Reading) -> SweptBody:
+def body_of(reading: Redrawing) -> SweptBody:
     view, tracing = reading.view, reading.tracing
     axes, camera = np.vstack([view.matrix, view.eye]).T, Camera()
     if view.is_oblique:

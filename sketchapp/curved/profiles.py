@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchapp.curved.outlines import Corner, Proposal, profile_of
+from sketchapp.curved.outlines import Corner, LooseSweep, profile_of
 from sketchapp.curved.planes import Plane, Track
 from sketchapp.geometry.arcs import FULL_TURN
 from sketchapp.geometry.sweeps import Sweep
@@ -48,13 +48,13 @@ class Chains:
                 self._on[track].append(index)
         self._sides, self._rises = cache(self._sides_from), cache(self._rises_at)
 
-    def loops(self) -> Iterator[Proposal]:
+    def loops(self) -> Iterator[LooseSweep]:
         for start, joint in enumerate(self.joints):
             for chain in self._walks(start, joint.tracks[0], start) if len(joint.tracks) == 2 else ():
                 if chain[-1].end == start and chain[-1].track is not chain[0].track:
                     yield from self._swept(chain, [])
 
-    def closed_chains(self) -> Iterator[Proposal]:
+    def closed_chains(self) -> Iterator[LooseSweep]:
         for start, joint in enumerate(self.joints):
             most = SHORT_CHAIN if len(joint.tracks) == 2 else math.inf
             for chain in (chain for track in joint.tracks for chain in self._walks(start, track, 0, most)):
@@ -104,7 +104,7 @@ class Chains:
                     found.append(Side(doubt, length, start, end, track, span * bool(track.radius)))
         return sorted(found, key=lambda side: (side.doubt + self.joints[side.end].doubt, side.length), reverse=True)
 
-    def _swept(self, chain: list[Side], closure: list[complex]) -> Iterator[Proposal]:
+    def _swept(self, chain: list[Side], closure: list[complex]) -> Iterator[LooseSweep]:
         corners = [Corner(self.joints[side.start].point, side.turn) for side in chain]
         corners += [Corner(point, 0.0) for point in closure]
         if (profile := profile_of(corners, self.plane.reach)) is None:
@@ -113,7 +113,7 @@ class Chains:
         for side in (side for side in chain if side.turn):
             rises += self._rises_of_circle(side.track)
         for rise in likeliest(rises, self.plane.reach) or [0.0]:
-            yield Proposal(Sweep(self.plane.axis, False, profile, np.sort([0.0, rise])), rise)
+            yield LooseSweep(Sweep(self.plane.axis, False, profile, np.sort([0.0, rise])), rise)
 
     def _rises_of_circle(self, circle: Track) -> list[float]:
         """How far its silhouettes reach, and how far off each circle like it is."""

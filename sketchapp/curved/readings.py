@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
 
-from sketchapp.curved.conditions import EXTREME, Levels, levels_of
+from sketchapp.curved.conditions import CENTRE, EXTREME, FACE, Levels, levels_of
 from sketchapp.curved.csg import NO_FACE, packed
 from sketchapp.curved.edges import EITHER, FACES, FOLD, HIDDEN, KEPT, SMOOTH, TANGENT, lines_of
 from sketchapp.curved.ink import Match, matched
 from sketchapp.curved.tracing import Tracing
-from sketchapp.curved.views import View
+from sketchapp.curved.views import ParallelView
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.sweeps import CORNER, RADIUS, Sweep
 
@@ -22,18 +23,20 @@ MIXED = 0.15
 UNSEEN = 0.01  # for being out of sight, so that the plainest back is preferred
 ACCIDENTAL = 0.2  # for an edge that happens to lie just where a silhouette would
 # What each costs, in reaches:
-SWEEP, NUMBER, FACE = 0.7, 0.4, 0.6
+SWEEP, NUMBER, SURFACE = 0.7, 0.4, 0.6
 UNSHOWN = 1.0  # more, for a face of which no line is drawn
 SLOPE = 1.0  # for a straight side that follows no axis
 FROM_BELOW = 0.3
+LENIENCE = 1.6  # a miss is raised to this power, since a hand's small errors say little
 MISSED = 0.55  # a greater miss is a line or ink that is not explained
+CARELESS = 0.02  # at this reach prices are doubled, since a careless hand means little by its details
 LEAST_PRICE = 0.005  # the reach is taken to be no less
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class Redrawing:
     tracing: Tracing
-    view: View
+    view: ParallelView
     sweeps: tuple[Sweep, ...]
     samples: Floats  # of its lines
     match: Match
@@ -41,6 +44,16 @@ class Reading:
     @cached_property
     def levels(self) -> Levels:
         return levels_of(self.sweeps)
+
+    @cached_property
+    def stops(self) -> dict[tuple[int, int], list[float]]:
+        """The distinct levels in order, by their group and by whether they are of a FACE or a CENTRE."""
+        found = defaultdict(dict)
+        for group, kind, value in zip(
+            *(each.tolist() for each in (self.levels.groups, self.levels.kinds, self.levels.values)), strict=True
+        ):
+            found[group, CENTRE if kind == CENTRE else FACE][round(value, 9)] = value
+        return {key: sorted(values.values()) for key, values in found.items()}
 
     @cached_property
     def owed(self) -> Floats:
@@ -54,20 +67,23 @@ class Reading:
 
     @cached_property
     def misfit(self) -> float:
-        undrawn = self.owed * np.where(self.samples[:, HIDDEN] == 1, UNDASHED, UNDRAWN) @ self.match.line_misses
+        undrawn = (
+            self.owed * np.where(self.samples[:, HIDDEN] == 1, UNDASHED, UNDRAWN) @ self.match.line_misses**LENIENCE
+        )
         # Tangent edges are drawn throughout, or not at all.
         tangents = self.match.line_lengths * (self.samples[:, SMOOTH] > 0) * (self.samples[:, HIDDEN] == 0)
         mixed = min(tangents @ self.match.line_misses, tangents @ (1 - self.match.line_misses))
-        return float(self.tracing.ink.lengths @ self.match.ink_misses + undrawn + MIXED * mixed)
+        return float(self.tracing.ink.lengths @ self.match.ink_misses**LENIENCE + undrawn + MIXED * mixed)
 
     @cached_property
     def price(self) -> float:
         """What it costs for being intricate, or seen from an unlikely side."""
         samples, match = self.samples, self.match
+        unit = max(self.tracing.reach * (1 + self.tracing.reach / CARELESS), LEAST_PRICE)
         is_edge = (samples[:, FACES + 3] != NO_FACE) & (samples[:, SMOOTH] == 0)
         is_straight = np.abs(samples[:, TANGENT : TANGENT + 3]).max(axis=1) == 1
         rates = UNSEEN * (self.owed == 0) + ACCIDENTAL * (is_straight & (samples[:, HIDDEN] == EITHER))
-        return float(match.line_lengths @ (rates * is_edge) + max(self.tracing.reach, LEAST_PRICE) * self._intricacy())
+        return float(match.line_lengths @ (rates * is_edge) + unit * self._intricacy())
 
     @cached_property
     def faces(self) -> dict[int, bool]:
@@ -75,11 +91,13 @@ class Reading:
         names = (self.samples[:, FACES : FACES + 4].reshape(-1, 2, 2) @ [10_000, 1]).astype(np.int64)
         kept = self.samples[:, KEPT:] > 0
         shown = kept & (self.match.line_misses < MISSED)[:, None]
-        return dict.fromkeys(names[kept].tolist(), False) | dict.fromkeys(names[shown].tolist(), True)
+        return dict.fromkeys(np.unique(names[kept]).tolist(), False) | dict.fromkeys(
+            np.unique(names[shown]).tolist(), True
+        )
 
     def _intricacy(self) -> float:
         values, faces = (self.levels.values + 100 * self.levels.groups)[self.levels.kinds != EXTREME], self.faces
-        price = SWEEP * len(self.sweeps) + NUMBER * len(set(values.round(7).tolist())) + FACE * len(faces)
+        price = SWEEP * len(self.sweeps) + NUMBER * len(set(values.round(7).tolist())) + SURFACE * len(faces)
         price += UNSHOWN * (len(faces) - sum(faces.values())) + SLOPE * sum(map(_slopes, self.sweeps))
         return price + FROM_BELOW * (self.view.eye[2] < 0)
 
@@ -102,8 +120,8 @@ def _slopes(sweep: Sweep) -> int:
     return int(((np.abs(runs).min(axis=1) > 1e-7) & (np.roll(sweep.profile[:, RADIUS], 1) == 0)).sum())
 
 
-def redrawn(tracing: Tracing, view: View, sweeps: tuple[Sweep, ...]) -> Reading:
+def redrawn(tracing: Tracing, view: ParallelView, sweeps: tuple[Sweep, ...]) -> Redrawing:
     samples = lines_of(packed(sweeps), tuple(view.eye), FOLD * (1 + 2 * tracing.is_rough))
-    return Reading(
+    return Redrawing(
         tracing, view, sweeps, samples, matched(tracing.ink, samples, view.matrix, view.shift, tracing.see_through)
     )

@@ -10,7 +10,7 @@ from scipy.linalg import solve_triangular
 from sketchapp.constraints.evidence import ACCEPTED, FORBIDDEN, IMPLIED, REQUIRED, Beliefs, Candidates, weigh
 from sketchapp.constraints.linear import Equations, normal_equations
 from sketchapp.curved import conditions
-from sketchapp.curved.conditions import EXTREME, Relations
+from sketchapp.curved.conditions import EXTREME
 from sketchapp.curved.csg import (
     AXIS,
     BOTTOM,
@@ -32,7 +32,7 @@ from sketchapp.curved.csg import (
 from sketchapp.curved.edges import FACES, POINT
 from sketchapp.curved.facts import relations_for
 from sketchapp.curved.outlines import is_simple
-from sketchapp.curved.readings import Reading, redrawn
+from sketchapp.curved.readings import Redrawing, redrawn
 from sketchapp.geometry.arrays import Floats, Ints, norms
 from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.sweeps import RADIUS
@@ -43,12 +43,13 @@ VIEW = 5  # numbers: a small turn, and a shift on the page
 STRIDE = 0.1  # of the diagonal: the spread of a number before it is measured
 WAVELENGTH = 0.2  # of ink that is worth one independent measurement
 # Prior log odds:
-HOLDING, TANGENT, SHARED, GRAZING = 2.0, 1.0, 0.3, -1.5
+HOLDING, SQUARE, TANGENT, SHARED, GRAZING = 2.0, 2.0, 1.0, 0.3, -1.5
 NEAR = 0.02  # of the diagonal: levels that are this close are tried as one, however precise the ink
+LEANING = 0.15  # radians: a side that is further from an axis is not tried along it
 KINKED = 0.5  # radians: a sharper corner is not tried as a tangency
 
 
-def refined(reading: Reading, hints: Hints | None = None) -> Reading:
+def refined(reading: Redrawing, hints: Hints | None = None) -> Redrawing:
     """After one Gauss-Newton step. It is the same reading if the step would spoil a sweep."""
     tracing, sweeps = reading.tracing, reading.sweeps
     numbers = np.concatenate([conditions.numbers_of(sweeps), np.zeros(VIEW)])
@@ -73,7 +74,7 @@ def refined(reading: Reading, hints: Hints | None = None) -> Reading:
     return redrawn(tracing, reading.view.moved(moved[-VIEW:-2], moved[-2:]), changed)
 
 
-def _candidates(reading: Reading, numbers: Floats) -> Candidates:
+def _candidates(reading: Redrawing, numbers: Floats) -> Candidates:
     needed, tangents = conditions.structure_of(reading.sweeps)
     spokes = norms(numbers[tangents.columns[:, :2]] - numbers[tangents.columns[:, 2:4]])
     tangents = tangents[np.abs(tangents.at(numbers).residuals) < KINKED * spokes]
@@ -84,14 +85,18 @@ def _candidates(reading: Reading, numbers: Floats) -> Candidates:
     near = np.argsort(gaps)[: (gaps < max(1.5 * reading.tracing.reach, NEAR)).sum()]
     exact = (gaps[near] < conditions.EXACT).sum()
     equal = levels.equated(first[near], second[near])
-    relations = Relations.joined([needed, equal[np.arange(exact)], tangents, equal[np.arange(exact, len(near))]])
-    odds = np.concatenate(
-        [np.full(len(needed), REQUIRED), odds[near[:exact]], np.full(len(tangents), TANGENT), odds[near[exact:]]]
+    return Candidates.joined(
+        [
+            Candidates.of(needed, 1.0, REQUIRED),
+            Candidates.of(equal[np.arange(exact)], 1.0, odds[near[:exact]]),
+            Candidates.of(conditions.squarings(reading.sweeps, LEANING), 1.0, SQUARE),
+            Candidates.of(tangents, 1.0, TANGENT),
+            Candidates.of(equal[np.arange(exact, len(near))], 1.0, odds[near[exact:]]),
+        ]
     )
-    return Candidates.of(relations, 1.0, odds)
 
 
-def _misfits(reading: Reading) -> Equations:
+def _misfits(reading: Redrawing) -> Equations:
     """Of the ink that the reading explains, in standard errors."""
     ink, match = reading.tracing.ink, reading.match
     used = match.partners >= 0

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
-from sketchapp.curved.conditions import CENTRE, EXTREME, FACE, RADII, Levels, levels_of
+from sketchapp.curved.conditions import CENTRE, EXTREME, FACE, RADII, levels_of
 from sketchapp.curved.csg import bounds, contains, packed
-from sketchapp.curved.outlines import Corner, Proposal, corners_of, reshaped, ring_of
-from sketchapp.curved.readings import Reading
+from sketchapp.curved.outlines import Corner, LooseSweep, reshaped, ring_of
+from sketchapp.curved.readings import Redrawing
+from sketchapp.curved.views import ParallelView
 from sketchapp.geometry.arrays import Floats, norms, unit
 from sketchapp.geometry.sweeps import Sweep
 
@@ -21,10 +23,10 @@ VOTE, AS_DRAWN = 0.08, 0.25  # beside the share of its surface that is flush
 MIXED = 0.2  # a sweep that is this far from wholly in or out of the body is tried both ways
 
 
-def seatings(proposal: Proposal, reading: Reading, count: int) -> Iterator[tuple[Sweep, ...]]:
-    """The body with the sweep in each of its `count` likeliest places."""
+def seatings(proposal: LooseSweep, view: ParallelView, reading: Redrawing, count: int) -> Iterator[tuple[Sweep, ...]]:
+    """The body with the sweep in each of its `count` likeliest places. It was proposed in `view`."""
     sweep, reach, axis = proposal.sweep, reading.tracing.reach, proposal.sweep.axis
-    shifts, votes = _shifts(proposal, reading)
+    shifts, votes = _shifts(proposal, view, reading)
     rows = [
         (k, *ends, votes[k] * VOTE + bonus)
         for k, shift in enumerate(shifts)
@@ -42,7 +44,7 @@ def seatings(proposal: Proposal, reading: Reading, count: int) -> Iterator[tuple
     buried, flush = within.mean(axis=1), (within != without).mean(axis=1)
     merits = np.where((flush > 0) | ((buried > 0) & (buried < 1)), flush + table[:, 3], -np.inf)
     for row in np.argsort(-merits)[: min(count, np.isfinite(merits).sum())]:
-        seated = snapped(stretched(shifted(sweep, shifts[which[row]]), *extents[row]), reading.levels, reach)
+        seated = snapped(stretched(shifted(sweep, shifts[which[row]]), *extents[row]), reading, reach)
         if seated is not None and buried[row] < 1 - MIXED:
             yield _added(reading.sweeps, seated, points[row, 0])
         if seated is not None and buried[row] > MIXED:
@@ -58,11 +60,13 @@ def _added(sweeps: tuple[Sweep, ...], new: Sweep, inner: Floats) -> tuple[Sweep,
     return *sweeps[:first_cut], new, *sweeps[first_cut:]
 
 
-def _shifts(proposal: Proposal, reading: Reading) -> tuple[Floats, Floats]:
+def _shifts(proposal: LooseSweep, view: ParallelView, reading: Redrawing) -> tuple[Floats, Floats]:
     """(k, 3) moves along the line of sight that bring a face or a centre level with the body's, and how many do."""
     sweep, eye, reach = proposal.sweep, reading.view.eye, reading.tracing.reach
-    start = np.linalg.lstsq(reading.view.matrix, -reading.view.shift)[0]
-    ours, theirs = _distinct([sweep], reach / 2), _distinct(reading.sweeps, 1e-6)
+    # The view has been refined since, so the sweep is first brought back to its place on the page.
+    matrix, middle = reading.view.matrix, bounds(sweep).mean(axis=0)
+    start = np.linalg.lstsq(matrix, (view.matrix - matrix) @ middle - reading.view.shift)[0]
+    ours, theirs = _distinct((sweep,), reach / 2), _distinct(reading.sweeps, 1e-6)
     if proposal.rise == 0:
         ours = ours[(ours[:, 0] != sweep.axis) | (ours[:, 2] == 0)]
     own, other = np.nonzero((ours[:, None, :2] == theirs[:, :2]).all(axis=2))
@@ -75,13 +79,9 @@ def _shifts(proposal: Proposal, reading: Reading) -> tuple[Floats, Floats]:
     low, high = bounds(sweep)[:, None, None] + shifts[:, None]
     apart = np.maximum(low - boxes[:, 1], boxes[:, 0] - high)
     apart[..., sweep.axis] *= proposal.rise is None
-    chosen: list[int] = []
-    for k in np.argsort(-votes):
-        if (
-            len(chosen) < MOST_DEPTHS
-            and (apart[k].max(axis=1) < reach).any()
-            and (abs(means[chosen] - means[k]) > reach).all()
-        ):
+    touching, chosen, at = np.flatnonzero((apart.max(axis=2) < reach).any(axis=1)), list[int](), means.tolist()
+    for k in touching[np.argsort(-votes[touching])].tolist():
+        if len(chosen) < MOST_DEPTHS and all(abs(at[k] - at[other]) > reach for other in chosen):
             chosen.append(k)
     return shifts[chosen], votes[chosen]
 
@@ -96,20 +96,21 @@ def _marks(sweep: Sweep) -> Floats:
     )
 
 
-def _distinct(sweeps: list[Sweep] | tuple[Sweep, ...], gap: float) -> Floats:
+@lru_cache(maxsize=1024)
+def _distinct(sweeps: tuple[Sweep, ...], gap: float) -> Floats:
     rows = np.vstack([_marks(sweep) for sweep in sweeps])
     rows = rows[np.lexsort(rows.T[::-1])]
     return rows[np.abs(np.diff(rows, axis=0, prepend=-1)).max(axis=1) > gap]
 
 
-def _extents(proposal: Proposal, level: float, reading: Reading) -> Iterator[tuple[tuple[float, float], float]]:
+def _extents(proposal: LooseSweep, level: float, reading: Redrawing) -> Iterator[tuple[tuple[float, float], float]]:
     """Its ends on its axis: as drawn, or carried on to each of the body's levels."""
-    sweep, rise, levels, reach = proposal.sweep, proposal.rise, reading.levels, reading.tracing.reach
+    sweep, rise, reach = proposal.sweep, proposal.rise, reading.tracing.reach
     if rise != 0:
         low, high = bounds(sweep)[:, sweep.axis] + level
         yield (low, high), AS_DRAWN
     if rise is not None:
-        for end in set(levels.values[(levels.groups == sweep.axis) & (levels.kinds != CENTRE)].round(9).tolist()):
+        for end in reading.stops.get((sweep.axis, FACE), []):
             if abs(end - level) > abs(rise) + reach and (end - level) * rise >= 0:
                 yield (min(level, end), max(level, end)), -0.1 * abs(end - level)
 
@@ -151,27 +152,30 @@ def stretched(sweep: Sweep, low: float, high: float) -> Sweep:
     return replace(sweep, profile=profile)
 
 
-def snapped(sweep: Sweep, levels: Levels | None, reach: float) -> Sweep | None:
+def snapped(sweep: Sweep, reading: Redrawing | None, reach: float) -> Sweep | None:
     """With its coordinates made equal to the body's, and to one another, where they nearly are. None if spoilt."""
-    corners = corners_of(sweep)
+    groups, stops = [RADII, sweep.axis] if sweep.turned else sweep.across, reading.stops if reading else {}
     for tolerance in (reach, reach / 3):
-
-        def pulled(values: Floats, group: int, kinds: tuple[int, ...], tolerance: float = tolerance) -> Floats:
-            targets = levels.values[(levels.groups == group) & np.isin(levels.kinds, kinds)].tolist() if levels else []
-            found = []
-            for value in values.tolist():
-                nearest = min(targets, key=lambda target: abs(target - value), default=np.inf)
-                found.append(nearest if value and abs(nearest - value) < tolerance else value)
-                targets += found[-1:]
-            return np.array(found)
-
-        groups = [RADII, sweep.axis] if sweep.turned else sweep.across
-        u, v = (pulled(sweep.profile[:, k], groups[k], (FACE, EXTREME)) for k in range(2))
+        us, vs = (_pulled(sweep.profile[:, k].tolist(), stops.get((groups[k], FACE), []), tolerance) for k in range(2))
         if sweep.turned:
-            place = np.concatenate([pulled(sweep.place[k : k + 1], sweep.across[k], (CENTRE,)) for k in range(2)])
+            us = [u * bool(old) for u, old in zip(us, sweep.profile[:, 0].tolist(), strict=True)]
+            pairs = zip(sweep.place.tolist(), sweep.across, strict=True)
+            place = [_pulled([value], stops.get((axis, CENTRE), []), tolerance)[0] for value, axis in pairs]
         else:
-            place = pulled(sweep.place, sweep.axis, (FACE, EXTREME))
-        moved = [Corner(point, corner.turn) for point, corner in zip((u + 1j * v).tolist(), corners, strict=True)]
-        if (sweep.turned or place[0] < place[1]) and (result := reshaped(replace(sweep, place=place), moved)):
+            place = _pulled(sweep.place.tolist(), stops.get((sweep.axis, FACE), []), tolerance)
+        moved = list(map(Corner, map(complex, us, vs), sweep.turns.tolist()))
+        if (sweep.turned or place[0] < place[1]) and (result := reshaped(replace(sweep, place=np.array(place)), moved)):
             return result
     return None
+
+
+def _pulled(values: list[float], stops: list[float], tolerance: float) -> list[float]:
+    """Each goes to the nearest of the sorted stops, if that is near, and is then a stop itself."""
+    stops, found = [-np.inf, *stops, np.inf], []
+    for value in values:
+        k = bisect(stops, value)
+        nearest = stops[k - 1] if value - stops[k - 1] < stops[k] - value else stops[k]
+        if abs(nearest - value) >= tolerance:
+            stops.insert(k, nearest := value)
+        found.append(nearest)
+    return found

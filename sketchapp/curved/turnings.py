@@ -8,7 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from sketchapp.curved.outlines import Corner, Proposal, profile_of
+from sketchapp.curved.outlines import Corner, LooseSweep, profile_of
 from sketchapp.curved.planes import Plane, Track
 from sketchapp.curved.profiles import likeliest
 from sketchapp.geometry.sweeps import Sweep
@@ -18,7 +18,7 @@ WHOLE = 4.5  # and for an outline to be a whole ball's
 LARGEST = 0.8  # radius, over the diagonal
 
 
-def turnings(plane: Plane) -> Iterator[Proposal]:
+def turnings(plane: Plane) -> Iterator[LooseSweep]:
     rims = [circle for circle in plane.circles if circle.length > LEAST_TURN * circle.radius < LEAST_TURN * LARGEST]
     for ball in plane.balls:
         if ball.length > WHOLE * ball.radius and plane.axis == 2:
@@ -34,16 +34,16 @@ def turnings(plane: Plane) -> Iterator[Proposal]:
             yield from _grooves(plane, one, rise, rims)
 
 
-def _grooves(plane: Plane, rim: Track, width: float, rims: list[Track]) -> Iterator[Proposal]:
+def _grooves(plane: Plane, rim: Track, width: float, rims: list[Track]) -> Iterator[LooseSweep]:
     """Rings of triangular section, from two like rims to a third that lies between them."""
     for third in (other for other in rims if abs(other.radius - rim.radius) > plane.reach):
         if 0.1 < (rise := plane.rise(third.origin - rim.origin) or 0) / width < 0.9:
             points = complex(rim.radius, 0), complex(rim.radius, width), complex(third.radius, rise)
             if (profile := profile_of([Corner(point, 0) for point in points], 0.0)) is not None:
-                yield Proposal(Sweep(plane.axis, True, profile, np.array([rim.origin.real, rim.origin.imag])), None)
+                yield LooseSweep(Sweep(plane.axis, True, profile, np.array([rim.origin.real, rim.origin.imag])), None)
 
 
-def _between(plane: Plane, rim: Track, other: Track) -> Iterator[Proposal]:
+def _between(plane: Plane, rim: Track, other: Track) -> Iterator[LooseSweep]:
     """A cylinder, a cone or a quarter round."""
     rise, step = plane.rise(other.origin - rim.origin), abs(other.radius - rim.radius)
     if rise is None or abs(rise) < plane.reach / 2:
@@ -56,7 +56,7 @@ def _between(plane: Plane, rim: Track, other: Track) -> Iterator[Proposal]:
             yield from _turned(plane, rim.origin, (rim.radius, 0), (other.radius, rise), turn)
 
 
-def _along_silhouettes(plane: Plane, rim: Track) -> Iterator[Proposal]:
+def _along_silhouettes(plane: Plane, rim: Track) -> Iterator[LooseSweep]:
     """A line that touches a rim touches every circle of its cylinder or cone, as far as the line goes."""
     rises = []
     for line in (*plane.rulings, *plane.lines):
@@ -79,7 +79,7 @@ def _along_silhouettes(plane: Plane, rim: Track) -> Iterator[Proposal]:
         yield from _turned(plane, rim.origin, (rim.radius, 0), (rim.radius, rise))
 
 
-def _domes(plane: Plane, rim: Track, ball: Track) -> Iterator[Proposal]:
+def _domes(plane: Plane, rim: Track, ball: Track) -> Iterator[LooseSweep]:
     rise = plane.rise(ball.origin - rim.origin)
     if rise is not None and abs(math.hypot(rim.radius, rise) - ball.radius) < 2 * plane.reach:
         for sign in (1, -1):
@@ -89,7 +89,7 @@ def _domes(plane: Plane, rim: Track, ball: Track) -> Iterator[Proposal]:
 
 def _turned(
     plane: Plane, centre: complex, first: tuple[float, float], last: tuple[float, float], turn: float = 0.0
-) -> Iterator[Proposal]:
+) -> Iterator[LooseSweep]:
     """Each end is a radius and a level. A positive turn bulges outwards."""
     is_cylinder, rise = first[0] == last[0] and not turn, last[1]
     low, high = sorted((complex(*first), complex(*last)), key=lambda end: end.imag)
@@ -98,4 +98,4 @@ def _turned(
     corners = [Corner(1j * low.imag, 0), Corner(low, turn), Corner(high, 0), Corner(1j * high.imag, 0)]
     if (profile := profile_of(corners, 0.0)) is not None:
         sweep = Sweep(plane.axis, True, profile, np.array([centre.real, centre.imag]))
-        yield Proposal(sweep, rise if is_cylinder else None)
+        yield LooseSweep(sweep, rise if is_cylinder else None)

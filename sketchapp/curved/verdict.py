@@ -9,7 +9,7 @@ from sketchapp.curved.conditions import CENTRE, offsets_of
 from sketchapp.curved.csg import NO_FACE, bounds, contains, packed
 from sketchapp.curved.edges import FACES, POINT, PROBE
 from sketchapp.curved.ink import SPACING
-from sketchapp.curved.readings import MISSED, Reading
+from sketchapp.curved.readings import MISSED, Redrawing
 from sketchapp.curved.tracing import Tracing
 from sketchapp.geometry.arrays import Flags, Floats, norms
 from sketchapp.geometry.problem import Problem, Status
@@ -22,11 +22,11 @@ LOOSE = 3  # reaches
 Verdict = tuple[Status, tuple[Problem, ...]]
 
 
-def is_likeness(reading: Reading) -> bool:
+def is_likeness(reading: Redrawing) -> bool:
     return reading.unexplained < MOST_LEFT * reading.tracing.ink.lengths.sum()
 
 
-def verdict_on(reading: Reading, noise: float) -> Verdict:
+def verdict_on(reading: Redrawing, noise: float) -> Verdict:
     tracing, ink = reading.tracing, reading.tracing.ink
     missed, whole = (np.bincount(ink.curves, ink.lengths * share) for share in (reading.match.ink_misses > MISSED, 1))
     stray = missed > np.maximum(STRAY * whole, 2 * tracing.reach)
@@ -84,7 +84,7 @@ def _marking(message: str, tracing: Tracing, curves: Flags) -> Problem:
     return Problem(message, edges=edges, arcs=tuple(np.flatnonzero(arcs).tolist()))
 
 
-def _has_unseen_floor(reading: Reading) -> bool:
+def _has_unseen_floor(reading: Redrawing) -> bool:
     """Whether a hole stops short, with no dashed lines to say so. Its floor would look the same as a narrower hole."""
     for sweep in reading.sweeps:
         if sweep.turned and not sweep.adds and not reading.tracing.shows_hidden:
@@ -95,10 +95,10 @@ def _has_unseen_floor(reading: Reading) -> bool:
     return False
 
 
-def _has_lone_circle(reading: Reading) -> bool:
+def _has_lone_circle(reading: Redrawing) -> bool:
     """Whether there is a cut of which only one end is drawn, and nothing else in the drawing tells what it is.
 
-    A hole that is coaxial with a boss or a round end is no lone circle, and nor is one beside a hole that shows its depth.
+    A hole is no lone circle if it is coaxial with a boss or a round end, or if another hole shows its depth.
     """
     samples, drawn, levels = reading.samples, reading.match.line_misses < MISSED, reading.levels
     owners, is_lone = np.searchsorted(offsets_of(reading.sweeps), levels.columns[:, 0], "right") - 1, False

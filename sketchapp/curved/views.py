@@ -12,6 +12,7 @@ from scipy.spatial.transform import Rotation
 
 from sketchapp.curved.tracing import Tracing, circles_through, lines_through
 from sketchapp.geometry.arrays import Floats, norms, unit
+from sketchapp.geometry.camera import Projection
 
 EDGE_ON = 0.06  # no axis is nearer to the page than this sine
 MOST_DIRECTIONS, MOST_ELLIPSES = 6, 4
@@ -21,7 +22,7 @@ ACROSS = np.array([[1, 2], [2, 0], [0, 1]])
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class ParallelView:
     """Takes the body's frame to the page: `matrix @ point + shift`."""
 
     matrix: Floats  # (2, 3)
@@ -41,15 +42,16 @@ class View:
         """(2, 2): takes coordinates across an axis to the page."""
         return self.matrix[:, ACROSS[axis]]
 
-    def moved(self, turn: Floats, step: Floats) -> View:
+    def moved(self, turn: Floats, step: Floats) -> ParallelView:
         """With the body turned by a rotation vector, and then shifted on the page."""
         return replace(self, matrix=self.matrix @ Rotation.from_rotvec(turn).as_matrix(), shift=self.shift + step)
 
 
-def likely_views(tracing: Tracing, count: int) -> list[View]:
+def likely_views(tracing: Tracing, count: int, camera: str = "auto") -> list[ParallelView]:
     """Up to `count` distinct views, best first. The third axis of each is the one that points most nearly up."""
     directions, rims = _directions(tracing), _rims(tracing)
-    matrices = np.array([*_orthographic(directions, rims), *_oblique(directions, tracing)])
+    oblique = [] if camera == Projection.ORTHOGRAPHIC else list(_oblique(directions or [ASLANT], tracing))
+    matrices = np.array(oblique if camera == Projection.OBLIQUE else [*_orthographic(directions, rims), *oblique])
     matrices = matrices[np.abs(unit(np.cross(matrices[:, 0], matrices[:, 1]))).min(axis=1) > EDGE_ON]
     scores, found = _agreement(matrices, tracing), []
     while len(found) < count and np.isfinite(scores).any():
@@ -57,7 +59,7 @@ def likely_views(tracing: Tracing, count: int) -> list[View]:
         alike = np.minimum(_unlikeness(matrices, best), _unlikeness(matrices, matrices[scores.argmax()]))
         scores[alike < 0.01 + 20 * tracing.noise] = -np.inf
         columns = best[:, np.argsort(np.abs(unit(best.T)[:, 1]))]
-        found.append(View(columns * np.where(columns[1] < 0, -1, 1), np.zeros(2)))
+        found.append(ParallelView(columns * np.where(columns[1] < 0, -1, 1), np.zeros(2)))
     return found
 
 
@@ -131,7 +133,7 @@ def _agreement(matrices: Floats, tracing: Tracing) -> Floats:
 
 def _polished(matrix: Floats, tracing: Tracing) -> Floats:
     """By a pattern search over small turns, since a hand's directions and ellipses disagree."""
-    if View(matrix, np.zeros(2)).is_oblique or not tracing.is_rough:
+    if ParallelView(matrix, np.zeros(2)).is_oblique or not tracing.is_rough:
         return matrix
     turns = np.vstack([np.zeros(3), np.eye(3), -np.eye(3)])
     for size in (0.04, 0.04, 0.02, 0.02, 0.01, 0.01, 0.005):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class Sweep:
     def across(self) -> list[int]:
         return [(self.axis + 1) % 3, (self.axis + 2) % 3]
 
-    @property
+    @cached_property
     def turns(self) -> Floats:
         """(n,): the anticlockwise angle that each side turns through, which is 0 if it is straight."""
         corners, centres, radii = self.profile[:, CORNER], self.profile[:, CENTRE], self.profile[:, RADIUS]
