@@ -31,7 +31,8 @@ def runs_round(drawing: Drawing) -> list[Run] | None:
     if not (drawing.arcs and 1 < count <= MOST_SIDES) or any(arc.closed for arc in drawing.arcs):
         return None
     strokes = [
-        [Run(np.linspace(*drawing.vertices[list(line)], 3), line)] for line in map(tuple, drawing.edges.tolist())
+        [Run(np.linspace(drawing.vertices[line[0]], drawing.vertices[line[1]], 3), line)]
+        for line in map(tuple, drawing.edges.tolist())
     ]
     strokes += map(_circular, drawing.arcs)
     ends = np.array([point for runs in strokes for point in (runs[0].points[0], runs[-1].points[-1])])

@@ -9,6 +9,7 @@ import shapely
 
 from sketchapp.cad import kernel, measure
 from sketchapp.cad.callouts import ARROW, arrowhead, broken_at_figures, callout
+from sketchapp.cad.drawn_circles import Circled, circles_of
 from sketchapp.cad.measure import axis_of
 from sketchapp.cad.outlines import outlines
 from sketchapp.cad.page import LETTER_WIDTH, Mark, Page, PageArc, PageStroke, Style, Text, fitted, moved
@@ -17,8 +18,9 @@ from sketchapp.cad.section import CUT, sectioned
 from sketchapp.cad.spans import Span, alike_sites, spans_of
 from sketchapp.geometry.arrays import Floats, unit
 from sketchapp.geometry.design import Angle, Size
+from sketchapp.geometry.drawn import Drawn
 from sketchapp.geometry.features import Blend, Cut, Hole, Hollow, Revolve, Rib, Round, Split
-from sketchapp.geometry.lengths import number_in
+from sketchapp.geometry.lengths import number_in, text_in
 
 WIDTH, HEIGHT, MARGIN, TITLE_HEIGHT = 297.0, 210.0, 10.0, 16.0
 LONGEST_TITLE = 70
@@ -56,8 +58,13 @@ class _Sheet:
         self.shape = kernel.together([body.shape for body in part.build.bodies])
         self.low, self.high = box = kernel.bounds(self.shape)
         self.alike = alike_sites(part)
-        self.centres = np.reshape([site.frame.origin for sites in self.alike.values() for site in sites], (-1, 3))
-        self.corners = self.solid.vertices[np.unique(self.solid.edges)]
+        self.circles = circles_of(self.solid)
+        self.bores = [(axis, site.frame.origin) for (*_, axis), sites in self.alike.items() for site in sites]
+        self.bores += [(axis, c.centre) for (_, axis), own in self.circles.items() for c in own if c.centre is not None]
+        self.centres = np.reshape([centre for _, centre in self.bores], (-1, 3))
+        self.corners = self.solid.vertices[
+            np.unique(self.solid.true_edges if len(self.solid.true_edges) else self.solid.edges)
+        ]
         features = self.solid.design.active
         self.notes = [each.label(self.unit) for each in features if isinstance(each, Hollow | Split)]
         lips = (each for each in features if isinstance(each, Split) and each.lip)
@@ -65,7 +72,9 @@ class _Sheet:
         self.notes += dict.fromkeys(
             f"{each.noun}s {each.label(self.unit)}" for each in features if isinstance(each, Blend)
         )
-        self.has_section = any(map(_has_an_inside, features))
+        chamfers = (step for step in self.solid.drawn if step.noun == "chamfer")
+        self.notes += dict.fromkeys(f"chamfers {text_in(self.unit, step.measures[0].value)}" for step in chamfers)
+        self.has_section = any(map(_has_an_inside, (*features, *(self.solid.drawn if self.solid.curved else ()))))
         spans = spans_of(part, box)
         width, depth, height = self.high - self.low
         for self.scale in SCALES:
@@ -186,9 +195,7 @@ class _Sheet:
     def _section(self) -> Iterator[Mark]:
         """Seen from the right, through as many centres as one plane can pass, or else through the middle."""
         middle = (self.low[0] + self.high[0]) / 2
-        passed = Counter(
-            site.frame.origin[0].round(4) for (*_, axis), sites in self.alike.items() for site in sites if axis
-        )
+        passed = Counter(centre[0].round(4) for axis, centre in self.bores if axis)
         level = max(passed, key=lambda x: (passed[x], -abs(x - middle)), default=middle)
         level = level if self.low[0] + 1e-3 < level < self.high[0] - 1e-3 else middle
         bodies, box = sectioned(self.part.build.bodies, np.eye(3)[0], level), self.views[3]
@@ -212,26 +219,36 @@ class _Sheet:
 
     def _call_out(self, marks: list[Mark]) -> None:
         """Adds centre marks, and one note for each size of feature."""
-        sheet = np.array([[MARGIN, MARGIN + TITLE_HEIGHT], [WIDTH - MARGIN, HEIGHT - MARGIN]])
         for (noun, label, axis), sites in self.alike.items():
-            feature, view = sites[0].feature, next((view for view in VIEWS if view.depth == axis), None)
+            feature = sites[0].feature
             lines = label.replace(f" {self.unit}", "").replace(", through", " through").split(", ")
             lines[0] += " through" * (isinstance(feature, Hole) and not feature.depth)
-            lines[0] = f"{len(sites)}× " * (len(sites) > 1) + f"{noun} " * (not isinstance(feature, Round)) + lines[0]
-            if view is None:
-                self.notes.append(f"slanted {', '.join(lines)}")
-                continue
-            for site in () if isinstance(feature, Rib) else sites:
-                arms = np.diag(np.abs(site.ring @ site.frame.axes[:2]).max(axis=0)[list(view.axes)] * self.scale + 2)
-                centre = self._on(view, site.frame.origin)
-                marks += [PageStroke(centre + np.outer([-1, 1], arm), Style.CENTRE) for arm in arms]
-            rims = [self._on(view, site.frame.at(site.ring)) for site in sites]
-            marks += (note := callout(lines, rims, marks, self.views, sheet))
-            self.notes += [] if note else [", ".join(lines)]
+            lines[0] = f"{noun} " * (not isinstance(feature, Round)) + lines[0]
+            is_rib = isinstance(feature, Rib)
+            self._note(
+                marks, lines, axis, [Circled(s.frame.at(s.ring), None if is_rib else s.frame.origin) for s in sites]
+            )
+        for (words, axis), circles in self.circles.items():
+            self._note(marks, list(words), axis, circles)
+
+    def _note(self, marks: list[Mark], lines: list[str], axis: int | None, things: list[Circled]) -> None:
+        lines[0] = f"{len(things)}× " * (len(things) > 1) + lines[0]
+        if (view := next((view for view in VIEWS if view.depth == axis), None)) is None:
+            self.notes.append(f"slanted {', '.join(lines)}")
+            return
+        for ring, centre in things:
+            if centre is not None:
+                arms = np.diag(np.abs(ring - centre).max(axis=0)[list(view.axes)] * self.scale + 2)
+                marks += [PageStroke(self._on(view, centre) + np.outer([-1, 1], arm), Style.CENTRE) for arm in arms]
+        sheet = np.array([[MARGIN, MARGIN + TITLE_HEIGHT], [WIDTH - MARGIN, HEIGHT - MARGIN]])
+        marks += (note := callout(lines, [self._on(view, thing.ring) for thing in things], marks, self.views, sheet))
+        self.notes += [] if note else [", ".join(lines)]
 
 
 def _has_an_inside(feature: object) -> bool:
     """Whether hidden lines alone would explain it poorly."""
+    if isinstance(feature, Drawn):
+        return feature.noun in ("dimple", "groove") or (feature.noun == "hole" and len(feature.measures) > 1)
     if isinstance(feature, Hole):
         return bool(feature.depth or feature.mouth > feature.diameter)
     return isinstance(feature, Hollow | Revolve) or (

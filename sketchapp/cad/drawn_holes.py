@@ -27,10 +27,10 @@ ALIKE = 2.5  # errors: sizes and places that differ by no more are the same
 OVAL = 0.3  # of its radius: a circle that is drawn with no foreshortening is off by nearly this
 EDGE_ON = 0.05  # the sine of the angle at which a face is seen, below which it shows no circle
 MOST_ARCS = 1000
-UNSEEN = "No far rim shows how deep this hole is, so it goes through"
-NOT_ROUND = "This ellipse is only roughly a circle on its face"
-NO_SIDE = "This line is not the side of a hole, so it is left out"
-LEFT_OVER = "This curve is not the rim of a hole in any face, so it is left out"
+UNSEEN = "The far end of a hole is out of sight, so its depth is a guess"
+NOT_ROUND = "The marked ellipses are only roughly circles on their faces"
+NO_SIDE = "The marked lines are not the sides of a hole, so they are left out"
+LEFT_OVER = "The marked curves are not the rims of holes, so they are left out"
 
 
 @dataclass(frozen=True, eq=False)

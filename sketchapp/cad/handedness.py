@@ -12,8 +12,9 @@ ALIKE = 2e-4  # of the diagonal: two images of a curved face may be cut into dif
 
 
 def is_a_guess(drawing: Drawing, part: Part) -> bool:
-    """Dashes, lines left out and perspective all tell near from far; and it matters only if the two parts differ."""
-    told = drawing.hidden.any() or part.source.inferred or part.source.camera.convergence
+    """Returns whether its mirror image differs, and no dash, curve, missing line or perspective rules that out."""
+    solid = part.source
+    told = drawing.hidden.any() or solid.inferred or solid.camera.convergence or solid.curved
     return not told and not _is_its_own_mirror_image(part)
 
 

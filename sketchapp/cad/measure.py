@@ -83,6 +83,21 @@ def measure_of(size: Size, solid: Solid) -> DrawnSize:
     return step.measure(size.name)
 
 
+def spans_round(size: Size, solid: Solid) -> Floats:
+    """Returns the (k, 2, 3) ends of a drawn length, at each side of what has it. A diameter or a radius has none."""
+    span, curved = measure_of(size, solid).span, solid.curved
+    if span is None or curved is None:
+        return np.empty((0, 2, 3))
+    step, (axis, *levels) = next(step for step in solid.drawn if step.name == size.of), span
+    own = np.array([key in step.faces for key in curved.keys])[curved.patches]
+    points = curved.in_body(solid.vertices[np.concatenate([solid.faces[face][0] for face in np.flatnonzero(own)])])
+    others = np.delete(np.eye(3), axis, axis=0)
+    ways = np.vstack([-others, others]) + 1e-4 * np.vstack([others[::-1], -others[::-1]])  # a block gives each corner
+    ends = points[(points @ ways.T).argmax(axis=0), None].repeat(2, axis=1)
+    ends[..., axis] = levels
+    return curved.in_solid(ends)
+
+
 def _along_an_axis(curved: Curved, start: Floats, end: Floats) -> Floats:
     """Returns the end of a line as if it ran exactly along the body's axis that it follows on the page, if any.
 

@@ -25,7 +25,7 @@ from sketchapp.curved.conditions import (
 )
 from sketchapp.geometry.arrays import Flags, Floats, diagonal, norms
 from sketchapp.geometry.design import Angle, Dimension, Size
-from sketchapp.geometry.drawn import Terms
+from sketchapp.geometry.drawn import DrawnSize, Terms
 from sketchapp.geometry.solid import Solid
 from sketchapp.geometry.sweeps import CORNER, RADIUS, Sweep
 from sketchapp.jobs.cancel import Checkpoint
@@ -148,20 +148,24 @@ class SweepDriver:
             raise KeyError
         moved = np.vecdot(numbers[levels.columns], levels.factors)
 
+        def along(axis: int, values: Floats, before: Floats, after: Floats) -> Floats:
+            order = np.flatnonzero(levels.groups == axis)[np.argsort(before[levels.groups == axis])]
+            return values + np.interp(values, before[order], (after - before)[order])
+
         def carried(points: Floats, before: Floats, after: Floats) -> Floats:
-            points = curved.in_body(points)
-            for axis in range(3):
-                order = np.flatnonzero(levels.groups == axis)[np.argsort(before[levels.groups == axis])]
-                points[:, axis] += np.interp(points[:, axis], before[order], (after - before)[order])
-            return curved.in_solid(points)
+            columns = [along(axis, values, before, after) for axis, values in enumerate(curved.in_body(points).T)]
+            return curved.in_solid(np.column_stack(columns))
+
+        def resized(size: DrawnSize) -> DrawnSize:
+            if size.span:
+                low, high = along(size.span[0], np.array(size.span[1:]), levels.values, moved).tolist()
+                size = size._replace(span=(size.span[0], low, high))
+            return size._replace(value=_value(size.terms, numbers))
 
         own = carried(solid.vertices[: curved.own], levels.values, moved)
         gaps = norms(own[:, None] - facets.mesh.vertices) / diagonal(facets.box) / 10
         new = facets.solid(own, np.where(np.isin(np.arange(len(own)), solid.edges)[:, None], gaps, np.inf), keys)
-        drawn = tuple(
-            replace(step, measures=tuple(size._replace(value=_value(size.terms, numbers)) for size in step.measures))
-            for step in solid.drawn
-        )
+        drawn = tuple(replace(step, measures=tuple(map(resized, step.measures))) for step in solid.drawn)
         undriven = np.vstack([solid.vertices[: curved.own], carried(new.vertices[curved.own :], moved, levels.values)])
         solid = replace(solid, vertices=new.vertices, edges=new.edges, faces=new.faces, curved=new.curved)
         return replace(solid, drawn=drawn, undriven=undriven)

@@ -35,8 +35,12 @@ def shape_of(sweeps: Sequence[Sweep]) -> kernel.Shape:
 def solid_of(body: SweptBody, drawing: Drawing) -> Solid:
     """Returns the solid, whose first vertices are the drawing's. Raises ValueError unless it is one valid piece."""
     facets = Approximation.of(body)
-    keys, steps = steps_of(body.sweeps, facets.sources)
     mesh, seen = facets.mesh, body.camera.project(facets.mesh.vertices)
+    corners, firsts = (mesh.corners - body.origin) @ body.axes.T, np.unique(mesh.patches, return_index=True)[1]
+    boxes = np.stack(
+        [np.minimum.reduceat(corners.min(axis=1), firsts), np.maximum.reduceat(corners.max(axis=1), firsts)], 1
+    )
+    keys, steps = steps_of(body.sweeps, facets.sources, boxes)
     for place, step in enumerate(steps):
         telling = [face for size in step.measures for face in size.faces] or step.faces  # flat ones may run on
         points = seen[mesh.triangles[np.array([key in telling for key in keys])[mesh.patches]].ravel(), :2]

@@ -134,6 +134,13 @@ def _curved(body: BodyFields, fields: CurvedFields) -> Curved:
     sizes, facets = [size for step in body.drawn for size in step.measures], [face.facets for face in fields.faces]
     is_sound = np.allclose(axes @ axes.T, np.eye(3)) and sum(facets) == len(body.faces) and all(facets)
     is_sound &= all(0 < len(size.terms) <= 6 and all(0 <= k < count for k, _ in size.terms) for size in sizes)
+    is_sound &= all(size.span[0] in range(3) for size in sizes if size.span)
+    named = {face for size in sizes for face in size.faces}.union(*(step.faces for step in body.drawn))
+    is_sound &= named <= {face.name for face in fields.faces} and all(step.faces for step in body.drawn)
+    is_sound &= all(
+        index < len(sweeps) and side < len(sweeps[index].profile) + 2
+        for index, side in (face.source for face in fields.faces)
+    )
     if not is_sound or fields.own > len(body.vertices):
         raise ValueError(f"body: its sweeps do not match its faces; {ADVICE}")
     keys, sources, flat = zip(*((face.name, face.source, face.flat) for face in fields.faces), strict=True)

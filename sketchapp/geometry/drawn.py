@@ -26,6 +26,7 @@ class DrawnSize(NamedTuple):
     value: float  # in the solid's units
     faces: tuple[Made, ...] = ()  # the round faces whose size it is
     terms: Terms = ()  # on a curved solid
+    span: tuple[int, float, float] | None = None  # of a length: an axis, and its two levels in the body's frame
 
 
 @dataclass(frozen=True)

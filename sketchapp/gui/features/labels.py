@@ -14,6 +14,7 @@ from sketchapp.cad.sites import Site
 from sketchapp.geometry.arrays import Floats, unit
 from sketchapp.geometry.design import Angle, Dimension, Distance, Size
 from sketchapp.geometry.features import Feature, Hollow, Rib, Split
+from sketchapp.geometry.lengths import text_in
 from sketchapp.geometry.naming import Made
 from sketchapp.geometry.segments import around
 from sketchapp.gui.features.pick_model import PickModel
@@ -46,18 +47,21 @@ def standing(part: PickModel) -> Iterator[Tag]:
 
 def guesses(part: PickModel) -> list[Tag]:
     """Of the drawn body's sizes that have not been typed."""
-    tags = []
+    tags: dict[object, Tag] = {}
     for guess in guessed_dimensions(part.model.placed):
         with suppress(ValueError):  # a feature has taken its face away
-            tags.append(dimension_tag(part, guess))
-    return [tag._replace(text=f"≈ {tag.text}", guess=True) for tag in tags]
+            tag = dimension_tag(part, guess)
+            tags.setdefault(tag.text if tag.aside else guess, tag)  # one label does for round things that are alike
+    return [tag._replace(text=f"≈ {tag.text}", guess=True) for tag in tags.values()]
 
 
 def dimension_tag(part: PickModel, item: Dimension) -> Tag:
     """Raises ValueError if it has no place on the solid."""
     solid, text, reach = part.solid, item.label(part.unit), STAND_OFF * np.linalg.norm(part.size)
     if isinstance(item, Size):
-        return Tag(text, _on_drawn_face(part, item), item=item, aside=True)
+        if not len(spans := measure.spans_round(item, solid)):
+            return Tag(text, _on_drawn_face(part, item), item=item, aside=True)
+        return _beside(text_in(part.unit, item.value), item, list(spans), reach)
     if isinstance(item, Angle):
         apex, ways = solid.vertices[item.first[0]], [measure.vector(solid, edge) for edge in (item.first, item.second)]
         arc = apex + reach * unit(np.linspace(unit(ways[0]), unit(ways[1]), 17))
@@ -65,10 +69,15 @@ def dimension_tag(part: PickModel, item: Dimension) -> Tag:
     start, end = measure.ends_of(item, solid)
     if isinstance(item, Distance):
         return Tag(text, (start + end) / 2, ((start, end),), item)
+    return _beside(text, item, _likes(part, start, end), reach)
+
+
+def _beside(text: str, item: Dimension, spans: list[Floats], reach: float) -> Tag:
+    """Returns a dimension line that may stand off in any direction from any of some (2, 3) parallel spans."""
     first, *others = (
         Tag(text, (a + b) / 2 + away, ((a, a + 1.15 * away), (b, b + 1.15 * away), (a + away, b + away)), item)
-        for a, b in _likes(part, start, end)
-        for away in reach * _square_to(end - start)
+        for a, b in spans
+        for away in reach * _square_to(b - a)
     )
     return first._replace(places=tuple(others))
 

@@ -86,7 +86,7 @@ class Overlay(QWidget):
     def _set_layers(self) -> None:
         part, pick, colour = self._feedback.part, self._feedback.hovered, theme().highlight
         layers = dict.fromkeys(("outlines on faces", "pointed face", "pointed edges", "pointed corner", "drawn body"))
-        if part and (rings := [around(site.frame.at(site.ring)) for site in part.markings]):
+        if part and (rings := [around(site.frame.at(site.ring)) for site in (*part.markings, *part.undrilled)]):
             layers["outlines on faces"] = Lines(part.to_view(np.vstack(rings)), theme().accent, 2.4, hidden_opacity=0.4)
         if part and pick:
             if pick.face and not pick.marking:

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from sketchapp.cad.frames import FaceFrame
-from sketchapp.cad.sites import Site
+from sketchapp.cad.sites import Site, site_of
 from sketchapp.geometry.arrays import Floats, Ints
 from sketchapp.geometry.design import Size
 from sketchapp.geometry.drawn import Drawn
-from sketchapp.geometry.features import Feature, Marking
+from sketchapp.geometry.features import Feature, Hole, Marking
 from sketchapp.geometry.naming import EdgeName, FaceName, Made
 from sketchapp.gui.features.page_map import PageMap
 from sketchapp.gui.features.results import Finished
@@ -64,6 +65,15 @@ class PickModel:
     def markings(self) -> list[Site]:
         sites = (site for name, own in self.finished.sites.items() for site in own if site.by == name)
         return [site for site in sites if isinstance(site.feature, Marking)]
+
+    @cached_property
+    def undrilled(self) -> list[Site]:
+        """The drawn holes that are suppressed, whose circles then only mark their faces."""
+        sites = []
+        for hole in self.design.of_kind(Hole):
+            with suppress(ValueError):  # it has no place
+                sites += [site_of(hole, self.datums)] if hole.drawn and hole.suppressed else []
+        return sites
 
     def patches_of(self, face: FaceName | None) -> list[int]:
         return [patch for patch, name in enumerate(self.finished.names) if name == face]

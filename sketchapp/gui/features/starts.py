@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from sketchapp.cad.guesses import round_number
+from sketchapp.cad.guesses import OUTLINE, round_number
 from sketchapp.geometry.design import Dimension, Item, Size
 from sketchapp.geometry.drawn import Drawn
 from sketchapp.geometry.features import (
@@ -17,6 +17,7 @@ from sketchapp.geometry.features import (
     Fillet,
     Hole,
     Hollow,
+    Marking,
     Pad,
     Placed,
     Revolve,
@@ -24,6 +25,7 @@ from sketchapp.geometry.features import (
     Split,
 )
 from sketchapp.geometry.naming import Between, FaceName, Made
+from sketchapp.geometry.outlines import Circle
 from sketchapp.geometry.patterns import Pattern
 from sketchapp.gui.features import anchors
 from sketchapp.gui.features.drafts import BlendDraft, Draft, LostDraft, PlacedDraft, with_offsets
@@ -72,6 +74,18 @@ def new_round(kind: type[Hole] | type[Boss], part: PickModel, pick: Pick) -> Dra
             again = tuple(zip(dict(offsets), (np.sign(now) * best).tolist(), strict=True))
             return PlacedDraft(part, with_offsets(item, again, ()))
     return PlacedDraft(part, with_offsets(item, offsets))
+
+
+def drilling(part: PickModel, pick: Pick) -> tuple[Feature | None, Hole] | None:
+    """Returns the feature to replace, and the hole that a click within a circle on a face makes of that circle."""
+    marking = pick.marking.feature if pick.marking else None
+    if isinstance(marking, Hole):
+        return marking, replace(marking, suppressed=False)
+    if not (isinstance(marking, Marking) and isinstance(circle := marking.outline, Circle)):
+        return None
+    guessed = [size.removeprefix(OUTLINE) for size in marking.guessed]
+    hole = Hole(marking.face, circle.diameter, offsets=circle.offsets, name=_name(part, Hole), guessed=tuple(guessed))
+    return marking if marking in part.design.items else None, hole
 
 
 def new_hollow(part: PickModel, pick: Pick) -> Draft:

@@ -105,10 +105,11 @@ class Tags(QObject):
 
     def _in_the_clear(self, part: PickModel, tag: Tag, outline: shapely.Geometry) -> Tag:
         places = (tag, *tag.places)
-        pixels = self._view.project(part.to_view(np.array([place.at for place in places])))[0]
-        clearances = np.minimum(shapely.distance(outline, shapely.points(pixels)), WELL_CLEAR)
-        in_sight = ((pixels > BARS[:2]) & (pixels < np.subtract(self._view.size().toTuple(), BARS[2:]))).all(axis=1)
-        best = places[(clearances * in_sight).argmax()]
+        points = np.array([[place.at, *place.lines[-1]] for place in places])  # the label, and its line's ends
+        pixels = self._view.project(part.to_view(points.reshape(-1, 3)))[0].reshape(-1, 3, 2)
+        clearances = np.minimum(shapely.distance(outline, shapely.points(pixels[:, 0])), WELL_CLEAR)
+        in_sight = (pixels > BARS[:2]) & (pixels < np.subtract(self._view.size().toTuple(), BARS[2:]))
+        best = places[(clearances + WELL_CLEAR * in_sight.all(axis=2).sum(axis=1)).argmax()]
         return tag._replace(at=best.at, lines=best.lines)
 
     def _place(self, part: PickModel, worded: list[Tag], top: int, bottom: int) -> None:

@@ -37,7 +37,7 @@ C, Align = Command, Qt.AlignmentFlag
 HINTS = {
     C.DIMENSION: "Click an edge or a round face and type its size, or click two edges, faces or corners.",
     C.MEASURE: "Point at an edge or a face. Click one part, then point at another, for a distance or an angle.",
-    C.HOLE: "Click a flat face, or the top of a boss, where the hole goes.",
+    C.HOLE: "Click a flat face, the top of a boss or a circle drawn on a face, where the hole goes.",
     C.BOSS: "Click a flat face where the round boss goes.",
     C.FILLET: "Click the edges to round, or a face for all of its edges.",
     C.CHAMFER: "Click the edges to bevel, or a face for all of its edges.",
@@ -169,8 +169,9 @@ class PartTools(QObject):
     def _read_outlines(self) -> None:
         if (part := self.rebuilder.part) and not self._session.model_is_stale:
             part.drawn_outlines = []
-            if self.tool in (C.EXTRUDE_TOOL, C.REVOLVE):
+            if self.tool in (C.EXTRUDE_TOOL, C.REVOLVE, C.HOLE):
                 part.drawn_outlines = from_page.outlines_drawn(part, self._canvas)
+                part.drawn_outlines += part.undrilled * (self.tool is C.HOLE)
 
     def _put_down(self) -> None:
         if self.tool in PART_TOOLS:
@@ -221,6 +222,8 @@ class PartTools(QObject):
             self._picks = []
         elif pick is None:
             self._drop()
+        elif tool is C.HOLE and (change := starts.drilling(part, pick)):
+            self._make(*change)
         elif tool in STARTS:
             self._open(STARTS[tool](part, pick))
         elif tool in (C.MEASURE, C.REVOLVE):

@@ -295,3 +295,18 @@ def test_a_drawn_hole_takes_a_diameter_and_one_click_makes_it_a_marking(maker):
     assert maker.volume == approx(5000 - 5 * pi * (4 + 9))
     maker.click_row(2, on_dot=True)
     assert maker.volume == approx(5000 - 5 * pi * 4)
+    maker.key("O")
+    maker.click_part((30, 12.5, 5))
+    assert maker.volume == approx(5000 - 5 * pi * (4 + 9))
+
+
+def test_a_rough_loop_is_a_marking_until_the_hole_tool_clicks_it(maker):
+    maker.open(SIZED)
+    maker.key("B")
+    turns = np.linspace(0, 2 * pi, 40)
+    maker.on_page.trace(maker.pixel(np.c_[20 + 6 * np.cos(turns), 20 + 6 * np.sin(turns), 25 + 0 * turns], True))
+    maker.key("O")
+    assert maker.volume == approx(BLOCK)
+    maker.click_part((20, 20, 25))
+    assert maker.volume == approx(BLOCK - 25 * pi * 36, rel=0.01)
+    assert [type(feature) for feature in maker.features] == [Hole]
