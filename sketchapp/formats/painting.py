@@ -1,7 +1,7 @@
 """The way of painting that SVG and PDF share: shapes that are filled, stroked and clipped, and the lines they show."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -57,9 +57,12 @@ def visible_paths(painted: Sequence[Painted]) -> tuple[list[vectors.Path], list[
 
 def transformed(subpaths: list[Subpath], affine: Floats) -> list[Subpath]:
     """The (3, 2) rows are where x, y and the origin go."""
-    moved = [[segment @ affine[:2] + affine[2] for segment in subpath] for subpath in subpaths]
-    if not all((np.abs(np.concatenate(subpath)) < MAX_COORDINATE**0.5).all() for subpath in moved):
-        raise Refusal("some of its coordinates are not usable numbers")
+    moved = []
+    for subpath in subpaths:
+        points = np.concatenate(subpath) @ affine[:2] + affine[2]
+        if not (np.abs(points) < MAX_COORDINATE**0.5).all():
+            raise Refusal("some of its coordinates are not usable numbers")
+        moved.append([points[first:last] for first, last in pairwise(accumulate(map(len, subpath), initial=0))])
     return moved
 
 

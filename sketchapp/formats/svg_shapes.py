@@ -35,6 +35,7 @@ ACROSS, DOWN = ("x", "x1", "x2", "cx", "rx", "r", "width"), ("y", "y1", "y2", "c
 PLACES = {"left": "0%", "top": "0%", "center": "50%", "right": "100%", "bottom": "100%"}
 PART_CHARACTERS = 100  # so much text counts as a part, since it is parsed again at each use
 NUMBER = re.compile(r"(?=[-+.\d])[-+]?(?:\d*\.\d+|\d+)(?:[eE][-+]?\d+)?")
+POLYLINE = re.compile(r"\s*M[-\d.,\sL]*")
 GREY = (0.5, 0.5, 0.5)  # stands for a gradient or a pattern
 
 
@@ -132,6 +133,10 @@ class _SvgReader:
     def _subpaths(self, element: Element) -> list[Subpath]:
         data = element.get("d", "") + element.get("points", "")
         self._budget.spend(least := _fewest_segments(data))  # before the slow work of parsing it
+        if tag_of(element) == "path" and POLYLINE.fullmatch(data) and len(numbers := _numbers(data)) % 2 == 0:
+            points = np.reshape(numbers, (-1, 2))  # a pen's stroke, read ten times as fast as by the full parser
+            sides = np.stack([points[:-1], points[1:]], axis=1)[np.diff(points, axis=0).any(axis=1)]
+            return [list(sides)] if len(sides) else []
         if tag_of(element) == "path":
             outline = svgelements.Path(data)
         else:

@@ -14,7 +14,7 @@ from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Floats, diagonal, norms, unit
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.segments import cross
-from sketchapp.vectorise.cutting import Noise, PathCut, Piece, cut, saving
+from sketchapp.vectorise.cutting import Noise, PathCut, Piece, cut, is_one_piece, saving
 from sketchapp.vectorise.figure import annotations_among, lone_loops, path_of
 from sketchapp.vectorise.ink import Ink, InkStroke, size_of
 from sketchapp.vectorise.splicing import spliced, with_dashes_joined
@@ -27,10 +27,11 @@ BROAD = 0.02  # a pen's width
 FACET = 0.05  # the longest side of a flattened curve
 STEP = 0.005  # between the points of a rough stroke
 SPAN = 0.06  # over which a hand's error persists
-STEADIEST, USUAL, COARSEST = 0.002, 0.003, 0.011  # the spread of that error
+STEADIEST, COARSEST = 0.0022, 0.011  # the spread of that error
 DRIFT = 0.003  # how far even a steady hand misplaces a whole stroke
 
 SMALL_SPREAD = 0.025  # of a stroke's own diagonal: a small one is drawn more carefully
+BOWS = np.radians([25, 40])  # how far a steady hand's line may turn, and a sloppy one's
 CAUTION = 1.4  # a fit hides some of the noise
 
 
@@ -68,7 +69,7 @@ def curved_drawing(
     if not rough and _is_precise(strokes, size):
         return neat_reading(_precise_pieces(strokes, size), 0.0, 4 * TOUCHING * size)
     least = min(max(STEADIEST * size, _coarseness(strokes)), COARSEST * size)
-    spread = max(least, USUAL * size)
+    spread = least
     for _ in range(3):
         noises = [_noise_of(stroke, spread, size) for stroke in strokes]
         cuts = [cut(stroke.path, noise, stroke.hidden) for stroke, noise in zip(strokes, noises, strict=True)]
@@ -129,7 +130,8 @@ def _corners(path: Floats) -> Floats:
 
 def _noise_of(stroke: InkStroke, spread: float, size: float) -> Noise:
     own = diagonal(stroke.path)
-    return Noise(min(spread, SMALL_SPREAD * own), min(STEP * size, own / 10), min(SPAN * size, own / 3))
+    least_turn = float(np.interp(spread / size, (STEADIEST, 2 * STEADIEST), BOWS))
+    return Noise(min(spread, SMALL_SPREAD * own), min(STEP * size, own / 10), min(SPAN * size, own / 3), least_turn)
 
 
 def _coarseness(strokes: Sequence[InkStroke]) -> float:
@@ -157,11 +159,5 @@ def _is_precise(strokes: Sequence[InkStroke], size: float) -> bool:
     met[end[end // 2 != path]] = True
     if met.mean() > 0.8:
         return True
-    single = [_is_one_piece(stroke.path, size) for stroke in strokes]
+    single = [is_one_piece(stroke.path, EXACT * size) for stroke in strokes]
     return bool(shapely.length(paths) @ single > 0.6 * shapely.length(paths).sum())
-
-
-def _is_one_piece(path: Floats, size: float) -> bool:
-    """Any gently bent stroke is close to some ellipse, so that does not count."""
-    first, *others = cut(path[:: 1 + len(path) // 200], Noise(EXACT * size)).pieces
-    return not others and (isinstance(first, Stroke) or first.sweep > 1.5)

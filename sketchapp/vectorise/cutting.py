@@ -16,7 +16,7 @@ from sketchapp.vectorise.stroke import Stroke, fitted
 
 STOP_TURN = 0.3  # radians that a path turns through between the places where it is first tried for a cut
 STOP_POINTS = 12  # and the most points between them
-LEAST_TURN = math.radians(40)  # a rough stroke that turns less is straight
+DEEP = math.radians(60)
 ROUNDED = 1e-3  # of the noise: how far an exact path's points are from their ellipse, if they were computed from it
 
 Piece = Stroke | Arc
@@ -28,6 +28,7 @@ class Noise(NamedTuple):
     spread: float  # the standard deviation, across the path
     step: float = 0.0  # between the points that it is resampled to; 0 if its own points are exact
     span: float = 0.0  # along the path, over which an offset persists
+    least_turn: float = 0.0  # radians: a stretch that turns less is straight
 
     @property
     def memory(self) -> float:
@@ -45,13 +46,19 @@ def cut(path: Floats, noise: Noise, hidden: bool = False) -> PathCut:
     if len(path) == 2:
         return PathCut([Stroke(path, hidden)], 0, 0.0)
     points = resampled(path, noise.step) if noise.step else np.ascontiguousarray(path)
-    rows = _cheapest(points, noise, LEAST_TURN if noise.span else 0.0)
+    rows = _cheapest(points, noise)
     if len(rows) > 1 and not noise.step and math.dist(path[0], path[-1]) < noise.spread:
         first = int(rows[0, 1])  # a loop may start in the middle of a piece
         rows = _cheapest(points := np.concatenate([points[first:-1], points[: first + 1]]), noise)
     pieces = [_piece(points[int(first) : int(last) + 1], int(kind), noise) for first, last, kind, _ in rows]
     pieces = _with_corners(pieces, 3 * noise.spread) if noise.step else pieces
     return PathCut([replace(piece, hidden=hidden) for piece in pieces], len(points), float(rows[:, 3].sum()))
+
+
+def is_one_piece(path: Floats, spread: float) -> bool:
+    """Whether an exact path is one line or one deep arc. Any gently bent stroke is close to a shallow one."""
+    points = np.ascontiguousarray(path[:: 1 + len(path) // 200])
+    return bool(cheapest_cut(points, np.array([0, len(points) - 1]), spread, 0.0, DEEP)[0, 3] < len(points))
 
 
 def spans_of(points: Floats, noise: Noise) -> list[slice]:
@@ -63,7 +70,7 @@ def spans_of(points: Floats, noise: Noise) -> list[slice]:
 def saving(path: Floats, noise: Noise) -> float:
     """How many nats shorter a rough path's description is with arcs than with lines alone."""
     points = resampled(path, noise.step)
-    cuts = (_cheapest(points, noise, turn) for turn in (math.inf, LEAST_TURN))
+    cuts = (_cheapest(points, each) for each in (noise._replace(least_turn=math.inf), noise))
     straight, curved = (rows[:, 3].sum() + np.take(PRICES, rows[:, 2].astype(int)).sum() for rows in cuts)
     return float(straight - curved)
 
@@ -75,11 +82,11 @@ def resampled(path: Floats, step: float) -> Floats:
     return np.column_stack([np.interp(stops, travelled, coordinate) for coordinate in path.T])
 
 
-def _cheapest(points: Floats, noise: Noise, least_turn: float = 0.0) -> Floats:
+def _cheapest(points: Floats, noise: Noise) -> Floats:
     """Cut at a few stops first, and then at ever finer steps around the cuts that were chosen."""
 
     def at(stops: Ints) -> Floats:
-        return cheapest_cut(points, stops, noise.spread, noise.memory, least_turn)
+        return cheapest_cut(points, stops, noise.spread, noise.memory, noise.least_turn)
 
     last = len(points) - 1
     rows = at(np.array([0, last]))

@@ -4,7 +4,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from sketchapp.geometry.arrays import Floats, diagonal, norms
+from sketchapp.geometry.arcs import Arc
+from sketchapp.geometry.arrays import Floats, diagonal, norms, unit
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.vectorise.curves import CurvedReading
 from sketchapp.vectorise.polylines import WOBBLE
@@ -12,12 +13,14 @@ from sketchapp.vectorise.stroke import fitted
 
 # Shares of the drawing's size:
 STEADY = 0.006  # the error of a careful hand
-SPECK = 0.02  # a smaller arc may be a flaw in a picture
+RULED = 0.0015  # the error of a scan
+SPECK = 0.015  # a smaller arc may be a flaw in a picture
 LETTERS = 0.2  # rims that measure less in all may be lettering, unless they are precise
 
-WORTHWHILE = 10.0  # nats that a rough drawing's arcs must save
+WORTHWHILE = 10.0  # nats that a sloppy drawing's arcs must save; a steady one's need a third of it
 FEW = 9  # pieces: a cup or a cone has no more, so weaker arcs are worth a try
 RIM = 2.2  # radians: a rounded corner turns through less
+TANGENT = np.cos(np.radians(8))
 # Shares of the ink that is in arcs, beyond which no flat-faced solid is meant:
 ROUND_IF_STEADY, ROUND_IF_SLOPPY = 0.2, 0.41
 
@@ -31,28 +34,38 @@ class Roundness(IntEnum):
 
 def roundness_of(reading: CurvedReading, beside: Drawing | None = None) -> Roundness:
     """`beside` is what was on the page already."""
-    drawing, error = reading.drawing, reading.error
-    if not drawing.arcs:
+    drawing, error, arcs = reading.drawing, reading.error, reading.drawing.arcs
+    if not arcs:
         return Roundness.NONE
-    paths = [arc.at(arc.start + np.linspace(0, arc.sweep, 17)) for arc in drawing.arcs]
+    paths = [arc.at(arc.start + np.linspace(0, arc.sweep, 17)) for arc in arcs]
     size = diagonal(np.concatenate([drawing.vertices, *paths, *([beside.vertices] if beside else [])]))
-    lengths = np.array([norms(np.diff(path, axis=0)).sum() for path in paths])
-    bent = np.array([_is_bent(path, error) for path in paths])
-    in_sight = bent & [not (arc.hidden and error) for arc in drawing.arcs]  # stray dashes may line up by chance
-    if not in_sight.any():
+    extents = np.array(list(map(diagonal, paths))) / size if error else np.ones(len(arcs))
+    bent = (extents > SPECK) & [_is_bent(path, error) for path in paths]
+    hidden, steady = np.array([arc.hidden for arc in arcs]), error < STEADY * size
+    if not (bent & ~hidden if error else bent).any():  # stray dashes may line up by chance
         return Roundness.NONE
-    if reading.saving < WORTHWHILE:
-        return Roundness.UNLIKELY if len(drawing.edges) + len(paths) <= FEW else Roundness.NONE
+    if reading.saving < WORTHWHILE / (3 if steady else 1):
+        return Roundness.UNLIKELY if len(drawing.edges) + len(arcs) <= FEW else Roundness.NONE
+    lengths = np.array([norms(np.diff(path, axis=0)).sum() for path in paths])
     share = lengths[bent].sum() / (lengths.sum() + norms(np.diff(drawing.vertices[drawing.edges], axis=1)).sum())
-    if error > STEADY * size:
+    if not steady:
         return Roundness.PLAIN if share > ROUND_IF_SLOPPY else Roundness.POSSIBLE
-    extents = np.array(list(map(diagonal, paths))) / size if error else np.ones(len(paths))
-    rims = bent & (extents > SPECK) & [arc.hidden or arc.sweep > RIM for arc in drawing.arcs]
-    if share > ROUND_IF_STEADY or extents[rims].sum() > LETTERS:
-        return Roundness.PLAIN
-    return Roundness.POSSIBLE if (bent & (extents > SPECK)).any() else Roundness.NONE
+    rims = extents[bent & [arc.sweep > RIM for arc in arcs]].sum() > LETTERS
+    fillets = error < RULED * size and sum(_is_fillet(arcs[k], drawing, error) for k in np.flatnonzero(bent)) > bool(
+        error
+    )
+    behind = (bent & hidden).any() and bent.sum() > 2
+    return Roundness.PLAIN if rims or fillets or behind or share > ROUND_IF_STEADY else Roundness.POSSIBLE
 
 
 def _is_bent(path: Floats, error: float) -> bool:
     depth = np.ptp(fitted(path).local(path)[:, 1])
-    return bool(depth > max(WOBBLE * diagonal(path), error))
+    return bool(depth > max(WOBBLE * diagonal(path), error / 2))
+
+
+def _is_fillet(arc: Arc, drawing: Drawing, error: float) -> bool:
+    """Whether a line carries on from one of its ends. The mark of an angle meets its lines squarely."""
+    lines = drawing.vertices[drawing.edges]
+    ways, headings = unit(lines[:, 1] - lines[:, 0]), unit(arc.headings(arc.start + np.array([0, arc.sweep])))
+    near = norms(lines[:, :, None] - arc.ends).min(axis=1) < 0.01 * diagonal(arc.ends) + 20 * error
+    return bool((near & (np.abs(ways @ headings.T) > TANGENT)).any())

@@ -36,7 +36,7 @@ def trace_curves(ink: InkMask, *, rough: bool = False) -> CurvedReading | None:
         loose = curved_drawing(strokes, rough=True)
         if rough or len(loose.drawing.edges) + len(loose.drawing.arcs) < WAVERING * len(pieces):
             return loose
-    return neat_reading([_with_arrow(piece, ink) for piece in pieces], ERROR * found.noise, 1.5 * ink.pen)
+    return neat_reading([_with_arrow(piece, ink) for piece in pieces], ERROR * found.noise, 4 * ink.pen)
 
 
 def _with_arrow(piece: Piece, ink: InkMask) -> Piece:

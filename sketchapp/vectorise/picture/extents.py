@@ -37,17 +37,37 @@ def pieces_along(chains: list[Chain], found: Fragments, ink: InkMask, dashing: D
     courses = _needed([_course(chain, ink, dashing) for chain in chains], found.width)
     if not courses:
         return []
-    owners = np.repeat(np.arange(len(courses)), [len(course.points) for course in courses])
-    everything = np.concatenate([course.points for course in courses])
-    reach = 1.5 * found.width
-    distances, near = KDTree(everything).query(everything, int(2 * reach) + 4, distance_upper_bound=reach)
-    apart = np.where(np.append(owners, -1)[near] == owners[:, None], reach, distances).min(axis=1).clip(0, reach)
     dashes = _dash_weight(courses, found.weight)
-    return [
-        piece
+    apart = _apart(courses, [np.ones(len(course.points), bool) for course in courses], found.width)
+    own = [course.inked & ((far > SHARED) | (course.weights > 0)) for course, far in zip(courses, apart, strict=True)]
+    solid = [
+        _solid(course, own[k], _meetings(apart[k]), dashing, dashes) & (not _is_faint(course.chain, found))
         for k, course in enumerate(courses)
-        for piece in _pieces(course, apart[owners == k] / found.width, dashing, found, dashes)
     ]
+    claimed = [np.maximum.accumulate(each) & np.maximum.accumulate(each[::-1])[::-1] for each in own]
+    from_solid, from_claimed = (_apart(courses, counted, found.width) for counted in (solid, claimed))
+    pieces = []
+    for k, course in enumerate(courses):
+        hidden = ~_trimmed(solid[k], own[k], course.weights > (dashes or np.inf), from_solid[k], dashing)
+        stops = from_claimed[k] < MEETING / 2  # where it has run into another at a tangent
+        stops[_meetings(apart[k])] = True
+        pieces += _pieces(course, own[k], hidden, stops, found.width)
+    return pieces
+
+
+def _apart(courses: list[Course], counted: list[Flags], width: float) -> list[Floats]:
+    """How far each point of each course is from the counted points of the others, in pens, up to one and a half."""
+    counts, reach, wanted = [len(course.points) for course in courses], 1.5 * width, np.concatenate(counted)
+    owners, points = np.repeat(np.arange(len(courses)), counts), np.concatenate([course.points for course in courses])
+    distances, near = KDTree(points[wanted]).query(points, int(2 * reach) + 4, distance_upper_bound=reach)
+    apart = np.where(np.append(owners[wanted], -1)[near] == owners[:, None], reach, distances).min(axis=1)
+    return np.split(apart.clip(0, reach) / width, np.cumsum(counts)[:-1])
+
+
+def _meetings(apart: Floats) -> Ints:
+    return np.flatnonzero(
+        (apart < MEETING) & (apart <= np.append(np.inf, apart[:-1])) & (apart <= np.append(apart[1:], np.inf))
+    )
 
 
 def _course(chain: Chain, ink: InkMask, dashing: Dashing) -> Course:
@@ -74,7 +94,10 @@ def _course(chain: Chain, ink: InkMask, dashing: Dashing) -> Course:
     clear, blanks = np.flatnonzero(weights), _runs(~inked)
     bare = blanks[(np.diff(blanks)[:, 0] > dashing.gap)]
     if whole and not len(bare):
-        return Course(chain, places, points, inked, weights, closed=True)
+        runs = _runs(weights > 0)
+        shift = -int(runs[np.diff(runs).argmax()].mean())  # so that it starts where it is like what comes before
+        places, points, inked, weights = (np.roll(each, shift, axis=0) for each in (places, points, inked, weights))
+        return Course(chain, np.unwrap(places), points, inked, weights, closed=True)
     start = bare[bare[:, 1] <= clear[0], 1].max(initial=0)
     stop = bare[bare[:, 0] > clear[-1], 0].min(initial=len(points))
     return Course(chain, *(each[start:stop] for each in (places, points, inked, weights)), closed=False)
@@ -105,25 +128,11 @@ def _dash_weight(courses: list[Course], solid: float) -> float | None:
     return (usual + solid) / 2 if usual < 0.88 * solid else None
 
 
-def _pieces(
-    course: Course, apart: Floats, dashing: Dashing, found: Fragments, dash_weight: float | None
-) -> list[Piece]:
-    """`apart` is each point's distance from the nearest other curve, in pens."""
-    if course.closed:  # start where it is most like what comes before
-        runs = _runs(course.weights > 0)
-        shift = -int(runs[np.diff(runs).argmax()].mean())
-        places, points, inked, weights, apart = (np.roll(each, shift, axis=0) for each in (*course[1:5], apart))
-        course = Course(course.chain, np.unwrap(places), points, inked, weights, closed=True)
-    own = course.inked & ((apart > SHARED) | (course.weights > 0))
-    before, after = np.append(np.inf, apart[:-1]), np.append(apart[1:], np.inf)
-    meetings = np.flatnonzero((apart < MEETING) & (apart <= before) & (apart <= after))
-    hidden = _hidden(course, own, meetings, dashing, dash_weight) | _is_faint(course.chain, found)
+def _pieces(course: Course, own: Flags, hidden: Flags, stops: Flags, width: float) -> list[Piece]:
     first, last = 0, len(own) - 1
     if not course.closed:
-        last = _end(course.inked, own, hidden, meetings, found.width)
-        first = (
-            len(own) - 1 - _end(course.inked[::-1], own[::-1], hidden[::-1], len(own) - 1 - meetings[::-1], found.width)
-        )
+        first = last - _end(course.inked[::-1], own[::-1], hidden[::-1], stops[::-1], width)
+        last = _end(course.inked, own, hidden, stops, width)
     breaks = [first, *(first + 1 + np.flatnonzero(np.diff(hidden[first : last + 1]))), last]
     spans = [[course.places[a], course.places[b], bool(hidden[a])] for a, b in pairwise(breaks) if b > a]
     if course.closed and spans[0][2] == spans[-1][2]:
@@ -137,30 +146,36 @@ def _pieces(
     ]
 
 
-def _hidden(course: Course, own: Flags, meetings: Ints, dashing: Dashing, dash_weight: float | None) -> Flags:
-    """A run of ink is solid if it is longer than a dash. It then takes over from the dashes where it meets a line."""
+def _solid(course: Course, own: Flags, meetings: Ints, dashing: Dashing, dash_weight: float | None) -> Flags:
+    """The runs of ink that are longer or heavier than a dash. A short one must go from one line to another."""
     inked = course.inked.copy()
     for start, stop in _runs(~inked):
         inked[start:stop] = stop - start < 0.25 * dashing.gap or not dashing.dash
-    hidden, travelled, clear = np.ones(len(inked), bool), np.cumsum(own), course.weights > 0
+    solid, clear = np.zeros(len(inked), bool), course.weights > 0
     for start, stop in _runs(inked):
         if not len(weights := course.weights[start:stop][clear[start:stop]]):
             continue
-        length, inside = travelled[stop - 1] - travelled[start], meetings[(meetings >= start) & (meetings < stop)]
-        between = len(inside) > 1 and clear[inside[0] : inside[-1]].sum() > 0.8 * len(weights)  # from line to line
+        long, inside = own[start:stop].sum() > 1.3 * dashing.dash, meetings[(meetings >= start) & (meetings < stop)]
+        between = len(inside) > 1 and clear[inside[0] : inside[-1]].sum() > 0.8 * len(weights)
         if dash_weight:
-            solid = len(weights) > 3 * dashing.dash or (weights > dash_weight).mean() > (
-                0.3 if length > 1.3 * dashing.dash else 0.5 if between else 1
-            )
+            heavy = (weights > dash_weight).mean()
+            solid[start:stop] = len(weights) > 3 * dashing.dash or (long and heavy > 0.3) or (between and heavy > 0.5)
         else:
-            solid = length > 1.3 * dashing.dash or (between and len(weights) == clear.sum())
-        if solid:
-            if len(inside) and start and travelled[inside[0]] - travelled[start] < dashing.dash:
-                start = inside[0]
-            if len(inside) and stop < len(inked) and travelled[stop - 1] - travelled[inside[-1]] < dashing.dash:
-                stop = inside[-1] + 1
-            hidden[start:stop] = False
-    return hidden
+            solid[start:stop] = long or (between and len(weights) == clear.sum())
+    return solid
+
+
+def _trimmed(solid: Flags, own: Flags, heavy: Flags, from_solid: Floats, dashing: Dashing) -> Flags:
+    """A line goes out of sight only at another that is in sight. Ink just beyond that is its first dash."""
+    solid, meetings = solid.copy(), _meetings(from_solid)
+    travelled = np.cumsum(own * (1 + 4 * heavy))
+    for start, stop in _runs(solid):
+        inside = meetings[(meetings >= start) & (meetings < stop)]
+        if len(inside) and start and travelled[inside[0]] - travelled[start] < 1.5 * dashing.dash:
+            solid[start : inside[0]] = False
+        if len(inside) and stop < len(solid) and travelled[stop - 1] - travelled[inside[-1]] < 1.5 * dashing.dash:
+            solid[inside[-1] + 1 : stop] = False
+    return solid
 
 
 def _is_faint(chain: Chain, found: Fragments) -> bool:
@@ -169,10 +184,10 @@ def _is_faint(chain: Chain, found: Fragments) -> bool:
     return heaviest.weight < FAINT * found.weight and heaviest.darkness < PALE * found.darkness
 
 
-def _end(inked: Flags, own: Flags, hidden: Flags, meetings: Ints, width: float) -> int:
+def _end(inked: Flags, own: Flags, hidden: Flags, stops: Flags, width: float) -> int:
     """The first place beyond its own ink where it meets another curve, or else the end of that ink."""
     last = int(np.flatnonzero(own)[-1])
-    ahead = meetings[meetings > last - 0.5 * width]
+    ahead = np.flatnonzero(stops & (np.arange(len(stops)) >= last - 0.25 * width))
     if len(ahead) and (hidden[last] or inked[last : ahead[0]].all()):
         return int(ahead[0])
     return max(int(last + np.append(inked[last:], False).argmin() - 0.5 * width), 0)

@@ -83,7 +83,7 @@ def _pens(widths: Floats, counts: Ints, usual: float) -> Floats:
     pens, starts = np.full(len(counts), usual), np.cumsum(counts) - counts
     for k in np.flatnonzero(counts > 20 * usual):
         low, middle, high = np.quantile(widths[starts[k] : starts[k] + counts[k]], [0.05, 0.5, 0.8], method="lower")
-        pens[k] = max(usual, middle) if high < 1.15 * low else usual
+        pens[k] = max(usual, middle) if high < 1.15 * low and middle < 1.45 * usual else usual
     return pens
 
 
