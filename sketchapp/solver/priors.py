@@ -60,6 +60,7 @@ SLIGHT_EVIDENCE = 5.0  # what one lucky coincidence earns
 
 # Viewpoints of a wireframe.
 USUAL_ELEVATION, USUAL_SLANT, VIEW_SPREAD = radians(30), radians(40), radians(17)
+LEVEL_GAZE = radians(18)  # how far below the horizon a solid usually is, in two-point perspective
 USUAL_ROLL = 0.1  # radians; only an orthographic view is often rolled further
 ODD_VIEWPOINT = 3.0
 

@@ -5,8 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from sketchapp.constraints.conditions import Conditions
 from sketchapp.faces.noise import UNSURE, line_vectors
 from sketchapp.geometry.arrays import norms, unit
+from sketchapp.geometry.camera import Projection
+from sketchapp.geometry.facts import Kind
 from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
 from sketchapp.solver.fitting.regularise import regularise
 from sketchapp.solver.fitting.regularities import Scope, along_axes
@@ -65,6 +68,23 @@ def squared_up(sketch: NormalisedDrawing, shape: Shape) -> Iterator[Shape]:
     if unsure and near.mean() > 0.5 and cosines[near].max(axis=1).min() < 1 - 1e-6:
         shape = replace(shape, extra_conditions=along_axes(shape.body.edges[near], cosines[near].argmax(axis=1)))
         yield regularise(sketch, regularise(sketch, shape, Scope.GIVEN, rough=True))
+
+
+def made_symmetric(sketch: NormalisedDrawing, shape: Shape) -> Iterator[Shape]:
+    """The shape with the mirrors that it nearly has imposed; nothing if the drawing clearly refutes them.
+
+    A two-point camera may then tilt, since a taper and converging uprights are hard to tell apart.
+    """
+    converges = shape.family.projection == Projection.PERSPECTIVE
+    if not (converges or shape.noise > UNSURE) or not np.isfinite(shape.evidence):
+        return
+    mirrors = [
+        each for each in likely_symmetries(shape.body, shape.state) if each.kind == Kind.MIRROR and each.is_a_boxs
+    ]
+    family = camera_model.THREE_POINT if shape.family == camera_model.TWO_POINT else shape.family
+    if mirrors and (family != shape.family or not all(each.holds(shape.state) for each in mirrors)):
+        shape = replace(shape, family=family, extra_conditions=Conditions.joined([each.conditions for each in mirrors]))
+        yield regularise(sketch, regularise(sketch, shape, Scope.GIVEN))
 
 
 def polish(sketch: NormalisedDrawing, shape: Shape, passes: int = 3) -> Shape:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from sketchapp.faces.noise import line_vectors
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.camera import Projection
 from sketchapp.solver import priors
@@ -22,7 +23,7 @@ from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.camera_model import CameraGuess
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
-from sketchapp.solver.search.reading import viewpoint_cost
+from sketchapp.solver.search.reading import foreshortening_cost, viewpoint_cost
 
 FIRST_NOISE = 3e-4  # a rough start is further than this from even an exact drawing's solid
 SAME_START = 0.016
@@ -44,6 +45,9 @@ def by_axes(
         sketch.checkpoint()
         bonus = priors.UPRIGHT_START * (abs(view.settings[camera_model.ROLL]) < SQUARE) - viewpoint_cost(view)
         depth, worth = depth_along_axes(sketch, body, view.settings)
+        if view.family == camera_model.ORTHOGRAPHIC:
+            drawn = sketch.drawn_lengths(body.edges)
+            bonus -= foreshortening_cost(drawn, np.hypot(drawn, line_vectors(depth, body.edges)) / drawn)
         guesses.append((worth + bonus, depth, view))
         # Where the axes leave depth open, or fix it by a chance alignment, symmetry makes another guess.
         doubtful = worth < 2.6 * len(body.edges) and len(body.mirrors)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from sketchapp.faces.noise import PRECISE, ROUGH, USUAL
+from sketchapp.solver import priors
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.search.multistart import distinct
 from sketchapp.solver.search.reading import Reading, aligned_share
@@ -11,7 +12,7 @@ UNSTEADIEST, USUALLY_ROUGH = 0.8 * ROUGH, 2 * ROUGH  # the noise to start each h
 CLEARLY_ROUGH = 1.6 * ROUGH
 SHAKY = 1.5 * USUAL  # from this noise up, a steady hand's fit may be a rough hand's with its errors taken as meant
 FEW_TESTS = 6  # so few coincidences can all hold closely by luck
-ROUGH_BEST, ROUGH_BEST_PER_CORNER = 12.0, 4.0  # nats: about the most that any reading of a rough drawing scores
+ROUGH_BEST, ROUGH_BEST_PER_CORNER = 6.0, 4.0  # nats: about the most that any reading of a rough drawing scores
 
 
 def by_either_hand(sketch: NormalisedDrawing, read: Callable[[NormalisedDrawing], list[Reading]]) -> list[Reading]:
@@ -19,9 +20,10 @@ def by_either_hand(sketch: NormalisedDrawing, read: Callable[[NormalisedDrawing]
     if not PRECISE < sketch.noise < CLEARLY_ROUGH:
         return read(sketch)
     readings = read(sketch.as_precise_as(max(UNSTEADIEST, sketch.least_noise)) if sketch.is_rough else sketch)
-    if sketch.is_rough or _may_be_rougher(readings[0]):
-        return distinct(readings + read(sketch.as_precise_as(USUALLY_ROUGH)))
-    return readings
+    if not (sketch.is_rough or _may_be_rougher(readings[0])):
+        return readings
+    likelier, other = sorted([readings, read(sketch.as_precise_as(USUALLY_ROUGH))], key=lambda each: -each[0].score)
+    return distinct(likelier + [reading for reading in other if reading.score > likelier[0].score - priors.RIVALRY])
 
 
 def _may_be_rougher(best: Reading) -> bool:

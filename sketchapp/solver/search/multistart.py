@@ -13,7 +13,7 @@ from sketchapp.geometry.arrays import Face, Floats, unit
 from sketchapp.geometry.camera import Projection
 from sketchapp.solver import priors
 from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
-from sketchapp.solver.fitting.refinement import polish, settle, squared_up
+from sketchapp.solver.fitting.refinement import made_symmetric, polish, settle, squared_up
 from sketchapp.solver.fitting.regularise import regularise
 from sketchapp.solver.fitting.regularities import Scope
 from sketchapp.solver.initialisation import starts
@@ -33,6 +33,7 @@ from sketchapp.solver.search.reading import (
     facing_the_viewer,
     is_upright,
     misfit,
+    viewpoint_cost,
 )
 
 PERSPECTIVE_NOISE_RANGE = (2e-3, 4e-3)  # converging lines spoil the first estimate, so it is kept within these
@@ -73,6 +74,7 @@ class Multistart:
             self._try_few()
         else:
             self._try_every_camera()
+            self._try_mirrors()
         if not any(reading.sound for reading in self.found):
             self._try_without_regularities()
         finalists: list[Reading] = []
@@ -80,7 +82,9 @@ class Multistart:
         for reading in ranked:
             # One that has not settled may yet gain much, so its score is given the benefit of the doubt.
             behind = reading.score < ranked[0].score - margin - UNSETTLED_GAIN * abs(ranked[0].score)
-            if (behind or len(finalists) >= self.effort.finalists) and any(other.sound for other in finalists):
+            close = all(reading.score > other.score - priors.RIVALRY for other in finalists)
+            full = len(finalists) >= self.effort.finalists * (1 + close)
+            if (behind or full) and any(other.sound for other in finalists):
                 break
             if polished and not reading.shape.settled:
                 reading = freed(self.sketch, self._scored(polish(self.sketch, reading.shape), reading.prior))
@@ -135,6 +139,11 @@ class Multistart:
         """Sloppy lines, each weighed alone, can pass for meant. Together they may better be read as a shaky hand."""
         for reading in [] if self.sketch.hints.vetoed else distinct(self.found)[:2]:
             self.found += [self._scored(shape, reading.prior) for shape in squared_up(self.sketch, reading.shape)]
+
+    def _try_mirrors(self) -> None:
+        """A line that follows an axis by chance is accepted first, and can then refute a true symmetry."""
+        if (best := self._best) and not self.sketch.hints.vetoed and not self._convinced(WHOLLY):
+            self.found += [self._scored(shape, best.prior) for shape in made_symmetric(self.sketch, best.shape)]
 
     def _try_perspective(self) -> None:
         if self._may_converge():
@@ -220,9 +229,12 @@ class Multistart:
         return max(self.found, key=lambda reading: reading.score, default=None)
 
     def _convinced(self, share: float) -> bool:
-        """Whether the best so far is sound and determined, with at least this share of its edges along its axes."""
+        """Whether the best so far is sound, determined and seen as usual, with this share of its edges on its axes."""
         best = self._best if self.effort.hurried else None
-        return best is not None and best.sound and not best.shape.loose and aligned_share(best.shape) >= share
+        if best is None or not best.sound or best.shape.loose or aligned_share(best.shape) < share:
+            return False
+        family, settings = best.shape.family, camera_model.settings_of(best.shape.state)
+        return viewpoint_cost(CameraGuess(family, settings)) < family.cost + priors.ODD_VIEWPOINT
 
 
 class Strategy(NamedTuple):

@@ -49,9 +49,9 @@ def appraise(sketch: NormalisedDrawing, shape: Shape, prior: float, joints: tupl
     body = shape.body
     corners = shape.state[body.vertices]
     drawn = sketch.drawn_lengths(body.edges)
-    stretch, weights = norms(line_vectors(shape.state, body.edges)) / drawn, np.sqrt(drawn)
+    stretch = norms(line_vectors(shape.state, body.edges)) / drawn
     score = shape.evidence + prior - viewpoint_cost(CameraGuess(shape.family, camera_model.settings_of(shape.state)))
-    score -= priors.FORESHORTENING * max(0.0, np.log(stretch + 1e-9) @ weights / weights.sum() - priors.USUAL_STRETCH)
+    score -= foreshortening_cost(drawn, stretch)
     score -= priors.UNASKED_CAMERA * (sketch.hints.camera not in ("auto", shape.family.projection))
     upright = is_upright(shape)
     score += priors.ALL_SQUARE * (aligned_share(shape) == 1) - priors.UNDETERMINED * bool(shape.loose)
@@ -107,12 +107,21 @@ def _hand_cost(noise: float) -> float:
     return float(priors.MIDDLING_HAND * np.exp(-((np.log(noise / ROUGH) / priors.MIDDLING_SPREAD) ** 2)))
 
 
+def foreshortening_cost(drawn: Floats, stretch: Floats) -> float:
+    """The price of edges that are `stretch` times their `drawn` lengths: people do not draw a long solid end on."""
+    weights = np.sqrt(drawn)
+    return priors.FORESHORTENING * max(0.0, np.log(stretch + 1e-9) @ weights / weights.sum() - priors.USUAL_STRETCH)
+
+
 def viewpoint_cost(view: CameraGuess) -> float:
     """People look down on a solid, neither skimming it nor from overhead, and draw receding lines well aslant."""
     if view.family == camera_model.OBLIQUE:
         angle, usual = np.arcsin(abs(np.sin(view.settings[camera_model.SLANT]))), priors.USUAL_SLANT
     elif view.family.spreads[camera_model.ELEVATION]:
         angle, usual = abs(view.settings[camera_model.ELEVATION]), priors.USUAL_ELEVATION
+    elif view.family == camera_model.TWO_POINT:  # an eye that is high above a solid looks down at it
+        angle = np.arctan(view.settings[camera_model.CENTRE_Y] * view.settings[camera_model.CONVERGENCE])
+        return view.family.cost + min((angle / priors.LEVEL_GAZE) ** 2, priors.ODD_VIEWPOINT)
     else:
         return view.family.cost
     tilted = view.family != camera_model.ORTHOGRAPHIC and abs(view.settings[camera_model.ROLL]) > priors.USUAL_ROLL
