@@ -17,7 +17,6 @@ from sketchapp.geometry.straightening import straightened
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
 ROUND = 1.02  # a lone ellipse whose axes are nearer to equal is a ball
-NATS = 28.0  # for each diagonal's length of ink that is unexplained
 
 
 def solve_swept(drawing: Drawing, hints: Hints, checkpoint: Checkpoint = keep_going) -> Solid:
@@ -36,7 +35,7 @@ def solve_swept(drawing: Drawing, hints: Hints, checkpoint: Checkpoint = keep_go
             continue
         origin, precision = Origin(facts=tuple(facts_of(reading))), reading.tracing.noise * tracing.size
         return replace(
-            solid, status=status, problems=problems, origin=origin, score=-NATS * reading.cost, precision=precision
+            solid, status=status, problems=problems, origin=origin, score=reading.evidence, precision=precision
         )
     flat = straightened(drawing)
     return Solid(np.column_stack([flat.vertices, np.zeros(len(flat.vertices))]), flat.edges, [], status, problems)

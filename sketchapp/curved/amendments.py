@@ -87,29 +87,38 @@ def _rotations(sweep: Sweep) -> Iterator[list[Corner]]:
 
 
 def _simplified(sweep: Sweep, reach: float) -> Iterator[list[Corner]]:
-    """With one side fewer."""
+    """With one side fewer, or with every run of arcs that follow on from one another made one."""
+    corners, index = corners_of(sweep), 0
+    while index < len(corners) > 2:
+        if corners[0].turn * corners[1].turn > 0 and abs(_bend(corners, 1)) < SLIGHT:
+            corners = [_through(*corners[:3]), *corners[2:]]
+        else:
+            corners, index = corners[1:] + corners[:1], index + 1
+    if len(corners) < len(sweep.profile) - 1:
+        yield corners
     for corners in _rotations(sweep) if len(sweep.profile) > 2 else ():
         first, second, third, *rest = corners
         lengths = abs(second.point - first.point), abs(third.point - second.point)
         if (abs(_bend(corners, 1)) < SLIGHT or min(lengths) < SHORT * reach) and (
             second.point.real or not sweep.turned
         ):
-            # One side from the first corner to the third: an arc through the middle of the more curved one.
-            start, end, turn = max(
-                (first.point, second.point, first.turn),
-                (second.point, third.point, second.turn),
-                key=lambda side: abs(side[2]),
-            )
-            middle = (start + end) / 2 - 0.5j * (end - start) * math.tan(turn / 4)
-            middle = second.point if first.turn and second.turn else middle
-            turn = turn and 2 * cmath.phase((third.point - middle) * (middle - first.point).conjugate())
-            yield [Corner(first.point, turn), third, *rest]
+            yield [_through(first, second, third), third, *rest]
         if lengths[0] < SHORT * reach and not sweep.turned:
             arriving, leaving = _headings(corners, 0)[0], _headings(corners, 1)[1]
             sine, point = (arriving / leaving).imag, (first.point + second.point) / 2
             if abs(sine) > 0.5:
                 point = first.point + arriving * ((second.point - first.point) / leaving).imag / sine
             yield [Corner(point, second.turn), third, *rest]
+
+
+def _through(first: Corner, second: Corner, third: Corner) -> Corner:
+    """One side from the first corner to the third. If either side is an arc, so is it, through that one's middle."""
+    start, end = (first, second) if first.turn else (second, third)
+    middle = (start.point + end.point) / 2 - 0.5j * (end.point - start.point) * math.tan(start.turn / 4)
+    middle = second.point if first.turn and second.turn else middle
+    return Corner(
+        first.point, start.turn and 2 * cmath.phase((third.point - middle) * (middle - first.point).conjugate())
+    )
 
 
 def _blended(sweep: Sweep) -> Iterator[list[Corner]]:

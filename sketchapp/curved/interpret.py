@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
+from sketchapp.curved.envelopes import envelopes
 from sketchapp.curved.readings import Redrawing, redrawn
 from sketchapp.curved.refinement import refined
 from sketchapp.curved.search import Breadth, Search, WorkBudget, cost_of
@@ -30,29 +31,31 @@ PLAN_IN_SIGHT = (
     [(0, Breadth(CHAINS, 4, 12, 4))],
 )
 RESERVE = 300  # of the budget: with less left, no greater effort is begun
-NOISES = (0.004, 0.01, 0.025)  # of the diagonal: a neat figure may still be out of true
+DOODLED = 0.008  # rougher ink is read at every coarser scale too, since its strokes hide how far off they are
+NOISES = (0.004, 0.01, 0.02, 0.035)  # of the diagonal: a neat figure may still be out of true
 
 
 def readings_of(tracing: Tracing, hints: Hints, checkpoint: Checkpoint) -> Iterator[Redrawing]:
     """The most promising first. The later ones are sought only if they are asked for."""
-    noises = [tracing.noise, *(noise for noise in NOISES if noise > 1.5 * tracing.noise)]
-    flawed: list[list[Redrawing]] = [[] for _ in noises]
-    budget = WorkBudget(checkpoint)
-    for level, noise in enumerate(noises):
-        is_needed = not any(is_likeness(reading) for found in flawed for reading in found)
-        for reading in _found(replace(tracing, noise=noise), None if is_needed else 1, hints, budget):
+    scales = [tracing, *(replace(tracing, noise=noise) for noise in NOISES if noise > 1.5 * tracing.noise)]
+    is_doodle, budget, pool = tracing.noise > DOODLED, WorkBudget(checkpoint), list[Redrawing]()
+    for level, scale in enumerate(scales):
+        is_needed = not any(map(is_likeness, pool))
+        if not (is_needed or is_doodle) and (level > 1 or tracing.is_rough):
+            break
+        for found in _found(scale, None if is_needed and not is_doodle else 1, hints, budget):
             # What a coarse search finds may turn out to fit the ink closely.
-            for finer in reversed(range(level + 1)):
-                flawed[finer].append(reading := _sharpened(reading, noises[finer], hints))
-            if reading.is_clean:
-                yield flawed[0].pop()
-            elif level and flawed[level][-1].is_clean:
+            pool += _sharpened(found, scales[level::-1], hints)
+            if pool[-1].is_clean and not is_doodle:
+                yield pool.pop()
+            elif level and found.is_clean and not is_doodle:
                 break
-        likenesses = [reading for found in flawed for reading in sorted(found, key=cost_of) if is_likeness(reading)]
-        if likenesses and (level or tracing.is_rough):
-            yield from likenesses
-            return
-    yield from sorted(flawed[0], key=cost_of)[:1]
+    if is_doodle or not any(map(is_likeness, pool)):
+        for start in sorted(map(refined, envelopes(scales[-1])), key=cost_of)[:2]:
+            pool += _sharpened(start, scales[::-1], hints)
+    for reading in sorted(pool, key=lambda each: (not is_likeness(each), -each.evidence)):
+        is_harsh = is_doodle and reading.tracing.noise == tracing.noise  # its strokes are judged by their true scatter
+        yield redrawn(reading.tracing.coarser, reading.view, reading.sweeps) if is_harsh else reading
 
 
 def _found(tracing: Tracing, rows: int | None, hints: Hints, budget: WorkBudget) -> Iterator[Redrawing]:
@@ -74,9 +77,10 @@ def _seen_through(reading: Redrawing) -> Redrawing:
     return min((redrawn(tracing, replace(reading.view, side=side), reading.sweeps) for side in (1, -1)), key=cost_of)
 
 
-def _sharpened(reading: Redrawing, noise: float, hints: Hints) -> Redrawing:
-    """Fitted to the ink while the noise is lowered step by step, which is graduated non-convexity."""
-    while reading.tracing.noise > noise:
-        tracing = replace(reading.tracing, noise=max(noise, reading.tracing.noise / 3))
-        reading = refined(redrawn(tracing, reading.view, reading.sweeps), hints)
-    return refined(refined(reading, hints), hints)
+def _sharpened(reading: Redrawing, scales: list[Tracing], hints: Hints) -> Iterator[Redrawing]:
+    """Fitted to the ink at each scale in turn, with the noise lowered in steps, which is graduated non-convexity."""
+    for scale in scales:
+        while reading.tracing.noise > scale.noise:
+            tracing = replace(reading.tracing, noise=max(scale.noise, reading.tracing.noise / 3))
+            reading = refined(redrawn(tracing, reading.view, reading.sweeps), hints)
+        yield (reading := refined(refined(reading, hints), hints))

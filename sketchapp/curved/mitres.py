@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from sketchapp.curved.outlines import Corner, rows_of
+from sketchapp.curved.outlines import Corner, frustum, rows_of
 from sketchapp.curved.planes import Plane
 from sketchapp.curved.views import ParallelView
 from sketchapp.geometry.sweeps import Sweep
@@ -45,10 +45,10 @@ def _mitred(axis: int, radius: float, height: float, gradient: complex) -> tuple
     rise = wide * (gradient.real if along_u else gradient.imag)
     end = height + np.sign(height) * abs(rise)
     low, high = sorted((0.0, end))
-    cylinder = rows_of([Corner(complex(*point), 0) for point in ((0, low), (radius, low), (radius, high), (0, high))])
+    cylinder = frustum(axis, (radius, low), (radius, high))
     points = np.array([[-wide, height - rise], [wide, height + rise], [-wide * np.sign(rise * height), end]])
     points = points @ ([1j, 1] if along_u else [1, 1j])
     points = points if ((points[1] - points[0]) / (points[2] - points[0])).imag < 0 else points[::-1]
     wedge = rows_of([Corner(point, 0) for point in points.tolist()])
     across = (axis + 1 + along_u) % 3
-    return Sweep(axis, True, cylinder, np.zeros(2)), Sweep(across, False, wedge, np.array([-wide, wide]), adds=False)
+    return cylinder, Sweep(across, False, wedge, np.array([-wide, wide]), adds=False)

@@ -59,6 +59,12 @@ def rows_of(corners: list[Corner]) -> Floats:
     return np.array(rows)
 
 
+def frustum(axis: int, bottom: tuple[float, float], top: tuple[float, float]) -> Sweep:
+    """About an axis through the origin. Each end is a radius and a level."""
+    points = 1j * bottom[1], complex(*bottom), complex(*top), 1j * top[1]
+    return Sweep(axis, True, rows_of([Corner(point, 0.0) for point in points]), np.zeros(2))
+
+
 def reshaped(sweep: Sweep, corners: list[Corner]) -> Sweep | None:
     """With another profile. None if two of its corners coincide."""
     if any(abs(corner.point - corners[k - 1].point) < 1e-7 for k, corner in enumerate(corners)):

@@ -31,6 +31,8 @@ LENIENCE = 1.6  # a miss is raised to this power, since a hand's small errors sa
 MISSED = 0.55  # a greater miss is a line or ink that is not explained
 CARELESS = 0.02  # at this reach prices are doubled, since a careless hand means little by its details
 LEAST_PRICE = 0.005  # the reach is taken to be no less
+CHANCE = 0.35  # how far from a line ink would be by chance
+NATS = 1.2  # for each reach of a price
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,14 +78,25 @@ class Redrawing:
         return float(self.tracing.ink.lengths @ self.match.ink_misses**LENIENCE + undrawn + MIXED * mixed)
 
     @cached_property
+    def evidence(self) -> float:
+        """Nats by which it describes the ink more briefly than chance. Unlike `cost`, it holds from scale to scale."""
+        explained = self.tracing.ink.lengths.sum() - self.misfit
+        return float(
+            explained / self.tracing.wavelength * np.log(CHANCE / self.tracing.reach) - NATS * self.price / self._unit
+        )
+
+    @property
+    def _unit(self) -> float:
+        return max(self.tracing.reach * (1 + self.tracing.reach / CARELESS), LEAST_PRICE)
+
+    @cached_property
     def price(self) -> float:
         """What it costs for being intricate, or seen from an unlikely side."""
         samples, match = self.samples, self.match
-        unit = max(self.tracing.reach * (1 + self.tracing.reach / CARELESS), LEAST_PRICE)
         is_edge = (samples[:, FACES + 3] != NO_FACE) & (samples[:, SMOOTH] == 0)
         is_straight = np.abs(samples[:, TANGENT : TANGENT + 3]).max(axis=1) == 1
         rates = UNSEEN * (self.owed == 0) + ACCIDENTAL * (is_straight & (samples[:, HIDDEN] == EITHER))
-        return float(match.line_lengths @ (rates * is_edge) + unit * self._intricacy())
+        return float(match.line_lengths @ (rates * is_edge) + self._unit * self._intricacy())
 
     @cached_property
     def faces(self) -> dict[int, bool]:

@@ -41,7 +41,6 @@ from sketchapp.kernels import kernel
 
 VIEW = 5  # numbers: a small turn, and a shift on the page
 STRIDE = 0.1  # of the diagonal: the spread of a number before it is measured
-WAVELENGTH = 0.2  # of ink that is worth one independent measurement
 # Prior log odds:
 HOLDING, SQUARE, TANGENT, SHARED, GRAZING = 2.0, 2.0, 1.0, 0.3, -1.5
 NEAR = 0.02  # of the diagonal: levels that are this close are tried as one, however precise the ink
@@ -107,7 +106,11 @@ def _misfits(reading: Redrawing) -> Equations:
     usable = _linearise(packed(reading.sweeps), offsets, samples, ways, columns, slopes)
     columns[:, -VIEW:] = offsets[-1] + np.arange(VIEW)
     slopes[:, -VIEW:] = np.hstack([np.cross(samples[:, POINT : POINT + 3], ways), normals])
-    weights = usable * np.sqrt((1 - match.ink_misses[used]) * ink.lengths[used] / WAVELENGTH) / reading.tracing.noise
+    weights = (
+        usable
+        * np.sqrt((1 - match.ink_misses[used]) * ink.lengths[used] / reading.tracing.wavelength)
+        / reading.tracing.noise
+    )
     return Equations(columns, slopes, match.offsets[used]).weighted(weights)
 
 

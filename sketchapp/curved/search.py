@@ -188,13 +188,19 @@ class Search:
             self._settled[reading] = min(refined(reading), reading, key=cost_of)
         return self._settled[reading]
 
+    def _drawn_in(self, reading: Redrawing) -> Redrawing:
+        """Fitted with a longer reach, so that lines which are well off their ink are still pulled to it."""
+        self.budget.spend(FITTING + 1)
+        loose = refined(redrawn(self.tracing.coarser, reading.view, reading.sweeps))
+        return self._redrawn(loose.view, loose.sweeps)
+
     def amended(self, reading: Redrawing) -> Redrawing:
         """By steepest descent over small changes. The most promising new shapes are fitted before they are judged."""
         for _ in range(MOST_AMENDMENTS if self.budget.left > 0 else 1):
             tried = [self._redrawn(reading.view, sweeps) for sweeps in moves(reading)]
             if self.tracing.is_rough or not (reading.is_clean and self.tracing.shows_hidden):
                 rough = sorted((self._redrawn(reading.view, sweeps) for sweeps in reshapings(reading)), key=cost_of)
-                tried += [self._fitted(self._fitted(each)) for each in rough[:FITTED]]
+                tried += [self._fitted(self._drawn_in(each)) for each in rough[:FITTED]]
             best = self._fitted(min([reading, *tried], key=cost_of))
             if best.cost > reading.cost - 0.1 * self.tracing.reach:
                 break

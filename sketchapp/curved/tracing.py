@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from sketchapp.geometry.drawing import Drawing
 # Shares of the diagonal:
 RULED = 0.0003  # the least noise that is assumed
 ROUGH = 0.002  # any more is a hand's
+WAVELENGTH, WAVELENGTHS = 0.15, 25  # a rougher hand also keeps its errors for longer
 POINTS = 13  # that stand for a curve in a fit
 
 
@@ -28,6 +29,7 @@ class Tracing:
     noise: float  # the root mean square distance from the ink to the figure that was meant
     middle: Floats  # in the drawing's own units, as is its size
     size: float
+    wavelength: float  # the length of ink that is worth one independent measurement
     see_through: bool = False  # its hidden lines are drawn like the rest
 
     @classmethod
@@ -37,7 +39,10 @@ class Tracing:
         middle, size = (points.min(axis=0) + points.max(axis=0)) / 2, diagonal(points)
         arcs = tuple(arc.mapped(np.eye(2) / size, -middle / size) for arc in drawing.arcs)
         dashed = np.array([*drawing.hidden, *(arc.hidden for arc in arcs)], bool)
-        return cls((lines - middle) / size, drawing.edges, arcs, dashed, max(error / size, RULED), middle, size)
+        noise = max(error / size, RULED)
+        return cls(
+            (lines - middle) / size, drawing.edges, arcs, dashed, noise, middle, size, WAVELENGTH + WAVELENGTHS * noise
+        )
 
     @property
     def is_rough(self) -> bool:
@@ -47,6 +52,10 @@ class Tracing:
     def reach(self) -> float:
         """How far apart two things may be drawn that were meant to meet."""
         return 2.6 * self.noise + 0.001
+
+    @cached_property
+    def coarser(self) -> Tracing:
+        return replace(self, noise=2 * self.noise)
 
     @cached_property
     def ink(self) -> InkSamples:

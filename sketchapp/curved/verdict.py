@@ -14,7 +14,7 @@ from sketchapp.curved.tracing import Tracing
 from sketchapp.geometry.arrays import Flags, Floats, norms
 from sketchapp.geometry.problem import Problem, Status
 
-MOST_LEFT = 0.2  # of the ink: a body that misses more is no reading of it
+MOST_LEFT, MOST_UNDRAWN = 0.35, 0.22
 NEAT = 0.004  # of the diagonal: how far out of true a ruled figure may be
 STRAY = 0.35  # of a curve: one with more of it unexplained is marked
 LOOSE = 3  # reaches
@@ -23,7 +23,10 @@ Verdict = tuple[Status, tuple[Problem, ...]]
 
 
 def is_likeness(reading: Redrawing) -> bool:
-    return reading.unexplained < MOST_LEFT * reading.tracing.ink.lengths.sum()
+    """Whether most of its lines are drawn, and the ink is mostly those lines. The rest may be dimensions."""
+    ink, match = reading.tracing.ink, reading.match
+    undrawn, left = reading.owed @ (match.line_misses == 1), ink.lengths @ (match.ink_misses == 1)
+    return bool(undrawn < MOST_UNDRAWN * reading.owed.sum() and left < MOST_LEFT * ink.lengths.sum())
 
 
 def verdict_on(reading: Redrawing, noise: float) -> Verdict:

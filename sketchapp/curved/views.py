@@ -16,6 +16,7 @@ from sketchapp.geometry.camera import Projection
 
 EDGE_ON = 0.06  # no axis is nearer to the page than this sine
 MOST_DIRECTIONS, MOST_ELLIPSES = 6, 4
+UPRIGHT, OBLIQUE = 0.08, 0.08  # the share of its score that a view gains or loses for being so
 ISOMETRIC = np.sqrt(2 / 3)  # the length on the page of a unit along an axis
 UP, ASLANT = np.array([0.0, 1.0]), np.array([np.sqrt(3), 1.0]) / 2
 ACROSS = np.array([[1, 2], [2, 0], [0, 1]])
@@ -54,13 +55,13 @@ def likely_views(tracing: Tracing, count: int, camera: str = "auto") -> list[Par
     matrices = np.array(oblique if camera == Projection.OBLIQUE else [*_orthographic(directions, rims), *oblique])
     matrices = matrices[np.abs(unit(np.cross(matrices[:, 0], matrices[:, 1]))).min(axis=1) > EDGE_ON]
     scores, found = _agreement(matrices, tracing), []
-    while len(found) < count and np.isfinite(scores).any():
-        best = _polished(matrices[scores.argmax()], tracing)
+    while len(found) < count + tracing.is_rough and np.isfinite(scores).any():
+        found.append(best := _polished(matrices[scores.argmax()], tracing))
         alike = np.minimum(_unlikeness(matrices, best), _unlikeness(matrices, matrices[scores.argmax()]))
         scores[alike < 0.01 + 20 * tracing.noise] = -np.inf
-        columns = best[:, np.argsort(np.abs(unit(best.T)[:, 1]))]
-        found.append(ParallelView(columns * np.where(columns[1] < 0, -1, 1), np.zeros(2)))
-    return found
+    ranked = [found[k] for k in np.argsort(-_agreement(np.array(found), tracing), kind="stable")[:count]]
+    upright = (matrix[:, np.argsort(np.abs(unit(matrix.T)[:, 1]))] for matrix in ranked)
+    return [ParallelView(matrix * np.where(matrix[1] < 0, -1, 1), np.zeros(2)) for matrix in upright]
 
 
 def _unlikeness(matrices: Floats, other: Floats) -> Floats:
@@ -128,7 +129,8 @@ def _agreement(matrices: Floats, tracing: Tracing) -> Floats:
         misfits = circles_through(arcs, inverses[:, :, None]).misfit.min(axis=1)
         score += tracing.credit(np.minimum(misfits, circles_through(arcs, np.eye(2)).misfit), arcs)
     oblique = np.abs(matrices @ matrices.transpose(0, 2, 1) - np.eye(2)).max(axis=(1, 2)) > 1e-6
-    return (score + 1e-9) * (1 + 0.01 * np.abs(axes[:, :, 1]).max(axis=1) ** 20 - 0.08 * oblique)
+    upright = np.abs(axes[:, :, 1]).max(axis=1) ** 40
+    return (score + 1e-9) * (1 + (UPRIGHT if tracing.is_rough else 0.01) * upright - OBLIQUE * oblique)
 
 
 def _polished(matrix: Floats, tracing: Tracing) -> Floats:
