@@ -17,7 +17,16 @@ class Hand:
         """Whole pixels, about five apart."""
         aims = [self.near(corner) for corner in corners]
         legs = [np.linspace(a, b, int(np.linalg.norm(b - a)) + 1, endpoint=False) for a, b in pairwise(aims)]
-        path = gaussian_filter1d(np.vstack([*legs, aims[-1]]), 3, axis=0, mode="nearest")
+        return self._wavering(gaussian_filter1d(np.vstack([*legs, aims[-1]]), 3, axis=0, mode="nearest"))
+
+    def curve(self, centre, radii, start=0.0, sweep=2.04 * np.pi):
+        """Along an ellipse with two conjugate radii. A whole one runs a little past where it began."""
+        angles = start + np.linspace(0, sweep, int(abs(sweep) * np.linalg.norm(radii, axis=1).mean()))
+        return self._wavering(
+            self.near(centre) / 2 + np.divide(centre, 2) + np.c_[np.cos(angles), np.sin(angles)] @ radii
+        )
+
+    def _wavering(self, path):
         drift = gaussian_filter1d(self.random.normal(size=(len(path) + 200, 2)), 20, axis=0)[100:-100] * 8.4
         path = path + self.wobble * (drift + self.random.normal(0, 0.3, path.shape))
         return np.vstack([path[::5], path[-1]]).round()

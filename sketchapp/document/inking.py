@@ -108,6 +108,12 @@ def line_as_marking(document: Document, line: int) -> Document:
     return replace(document, ink=ink)
 
 
+def arc_as_marking(document: Document, arc: int) -> Document:
+    marking = InkStroke(document.arcs[arc].path(), document.arcs[arc].hidden)
+    ink = Ink(document.ink.strokes or (marking,), (*document.ink.markings, marking))
+    return replace(edits.erase(document, arcs=[arc]), ink=ink)
+
+
 def without_bend(document: Document, vertex: int) -> Document:
     """With one line in place of the two that meet at a vertex. Any other vertex stays."""
     if len(others := _neighbours(document, vertex)) != 2:

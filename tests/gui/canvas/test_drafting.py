@@ -42,7 +42,7 @@ def test_dashes_become_one_hidden_line_and_one_step(sketch, user):
     assert sketch.session.document == before
 
 
-def test_a_scribble_erases_and_a_circle_is_explained(sketch, user):
+def test_a_scribble_erases_and_a_loop_is_an_ellipse_at_once(sketch, user):
     hand = Hand(2)
     user.type("B")
     user.trace(hand.stroke(A, B, C, D, A))
@@ -51,7 +51,7 @@ def test_a_scribble_erases_and_a_circle_is_explained(sketch, user):
     angles = np.linspace(0, 6.2, 50)
     user.trace(np.c_[250 + 60 * np.cos(angles), 200 + 45 * np.sin(angles)])
     assert len(sketch.session.document.lines) == 3
-    assert "straight" in sketch.canvas.page.note
+    assert [arc.closed for arc in sketch.session.document.arcs.values()] == [True]
 
 
 def test_a_line_closes_a_parallelogram_unless_ctrl_is_held(sketch, user):

@@ -1,13 +1,16 @@
-"""Drawing freehand. Each stroke is kept as ink, and straightened and joined to the drawing as the pen lifts."""
+"""Drawing freehand. Each stroke is kept as ink, and becomes lines or an arc as the pen lifts."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import shapely
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from sketchapp.document import edits, inking
 from sketchapp.document.document import Document
+from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Floats, diagonal
 from sketchapp.geometry.segments import distances_to
 from sketchapp.gui.canvas import strokes
@@ -25,7 +28,7 @@ INK_DETAIL = 0.4  # a point that makes less of a difference to a stroke is not k
 CLICK_REACH = 6.0
 OFF_LINE = 4.0  # ink that is this far from its line can be told from it
 
-CURVE = "Edges are straight, so this curve is kept as ink. For a round hole or boss, use the Part menu."
+LOOP = 0.25  # of its diagonal: the gap between the ends of a stroke that closes
 
 
 class PenTool(Idle):
@@ -33,14 +36,23 @@ class PenTool(Idle):
         "Sketch freely. Dashes make a hidden line, and a scribble erases. Click ink or a line to mend how it was read."
     )
     cursor = Qt.CursorShape.CrossCursor
+    _pixel: Floats | None = None
+
+    def move(self, pointer: Pointer) -> State:
+        self._pixel = pointer.pixel
+        return super().move(pointer)
 
     def press(self, pointer: Pointer) -> State:
         self.session.light(NOTHING)
         return Sketching(self, pointer)
 
+    def paint(self, painter: QPainter) -> None:
+        if self._pixel is not None and (offer := _offer_at(self.page, self._pixel)):
+            strokes.draw_tag(painter, self._pixel, offer, theme().accent)
+
 
 class Sketching(State):
-    hint = "Lift the pen to straighten the stroke. Esc cancels."
+    hint = "Lift the pen to make the stroke a line or a curve. Esc cancels."
     cursor = Qt.CursorShape.CrossCursor
 
     def __init__(self, tool: PenTool, pointer: Pointer) -> None:
@@ -71,27 +83,29 @@ class Sketching(State):
         return self.page.viewport.to_pixels(np.array(self._points))
 
 
-def _inked(page: ScreenPage, document: Document, path: Floats, lines: list[Stroke]) -> Document:
-    to_page = page.viewport.to_page
+def _inked(
+    page: ScreenPage, document: Document, path: Floats, lines: list[Stroke], arcs: Sequence[Arc] = ()
+) -> Document:
+    to_page, pixel = page.viewport.to_page, 1 / page.viewport.scale
     stroke = InkStroke(to_page(simplified(path, INK_DETAIL)), any(line.hidden for line in lines))
     on_page = [replace(line, ends=to_page(line.ends)) for line in lines]
-    return inking.with_ink(document, stroke, on_page, 1 / page.viewport.scale)
+    curves = [arc.mapped(np.diag([pixel, -pixel]), to_page(np.zeros(2))) for arc in arcs]
+    return inking.with_ink(document, stroke, on_page, pixel, curves)
 
 
 def _add_stroke(page: ScreenPage, path: Floats) -> None:
-    try:
-        lines, note = freehand.straight_lines(path), ""
-    except ValueError:
-        lines, note = [], CURVE
-    page.session.commit(_inked(page, page.document, path, lines), "Sketch")
-    page.note = note
+    page.session.commit(_inked(page, page.document, path, *freehand.lines_and_arcs(path)), "Sketch")
 
 
 def _scribble(page: ScreenPage, path: Floats) -> None:
     """It erases what is under it. Over nothing, it is shading or writing."""
     document = page.document
     doomed = freehand.scribbled_over(path, page.vertex_pixels()[document.drawing().edges])
-    erased = edits.erase(document, lines=[document.line_ids[line] for line in doomed])
+    arcs = zip(document.arcs, page.viewport.on_screen(document.arcs.values()), strict=True)
+    scribble = shapely.LineString(path)
+    crossings = {key: shapely.get_num_geometries(scribble & shapely.LineString(arc.path(1))) for key, arc in arcs}
+    curves = [key for key, count in crossings.items() if count >= max(3, max(crossings.values()) / 3)]
+    erased = edits.erase(document, lines=[document.line_ids[line] for line in doomed], arcs=curves)
     if (erased := inking.without_markings_at(erased, page.viewport.to_page(path))) != document:
         page.session.commit(erased, "Scribble Out")
     else:
@@ -118,20 +132,51 @@ def _add_dash(page: ScreenPage, path: Floats, dash: Stroke) -> None:
 
 
 def _mend(page: ScreenPage, pixel: Floats) -> None:
-    """A click turns a marking into a line or a line into a marking, and takes out or puts in a bend."""
+    """A click turns a marking into an edge or an edge into a marking, and takes out or puts in a bend."""
     document, commit, item = page.document, page.session.commit, page.item_at(pixel)
     point, scale = page.viewport.to_page(pixel), page.viewport.scale
-    if not document.ink.strokes:
-        return
-    off_lines = distances_to(edits.segments_of(document, document.lines), point).min(initial=np.inf) * scale > OFF_LINE
-    if off_lines and (marking := inking.nearest_stroke(document.ink.markings, point, CLICK_REACH / scale)):
+    if (marking := _marking_at(page, pixel)) is not None:
         try:
-            commit(inking.marking_as_lines(document, marking[0]), "Make Edge")
+            commit(inking.marking_as_lines(document, marking), "Make Edge")
         except ValueError:
-            page.note = CURVE
+            page.note = "This is neither straight nor round, so it stays a marking."
+    elif item.arcs:
+        commit(inking.arc_as_marking(document, *item.arcs), "Make Marking")
+    elif not document.ink.strokes:
+        return
     elif item.vertices:
         commit(inking.without_bend(document, *item.vertices), "Remove Bend")
-    elif off_lines and document.lines and (ink := inking.nearest_stroke(document.ink.strokes, point, OFF_LINE / scale)):
+    elif (
+        _is_off_lines(page, point)
+        and document.lines
+        and (ink := inking.nearest_stroke(document.ink.strokes, point, OFF_LINE / scale))
+    ):
         commit(inking.with_bend(document, ink[1]), "Add Bend")
     elif item.lines:
         commit(inking.line_as_marking(document, *item.lines), "Make Marking")
+
+
+def _marking_at(page: ScreenPage, pixel: Floats) -> int | None:
+    """Its index. A line comes first."""
+    point = page.viewport.to_page(pixel)
+    found = inking.nearest_stroke(page.document.ink.markings, point, CLICK_REACH / page.viewport.scale)
+    return found[0] if found and _is_off_lines(page, point) else None
+
+
+def _is_off_lines(page: ScreenPage, point: Floats) -> bool:
+    drawing = page.document.drawing()
+    return bool(
+        distances_to(drawing.vertices[drawing.edges], point).min(initial=np.inf) * page.viewport.scale > OFF_LINE
+    )
+
+
+def _offer_at(page: ScreenPage, pixel: Floats) -> str:
+    """What a click would make of a loop on a solid."""
+    document, model = page.document, page.session.current_model
+    if not (model and model.solid.status.solved):
+        return ""
+    if (marking := _marking_at(page, pixel)) is not None:
+        path = document.ink.markings[marking].path
+        return "A marking. Click to make it a hole" * bool(np.linalg.norm(path[0] - path[-1]) < LOOP * diagonal(path))
+    arcs = [key for key in page.item_at(pixel).arcs if document.arcs[key].closed]
+    return "Click to make it a marking" if arcs and not edits.corners_on(document, arcs) else ""
