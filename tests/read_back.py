@@ -16,6 +16,7 @@ class Found(NamedTuple):
     vertices: np.ndarray  # mm, z up
     tolerance: float = 0.0  # of a STEP file, after OpenCASCADE has repaired what it can
     surfaces: frozenset = frozenset()
+    diameters: tuple = ()  # of a STEP file's circles, from the least
 
 
 def read_back(path):
@@ -44,7 +45,7 @@ def _three_mf(path):
 
 def _step(path):
     from OCP.BRep import BRep_Tool
-    from OCP.BRepAdaptor import BRepAdaptor_Surface
+    from OCP.BRepAdaptor import BRepAdaptor_Curve, BRepAdaptor_Surface
     from OCP.ShapeAnalysis import ShapeAnalysis_ShapeTolerance
     from OCP.STEPControl import STEPControl_Reader
     from OCP.TopExp import TopExp
@@ -63,4 +64,7 @@ def _step(path):
     ]
     surfaces = frozenset(BRepAdaptor_Surface(face).GetType().name for face in kernel.faces(shape))
     tolerance = ShapeAnalysis_ShapeTolerance().Tolerance(shape, 1)
-    return Found(closed, kernel.volume(shape), np.unique(corners, axis=0), tolerance, surfaces)
+    curves = [BRepAdaptor_Curve(edge) for edge in kernel.edges(shape)]
+    circles = [curve.Circle() for curve in curves if curve.GetType().name == "GeomAbs_Circle"]
+    diameters = sorted(2 * radius for radius, _ in {(each.Radius(), each.Location().Coord()) for each in circles})
+    return Found(closed, kernel.volume(shape), np.unique(corners, axis=0), tolerance, surfaces, tuple(diameters))

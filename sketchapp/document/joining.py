@@ -1,19 +1,21 @@
 """Fitting hand-drawn lines into the drawing. Only loose ends ever move: finished corners stay where they are."""
 
 from collections.abc import Container, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from sketchapp.document import edits
 from sketchapp.document.document import Document, Point
-from sketchapp.geometry.arrays import Floats, unit
+from sketchapp.geometry.arrays import Floats, norms, unit
 from sketchapp.geometry.segments import closest_points, cross, distances_to
 from sketchapp.vectorise.freehand import OVERTRACE
 from sketchapp.vectorise.stroke import Stroke
 
 ALONG = np.sin(np.radians(12))  # lines at less of an angle may be one line, drawn twice
 LANDING = 7.0  # pixels: an end this near a line is on it
+ARC_LANDING = 10.0  # a curve is harder to aim at
 OVERSHOOT = 2.0  # a pen misses by this much more along its line than across it
 CARE = 0.4  # no end misses by more than this share of its line
 
@@ -37,6 +39,20 @@ def with_strokes(document: Document, strokes: Sequence[Stroke], pixel: float, fi
         for start, end in _through_loose_ends(document, ends, pixel):
             document = edits.add_line(document, start, end, stroke.hidden)
     return document
+
+
+def landed_on_arcs(document: Document, pixel: float, fixed: Container[int] = ()) -> Document:
+    """With each loose end of a line that is near an arc moved onto it, or onto its end."""
+    drawing, places, reach = document.drawing(), {}, ARC_LANDING * pixel
+    for index in np.flatnonzero(drawing.degrees == 1) if drawing.arcs else ():
+        point, vertex = drawing.vertices[index], document.vertex_ids[index]
+        arcs = [drawing.arcs[arc] for arc in drawing.arcs_around(point, reach)]
+        ends = [end for arc in arcs if not arc.closed for end in arc.ends]
+        for options in (ends, [arc.at(arc.nearest(point[None])[0])[0] for arc in arcs]):
+            if vertex not in fixed and (gaps := norms(np.reshape(options, (-1, 2)) - point)).min(initial=reach) < reach:
+                places[vertex] = _point(options[gaps.argmin()])
+                break
+    return replace(document, vertices={**document.vertices, **places})
 
 
 def _corner(
@@ -69,12 +85,6 @@ def _corner(
         landing = closest_points(lines[[index]], point if meeting is None else meeting)[0]
         if np.hypot(*(lines[index] - landing).T).min() > pixel:
             return edits.split_line(document, document.line_ids[index], _point(landing))
-    for arc in (drawing.arcs[index] for index in drawing.arcs_around(point, reach)):
-        angles, gaps = arc.nearest(point[None])
-        if not arc.closed and (to_ends := np.hypot(*(arc.ends - point).T)).min() < reach:
-            return edits.add_vertex(document, _point(arc.ends[to_ends.argmin()]))
-        if gaps[0] < min(LANDING * pixel, reach):
-            return edits.add_vertex(document, _point(arc.at(angles)[0]))
     return edits.add_vertex(document, _point(point))
 
 

@@ -45,6 +45,10 @@ def _has_pushed(canvas: Canvas, before: Document) -> bool:
     return any(isinstance(feature, Cut | Pad) for feature in canvas.session.document.design.features)
 
 
+def _has_hole(canvas: Canvas, before: Document) -> bool:
+    return len(canvas.session.document.arcs) > len(before.arcs)
+
+
 STEPS = [
     TourStep(
         "Sketch an outline",
@@ -71,8 +75,15 @@ STEPS = [
         _has_pushed,
     ),
     TourStep(
-        "That is an exact part",
-        "Press {DIMENSION} and click an edge to type its length, or {HOLE} for a round hole. "
+        "Draw a round hole",
+        "On a face of the drawing, drag from the hole's centre to its rim. The ellipse leans as the face does.",
+        Command.ELLIPSE_TOOL,
+        None,
+        _has_hole,
+    ),
+    TourStep(
+        "That is your part",
+        "Press {DIMENSION}, and click an edge or the hole to type its size. "
         "{EXPORT} exports it for a printer or for CAD, and {SHORTCUTS} lists every key.",
     ),
 ]

@@ -14,11 +14,12 @@ def test_following_the_tour_makes_a_part(qtbot, sketch, user, solved, edited):
     hand, tour, middle = Hand(), sketch.tour, sketch.canvas.page.viewport.middle
     sketch.begin([])
     tour.next.click()
-    gestures = [PROFILE, PULL[:2], [(-25, 45), (100, 45)], [(38, 45), (40, 140)]]
+    gestures = [PROFILE, PULL[:2], [(-25, 45), (100, 45)], [(38, 45), (40, 140)], [(-45, -75), (-20, -75)]]
     for number, corners in enumerate(gestures, 1):
         solid = edited(lambda corners=corners: user.trace(hand.stroke(*np.add(corners, middle))))
         qtbot.waitUntil(lambda number=number: tour.step == number)
-    assert (solid.status, len(solid.faces), solid.design.features[0].noun) == ("exact", 8, "cut")
+    assert (solid.status.solved, len(solid.faces)) == (True, 8)
+    assert sorted(feature.noun for feature in solid.design.features) == ["cut", "hole"]
     tour.next.click()
     assert tour.isHidden()
 
