@@ -74,7 +74,7 @@ class Verdict(QWidget):
         self.title.setText(title if solid or session.document.is_blank else "Solving…")
         self._sign.set_icon(icon(sign, colour))
         self._counts.setText(_counts(solid) if solid else "")
-        self._counts.setVisible(solid is not None and len(solid.edges) > 0)
+        self._counts.setVisible(solid is not None and (solid.status.solved or not session.document.arcs))
         own = [each.message for each in solid.problems if each.message not in solid.unmet.values()] if solid else []
         problems = [*own, *dict.fromkeys(self._unmet)]
         self.problems.setText("\n".join(problems[:PROBLEMS_SHOWN]))
