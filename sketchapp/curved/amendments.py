@@ -12,7 +12,7 @@ import numpy as np
 from sketchapp.curved.edges import FACES
 from sketchapp.curved.outlines import Corner, corners_of, is_simple, reshaped
 from sketchapp.curved.readings import MISSED, Redrawing
-from sketchapp.geometry.sweeps import Sweep
+from sketchapp.geometry.sweeps import RADIUS, Sweep
 
 SHORT = 3  # reaches: a shorter side may be a slip of the hand
 SLIGHT = 0.6  # radians: so may a slighter corner
@@ -154,18 +154,22 @@ def _bent(sweep: Sweep) -> Iterator[list[Corner]]:
 
 
 def _rounded(reading: Redrawing, index: int) -> Iterator[list[Corner]]:
-    """With a round in place of a corner whose edge was not drawn."""
+    """With a round in place of a corner whose edge was not drawn, or whose like are rounded."""
     sweep, samples = reading.sweeps[index], reading.samples
     sides = samples[:, FACES + 1] - sum(len(each.profile) for each in reading.sweeps[:index])
     own = (samples[:, FACES] == index) & (samples[:, FACES + 2] == index) & (samples[:, FACES + 3] >= 0)
     for k, corners in enumerate(_rotations(sweep)):
         owed = reading.owed * (own & (sides == k))
-        if owed @ (reading.match.line_misses > MISSED) <= 0.3 * owed.sum() or abs(turn := _bend(corners, 0)) < 0.2:
-            continue
+        is_undrawn, turn = owed @ (reading.match.line_misses > MISSED) > 0.3 * owed.sum(), _bend(corners, 0)
         (point, onward), *rest = corners
         arriving, leaving = _headings(corners, 0)
         room = min(abs(point - rest[0].point), abs(point - rest[-1].point))
-        for reach in (share * room for share in FILLETS):
+        likes = np.abs(sweep.profile[np.abs(sweep.turns - turn) < 0.2, RADIUS])[:1] * abs(math.tan(turn / 2))
+        for reach in (
+            [*likes[likes < 0.9 * room].tolist(), *(share * room for share in FILLETS if is_undrawn)]
+            if abs(turn) > 0.2
+            else ()
+        ):
             yield [Corner(point - reach * arriving, turn), Corner(point + reach * leaving, onward), *rest]
             if sweep.turned and len(rest) == 3:  # the cylinder was as long as its silhouette, which the round is beyond
                 lift = 1j * reach * (1 if abs(arriving.imag) > 0.5 else -1)

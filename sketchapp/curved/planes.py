@@ -97,7 +97,7 @@ class Plane:
     def rise(self, offset: complex) -> float | None:
         """How far along the axis one point is from another, if their offset is that way on the page."""
         ratio = self.on_page(offset) / (step := self.on_page(self.drift))
-        return ratio.real if abs(ratio.imag * step) < self.reach else None
+        return ratio.real if abs(ratio.imag * step) < self.reach * (1 + 2 * abs(ratio.real * step)) else None
 
     def meeting(self, one: Track, other: Track, near: complex) -> complex | None:
         """Where two tracks cross or touch, nearest to a point."""

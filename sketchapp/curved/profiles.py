@@ -6,6 +6,8 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from heapq import heappop, heappush
+from itertools import count, pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +17,9 @@ from sketchapp.curved.planes import Plane, Track
 from sketchapp.geometry.arcs import FULL_TURN
 from sketchapp.geometry.sweeps import Sweep
 
-MOST_DOUBTS = 3  # in one chain: corners where a line runs on, and sides with gaps in their ink
-MOST_STEPS = 250  # of the search from one joint
+# Doubts: a corner where a line runs on has 1, and so has a side with a gap in its ink.
+MOST_DOUBT, EACH_SIDE = 4.0, 0.03
+MOST_STEPS = 200  # of the search from one joint
 LEAST_INKED = 0.4
 SHORT_CHAIN = 3  # sides; a longer chain must start and stop where its ink does
 SLIDE = 0.06  # of the diagonal: how far from a point of tangency a hand may change from line to curve
@@ -25,16 +28,16 @@ SLIDE = 0.06  # of the diagonal: how far from a point of tangency a hand may cha
 class Joint(NamedTuple):
     point: complex
     tracks: tuple[Track, ...]  # two, or one where its ink just stops
-    doubt: int
+    doubt: float
 
 
 class Side(NamedTuple):
-    doubt: int
-    length: float
+    doubt: float
     start: int  # joints
     end: int
     track: Track
     turn: float  # 0 if it is straight
+    path: list[complex]  # roughly
 
 
 class Chains:
@@ -62,7 +65,7 @@ class Chains:
                 is_square = all(side.track.is_square for side in chain)  # then two sides fix a rectangle
                 usable = len(chain) == 2 if is_square else len(chain) <= SHORT_CHAIN
                 free = len(first.tracks) == len(last.tracks) == 1 and len(chain) > 1
-                if chain[-1].end > start and (usable or free) and sum(side.doubt for side in chain) < MOST_DOUBTS:
+                if chain[-1].end > start and (usable or free) and sum(side.doubt for side in chain) < MOST_DOUBT / 2:
                     for corners in self._closures(last.point, first.point):
                         yield from self._swept(chain, corners)
                     # Or both ends run on, out of sight, until they meet.
@@ -75,34 +78,39 @@ class Chains:
         return [[last, complex(last.real, first.imag)], [last, complex(first.real, last.imag)]]
 
     def _walks(self, start: int, track: Track, least: int, most: float = math.inf) -> Iterator[list[Side]]:
-        """Depth first, by the surest sides, through joints numbered from `least`."""
-        stack = [(side.doubt, [side]) for side in self._sides(start, track)]
+        """Chains that do not cross themselves, through joints numbered from `least`. By best-first search."""
+        order = count()
+        heap = sorted((side.doubt, next(order), [side]) for side in self._sides(start, track))
         for _ in range(MOST_STEPS):
-            if not stack:
+            if not heap:
                 return
-            doubt, chain = stack.pop()
-            end = chain[-1].end
-            if end < least or doubt > MOST_DOUBTS or any(side.end == end for side in chain[:-1]):
+            doubt, _, chain = heappop(heap)
+            last = chain[-1]
+            if last.end < least or any(side.end == last.end for side in chain[:-1]):
+                continue
+            if any(_cross(last, side) for side in chain[last.end == start : -2]):
                 continue
             yield chain
-            joint = self.joints[end]
-            for onward in joint.tracks if end != start and len(chain) < most else ():
-                if onward is not chain[-1].track:
-                    stack += [(doubt + joint.doubt + side.doubt, [*chain, side]) for side in self._sides(end, onward)]
+            joint = self.joints[last.end]
+            for onward in joint.tracks if last.end != start and len(chain) < most else ():
+                for side in self._sides(last.end, onward) if onward is not last.track else ():
+                    if (more := doubt + joint.doubt + side.doubt) <= MOST_DOUBT:
+                        heappush(heap, (more, -next(order), [*chain, side]))
 
     def _sides_from(self, start: int, track: Track) -> list[Side]:
-        """The surest is last."""
-        first, found = track.place_of(self.joints[start].point), []
+        first, found = track.place_of(here := self.joints[start].point), []
         for end in self._on[track]:
-            run = track.place_of(self.joints[end].point) - first
-            if abs(self.joints[end].point - self.joints[start].point) < self.plane.reach / 2:
+            run = track.place_of(there := self.joints[end].point) - first
+            if abs(there - here) < 0.8 * self.plane.reach:
                 continue
             for span in (run % FULL_TURN, run % FULL_TURN - FULL_TURN) if track.radius else (run,):
                 if abs(span) > 1e-9 and (inked := track.share_inked(first, first + span)) > LEAST_INKED:
-                    length = abs(span) * (track.radius or 1)
-                    doubt = int((1 - inked) * length > 3 * self.plane.reach)
-                    found.append(Side(doubt, length, start, end, track, span * bool(track.radius)))
-        return sorted(found, key=lambda side: (side.doubt + self.joints[side.end].doubt, side.length), reverse=True)
+                    gap = (1 - inked) * abs(span) * (track.radius or 1) / self.plane.reach
+                    path = [here, track.at(first + span / 2), there] if track.radius else [here, there]
+                    found.append(
+                        Side(EACH_SIDE + min(gap / 3, 1) ** 2, start, end, track, span * bool(track.radius), path)
+                    )
+        return found
 
     def _swept(self, chain: list[Side], closure: list[complex]) -> Iterator[LooseSweep]:
         corners = [Corner(self.joints[side.start].point, side.turn) for side in chain]
@@ -134,6 +142,14 @@ class Chains:
                 if min(ends) < 2 * plane.reach and max(ends) > -2 * plane.reach:
                     found += [end for end in ends if abs(end) > 1.2 * plane.reach]
         return found
+
+
+def _cross(one: Side, other: Side) -> bool:
+    for (a, b), (c, d) in product(pairwise(one.path), pairwise(other.path)):
+        ours, theirs = (b - a).conjugate(), (d - c).conjugate()
+        if (ours * (c - a)).imag * (ours * (d - a)).imag < 0 > (theirs * (a - c)).imag * (theirs * (b - c)).imag:
+            return True
+    return False
 
 
 def likeliest(rises: list[float], reach: float) -> list[float]:
@@ -178,7 +194,8 @@ def _joints(plane: Plane) -> list[Joint]:
             earlier = met[frozenset((track, other))]
             if all(abs(point - old) > 1e-9 for old in earlier):
                 earlier.append(point)
-                joints.append(Joint(point, (track, other), int(not is_end)))
+                gap = min((apart(end, own) for own in ends[other]), default=math.inf)
+                joints.append(Joint(point, (track, other), min(gap / (2 * reach), 1) ** 2))
         if is_free:
             joints.append(Joint(end, (track,), 0))
     return joints

@@ -112,7 +112,9 @@ class Search:
             match = matched(self.tracing.ink, samples, self.view.matrix, self.view.shift, True)
             self._proposals.append(proposal)
             covers.append(1 - match.ink_misses)
-            spares.append(match.line_lengths * (1 - samples[:, SMOOTH]) @ match.line_misses)
+            spare = match.line_lengths * (1 - samples[:, SMOOTH]) @ match.line_misses
+            # With no other end, half of its lines are not even proposed yet.
+            spares.append(spare + (proposal.rise == 0) * match.line_lengths.sum() * self.tracing.shows_hidden)
         self._covers = np.vstack([self._covers, *covers], dtype=np.float32)
         self._spares = np.concatenate([self._spares, spares])
 
@@ -176,6 +178,10 @@ class Search:
         for turn in range(count + self.tracing.is_rough):
             order = orders[turn % 2 if count > 1 else 0]
             chosen += islice((each for each in order if all(self._differ(each, other) for other in chosen)), 1)
+        if self.tracing.is_rough:  # the first sweep is what corrects the view
+            chosen = [
+                min(each, self._drawn_in(each), key=cost_of) if len(each.sweeps) == 1 else each for each in chosen
+            ]
         return sorted(map(self._fitted, chosen), key=cost_of)[: count + (count > 1)]
 
     def _differ(self, one: Redrawing, other: Redrawing) -> bool:

@@ -36,28 +36,30 @@ def verdict_on(reading: Redrawing, noise: float) -> Verdict:
     if not is_likeness(reading):
         return unfitted(tracing, stray if stray.any() else None)
     if stray.any():
-        return Status.UNDERDETERMINED, (_marking("the solid does not explain the marked strokes", tracing, stray),)
+        return Status.UNDERDETERMINED, (_marking("The solid does not explain the marked strokes", tracing, stray),)
     if not reading.is_clean:
-        return Status.UNDERDETERMINED, (Problem("the solid's lines and the drawing's differ in places"),)
+        return Status.UNDERDETERMINED, (Problem("The solid's lines and the drawing's differ in places"),)
     if tracing.noise > max(2.5 * noise, NEAT):
-        return Status.UNDERDETERMINED, (Problem("the solid is only a loose fit to the drawing"),)
+        return Status.UNDERDETERMINED, (Problem("The solid is only a loose fit to the drawing"),)
     if _has_lone_circle(reading) or _has_unseen_floor(reading):
-        return Status.UNDERDETERMINED, (Problem("the far end of a hole is out of sight, so its depth is a guess"),)
+        return Status.UNDERDETERMINED, (Problem("The far end of a hole is out of sight, so its depth is a guess"),)
     if not all(reading.faces.values()):
-        return Status.UNDERDETERMINED, (Problem("no line of one face is drawn, so that face is a guess"),)
+        return Status.UNDERDETERMINED, (Problem("No line of one face is drawn, so that face is a guess"),)
     if not reading.owed @ (reading.samples[:, FACES + 3] != NO_FACE) and len(reading.sweeps) > 1:
-        return Status.UNDERDETERMINED, (Problem("only its outline is drawn, so its tilt is a guess"),)
+        return Status.UNDERDETERMINED, (Problem("Only its outline is drawn, so its tilt is a guess"),)
     return Status.EXACT, ()
 
 
 def unfitted(tracing: Tracing, curves: Flags | None = None) -> Verdict:
     """For a drawing that no solid fits. It marks the given curves, counting lines and then arcs, or else every arc."""
     if is_flat(tracing):
-        return Status.INCOMPLETE, (Problem("these outlines are flat so far: draw the lines that give them depth"),)
+        return Status.INCOMPLETE, (
+            Problem("These outlines are flat so far: extrude one, or draw the lines that give it depth"),
+        )
     if _has_loose_end(tracing):
-        return Status.INCOMPLETE, (Problem("some strokes end in the open"),)
+        return Status.INCOMPLETE, (Problem("Some strokes end in the open"),)
     arcs = np.arange(len(tracing.dashed)) >= len(tracing.lines)
-    problem = _marking("no solid was found that has the marked curves", tracing, arcs if curves is None else curves)
+    problem = _marking("No solid was found that has the marked curves", tracing, arcs if curves is None else curves)
     return Status.IMPOSSIBLE, (problem,)
 
 
