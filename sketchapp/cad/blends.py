@@ -63,7 +63,7 @@ def _edges_named(body: NamedShape, name: EdgeName, datums: Datums) -> Iterator[i
 
 
 def _is_of_another_edge(middle: np.ndarray, edge: tuple[int, ...], datums: Datums) -> bool:
-    """Two drawn faces may meet more than once, as on either side of a notch."""
+    """Returns whether a point is on another edge between the same two faces, as across a notch."""
     drawn, faces, names = datums.drawn, set(datums.drawn.beside(edge)), datums.drawn.names
     shared = [side for side, face in drawn.owners.items() if {names[face], names[drawn.owners[side[::-1]]]} == faces]
     nearest = distances_to(drawn.solid.vertices[shared], middle).min()
@@ -71,7 +71,7 @@ def _is_of_another_edge(middle: np.ndarray, edge: tuple[int, ...], datums: Datum
 
 
 def _edges_round(body: NamedShape, face: FaceName, other: FaceName | None = None) -> Iterator[int]:
-    """The sharp ones, or only those that it shares with another face."""
+    """Yields the sharp edges of a face, or only those that it shares with another."""
     for index, (edge, beside) in enumerate(body.meeting):
         if len(set(beside)) == 2:
             a, b = (body.names[each] for each in beside)

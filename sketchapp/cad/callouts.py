@@ -30,7 +30,7 @@ def box_of(text: Text) -> shapely.Polygon:
 def callout(
     lines: Sequence[str], rims: Sequence[Floats], marks: Sequence[Mark], views: Sequence[Floats], sheet: Floats
 ) -> list[Mark]:
-    """A note as near as it fits to one of some (k, 2) outlines, with a leader to that. Empty if there is no room.
+    """Returns a note with a leader to the nearest of some (k, 2) outlines, or nothing if there is no room.
 
     It keeps off the other `marks` and the (2, 2) boxes of the `views`, and within the box of the `sheet`.
     """
@@ -65,7 +65,7 @@ def callout(
 
 
 def broken_at_figures(marks: Sequence[Mark]) -> Iterator[Mark]:
-    """The same marks, with a gap in any line where it would run through a figure."""
+    """Yields the same marks, with a gap in any line where it would run through a figure."""
     figures = shapely.union_all([box_of(mark) for mark in marks if isinstance(mark, Text)])
     shapely.prepare(figures)
     for mark in marks:

@@ -65,7 +65,7 @@ class Driver:
         return self._finished(points)
 
     def agree(self, dimensions: list[Dimension]) -> bool:
-        """Whether flat faces can have these dimensions at all."""
+        """Returns whether flat faces can have these dimensions at all."""
         return self._settled(self.start, self.start, self._required(_of_corners(dimensions))) is not None
 
     @cached_property
@@ -73,7 +73,7 @@ class Driver:
         return Regularities.of(self.solid.assumptions, self.start)
 
     def _attempts(self, required: Conditions, dimensions: list[CornerDimension]) -> Iterator[Floats]:
-        """Shapes that have the dimensions, the most regular first."""
+        """Yields shapes that have the dimensions, the most regular first."""
         consistent, found = self._consistent(required, dimensions), False
         for wanted in (consistent, consistent[np.isin(consistent.kinds, KEPT_FIRST[:2])]):
             for start in self._starts(dimensions):
@@ -104,7 +104,7 @@ class Driver:
         return conditions.on_planes(rows, span * np.sign(conditions.on_planes(rows).at(self.start).residuals.sum()))
 
     def _consistent(self, required: Conditions, dimensions: list[CornerDimension]) -> Regularities:
-        """The regularities that survive a small step towards the dimensions.
+        """Returns the regularities that survive a small step towards the dimensions.
 
         They all hold where the solid is now, so there it is exactly clear which of them depend on which.
         """
@@ -120,7 +120,7 @@ class Driver:
         return self._regularities[np.isin(states, (ACCEPTED, IMPLIED))]
 
     def _starts(self, dimensions: list[CornerDimension]) -> Iterator[Floats]:
-        """The solid stretched along its axes. An overall size takes the details with it; a detail moves alone."""
+        """Yields the solid stretched along its axes. An overall size takes the details with it; a detail does not."""
         own, now = self.solid.axes, replace(self.solid, vertices=self.start)
         axes = own if self.solid.is_thin and own is not None else self.solid.ground_axes
         extents = np.ptp(self.start[self.corners] @ axes.T, axis=0)
@@ -138,7 +138,7 @@ class Driver:
             yield self.start @ (axes.T * stretch) @ axes
 
     def _keeping_most(self, start: Floats, points: Floats, required: Conditions, wanted: Regularities) -> Floats:
-        """`points` obey `required`. Adds as many of `wanted` as can hold, halving the list wherever it fails.
+        """Returns `points`, which obey `required`, moved to obey as many of `wanted` as can hold too.
 
         A failure is slow, and most regularities restate others, so nothing is tried whose outcome is known.
         """
@@ -176,7 +176,7 @@ class Driver:
         return result.points if whole and result.violation <= EXACT else None
 
     def _springs(self, start: Floats) -> Callable[[Floats], Equations]:
-        """Each edge would keep its length and direction, a short one the more. So would a tie to each face's holes."""
+        """Returns springs that keep the length and direction of each edge, and of a tie to each face's holes."""
         ties = [
             (corner, face[0][np.linalg.norm(start[face[0]] - start[corner], axis=1).argmin()])
             for face in self.solid.faces
@@ -190,7 +190,7 @@ class Driver:
         return lambda points: rows.at(points).weighted(weights)
 
     def _is_sound(self, points: Floats) -> bool:
-        """No edge has turned round or passed through a face, and no face's hole has left it."""
+        """Returns whether no edge has turned round or passed through a face, and no face's hole has left it."""
         edges = self.solid.edges
         turned = (np.diff(points[edges], axis=1) * np.diff(self.start[edges], axis=1)).sum(axis=2) <= 0
         if turned.any() or not self.solid.closed:
@@ -208,7 +208,7 @@ class Driver:
         )
 
     def _finished(self, points: Floats) -> Floats:
-        """In the drawing's units. A vertex that only splits an edge stays as far along it."""
+        """Returns the vertices in the drawing's units. One that only splits an edge stays as far along it."""
         vertices = points.copy()
         ends = self.start[self.solid.edges]
         for vertex in np.setdiff1d(np.arange(len(points)), self.corners):
@@ -220,12 +220,12 @@ class Driver:
 
 
 def _spanning(points: Floats, loop: list[int]) -> Ints:
-    """Three well-spread corners."""
+    """Returns three well-spread corners."""
     offsets = points[loop] - points[loop[0]]
     far = np.linalg.norm(offsets, axis=1).argmax()
     return np.array(loop)[[0, far, np.linalg.norm(np.cross(offsets, offsets[far]), axis=1).argmax()]]
 
 
 def _of_corners(dimensions: list[Dimension]) -> list[CornerDimension]:
-    """The size of a hole in a flat face moves no corner."""
+    """Returns those that move corners, which the size of a hole in a flat face does not."""
     return [item for item in dimensions if isinstance(item, CornerDimension)]

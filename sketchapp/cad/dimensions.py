@@ -41,19 +41,19 @@ class Sized(Origin):
         return [sized(other, solid.design, chosen=True) for other in self.unsized.alternatives]
 
     def assumptions(self, solid: Solid) -> list[Fact]:
-        """Those of the unsized solid's assumptions that no dimension has overridden."""
+        """Returns those of the unsized solid's assumptions that no dimension has overridden."""
         if solid.curved or not solid.design.dimensions:
             return self.unsized.assumptions
         return pkgutil.resolve_name(STILL_TRUE)(self.unsized.assumptions, solid)
 
 
 def unsized(solid: Solid) -> Solid:
-    """As the solver gave it."""
+    """Returns the solid as the solver gave it."""
     return solid.origin.unsized if isinstance(solid.origin, Sized) else solid
 
 
 def sized(solid: Solid, design: Design, checkpoint: Checkpoint = keep_going, *, chosen: bool = False) -> Solid:
-    """Whatever cannot be met is left out, and named in `unmet` and `problems`. Earlier dimensions win.
+    """Returns the solid with its design. What cannot be met is named in `unmet` and `problems`; earlier items win.
 
     Unless this reading was `chosen`, another that suits the dimensions may take its place.
     """
@@ -113,7 +113,7 @@ def refusal(item: Item, unit: str, cause: object) -> str:
 
 
 def _thickened(thin: Solid, design: Design, thickness: Thickness, checkpoint: Checkpoint) -> Solid:
-    """Dimensions hold for the drawn lines, and the thickness is added to those."""
+    """Returns the solid whose drawn lines have the dimensions, with the thickness added to those."""
     solid = _with_dimensions(replace(steadied(thin), design=design), checkpoint)
     try:
         solid = pkgutil.resolve_name(THICKENED)(solid, thickness.value)
@@ -153,7 +153,7 @@ def _measurable(solid: Solid, unmet: Refusals) -> list[Dimension]:
 
 
 def _driven(solid: Solid, dimensions: list[Dimension], unmet: Refusals, checkpoint: Checkpoint) -> Solid:
-    """The first length sets the scale."""
+    """Returns the solid with each dimension that can hold. The first length sets the scale."""
     first = next((item for item in dimensions if not isinstance(item, Angle)), None)
     scale = first.value / measure.value_of(first, solid) if first else None
     driver = pkgutil.resolve_name(SWEEP_DRIVER if solid.curved else DRIVER)(solid, scale or 1.0, checkpoint)
@@ -175,7 +175,7 @@ def _driven(solid: Solid, dimensions: list[Dimension], unmet: Refusals, checkpoi
 
 
 def _obstacle(driver: Driver, kept: list[Dimension], item: Dimension, unit: str) -> str:
-    """Names as few of the earlier dimensions as are enough to rule it out."""
+    """Returns why a dimension fails, naming as few of the earlier ones as are enough to rule it out."""
     contradiction = not driver.agree([*kept, item])
     culprits = kept
     for other in reversed(kept):

@@ -137,7 +137,7 @@ class _Sheet:
         return 5 + ROW * max((row for _, row in self.rows[view, direction]), default=0)
 
     def _stacked(self, spans: list[Span]) -> Rows:
-        """Each goes by the view that shows its hole or, failing that, the most corners; short ones go nearest."""
+        """Returns each span's row, by the view that shows its hole or else most corners. Short ones go nearest."""
         shown = {view: len(np.unique(self.corners[:, view.axes].round(3), axis=0)) for view in VIEWS}
         rows: Rows = defaultdict(list)
         for span in sorted(spans, key=lambda span: span.high - span.low):
@@ -151,7 +151,7 @@ class _Sheet:
         return f"{span.pitches} × " * (span.pitches > 1) + number_in(self.unit, (span.high - span.low) / span.pitches)
 
     def _reach(self, span: Span) -> tuple[float, float]:
-        """The paper that it takes up, with its figure."""
+        """Returns the paper that it takes up, with its figure."""
         letters = len(self._figure(span)) + 0.5
         half = max(self.scale * (span.high - span.low), letters * LETTER_WIDTH * Text.size) / 2 - 0.01
         return self.scale * (span.low + span.high) / 2 - half, self.scale * (span.low + span.high) / 2 + half
@@ -171,7 +171,7 @@ class _Sheet:
         yield from _dimension_line(ends[0], ends[1], self._figure(span))
 
     def _slanted(self) -> Iterator[Mark]:
-        """Typed angles, and typed lengths that follow no axis, go where they are seen true, or else in the notes."""
+        """Yields typed angles and slanted lengths where they are seen true. Any other goes in the notes."""
         for item in self.solid.design.dimensions:
             if isinstance(item, Angle):
                 points = self.solid.vertices[list(item.corners)]
@@ -193,7 +193,7 @@ class _Sheet:
                 yield from _dimension_line(start, end, number_in(self.unit, item.value))
 
     def _section(self) -> Iterator[Mark]:
-        """Seen from the right, through as many centres as one plane can pass, or else through the middle."""
+        """Yields the section from the right, through as many centres as one plane can pass, or else the middle."""
         middle = (self.low[0] + self.high[0]) / 2
         passed = Counter(centre[0].round(4) for axis, centre in self.bores if axis)
         level = max(passed, key=lambda x: (passed[x], -abs(x - middle)), default=middle)
@@ -246,7 +246,7 @@ class _Sheet:
 
 
 def _has_an_inside(feature: object) -> bool:
-    """Whether hidden lines alone would explain it poorly."""
+    """Returns whether hidden lines alone would explain it poorly."""
     if isinstance(feature, Drawn):
         return feature.noun in ("dimple", "groove") or (feature.noun == "hole" and len(feature.measures) > 1)
     if isinstance(feature, Hole):
@@ -267,7 +267,7 @@ def _hatched(triangles: Floats, slope: int) -> Iterator[PageStroke]:
 
 
 def _dimension_line(start: Floats, end: Floats, text: str) -> Iterator[Mark]:
-    """It reads from the bottom or the right. Where arrowheads would not fit, it has ticks."""
+    """Yields a dimension that reads from the bottom or the right. Where arrowheads would not fit, it has ticks."""
     if (end - start) @ [1, 1e-3] < 0:
         start, end = end, start
     along = unit(end - start)
@@ -280,7 +280,7 @@ def _dimension_line(start: Floats, end: Floats, text: str) -> Iterator[Mark]:
 
 
 def _angle(points: Floats, text: str) -> Iterator[Mark]:
-    """Between the lines through the first two and the last two of (4, 2) points."""
+    """Yields the arc and figure between the lines through the first two and the last two of (4, 2) points."""
     ways = unit(points[1::2] - points[::2])
     apex = points[0] + ways[0] * np.linalg.solve(ways.T * [1, -1], points[2] - points[0])[0]
     first, second = ways @ np.array([1, 1j])

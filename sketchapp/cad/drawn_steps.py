@@ -173,7 +173,7 @@ class _Sweeps:
         return "block" if is_block else "extrusion", roles, [*spans, *radii]
 
     def _hole(self, sides: list[_Side], diameters: list[_Sized], radii: list[_Sized], length: _Sized) -> Description:
-        """Its narrowest cylinder is the hole itself. A wider one is a counterbore, and a wider cone a countersink."""
+        """Returns a hole whose narrowest cylinder is its bore. Anything wider is a counterbore or a countersink."""
         is_bore = [any(side.surface == "cylinder" for side in size.sides) for size in diameters]
         narrowest, roles, sizes = is_bore.index(True) if any(is_bore) else 0, dict[_Side, str](), []
         for place, (_, terms, own, _) in list(enumerate(diameters))[narrowest:]:

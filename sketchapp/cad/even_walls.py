@@ -16,7 +16,7 @@ SAME = 1e-7  # of the diagonal
 
 
 def evened(drawn: Solid, driven: Floats, dimensions: list[CornerDimension]) -> Floats:
-    """The `driven` vertices, with whole levels of them slid along the solid's axes.
+    """Returns the `driven` vertices, with whole levels of them slid along the solid's axes.
 
     Only walls that face the same way are compared, and only those that the dimensions have made uneven.
     """
@@ -49,7 +49,7 @@ def _ranks(levels: Floats) -> Ints:
 
 
 def _pairs(item: CornerDimension, solid: Solid) -> list[tuple[int, int]]:
-    """Corners that it holds apart."""
+    """Returns corners that it holds apart."""
     if isinstance(item, Distance):
         first, second = (solid.faces[solid.face_at(face)][0][0] for face in (item.first, item.second))
         return [(first, second)]
@@ -57,7 +57,7 @@ def _pairs(item: CornerDimension, solid: Solid) -> list[tuple[int, int]]:
 
 
 def _walls(solid: Solid, points: Floats, facing: Floats, axis: int) -> Iterator[tuple[int, int]]:
-    """A corner on each side of each thin wall across an axis."""
+    """Yields a corner on each side of each thin wall across an axis."""
     boxes = np.array([[points[face[0]].min(axis=0), points[face[0]].max(axis=0)] for face in solid.faces])
     thickest = THICKEST * (boxes[:, 1, axis].max() - boxes[:, 0, axis].min())
     for face in np.flatnonzero(facing > 1 - SAME):

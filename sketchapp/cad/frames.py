@@ -21,7 +21,7 @@ class FaceFrame:
         return self.axes[2]
 
     def at(self, points: Floats, height: float = 0.0) -> Floats:
-        """From (..., 2) in the face to (..., 3)."""
+        """Returns the (..., 3) points at (..., 2) coordinates in the face."""
         return self.origin + points @ self.axes[:2] + height * self.normal
 
     def local(self, points: Floats) -> Floats:
@@ -34,7 +34,7 @@ class FaceFrame:
         return self.about(self.origin + height * self.normal)
 
     def turned_to(self, origin: Floats, normal: Floats) -> FaceFrame:
-        """The frame of another face, whose width and height follow this one's axes as nearly as they can."""
+        """Returns another face's frame, whose width and height follow this one's axes as nearly as they can."""
         in_plane = self.axes - np.outer(self.axes @ normal, normal)
         across = unit(in_plane[(np.linalg.norm(in_plane, axis=1) > 0.5).argmax()])
         up = np.cross(normal, across)

@@ -25,7 +25,7 @@ OUTLINE = "outline."  # begins the name of a size of a feature's outline
 
 
 def size_of(feature: Any, name: str) -> Any:
-    """By a name such as "depth", "outline.width" or "offset 1"."""
+    """Returns a feature's size by a name such as "depth", "outline.width" or "offset 1"."""
     if name in OFFSETS:
         return feature.offsets[OFFSETS.index(name)][1]
     if name.startswith(OUTLINE) and isinstance(feature.outline, Polygon):
@@ -34,7 +34,7 @@ def size_of(feature: Any, name: str) -> Any:
 
 
 def with_sizes(feature: Any, sizes: dict[str, Any]) -> Any:
-    """All at once, since one size may only make sense with another."""
+    """Returns the feature with all of these sizes at once, since one may only make sense with another."""
     own = {name: value for name, value in sizes.items() if name not in OFFSETS and not name.startswith(OUTLINE)}
     inner = {name.removeprefix(OUTLINE): value for name, value in sizes.items() if name.startswith(OUTLINE)}
     if inner and isinstance(feature.outline, Polygon):
@@ -48,7 +48,7 @@ def with_sizes(feature: Any, sizes: dict[str, Any]) -> Any:
 
 
 def round_number(mm: float, unit: str = "mm") -> float:
-    """Whole millimetres, or halves and tenths for small sizes; sixteenths of an inch."""
+    """Returns the nearest whole millimetre, or half or tenth for a small size; or sixteenth of an inch."""
     size = abs(mm)
     step = (
         MILLIMETRES["in"] / (16 if size > 3 else 64)
@@ -105,7 +105,7 @@ def _guessed_lengths(solid: Solid) -> list[Length]:
 
 
 def rounded(solid: Solid, drawn: int) -> Design:
-    """A placed solid's design, with every guess made a round number and typed. `drawn` counts its own corners."""
+    """Returns a placed solid's design with every guess rounded and typed. `drawn` counts its own corners."""
     design, unit = solid.design, solid.design.unit
     for feature in design.features:
         if feature.guessed:
@@ -116,7 +116,7 @@ def rounded(solid: Solid, drawn: int) -> Design:
 
 
 def stretched(design: Design, datums: Datums, stretch: Floats) -> Design:
-    """With each guessed size scaled as the body was, by a factor along each axis. `datums` are from before."""
+    """Returns the design with each guess scaled by the body's factor along each axis. `datums` are from before."""
     for feature in design.features:
         with suppress(ValueError):  # it has no place, and stays as it is
             if feature.guessed and isinstance(feature, Placed):

@@ -19,7 +19,7 @@ def is_a_guess(drawing: Drawing, part: Part) -> bool:
 
 
 def _is_its_own_mirror_image(part: Part) -> bool:
-    """By a reflection that keeps to its axes. A face counts as its centroid, with its area as one more coordinate."""
+    """Returns whether a reflection along its axes keeps it, going by the centroid and area of each face."""
     from scipy.spatial import KDTree
 
     mesh = part.mesh

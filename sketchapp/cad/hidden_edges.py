@@ -5,5 +5,5 @@ from sketchapp.geometry.packed_faces import PackedFaces
 
 
 def hidden_edges(seen: Floats, edges: Ints, faces: list[Face]) -> Flags:
-    """Those of which more than half is behind some face. `seen` is page x, page y and nearness."""
+    """Returns which edges are more than half behind some face. `seen` is page x, page y and nearness."""
     return PackedFaces.of(seen / diagonal(seen), faces).hidden_shares(edges) > 0.5

@@ -49,7 +49,7 @@ def with_typed_diameters(design: Design, before: Design) -> Design:
 
 
 def _hole(step: Drawn, design: Design, placed: Solid) -> Hole:
-    """A size that is not typed follows that of a hole which was drawn alike, if that is."""
+    """Returns the feature. A size that is not typed follows that of a hole which was drawn alike, if that is."""
     typed = {(size.of, size.name): size.value for size in design.of_kind(Size)}
     sizes = {}
     for size in step.measures:

@@ -31,7 +31,7 @@ ROUGHLY = 1e-3  # of the thickness
 def hollowed(
     body: NamedShape, hollow: Hollow, mouth: FaceName, plainer: Sequence[NamedShape]
 ) -> tuple[NamedShape, Shape]:
-    """The walls and the cavity. Of separate pieces, only the one with the open face is hollowed.
+    """Returns the walls and the cavity. Of separate pieces, only the one with the open face is hollowed.
 
     A small fillet leaves a sharp corner inside and a thin pad stays solid, so the body is also tried as it was before
     those, `plainer`.
@@ -50,7 +50,7 @@ def hollowed(
 
 
 def _cavities(body: NamedShape, mouth: FaceName, thickness: float) -> Iterator[tuple[Shape, bool]]:
-    """Each with whether it is sure to leave the full thickness."""
+    """Yields possible cavities, each with whether it is sure to leave the full thickness."""
     if not (mouths := body.called.get(mouth)):
         return
     piece = next(each for each in kernel.solids(body.shape) if kernel.index_of(each).Contains(mouths[0]))
@@ -73,7 +73,7 @@ def _cavities(body: NamedShape, mouth: FaceName, thickness: float) -> Iterator[t
 
 
 def _flat_faced(shape: Shape) -> Solid | None:
-    """With its faces in the same order. None if any is curved."""
+    """Returns the shape as a solid with its faces in the same order, or None if any is curved."""
     faces, corners = kernel.faces(shape), kernel.index_of(shape, TopAbs_VERTEX)
     if any(kernel.flat_normal(face) is None for face in faces):
         return None
@@ -94,7 +94,7 @@ def _flat_faced(shape: Shape) -> Solid | None:
 
 
 def _named(cavity: Shape, body: NamedShape, hollow: Hollow, mouth: FaceName) -> NamedShape:
-    """Each of its faces is the inside of the body's face that is one wall further out."""
+    """Returns the cavity with each face named as the inside of the body's face that is one wall further out."""
     points, normals = np.array([kernel.on_surface(face) for face in body.faces]).swapaxes(0, 1)
     flat = np.array([kernel.flat_normal(face) is not None for face in body.faces])
 
@@ -120,7 +120,7 @@ def _is_thick_enough(body: NamedShape, walls: NamedShape, cavity: Shape, mouth: 
 
 
 def _meets_the_cavity(body: NamedShape, mouth: FaceName, index: int) -> bool:
-    """Rightly: it is level with the open face, is a blend of its rim, or rises from it so the cavity passes under."""
+    """Returns whether a face rightly does: it is level with the opening, blends its rim, or rises from it."""
     point, outwards = kernel.on_surface(body.called[mouth][0])
     heights = [(kernel.along(edge) - point) @ outwards for edge in kernel.edges(body.faces[index])]
     if np.abs(heights).max() < NEAR:
@@ -131,7 +131,7 @@ def _meets_the_cavity(body: NamedShape, mouth: FaceName, index: int) -> bool:
 
 
 def _shrunk(solid: Solid, mouth: int, thickness: float) -> Shape | None:
-    """With every face but one moved inwards. None unless they all still meet as they did, and no others do."""
+    """Returns the body with every face but one moved inwards, or None if that changes which faces meet."""
     normals = np.array([measure.normal(solid, face) for face in range(len(solid.faces))])
     moves = np.where(np.arange(len(normals)) == mouth, 0.0, -thickness)
     meeting, vertices = defaultdict(list), solid.vertices.copy()
@@ -154,7 +154,7 @@ def _shrunk(solid: Solid, mouth: int, thickness: float) -> Shape | None:
 
 
 def _carved(solid: Solid, mouth: int, thickness: float) -> Shape | None:
-    """What is left when each wall is cut away in turn. This is slow, but lets corners split and ribs stay solid."""
+    """Returns what is left when each wall is cut away. This is slow, but lets corners split and ribs stay solid."""
     shape, faces = kernel.polyhedron(solid)
     normals = [measure.normal(solid, face) for face in range(len(faces))]
     depths = np.where(np.arange(len(faces)) == mouth, 0.0, thickness)

@@ -56,7 +56,7 @@ def refusing() -> Iterator[None]:
 
 
 def polyhedron(solid: Solid) -> tuple[Shape, list[Shape]]:
-    """The shape of a closed solid with flat faces, and each of its faces."""
+    """Returns the shape of a closed solid with flat faces, and each of its faces."""
     builder = BRep_Builder()
     tolerance = max(TOLERANCE, 2 * warp(solid))
     corners = [BRepBuilderAPI_MakeVertex(gp_Pnt(*point)).Vertex() for point in solid.vertices.tolist()]
@@ -94,13 +94,13 @@ def polyhedron(solid: Solid) -> tuple[Shape, list[Shape]]:
 
 
 def warp(solid: Solid) -> float:
-    """The furthest that any corner is from the plane of its face."""
+    """Returns the furthest that any corner is from the plane of its face."""
     offsets = (solid.vertices[np.concatenate(face)] - solid.vertices[face[0][0]] for face in solid.faces)
     return max(float(np.abs(each @ measure.normal(solid, index)).max()) for index, each in enumerate(offsets))
 
 
 def bodies_of(solid: Solid) -> list[list[int]]:
-    """The faces of each separate piece."""
+    """Returns the faces of each separate piece."""
     owner = measure.owners(solid)
     free, bodies = set(range(len(solid.faces))), []
     while free:
@@ -124,18 +124,18 @@ def together(shapes: list[Shape]) -> Shape:
 
 
 def cylinder(start: Floats, way: Floats, diameter: float, length: float) -> Shape:
-    """Its faces are its side, its far end and its start."""
+    """Returns a cylinder whose faces are its side, its far end and its start."""
     return BRepPrimAPI_MakeCylinder(gp_Ax2(gp_Pnt(*start), gp_Dir(*way)), diameter / 2, length).Shape()
 
 
 def cone(start: Floats, way: Floats, diameters: tuple[float, float], length: float) -> Shape:
-    """Its faces are as a cylinder's."""
+    """Returns a cone whose faces are in the order of a cylinder's."""
     axis = gp_Ax2(gp_Pnt(*start), gp_Dir(*way))
     return BRepPrimAPI_MakeCone(axis, diameters[0] / 2, diameters[1] / 2, length).Shape()
 
 
 def polygon(corners: Floats, middles: Sequence[Floats | None] = ()) -> Shape:
-    """A flat face. A side that is given a middle is an arc through that."""
+    """Returns a flat face. A side that is given a middle is an arc through that."""
     ends, wire = [BRepBuilderAPI_MakeVertex(gp_Pnt(*corner)).Vertex() for corner in corners], BRepBuilderAPI_MakeWire()
     for (a, b), middle in zip_longest(sides(list(range(len(ends)))), middles):
         arc = [] if middle is None else [GC_MakeArcOfCircle(*(gp_Pnt(*p) for p in (corners[a], middle, corners[b])))]
@@ -160,7 +160,7 @@ def moved(shape: Shape, step: Floats, turn: Floats | None = None) -> Shape:
 
 
 def unifier(shape: Shape) -> Any:
-    """Once it has run: its `Shape()` has neighbouring faces on one surface joined."""
+    """Returns the finished operation, whose `Shape()` has neighbouring faces on one surface joined."""
     joiner = ShapeUpgrade_UnifySameDomain(shape)
     joiner.SetLinearTolerance(FUZZ)
     joiner.SetAngularTolerance(1e-6)
@@ -183,7 +183,7 @@ def common(shape: Shape, tool: Shape) -> Shape:
 
 
 def combined(operation: Any, shape: Shape, tools: Sequence[Shape]) -> Any:
-    """A boolean operation, once it has run. It leaves its inputs as they were, since earlier steps share them."""
+    """Returns a finished boolean operation. It leaves its inputs as they were, since earlier steps share them."""
     operation.SetArguments(listed([shape]))
     operation.SetTools(listed(tools))
     operation.SetNonDestructive(True)
@@ -203,13 +203,13 @@ def listed(shapes: Sequence[Shape]) -> Any:
 
 
 def unlisted(shapes: Any) -> list[Shape]:
-    """Iterating to the end of one of OpenCASCADE's lists throws an exception, which is slow."""
+    """Returns the shapes of an OpenCASCADE list, without iterating to its end, which throws a slow exception."""
     count = shapes.Extent()
     return list(islice(shapes, count)) if count > 1 else [shapes.First()] if count else []
 
 
 def index_of(shape: Shape, kind: object = TopAbs_FACE) -> Any:
-    """Its distinct faces, or other parts, numbered from 1."""
+    """Returns its distinct faces, or other parts, numbered from 1."""
     index = IndexedMap_TopoDS_Shape_TopTools_ShapeMapHasher()
     TopExp.MapShapes_s(shape, kind, index)
     return index
@@ -224,7 +224,7 @@ def faces(shape: Shape) -> list[Shape]:
 
 
 def edges(shape: Shape) -> list[Shape]:
-    """Once for each side of a face that runs along it."""
+    """Returns each edge once for each side of a face that runs along it."""
     return [TopoDS.Edge(edge) for edge in parts(shape, TopAbs_EDGE)]
 
 
@@ -243,7 +243,7 @@ def flat_normal(face: Shape) -> Floats | None:
 
 
 def on_surface(face: Shape) -> tuple[Floats, Floats]:
-    """The point in the middle of a face's parameters, and the outward normal there."""
+    """Returns the point in the middle of a face's parameters, and the outward normal there."""
     left, right, low, high = BRepTools.UVBounds_s(face)
     point, normal = gp_Pnt(), gp_Vec()
     BRepGProp_Face(face).Normal((left + right) / 2, (low + high) / 2, point, normal)
@@ -251,14 +251,14 @@ def on_surface(face: Shape) -> tuple[Floats, Floats]:
 
 
 def centroid(face: Shape) -> Floats:
-    """Of a flat face's outline, taken as filled."""
+    """Returns the centroid of a flat face's outline, taken as filled."""
     properties = GProp_GProps()
     BRepGProp.SurfaceProperties_s(BRepBuilderAPI_MakeFace(BRepTools.OuterWire_s(face), True).Face(), properties)
     return np.array(properties.CentreOfMass().Coord())
 
 
 def bounds(shape: Shape) -> Floats:
-    """(2, 3): the least and greatest corners of its box."""
+    """Returns the (2, 3) least and greatest corners of its box."""
     box = Bnd_Box()
     BRepBndLib.AddOptimal_s(shape, box, False, False)
     return np.array([box.CornerMin().Coord(), box.CornerMax().Coord()])
@@ -271,7 +271,7 @@ def volume(shape: Shape) -> float:
 
 
 def is_valid(shape: Shape, changed: Sequence[Shape] | None = None) -> bool:
-    """If all but some `changed` faces are known to be sound, only those are analysed.
+    """Returns whether it is a sound solid. If only some faces have `changed`, only those are analysed.
 
     OpenCASCADE passes a wall that thins to nothing, as where a hole touches a side: four faces share that edge.
     """

@@ -25,7 +25,7 @@ SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
 def parted(
     body: NamedShape, split: Split, face: FaceFrame, cavity: Shape | None, wall: float
 ) -> tuple[NamedShape, NamedShape]:
-    """What is left, and the lid. `cavity` and `wall` are those of the body's hollow, if it has one."""
+    """Returns what is left, and the lid. `cavity` and `wall` are those of the body's hollow, if it has one."""
     reach, parting = 2 * diagonal(kernel.bounds(body.shape)), face.raised(-split.depth)
     plane = kernel.polygon(parting.at(reach * SQUARE))
     above = kernel.prism(plane, reach * face.normal)

@@ -29,12 +29,12 @@ def normal(solid: Solid, face: int) -> Floats:
 
 
 def owners(solid: Solid) -> dict[tuple[int, int], int]:
-    """The face that each side belongs to. The face across it has the same side reversed."""
+    """Returns the face that each side belongs to. The face across it has the same side reversed."""
     return {side: index for index, face in enumerate(solid.faces) for loop in face for side in sides(loop)}
 
 
 def centroid(solid: Solid, face: int) -> Floats:
-    """Of a face's outline, taken as filled."""
+    """Returns the centroid of a face's outline, taken as filled."""
     loop = solid.faces[face][0]
     fan = solid.vertices[[(loop[0], a, b) for a, b in sides(loop)]]
     areas = np.cross(fan[:, 1] - fan[:, 0], fan[:, 2] - fan[:, 0]) @ normal(solid, face)
@@ -46,12 +46,12 @@ def degrees_between(first: Floats, second: Floats) -> float:
 
 
 def are_parallel(first: Floats, second: Floats, within: float = 1e-4) -> bool:
-    """Either way round, and `within` so many degrees."""
+    """Returns whether two vectors are parallel either way round, to `within` so many degrees."""
     return abs(degrees_between(first, second) - 90) > 90 - within
 
 
 def ends_of(dimension: Length | Distance, solid: Solid) -> tuple[Floats, Floats]:
-    """Two points that are as far apart as it measures."""
+    """Returns two points that are as far apart as it measures."""
     if isinstance(dimension, Length):
         start, end = solid.vertices[list(dimension.edge)]
         is_silhouette = solid.curved and not np.isin(dimension.edge, solid.edges).all()
@@ -64,7 +64,7 @@ def ends_of(dimension: Length | Distance, solid: Solid) -> tuple[Floats, Floats]
 
 
 def value_of(dimension: Dimension, solid: Solid) -> float:
-    """What it measures now. Raises ValueError if the solid has no such parts."""
+    """Returns what it measures now. Raises ValueError if the solid has no such parts."""
     if isinstance(dimension, Size):
         return measure_of(dimension, solid).value
     corners = np.arange(solid.curved.own) if solid.curved else solid.edges
@@ -113,19 +113,19 @@ def _along_an_axis(curved: Curved, start: Floats, end: Floats) -> Floats:
 
 
 def plane_axes(normal: Floats) -> Floats:
-    """(2, 3): a right and an up for a plane that is seen against its unit normal."""
+    """Returns (2, 3) rows: a right and an up for a plane that is seen against its unit normal."""
     right = unit(np.cross(np.eye(3)[np.abs(normal).argmin()], normal))
     return np.array([right, np.cross(normal, right)])
 
 
 def lies_within(vertices: Floats, face: Face, point: Floats) -> bool:
-    """Whether a point is over a face, and not over one of its holes."""
+    """Returns whether a point is over a face, and not over one of its holes."""
     axes = plane_axes(unit(area_vector(vertices, face)))
     ends = (vertices[[side for loop in face for side in sides(loop)]] - point) @ axes.T @ np.array([1, 1j])
     return bool(abs(np.angle(ends[:, 1] * ends[:, 0].conj()).sum()) > 3)
 
 
 def axis_of(vector: Floats) -> int | None:
-    """The axis that a vector follows, if any."""
+    """Returns the axis that a vector follows, if any."""
     axis = int(np.abs(vector).argmax())
     return axis if abs(vector[axis]) > (1 - 1e-9) * np.linalg.norm(vector) else None

@@ -39,7 +39,7 @@ class NamedShape:
         made: Iterable[tuple[Shape, FaceName]] = (),
         otherwise: FaceName | None = None,
     ) -> NamedShape:
-        """Each face has the names of those that `history` modified into it, or else the one that it was `made` with."""
+        """Returns the shape, each face named as those that `history` modified into it, or else as it was `made`."""
         index = kernel.index_of(shape)
         names: list[FaceNames] = [()] * (index.Extent() + 1)  # a face that is not in the result is numbered 0
         for source in sources:
@@ -81,7 +81,7 @@ class NamedShape:
 
     @property
     def meshes_well(self) -> bool:
-        """An offset or a blend can pass OpenCASCADE's own check with edges that are not where its faces end."""
+        """Whether its mesh is closed and has its volume. An offset or a blend can be valid and yet fail this."""
         try:
             return self.mesh.closed and abs(self.mesh.volume / kernel.volume(self.shape) - 1) < 0.02
         except ValueError:
@@ -101,7 +101,7 @@ class NamedShape:
         return self._combined(BRepAlgoAPI_Common(), [tool])
 
     def simplified(self) -> NamedShape:
-        """With neighbouring faces on one surface joined."""
+        """Returns the shape with neighbouring faces on one surface joined."""
         joiner = kernel.unifier(self.shape)
         return self.traced(joiner.Shape(), joiner.History(), [self])
 

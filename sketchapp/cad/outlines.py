@@ -21,7 +21,7 @@ Run = tuple[float, float, Style]  # from and to, along a line or round a circle
 
 
 def outlines(shape: kernel.Shape, view: Floats, *, smooth: bool = False) -> list[PageStroke | PageArc]:
-    """`view` has the page's right and up as its rows. Hidden pieces come first.
+    """Returns the marks of a shape, hidden ones first. `view` has the page's right and up as its rows.
 
     With `smooth`, the visible edges where one face runs smoothly into the next are drawn too.
     """
@@ -73,7 +73,7 @@ def seen_curves(shape: kernel.Shape, view: Floats, smooth: bool) -> Iterator[tup
 
 
 def _merged(runs: list[Run]) -> Iterator[Run]:
-    """Where runs overlap, a visible one covers a hidden one."""
+    """Yields the runs without overlaps. A visible one covers a hidden one."""
 
     def style_of(piece: tuple[float, float]) -> Style | None:
         styles = {style for start, end, style in runs if start < sum(piece) / 2 < end}

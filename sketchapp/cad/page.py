@@ -75,7 +75,7 @@ def moved(mark: PageStroke | PageArc, scale: float, offset: Floats) -> PageStrok
 
 
 def fitted(marks: list[PageStroke | PageArc], box: Floats, largest: float = np.inf) -> list[Mark]:
-    """Scaled and moved to the middle of a (2, 2) box: its least corner, then its greatest."""
+    """Returns the marks scaled and moved to the middle of a (2, 2) box: its least corner, then its greatest."""
     points = np.vstack([mark.points for mark in marks])
     scale = min(largest, float(((box[1] - box[0]) / np.maximum(np.ptp(points, axis=0), 1e-300)).min()))
     offset = box.mean(axis=0) - scale * (points.min(axis=0) + points.max(axis=0)) / 2

@@ -46,7 +46,7 @@ class Part:
 
     @classmethod
     def as_far_as_possible(cls, solid: Solid, checkpoint: Checkpoint = keep_going) -> Part:
-        """Without whatever is in `unmet`."""
+        """Returns the part without whatever is in its `unmet`."""
         if not isinstance(solid, Solid):
             raise ValueError(f"a part is made of a Solid, as `solve()` returns, not of a {type(solid).__name__}")
         if not (solid.status.solved and solid.closed):
@@ -59,7 +59,7 @@ class Part:
 
     @cached_property
     def build(self) -> Build:
-        """In the frame of `solid`, which a feature may reach below."""
+        """The built history, in the frame of `solid`, which a feature may reach below."""
         return pkgutil.resolve_name(REBUILD)(self.solid, self.checkpoint)
 
     @cached_property
@@ -73,7 +73,7 @@ class Part:
 
     @property
     def bodies(self) -> list[Part]:
-        """Each as a part of its own. A lid lies on its outer face."""
+        """Each of its bodies as a part of its own. A lid lies on its outer face."""
         several = self.solid.design.features and self.only is None and len(self.build.bodies) > 1
         return [replace(self, only=index) for index in range(len(self.build.bodies))] if several else [self]
 
@@ -109,7 +109,7 @@ class Part:
 
     @property
     def volume(self) -> float:
-        """In cubic millimetres, with the true surfaces."""
+        """Its volume in cubic millimetres, with the true surfaces."""
         return pkgutil.resolve_name(KERNEL).volume(self.shape) if self.solid.design.features else self.solid.body_volume
 
     @property
@@ -146,5 +146,5 @@ class Part:
 
 
 def lid_suffix(body: int) -> str:
-    """What follows a file's name when each body has a file of its own."""
+    """Returns what follows a file's name when each body has a file of its own."""
     return "-lid" * (body > 0) + f"-{body}" * (body > 1)

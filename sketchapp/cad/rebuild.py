@@ -51,7 +51,7 @@ class Build:
 
     @cached_property
     def site_of(self) -> Callable[[Placed], Site]:
-        """Of a feature that is made next."""
+        """A function that gives the site of a feature that is made next."""
         return cache(partial(site_of, datums=self.datums))
 
     @property
@@ -60,7 +60,7 @@ class Build:
 
 
 def rebuilt(solid: Solid, checkpoint: Checkpoint) -> Build:
-    """Of a placed solid's design. A feature that cannot be made is left out, and has its fault recorded."""
+    """Returns a placed solid's design, built. A feature that cannot be made is left out, with its fault recorded."""
     features = solid.design.active
     first = blake2b(
         solid.vertices.tobytes() + repr((solid.faces, solid.curved and solid.curved.keys)).encode()
@@ -101,7 +101,7 @@ def _first(solid: Solid) -> Build:
 
 
 def _independent(build: Build, features: Sequence[Feature]) -> Iterator[Site]:
-    """The sites of the first features, for as long as they need nothing that is still to be made."""
+    """Yields the sites of the first features, for as long as they need nothing that is still to be made."""
     with suppress(ValueError):
         for feature in features:
             if not isinstance(feature, Placed):
@@ -110,7 +110,7 @@ def _independent(build: Build, features: Sequence[Feature]) -> Iterator[Site]:
 
 
 def _added(build: Build, features: Sequence[Feature], checkpoint: Checkpoint) -> Build:
-    """All at once, since each step costs as much as the whole shape. Halving the list finds those that fail."""
+    """Returns the build with the features, all made at once for speed. Halving the list finds those that fail."""
     checkpoint()
     try:
         with kernel.refusing():
@@ -189,7 +189,7 @@ def _opened(build: Build, feature: Hollow | Split) -> Build:
 
 
 def _with_bodies(build: Build, bodies: tuple[NamedShape, ...], like: FaceFrame | None = None) -> Build:
-    """Each new flat face gets a frame, whose axes follow those of the face that it is named after."""
+    """Returns the build with these bodies, and a frame for each new flat face that follows its namesake's."""
     datums, frames = build.datums, dict(build.datums.made)
 
     def parent(name: FaceName) -> FaceFrame:

@@ -64,7 +64,7 @@ class DrawnBody:
         return self.solid.vertices[list(edge)]
 
     def beside(self, edge: Corners) -> list[FaceName]:
-        """The two faces that meet along an edge."""
+        """Returns the two faces that meet along an edge."""
         self.ends(edge)
         faces = [key for key, face in zip(self.names, self.solid.faces, strict=True) if {*edge} <= {*np.hstack(face)}]
         if len(faces) != 2:
@@ -72,11 +72,11 @@ class DrawnBody:
         return faces
 
     def is_oriented(self, corners: Corners) -> bool:
-        """Whether the two corners that give a face its width are still on it."""
+        """Returns whether the two corners that give a face its width are still on it."""
         return {*corners[:2]} <= {*np.hstack(self.solid.faces[self.face(corners)])}
 
     def frame(self, corners: Corners) -> FaceFrame:
-        """About the face's middle. Its width runs from the first corner to the second, and its height into the face."""
+        """Returns a face's frame, about its middle. Its width runs from the first corner to the second."""
         if corners not in self._frames:
             self._frames[corners] = self._frame(corners)
         return self._frames[corners]
@@ -91,7 +91,7 @@ class DrawnBody:
         return FaceFrame(measure.centroid(self.solid, face), np.array([across, up, normal]))
 
     def inwards(self, face: int, edge: Corners, near: Floats) -> Floats:
-        """Square to an edge, across a face: into the face if the edge bounds it, and otherwise towards a point."""
+        """Returns the way across a face, square to an edge: inwards if that bounds it, or else towards a point."""
         start, end = self.ends(edge)
         way = unit(np.cross(self.normals[face], end - start))
         for side, sign in (((edge[0], edge[1]), 1), ((edge[1], edge[0]), -1)):
@@ -113,7 +113,7 @@ class Datums:
     axis: Floats | None = None  # a point and a direction, if the drawn body has been turned about them
 
     def key(self, face: FaceName) -> FaceName:
-        """The one spelling of a name by which faces are looked up."""
+        """Returns the one spelling of a name by which faces are looked up."""
         drawn = self.drawn
         return with_corners(face, lambda run: drawn.names[drawn.face(run)] if len(run) > 2 else tuple(sorted(run)))
 
@@ -138,7 +138,7 @@ class Datums:
         )
 
     def line(self, edge: EdgeName) -> tuple[Floats, Floats]:
-        """The middle of a straight edge, and its direction."""
+        """Returns the middle of a straight edge, and its direction."""
         if not isinstance(edge, Between):
             start, end = self.drawn.ends(edge)
             return (start + end) / 2, unit(end - start)
@@ -154,7 +154,7 @@ class Datums:
         return start, along * np.sign(near.axes @ along)[np.abs(near.axes @ along).argmax()]
 
     def rule(self, face: FaceName, frame: FaceFrame, reference: Datum) -> tuple[Floats, Floats]:
-        """Where an offset from an edge or another face starts, and the way that it runs, in a face's plane."""
+        """Returns where an offset from an edge or another face starts, and the way that it runs, in a face's plane."""
         if isinstance(reference, str):
             return self.frame(face).origin, frame.axes[int(reference == "height")]
         if isinstance(reference, Made) or len(reference) > 2:
@@ -170,7 +170,7 @@ class Datums:
         return start, way if way @ (frame.origin - start) >= 0 else -way
 
     def shifted(self, face: FaceName, frame: FaceFrame, offsets: Offsets) -> FaceFrame:
-        """The frame, moved as little as will put its origin at these offsets."""
+        """Returns the frame, moved as little as will put its origin at these offsets."""
         if not offsets:
             return frame
         starts, ways = np.array([self.rule(face, frame, name) for name, _ in offsets]).swapaxes(0, 1)

@@ -31,7 +31,7 @@ class Regularities:
 
     @staticmethod
     def of(facts: list[Fact], points: Floats) -> Regularities:
-        """A group goes pair by pair, so that one member can leave it; a symmetry goes whole."""
+        """Returns the facts as runs. A group goes pair by pair, so that one member can leave; a symmetry goes whole."""
         found = [
             (rows, size, kind)
             for kind in KEPT_FIRST
@@ -46,7 +46,7 @@ class Regularities:
         return Regularities(self.conditions[np.repeat(which, self.sizes)], self.sizes[which], self.kinds[which])
 
     def mends(self, kept: Conditions, points: Floats) -> Floats:
-        """For each run, the least move that would make its worst row hold, among those that `kept` leaves free.
+        """Returns, for each run, the least move that `kept` leaves free and that would make its worst row hold.
 
         It is to first order, and in terms of those moves: zero if the run holds, and vast if nothing free affects it.
         """
@@ -64,7 +64,7 @@ def still_true(facts: list[Fact], solid: Solid) -> list[Fact]:
 
 
 def _runs(kind: Kind, facts: list[Fact], points: Floats) -> Iterator[tuple[Conditions, int]]:
-    """Conditions, and how many of them make each run."""
+    """Yields conditions, and how many of them make each run."""
     if kind not in (Kind.PARALLEL, Kind.EQUAL, Kind.COPLANAR):
         yield from ((rows := conditions_for(fact, points), len(rows)) for fact in facts)
         return
@@ -79,7 +79,7 @@ def _runs(kind: Kind, facts: list[Fact], points: Floats) -> Iterator[tuple[Condi
 
 
 def _pairs(parts: tuple[Corners, ...], points: Floats) -> list[tuple[Corners, Corners]]:
-    """Like with like first: parallel lines, and among them those that are level with each other."""
+    """Returns pairs of parts, likest first: parallel lines, and among them those that are level with each other."""
     along = unit(np.diff(points[[part[:2] for part in parts]], axis=1)[:, 0])
     along *= np.sign(along @ [3.1, 1.7, 1.0])[:, None]
     levels = (along * [points[list(part)].mean(axis=0) for part in parts]).sum(axis=1)

@@ -13,7 +13,7 @@ FINER = 2  # it is drawn this many times larger, then shrunk, for smooth lines
 
 
 def render(mesh: Mesh, view: Floats, size: tuple[int, int], frame: Floats | None = None) -> Image.Image:
-    """The picture is fitted to the points of `frame`, in the view's own axes, or else to the mesh."""
+    """Returns a picture that is fitted to the points of `frame`, in the view's own axes, or else to the mesh."""
     seen = mesh.vertices @ view.T
     frame = seen if frame is None else frame
     canvas = FINER * np.array(size)
@@ -31,7 +31,7 @@ def render(mesh: Mesh, view: Floats, size: tuple[int, int], frame: Floats | None
 
 
 def _filled(size: Ints, corners: Floats, normals: Floats) -> tuple[Image.Image, Nearness]:
-    """The shaded triangles, and each pixel's nearness."""
+    """Returns the shaded triangles, and each pixel's nearness."""
     front = normals[:, 2] > 1e-6
     lights = np.linspace(0, 1, 255)[:, None]
     shades = (1 + 254 * np.maximum(normals[front] @ LIGHT, 0)).round().astype(np.uint8)
@@ -42,7 +42,7 @@ def _filled(size: Ints, corners: Floats, normals: Floats) -> tuple[Image.Image, 
 
 
 def visible_runs(lines: Floats, nearness: Nearness) -> Floats:
-    """(k, 2, 2) pixels, of (m, 2, 3) lines. A point shows unless something nearer covers every pixel around it."""
+    """Returns the (k, 2, 2) pixels of what shows of (m, 2, 3) lines. To hide a point, all round it must be nearer."""
     runs = lines[:, 1] - lines[:, 0]
     counts = 2 + (np.linalg.norm(runs[:, :2], axis=1) / 2).astype(int)
     owners = np.repeat(np.arange(len(lines)), counts)

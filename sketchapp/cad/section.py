@@ -13,7 +13,7 @@ CUT = Made("", "section")
 
 
 def sectioned(bodies: Sequence[NamedShape], normal: Floats, level: float) -> list[NamedShape]:
-    """Without what is beyond `level` along a unit normal. The faces where it was cut have the name `CUT`."""
+    """Returns the bodies less what is beyond `level` along a unit normal. The cut faces have the name `CUT`."""
     reach = 4 * max(np.abs(kernel.bounds(body.shape)).max() for body in bodies)
     square = level * normal + reach * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) @ measure.plane_axes(normal)
     beyond = NamedShape.of(kernel.prism(kernel.polygon(square), reach * normal), lambda _: CUT)

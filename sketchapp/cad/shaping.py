@@ -22,7 +22,7 @@ def removes(feature: Placed) -> bool:
 
 
 def owner(bodies: Sequence[NamedShape], face: FaceName, near: np.ndarray) -> int | None:
-    """The index of the body that has a face. A lid and its body share their sides."""
+    """Returns the index of the body that has a face. A lid and its body share their sides."""
     found = [index for index, body in enumerate(bodies) if face in body.called]
     if len(found) > 1:
         return min(found, key=lambda index: kernel.gap(near, kernel.together(bodies[index].called[face])))
@@ -32,7 +32,7 @@ def owner(bodies: Sequence[NamedShape], face: FaceName, near: np.ndarray) -> int
 def shaped(
     body: NamedShape, undrilled: NamedShape, sites: Sequence[Site], earlier: Sequence[Site], checkpoint: Checkpoint
 ) -> tuple[NamedShape, list[tuple[Site, NamedShape]]]:
-    """The new body, and each site's tools. The sites must all add, or all remove."""
+    """Returns the new body, and each site's tools. The sites must all add, or all remove."""
     feature = sites[0].feature
     if isinstance(feature, Marking):
         return body, []
@@ -63,7 +63,7 @@ def shaped(
 
 
 def _check_each_shows(body: NamedShape, result: NamedShape, tools: list[tuple[Site, NamedShape]]) -> None:
-    """A tool that changed anything left a face of its own, unless it took away a whole step."""
+    """Raises ValueError if a tool changed nothing. Most that did change something left a face of their own."""
     oldest = {names[0] for names in result.names}
     shown = {site for site, tool in tools if not oldest.isdisjoint(tool.called)}
     for site, tool in tools:
@@ -76,7 +76,7 @@ def _check_each_shows(body: NamedShape, result: NamedShape, tools: list[tuple[Si
 
 
 def from_the_top(sites: Iterable[Site], earlier: Sequence[Site]) -> Iterator[Site]:
-    """A hole that meets a boss or a pad on its face starts from the top of that, and so does a cut within one."""
+    """Yields the sites, with a hole that meets a boss or a pad, or a cut within one, raised to the top of that."""
     stands = [site for site in earlier if isinstance(site.feature, Boss | Pad) and site.feature.outline]
     centres = np.reshape([site.frame.origin for site in stands], (-1, 3))
     reaches = np.array([site.reach for site in stands])
@@ -100,7 +100,7 @@ def _height_over(site: Site, stand: Site) -> float:
 
 
 def run_apart(sites: Iterable[Site]) -> int:
-    """How many of the first sites can be made at once: all add or all remove, and none could meet another."""
+    """Returns how many of the first sites can be made at once: all add or all remove, and none could meet another."""
     axes, count, first = np.empty((0, 7)), 0, None
     for site in sites:
         first, frame = first or site, site.frame

@@ -40,7 +40,7 @@ class Site:
 
     @cached_property
     def ring(self) -> Floats:
-        """(k, 2) its outline in the frame; only the centre if it has none."""
+        """The (k, 2) points of its outline in the frame, or only the centre if it has none."""
         feature = self.feature
         if isinstance(feature, Rib) or feature.outline is None:
             return np.zeros((1, 2))
@@ -48,7 +48,7 @@ class Site:
 
     @cached_property
     def reach(self) -> float:
-        """From its centre."""
+        """How far its outline reaches from its centre."""
         return float(np.linalg.norm(self.ring, axis=1).max())
 
 
@@ -70,7 +70,7 @@ def site_of(feature: Placed, datums: Datums) -> Site:
 
 
 def members_of(pattern: Pattern, sites: Mapping[str, Sequence[Site]]) -> list[Site]:
-    """What it repeats, in the order that those were made."""
+    """Returns what it repeats, in the order that those were made."""
     if missing := [name for name in pattern.of if name not in sites]:
         raise ValueError(f"there is no {missing[0]} before it that can be repeated")
     return list(dict.fromkeys(site for name in sites if name in pattern.of for site in sites[name]))
@@ -96,7 +96,7 @@ def copies_of(pattern: Pattern, members: Sequence[Site], datums: Datums) -> list
 
 
 def _motions(pattern: Pattern, first: Site, datums: Datums) -> Iterator[tuple[str, Floats, Floats]]:
-    """For each copy: a label, and the (3, 3) matrix and the step that take the original to it."""
+    """Yields, for each copy, a label and the (3, 3) matrix and the step that take the original to it."""
     axes = first.frame.axes
     if isinstance(pattern, Mirror):
         way, solid = axes[WAYS.index(pattern.along)], datums.drawn.solid
@@ -127,7 +127,7 @@ def _check_direction(feature: Placed, datums: Datums) -> None:
 
 
 def _followed(feature: Placed, datums: Datums, frame: FaceFrame) -> FaceFrame:
-    """The affine map that best takes the corners from where they were to where they are takes the centre along."""
+    """Returns the frame, moved by the affine map that best takes the face's corners to where they now are."""
     if not (isinstance(feature, Round) and feature.around) or isinstance(feature.face, Made):
         return frame
     solid = datums.drawn.solid

@@ -14,13 +14,13 @@ NEAR = 0.04  # of the diagonal: as nearly as a hand brings a foot to the ground,
 
 
 def own_axes(solid: Solid) -> Floats:
-    """As the rows of a rotation."""
+    """Returns the solid's axes as the rows of a rotation."""
     axes = np.eye(3) if solid.axes is None else solid.axes
     return np.array([np.cross(axes[1], axes[2]), axes[1], axes[2]])
 
 
 def steadied(solid: Solid) -> Solid:
-    """With its loose sticks along the axes that they nearly follow, and its feet on one level."""
+    """Returns the solid with its loose sticks along the axes that they nearly follow, and its feet on one level."""
     facts, solid = list(solid.assumptions), _joined_out_of_sight(solid)
     axes, legs = own_axes(solid), []
     points = solid.vertices @ axes.T
@@ -40,14 +40,14 @@ def steadied(solid: Solid) -> Solid:
 
 
 def _loose(solid: Solid) -> list[tuple[int, int]]:
-    """The sticks that have a loose end, with that end last. Of two, it is the lower on the page."""
+    """Returns the sticks that have a loose end, with that end last. Of two, it is the lower on the page."""
     degrees = np.bincount(solid.edges.ravel())
     ordered = (sorted(stick, key=lambda end: (-degrees[end], -solid.vertices[end, 1])) for stick in solid.sticks)
     return [(root, tip) for root, tip in ordered if degrees[tip] == 1]
 
 
 def _joined_out_of_sight(solid: Solid) -> Solid:
-    """A stick that starts part of the way along an edge, and points at a corner beyond it, comes from that corner."""
+    """Returns the solid with each stick that starts on an edge, and points at a corner beyond, joined to that."""
     points, edges, loose = solid.vertices.copy(), solid.edges.copy(), _loose(solid)
     page, taken = solid.camera.project(points)[:, :2], {root for root, _ in loose}
     loops = [loop for face in solid.faces for loop in face]

@@ -52,7 +52,7 @@ class _Centres(NamedTuple):
 
 
 def alike_sites(part: Part) -> dict[tuple[str, str, int | None], list[Site]]:
-    """The features that have a centre, copies included, by their kind, their sizes and the axis that they face."""
+    """Returns the sites that have a centre, copies included, by their kind, their sizes and the axis that they face."""
     groups = defaultdict(list)
     for site in part.build.all_sites:
         feature = site.feature
@@ -62,7 +62,7 @@ def alike_sites(part: Part) -> dict[tuple[str, str, int | None], list[Site]]:
 
 
 def spans_of(part: Part, box: Floats) -> list[Span]:
-    """`box` is the least and the greatest corner of the part."""
+    """Returns the sizes to state. `box` is the least and the greatest corner of the part."""
     groups = list(alike_sites(part).values())
     drawn = list(_drawn_centres(part.solid, box))
     stated = [*_typed(part), *(Span(axis, *box[:, axis]) for axis in range(3))]
@@ -100,7 +100,7 @@ def _typed(part: Part) -> Iterator[Span]:
 
 
 def _offsets(part: Part, groups: Sequence[Sequence[Site]]) -> Iterator[Span]:
-    """Those from the drawn body. One from a face that a feature made is given from a main face instead."""
+    """Yields the offsets from the drawn body. One from a face that a feature made is given from a main face instead."""
     for site in (site for sites in groups for site in sites if not site.pattern):
         for datum, offset in site.feature.offsets:
             if isinstance(datum, tuple):
@@ -114,7 +114,7 @@ def _between(start: Floats, end: Floats, facing: int | None = None) -> Iterator[
 
 
 def _steps(part: Part) -> Iterator[Span]:
-    """From each level of the drawn body's corners to the next, shortest first."""
+    """Yields a span from each level of the drawn body's corners to the next, shortest first."""
     solid = part.solid
     turned = [site for site in part.build.all_sites if isinstance(site.feature, Revolve) and not site.feature.outline]
     for axis in range(3):
@@ -143,7 +143,7 @@ def _is_sloped(outline: Floats) -> bool:
 
 
 def _pitches(centres: _Centres) -> Iterator[Span]:
-    """From each level of centres to the next, with a run of equal steps as one."""
+    """Yields a span from each level of centres to the next, with a run of equal steps as one."""
     for axis, levels in centres.levels:
         runs = [list(run) for _, run in groupby(pairwise(levels), lambda pair: round(pair[1] - pair[0], SAME - 1))]
         if len(runs) <= MOST_LEVELS:
@@ -151,7 +151,7 @@ def _pitches(centres: _Centres) -> Iterator[Span]:
 
 
 def _from_main_faces(centres: _Centres, box: Floats) -> Iterator[Span]:
-    """From whichever side of the part is nearer to the first or the last of the centres."""
+    """Yields a span from whichever side of the part is nearer to the first or the last of the centres."""
     for axis, levels in centres.levels:
         ends = min(
             [(box[0, axis], levels[0]), (levels[-1], box[1, axis])], key=lambda pair: round(pair[1] - pair[0], SAME)

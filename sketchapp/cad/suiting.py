@@ -28,7 +28,7 @@ class Suited(Origin):
 
 
 def suiting(solid: Solid, dimensions: list[Dimension]) -> Solid:
-    """The likeliest reading that has the dimensions nearly as drawn, if that is much nearer than the solid does.
+    """Returns the likeliest reading that has the dimensions nearly as drawn, if the solid is much further off.
 
     An exact solid has no rivals, so dimensions only ever reshape it.
     """
@@ -43,7 +43,7 @@ def suiting(solid: Solid, dimensions: list[Dimension]) -> Solid:
 
 
 def _misfit(solid: Solid, dimensions: list[Dimension]) -> float:
-    """Of the worst, at the scale that suits the lengths best. It is infinite if the solid lacks a part they name."""
+    """Returns the worst misfit, at the scale that suits the lengths best. It is infinite if a named part is missing."""
     turns, stretches = [0.0], []
     for item in dimensions:
         try:

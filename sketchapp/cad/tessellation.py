@@ -24,7 +24,7 @@ WELD = 1e-6  # mm: nodes of neighbouring faces that are this near are one
 
 
 def tessellated(shape: kernel.Shape, chord: float = CHORD, turn: float = TURN) -> Mesh:
-    """Its patches count through `kernel.faces(shape)`."""
+    """Returns its mesh, whose patches count through `kernel.faces(shape)`."""
     faces = kernel.faces(shape)
     if crowded := [face for face in faces if face.NbChildren() > CROWDED and kernel.flat_normal(face) is not None]:
         settings = IMeshTools_Parameters()
@@ -57,7 +57,7 @@ def _arrays(patch: Any) -> tuple[Floats, Ints]:
 
 
 def _welded(points: Floats) -> tuple[Floats, Ints]:
-    """The distinct points, and which of them each one is."""
+    """Returns the distinct points, and which of them each one is."""
     pairs = KDTree(points).query_pairs(WELD, output_type="ndarray")
     links = coo_array((np.ones(len(pairs)), pairs.T), shape=(len(points),) * 2)
     names = connected_components(links, directed=False)[1].astype(np.int64)

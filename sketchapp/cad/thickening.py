@@ -25,7 +25,7 @@ THINNEST, THICKEST = 1e-4, 0.5  # of the diagonal
 
 
 def thickened(solid: Solid, millimetres: float) -> Solid:
-    """Its first vertices stay the solid's own. Raises ValueError, naming the cause, if the thickness will not do."""
+    """Returns the thick solid, on the same first vertices. Raises ValueError if the thickness will not do."""
     if len(solid.edges) > MOST_LINES:
         raise ValueError(f"the drawing has {len(solid.edges):,} lines, and the limit is {MOST_LINES}")
     axes, used = own_axes(solid), np.unique(solid.edges)
@@ -66,7 +66,7 @@ def _checked(thickness: float) -> float:
 
 
 def _at_usual_size(parts: ThinParts, millimetres: float) -> float:
-    """With no length typed, the scale is set by the part's extent, to which the thickness itself adds."""
+    """Returns the scale at which the part, with its thickness, has the size of one with no length typed."""
     extent, thickness = np.ptp(parts.points[parts.solid.edges.ravel()], axis=0).max(), 0.0
     for _ in range(60):  # fixed-point iteration
         before, thickness = thickness, _checked(millimetres * extent / DEFAULT_SIZE)
@@ -85,7 +85,7 @@ def _fused(pieces: list[Solid]) -> kernel.Shape:
 
 
 def _boundary(shape: kernel.Shape) -> tuple[Floats, list[Face]]:
-    """The corners and faces of a shape whose faces are flat."""
+    """Returns the corners and faces of a shape whose faces are flat."""
     index = kernel.index_of(shape, TopAbs_VERTEX)
     corners = np.array([BRep_Tool.Pnt_s(TopoDS.Vertex(index.FindKey(k + 1))).Coord() for k in range(index.Extent())])
     faces = []
@@ -103,7 +103,7 @@ def _boundary(shape: kernel.Shape) -> tuple[Floats, list[Face]]:
 
 
 def _doubts(solid: Solid, points: Floats) -> tuple[Problem, ...]:
-    """Only lines that follow three upright axes, and are joined to the rest, have a depth that the drawing settles."""
+    """Returns the problems with its depth, which is settled only for joined lines along three upright axes."""
     found = []
     if solid.guessed or solid.seams:
         found.append(Problem("The back is out of sight, so it is a guess"))
@@ -117,7 +117,10 @@ def _doubts(solid: Solid, points: Floats) -> tuple[Problem, ...]:
 
 
 def _undriven(solid: Solid, added: Floats) -> Floats:
-    """Each new corner goes back to the page with the nearest drawn one, stretched as the whole was."""
+    """Returns the vertices as drawn.
+
+    Each new corner goes back with the nearest drawn one, stretched as the whole was.
+    """
     used = np.unique(solid.edges)
     now, before = solid.vertices[used], solid.as_drawn.vertices[used]
     change = np.linalg.lstsq(now - now.mean(axis=0), before - now - (before - now).mean(axis=0), rcond=1e-6)[0]

@@ -28,7 +28,7 @@ class ThinParts:
     flush: bool = True  # bars that follow the axes line up with what they join; otherwise each is centred on its line
 
     def pieces(self, thickness: float) -> list[Solid]:
-        """Closed solids that overlap or touch. Raises ValueError if a fold leaves no room for the thickness."""
+        """Returns closed solids that overlap or touch. Raises ValueError if a fold leaves no room for the thickness."""
         blocks = [_piece(self.points, group) for group in self._groups if _is_closed(group)]
         slabs = [self._slab(face, thickness) for face in range(len(self._panels))]
         return [*blocks, *slabs, *(self._bar(stick, thickness) for stick in self.solid.sticks)]
@@ -70,7 +70,10 @@ class ThinParts:
         return {corner for face in self.solid.faces for loop in face for corner in loop}
 
     def _slab(self, panel: int, thickness: float) -> Solid:
-        """The panel is its front. At a fold it ends on the plane that halves the angle, and elsewhere squarely."""
+        """Returns a slab behind a panel.
+
+        At a fold it ends on the plane that halves the angle, and elsewhere squarely.
+        """
         normal, points, backs, walls = self._normals[panel], list(self.points), list[list[int]](), list[Face]()
         for loop in self._panels[panel]:
             runs = np.diff(self.points[np.array(sides(loop))], axis=1)[:, 0]
@@ -94,7 +97,7 @@ class ThinParts:
         return _piece(np.array(points), [self._panels[panel], backs, *walls])
 
     def _mitre(self, panel: int, side: Line) -> Floats:
-        """The step from a side to the back of a slab that is one unit thick."""
+        """Returns the step from a side to the back of a slab that is one unit thick."""
         beside = self._beside[min(side), max(side)]
         if len(beside) != 2:
             return -self._normals[panel]
@@ -104,7 +107,7 @@ class ThinParts:
         return -(first + second) / (1 + first @ second)
 
     def _bar(self, stick: Line, thickness: float) -> Solid:
-        """A square one, with its sides as near to the axes as they can be."""
+        """Returns a square bar, with its sides as near to the axes as they can be."""
         ends = self.points[list(stick)]
         along = unit(ends[1] - ends[0])
         axis = np.eye(3)[np.abs(along).round(6).argmin()]
@@ -118,7 +121,7 @@ class ThinParts:
         return _piece((ends[:, None] + section).reshape(8, 3), [[[3, 2, 1, 0]], [[4, 5, 6, 7]], *walls])
 
     def _overrun(self, vertex: int, outwards: Floats) -> float:
-        """In thicknesses: how far a bar runs on past its end, to fill a joint."""
+        """Returns how many thicknesses a bar runs on past its end, to fill a joint."""
         if len(self._neighbours[vertex]) == 1:
             return 0.0
         if not (self.flush and _is_axis(outwards)):
@@ -126,7 +129,7 @@ class ThinParts:
         return 0.0 if vertex in self._on_faces else self._span(vertex, outwards) + 1
 
     def _span(self, vertex: int, way: Floats) -> float:
-        """In thicknesses from a vertex: where material starts along a direction, to end one thickness further on.
+        """Returns how many thicknesses from a vertex material starts along a direction. It ends one further on.
 
         All that is joined in one plane shares a side of it, so joints are flush: that of a panel in the plane, or
         else the side on which everything else lies, or else half of each.
@@ -153,7 +156,7 @@ def _piece(points: Floats, faces: list[Face]) -> Solid:
 
 
 def _owners(faces: list[Face]) -> dict[Line, list[int]]:
-    """The faces along each line."""
+    """Returns the faces along each line."""
     owners = defaultdict(list)
     for index, face in enumerate(faces):
         for side in _sides_of(face):
@@ -162,7 +165,7 @@ def _owners(faces: list[Face]) -> dict[Line, list[int]]:
 
 
 def _wound_alike(faces: list[Face]) -> Iterator[list[Face]]:
-    """Each group of faces that are joined along lines which only two of them share."""
+    """Yields each group of faces that are joined along lines which only two of them share."""
     owners, free = _owners(faces), set(range(len(faces)))
     for first in range(len(faces)):
         if first in free:

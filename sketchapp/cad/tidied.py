@@ -15,7 +15,7 @@ LONGER_SIDE, MARGIN = 160.0, 10.0
 
 
 def tidied_page(drawing: Drawing, solid: Solid) -> Page:
-    """Lines behind a face are dashed. A drawing that has curves, or is not yet a solid, stays as it was drawn."""
+    """Returns the page, with hidden lines dashed. A drawing that has curves, or is no solid, stays as it was drawn."""
     if not len(drawing.extent):
         raise ValueError("nothing is drawn yet")
     marks: list[PageStroke | PageArc]

@@ -56,7 +56,10 @@ def _outline(site: Site, outline: Outline) -> Profile:
 
 
 def _whole_face(site: Site, body: NamedShape) -> list[Profile]:
-    """Each side is named after the face that it carries on from."""
+    """Returns a profile for each piece of the site's face.
+
+    Each side is named after the face that it carries on from.
+    """
     if site.face not in body.called:
         raise ValueError("its face is gone")
 

@@ -81,7 +81,7 @@ def _levels_at(ring: Floats, height: float) -> int:
 
 
 def _facts(ring: Floats, front: list[int], back: list[int], across: list[tuple[int, int]]) -> tuple[Fact, ...]:
-    """What keeps it square as it is given dimensions."""
+    """Returns what keeps it square as it is given dimensions."""
     ways, pairs = np.abs(unit(np.roll(ring, -1, axis=0) - ring)), list(zip(sides(front), sides(back), strict=True))
     groups = [[side for k in np.flatnonzero(ways[:, axis] < EXACT) for side in pairs[k]] for axis in range(2)]
     facts = [Fact(Kind.PARALLEL, tuple(group)) for group in (across, *groups, *pairs) if group]

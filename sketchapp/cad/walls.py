@@ -39,7 +39,7 @@ class Sounder:
         self._beyond = 2 * diagonal(kernel.bounds(body.shape))
 
     def cut_depth(self, frame: FaceFrame, points: Floats) -> float:
-        """By rays from (k, 2) points of a frame, against its normal."""
+        """Returns a depth through the first wall, by rays from (k, 2) points of a frame against its normal."""
         soundings = list(filter(None, (self._sound(start, -frame.normal) for start in frame.at(points))))
         if not (walls := [each for each in soundings if each.entry < NEAR] or soundings):
             raise ValueError(NO_WALL)
@@ -51,7 +51,7 @@ class Sounder:
         return (max(exits) + min(following, self._beyond)) / 2
 
     def hole_depth(self, frame: FaceFrame, hole: Hole) -> float:
-        """It takes the whole plug of material that its mouth touches. Rays tell that at once for a plain wall.
+        """Returns a depth that takes the whole plug of material that the mouth touches. For a plain wall, rays tell.
 
         It ends where it breaks into an earlier hole, but may start in one, as it does under a counterbore.
         """
@@ -89,7 +89,7 @@ class Sounder:
 
 
 def over_outline(ring: Floats) -> Floats:
-    """(k, 2) points spread round and within it."""
+    """Returns (k, 2) points spread round and within an outline."""
     region = shapely.Polygon(ring).buffer(-INSET, join_style="mitre")
     rim = shapely.line_interpolate_point(region.boundary, np.linspace(0, 1, RIM, endpoint=False), normalized=True)
     corners = shapely.get_coordinates(region)
@@ -100,7 +100,7 @@ def over_outline(ring: Floats) -> Floats:
 
 
 def _past_the_plug(shape: kernel.Shape, frame: FaceFrame, diameter: float, reach: float) -> float | None:
-    """A depth between the wall that a hole starts in and the next. None if it starts in none."""
+    """Returns a depth between the wall that a hole starts in and the next. None if it starts in none."""
     plugs = kernel.solids(kernel.common(shape, kernel.cylinder(frame.origin, -frame.normal, diameter, reach)))
     depths = [-frame.local(tessellated(plug).vertices)[:, 2] for plug in plugs]
     if not (walls := [each.max() for each in depths if each.min() < NEAR]):

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter, Token
 
-from sketchapp.geometry.design import Angle, Base, Distance, Item, Length, Thickness
+from sketchapp.geometry.design import Angle, Base, Distance, Item, Length, Size, Thickness
 from sketchapp.geometry.features import Boss, Chamfer, Cut, Fillet, Hole, Hollow, Pad, Revolve, Rib, Split
 from sketchapp.geometry.lengths import millimetres, signed_millimetres
 from sketchapp.geometry.naming import Corners
@@ -24,6 +24,7 @@ FORMS = {  # each option's pattern, and an example
     "length": (f"{CORNERS}=(.+)", "0-1=40mm"),
     "angle": (f"{CORNERS}:{CORNERS}=(.+)", "1-0:1-2=60"),
     "distance": (f"{CORNERS}:{CORNERS}=(.+)", "0-1-2:4-5-6=25"),
+    "size": (rf"{OF}(?::{OF})?=(.+)", "holeA=6"),
     "base": (CORNERS, "0-1-2"),
     "thickness": ("(.+)", "3mm"),
     "fillet": (f"{EDGES}=(.+)", "0-4+1-5=5"),
@@ -46,6 +47,7 @@ HELP = """Dimensions and features, each as often as you like. Corners go by inde
 - `--length 0-1=40mm`, between two corners
 - `--angle 1-0:1-2=60`, between two edges
 - `--distance 0-1-2:4-5-6=25`, between two parallel faces, each named by three corners
+- `--size holeA=6` or `--size cylinderA:length=40`, the diameter or another size of something round that is drawn
 - `--base 0-1-2`, the face that the part stands on
 - `--thickness 3`, which makes square bars of bare lines and plates of open faces
 - `--fillet 0-4+1-5=5` or `--chamfer 4-5-6=2`, on edges or on all of a face's
@@ -106,6 +108,8 @@ class _Reader:
                 return Angle(_corners(first), _corners(rest[0]), rest[1])
             case "distance":
                 return Distance(_corners(first), _corners(rest[0]), mm(rest[1]))
+            case "size":
+                return Size(next(_feature_names([first])), rest[0] or "diameter", mm(rest[1]))
             case "base":
                 return Base(_corners(first))
             case "thickness":
@@ -166,6 +170,6 @@ def _corners(text: str) -> Any:
 
 
 def _feature_names(texts: Iterable[str]) -> Iterator[str]:
-    """The names in full: "hole1" is short for "Hole 1"."""
+    """The names in full: "hole1" is short for "Hole 1", and "holeA" for "Hole A"."""
     for text in texts:
-        yield f"{match[1].capitalize()} {match[2]}" if (match := re.fullmatch(r"([a-z]+)(\d+)", text)) else text
+        yield f"{match[1].capitalize()} {match[2]}" if (match := re.fullmatch(r"([a-z]+)(\d+|[A-Z]+)", text)) else text

@@ -129,7 +129,7 @@ def _run(job: Conversion, wishes: Wishes) -> int:
         complain(f"{job.source}: {solid.status}: {_causes(solid)}")
     if not (makeable or (solid.status.solved and writer.holds_status)):
         return UNSOLVED
-    say(f"{job.target}: {solid.status}, {len(solid.faces)} faces" + (f", {part.size_statement}" if part else ""))
+    say(f"{job.target}: {solid.status}, {len(set(solid.patches))} faces" + (f", {part.size_statement}" if part else ""))
     if part and not wishes.mirror and is_a_guess(document.drawing(), part):
         say(f"{job.target}: with no dashed lines, its mirror image fits too; --mirror writes that")
     return 0
