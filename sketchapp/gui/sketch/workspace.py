@@ -199,7 +199,6 @@ class SketchWorkspace(Workspace):
         """Load the solvers, and on a first run compile them, while the user is still drawing."""
         self._slow_start.start()
         self._warming.start("sketchapp.gui.sketch.tasks:warm_up", examples()[0].document)
-        self._warming.start_next("sketchapp.document.document:Document.solve", examples()[0].document, "adaptive")
 
     def _warmed(self) -> None:
         self._slow_start.stop()
