@@ -25,10 +25,11 @@ def on_faces(markings: Sequence[InkStroke], drawn: Floats, solid: Solid) -> Floa
         return np.empty((0, 2, 3))
     seen = solid.camera.project(solid.as_drawn.vertices)
     seen[: len(drawn), :2] = drawn
+    size = diagonal(seen[solid.edges.ravel(), :2])
     triangles = triangulate(solid.vertices, solid.faces)[0]
     a, b, c = seen[triangles.T, :2]
-    triangles = triangles[cross(b - a, c - a) > 1e-9 * diagonal(drawn) ** 2]  # those that face the viewer
-    lines = shapely.segmentize([shapely.LineString(each.path) for each in markings], STEP * diagonal(drawn))
+    triangles = triangles[cross(b - a, c - a) > 1e-9 * size**2]  # those that face the viewer
+    lines = shapely.segmentize([shapely.LineString(each.path) for each in markings], STEP * size)
     points, owners = shapely.get_coordinates(lines, return_index=True)
     if not 0 < len(points) * len(triangles) < MOST_TESTS:
         return np.empty((0, 2, 3))

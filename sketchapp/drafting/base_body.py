@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import shapely
@@ -115,20 +115,31 @@ class BaseBody:
         return (self.solid.camera.project(start + step * ways)[:, :2] - point) / step
 
     def plane_at(self, point: Floats) -> CirclePlane | None:
-        """That of the nearest face that covers a point of the page."""
-        faces, regions = self._fronts
-        covering = [faces[index] for index in np.flatnonzero(shapely.intersects_xy(regions, *point))]
-
-        def nearness(face: Face) -> float:
-            slope, corner = area_vector(self.seen, face), self.seen[face[0][0]]
-            return float(corner[2] - slope[:2] @ (point - corner[:2]) / slope[2])
-
-        if (face := max(covering, key=nearness, default=None)) is None:
+        """That of the face that shows at a point of the page."""
+        if (face := self._face_at(point)) is None:
             return None
         out = unit(area_vector(self.solid.vertices, face))
-        normal, *within = self.steps_at(point, np.array([out, *np.linalg.svd([out])[2][1:]]), nearness(face))
+        normal, *within = self.steps_at(
+            point, np.array([out, *np.linalg.svd([out])[2][1:]]), self._nearness(point, face)
+        )
         plane = CirclePlane.spanned("On the face", np.array(within), normal)
         return plane if plane.is_open else None
+
+    def middle_at(self, point: Floats) -> Floats | None:
+        """The middle of the flat face that shows at a point of the page."""
+        face = self._face_at(point)
+        if face is None or (self.solid.curved and len(face[0]) == 3):  # a facet
+            return None
+        return shapely.get_coordinates(shapely.Polygon(self.drawn[face[0]]).centroid)[0]
+
+    def _face_at(self, point: Floats) -> Face | None:
+        faces, regions = self._fronts
+        covering = [faces[index] for index in np.flatnonzero(shapely.intersects_xy(regions, *point))]
+        return max(covering, key=partial(self._nearness, point), default=None)
+
+    def _nearness(self, point: Floats, face: Face) -> float:
+        slope, corner = area_vector(self.seen, face), self.seen[face[0][0]]
+        return float(corner[2] - slope[:2] @ (point - corner[:2]) / slope[2])
 
     @cached_property
     def _fronts(self) -> tuple[list[Face], NDArray[np.object_]]:

@@ -14,6 +14,7 @@ END, CENTRE, TANGENT, ON_AXIS = "End", "Centre", "Tangent", "On the axis"
 GRAZING = 0.7  # of the reach: a line that cuts no deeper into a curve was meant to touch it
 SLIDE = 6.0  # reaches: how far an end may slide along a curve to make it so
 SETTLING_STEPS = 8
+ASLANT = np.sin(np.radians(15))
 
 
 def landmarks(arc: Arc, origin: Floats | None) -> Iterator[tuple[Floats, str]]:
@@ -63,12 +64,22 @@ def ways_from(point: Floats, arcs: Sequence[Arc], planes: list[CirclePlane], rea
 
 
 def on_axis(
-    point: Floats, arcs: Sequence[Arc], planes: list[CirclePlane], reach: float
+    point: Floats, arcs: Sequence[Arc], planes: list[CirclePlane], reach: float, rows: Sequence[Floats] = ()
 ) -> tuple[Inference, Arc] | None:
-    """The nearest point on the axis of the latest arc whose axis is within reach, and that arc."""
-    for arc in reversed(arcs):
-        normal, offset = plane_of(arc, planes).normal, point - arc.centre
-        if normal.any() and abs(cross(normal, offset)) < reach:
-            foot = arc.centre + normal * (offset @ normal)
-            return Inference(foot, ON_AXIS, guides=[np.array([arc.centre, foot])]), arc
-    return None
+    """The nearest point on the axis of the latest arc whose axis is within reach, and that arc.
+
+    `rows` are more unit directions in which the point may be in line with a centre, or with two centres at once.
+    """
+    rays = [(arc, plane_of(arc, planes).normal, ON_AXIS) for arc in reversed(arcs)]
+    rays += [(arc, way, "In line with a centre") for arc in reversed(arcs) for way in rows]
+    rays = [(arc, way, label) for arc, way, label in rays if way.any() and abs(cross(way, point - arc.centre)) < reach]
+    if not rays:
+        return None
+    arc, way, label = rays[0]
+    foot, centres = arc.centre + way * ((point - arc.centre) @ way), [arc.centre]
+    for other, across, _ in rays[1:] if label != ON_AXIS else ():
+        if abs(sine := cross(way, across)) > ASLANT and other.centre != arc.centre:
+            foot = arc.centre + way * cross(np.subtract(other.centre, arc.centre), across) / sine
+            label, centres = "In line with two centres", [arc.centre, other.centre]
+            break
+    return Inference(foot, label, guides=[np.array([centre, foot]) for centre in centres]), arc

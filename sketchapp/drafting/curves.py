@@ -15,6 +15,7 @@ from sketchapp.geometry.segments import cross, distances_to, feet
 SMOOTH = np.radians(14)  # of sweep: an arc may miss its tangents by a quarter of this each
 SMOOTH_PULL = 4.0  # reaches: an arc that is tangent at both ends draws the pointer from this far
 FLATTEST = np.radians(4)
+SQUARE = np.sin(np.radians(3))
 
 
 def lengthwise(planes: Sequence[CirclePlane], run: Floats) -> CirclePlane:
@@ -60,16 +61,18 @@ def arc_through(
 
     It is in the first plane, unless it is tangent at both ends in another. `tangents` are those at each end.
     """
-    options = []
+    options, smooth = [], []
     for plane in planes:
         chord = plane.flat(ends[1] - ends[0])
         leaving = [2 * float(np.angle(chord / plane.flat(way))) for way in tangents[0]]
         arriving = [2 * float(np.angle(plane.flat(way) / chord)) for way in tangents[1]]
         both = [(first + last) / 2 for first, last in product(leaving, arriving) if abs(first - last) < SMOOTH]
-        options += [(plane, sweep, SMOOTH_PULL, "Tangent at both ends") for sweep in both]
+        smooth += [(plane, sweep, SMOOTH_PULL, "Tangent at both ends") for sweep in both]
         options += [(plane, sweep, 1.0, TANGENT) for sweep in [*leaving, *arriving] if plane is planes[0]]
-    options.append((planes[0], np.pi, 0.7, "Half circle"))
-    options.append((planes[0], -np.pi, 0.7, "Half circle"))
+    options += [
+        option for option in smooth if abs(np.sin(2 * option[1])) < 2 * SQUARE
+    ] or smooth  # most corners are square
+    options += [(planes[0], sweep, 0.7, "Half circle") for sweep in (np.pi, -np.pi)]
     arcs = [(plane.arc(ends, sweep), pull, label) for plane, sweep, pull, label in options if _is_bent(sweep)]
     misses = np.array([arc.nearest(point[None])[1][0] / pull for arc, pull, _ in arcs])
     if misses.min() < reach:
@@ -79,6 +82,34 @@ def arc_through(
         return None
     sweep = 2 * float(np.angle(planes[0].flat(ends[1] - point) / planes[0].flat(point - ends[0])))
     return (planes[0].arc(ends, sweep), "") if _is_bent(sweep) else None
+
+
+def rounding_ends(planes: Sequence[CirclePlane], start: Floats, first: Floats, second: Floats) -> Floats:
+    """(k, 2) points of the second of two (2, 2) lines that an arc from a point of the first can reach, tangent to both.
+
+    Lines that are square to each other in one of the planes are taken to be in it.
+    """
+    turns = [plane.flat(second[1] - second[0]) / plane.flat(first[1] - first[0]) for plane in planes]
+    square = [plane for plane, turn in zip(planes, turns, strict=True) if abs(turn.real) < SQUARE * abs(turn)]
+    shares = []
+    for plane in square or planes:
+        along = plane.flat(second[1] - second[0])
+        place, way = plane.flat(start - second[0]) / along, plane.flat(first[1] - first[0]) / along
+        if abs(way.imag) < SQUARE * abs(way):
+            shares.append(place.real)
+        else:
+            corner = place.real - place.imag * way.real / way.imag
+            shares += [corner - abs(place - corner), corner + abs(place - corner)]
+    return second[0] + np.outer([share for share in shares if 0 <= share <= 1], second[1] - second[0])
+
+
+def slot(plane: CirclePlane, centres: Floats, rim: Floats) -> tuple[Floats, list[Arc]]:
+    """Its (2, 2, 2) sides and its two ends, about (2, 2) centres and as wide as a point is far from their line."""
+    along = plane.flat(centres[1] - centres[0])
+    across = 1j * along * abs((plane.flat(rim - centres[0]) / along).imag)
+    across = across or 1e-9j * along
+    sides = centres + np.multiply.outer([1, -1], [across.real, across.imag] @ plane.radii)[:, None]
+    return sides, [plane.arc(sides[:, 0], np.pi), plane.arc(sides[:, 1], -np.pi)]
 
 
 def _is_bent(sweep: float) -> bool:

@@ -66,7 +66,7 @@ class Command(Enum):
     POLYGON_TOOL = Spec("Poly&gon", "ph.hexagon", ("G",), "Draw a regular polygon", group="tool")
     CIRCLE_TOOL = Spec("&Circle", "ph.circle", ("Shift+C",), "Draw a circle, to extrude", group="tool")
     ELLIPSE_TOOL = Spec("Ell&ipse", "ellipse", ("Shift+G",), "Draw a circle as it is seen, as an ellipse", group="tool")
-    SLOT_TOOL = Spec("Sl&ot", "slot", ("Shift+T",), "Draw a slot on a face", group="tool")
+    SLOT_TOOL = Spec("Sl&ot", "slot", ("Shift+T",), "Draw a slot", group="tool")
     ARC_TOOL = Spec("&Arc", "arc", ("Shift+B",), "Draw an arc", group="tool")
     EXTRUDE_TOOL = Spec("Ex&trude", "extrude", ("Q",), "Extrude: push or pull an outline or a face", group="tool")
     ERASE_TOOL = Spec("&Eraser", "ph.eraser", ("E",), "Erase", group="tool")

@@ -7,6 +7,7 @@ from sketchapp.document.document import Point
 from sketchapp.document.inference import PAGE_AXES, Direction, Inference, infer
 from sketchapp.document.trimming import meetings
 from sketchapp.drafting import curve_snaps
+from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Floats, norms, unit
 from sketchapp.geometry.segments import cross
 from sketchapp.gui.canvas import strokes
@@ -57,10 +58,13 @@ class Aim:
         if self._inference:
             self.snap = page.exactly_at(self._inference.point, float(self._snaps))
             self.snap = self.snap if self._locked or self.snap.attached else self.snap._replace(arc=arc)
-        elif self._snaps and not self.snap.attached and (found := page.on_axis(point)):
+        elif self._snaps and not self.snap.attached and (found := self._on_axis(point)):
             self._inference, (x, y) = found[0], found[0].point
             self.snap = Snap((x, y), axis_of=found[1])
         return self.snap
+
+    def _on_axis(self, point: Floats) -> tuple[Inference, Arc | None] | None:
+        return self._page.on_axis(point)
 
     def settle(self, snap: Snap) -> None:
         """Show another point than the one that was aimed at."""
@@ -122,6 +126,17 @@ class Aim:
         if inference.equal is not None and self._origin:
             for line in (inference.equal, np.array([self._origin, inference.point])):
                 strokes.draw_lines(painter, _ticks(to_pixels(line)), strokes.pen(colour, 1.6))
+
+
+class CentreAim(Aim):
+    """For the centre of an ellipse, which is also drawn to the middle of a face and into rows with other centres."""
+
+    def _on_axis(self, point: Floats) -> tuple[Inference, Arc | None] | None:
+        page, body = self._page, self._page.drafter.base_body
+        middle = body.middle_at(point) if body else None
+        if middle is not None and np.linalg.norm(middle - point) * page.viewport.scale < REACH:
+            return Inference(middle, "Middle of the face"), None
+        return page.on_axis(point, in_rows=True)
 
 
 def _ticks(line: Floats) -> Floats:

@@ -123,10 +123,15 @@ class ScreenPage:
         keys = [document.arc_ids[index] for index in document.drawing().arcs_around(point, reach)]
         return {key: document.arcs[key] for key in keys[-MOST_ARCS:] if key not in ignoring}
 
-    def on_axis(self, point: Floats, ignoring: Collection[int] = ()) -> tuple[Inference, Arc] | None:
+    def on_axis(
+        self, point: Floats, ignoring: Collection[int] = (), *, in_rows: bool = False
+    ) -> tuple[Inference, Arc] | None:
+        """Or, for `in_rows`, in line with a centre along one of the solid's axes."""
+        body = self.drafter.base_body
+        rows = [axis.way for axis in body.axes_at(point)] if in_rows and body else []
         arcs = [arc for key, arc in self.document.arcs.items() if key not in ignoring][-MOST_ARCS:]
         reach = picking.LINE_REACH / self.viewport.scale
-        return curve_snaps.on_axis(point, arcs, self.drafter.planes_at(point), reach) if arcs else None
+        return curve_snaps.on_axis(point, arcs, self.drafter.planes_at(point), reach, rows) if arcs else None
 
     def _landmark(self, pixel: Floats, origin: Point | None, ignoring: Collection[int]) -> Snap | None:
         point, start = self.viewport.to_page(pixel), None if origin is None else np.array(origin)

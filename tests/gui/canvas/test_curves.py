@@ -201,3 +201,43 @@ def test_equal_radii_are_listed_and_can_be_vetoed(sketch, example, solved):
     assert list(options) == ["Veto One Axis", "Veto Equal Radii"]
     session.commit(options["Veto Equal Radii"].document, "Veto")
     assert session.document.all_hints.vetoed == (equal,)
+
+
+def test_a_corner_is_rounded_in_the_plane_of_its_face(sketch, user):
+    user.type("T")
+    user.drag((80, 450), (290, 540))
+    user.click((470, 430))
+    user.type("Shift+B")
+    user.drag((220, 510), (352, 502))
+    user.click((289, 522))
+    user.type("E")
+    user.click((290, 540))
+    (corner,) = arcs(sketch)
+    assert corner.sweep == approx(np.pi / 2)
+    assert sum(is_tangent(line, corner) for line in lines(sketch)) == 2
+    assert sketch.canvas.page.drafter.has_outline_at(sketch.canvas.page.viewport.to_page(np.array([280, 450])))
+
+
+def test_a_slot_on_the_page_is_two_lines_tangent_to_two_half_circles(sketch, user):
+    user.type("Shift+T")
+    user.drag((150, 450), (380, 320))
+    user.click((300, 420))
+    assert [arc.centre for arc in arcs(sketch)] == [approx((150, 450)), approx((380, 320))]
+    assert all(is_tangent(line, arc) for line in lines(sketch) for arc in arcs(sketch))
+    assert arcs(sketch)[0].box[0, 0] == approx(150 - arcs(sketch)[0].size)
+
+
+def test_clicks_copy_a_hole_into_a_grid(sketch, user, example, solved):
+    sketch.files.replace(example["Box"])
+    box = solved()
+    top = max(box.faces, key=lambda face: box.vertices[face[0], 1].mean())[0]
+    corners = sketch.canvas.page.vertex_pixels()[top]
+    first, *others = (corners + corners.mean(axis=0)) / 2
+    user.type("Shift+G")
+    user.drag(first, first + np.array([22, 0]))
+    for index in (0, 2, 1):
+        user.click(others[index] + (2, 1))
+    a, b, d, c = np.array([arc.centre for arc in arcs(sketch)])
+    assert a + c == approx(b + d)
+    assert len({arc.radii for arc in arcs(sketch)}) == 1
+    assert [feature.noun for feature in solved().design.features] == ["hole"] * 4

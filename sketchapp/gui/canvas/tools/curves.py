@@ -1,6 +1,7 @@
-"""Drawing ellipses and arcs on the page, as circles in one of the view's planes."""
+"""Drawing ellipses, arcs and slots on the page, as circles in one of the view's planes."""
 
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -8,11 +9,12 @@ from PySide6.QtGui import QPainter
 
 from sketchapp.document import edits
 from sketchapp.drafting import curves
+from sketchapp.drafting.extrude import with_lines
 from sketchapp.drafting.planes import FACING, CirclePlane, plane_of
 from sketchapp.geometry.arcs import FULL_TURN, Arc
-from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.arrays import Floats, norms, unit
 from sketchapp.gui.canvas import strokes
-from sketchapp.gui.canvas.aim import REACH, Aim
+from sketchapp.gui.canvas.aim import REACH, Aim, CentreAim
 from sketchapp.gui.canvas.page import Pointer, ScreenPage, Snap, place
 from sketchapp.gui.canvas.tools.line import PointTool
 from sketchapp.gui.canvas.tools.shapes import SIDE_KEYS, FirstSide, Shaping
@@ -21,7 +23,8 @@ from sketchapp.gui.theme import theme, translucent
 
 
 class EllipseTool(PointTool):
-    hint = "Drag from the centre along its length. A click on an ellipse's axis copies it there. Ctrl frees its shape."
+    hint = "Drag from the centre along its length. A click in line with another copies it there. Ctrl frees its shape."
+    aim_type = CentreAim
 
     def start(self, snap: Snap, pointer: Pointer) -> State:
         return FreeRadius(self, snap, pointer) if pointer.free else Rounding(self, snap, pointer)
@@ -45,6 +48,13 @@ class ArcTool(PointTool):
 
     def start(self, snap: Snap, pointer: Pointer) -> State:
         return Chord(self, snap, pointer)
+
+
+class SlotTool(PointTool):
+    hint = "Drag from one end of a slot to the other, on the page or on a flat face of the solid."
+
+    def start(self, snap: Snap, pointer: Pointer) -> State:
+        return SlotLength(self, snap, pointer)
 
 
 class Curving(Shaping):
@@ -137,6 +147,18 @@ class Chord(FirstSide):
         super().__init__(tool, start, pointer)
         self._aim = Aim(self.page, start.point, is_straight=False)
 
+    def move(self, pointer: Pointer) -> State:
+        super().move(pointer)
+        page, first, second = self.page, self._start.line, self._aim.snap.line if self._aim.snap else None
+        if first is not None and second is not None and first != second:
+            start, planes = np.array(self._start.point), page.drafter.planes_at(np.array(self._start.point))
+            ends = curves.rounding_ends([FACING, *planes], start, *edits.segments_of(page.document, [first, second]))
+            if (gaps := norms(page.viewport.to_pixels(ends) - pointer.pixel)).min(initial=np.inf) < 2 * REACH:
+                x, y = ends[gaps.argmin()].tolist()
+                self._aim.settle(Snap((x, y), line=second, label="Tangent to both"))
+                self._ring = np.array([start, (x, y)])
+        return self
+
     def onward(self, second: Snap) -> State:
         return Bending(self._tool, self._start, second)
 
@@ -178,8 +200,50 @@ class Bending(Curving):
         super().paint(painter)
 
 
+class SlotLength(FirstSide):
+    hint = "Place the centre of the slot's other end. Esc cancels."
+
+    def onward(self, second: Snap) -> State:
+        return SlotWidth(self._tool, self._start, second)
+
+
+class SlotWidth(Curving):
+    hint = "Click to set the slot's width. ↑ and ↓ choose another plane. Esc cancels."
+    label = "Draw Slot"
+
+    def __init__(self, tool: PointTool, first: Snap, second: Snap) -> None:
+        super().__init__(tool, first, None)
+        self._centres = np.array([first.point, second.point])
+        view, run = self.page.drafter.planes_at(self._centres[0]), self._centres[1] - self._centres[0]
+        is_square_on = np.abs(unit(run)).min() < curves.SQUARE
+        self._planes = _distinct([FACING if is_square_on else None, *view, FACING])
+        self._place(self._centres[0] + 0.2 * run[::-1] * [-1, 1])
+
+    def move(self, pointer: Pointer) -> State:
+        self._pixel = pointer.pixel
+        self._place(np.array(self.page.snap(pointer).point))
+        return self
+
+    def finish(self, *ends: Snap) -> State:
+        if self._ends[0].size * self.page.viewport.scale >= DRAG_PIXELS / 2:
+            document = with_lines(self.page.document, [], self._sides, np.zeros(2, bool))[0]
+            self.page.draw(reduce(edits.add_arc, self._ends, document), self.label)
+        return self._tool
+
+    def paint(self, painter: QPainter) -> None:
+        style = strokes.pen(theme().accent, 2)
+        strokes.draw_lines(painter, self.page.viewport.to_pixels(self._sides), style)
+        strokes.draw_arcs(painter, self.page.viewport.on_screen(self._ends[1:]), style)
+        super().paint(painter)
+
+    def _place(self, rim: Floats) -> None:
+        self._plane = self._chosen or self._planes[0]
+        self._sides, self._ends = curves.slot(self._plane, self._centres, rim)
+        self._arc = self._ends[0]
+
+
 def _copy_at(page: ScreenPage, snap: Snap) -> Arc | None:
-    """The whole of the ellipse whose axis a point is on, moved there."""
+    """The whole of the ellipse that a point is in line with, moved there."""
     if snap.axis_of is None or not is_drag(page.pixel_of(snap.axis_of.centre), page.pixel_of(snap.point)):
         return None
     return replace(snap.axis_of, centre=snap.point, sweep=FULL_TURN, hidden=False)

@@ -19,20 +19,21 @@ class PointTool(Idle):
     """Its gesture starts at a point, which snaps."""
 
     cursor = Qt.CursorShape.CrossCursor
+    aim_type = Aim
     _aim: Aim | None = None
 
     def start(self, snap: Snap, pointer: Pointer) -> State:
         raise NotImplementedError
 
     def move(self, pointer: Pointer) -> State:
-        self._aim = self._aim or Aim(self.page)
+        self._aim = self._aim or self.aim_type(self.page)
         self._aim.follow(pointer)
         return super().move(pointer)
 
     def press(self, pointer: Pointer) -> State:
         self._aim = None
         self.session.light(NOTHING)
-        return self.start(Aim(self.page).follow(pointer), pointer)
+        return self.start(self.aim_type(self.page).follow(pointer), pointer)
 
     def paint(self, painter: QPainter) -> None:
         centres = np.reshape([arc.centre for arc in self.page.document.drawing().arcs[-MOST_ARCS:]], (-1, 2))

@@ -1,13 +1,13 @@
 """The tools, in the order of the palette, each by its command and its idle state."""
 
-from sketchapp.gui.canvas.tools.curves import ArcTool, CircleTool, EllipseTool
+from sketchapp.gui.canvas.tools.curves import ArcTool, CircleTool, EllipseTool, SlotTool
 from sketchapp.gui.canvas.tools.erase import EraseTool
 from sketchapp.gui.canvas.tools.extrude import ExtrudeTool
 from sketchapp.gui.canvas.tools.line import HiddenLineTool, LineTool
 from sketchapp.gui.canvas.tools.pan import PanTool
 from sketchapp.gui.canvas.tools.pen import PenTool
 from sketchapp.gui.canvas.tools.select import SelectTool
-from sketchapp.gui.canvas.tools.shapes import ParallelogramTool, PolygonTool, SlotTool
+from sketchapp.gui.canvas.tools.shapes import ParallelogramTool, PolygonTool
 from sketchapp.gui.canvas.tools.state import Idle
 from sketchapp.gui.commands import Command
 

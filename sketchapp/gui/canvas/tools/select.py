@@ -118,7 +118,7 @@ class Dragging(State):
         if snap.label or (snap.line is None and snap.arc is None):
             shift = snap.point - self._held
         is_loose = self._by_centre and not (pointer.free or snap.label or snap.vertex is not None)
-        if is_loose and (found := self.page.on_axis(self._held + shift, self._moving)):
+        if is_loose and (found := self.page.on_axis(self._held + shift, self._moving, in_rows=True)):
             shift = found[0].point - self._held
         return self._shifted(shift)
 

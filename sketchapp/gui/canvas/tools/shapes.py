@@ -12,7 +12,7 @@ from sketchapp.gui.canvas import strokes
 from sketchapp.gui.canvas.aim import Aim
 from sketchapp.gui.canvas.page import Pointer, Snap, place
 from sketchapp.gui.canvas.tools.line import PointTool
-from sketchapp.gui.canvas.tools.state import DRAG_PIXELS, Idle, State, is_drag
+from sketchapp.gui.canvas.tools.state import DRAG_PIXELS, State, is_drag
 from sketchapp.gui.theme import theme, translucent
 
 SIDES = range(3, 25)
@@ -32,15 +32,6 @@ class PolygonTool(PointTool):
 
     def start(self, snap: Snap, pointer: Pointer) -> State:
         return Spreading(self, snap, pointer)
-
-
-class SlotTool(Idle):
-    hint = "On a flat face of the solid, drag from one end of a slot to the other."
-    cursor = Qt.CursorShape.CrossCursor
-
-    def press(self, pointer: Pointer) -> State:
-        self.page.note = "Start on a flat face of a solid."
-        return self
 
 
 class Shaping(State):
