@@ -1,4 +1,4 @@
-"""A drawing that is one closed outline of lines and arcs, as corners with circular arcs between them."""
+"""Closed outlines of lines and arcs, as corners with circular arcs between them."""
 
 import math
 from typing import NamedTuple
@@ -27,30 +27,41 @@ class Run(NamedTuple):
 
 def runs_round(drawing: Drawing) -> list[Run] | None:
     """Returns its sides in order, if they make one loop with an arc in it, and nothing else is drawn."""
-    count = len(drawing.edges) + len(drawing.arcs)
-    if not (drawing.arcs and 1 < count <= MOST_SIDES) or any(arc.closed for arc in drawing.arcs):
-        return None
-    strokes = [
-        [Run(np.linspace(drawing.vertices[line[0]], drawing.vertices[line[1]], 3), line)]
-        for line in map(tuple, drawing.edges.tolist())
-    ]
-    strokes += map(_circular, drawing.arcs)
+    is_open = drawing.arcs and not any(arc.closed for arc in drawing.arcs)
+    return loops[0] if is_open and len(loops := loops_of(drawing)) == 1 else None
+
+
+def loops_of(drawing: Drawing) -> list[list[Run]]:
+    """Returns the sides of each loop in order, or no loop unless every end meets exactly one other."""
+    if len(drawing.edges) + len(drawing.arcs) > MOST_SIDES:
+        return []
+    lines = [(a, b) for a, b in drawing.edges.tolist()]
+    strokes = [[Run(np.linspace(drawing.vertices[a], drawing.vertices[b], 3), (a, b))] for a, b in lines]
+    strokes += [_circular(arc) for arc in drawing.arcs if not arc.closed]
+    loops = [_circular(arc) for arc in drawing.arcs if arc.closed]
+    if not strokes:
+        return loops
     ends = np.array([point for runs in strokes for point in (runs[0].points[0], runs[-1].points[-1])])
     gaps, owners = norms(ends[:, None] - ends), np.arange(len(ends)) // 2
     gaps[owners[:, None] == owners] = np.inf
-    partners = gaps.argmin(axis=1)
+    partners, free = gaps.argmin(axis=1), set(owners.tolist())
     if (partners[partners] != np.arange(len(ends))).any() or gaps.min(axis=1).max() > REACH * diagonal(drawing.extent):
-        return None
-    loop, end = list[Run](), 0
-    for visited in range(count):
-        if visited and end == 0:
-            return None
-        loop += [run.reversed() for run in strokes[end // 2][::-1]] if end % 2 else strokes[end // 2]
-        end = partners[end ^ 1]
-    return loop
+        return []
+    while free:
+        loop, end = list[Run](), 2 * min(free)
+        while end // 2 in free:
+            free.remove(end // 2)
+            loop += [run.reversed() for run in strokes[end // 2][::-1]] if end % 2 else strokes[end // 2]
+            end = int(partners[end ^ 1])
+        loops.append(loop)
+    return loops
+
+
+def is_circular(arc: Arc) -> bool:
+    return bool(np.linalg.cond(arc.radii) < CIRCULAR)
 
 
 def _circular(arc: Arc) -> list[Run]:
-    pieces = 1 if np.linalg.cond(arc.radii) < CIRCULAR else math.ceil(arc.sweep / PIECE)
+    pieces = 1 + arc.closed if is_circular(arc) else math.ceil(arc.sweep / PIECE)
     points = arc.at(np.linspace(arc.start, arc.start + arc.sweep, 2 * pieces + 1))
     return [Run(points[2 * k : 2 * k + 3]) for k in range(pieces)]

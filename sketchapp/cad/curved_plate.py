@@ -5,22 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from sketchapp.cad.arc_outline import Run
+from sketchapp.cad.arc_profiles import face_on
 from sketchapp.cad.swept_body import solid_of
 from sketchapp.cad.turning_profile import PROFILE, THICKNESS, upright
-from sketchapp.constraints.linear import least_squares
-from sketchapp.curved.conditions import LINEAR, Relations, numbers_of, obeying, structure_of, with_numbers
-from sketchapp.geometry.arrays import Flags, Floats, diagonal, norms
+from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.camera import Camera
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.naming import Corners, Made
-from sketchapp.geometry.segments import cross
 from sketchapp.geometry.solid import Solid
-from sketchapp.geometry.squaring import squared
-from sketchapp.geometry.sweeps import CENTRE, CORNER, RADIUS, Sweep, SweptBody
-
-SMOOTH = np.sin(np.radians(10))  # sides that meet at less were meant to be tangent
-ON_AXIS = 0.02  # of the diagonal: an arc whose centre is this near the axis sweeps out a sphere
-EXACT = 1e-9
+from sketchapp.geometry.sweeps import SweptBody
 
 
 def curved_plate(drawing: Drawing, runs: list[Run], axis: Corners) -> Solid | None:
@@ -28,56 +21,13 @@ def curved_plate(drawing: Drawing, runs: list[Run], axis: Corners) -> Solid | No
     turn = upright(drawing, [end for end in axis if end in drawing.edges])
     first = next((k for k, run in enumerate(runs) if run.line and {*run.line} == {*axis}), 0)
     runs = runs[first:] + runs[:first]
-    # An extrusion along the body's y has its z and x, which are up and right, as its profile's coordinates.
-    points = np.array([run.points for run in runs]) @ turn[::-1].T
-    straight = np.array([bool(run.line) for run in runs])
-    if cross(points[:, :2], points[:, 1:]).sum() < 0:
-        points, straight = (np.roll(each[::-1], 1, axis=0) for each in (points[:, ::-1], straight))
-    size = diagonal(points.reshape(-1, 2))
-    sweep = _tidied(Sweep(1, False, _profile(points, straight), np.array([0, THICKNESS * size])), size)
+    sweep = face_on(runs, turn, THICKNESS * diagonal(drawing.extent), is_turned=True)
     (x, y), (u, v) = turn
     body = SweptBody((sweep,), np.array([[x, y, 0], [0, 0, -1], [u, v, 0]]), np.zeros(3), Camera())
     try:
         return _as_profile(solid_of(body, replace(drawing, hidden=np.zeros_like(drawing.hidden))))
     except ValueError:
         return None
-
-
-def _profile(points: Floats, straight: Flags) -> Floats:
-    """Returns a sweep's rows from the (n, 3, 2) start, middle and end of each side. Lines keep their ends."""
-    starts, ends = points[:, 0], np.roll(points[:, 2], 1, axis=0)
-    shares = np.where(straight, 1.0, np.where(np.roll(straight, 1), 0.0, 0.5))[:, None]
-    corners = squared(shares * starts + (1 - shares) * ends, straight)
-    first, middle, last = (points @ [1, 1j]).T
-    halves = np.where(straight, np.pi / 2, np.angle((last - middle) / (middle - first)))  # of the angle that it turns
-    chords = np.roll(corners, -1, axis=0) - corners
-    centres = corners + chords / 2 + chords[:, ::-1] * [-1, 1] / (2 * np.tan(halves))[:, None]
-    circles = np.column_stack([centres, norms(chords) / (2 * np.sin(halves))])
-    return np.column_stack([corners, np.where(straight[:, None], 0, circles)])
-
-
-def _tidied(sweep: Sweep, size: float) -> Sweep:
-    """Returns it with the tangents that were nearly drawn made exact, and its level and upright lines kept so."""
-    numbers, (needed, tangents), profile = numbers_of([sweep]), structure_of([sweep]), sweep.profile
-    radii = np.abs(numbers[tangents.columns[:, 2] - CENTRE.start + RADIUS])
-    smooth = tangents[np.abs(tangents.at(numbers).residuals) < SMOOTH * radii]
-    runs = np.roll(profile[:, CORNER], -1, axis=0) - profile[:, CORNER]
-    sides, columns = np.nonzero((np.abs(runs) < EXACT * size) & (profile[:, RADIUS:] == 0))
-    square = np.column_stack([5 * sides + columns, 5 * ((sides + 1) % len(profile)) + columns])
-    across = CENTRE.start + 1
-    balls = np.flatnonzero((np.abs(profile[:, across] - profile[0, 1]) < ON_AXIS * size) & (profile[:, RADIUS] != 0))
-    centred = np.column_stack([5 * balls + across, np.ones_like(balls)])
-    kept = [needed, Relations.of(LINEAR, square, [1, -1])]
-    is_corner = np.arange(len(numbers)) % 5 < CORNER.stop
-    for wished in ([smooth, Relations.of(LINEAR, centred, [1, -1])], [smooth]):
-        relations, moved = Relations.joined([*kept, *wished]), numbers
-        for _ in range(4):  # a centre far from its arc may move far, and so it gives way before a corner does
-            moved = moved + least_squares([relations.at(moved)], np.where(is_corner, 1e-3, 3e-5))
-        if (exact := obeying(moved, relations)) is not None:
-            tidy = with_numbers([sweep], exact)[0]
-            if np.abs(tidy.turns - sweep.turns).max() < np.pi / 4:
-                return tidy
-    return sweep
 
 
 def _as_profile(solid: Solid) -> Solid:

@@ -71,9 +71,9 @@ def straight_part(drawing: Drawing) -> Drawing:
     return Drawing(drawing.vertices, drawing.edges[~loose], drawing.hidden[~loose])
 
 
-def is_joined_to_arcs(drawing: Drawing, lines: Drawing) -> bool:
-    """Returns whether one of the lines stops on one of the drawing's arcs, and nothing else carries it on."""
-    return bool(_on_arcs(drawing, lines.vertices[lines.degrees == 1, None], drawing.arcs).any())
+def is_joined_to_arcs(drawing: Drawing, points: Floats) -> bool:
+    """Returns whether any of (n, 2) points is on one of the drawing's arcs."""
+    return bool(_on_arcs(drawing, points[:, None], drawing.arcs).any())
 
 
 def drilled(solid: Solid, drawing: Drawing, error: float = 0.0) -> Solid:

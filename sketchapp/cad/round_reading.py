@@ -1,9 +1,11 @@
 """Choosing between the two readings of a drawing with arcs: holes in a flat-faced solid, or a body of sweeps."""
 
+import pkgutil
 from dataclasses import replace
 from functools import cache
 
-from sketchapp.cad.curved_solid import solve_swept
+import numpy as np
+
 from sketchapp.cad.drawn_holes import drilled, is_joined_to_arcs, left_over, straight_part
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
@@ -13,13 +15,15 @@ from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.solver.report.completion import solve_or_suggest
 
 FEWEST_LINES = 4
+# By name, since holes in a flat-faced solid need neither OpenCASCADE nor the search for sweeps.
+SWEPT, PRISM = "sketchapp.cad.curved_solid:solve_swept", "sketchapp.cad.drawn_prism:prism_of"
 
 
 def solve_with_arcs(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> Solid:
     """Returns the reading that explains more. An arc that fits nothing never topples what the lines make."""
     lines = straight_part(drawing)
-    if len(lines.edges) < FEWEST_LINES or is_joined_to_arcs(drawing, lines):
-        return solve_swept(drawing, hints, checkpoint)
+    if len(lines.edges) < FEWEST_LINES or is_joined_to_arcs(drawing, lines.vertices[lines.degrees == 1]):
+        return _curved(drawing, hints, checkpoint)
 
     @cache
     def flat() -> Solid:
@@ -28,14 +32,29 @@ def solve_with_arcs(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> S
     are_lone = len(lines.edges) == len(drawing.edges) and any(arc.closed for arc in drawing.arcs)
     if are_lone and not left_over(flat()):
         return flat()
-    swept = solve_swept(drawing, hints, checkpoint)
-    if swept.status is Status.EXACT or not (flat().status.solved or flat().is_thin):
+    swept = _curved(drawing, hints, checkpoint)
+    if swept.status is Status.EXACT or not (flat().status.solved or flat().is_thin) or _is_half_read(flat(), drawing):
         return swept
     if not swept.status.solved:
         return flat()
     marked = {arc for problem in swept.problems for arc in problem.arcs}
     is_worse = any(problem.edges for problem in swept.problems) or len(marked) >= len(left_over(flat()))
     return flat() if is_worse and flat().closed else swept
+
+
+def _curved(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> Solid:
+    """Returns an outline's prism if that is just what is drawn, or else the better of that and the search's body."""
+    prism = pkgutil.resolve_name(PRISM)(drawing, hints)
+    if prism and prism.status is Status.EXACT:
+        return prism
+    swept = pkgutil.resolve_name(SWEPT)(drawing, hints, checkpoint)
+    is_sound = swept.status.solved and not any(problem.arcs or problem.edges for problem in swept.problems)
+    return swept if is_sound or not prism else prism
+
+
+def _is_half_read(flat: Solid, drawing: Drawing) -> bool:
+    """Returns whether the lines make no solid, and are only part of a figure that the arcs complete."""
+    return not flat.closed and is_joined_to_arcs(drawing, drawing.vertices[np.unique(drawing.edges)])
 
 
 def _of_lines(hints: Hints) -> Hints:
