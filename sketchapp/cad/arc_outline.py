@@ -8,6 +8,7 @@ import numpy as np
 from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Floats, diagonal, norms
 from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.outlines import arc_points
 
 REACH = 0.03  # of the diagonal: how far apart a hand leaves two ends that meet
 CIRCULAR = 1.01  # the ratio of an ellipse's axes
@@ -55,6 +56,13 @@ def loops_of(drawing: Drawing) -> list[list[Run]]:
             end = int(partners[end ^ 1])
         loops.append(loop)
     return loops
+
+
+def path_through(run: Run) -> Floats:
+    """Returns (k, 2) points that follow a side closely."""
+    first, middle, last = run.points @ [1, 1j]
+    bulge = 0.0 if run.line else float(np.tan(np.angle((last - middle) / (middle - first)) / 2))
+    return np.vstack([arc_points(run.points[0], run.points[2], bulge), run.points[2]])
 
 
 def is_circular(arc: Arc) -> bool:

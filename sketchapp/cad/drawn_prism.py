@@ -7,10 +7,11 @@ from itertools import combinations
 import numpy as np
 import shapely
 
-from sketchapp.cad.arc_outline import MOST_SIDES, Run, is_circular, loops_of
+from sketchapp.cad.arc_outline import MOST_SIDES, Run, is_circular, loops_of, path_through
 from sketchapp.cad.arc_profiles import face_on
+from sketchapp.cad.drawn_holes import UNSEEN
 from sketchapp.cad.swept_body import solid_of
-from sketchapp.geometry.arrays import Floats, diagonal, norms, unit
+from sketchapp.geometry.arrays import Flags, Floats, diagonal, norms, unit
 from sketchapp.geometry.camera import Camera, Projection
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
@@ -40,9 +41,14 @@ def prism_of(drawing: Drawing, hints: Hints) -> Solid | None:
                 solid = solid_of(_body(loops, step, hints), drawing)
             except ValueError:  # the outline crosses itself
                 continue
-            if all(map(is_circular, drawing.arcs)):
-                return replace(solid, score=0.0)
-            return replace(solid, score=0.0, status=Status.UNDERDETERMINED, problems=(Problem(NOT_CIRCLES),))
+            if len(solid.drawn) < len(loops):  # one of them is outside the outline
+                continue
+            doubts = {NOT_CIRCLES: not all(map(is_circular, drawing.arcs))}
+            doubts[UNSEEN] = not all(_has_a_far_end(loop, drawing, step, slack) for loop in loops[1:])
+            problems = tuple(Problem(message) for message, holds in doubts.items() if holds)
+            return replace(
+                solid, score=0.0, status=Status.UNDERDETERMINED if problems else Status.EXACT, problems=problems
+            )
     return None
 
 
@@ -70,7 +76,7 @@ def _near_end(drawing: Drawing, step: Floats, slack: float) -> Drawing | None:
     is_rail = np.zeros(len(paths), bool)
     is_rail[: len(runs)] = (np.abs(cross(runs, unit(step))) < slack) & (norms(runs) < norms(step) + slack)
 
-    def are_on(chosen: np.ndarray, samples: Floats) -> np.ndarray:
+    def are_on(chosen: Flags, samples: Floats) -> Flags:
         strokes = shapely.MultiLineString([path for path, wanted in zip(paths, chosen, strict=True) if wanted])
         return shapely.dwithin(strokes, shapely.points(samples), slack).all(axis=1)
 
@@ -79,9 +85,21 @@ def _near_end(drawing: Drawing, step: Floats, slack: float) -> Drawing | None:
         return None
     if not are_on(is_near, np.array(points)[~is_near & ~is_rail] - step).all():
         return None
+    along = shapely.MultiLineString([np.array([start, start + step]) for start in ends[is_rail[: len(runs)], 0]])
+    outline = shapely.MultiLineString([path + step for path, wanted in zip(paths, is_near, strict=True) if wanted])
+    if not shapely.dwithin(outline, shapely.get_parts(along), 2 * slack).all():  # a rail leads to the far end
+        return None
     lines, arcs = np.split(is_near, [len(runs)])
     kept = tuple(arc for arc, wanted in zip(drawing.arcs, arcs, strict=True) if wanted)
     return Drawing(drawing.vertices, drawing.edges[lines], drawing.hidden[lines], kept)
+
+
+def _has_a_far_end(loop: list[Run], drawing: Drawing, step: Floats, slack: float) -> bool:
+    """Returns whether some stroke lies along the copy of a loop."""
+    strokes = [*(arc.at(arc.start + arc.sweep * SAMPLES[[0, 3, 6]]) for arc in drawing.arcs)]
+    strokes += [np.linspace(start, end, 3) for start, end in drawing.vertices[drawing.edges]]
+    copy = shapely.MultiLineString([path_through(run) + step for run in loop])
+    return bool(shapely.dwithin(copy, shapely.points(strokes), 2 * slack).all(axis=1).any())
 
 
 def _body(loops: list[list[Run]], step: Floats, hints: Hints) -> SweptBody:

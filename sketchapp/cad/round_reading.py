@@ -1,4 +1,4 @@
-"""Choosing between the two readings of a drawing with arcs: holes in a flat-faced solid, or a body of sweeps."""
+"""Choosing between the readings of a drawing with arcs: holes in a flat-faced solid, a prism, or a body of sweeps."""
 
 import pkgutil
 from dataclasses import replace
@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from sketchapp.cad.arc_outline import is_circular
 from sketchapp.cad.drawn_holes import drilled, is_joined_to_arcs, left_over, straight_part
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
@@ -15,6 +16,7 @@ from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.solver.report.completion import solve_or_suggest
 
 FEWEST_LINES = 4
+ALIKE = 0.3  # the most that the quadratic forms of like ellipses differ by, each scaled to a major radius of 1
 # By name, since holes in a flat-faced solid need neither OpenCASCADE nor the search for sweeps.
 SWEPT, PRISM = "sketchapp.cad.curved_solid:solve_swept", "sketchapp.cad.drawn_prism:prism_of"
 
@@ -43,13 +45,19 @@ def solve_with_arcs(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> S
 
 
 def _curved(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> Solid:
-    """Returns an outline's prism if that is just what is drawn, or else the better of that and the search's body."""
+    """Returns an outline's prism if that is what is drawn, unless the search finds a better body."""
     prism = pkgutil.resolve_name(PRISM)(drawing, hints)
-    if prism and prism.status is Status.EXACT:
+    if prism and not _may_be_tilted(drawing):
         return prism
     swept = pkgutil.resolve_name(SWEPT)(drawing, hints, checkpoint)
     is_sound = swept.status.solved and not any(problem.arcs or problem.edges for problem in swept.problems)
     return swept if is_sound or not prism else prism
+
+
+def _may_be_tilted(drawing: Drawing) -> bool:
+    """Returns whether its ellipses all have about one shape, other than a circle's, as circles in one plane would."""
+    shapes = np.array([np.transpose(arc.radii) @ arc.radii / arc.size**2 for arc in drawing.arcs])
+    return not all(map(is_circular, drawing.arcs)) and bool(np.ptp(shapes, axis=0).max() < ALIKE)
 
 
 def _is_half_read(flat: Solid, drawing: Drawing) -> bool:

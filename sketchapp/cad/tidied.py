@@ -7,19 +7,28 @@ import numpy as np
 from sketchapp.cad import kernel
 from sketchapp.cad.outlines import outlines
 from sketchapp.cad.page import Page, PageArc, PageStroke, Style, fitted
+from sketchapp.cad.swept_shape import named_shape_of
 from sketchapp.geometry.arrays import diagonal
+from sketchapp.geometry.camera import Projection
 from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.problem import Status
 from sketchapp.geometry.solid import Solid
 
 LONGER_SIDE, MARGIN = 160.0, 10.0
 
 
 def tidied_page(drawing: Drawing, solid: Solid) -> Page:
-    """Returns the page, with hidden lines dashed. A drawing that has curves, or is no solid, stays as it was drawn."""
+    """Returns the page, with hidden lines dashed. A drawing that is no solid stays as it was drawn.
+
+    So does one with curves, unless it is an exact orthographic view of a curved body.
+    """
     if not len(drawing.extent):
         raise ValueError("nothing is drawn yet")
     marks: list[PageStroke | PageArc]
-    if solid.status.solved and solid.closed and not drawing.arcs:
+    if solid.status is Status.EXACT and solid.curved and solid.camera.projection is Projection.ORTHOGRAPHIC:
+        on_paper = solid.curved.mapped(np.eye(3) * LONGER_SIDE / diagonal(solid.box))
+        marks = outlines(named_shape_of(on_paper).shape, np.eye(3)[:2])
+    elif solid.status.solved and solid.closed and not drawing.arcs:
         seen = solid.camera.project(solid.vertices)
         seen = (seen - seen[solid.edges[0, 0]]) * LONGER_SIDE / diagonal(seen[solid.edges.ravel()])
         marks = outlines(kernel.polyhedron(replace(solid, vertices=seen))[0], np.eye(3)[:2])

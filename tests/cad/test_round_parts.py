@@ -29,9 +29,13 @@ from sketchapp import (
 )
 from sketchapp.cad import kernel
 from sketchapp.cad.dimensions import sized
+from sketchapp.cad.drawing_sheet import sheet_of
 from sketchapp.cad.inheritance import inherited
+from sketchapp.cad.page import Text
 from sketchapp.cad.swept_body import solid_of
 from sketchapp.document import edits
+from sketchapp.drafting.curved_prism import with_curved_prism
+from sketchapp.drafting.outlines import Outlines
 from sketchapp.geometry.camera import Camera
 from sketchapp.geometry.design import Design
 from sketchapp.geometry.drawing import Drawing
@@ -218,3 +222,29 @@ def test_an_elliptical_outline_is_revolved_as_tangent_arcs():
     document = Document.from_drawing(Drawing.checked([(0, -35), (0, 35)], [(0, 1)], arcs=[half]))
     solid = document.adding(Revolve(Made("Profile A", "start"), None, (0, 1)), Length((0, 1), 70)).solve()
     assert Part.of(solid).volume == approx(4 / 3 * pi * 400 * 35, rel=0.01)
+
+
+def extruded_hook(*more):
+    arcs = [((0, 0), 100, pi), ((0, 0), 60, pi), ((80, 0), 20, 0), ((-80, 200), 20, 0)]
+    arcs = [Arc.of(centre, radius * np.eye(2), start, pi) for centre, radius, start in arcs]
+    hook = Drawing.checked([(-100, 0), (-100, 200), (-60, 0), (-60, 200)], [(0, 1), (2, 3)], arcs=[*arcs, *more])
+    document = Document.from_drawing(hook)
+    return with_curved_prism(document, Outlines(document, None).at(np.array([-80.0, 100])), np.array([40.0, 30]))
+
+
+def test_a_hook_with_an_eye_is_extruded():
+    solid = extruded_hook(Arc.of((-80, 200), 8 * np.eye(2))).adding(Size("Hole A", "diameter", 4)).solve()
+    assert solid.status is Status.EXACT
+    assert census(Part.of(solid).shape) == {"Plane": 4, "Cylinder": 5}
+    assert Part.of(solid).volume == approx(25 * (10 * 50 + pi * (200 + 25 - 4)))
+
+
+def test_a_lone_circle_on_a_prism_is_a_hole_of_unknown_depth():
+    solid = edits.add_arc(extruded_hook(), Arc.of((-80, 200), 8 * np.eye(2))).solve()
+    assert (solid.status, [step.name for step in solid.drawn]) == (Status.UNDERDETERMINED, ["Extrusion A", "Hole A"])
+
+
+def test_the_sheet_states_what_is_round():
+    sheet = sheet_of(Part.of(replace(made("bracket"), scale=1.0)), "")
+    texts = {mark.text for mark in sheet.marks if isinstance(mark, Text)}
+    assert {"R20", "Ø16 through", "Ø6 through", "Ø12 countersink", "60", "8", "15", "Section A–A"} <= texts
