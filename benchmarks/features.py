@@ -1,8 +1,9 @@
 """Every feature, on the command line and in Python, on small, usual and ten-times-usual inputs. Needs Linux.
 
-The sizes are 1, 4 and 40. For each, a drawing or a roof has 8 corners, a part one hole or one more length, a shard one
-full scene, a submission 50 bare roofs, and a database 4 objects. A command is timed as a whole process, and starred if
-it did not exit with 0. A call is timed once its libraries and kernels are loaded. Memory is the largest process's.
+The sizes are 1, 4 and 40. For each, a drawing or a roof has 8 corners, a plate one drawn hole, a rack one level, a part
+one feature or one more length, a shard one full scene, a scan one house, a submission 50 bare roofs, and a database 4
+objects. A command is timed as a whole process, and starred if it did not exit with 0. A call is timed once its
+libraries and kernels are loaded. Memory is the largest process's.
 """
 
 import argparse
@@ -35,15 +36,21 @@ ARRAYS = "drawing = vars(load('drawing.json').drawing())"
 PAIR = "import numpy; pair = list(numpy.load('pair.npz').values())"
 SIMULATION = "from sketchapp.roofs.simulator.scenes import Simulation"
 LEARNING = "--objects objects.jsonl --only --generations 2 --training-views 1"
+DRAWINGS = {"in sight": "in-sight.json", "a doodle": "doodle.svg", "curves": "curves.json", "sticks": "sticks.json"}
+DESIGNS = "lengths", "holes", "hollow", "fillets", "cuts", "pattern", "lid"
 FEATURES = {
     "solve": Feature("inflate drawing.json -o out.json", "reconstruct(**drawing)", ARRAYS),
+    **{
+        f"solve {name}": Feature(f"inflate {file} -o out.json", f"load('{file}').solve()")
+        for name, file in DRAWINGS.items()
+    },
     "other readings": Feature("", "solid.alternatives", SOLVED),
     "find faces": Feature("", "find_faces(**drawing)", ARRAYS),
     "hill climb": Feature("inflate drawing.json -o out.json --trace out.csv", "list(climb(**drawing))", ARRAYS),
     "save and open": Feature("", "save(document, 'copy.json'); load('copy.json')"),
     **{
         f"import {kind}": Feature(f"inflate drawing.{kind} -o out.json", f"load('drawing.{kind}')")
-        for kind in ("svg", "dxf", "png")
+        for kind in ("svg", "dxf", "pdf", "png")
     },
     **{
         f"export {kind}": Feature(f"inflate drawing.json -o out.{kind}", f"save(solid, 'out.{kind}')", SOLVED)
@@ -56,7 +63,7 @@ FEATURES = {
             "Part.of(document.sized(solid)).mesh",
             f"{SOLVED}; document = load('{name}.json')",
         )
-        for name in ("lengths", "holes", "hollow")
+        for name in DESIGNS
     },
     "hss": Feature("", "hss(*pair)", PAIR),
     "wed": Feature("", "wed(*pair)", PAIR),
@@ -72,6 +79,15 @@ FEATURES = {
             f"predict scenes.parquet --method {method} -o out.parquet", f"predict_roofs('scenes.parquet', '{method}')"
         )
         for method in ("fused", "colmap", "one-line")
+    },
+    "predict a scan": Feature("predict scan.npy -o out.obj", "predict_roofs('scan.npy')"),
+    **{
+        name: Feature(
+            f"score submissions.json --truth truths.json --{name}",
+            f"found.{name}()",
+            "found = inspect('submissions.json', 'truths.json', window=False)",
+        )
+        for name in ("losses", "remedies")
     },
     "ablate": Feature("ablate scenes.parquet"),
     "simulate": Feature("simulate out --scenes {size}", "Simulation().write('out', size)", SIMULATION),

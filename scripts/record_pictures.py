@@ -1,100 +1,124 @@
-"""Record the README's animation and the manual's pictures of parts, by making them in the real window.
+"""Record the README's and the manual's pictures, or those named, by using the real window.
 
-Run it as `xvfb-run -a -s "-screen 0 1600x1000x24" python -m scripts.record_pictures`.
+Run it as `xvfb-run -a -s "-screen 0 1600x1000x24" python -m scripts.record_pictures [NAME...]`.
 """
 
+import io
+import sys
 import tempfile
+from dataclasses import replace
+from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image
 from PySide6.QtTest import QTest
 
+import sketchapp
+from scripts.filming import IMAGES, WIDTH, Camera, FilmedMaker, keep, picture_of
 from sketchapp import Document, Part
 from sketchapp.cad.drawing_sheet import sheet_of
+from sketchapp.cad.visibility import from_above
+from sketchapp.document import edits
+from sketchapp.formats.drawing_json import decode
 from sketchapp.formats.export.png import picture_of as page_picture
+from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.facets import solid_of
+from sketchapp.gui.commands import Command
 from sketchapp.gui.features.export_dialog import ExportDialog
 from sketchapp.gui.jobs import shared_worker
 from sketchapp.gui.launch import make_application
 from sketchapp.gui.shell.profile import Profile
 from sketchapp.gui.shell.window import MainWindow
+from sketchapp.gui.shell.workspaces import INSPECTOR, LAB
+from sketchapp.gui.sketch.examples import examples
+from sketchapp.learn.plan import Plan
+from sketchapp.learn.projection import project
 from tests.gui import parts
-from tests.gui.conftest import User
 from tests.gui.maker import Maker
+from tests.hand import STEP, QuickHand
+from tests.known_solids import box, extruded
+from tests.vectorise.figures import Style, render
 
-IMAGES = Path(__file__).parents[1] / "docs" / "images"
-ARROW = np.array([(0, 0), (0, 20), (5, 16), (9, 24), (12, 22), (9, 15), (15, 15)])
-FRAME = 60  # milliseconds
-WIDTH = 820
-
-
-def picture_of(widget):
-    return Image.fromqpixmap(widget.grab()).convert("RGB")
+EXAMPLES = dict(examples())
 
 
-class Camera:
-    """Films the canvas and the 3D view, and draws in the pointer, which a grab leaves out."""
-
-    def __init__(self, sketch):
-        self.panes, self.pointer = sketch.editor.parentWidget(), np.array([-50, -50])
-        self.frames, self.durations = [], []
-
-    def shoot(self, milliseconds=FRAME):
-        QTest.qWait(1)
-        frame = picture_of(self.panes)
-        ImageDraw.Draw(frame).polygon((ARROW + self.pointer).ravel().tolist(), "black", "white")
-        self.frames.append(frame)
-        self.durations.append(milliseconds)
-
-    def save(self, path):
-        self.frames.insert(0, self.frames.pop())  # the finished part first, for viewers that show one frame
-        self.durations.insert(0, self.durations.pop())
-        frames = [frame.resize((WIDTH, WIDTH * frame.height // frame.width), Image.LANCZOS) for frame in self.frames]
-        sample = Image.fromarray(np.vstack([np.array(frame) for frame in frames[::4]]))
-        palette = sample.quantize(96, Image.Quantize.FASTOCTREE, kmeans=2)
-        first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-        first.save(path, save_all=True, append_images=rest, duration=self.durations, loop=0, optimize=True)
+def show(window, document):
+    """Open a drawing, and return a maker once its solid has come to rest."""
+    maker = Maker(sketch := window.workspace)
+    sketch.files.replace(document)
+    settle(maker)
+    return maker
 
 
-class FilmedUser(User):
-    def __init__(self, widget, camera):
-        super().__init__(widget)
-        self.camera = camera
-
-    def move(self, pixel):
-        super().move(pixel)
-        pointer = np.add(pixel, self.widget.mapTo(self.camera.panes, self.widget.rect().topLeft()).toTuple())
-        if np.linalg.norm(pointer - self.camera.pointer) > 22:
-            self.camera.pointer = pointer
-            self.camera.shoot()
-
-    def type(self, keys):
-        if keys == "Return":
-            self.camera.shoot(450)
-        super().type(keys)
+def settle(maker):
+    session, view = maker.sketch.session, maker.sketch.stage.view
+    maker.until(lambda: session.model and not session.model_is_stale and view.orbit is view.destination)
+    maker.catch_up()
+    maker.pause(1500)
 
 
-class FilmedMaker(Maker):
-    def __init__(self, sketch):
-        super().__init__(sketch)
-        self.camera = Camera(sketch)
-        self.on_page, self.on_solid = (FilmedUser(pane, self.camera) for pane in (sketch.canvas, sketch.stage.view))
-
-    def stroke(self, *corners):
-        super().stroke(*corners)
-        self.until(lambda: self.sketch.stage.view.orbit is self.sketch.stage.view.destination)
-        self.camera.shoot(700)
+def keep_panes(maker, name):
+    keep(picture_of(maker.sketch.editor.parentWidget()), name)
 
 
-def keep(picture, name):
-    picture.quantize(128, Image.Quantize.FASTOCTREE, kmeans=2, dither=Image.Dither.NONE).save(
-        IMAGES / f"{name}.png", optimize=True
-    )
+def doodle(window):
+    maker = FilmedMaker(window.workspace)
+    maker.key("B")
+    front, back, *rails = QuickHand(1).doodle(STEP, 1.05)
+    for path in front, *rails, back:
+        maker.on_page.trace(path + np.array([20, 130]))
+        maker.catch_up()
+    settle(maker)
+    maker.camera.shoot(1500)
+    maker.key("K")
+    maker.click_line((83, 550), (356, 550))
+    maker.enter("60")
+    maker.camera.shoot(900)
+    points = maker.part.finished.mesh.vertices
+    _, tread, top = np.unique(points[:, 2].round(3))
+    maker.key("O")
+    maker.click_part(points[np.isclose(points[:, 2], tread, atol=1e-2)].mean(axis=0))
+    maker.enter("10\t\t\t\t15")
+    maker.camera.shoot(900)
+    maker.key("Shift+F")
+    maker.click_part(points[np.isclose(points[:, 2], top, atol=1e-2)].mean(axis=0))
+    maker.enter("4")
+    maker.camera.shoot(900)
+    maker.key("Esc")
+    maker.on_solid.trace(np.linspace((300, 110), (400, 125), 10))
+    maker.camera.shoot(2500)
+    maker.camera.save("doodle")
 
 
-def record_a_case(window):
+def tutorial(window):
+    maker = FilmedMaker(sketch := window.workspace)
+    steps = {
+        "sketch": parts.sketch_a_bracket,
+        "size": parts.size_it,
+        "slot": parts.cut_its_slot,
+        "rib": parts.strengthen_it,
+        "holes": parts.drill_it,
+    }
+    for name, step in steps.items():
+        step(maker)
+        maker.on_solid.move((5, 700))
+        maker.pause(1500)
+        keep(picture_of(maker.camera.panes), f"tutorial-{name}")
+    maker.key("Esc")
+    maker.on_solid.trace(np.linspace((420, 150), (300, 160), 12))
+    maker.camera.shoot(2500)
+    maker.camera.save("bracket")
+    maker.key("Ctrl+E")
+    dialog = sketch.findChild(ExportDialog)
+    maker.until(dialog.extent.text)
+    keep(picture_of(dialog), "tutorial-export")
+    keep(page_picture(sheet_of(Part.of(maker.solid), "bracket"), (1400, 1000)), "sheet")
+    dialog.reject()
+
+
+def part(window):
     maker = Maker(window.workspace)
-    maker.sketch.session.open(Document())
     parts.a_case(maker)
     for keys in ("V", "Shift+S"):
         maker.key(keys)
@@ -105,43 +129,127 @@ def record_a_case(window):
     keep(picture_of(window), "part")
 
 
-def main():
-    application = make_application()
+def climb(window):
+    maker, camera = show(window, EXAMPLES["House"]), Camera(window.workspace)
+    window.shell.actions[Command.CLIMB].trigger()
+    mode = maker.sketch.mode
+    maker.until(lambda: mode.runs and not mode.player.more_to_come)
+    mode.player.seek(0)
+    maker.pause(1000)
+    for step in np.unique(np.geomspace(1, mode.player.last + 1, 30).round().astype(int) - 1):
+        mode.player.seek(int(step))
+        camera.shoot(220 if step else 800)
+    camera.shoot(2000)
+    camera.save("climb", 1100)
+
+
+def solver(window):
+    drawing = EXAMPLES["Plinth"].drawing()
+    shaky = drawing.vertices + np.random.default_rng(0).normal(0, 3, drawing.vertices.shape)
+    keep_panes(show(window, Document.from_drawing(replace(drawing, vertices=shaky))), "solver")
+
+
+def in_sight(window):
+    whole = extruded([[0, 0], [3, 0], [3, 1], [2, 1], [2, 2], [1, 2], [1, 3], [0, 3]], 2.5)
+    dashed = project(solid_of(whole.vertices, whole.faces), from_above(50, 25), jitter=0.003, dashes=True)
+    drawing = edits.erase(dashed, lines=[k for k, line in dashed.lines.items() if line.hidden]).drawing()
+    keep_panes(show(window, Document.from_drawing(drawing)), "lines-in-sight")
+
+
+def hints(window):
+    maker = show(window, EXAMPLES["House"])
+    maker.sketch.side.tabs.setCurrentIndex(1)
+    maker.pause(300)
+    keep(picture_of(window), "window")
+
+
+def curves(window):
+    show(window, EXAMPLES["Bearing Bracket"])
+    keep(picture_of(window), "drawing")
+
+
+def tools(window):
+    maker = Maker(window.workspace)
+    maker.key("L")
+    for start, end in ((110, 330), (320, 420)), ((320, 420), (460, 330)), ((110, 330), (110, 500)):
+        maker.on_page.drag(start, end)
+        maker.catch_up()
+    maker.on_page.press((110, 330))
+    maker.on_page.move((200, 270))
+    maker.on_page.move((252, 243))
+    maker.pause(500)
+    keep(picture_of(maker.sketch.canvas).crop((0, 0, 554, 560)), "tools")
+    maker.key("Esc")
+
+
+def importing(window):
+    """The photograph is simulated."""
+    style = Style(size=800, pen=3.5, ink=(30, 40, 110), wobble=0.006, labels=True, medium="photograph")
+    photograph, _ = render(EXAMPLES["Channel"].drawing(), style, np.random.default_rng(1))
     with tempfile.TemporaryDirectory() as folder:
-        window = MainWindow(Profile(Path(folder)))
-        window.show()
-        window.activateWindow()
-        QTest.qWaitForWindowActive(window)
-        maker = FilmedMaker(sketch := window.workspace)
-        steps = {
-            "sketch": parts.sketch_a_bracket,
-            "size": parts.size_it,
-            "slot": parts.cut_its_slot,
-            "rib": parts.strengthen_it,
-            "holes": parts.drill_it,
-        }
-        for name, step in steps.items():
-            step(maker)
-            maker.on_solid.move((5, 700))
-            maker.pause(1500)
-            keep(picture_of(maker.camera.panes), f"tutorial-{name}")
-        maker.key("Esc")
-        maker.on_solid.trace(np.linspace((420, 150), (300, 160), 12))
-        maker.camera.shoot(2500)
-        maker.camera.save(IMAGES / "bracket.gif")
-        maker.key("Ctrl+E")
-        dialog = sketch.findChild(ExportDialog)
-        maker.until(dialog.extent.text)
-        keep(picture_of(dialog), "tutorial-export")
-        keep(page_picture(sheet_of(Part.of(maker.solid), "bracket"), (1400, 1000)), "sheet")
-        dialog.reject()
-        window.activateWindow()
-        QTest.qWaitForWindowActive(window)
-        record_a_case(window)
-        sketch.shut()
-        shared_worker().stop()
-        application.quit()
+        photograph.save(path := Path(folder) / "photograph.jpg")
+        keep_panes(show(window, sketchapp.load(path)), "importing")
+
+
+def inspector(window):
+    maker, roofs = Maker(window.workspace), window.show_workspace(INSPECTOR)
+    state = roofs.state
+    maker.until(lambda: state.scene and state.is_settled and not (state.opening.busy or state.scoring.busy))
+    roofs.overview.table.choose("t-plan")
+    roofs.tabs.setCurrentIndex(1)
+    maker.until(lambda: state.is_settled and state.scene and state.scene.id == "t-plan")
+    maker.pause(10_000)
+    keep(picture_of(window), "inspector")
+
+
+def lab(window):
+    maker, workspace = Maker(window.workspace), window.show_workspace(LAB)
+    workspace.tabs.setCurrentIndex(1)
+    workspace.learner.run(Plan().quick())
+    maker.until(lambda: workspace.learner.results.comparison)
+    maker.pause(1000)
+    keep(picture_of(window), "lab")
+
+
+def written(window):
+    """These are what Python and the command line write, with no need of the window."""
+    roofs = files("sketchapp.resources") / "roofs"
+    figure = sketchapp.inspect(roofs / "second-try.json", roofs / "scenes.parquet", window=False).png
+    keep(Image.open(io.BytesIO(figure)), "roof-costs", WIDTH)
+    tetrahedron = (IMAGES.parent / "file-format.md").read_text("utf-8").split("```")[1].removeprefix("json")
+    base = np.array([[0, 0], [80, -25], [130, 15], [50, 40]])
+    documents = {
+        "python": Document.from_drawing(Drawing.checked(np.vstack([base, base + np.array([0, 70])]), box().edges)),
+        "command-line": EXAMPLES["House"],
+        "file-format": decode(tetrahedron.encode()),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        for name, document in documents.items():
+            pair = Image.new("RGB", (WIDTH, 300), "white")
+            for place, result in enumerate((document, document.solve())):
+                sketchapp.save(result, path := Path(folder) / "result.png")
+                (half := Image.open(path).convert("RGBA")).thumbnail((WIDTH // 2, 300), Image.LANCZOS)
+                pair.paste(half, ((2 * place + 1) * WIDTH // 4 - half.width // 2, 150 - half.height // 2), half)
+            keep(pair, name)
+
+
+RECORDERS = doodle, tutorial, part, climb, solver, in_sight, hints, curves, tools, importing, inspector, lab, written
+
+
+def main(*names):
+    application = make_application()
+    for record in (each for each in RECORDERS if each.__name__ in names or not names):
+        with tempfile.TemporaryDirectory() as folder:
+            window = MainWindow(Profile(Path(folder)))
+            window.show()
+            window.activateWindow()
+            QTest.qWaitForWindowActive(window)
+            record(window)
+            window.workspace.shut()
+            window.hide()
+    shared_worker().stop()
+    application.quit()
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -4,7 +4,7 @@ import argparse
 import subprocess
 import sys
 
-PARTS = ("start", "gestures", "doodles", "playback", "stalls")
+PARTS = ("start", "gestures", "doodles", "solids", "playback", "stalls")
 
 
 def main() -> None:

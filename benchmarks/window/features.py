@@ -139,6 +139,10 @@ def editing(user: User, timed) -> None:
         user.run(Command.PEN_TOOL)
         user.sweep(sketch.canvas, (20, 100), (60, 500), Qt.LeftButton)
         user.run(Command.UNDO)
+    with timed("Draw an ellipse"):
+        user.run(Command.ELLIPSE_TOOL)
+        user.sweep(sketch.canvas, (40, 120), (70, 120), Qt.LeftButton)
+        user.run(Command.UNDO)
     with timed("Extrude a face"):
         user.run(Command.EXTRUDE_TOOL)
         middle = sketch.canvas.page.vertex_pixels()[sketch.session.model.solid.faces[0][0]].mean(axis=0)
@@ -215,6 +219,8 @@ def making(user: User, timed) -> None:
         user.run(Command.HOLE)
         user.click(view, front_face().mean(axis=0))
         apply("5", "2")
+    with timed("Section view"):
+        user.run(Command.SECTION, Command.SECTION)
     with timed("Export dialog"):
         user.run(Command.EXPORT)
         dialog = QApplication.activeModalWidget()
@@ -288,6 +294,10 @@ def inspecting(user: User, timed) -> None:
         corner = roofs.stage.pane.project(roofs.stage.pane.exhibit.prediction.vertices)[0][0]
         user.sweep(roofs.stage.pane, corner, corner + 30, Qt.LeftButton)
         user.run(Command.UNDO, Command.INSPECT_TOOL)
+    with timed("Losses, remedies, gallery"):
+        for tabs, page in (roofs.tabs, roofs.losses), (roofs.tabs, roofs.remedies), (roofs.views, roofs.gallery):
+            user.do(tabs.setCurrentWidget, page)
+    user.do(roofs.views.setCurrentIndex, 0)
     with timed("Export the figure"):
         user.name_file("figure.png")
         user.run(Command.EXPORT_FIGURE)
