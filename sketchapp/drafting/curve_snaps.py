@@ -18,7 +18,7 @@ ASLANT = np.sin(np.radians(15))
 
 
 def landmarks(arc: Arc, origin: Floats | None) -> Iterator[tuple[Floats, str]]:
-    """Each with its name, the likeliest first. `origin` is the other end of a line that is being drawn."""
+    """An arc's points to snap to, with their names, likeliest first. A line is being drawn from `origin`."""
     quadrants = np.concatenate([arc.furthest(way) for way in arc.principal])
     tangents = np.empty(0) if origin is None else tangent_angles(arc, origin)
     yield from ((end, END) for end in arc.ends if not arc.closed)
@@ -28,7 +28,7 @@ def landmarks(arc: Arc, origin: Floats | None) -> Iterator[tuple[Floats, str]]:
 
 
 def tangent_angles(arc: Arc, point: Floats) -> Floats:
-    """Where lines from a point touch it: nowhere if the point is inside its ellipse, or on it."""
+    """The angles at which lines from a point touch an arc: none if the point is inside its ellipse, or on it."""
     seen = complex(*np.linalg.lstsq(np.transpose(arc.radii), point - arc.centre)[0])
     if abs(seen) < 1 + 1e-3:
         return np.empty(0)

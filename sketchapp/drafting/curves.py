@@ -19,12 +19,12 @@ SQUARE = np.sin(np.radians(3))
 
 
 def lengthwise(planes: Sequence[CirclePlane], run: Floats) -> CirclePlane:
-    """The one whose ellipses lie most nearly along a drag."""
+    """The plane whose ellipses lie most nearly along a drag."""
     return min(planes, key=lambda plane: abs(cross(plane.circle(run, 1).principal[0], run)))
 
 
 def circle_to(plane: CirclePlane, centre: Floats, rim: Floats, drawing: Drawing, reach: float) -> tuple[Arc, str]:
-    """Through the rim or, if that is within reach, as large as another circle or touching a line."""
+    """A circle through the rim, and its label. Within reach it snaps to another's radius, or to touch a line."""
     radius = abs(plane.flat(rim - centre))
     options = [(arc.size, "Equal radius") for arc in drawing.arcs if np.linalg.norm(centre - arc.centre) > reach]
     lines = drawing.vertices[drawing.edges]
@@ -39,13 +39,13 @@ def circle_to(plane: CirclePlane, centre: Floats, rim: Floats, drawing: Drawing,
 
 
 def ellipse_to(centre: Floats, radius: Floats, point: Floats) -> Arc:
-    """With one principal radius given, and as wide as the point is far from that axis."""
+    """An ellipse with one principal radius given, and as wide as the point is far from that axis."""
     way = unit(radius)
     return Arc.of(centre, np.array([radius, way[::-1] * [-1, 1] * abs(cross(way, point - centre))]))
 
 
 def tangents_at(drawing: Drawing, point: Floats, reach: float) -> list[Floats]:
-    """Both ways along each line and arc that passes through a point."""
+    """The directions, both ways, of each line and arc that passes through a point."""
     lines = drawing.vertices[drawing.edges]
     runs = list(np.diff(lines[feet(point[None], lines)[0][0] < reach], axis=1)[:, 0])
     for arc in (drawing.arcs[index] for index in drawing.arcs_around(point, reach)):
@@ -57,7 +57,7 @@ def tangents_at(drawing: Drawing, point: Floats, reach: float) -> list[Floats]:
 def arc_through(
     planes: Sequence[CirclePlane], ends: Floats, point: Floats, tangents: Sequence[list[Floats]], reach: float
 ) -> tuple[Arc, str] | None:
-    """Between (2, 2) ends. None if it would be straight.
+    """The arc between (2, 2) ends and through a point, and its label. None if it would be straight.
 
     It is in the first plane, unless it is tangent at both ends in another. `tangents` are those at each end.
     """

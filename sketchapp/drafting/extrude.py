@@ -29,7 +29,7 @@ class PrismSight:
         self._offset, self._inside = offset, outline.buffer(-slack * outline.length)
 
     def hidden(self, points: Floats, shares: Floats) -> Flags:
-        """Of (n, 2) points, each some share of the way along the prism: whether its line of sight passes through it."""
+        """Whether the prism hides each of (n, 2) points, which lie some share of the way along it."""
         starts, ends = (points - np.outer(share, self._offset) for share in (shares, self.near_share))
         sights = shapely.linestrings(np.stack(np.broadcast_arrays(starts, ends), axis=1))
         return shapely.intersects(sights, self._inside) & (shares != self.near_share)
@@ -52,7 +52,7 @@ def prism_lines(rings: list[Floats], offset: Floats) -> tuple[Floats, Flags]:
 
 
 def with_prism(document: Document, outline: FlatOutline, rings: list[Floats], offset: Floats) -> Document:
-    """`rings` are the outline's, as drawn or from `prism_end`."""
+    """The document with an outline extruded. `rings` are the outline's, as drawn or from `prism_end`."""
     lines, hidden = prism_lines(rings, offset)
     sides = np.concatenate([around(ring) for ring in outline.rings])
     count = len(sides)
@@ -73,7 +73,10 @@ def with_prism(document: Document, outline: FlatOutline, rings: list[Floats], of
 def with_lines(
     document: Document, corners: Iterable[int], lines: Floats, hidden: Flags
 ) -> tuple[Document, dict[Point, int]]:
-    """With (m, 2, 2) lines, joined to each other and to some corners where they meet exactly. Also each vertex's id."""
+    """The document with (m, 2, 2) more lines, and each vertex's id.
+
+    They are joined to each other, and to some corners, where they meet exactly.
+    """
     names = {document.vertices[vertex]: vertex for vertex in corners}
     for ends, dashed in zip(lines.tolist(), hidden.tolist(), strict=True):
         for x, y in ends:

@@ -27,14 +27,14 @@ def circle(centre: Floats, rim: Floats) -> Drawn:
 
 
 def slot(start: Floats, end: Floats, width: float | None = None) -> Drawn:
-    """Between the centres of its ends."""
+    """A slot between the centres of its ends."""
     length, way = float(np.linalg.norm(end - start)), unit(end - start)
     way, width = way.round() if np.abs(way).min() < ASKEW else way, width or SLOT_WIDTH * length
     return Slot(length + width, width, turn(round(np.degrees(np.arctan2(way[1], way[0]))) % 180)), (start + end) / 2
 
 
 def closed_path(corners: Floats, bulges: list[float]) -> Drawn:
-    """With the wobble taken out."""
+    """The outline of a closed path, with the wobble taken out."""
     corners = squared(corners, np.equal(bulges, 0))
     runs = np.roll(corners, -1, axis=0) - corners
     # A stroke that began part way along a side has left a corner there.
@@ -82,6 +82,6 @@ def round_stroke(points: Floats) -> Drawn:
 
 
 def bulge_through(start: Floats, middle: Floats, end: Floats) -> float:
-    """Of the arc through three points: half its sweep is the turn at the middle one."""
+    """The DXF bulge of the arc through three points. Half its sweep is the turn at the middle one."""
     first, second = middle - start, end - middle
     return float(np.tan(np.arctan2(cross(first, second), first @ second) / 2))

@@ -73,7 +73,7 @@ def _clear_view(body: Solid, rotation: Floats, checkpoint: Checkpoint) -> Floats
 
 
 def _drawn(document: Document, body: Solid, known: Sequence[int | None]) -> tuple[Document, list[int]]:
-    """With the body's edges in place of all lines. Also returns the id of each of its vertices."""
+    """The document with the body's edges in place of all lines, and the id of each of the body's vertices."""
     seen, names = body.vertices, []
     for name, (x, y) in zip(known, seen[:, :2].tolist(), strict=True):
         if name is None:
@@ -102,7 +102,7 @@ def _base_body(document: Document, body: Solid, names: list[int], like: Solid) -
 
 
 def _still_standing(document: Document, before: BaseBody, rotation: Floats) -> Document:
-    """Seen from below or on its side, a part would be stood on another face. So that face is now named."""
+    """The document with its base named, or a part seen from below would be stood on another face."""
     solid, up = before.solid, before.solid.ground_axes[2]
     if document.design.of_kind(Base) or rotation[1] @ up > UPRIGHT:
         return document

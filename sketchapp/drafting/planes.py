@@ -43,7 +43,7 @@ class CirclePlane(NamedTuple):
         return Arc.of(centre, radius * self.radii)
 
     def arc(self, ends: Floats, sweep: float) -> Arc:
-        """From the first of (2, 2) ends to the second, turning through an angle in the plane, which may be negative."""
+        """The arc from the first of (2, 2) ends to the second, turning through a signed angle in the plane."""
         return Arc.of(ends[0], self.radii, 0, sweep).between(ends)
 
 
@@ -60,14 +60,14 @@ def planes_of(axes: Floats) -> list[CirclePlane]:
 
 
 def plane_of(arc: Arc, known: list[CirclePlane]) -> CirclePlane:
-    """In a square-on projection a circle's axis runs along its ellipse's minor one, unless a known plane says not."""
+    """The plane of an arc's circle: a known one or, failing that, one whose axis runs along the minor axis."""
     radii = np.array(arc.radii)
     own = FACING if FACING.holds(radii) else CirclePlane.spanned("Same plane", radii, arc.principal[1])
     return next((own._replace(normal=plane.normal) for plane in known if plane.holds(radii)), own)
 
 
 def axes_in(drawing: Drawing) -> Floats:
-    """(3, 2) for `planes_of`: from the directions that its lines mostly take, and otherwise isometric."""
+    """The (3, 2) axes for `planes_of`, from the directions that most lines take, and otherwise isometric."""
     runs = np.diff(drawing.vertices[drawing.edges], axis=1)[:, 0]
     ways: list[Floats] = []
     while len(runs) and len(ways) < 4:

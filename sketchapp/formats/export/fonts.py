@@ -9,12 +9,13 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from fontTools.ttLib import TTFont
+import uharfbuzz
 from reportlab import rl_config
 
 USUAL = Path(str(files("reportlab") / "fonts" / "Vera.ttf"))
 PLAIN_FACES = ("DejaVuSans", "NotoSans-Regular", "arial", "Arial")
-RESTRICTED = 0x0002  # in a font's `fsType`: it may not be embedded
+FS_TYPE = slice(8, 10)  # the bytes of a font's OS/2 table that say how it may be embedded
+RESTRICTED = 0x0002  # not at all
 
 
 class TextRun(NamedTuple):
@@ -54,7 +55,9 @@ def _installed() -> list[Path]:
 
 @cache
 def _letters_of(path: Path) -> frozenset[int]:
-    with suppress(Exception), TTFont(path, lazy=True, fontNumber=0) as font:  # a damaged font raises anything
-        if "glyf" in font and not font["OS/2"].fsType & RESTRICTED:
-            return frozenset(font.getBestCmap())
+    """The code points of a TrueType font that may be embedded. Any other file has none."""
+    with suppress(uharfbuzz.HarfBuzzError):
+        font = uharfbuzz.Face(uharfbuzz.Blob.from_file_path(str(path)))
+        if "glyf" in font.table_tags and not int.from_bytes(font.reference_table("OS/2").data[FS_TYPE]) & RESTRICTED:
+            return frozenset(font.unicodes)
     return frozenset()
