@@ -99,7 +99,7 @@ def _read_page(page: pdfium.PdfPage) -> Document:
     if not reader.pictures:
         return document_of_paths(paths, shapes)
     try:
-        if len((document := document_of_paths(paths, shapes)).lines) >= FEWEST_LINES:
+        if len((document := document_of_paths(paths, shapes)).lines) >= FEWEST_LINES or len(document.arcs) > 1:
             return document
     except ValueError:
         pass  # the drawing may be in the picture

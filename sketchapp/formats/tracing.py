@@ -29,7 +29,7 @@ def document_of_paths(paths: Sequence[vectors.Path], shapes: Sequence[FilledShap
     if size_of(ink) < diagonal(np.concatenate([np.empty((0, 2)), *(path.points for path in paths)])) / 2 and shapes:
         curved = middle_curves(shapes) or curved_drawing(ink)
     else:
-        curved = curved_drawing(ink).with_pen(vectors.pen_width(paths))
+        curved = curved_drawing(ink, pen=vectors.pen_width(paths))
     return _document_of(curved, kept(ink), partial(vectors.trace_paths, paths, shapes))
 
 

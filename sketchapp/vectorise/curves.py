@@ -32,6 +32,7 @@ DRIFT = 0.003  # how far even a steady hand misplaces a whole stroke
 
 SMALL_SPREAD = 0.025  # of a stroke's own diagonal: a small one is drawn more carefully
 BOWS = np.radians([25, 40])  # how far a steady hand's line may turn, and a sloppy one's
+BLUR = 0.2  # of a broad pen's width
 CAUTION = 1.4  # a fit hides some of the noise
 
 
@@ -48,27 +49,25 @@ class CurvedReading(NamedTuple):
         markings = Ink(self.markings).mapped(np.diag(scale), shift).strokes
         return CurvedReading(drawing, self.error * float(np.abs(scale).mean()), self.saving, markings)
 
-    def with_pen(self, width: float) -> "CurvedReading":
-        """A broad pen, as an icon's is, blurs whatever is finer than itself, and those who use one know it."""
-        broad = width > BROAD * diagonal(self.drawing.extent)
-        return self._replace(error=max(self.error, width / 3)) if broad else self
-
 
 def curved_drawing(
-    strokes: Sequence[InkStroke], *, rough: bool = False, beside: Drawing | None = None
+    strokes: Sequence[InkStroke], *, rough: bool = False, pen: float = 0.0, beside: Drawing | None = None
 ) -> CurvedReading:
     """No edge is left out, and ends are joined only where they coincide.
 
-    `rough` says that a hand drew it; else the ink decides. `beside` is what was on the page already.
+    `rough` says that a hand drew it; else the ink decides. A broad `pen`, as an icon's is, blurs whatever is finer
+    than itself, so its ink is rough too. `beside` is what was on the page already.
     """
     earlier = pieces_in(beside) if beside else []
     size = size_of([*strokes, *(InkStroke(path_of(piece)) for piece in earlier)])
     if not (strokes := [stroke for stroke in strokes if diagonal(stroke.path) > EXACT * size]):
         return CurvedReading(Drawing.checked([], []), 0.0)
     strokes = with_dashes_joined(strokes)
-    if not rough and _is_precise(strokes, size):
+    blur = pen * BLUR if pen > BROAD * size else 0.0
+    if not rough and not blur and _is_precise(strokes, size):
         return neat_reading(_precise_pieces(strokes, size), 0.0, 4 * TOUCHING * size)
     least = min(max(STEADIEST * size, _coarseness(strokes)), COARSEST * size)
+    least = max(least, blur)
     spread = least
     for _ in range(3):
         noises = [_noise_of(stroke, spread, size) for stroke in strokes]
@@ -77,7 +76,10 @@ def curved_drawing(
         assumed, spread = spread, max(CAUTION * found, least)
         if 0.8 < spread / assumed < 1.25:
             break
-    pieces, error = [piece for each in cuts for piece in each.pieces], math.hypot(spread, DRIFT * size)
+    error = math.hypot(spread, DRIFT * size)
+    if not earlier and _is_outline(strokes, 4 * error):
+        cuts = [cut(each.path, noise, each.hidden, noise.spread) for each, noise in zip(strokes, noises, strict=True)]
+    pieces = [piece for each in cuts for piece in each.pieces]
     lone = lone_loops([*pieces, *earlier], 3 * error)[: len(pieces)]
     owners = np.repeat(np.arange(len(cuts)), [len(each.pieces) for each in cuts])
     bent = np.unique(owners[~lone & [isinstance(piece, Arc) for piece in pieces]])
@@ -113,13 +115,24 @@ def _precise_pieces(strokes: Sequence[InkStroke], size: float) -> list[Piece]:
     if short.sum() > 4:
         strokes = [*compress(strokes, ~short), *spliced(list(compress(strokes, short)), EXACT * size)]
     corners, pieces = KDTree(np.concatenate([_corners(stroke.path) for stroke in strokes])), list[Piece]()
+    tolerance = TOUCHING * size * _is_outline(strokes, TOUCHING * size)
     for stroke in strokes:
         joints = stroke.path[1:-1]
         if len(joints) > 2 and np.mean(corners.query(joints, distance_upper_bound=EXACT * size / 5)[0] < size) > 0.4:
             pieces += [Stroke(np.array(ends), stroke.hidden) for ends in pairwise(stroke.path)]
         else:
-            pieces += cut(stroke.path, Noise(EXACT * size), stroke.hidden).pieces
+            pieces += cut(stroke.path, Noise(EXACT * size), stroke.hidden, tolerance).pieces
     return pieces
+
+
+def _is_outline(strokes: Sequence[InkStroke], reach: float) -> bool:
+    """Whether the strokes only follow one another round a flat shape, which is then seen face on."""
+    ends = np.array([stroke.path[[0, -1]] for stroke in strokes]).reshape(-1, 2)
+    if (KDTree(ends).query_ball_point(ends, reach, return_length=True) != 2).any():
+        return False
+    ink = shapely.MultiLineString([stroke.path for stroke in strokes])
+    band = ink.buffer(reach / 2, quad_segs=2)
+    return isinstance(band, shapely.Polygon) and len(band.interiors) == 1
 
 
 def _corners(path: Floats) -> Floats:
@@ -151,7 +164,7 @@ def _spread_of(cuts: list[PathCut], noises: list[Noise]) -> float:
 
 
 def _is_precise(strokes: Sequence[InkStroke], size: float) -> bool:
-    """Whether most strokes end exactly on some ink, or most of the ink is in strokes that are one line or arc."""
+    """Whether most strokes end exactly on some ink, or most of the ink is in strokes that a program made."""
     paths = np.array([shapely.LineString(stroke.path) for stroke in strokes], object)
     ends = np.array([stroke.path[[0, -1]] for stroke in strokes]).reshape(-1, 2)
     end, path = shapely.STRtree(paths).query(shapely.points(ends), "dwithin", TOUCHING * size)
@@ -159,5 +172,15 @@ def _is_precise(strokes: Sequence[InkStroke], size: float) -> bool:
     met[end[end // 2 != path]] = True
     if met.mean() > 0.8:
         return True
-    single = [is_one_piece(stroke.path, EXACT * size) for stroke in strokes]
+    single = [_is_computed(stroke.path, size) for stroke in strokes]
     return bool(shapely.length(paths) @ single > 0.6 * shapely.length(paths).sum())
+
+
+def _is_computed(path: Floats, size: float) -> bool:
+    """Whether it is one exact line or arc, or has both a long side and a deep arc that are exact."""
+    if is_one_piece(path, EXACT * size):
+        return True
+    if len(path) < 12 or norms(np.diff(path, axis=0)).max() < 2 * FACET * size:
+        return False
+    pieces = cut(path, Noise(EXACT * size)).pieces
+    return 4 * len(pieces) < len(path) and any(isinstance(piece, Arc) and piece.sweep > 1.5 for piece in pieces)

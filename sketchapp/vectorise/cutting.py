@@ -8,14 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchapp.geometry.arcs import FULL_TURN, Arc
-from sketchapp.geometry.arrays import Floats, Ints, diagonal, norms
+from sketchapp.geometry.arrays import Floats, Ints, diagonal, norms, unit
 from sketchapp.geometry.segments import cross
-from sketchapp.vectorise.conics import CIRCLE, LINE, PRICES, cheapest_cut
-from sketchapp.vectorise.ellipses import LOOP_GAP, arc_through
+from sketchapp.vectorise.biarcs import tangent_arcs
+from sketchapp.vectorise.conics import CIRCLE, ELLIPSE, LINE, PRICES, cheapest_cut
+from sketchapp.vectorise.ellipses import LOOP_GAP, arc_through, offsets_from
 from sketchapp.vectorise.stroke import Stroke, fitted
 
 STOP_TURN = 0.3  # radians that a path turns through between the places where it is first tried for a cut
 STOP_POINTS = 12  # and the most points between them
+SMOOTH = np.cos(np.radians([8, 35]))  # pieces that meet at less have no corner, if exact and if rough
+WAVER = math.cos(math.radians(12))  # rough lines that meet at less may be one
+WORST_WOBBLE = 3.5  # times the noise
+CIRCULAR = 1.01  # the ratio of an ellipse's axes
 DEEP = math.radians(60)
 ROUNDED = 1e-3  # of the noise: how far an exact path's points are from their ellipse, if they were computed from it
 
@@ -41,8 +46,11 @@ class PathCut(NamedTuple):
     misfit: float  # nats; half the number of points, if the noise is as stated
 
 
-def cut(path: Floats, noise: Noise, hidden: bool = False) -> PathCut:
-    """The pieces of an (n, 2) path, in order. It must have some length."""
+def cut(path: Floats, noise: Noise, hidden: bool = False, tolerance: float = 0.0) -> PathCut:
+    """The pieces of an (n, 2) path, in order. It must have some length.
+
+    A path that is seen face on is given a `tolerance`, to which tangent circular arcs follow its free curves.
+    """
     if len(path) == 2:
         return PathCut([Stroke(path, hidden)], 0, 0.0)
     points = resampled(path, noise.step) if noise.step else np.ascontiguousarray(path)
@@ -50,7 +58,10 @@ def cut(path: Floats, noise: Noise, hidden: bool = False) -> PathCut:
     if len(rows) > 1 and not noise.step and math.dist(path[0], path[-1]) < noise.spread:
         first = int(rows[0, 1])  # a loop may start in the middle of a piece
         rows = _cheapest(points := np.concatenate([points[first:-1], points[: first + 1]]), noise)
-    pieces = [_piece(points[int(first) : int(last) + 1], int(kind), noise) for first, last, kind, _ in rows]
+    spans = rows[:, :2].astype(int)
+    pieces = [_piece(points[a : b + 1], int(kind), noise) for (a, b), kind in zip(spans, rows[:, 2], strict=True)]
+    pieces, spans = _merged(pieces, spans, points, noise) if noise.step else (pieces, spans)
+    pieces = _with_tangent_arcs(pieces, points, spans, noise, tolerance) if tolerance else pieces
     pieces = _with_corners(pieces, 3 * noise.spread) if noise.step else pieces
     return PathCut([replace(piece, hidden=hidden) for piece in pieces], len(points), float(rows[:, 3].sum()))
 
@@ -121,6 +132,45 @@ def _closed(arc: Arc, noise: Noise) -> Arc:
     gap = FULL_TURN - arc.sweep
     whole = gap < LOOP_GAP if noise.span else gap < 1 and diagonal(arc.ends) < 3 * noise.spread
     return replace(arc, sweep=FULL_TURN) if whole else arc
+
+
+def _merged(pieces: list[Piece], spans: Ints, points: Floats, noise: Noise) -> tuple[list[Piece], Ints]:
+    """A hand's worst wobbles are worse than a normal law expects, so like pieces are one if that stays near the ink."""
+    merged, firsts = pieces[:1], [spans[0, 0]]
+    for piece, (first, last) in zip(pieces[1:], spans[1:], strict=True):
+        own, straight = points[firsts[-1] : last + 1], isinstance(piece, Stroke)
+        turn = _headings(merged[-1])[1] @ _headings(piece)[0]
+        if type(piece) is type(merged[-1]) and turn > (WAVER if straight else SMOOTH[1]):
+            whole = _piece(own, LINE if straight else ELLIPSE, noise)
+            offsets = whole.local(own)[:, 1] if isinstance(whole, Stroke) else offsets_from(whole, own)
+            if np.abs(offsets).max() < WORST_WOBBLE * noise.spread:
+                merged[-1] = whole
+                continue
+        merged, firsts = [*merged, piece], [*firsts, first]
+    return merged, np.column_stack([firsts, [*firsts[1:], spans[-1, 1]]])
+
+
+def _with_tangent_arcs(pieces: list[Piece], points: Floats, spans: Ints, noise: Noise, tolerance: float) -> list[Piece]:
+    """In place of each smooth run that has several arcs, unless those are exact and circular already."""
+    headings, lengths = np.array(list(map(_headings, pieces))), [diagonal(points[a : b + 1]) for a, b in spans]
+    apart = np.vecdot(headings[:-1, 1], headings[1:, 0]) < SMOOTH[int(noise.step > 0)]
+    long = np.array([isinstance(piece, Stroke) for piece in pieces]) & (lengths > np.sum(lengths) / 4)
+    smoothed = []
+    for run in np.split(np.arange(len(pieces)), 1 + np.flatnonzero(apart | long[:-1] | long[1:])):
+        arcs = [arc for k in run if isinstance(arc := pieces[k], Arc)]
+        if len(arcs) > 1 and (noise.step or any(np.linalg.cond(arc.radii) > CIRCULAR for arc in arcs)):
+            own = points[spans[run[0], 0] : spans[run[-1], 1] + 1]
+            smoothed += tangent_arcs(own, noise.spread / (2 if noise.step else 10), tolerance)
+        else:
+            smoothed += [pieces[k] for k in run]
+    return smoothed
+
+
+def _headings(piece: Piece) -> Floats:
+    """(2, 2): its directions at its ends."""
+    if isinstance(piece, Stroke):
+        return np.array([piece.direction] * 2)
+    return unit(piece.headings(piece.start + np.array([0, piece.sweep])))
 
 
 def _with_corners(pieces: list[Piece], reach: float) -> list[Piece]:

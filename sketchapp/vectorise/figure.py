@@ -8,12 +8,15 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from sketchapp.geometry.arcs import Arc
-from sketchapp.geometry.arrays import Flags, Floats, diagonal, norms
+from sketchapp.geometry.arcs import FULL_TURN, Arc
+from sketchapp.geometry.arrays import Flags, Floats, diagonal, norms, unit
 from sketchapp.vectorise.cutting import Piece
+from sketchapp.vectorise.ellipses import offsets_from
 from sketchapp.vectorise.stroke import Stroke
 
 RING = 0.025  # of the drawing's size: the greatest radius of a ring or a dot on a corner
+OFF_CENTRE = 0.02  # of its radius: how far from a rim's centre its radius may start
+MOST_RIMS = 100  # a figure with more arcs is from no textbook
 SECOND_FIGURE = 0.3  # of the main figure's size: anything smaller beside it is a label
 
 
@@ -22,7 +25,7 @@ def path_of(piece: Piece) -> Floats:
 
 
 def annotations_among(pieces: Sequence[Piece], reach: float) -> Flags:
-    """Which pieces of a neat drawing are arrows, rings on corners, or loose lines and labels outside the figure.
+    """Which pieces of a neat drawing are arrows, radii, rings on corners, or loose lines and labels outside it.
 
     An end meets whatever is within reach of it. Loose curves inside the figure stay, since a silhouette may fade out.
     """
@@ -35,6 +38,7 @@ def annotations_among(pieces: Sequence[Piece], reach: float) -> Flags:
     end, met, loops = end[other], met[other], norms(ends[:, 0] - ends[:, 1]) < reach
     joints = KDTree(ends.reshape(-1, 2)).query_ball_point(ends, reach, return_length=True)
     marks &= loops | (joints.min(axis=1) < 3)  # what looks like an arrow is an edge if it runs from corner to corner
+    marks |= _through_centres(pieces, ends, reach)
     core = ~marks
     while True:
         held = np.bincount(end[core[met]], minlength=2 * len(pieces)).reshape(-1, 2).all(axis=1) | loops
@@ -50,7 +54,9 @@ def annotations_among(pieces: Sequence[Piece], reach: float) -> Flags:
     outline = shapely.LineString(figure).convex_hull.buffer(2 * reach)
     loose = np.flatnonzero(~shapely.covers(outline, paths))
     outside = shapely.length(shapely.difference(paths[loose], outline)) > 0.3 * shapely.length(paths[loose])
-    edges = [isinstance(pieces[k], Arc) and diagonal(path_of(pieces[k])) > SECOND_FIGURE * largest for k in loose]
+    edges = [
+        isinstance(pieces[k], Arc) and diagonal(path_of(pieces[k])) > SECOND_FIGURE * largest for k in loose.tolist()
+    ]
     marks[loose[outside & ~np.array(edges, bool)]] = True
     return marks
 
@@ -75,6 +81,27 @@ def lone_loops(pieces: Sequence[Piece], reach: float) -> Flags:
             face = shapely.LineString(np.concatenate(list(compress(paths, others)))).convex_hull
             lone[k] = face.covers(area) and not touched and not any(map(area.intersects, rims))
     return lone
+
+
+def _through_centres(pieces: Sequence[Piece], ends: Floats, reach: float) -> Flags:
+    """The diameters, radii and heights of whole rims. A corner that only happens to lie over a centre has other lines."""
+    straight, marks = np.array([isinstance(piece, Stroke) for piece in pieces]), np.zeros(len(pieces), bool)
+    arcs, ways = [piece for piece in pieces if isinstance(piece, Arc)], unit(ends[:, 1] - ends[:, 0])
+    if not straight.any() or not 0 < len(arcs) <= MOST_RIMS:
+        return marks
+    shapes, sweeps = np.array([(*arc.centre, arc.size) for arc in arcs]), np.array([arc.sweep for arc in arcs])
+    for rim, shape in zip(arcs, shapes, strict=True):
+        near = reach + OFF_CENTRE * shape[2]
+        if sweeps[norms(shapes - shape) < near].sum() < 0.85 * FULL_TURN or shape[2] < 5 * near:
+            continue
+        spokes = straight & (norms(ends - rim.centre) < near).any(axis=1)
+        across = straight & (norms(ends.mean(axis=1) - rim.centre) < near)
+        if spokes.any() or across.any():
+            on_rim = np.abs(offsets_from(rim, ends.reshape(-1, 2))).reshape(-1, 2) < near
+            on_rim &= norms(ends - rim.centre) > near
+            upright = np.abs(ways @ unit(rim.principal[0])) < 0.05
+            marks |= across & on_rim.all(axis=1) | spokes & (on_rim.any(axis=1) | upright)[spokes].all()
+    return marks
 
 
 def _is_ring(arc: Arc, pieces: Sequence[Piece], size: float) -> bool:

@@ -27,7 +27,8 @@ def with_dashes_joined(strokes: Sequence[InkStroke]) -> list[InkStroke]:
     """Hands, and some programs, draw each dash as a stroke of its own. Each row of them becomes one hidden stroke."""
     (ends, ways), size = _tips(strokes), size_of(strokes)
     lengths = np.repeat([diagonal(stroke.path) for stroke in strokes], 2)
-    tips = np.flatnonzero(lengths < LONGEST_DASH * size)
+    alone = KDTree(ends).query_ball_point(ends, 0.02 * lengths, return_length=True) == 1
+    tips = np.flatnonzero(alone & (lengths < LONGEST_DASH * size))
     if len(tips) < 2 * FEWEST_DASHES:
         return list(strokes)
     gaps, nearest = KDTree(ends[tips]).query(ends[tips], min(8, len(tips)))

@@ -4,39 +4,57 @@ from dataclasses import replace
 
 import numpy as np
 from scipy import ndimage
+from scipy.spatial import KDTree
 
 from sketchapp.geometry.arcs import Arc
-from sketchapp.geometry.arrays import norms
+from sketchapp.geometry.arrays import Flags, Floats, norms
 from sketchapp.vectorise.curves import CurvedReading, curved_drawing, neat_reading
-from sketchapp.vectorise.cutting import Piece
+from sketchapp.vectorise.cutting import Noise, Piece, cut, resampled
 from sketchapp.vectorise.figure import path_of
-from sketchapp.vectorise.ink import InkStroke
+from sketchapp.vectorise.ink import InkStroke, simplified
 from sketchapp.vectorise.picture.arrowheads import has_arrowhead
 from sketchapp.vectorise.picture.extents import pieces_along
 from sketchapp.vectorise.picture.fragments import fragments_of
-from sketchapp.vectorise.picture.linking import Chain, chains_of, dashing_of
+from sketchapp.vectorise.picture.linking import Chain, chains_of, dashing_of, runs_of
 from sketchapp.vectorise.picture.mask import InkMask
+from sketchapp.vectorise.picture.runs import middle_paths
 from sketchapp.vectorise.splicing import spliced
 
 ERROR = 3.0  # times the noise of a fragment's points: how far a whole curve may be off
 WAVERING = 0.55  # a hand's strokes need less than this share of the pieces that follow them exactly
-PLAIN = 1.5  # the most ink in a mark of one stroke, in lines across its box
+SPUR = 5  # pens: a shorter stretch at the end of a middle line may be a blot's or a letter's
+WORD = 1.2  # of a letter's size: a mark this near it belongs to its word
 
 
-def trace_curves(ink: InkMask, *, rough: bool = False) -> CurvedReading | None:
-    """In the mask's pixels. None if it has no clear lines. Unless it is said to be `rough`, the ink decides."""
+def trace_curves(ink: InkMask, thinned_from: float = 0.0) -> CurvedReading | None:
+    """In the mask's pixels. None if it has no clear lines. Lines that were once much broader say how broad."""
+    middles = middle_paths(ink.marks.large[ink.marks.labels] & (ink.darkness > 0.02))
+    if thinned_from and middles:
+        paths = [InkStroke(simplified(path, ink.pen / 3)) for path in middles]
+        return curved_drawing(spliced(paths, 3 * ink.pen), rough=True, pen=thinned_from)
     if (found := fragments_of(ink)) is None or not found.all:
         return None
     dashing = dashing_of(found, ink)
-    pieces = pieces_along(_without_letters(chains_of(found, ink, dashing), ink), found, ink, dashing)
-    if not pieces:
+    if not (pieces := pieces_along(_without_letters(chains_of(found, ink, dashing), ink), found, ink, dashing)):
         return None
+    pieces += _missed(middles, pieces, ink.pen)
     strokes = spliced([InkStroke(path_of(piece), piece.hidden) for piece in pieces], 2 * ink.pen)
-    if rough or len(strokes) < WAVERING * len(pieces):
-        loose = curved_drawing(strokes, rough=True)
-        if rough or len(loose.drawing.edges) + len(loose.drawing.arcs) < WAVERING * len(pieces):
-            return loose
+    if len(strokes) < WAVERING * len(pieces):
+        rough = curved_drawing(strokes, rough=True)
+        if len(rough.drawing.edges) + len(rough.drawing.arcs) < WAVERING * len(pieces):
+            return rough
     return neat_reading([_with_arrow(piece, ink) for piece in pieces], ERROR * found.noise, 4 * ink.pen)
+
+
+def _missed(middles: list[Floats], pieces: list[Piece], pen: float) -> list[Piece]:
+    """Along the middle of any stretch of ink that no piece covers, as where a line was drawn twice."""
+    traced = KDTree(np.concatenate([resampled(path_of(piece), pen / 2) for piece in pieces]))
+    missed = list[Piece]()
+    for path in middles:
+        for start, stop in runs_of(np.isinf(traced.query(path, distance_upper_bound=pen)[0])):
+            if stop - start > (1 if start and stop < len(path) else SPUR) * pen:
+                missed += cut(path[max(start - int(pen), 0) : stop + int(pen)], Noise(pen / 4, pen, 4 * pen)).pieces
+    return missed
 
 
 def _with_arrow(piece: Piece, ink: InkMask) -> Piece:
@@ -48,28 +66,32 @@ def _without_letters(chains: list[Chain], ink: InkMask) -> list[Chain]:
 
     Any other is a letter, or else where dashed lines cross: only chains that also have dashes pass through it.
     """
-    labels, _, centres, sizes = ink.marks
-    marks = [{int(labels[*np.rint(each.points[0]).astype(int)[::-1]]) for each in chain.fragments} for chain in chains]
-    small = ~ink.marks.large & (sizes > 0)
-    plain = small & (ink.marks.boxes[:, 4] < PLAIN * ink.pen * sizes)
-    plain[
-        [
-            mark
-            for chain, own in zip(chains, marks, strict=True)
-            if len(own) == 1 and isinstance(chain.piece, Arc)
-            for mark in own
-        ]
-    ] = False
-    closed = np.zeros(len(sizes), bool)
-    closed[small & ~plain] = [_is_closed(ink, mark) for mark in np.flatnonzero(small & ~plain)]
-    loose = small & ~plain & ~closed
-    crossed = {mark for own in marks if plain[list(own)].sum() > 1 for mark in own}
-    letters = [mark for mark in np.flatnonzero(loose) if mark not in crossed]
-    near = norms(centres[:, None] - centres[letters]) < np.minimum(
-        sizes[letters], (sizes[:, None] + sizes[letters]) / 2
-    )
-    figure = ink.marks.large | ((closed | plain) & ~near.any(axis=1))
-    return [chain for chain, own in zip(chains, marks, strict=True) if figure[list(own)].any()]
+    (labels, _, centres, sizes), large = ink.marks, ink.marks.large
+    marks = [
+        np.unique([labels[*np.rint(each.points[0]).astype(int)[::-1]] for each in chain.fragments]) for chain in chains
+    ]
+    small = ~large & (sizes > 0)
+    plain, in_row = small & _is_plain(ink), np.zeros(len(sizes), bool)
+    for own in marks:
+        in_row[own] |= plain[own].sum() > 2 or (plain[own].any() and large[own].any())
+    letters = small & ~plain & ~in_row
+    letters[letters] = [not _is_closed(ink, mark) for mark in np.flatnonzero(letters).tolist()]
+    for _ in range(2):  # a 0 or a 1 is known by its neighbours
+        beside = (norms(centres[:, None] - centres[letters]) < WORD * sizes[letters]) & (
+            sizes[:, None] < 2 * sizes[letters]
+        )
+        letters |= small & ~in_row & beside.any(axis=1)
+    return [chain for chain, own in zip(chains, marks, strict=True) if ((large | small) & ~letters)[own].any()]
+
+
+def _is_plain(ink: InkMask) -> Flags:
+    """Which marks are no broader than one stroke that is nearly straight."""
+    rows, columns = np.nonzero(ink.mask)
+    labels, count = ink.marks.labels[rows, columns], len(ink.marks.sizes)
+    x, y = columns - ink.marks.centres[labels, 0], rows - ink.marks.centres[labels, 1]
+    xx, xy, yy = (np.bincount(labels, each, count) / ink.marks.boxes[:, 4] for each in (x * x, x * y, y * y))
+    breadths = np.sqrt(12 * np.maximum((xx + yy) / 2 - np.hypot((xx - yy) / 2, xy), 0))
+    return np.asarray(breadths < 1.4 * ink.pen + 0.08 * ink.marks.sizes)
 
 
 def _is_closed(ink: InkMask, mark: int) -> bool:

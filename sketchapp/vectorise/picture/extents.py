@@ -11,7 +11,7 @@ from sketchapp.geometry.arcs import FULL_TURN, Arc
 from sketchapp.geometry.arrays import Flags, Floats, Ints, norms
 from sketchapp.vectorise.cutting import Piece
 from sketchapp.vectorise.picture.fragments import Fragments
-from sketchapp.vectorise.picture.linking import INKED, Chain, Dashing
+from sketchapp.vectorise.picture.linking import INKED, Chain, Dashing, runs_of
 from sketchapp.vectorise.picture.mask import InkMask
 from sketchapp.vectorise.stroke import Stroke
 
@@ -91,21 +91,16 @@ def _course(chain: Chain, ink: InkMask, dashing: Dashing) -> Course:
     inked = (ink.darkness_at(points) > INKED * min(each.darkness for each in chain.fragments)) | (weights > 0)
     if not np.isfinite(distances).any():
         return Course(chain, places[:0], points[:0], inked[:0], weights[:0], closed=False)
-    clear, blanks = np.flatnonzero(weights), _runs(~inked)
+    clear, blanks = np.flatnonzero(weights), runs_of(~inked)
     bare = blanks[(np.diff(blanks)[:, 0] > dashing.gap)]
     if whole and not len(bare):
-        runs = _runs(weights > 0)
+        runs = runs_of(weights > 0)
         shift = -int(runs[np.diff(runs).argmax()].mean())  # so that it starts where it is like what comes before
-        places, points, inked, weights = (np.roll(each, shift, axis=0) for each in (places, points, inked, weights))
-        return Course(chain, np.unwrap(places), points, inked, weights, closed=True)
+        order = np.roll(np.arange(len(places)), shift)
+        return Course(chain, np.unwrap(places[order]), points[order], inked[order], weights[order], closed=True)
     start = bare[bare[:, 1] <= clear[0], 1].max(initial=0)
     stop = bare[bare[:, 0] > clear[-1], 0].min(initial=len(points))
-    return Course(chain, *(each[start:stop] for each in (places, points, inked, weights)), closed=False)
-
-
-def _runs(flags: Flags) -> Ints:
-    """(n, 2): where each run of true flags starts and stops."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+    return Course(chain, places[start:stop], points[start:stop], inked[start:stop], weights[start:stop], closed=False)
 
 
 def _needed(courses: list[Course], width: float) -> list[Course]:
@@ -123,7 +118,7 @@ def _needed(courses: list[Course], width: float) -> list[Course]:
 
 def _dash_weight(courses: list[Course], solid: float) -> float | None:
     """The weight below which ink is more like a dash than a solid line, if their pens differ."""
-    dashed = [each.weights[each.weights > 0] for each in courses if len(_runs(~each.inked)) > 3]
+    dashed = [each.weights[each.weights > 0] for each in courses if len(runs_of(~each.inked)) > 3]
     usual = float(np.median(np.concatenate(dashed))) if dashed else solid
     return (usual + solid) / 2 if usual < 0.88 * solid else None
 
@@ -149,10 +144,10 @@ def _pieces(course: Course, own: Flags, hidden: Flags, stops: Flags, width: floa
 def _solid(course: Course, own: Flags, meetings: Ints, dashing: Dashing, dash_weight: float | None) -> Flags:
     """The runs of ink that are longer or heavier than a dash. A short one must go from one line to another."""
     inked = course.inked.copy()
-    for start, stop in _runs(~inked):
+    for start, stop in runs_of(~inked):
         inked[start:stop] = stop - start < 0.25 * dashing.gap or not dashing.dash
     solid, clear = np.zeros(len(inked), bool), course.weights > 0
-    for start, stop in _runs(inked):
+    for start, stop in runs_of(inked):
         if not len(weights := course.weights[start:stop][clear[start:stop]]):
             continue
         long, inside = own[start:stop].sum() > 1.3 * dashing.dash, meetings[(meetings >= start) & (meetings < stop)]
@@ -169,7 +164,7 @@ def _trimmed(solid: Flags, own: Flags, heavy: Flags, from_solid: Floats, dashing
     """A line goes out of sight only at another that is in sight. Ink just beyond that is its first dash."""
     solid, meetings = solid.copy(), _meetings(from_solid)
     travelled = np.cumsum(own * (1 + 4 * heavy))
-    for start, stop in _runs(solid):
+    for start, stop in runs_of(solid):
         inside = meetings[(meetings >= start) & (meetings < stop)]
         if len(inside) and start and travelled[inside[0]] - travelled[start] < 1.5 * dashing.dash:
             solid[start : inside[0]] = False

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from sketchapp.geometry.arcs import Arc
-from sketchapp.geometry.arrays import Flags, Floats, diagonal, norms, unit
+from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal, norms, unit
 from sketchapp.vectorise.conics import CIRCLE, LINE, PRICES, cheapest_piece
 from sketchapp.vectorise.cutting import Piece
 from sketchapp.vectorise.ellipses import angles_on, arc_through
@@ -69,9 +69,9 @@ def chains_of(found: Fragments, ink: InkMask, dashing: Dashing) -> list[Chain]:
     return _Linker(found, ink, dashing).chains()
 
 
-def longest_run(flags: Flags) -> int:
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
-    return int((edges[1::2] - edges[::2]).max(initial=0))
+def runs_of(flags: Flags) -> Ints:
+    """(n, 2): where each run of true flags starts and stops."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
 class _Linker:
@@ -174,7 +174,7 @@ class _Linker:
                 first, last = angles_on(arc, path[[0, -1]])
                 path = arc.at(first + np.linspace(0, (last - first + 0.1) % (2 * np.pi) - 0.1, len(path)))
             level = INKED * min(self._fragments[entry // 2].darkness for entry in link)
-            bare = longest_run(self._ink.darkness_at(path) < level) * norms(np.diff(path, axis=0)).mean()
+            bare = np.diff(runs_of(self._ink.darkness_at(path) < level)).max(initial=0) * _length(path) / len(path)
             self._bridges[link] = self._bridges[link[1] ^ 1, link[0] ^ 1] = bool(bare <= self._dashing.gap)
         return self._bridges[link]
 

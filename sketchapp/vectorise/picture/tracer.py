@@ -62,12 +62,8 @@ class TracedPicture:
         for (grey, fallback, pen), looks in copy(self._readings):
             if fallback:
                 break
-            if (ink := next(copy(looks), None)) and (reading := trace_curves(ink, rough=pen > 0)):
-                return (
-                    reading.mapped(1 / ink.scale, ink.to_picture(np.zeros(2)))
-                    .with_pen(pen)
-                    .mapped(*self._frame_of(grey))
-                )
+            if (ink := next(copy(looks), None)) and (reading := trace_curves(ink, pen * ink.scale[0])):
+                return reading.mapped(1 / ink.scale, ink.to_picture(np.zeros(2))).mapped(*self._frame_of(grey))
         return None
 
     def _frame_of(self, grey: Grey) -> tuple[Floats, Floats]:

@@ -1,0 +1,83 @@
+"""Choosing between straight and curved readings of ink, from files and from the pen."""
+
+import numpy as np
+import pytest
+from PIL import ImageDraw
+
+from sketchapp.document import inking
+from sketchapp.document.document import Document
+from sketchapp.document.ink_reading import read_ink
+from sketchapp.formats.svg import decode_svg
+from sketchapp.formats.tracing import document_of_picture
+from sketchapp.vectorise import freehand
+from sketchapp.vectorise.ink import InkStroke
+from tests.hand import BOX, Hand
+from tests.vectorise.round_figures import as_svg, by_hand, cylinder, line, rim, scanned
+
+RULED_BOX = [line(*corners) for corners in BOX]
+WINDOW = rim((180, 280), (50, 50))
+
+
+def penned(strokes, document=None):
+    document = document or Document()
+    for stroke in strokes:
+        lines, arcs = freehand.lines_and_arcs(stroke.path)
+        document = inking.with_ink(document, stroke, lines, 1, arcs)
+    return read_ink(document)[0]
+
+
+def rough_box(seed=0):
+    return [InkStroke(Hand(seed + k).stroke(*corners)) for k, corners in enumerate(BOX)]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_pen_draws_a_cylinder(seed):
+    document = penned(by_hand(cylinder(dashed=False), seed))
+    assert (len(document.lines), [arc.closed for arc in document.arcs.values()]) == (2, [True, False])
+    assert not document.ink.markings
+
+
+def test_a_first_loop_is_an_ellipse_at_once():
+    (arc,) = penned(by_hand([WINDOW], 0)).arcs.values()
+    assert arc.closed
+
+
+def test_a_rough_loop_on_a_face_is_a_marking_until_it_is_clicked():
+    document = penned([*rough_box(), *by_hand([WINDOW], 0)])
+    assert (len(document.lines), len(document.arcs), len(document.ink.markings)) == (9, 0, 1)
+    assert [arc.closed for arc in inking.marking_as_lines(document, 0).arcs.values()] == [True]
+
+
+def test_a_rough_loop_whose_far_rim_shows_is_a_hole():
+    plate = [
+        line((60, 180), (300, 180), (300, 380), (60, 380), (60, 180)),
+        line((60, 180), (100, 150), (340, 150), (340, 350), (300, 380)),
+        line((300, 180), (340, 150)),
+    ]
+    far = rim((220, 250), (50, 50), 83, 203)
+    assert len(penned(by_hand([*plate, WINDOW, far], 0, wobble=1.0)).arcs) == 2
+
+
+def test_a_precise_circle_on_a_face_is_an_arc():
+    document = decode_svg(as_svg([*RULED_BOX, WINDOW]))
+    assert (len(document.lines), len(document.arcs), document.hints.least_error) == (9, 1, 0)
+
+
+def test_rings_on_corners_are_no_arcs():
+    rings = "".join(f'<circle cx="{x}" cy="{y}" r="5"/>' for x, y in BOX[0][:4])
+    document = decode_svg(as_svg(RULED_BOX, more=rings))
+    assert (len(document.lines), len(document.arcs)) == (9, 0)
+
+
+@pytest.mark.parametrize(("width", "arcs"), [(1, 1), (30, 0)])
+def test_a_rounded_corner_is_an_arc_unless_the_pen_is_as_broad(width, arcs):
+    front = line((60, 180), (300, 180), (300, 380), (72, 380), *rim((72, 368), (12, 12), 93, 180).path, (60, 180))
+    assert len(decode_svg(as_svg([front, *RULED_BOX[1:]], width)).arcs) == arcs
+
+
+def test_lettering_is_left_out_of_a_round_picture():
+    picture = scanned(cylinder())
+    ImageDraw.Draw(picture).text((150, 200), "h = 60 cm", "black", font_size=24)
+    document = document_of_picture(picture)
+    assert (len(document.lines), sorted(arc.hidden for arc in document.arcs.values())) == (2, [False, False, True])
+    assert np.abs(document.drawing().vertices[:, 0] - 200) == pytest.approx(130, abs=0.5)
