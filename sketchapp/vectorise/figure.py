@@ -16,7 +16,7 @@ from sketchapp.vectorise.stroke import Stroke
 
 RING = 0.025  # of the drawing's size: the greatest radius of a ring or a dot on a corner
 OFF_CENTRE = 0.02  # of its radius: how far from a rim's centre its radius may start
-MOST_RIMS = 100  # a figure with more arcs is from no textbook
+MOST_PIECES = 40  # of a textbook's figure; among more, lines cross centres by chance
 SECOND_FIGURE = 0.3  # of the main figure's size: anything smaller beside it is a label
 
 
@@ -84,10 +84,10 @@ def lone_loops(pieces: Sequence[Piece], reach: float) -> Flags:
 
 
 def _through_centres(pieces: Sequence[Piece], ends: Floats, reach: float) -> Flags:
-    """The diameters, radii and heights of whole rims. A corner that only happens to lie over a centre has other lines."""
+    """The diameters, radii and heights of whole rims. A corner that happens to lie over a centre has other lines."""
     straight, marks = np.array([isinstance(piece, Stroke) for piece in pieces]), np.zeros(len(pieces), bool)
     arcs, ways = [piece for piece in pieces if isinstance(piece, Arc)], unit(ends[:, 1] - ends[:, 0])
-    if not straight.any() or not 0 < len(arcs) <= MOST_RIMS:
+    if not straight.any() or not arcs or len(pieces) > MOST_PIECES:
         return marks
     shapes, sweeps = np.array([(*arc.centre, arc.size) for arc in arcs]), np.array([arc.sweep for arc in arcs])
     for rim, shape in zip(arcs, shapes, strict=True):
@@ -96,7 +96,7 @@ def _through_centres(pieces: Sequence[Piece], ends: Floats, reach: float) -> Fla
             continue
         spokes = straight & (norms(ends - rim.centre) < near).any(axis=1)
         across = straight & (norms(ends.mean(axis=1) - rim.centre) < near)
-        if spokes.any() or across.any():
+        if (spokes | across).any() and min(arc.nearest(shape[None, :2])[1][0] for arc in arcs) > near:
             on_rim = np.abs(offsets_from(rim, ends.reshape(-1, 2))).reshape(-1, 2) < near
             on_rim &= norms(ends - rim.centre) > near
             upright = np.abs(ways @ unit(rim.principal[0])) < 0.05

@@ -2,8 +2,10 @@
 
 import numpy as np
 import pytest
+import shapely
 from PIL import ImageDraw
 
+from sketchapp.cad.arc_outline import runs_round
 from sketchapp.document import inking
 from sketchapp.document.document import Document
 from sketchapp.document.ink_reading import read_ink
@@ -12,7 +14,7 @@ from sketchapp.formats.tracing import document_of_picture
 from sketchapp.vectorise import freehand
 from sketchapp.vectorise.ink import InkStroke
 from tests.hand import BOX, Hand
-from tests.vectorise.round_figures import as_svg, by_hand, cylinder, line, rim, scanned
+from tests.vectorise.round_figures import apart, as_svg, by_hand, cylinder, line, paths_of, rim, scanned, vase
 
 RULED_BOX = [line(*corners) for corners in BOX]
 WINDOW = rim((180, 280), (50, 50))
@@ -35,6 +37,22 @@ def test_the_pen_draws_a_cylinder(seed):
     document = penned(by_hand(cylinder(dashed=False), seed))
     assert (len(document.lines), [arc.closed for arc in document.arcs.values()]) == (2, [True, False])
     assert not document.ink.markings
+
+
+def hook():
+    angles = np.linspace(3.6, -0.5, 60)
+    bend = np.c_[250 + 80 * np.cos(angles), 470 + 80 * np.sin(angles)]
+    body = shapely.LineString([*bend, (315, 410), (290, 230)]).buffer(55).buffer(-30)
+    return [InkStroke(shapely.get_coordinates(body.exterior))]
+
+
+@pytest.mark.parametrize("outline", [vase, hook])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_smooth_outline_never_becomes_facets(outline, seed):
+    drawing = penned(by_hand(outline(), seed, wobble=1.0)).drawing()
+    assert len(drawing.edges) <= 4 < len(drawing.arcs)
+    assert runs_round(drawing)
+    assert apart(paths_of(drawing, False), [stroke.path for stroke in outline()]) < 9
 
 
 def test_a_first_loop_is_an_ellipse_at_once():
