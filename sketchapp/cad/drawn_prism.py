@@ -118,7 +118,7 @@ def _body(loops: list[list[Run]], step: Floats, hints: Hints) -> SweptBody:
 def _bore(half: Floats, depth: float) -> Sweep:
     """Returns the cylinder of a circle, given the start, the middle and the end of one half."""
     radius, profile = norms(half[2] - half[0]) / 2, np.zeros((4, 5))
-    profile[:, :2] = [[0, 0], [radius, 0], [radius, depth], [0, depth]]
+    profile[:, :2] = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * np.array([radius, depth])
     return Sweep(1, True, profile, (half[0] + half[2])[::-1] / 2)
 
 

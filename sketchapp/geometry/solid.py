@@ -108,7 +108,7 @@ class Solid:
     @property
     def volume(self) -> float:
         """The true part's volume, with its curves and features, in the units of `vertices`."""
-        if not (self.design.active and self.status.solved and self.closed):
+        if not (self.design.active and self.status in {Status.EXACT, Status.UNDERDETERMINED} and self.closed):
             return self.body_volume
         part = pkgutil.resolve_name(PART).as_far_as_possible(self)
         return part.volume * self.body_volume / part.solid.body_volume
