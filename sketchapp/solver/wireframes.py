@@ -26,7 +26,7 @@ RESOLUTION = 0.01  # of the diagonal: how finely ink shows where a corner is
 STEADY_HAND = 0.01  # a noise
 MOST_SIMPLE = 8  # corners: so few may close and look regular by accident
 INTRICATE = 24  # corners: more do not, however rough the hand
-REGULAR_PER_CORNER = 2.5  # nats
+REGULAR_PER_CORNER, FLAWLESS_PER_CORNER = 2.5, 3.3  # nats
 
 
 def surplus(corners: float, resolution: float) -> float:
@@ -93,9 +93,7 @@ def best_wireframe(drawing: Drawing, as_drawn: Attempt, hints: Hints, effort: Ef
     found = [] if as_drawn.lacks else [AllEdges(as_drawn, as_drawn.readings(effort))]
     if not (found and _is_beyond_doubt(found[0])):
         found += solved(untangled(drawing, as_drawn.checkpoint))
-    # A line across a face is harmless, unless it keeps a pocket or a boss off that face.
-    steady = (each for each in found if each.readings[0].shape.noise < STEADY_HAND)
-    if not any(_is_regular(each) and not (each.readings[0].seams and each.readings[0].joints) for each in steady):
+    if not any(_needs_every_line(each) for each in found):
         # If the lines close as they are, a corner of three is no mere bend in a line that another ends on.
         corners = np.flatnonzero((drawing.degrees == 3) & bool(found))
         fewer = (each for each in without_extras(drawing) if np.isin(corners, each.skeleton.drawing.edges).all())
@@ -109,6 +107,14 @@ def _is_regular(wireframe: AllEdges) -> bool:
     orderly = best.shape.mirrors > 0 or aligned_share(best.shape) > 0.5
     corners = len(best.shape.body.vertices)
     return wireframe.solid.status.solved and orderly and best.score > REGULAR_PER_CORNER * corners
+
+
+def _needs_every_line(wireframe: AllEdges) -> bool:
+    """Whether it fits too well to gain by setting lines aside. One across a face only harms a pocket or boss there."""
+    best = wireframe.readings[0]
+    flawless = best.shape.evidence > FLAWLESS_PER_CORNER * len(best.shape.body.vertices) and not best.seams
+    regular = _is_regular(wireframe) and not (best.seams and best.joints)
+    return best.shape.noise < STEADY_HAND and best.sound and (flawless or regular)
 
 
 def _is_beyond_doubt(wireframe: AllEdges) -> bool:

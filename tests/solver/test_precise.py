@@ -53,3 +53,10 @@ def test_a_plan_with_two_corners_that_might_be_square_is_a_guess():
 def test_a_plain_solid_is_no_guess(part):
     solid = solve(part.drawn(wobble=0.001))
     assert (solid.status, solid.guessed) == ("exact", ())
+
+
+@pytest.mark.parametrize("azimuth", [25, 60, 115, 205])
+def test_a_slot_across_a_slanted_side_does_not_turn_the_axes_its_way(azimuth):
+    plan = [[0, 0], [5.3, 0], [4.9, 1], [3.7, 1], [3.7, 1.7], [4.62, 1.7], [4.02, 3.2], [0, 3.2]]
+    part = known.prism(plan, 0, 1.37)
+    assert known.shape_error(solve(part.drawn(azimuth=azimuth)), part) < 1e-6

@@ -60,3 +60,11 @@ def test_a_frustum_in_perspective_keeps_its_symmetry(azimuth):
     seen /= 1 - seen[:, 2:] / 16
     seen[:, :2] += np.random.default_rng(azimuth).normal(0, 0.01, (8, 2))
     assert known.shape_error(solve(dashed(part, seen)), part) < 0.015
+
+
+def test_a_thin_door_seen_nearly_edge_on_is_not_called_exact():
+    door = known.box(0.12, 2, 3)
+    solid = solve(door.drawn(azimuth=12, elevation=40, wobble=0.002))
+    assert solid.status == "underdetermined"
+    assert "proportions" in solid.problems[0].message
+    assert solve(door.drawn(azimuth=12, elevation=40)).status == "exact"

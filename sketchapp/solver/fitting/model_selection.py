@@ -45,6 +45,7 @@ class SelectedModel:
     tests: float  # the measurements' degrees of freedom that the regularities took away, and so could have refuted
     state: Floats  # about where they lead
     loose: tuple[int, ...]
+    play: Floats | None = None  # see `Shape`
 
 
 def select_model(sketch: NormalisedDrawing, shape: Shape, candidates: Candidates, rough: bool) -> SelectedModel:
@@ -69,7 +70,8 @@ def select_model(sketch: NormalisedDrawing, shape: Shape, candidates: Candidates
     if not rough:
         state = state.copy()
         state[camera_model.rows_of(state, body.vertices)[0]] += verdict.shift.reshape(-1, 3)
-    return SelectedModel(accepted, credit, tests, state, _loose(shape, modes[:, 2].T))
+    play = verdict.modes[:, : 3 * len(body.vertices)]
+    return SelectedModel(accepted, credit, tests, state, _loose(shape, modes[:, 2].T), play)
 
 
 def _unheld(body: Body, held: Ints) -> tuple[int, ...]:

@@ -19,7 +19,7 @@ from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 
 STRAY = 6.0  # standard errors
-LARGEST_SLOPPY = 16  # vertices; more are evidence enough of how steady the hand was
+SYMMETRIC_BY_CHANCE = 20  # vertices; a body with more that is nearly symmetric was most likely meant to be
 SLOPPILY_ALONG = 0.96  # the cosine between an edge and the axis that it may have been meant to follow
 
 
@@ -64,8 +64,7 @@ def squared_up(sketch: NormalisedDrawing, shape: Shape) -> Iterator[Shape]:
     """The shape with every edge that is near an axis made to follow it; nothing if the hand is too sure for that."""
     cosines = np.abs(unit(line_vectors(shape.state, shape.body.edges)))
     near = cosines.max(axis=1) > SLOPPILY_ALONG
-    unsure = shape.noise > UNSURE or len(shape.body.vertices) <= LARGEST_SLOPPY
-    if unsure and near.mean() > 0.5 and cosines[near].max(axis=1).min() < 1 - 1e-6:
+    if shape.noise > UNSURE and near.mean() > 0.5 and cosines[near].max(axis=1).min() < 1 - 1e-6:
         shape = replace(shape, extra_conditions=along_axes(shape.body.edges[near], cosines[near].argmax(axis=1)))
         yield regularise(sketch, regularise(sketch, shape, Scope.GIVEN, rough=True))
 
@@ -76,7 +75,8 @@ def made_symmetric(sketch: NormalisedDrawing, shape: Shape) -> Iterator[Shape]:
     A two-point camera may then tilt, since a taper and converging uprights are hard to tell apart.
     """
     converges = shape.family.projection == Projection.PERSPECTIVE
-    if not (converges or shape.noise > UNSURE) or not np.isfinite(shape.evidence):
+    telling = len(shape.body.vertices) > SYMMETRIC_BY_CHANCE
+    if not (converges or telling or shape.noise > UNSURE) or not np.isfinite(shape.evidence):
         return
     mirrors = [
         each for each in likely_symmetries(shape.body, shape.state) if each.kind == Kind.MIRROR and each.is_a_boxs

@@ -56,6 +56,7 @@ def regularise(sketch: NormalisedDrawing, shape: Shape, scope: Scope = Scope.ALL
         evidence=credit - tests * np.log(variance) / 2 - misfit / 2,
         tests=tests,
         loose=selected.loose,
+        play=selected.play,
         mirrors=sum(mirror.holds(result.points) for mirror in mirrors),
         settled=not rough and same_hand and (still or scope < Scope.ALL),
     )

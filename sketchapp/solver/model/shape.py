@@ -20,6 +20,7 @@ class Shape:
     evidence: float = -np.inf  # nats, over a drawing with no flat faces or regularities at all
     tests: float = 0.0  # the coincidences on the page that its regularities account for
     loose: tuple[int, ...] = ()  # vertices whose depth nothing fixes
+    play: Floats | None = None  # (d, 3n) independent ways in which its vertices may yet be off, by a standard error
     mirrors: int = 0  # planes of symmetry of the whole body
     extra_conditions: Conditions | None = None  # required of it, besides flat faces and the user's hints
     partial_mirrors: tuple[Symmetry, ...] = ()  # of an open surface, among those corners whose images are in sight

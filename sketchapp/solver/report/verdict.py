@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from sketchapp.faces.noise import ROUGH
-from sketchapp.geometry.arrays import Ints
+from sketchapp.geometry.arrays import Ints, diagonal
 from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.solid import Solid
 from sketchapp.solver import priors
@@ -15,10 +15,12 @@ from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.report.fusing import has_loose_blocks
-from sketchapp.solver.search.reading import Reading
+from sketchapp.solver.search.reading import Reading, dash_costs
 
 # Of the diagonal. A drawing that must be bent further than this to get flat faces is of something else.
 FURTHEST_MOVE, FURTHEST_MEAN_MOVE = 0.07, 0.03
+# A shape is vague if its standard error is past both: a share of the diagonal, and a multiple of the noise.
+VAGUE, VAGUE_FOR_HAND = 0.008, 3.0
 
 
 def judge(sketch: NormalisedDrawing, reading: Reading, whole: Shape, solids: int) -> tuple[Status, list[Problem]]:
@@ -63,7 +65,32 @@ def judge(sketch: NormalisedDrawing, reading: Reading, whole: Shape, solids: int
             f"The drawing does not fix the depth of {len(loose)} corner{'s' * (len(loose) > 1)}; a likely one is shown"
         )
         return Status.UNDERDETERMINED, [Problem(message, loose)]
+    if (spread := _spread(reading.shape)) > max(VAGUE, VAGUE_FOR_HAND * reading.shape.noise):
+        message = f"From this viewpoint the drawing fixes the proportions only to about {2 * spread:.0%}"
+        return Status.UNDERDETERMINED, [Problem(message)]
+    if reading.joints and len(lines := _misdashed(sketch, reading.shape)) > 1:
+        message = "No solid was found that hides just the dashed lines; the marked ones disagree with this one"
+        return Status.UNDERDETERMINED, [problem_with(message, lines)]
     return Status.EXACT, []
+
+
+def _spread(shape: Shape) -> float:
+    """The root mean square standard error of a corner, over the diagonal, leaving out shifts, turns and scaling."""
+    if shape.play is None:
+        return 0.0
+    corners = shape.state[shape.body.vertices] - shape.state[shape.body.vertices].mean(axis=0)
+    axes = np.broadcast_to(np.eye(3)[:, None], (3, *corners.shape))
+    similar = np.linalg.qr(np.vstack([axes, np.cross(axes, corners), corners[None]]).reshape(7, -1).T)[0]
+    changes = shape.play - shape.play @ similar @ similar.T
+    return float(np.linalg.norm(changes) / np.sqrt(len(corners)) / diagonal(corners))
+
+
+def _misdashed(sketch: NormalisedDrawing, shape: Shape) -> Ints:
+    """The lines that are dashed but plainly in sight, or the reverse. They cast doubt on where pieces were seated."""
+    body = shape.body
+    return body.edges[
+        dash_costs(sketch, body.facets(camera_model.seen_in(shape.state)), body.edges) >= priors.WRONG_DASH
+    ]
 
 
 def _is_forced(reading: Reading) -> bool:

@@ -106,7 +106,7 @@ class Assembler:
         """Every piece as a block, with no joints. None if none is held in place, or a surrounded one is not."""
         assembly = self._firsts[0]
         for piece in range(1, len(self.pieces)):
-            before, assembly = assembly, self._apart(assembly, piece)
+            before, assembly = assembly, self._apart(assembly, piece, self.seatings[piece].unseated)
             if assembly.prior - before.prior >= priors.SEPARATE and self._is_surrounded(assembly, piece):
                 return None
         return assembly if assembly.prior < priors.SEPARATE * (len(self.pieces) - 1) else None
@@ -156,7 +156,7 @@ class Assembler:
             if had_good_seat:
                 return children
             fallback += children
-        return [*fallback, self._apart(parent, waiting[0])]
+        return [*fallback, self._apart(parent, waiting[0], self._nearness_alone(waiting[0]))]
 
     def _seated(
         self, parent: Assembly, piece: int, planes: Floats, width: int, bar: float
@@ -291,22 +291,24 @@ class Assembler:
         placed[self.all.edges[assembly.turns[self.line_piece] != 0]] = True
         return placed
 
-    def _apart(self, parent: Assembly, piece: int) -> Assembly:
-        """As a solid of its own: through any corner that it shares with the rest, or else as a block."""
+    def _nearness_alone(self, piece: int) -> Floats:
+        """The nearness of a separate solid's vertices: along the root's axes if it follows them, or else by its own."""
         body, attachment = self.pieces[piece], self.seatings[piece]
         if piece not in self._alone:
             square = attachment.unseated_credit > 2 * len(body.edges) or self.root.family != camera_model.ORTHOGRAPHIC
-            self._alone[piece] = (
-                attachment.unseated
-                if square or len(self._alone) >= MOST_ALONE
-                else self.solve_alone(body)[body.vertices]
-            )
+            crowded = len(self._alone) >= MOST_ALONE
+            self._alone[piece] = attachment.unseated if square or crowded else self.solve_alone(body)[body.vertices]
+        return self._alone[piece]
+
+    def _apart(self, parent: Assembly, piece: int, nearness: Floats) -> Assembly:
+        """With the piece as a solid of its own: through any corner that it shares with the rest, or else as a block."""
+        body = self.pieces[piece]
         placed = self._placed(parent)
         points, shared = self._points(parent), self._is_placed(parent)[body.vertices]
-        points[body.vertices, 2] = self._alone[piece]
+        points[body.vertices, 2] = nearness
         if self.sketch.hints.pinned and not np.isnan(pins := self.sketch.pins[body.vertices]).all():
             shared, offset = ~np.isnan(pins), np.nanmean([*(parent.nearness - self.sketch.pins)[placed], 0])
-            points[body.vertices, 2] += (pins + offset - self._alone[piece])[shared].mean()
+            points[body.vertices, 2] += (pins + offset - nearness)[shared].mean()
         elif shared.any():
             points[body.vertices, 2] += (parent.nearness - points[:, 2])[body.vertices[shared]].mean()
         turns = parent.turns.copy()

@@ -32,4 +32,4 @@ def _may_be_rougher(best: Reading) -> bool:
         return False
     if not best.sound:
         return shape.noise > SHAKY or shape.tests < 2 * FEW_TESTS
-    return aligned_share(shape) < 1 and (shape.noise > SHAKY or shape.tests < FEW_TESTS)
+    return aligned_share(shape) < 1 and (shape.noise > SHAKY or (shape.tests < FEW_TESTS and shape.mirrors < 2))

@@ -1,6 +1,6 @@
 """The best readings of a whole drawing: its largest piece first, then the ways of joining the others to it."""
 
-from functools import partial
+from functools import cache, partial
 
 from sketchapp.faces.identify import Piece
 from sketchapp.geometry.arrays import Floats, diagonal
@@ -38,7 +38,8 @@ def _assembled(sketch: NormalisedDrawing, pieces: list[Piece], effort: Effort) -
         effort = LEAST
     others = [_flattest(sketch, piece, camera_model.settings_of(roots[0].shape.state)) for piece in rest]
     roots = roots[: min(effort.finalists, 2)] if others else roots
-    assemblers = {root: Assembler(sketch, root.shape, others, partial(_nearness_alone, sketch)) for root in roots}
+    alone = cache(partial(_nearness_alone, sketch))
+    assemblers = {root: Assembler(sketch, root.shape, others, alone) for root in roots}
     # Without dashes, ties between assemblies are common, and weighing them in full rarely breaks one.
     tied = effort.hurried and not sketch.has_dashes
     beam, margin = (min(effort.beam, 2), 0.0) if tied else (effort.beam, effort.margin / (1 + effort.hurried))
