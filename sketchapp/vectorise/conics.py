@@ -10,7 +10,7 @@ import numpy as np
 
 from sketchapp.geometry.arrays import Floats, Ints
 from sketchapp.kernels import kernel, kernel_part
-from sketchapp.vectorise.ellipses import FLATTEST, OPEN
+from sketchapp.vectorise.ellipses import BLUNTING, FLATTEST, OPEN
 
 LINE, CIRCLE, ELLIPSE = 0, 1, 2
 PRICES = (4.0, 6.5, 8.5)  # nats, for each kind of piece
@@ -55,12 +55,16 @@ def _fit_conic(points: Floats, kind: int, ridge: float, stride: int, conic: Floa
     rounds, unknowns = (1, 3) if kind == CIRCLE else (3, 5)
     for round_ in range(rounds):
         system[:] = 0.0
+        slopes = 0.0
+        for k in range(0, len(points), stride):
+            _, gx, gy = _offset(conic, points[k, 0] - points[0, 0], points[k, 1] - points[0, 1])
+            slopes += (gx * gx + gy * gy) * stride / len(points)
         squares = count = 0.0
         for k in range(0, len(points) + stride - 1, stride):
             at = min(k, len(points) - 1)
             x, y = points[at, 0] - points[0, 0], points[at, 1] - points[0, 1]
             _, gx, gy = _offset(conic, x, y)
-            weight = 1 / (gx * gx + gy * gy + 1e-30) if round_ else 1.0
+            weight = 1 / (gx * gx + gy * gy + BLUNTING * slopes + 1e-30) if round_ else 1.0
             terms = (x, y, 1.0, x * x - y * y, 2 * x * y, -x * x - y * y)
             for row in range(5):
                 for column in range(row, 6):

@@ -126,13 +126,13 @@ def _precise_pieces(strokes: Sequence[InkStroke], size: float) -> list[Piece]:
 
 
 def _is_outline(strokes: Sequence[InkStroke], reach: float) -> bool:
-    """Whether the strokes only follow one another round a flat shape, which is then seen face on."""
+    """Whether the strokes only follow one another round a flat shape, or part of one, which is then seen face on."""
     ends = np.array([stroke.path[[0, -1]] for stroke in strokes]).reshape(-1, 2)
-    if (KDTree(ends).query_ball_point(ends, reach, return_length=True) != 2).any():
+    meeting = KDTree(ends).query_ball_point(ends, reach, return_length=True)
+    if meeting.max() > 2 or (loose := np.count_nonzero(meeting == 1)) > 2:
         return False
-    ink = shapely.MultiLineString([stroke.path for stroke in strokes])
-    band = ink.buffer(reach / 2, quad_segs=2)
-    return isinstance(band, shapely.Polygon) and len(band.interiors) == 1
+    band = shapely.MultiLineString([stroke.path for stroke in strokes]).buffer(reach / 2, quad_segs=2)
+    return isinstance(band, shapely.Polygon) and len(band.interiors) == (not loose)
 
 
 def _corners(path: Floats) -> Floats:

@@ -20,6 +20,9 @@ STOP_POINTS = 12  # and the most points between them
 SMOOTH = np.cos(np.radians([8, 35]))  # pieces that meet at less have no corner, if exact and if rough
 WAVER = math.cos(math.radians(12))  # rough lines that meet at less may be one
 WORST_WOBBLE = 3.5  # times the noise
+SIDE = 0.35  # of its path's size: a shorter line between two curves is only where they change direction
+BLUNT = 2.0  # times the noise
+OUT_OF_TRUE = 0.007  # of its size: how much further a rough arc may stray
 CIRCULAR = 1.01  # the ratio of an ellipse's axes
 DEEP = math.radians(60)
 ROUNDED = 1e-3  # of the noise: how far an exact path's points are from their ellipse, if they were computed from it
@@ -53,7 +56,7 @@ def cut(path: Floats, noise: Noise, hidden: bool = False, tolerance: float = 0.0
     """
     if len(path) == 2:
         return PathCut([Stroke(path, hidden)], 0, 0.0)
-    points = resampled(path, noise.step) if noise.step else np.ascontiguousarray(path)
+    points = _steadied(path, noise.step) if noise.step else np.ascontiguousarray(path)
     rows = _cheapest(points, noise)
     if len(rows) > 1 and not noise.step and math.dist(path[0], path[-1]) < noise.spread:
         first = int(rows[0, 1])  # a loop may start in the middle of a piece
@@ -62,7 +65,7 @@ def cut(path: Floats, noise: Noise, hidden: bool = False, tolerance: float = 0.0
     pieces = [_piece(points[a : b + 1], int(kind), noise) for (a, b), kind in zip(spans, rows[:, 2], strict=True)]
     pieces, spans = _merged(pieces, spans, points, noise) if noise.step else (pieces, spans)
     pieces = _with_tangent_arcs(pieces, points, spans, noise, tolerance) if tolerance else pieces
-    pieces = _with_corners(pieces, 3 * noise.spread) if noise.step else pieces
+    pieces = _with_corners(_without_blunting(pieces, noise), 4 * noise.spread) if noise.step else pieces
     return PathCut([replace(piece, hidden=hidden) for piece in pieces], len(points), float(rows[:, 3].sum()))
 
 
@@ -80,7 +83,7 @@ def spans_of(points: Floats, noise: Noise) -> list[slice]:
 
 def saving(path: Floats, noise: Noise) -> float:
     """How many nats shorter a rough path's description is with arcs than with lines alone."""
-    points = resampled(path, noise.step)
+    points = _steadied(path, noise.step)
     cuts = (_cheapest(points, each) for each in (noise._replace(least_turn=math.inf), noise))
     straight, curved = (rows[:, 3].sum() + np.take(PRICES, rows[:, 2].astype(int)).sum() for rows in cuts)
     return float(straight - curved)
@@ -91,6 +94,16 @@ def resampled(path: Floats, step: float) -> Floats:
     travelled = np.concatenate([[0], np.cumsum(norms(np.diff(path, axis=0)))])
     stops = np.linspace(0, travelled[-1], int(travelled[-1] / step) + 2)
     return np.column_stack([np.interp(stops, travelled, coordinate) for coordinate in path.T])
+
+
+def _steadied(path: Floats, step: float) -> Floats:
+    """Resampled, and without the jitter of whole pixels, which is finer than any hand's wobble."""
+    points = resampled(path, step)
+    ways, gentle = unit(points[2:] - points[:-2]), np.ones(max(len(points) - 2, 0), bool)
+    gentle[1:-1] = np.vecdot(ways[:-2], ways[2:]) > SMOOTH[1]  # corners stay sharp
+    for _ in range(2):
+        points[1:-1][gentle] = (points[:-2] + 2 * points[1:-1] + points[2:])[gentle] / 4
+    return points
 
 
 def _cheapest(points: Floats, noise: Noise) -> Floats:
@@ -125,7 +138,9 @@ def _piece(points: Floats, kind: int, noise: Noise) -> Piece:
         return fitted(points) if noise.step else Stroke(points[[0, -1]])
     ridge = noise.spread**2 * ((1 + noise.memory) / (1 - noise.memory) if noise.step else ROUNDED**2)
     arc = arc_through(points, ridge, circular=kind == CIRCLE and noise.step > 0)
-    return _closed(arc, noise) if arc else fitted(points)
+    if arc is None or (arc.sweep < np.pi and np.vecdot(*_headings(arc)) > math.cos(0.8 * noise.least_turn)):
+        return fitted(points)
+    return _closed(arc, noise)
 
 
 def _closed(arc: Arc, noise: Noise) -> Arc:
@@ -143,7 +158,7 @@ def _merged(pieces: list[Piece], spans: Ints, points: Floats, noise: Noise) -> t
         if type(piece) is type(merged[-1]) and turn > (WAVER if straight else SMOOTH[1]):
             whole = _piece(own, LINE if straight else ELLIPSE, noise)
             offsets = whole.local(own)[:, 1] if isinstance(whole, Stroke) else offsets_from(whole, own)
-            if np.abs(offsets).max() < WORST_WOBBLE * noise.spread:
+            if np.abs(offsets).max() < WORST_WOBBLE * noise.spread + (0 if straight else OUT_OF_TRUE * diagonal(own)):
                 merged[-1] = whole
                 continue
         merged, firsts = [*merged, piece], [*firsts, first]
@@ -154,7 +169,7 @@ def _with_tangent_arcs(pieces: list[Piece], points: Floats, spans: Ints, noise: 
     """In place of each smooth run that has several arcs, unless those are exact and circular already."""
     headings, lengths = np.array(list(map(_headings, pieces))), [diagonal(points[a : b + 1]) for a, b in spans]
     apart = np.vecdot(headings[:-1, 1], headings[1:, 0]) < SMOOTH[int(noise.step > 0)]
-    long = np.array([isinstance(piece, Stroke) for piece in pieces]) & (lengths > np.sum(lengths) / 4)
+    long = np.array([isinstance(piece, Stroke) for piece in pieces]) & (np.array(lengths) > SIDE * diagonal(points))
     smoothed = []
     for run in np.split(np.arange(len(pieces)), 1 + np.flatnonzero(apart | long[:-1] | long[1:])):
         arcs = [arc for k in run if isinstance(arc := pieces[k], Arc)]
@@ -171,6 +186,21 @@ def _headings(piece: Piece) -> Floats:
     if isinstance(piece, Stroke):
         return np.array([piece.direction] * 2)
     return unit(piece.headings(piece.start + np.array([0, piece.sweep])))
+
+
+def _without_blunting(pieces: list[Piece], noise: Noise) -> list[Piece]:
+    """A piece between two lines is only a blunt corner, if it is little longer than the noise is wide."""
+    kept = pieces[:1]
+    for piece, after in pairwise(pieces[1:]):
+        before = kept[-1]
+        if isinstance(before, Stroke) and isinstance(after, Stroke) and diagonal(piece.ends) < 3 * BLUNT * noise.spread:
+            sine = float(cross(before.direction, after.direction))
+            if abs(float(cross(after.ends[0] - before.ends[1], after.direction))) < 2 * BLUNT * noise.spread * abs(
+                sine
+            ):
+                continue
+        kept.append(piece)
+    return kept + pieces[1:][-1:]
 
 
 def _with_corners(pieces: list[Piece], reach: float) -> list[Piece]:

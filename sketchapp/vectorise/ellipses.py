@@ -9,6 +9,7 @@ from sketchapp.geometry.arrays import Floats, norms
 
 FLATTEST = 1 - 1e-5  # of hypot(p, q), which is 0 for a circle and 1 for a parabola
 OPEN = 0.9  # the same, for the ellipse that stands in for a hyperbola
+BLUNTING = 0.3  # of the mean squared gradient, added to each, or the sharp end of an ellipse draws the fit to itself
 LOOP_GAP = math.radians(25)  # a rough arc that falls no further short of a full turn is a loop
 
 
@@ -32,7 +33,8 @@ def arc_through(points: Floats, ridge: float = 0.0, *, circular: bool = False) -
             conic[3:] *= OPEN / flatness
             conic[:3] = np.linalg.solve(system[:3, :3], targets[:3] - system[:3, 3:] @ conic[3:])
         d, e, f, p, q = conic.tolist()
-        weights = 1 / ((2 * ((1 + p) * x + q * y) + d) ** 2 + (2 * ((1 - p) * y + q * x) + e) ** 2 + 1e-12)
+        slopes = (2 * ((1 + p) * x + q * y) + d) ** 2 + (2 * ((1 - p) * y + q * x) + e) ** 2
+        weights = 1 / (slopes + BLUNTING * slopes.mean() + 1e-12)
     centre = np.array([q * e - (1 - p) * d, q * d - (1 + p) * e]) / (2 * (1 - p * p - q * q))
     level, flatness, tilt = -f - centre @ (d, e) / 2, math.hypot(p, q), math.atan2(-q, -p) / 2
     if not level > 0:

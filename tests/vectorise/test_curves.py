@@ -62,7 +62,7 @@ def test_a_regular_polygon_is_no_circle(sides):
 @pytest.mark.parametrize("seed", range(8))
 def test_a_wobbly_tube_keeps_its_loops_and_its_dashes(seed):
     reading = curved_drawing(by_hand(tube(), seed))
-    assert counts(reading.drawing)[1] == [(False, False), (False, True), (True, False), (True, False), (True, True)]
+    assert counts(reading.drawing) == counts(curved_drawing(tube()).drawing)
     assert 1.5 < reading.error < 4
     assert roundness_of(reading) is Roundness.PLAIN
     assert all(apart(paths_of(reading.drawing, kind), true_paths(tube(), kind)) < 9 for kind in (False, True))
