@@ -22,11 +22,12 @@ from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.solid import Origin, Solid
 
 SAMPLES = 24  # along an arc
-LEAST_ERROR = 0.001  # of the diagonal
+LEAST_ERROR, MOST_ERROR = 0.001, 0.008  # of the diagonal
+TELLING = 0.2  # of a radius or a wall: however rough the hand, a greater difference was meant
 ALIKE = 2.5  # errors: sizes and places that differ by no more are the same
 OVAL = 0.3  # of its radius: a circle that is drawn with no foreshortening is off by nearly this
 EDGE_ON = 0.05  # the sine of the angle at which a face is seen, below which it shows no circle
-MOST_ARCS = 1000
+MOST_ARCS = 900  # each may be a feature, and a design must have room for more
 UNSEEN = "The far end of a hole is out of sight, so its depth is a guess"
 NOT_ROUND = "The marked ellipses are only roughly circles on their faces"
 NO_SIDE = "The marked lines are not the sides of a hole, so they are left out"
@@ -130,7 +131,8 @@ def _on_arcs(drawing: Drawing, lines: Floats, arcs: Sequence[Arc]) -> Flags:
 class _RimReader:
     def __init__(self, solid: Solid, drawing: Drawing, error: float) -> None:
         self.solid, self.arcs, self.own = solid, drawing.arcs, len(drawing.vertices)
-        self.slack = ALIKE * max(error, solid.precision, LEAST_ERROR * diagonal(drawing.extent))
+        size = diagonal(drawing.extent)
+        self.slack = ALIKE * float(np.clip(max(error, solid.precision), LEAST_ERROR * size, MOST_ERROR * size))
         self.normals = unit(area_vectors(solid.vertices, solid.faces))
         self.anchors = solid.vertices[[face[0][0] for face in solid.faces]]
         self.sees_through = not (drawing.hidden.any() or solid.inferred)
@@ -141,7 +143,7 @@ class _RimReader:
         """Returns the holes. Mouths in sight are tried first, and wide ones before narrow, since they own the rest."""
         whole = [k for k, arc in enumerate(self.arcs) if arc.closed]
         mouths = {k: bore for k in whole if (bore := self._mouth(k))}
-        free, found = set(range(len(self.arcs))), list[Bore]()
+        free, found, taken = set(range(len(self.arcs))), list[Bore](), np.empty((0, 5))
 
         def turn(arc: int) -> tuple[bool, float, float]:
             bore = mouths[arc]
@@ -150,10 +152,11 @@ class _RimReader:
         # Where every line is solid, a far rim could pass for a mouth: so those that have one go first.
         for needs_an_end in (True, False):
             for arc in sorted(mouths, key=turn):
-                if arc in free and not any(_overlap(mouths[arc], other) for other in found):
-                    bore = self._sounded(mouths[arc], free - {arc})
+                if arc in free and not _overlaps(mouths[arc], taken):
+                    bore = self._sounded(mouths[arc], free)
                     if bore.has_an_end or not needs_an_end:
                         found.append(bore)
+                        taken = np.vstack([taken, [bore.face, bore.rims[0].radius, *bore.frame.origin]])
                         free -= {rim.arc for rim in bore.rims}
         return found
 
@@ -161,7 +164,7 @@ class _RimReader:
         """Returns them with nearly equal sizes made equal, and nearly aligned centres aligned."""
         for name in {name for bore in bores for name in bore.sizes}:
             sized = [bore for bore in bores if name in bore.sizes]
-            for bore, size in zip(sized, self._levelled([bore.sizes[name] for bore in sized]), strict=True):
+            for bore, size in zip(sized, self._levelled([bore.sizes[name] for bore in sized], TELLING), strict=True):
                 bore.sizes[name] = size
         for face in {bore.face for bore in bores}:
             frame, own = self._frames[face], [bore for bore in bores if bore.face == face]
@@ -185,12 +188,13 @@ class _RimReader:
             name, measures, self.arcs[bore.rims[0].arc].centre, (), tuple(corners), tuple(map(tuple, around.tolist()))
         )
 
-    def _levelled(self, values: list[float]) -> list[float]:
-        """Returns each as the mean of its group. A group spans no more than the slack."""
+    def _levelled(self, values: list[float], share: float = np.inf) -> list[float]:
+        """Returns each as the mean of its group. A group spans no more than the slack, or that share of its values."""
         order, groups = np.argsort(values), np.zeros(len(values), int)
         first = order[0]
         for index in order:
-            groups[index] = first = index if values[index] - values[first] > self.slack else first
+            is_apart = values[index] - values[first] > min(self.slack, share * max(values[first], 1e-300))
+            groups[index] = first = index if is_apart else first
         return (np.bincount(groups, values)[groups] / np.bincount(groups)[groups]).tolist()
 
     @cached_property
@@ -258,7 +262,11 @@ class _RimReader:
         ends = self.solid.camera.project(np.array([mouth.frame.origin, mouth.frame.raised(-deepest).origin]))[:, :2]
         reach = 1.5 * self.arcs[first.arc].size + self.slack
         near = (self.boxes[:, 0] > ends.min(axis=0) - reach) & (self.boxes[:, 1] < ends.max(axis=0) + reach)
-        rims = (self._rim(mouth, arc, deepest) for arc in np.flatnonzero(near.all(axis=1)).tolist() if arc in others)
+        rims = (
+            self._rim(mouth, arc, deepest)
+            for arc in np.flatnonzero(near.all(axis=1)).tolist()
+            if arc in others and arc != first.arc
+        )
         found = sorted(filter(None, rims), key=lambda rim: rim.depth)
         wide = [rim for rim in found if rim.radius == first.radius]
         narrow = [rim for rim in found if rim.radius < first.radius]
@@ -274,7 +282,7 @@ class _RimReader:
                 bore = [rim for rim in alike if rim.depth > step.depth + 2 * self.slack]
                 used += [*floor, *(rim for rim in alike if rim not in bore)]
         end = [rim for rim in bore if rim.depth < bore[0].depth + 2 * self.slack]
-        if end and end[0].depth < mouth.wall - 2 * self.slack:
+        if end and end[0].depth < mouth.wall - min(2 * self.slack, TELLING * mouth.wall):
             sizes["depth"] = end[0].depth
         return replace(mouth, rims=used + end, sizes=sizes, has_an_end=bool(end))
 
@@ -295,10 +303,13 @@ class _RimReader:
                 comes_out = self.sees_through and (1 - share) * deepest < self.slack
                 shows = self.arcs[arc].hidden or comes_out or norms(top).max() < radius + self.slack
                 if shows and own < radius + self.slack:
-                    return Rim(arc, float(share * deepest), radius if own > radius - self.slack else own)
+                    return Rim(
+                        arc, float(share * deepest), radius if own > radius - min(self.slack, TELLING * radius) else own
+                    )
         return None
 
 
-def _overlap(first: Bore, second: Bore) -> bool:
-    reach = first.rims[0].radius + second.rims[0].radius
-    return first.face == second.face and bool(norms(first.frame.origin - second.frame.origin) < reach)
+def _overlaps(bore: Bore, others: Floats) -> bool:
+    """Returns whether its mouth meets one of some others, each a row of its face, its radius and its centre."""
+    is_near = norms(others[:, 2:] - bore.frame.origin) < others[:, 1] + bore.rims[0].radius
+    return bool((is_near & (others[:, 0] == bore.face)).any())

@@ -5,12 +5,11 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from sketchapp.geometry.design import Design, Item, Size
-from sketchapp.geometry.drawn import Drawn
+from sketchapp.geometry.drawn import Drawn, DrawnSize
 from sketchapp.geometry.features import Feature, Hole, Hollow
 from sketchapp.geometry.solid import Solid
 
 GUESSES = ("countersink", "depth", "diameter")
-SAME = 1e-6  # mm
 
 
 def with_drawn_holes(design: Design, placed: Solid) -> Design:
@@ -21,16 +20,23 @@ def with_drawn_holes(design: Design, placed: Solid) -> Design:
     steps = {step.name: step for step in placed.drawn if step.mouth}
     if not steps and not any(hole.drawn for hole in design.of_kind(Hole)):
         return design
+    typed = {(size.of, size.name): size.value for size in design.of_kind(Size)}
+    alike = {
+        size: typed[key]
+        for name, step in steps.items()
+        for size in step.measures
+        if (key := (name, size.name)) in typed
+    }
     holes = {}
     for name, step in steps.items():
         with suppress(ValueError):  # it is under a thousandth of a millimetre
-            holes[name] = _hole(step, design, placed)
+            holes[name] = _hole(step, typed, alike)
     items: list[Item] = []
     for item in design.items:
         if isinstance(item, Hole) and item.name in holes:
             items.append(_refreshed(item, holes.pop(item.name)))
         elif not (isinstance(item, Hole) and item.drawn):
-            holes.pop(getattr(item, "name", "") if isinstance(item, Feature) else "", None)
+            holes.pop(item.name if isinstance(item, Feature) else "", None)
             items.append(item)
     needing = [k for k, item in enumerate(items) if isinstance(item, Feature) and item.needs & holes.keys()]
     after = [k + 1 for k, item in enumerate(items) if isinstance(item, Hollow) or getattr(item, "drawn", False)]
@@ -48,17 +54,13 @@ def with_typed_diameters(design: Design, before: Design) -> Design:
     return design
 
 
-def _hole(step: Drawn, design: Design, placed: Solid) -> Hole:
+def _hole(step: Drawn, typed: dict[tuple[str, str], float], alike: dict[DrawnSize, float]) -> Hole:
     """Returns the feature. A size that is not typed follows that of a hole which was drawn alike, if that is."""
-    typed = {(size.of, size.name): size.value for size in design.of_kind(Size)}
-    sizes = {}
-    for size in step.measures:
-        alike = (other.name for other in placed.drawn if size in other.measures and (other.name, size.name) in typed)
-        sizes[size.name] = typed.get((step.name, size.name)) or typed.get((next(alike, ""), size.name), size.value)
+    sizes = {size.name: typed.get((step.name, size.name)) or alike.get(size, size.value) for size in step.measures}
     guessed = tuple(name for name in GUESSES if name in sizes and (step.name, name) not in typed)
     head = (sizes["counterbore"], sizes["counterbore depth"]) if "counterbore" in sizes else None
-    sized = {name: sizes.get(name) for name in ("depth", "countersink")} | {"counterbore": head}
-    return Hole(step.mouth, sizes["diameter"], around=step.around, drawn=True, name=step.name, guessed=guessed, **sized)  # type: ignore[arg-type]
+    plain = Hole(step.mouth, sizes["diameter"], sizes.get("depth"), around=step.around, name=step.name, guessed=guessed)
+    return replace(plain, countersink=sizes.get("countersink"), counterbore=head, drawn=True)
 
 
 def _refreshed(kept: Hole, drawn: Hole) -> Hole:

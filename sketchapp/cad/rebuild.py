@@ -88,9 +88,9 @@ def _remembered(key: bytes, build: Build) -> Build:
 def _first(solid: Solid) -> Build:
     if solid.curved:
         drawn = DrawnBody(Solid(solid.vertices, solid.edges, solid.faces, curved=solid.curved))
-        body = named_shape_of(solid.curved)
         along = FaceFrame(np.zeros(3), np.eye(3))
-        return _with_bodies(Build((), Datums(drawn)), (body,), along)
+        with kernel.refusing():
+            return _with_bodies(Build((), Datums(drawn)), (named_shape_of(solid.curved),), along)
     if kernel.warp(solid) > FLAT * diagonal(solid.vertices[solid.edges.ravel()]):
         raise ValueError("the solid's faces are not quite flat: solve it by the exact method")
     shape, faces = kernel.polyhedron(solid)

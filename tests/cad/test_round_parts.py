@@ -18,6 +18,7 @@ from sketchapp import (
     Distance,
     Document,
     Fillet,
+    Hints,
     Hole,
     Hollow,
     Length,
@@ -248,3 +249,10 @@ def test_the_sheet_states_what_is_round():
     sheet = sheet_of(Part.of(replace(made("bracket"), scale=1.0)), "")
     texts = {mark.text for mark in sheet.marks if isinstance(mark, Text)}
     assert {"R20", "Ø16 through", "Ø6 through", "Ø12 countersink", "60", "8", "15", "Section A–A"} <= texts
+
+
+def test_a_rough_hand_still_tells_a_blind_hole_from_a_through_one_and_a_wide_one_from_a_narrow():
+    far_rims = circle((20, 25, 5), 4, hidden=True), circle((60, 25, 0.5), 3, hidden=True)
+    document = with_arcs(PLATE, TWO_HOLES[0], circle((60, 25, 10), 3), *far_rims).adding(Length((0, 1), 80))
+    holes = replace(document, hints=Hints(least_error=2.0)).solve().design.features
+    assert [hole.label("mm") for hole in holes] == ["Ø8 mm, 5 mm deep", "Ø6 mm"]
