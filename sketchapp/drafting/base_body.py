@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import compress
 
 import numpy as np
 import shapely
@@ -15,7 +16,7 @@ from sketchapp.document.inference import Direction
 from sketchapp.document.trimming import meetings
 from sketchapp.drafting.planes import CirclePlane
 from sketchapp.faces.lacks import splits
-from sketchapp.geometry.arrays import Face, Floats, diagonal, unit
+from sketchapp.geometry.arrays import Face, Floats, area_vectors, diagonal, norms, unit
 from sketchapp.geometry.problem import Status
 from sketchapp.geometry.segments import distances_to
 from sketchapp.geometry.solid import Origin, Solid, area_vector
@@ -68,23 +69,37 @@ class BaseBody:
         return [line for line in document.lines if line not in self.document.lines and not on_an_edge(line)]
 
     def lone_circles(self, document: Document) -> dict[int, Floats]:
-        """By id, the whole ellipses on its faces that nothing meets: each with the way out of its face."""
+        """By id, the whole ellipses on its faces that nothing meets: each with the step that takes it right through."""
         drawing, reach = document.drawing(), edits.touching(document)
-        found: dict[int, Floats] = {}
-        lines = drawing.vertices[drawing.edges[~drawing.hidden]]
-        ends = np.vstack(
-            [drawing.vertices[drawing.edges.ravel()], *(arc.ends for arc in drawing.arcs if not arc.closed)]
-        )
-        for key, arc in list(document.arcs.items())[-MOST_CIRCLES:]:
-            if (
-                arc.closed
-                and not arc.hidden
-                and not (arc.nearest(ends)[1] < reach).any()
-                and not len(meetings(arc, lines, reach))
-            ):
-                plane = self.plane_at(arc.centre + BESIDE * arc.principal[0])
-                found |= {key: plane.normal} if plane else {}
-        return found
+        lines = drawing.vertices[drawing.edges]
+        ends = np.vstack([lines.reshape(-1, 2), *(arc.ends for arc in drawing.arcs if not arc.closed)])
+        lone = {
+            key: self._through(arc.centre + BESIDE * arc.principal[0])
+            for key, arc in list(document.arcs.items())[-MOST_CIRCLES:]
+            if arc.closed and not arc.hidden and not (arc.nearest(ends)[1] < reach).any()
+            if not len(meetings(arc, lines[~drawing.hidden], reach))
+        }
+        return {key: step for key, step in lone.items() if step is not None}
+
+    def _through(self, point: Floats) -> Floats | None:
+        """The step on the page from a point of a face, straight in, to where that comes out of the solid."""
+        if (face := self._face_at(point)) is None:
+            return None
+        solid, inwards = self.solid, -unit(area_vector(self.solid.vertices, face))
+        start, normals = solid.camera.lift(np.array([[*point, self._nearness(point, face)]])), self._normals
+        exits = np.flatnonzero(normals @ inwards > 1e-6 * norms(normals))
+        corners = solid.vertices[[solid.faces[index][0][0] for index in exits]]
+        depths = np.vecdot(corners - start, normals[exits]) / (normals[exits] @ inwards)
+        flat = (solid.vertices - start) @ np.linalg.svd([inwards])[2][1:].T
+        for depth, index in sorted(zip(depths[depths > 0].tolist(), exits[depths > 0].tolist(), strict=True)):
+            outline, *holes = (flat[loop] for loop in solid.faces[index])
+            if shapely.intersects_xy(shapely.Polygon(outline, holes), 0, 0):
+                return solid.camera.project(start + depth * inwards)[0, :2] - point
+        return None
+
+    @cached_property
+    def _normals(self) -> Floats:
+        return area_vectors(self.solid.vertices, self.solid.faces)
 
     @cached_property
     def seen(self) -> Floats:
@@ -144,6 +159,6 @@ class BaseBody:
     @cached_property
     def _fronts(self) -> tuple[list[Face], NDArray[np.object_]]:
         """The faces that are turned to the viewer, and what each covers of the page."""
-        faces = [face for face in self.solid.faces if area_vector(self.seen, face)[2] > 0]
+        faces = list(compress(self.solid.faces, area_vectors(self.seen, self.solid.faces)[:, 2] > 0))
         regions = [shapely.Polygon(self.drawn[face[0]], [self.drawn[hole] for hole in face[1:]]) for face in faces]
         return faces, np.array(regions, object)

@@ -20,11 +20,11 @@ ARC_SLACK = 1e-4  # of an outline's length: more than its rings stray from its a
 def with_curved_prism(document: Document, outline: FlatOutline, offset: Floats, *, as_drawn: bool = False) -> Document:
     """A circle is tipped back, as it must be for a cylinder's side to show, unless it is to stay as drawn.
 
-    On a face, it becomes a boss or a blind hole.
+    On a face, it becomes a boss or a hole.
     """
     rings = outline.rings
-    if outline.outwards is not None:
-        return _on_face(document, outline, offset, rises=bool(offset @ outline.outwards >= 0))
+    if outline.through is not None:
+        return _on_face(document, outline, offset, rises=bool(offset @ outline.through < 0))
     if is_regular(rings[0]) and not as_drawn:
         tipping, centre = np.eye(2) - (1 - TIPPED) * np.outer(unit(offset), unit(offset)), rings[0].mean(axis=0)
         rings = [(ring - centre) @ tipping + centre for ring in rings]

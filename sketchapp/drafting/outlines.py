@@ -26,7 +26,9 @@ class FlatOutline:
     rings: list[Floats]  # (n, 2) on the page: the outer one, then any holes
     lines: list[int]  # the ids of the lines that were drawn for it
     arcs: list[int]  # likewise; the rings follow them by short chords
-    outwards: Floats | None = None  # if it is a circle on a solid's face: the way out of that face, on the page
+    through: Floats | None = (
+        None  # if it is a circle on a solid's face: the step on the page that takes it right through
+    )
 
     @cached_property
     def steadied(self) -> list[Floats]:
@@ -82,9 +84,9 @@ class Outlines:
         own = shapely.dwithin(shapely.centroid(self._lines), region.boundary, hair)
         rings = shapely.get_rings(region.simplify(hair))
         arcs = self._arc_ids[shapely.dwithin(shapely.get_point(self._arcs, 2), region.boundary, hair)].tolist()
-        outwards = self._on_faces.get(arcs[0]) if len(arcs) == len(rings) == 1 else None
+        through = self._on_faces.get(arcs[0]) if len(arcs) == len(rings) == 1 else None
         return FlatOutline(
-            [shapely.get_coordinates(ring)[:-1] for ring in rings], self._ids[own].tolist(), arcs, outwards
+            [shapely.get_coordinates(ring)[:-1] for ring in rings], self._ids[own].tolist(), arcs, through
         )
 
 

@@ -173,7 +173,7 @@ def test_a_ring_is_extruded_into_a_tube_with_its_silhouettes(sketch, user, rim, 
     assert solved().status == "exact"
 
 
-def test_a_circle_on_a_face_is_extruded_into_a_boss_that_hides_what_is_behind(sketch, user, solved):
+def test_circles_on_faces_are_extruded_into_a_boss_that_hides_what_is_behind_and_a_bore(sketch, user, solved):
     user.type("Shift+C")
     user.drag(BOTTOM, BOTTOM + 1.2 * RADIUS)
     user.type("Q")
@@ -188,6 +188,13 @@ def test_a_circle_on_a_face_is_extruded_into_a_boss_that_hides_what_is_behind(sk
     assert sorted(behind.ends[:, 0]) == approx([200, 320])
     assert solved().status == "exact"
     assert solved().volume / disc.volume == approx(1 + 220 / 70 / 4, rel=1e-3)
+    user.type("Shift+G")
+    user.drag(TOP, TOP + 0.3 * RADIUS)
+    solved()
+    user.type("Q")
+    user.drag(TOP, BOTTOM + np.array([0, 150]))
+    assert solved().status == "exact"
+    assert solved().volume / disc.volume == approx(1 + 220 / 70 / 4 - 290 / 70 / 16, rel=1e-3)
 
 
 def test_equal_radii_are_listed_and_can_be_vetoed(sketch, example, solved):

@@ -9,6 +9,7 @@ from sketchapp.document.transform import excerpt
 from sketchapp.drafting import extrude
 from sketchapp.drafting.curved_prism import with_curved_prism
 from sketchapp.drafting.outlines import FlatOutline
+from sketchapp.geometry.arrays import unit
 from sketchapp.geometry.segments import around
 from sketchapp.gui.canvas import strokes
 from sketchapp.gui.canvas.aim import REACH, Aim
@@ -57,8 +58,12 @@ class Raising(State):
     def move(self, pointer: Pointer) -> State:
         self._offset = np.array(self._aim.follow(pointer).point) - self._grip
         outline, self._free = self._outline, pointer.free
-        if (way := outline.outwards) is not None and way.any() and not pointer.free:
-            self._offset = way * (self._offset @ way)
+        if (through := outline.through) is not None:
+            length = float(np.linalg.norm(through))
+            depth = float(self._offset @ unit(through))
+            is_through = depth > length - REACH / self.page.viewport.scale
+            self._offset = through if is_through else depth * unit(through)
+            self._words = "Through" if is_through else "Blind hole" if depth > 0 else "Boss"
         self._rings = outline.rings if pointer.free or outline.arcs else extrude.prism_end(outline, self._offset)
         return self
 
@@ -85,13 +90,11 @@ class Raising(State):
             for dashed in (True, False):
                 style = strokes.pen(theme().accent, 1.4 if dashed else 2, dashed=dashed)
                 strokes.draw_lines(painter, self.page.viewport.to_pixels(lines[hidden == dashed]), style)
-            if self._outline.outwards is None:
+            if self._outline.through is None:
                 self._aim.paint(painter)
             else:
-                words = "Boss" if self._offset @ self._outline.outwards >= 0 else "Blind hole"
-                strokes.draw_tag(
-                    painter, self.page.viewport.to_pixels(self._grip + self._offset), words, theme().accent
-                )
+                pixel = self.page.viewport.to_pixels(self._grip + self._offset)
+                strokes.draw_tag(painter, pixel, self._words, theme().accent)
 
 
 def _draw_outline(painter: QPainter, page: ScreenPage, outline: FlatOutline, colour: str) -> None:
