@@ -38,11 +38,11 @@ class Conditions:
         return Conditions(*map(np.concatenate, columns))
 
     def renumbered(self, places: Ints) -> Conditions:
-        """Of the same points, once each has moved to its given place."""
+        """The same conditions, once each point has moved to its given place."""
         return Conditions(self.kinds, places.take(self.corners), self.factors, self.targets)
 
     def at(self, points: Floats) -> Equations:
-        """Linearised about (n, 3) points, whose coordinates are the unknowns."""
+        """The conditions linearised about (n, 3) points, whose coordinates are the unknowns."""
         count = len(self)
         equations = Equations(np.empty((count, 12), np.int64), np.zeros((count, 12)), np.empty(count))
         _linearise(points, self.kinds, self.corners, self.factors, self.targets, *vars(equations).values())
@@ -57,7 +57,7 @@ def linear(corners: ArrayLike, factors: ArrayLike, targets: ArrayLike = 0.0) -> 
 
 
 def square_to(lines: Ints, directions: ArrayLike, targets: ArrayLike = 0.0) -> Conditions:
-    """Each (r, 2) line advances by its target, usually nothing, along a fixed unit direction."""
+    """Conditions that each (r, 2) line advances by its target, usually nothing, along a fixed unit direction."""
     rows = _blank(LINEAR, lines, targets)
     rows.factors[:, 0], rows.factors[:, 1] = np.negative(directions), directions
     return rows

@@ -32,7 +32,7 @@ def each_with_first(lines: Ints) -> Ints:
 
 
 def regular_polygons(loops: Ints) -> Conditions:
-    """Of (f, k) loops: each side is as long as the next, and so is each shortest diagonal."""
+    """Conditions on (f, k) loops: each side is as long as the next, and so is each shortest diagonal."""
     size = loops.shape[1]
     spans = [(k, k + 1, k + 1, k + 2) for k in range(size - 1)]
     spans += [(k, k + 2, k + 1, k + 3) for k in range(size - 1 if size > 4 else size - 3)]

@@ -82,7 +82,7 @@ def corner_errors(drawing: Drawing, noise: float | Floats) -> Floats:
 
 @lru_cache(maxsize=4)
 def _sizes(drawing: Drawing) -> tuple[float, Floats]:
-    """Of the whole drawing, and of the detail at each corner: its shortest line."""
+    """The drawing's diagonal, and the size of the detail at each corner, which is its shortest line."""
     size = diagonal(drawing.vertices[drawing.edges.ravel()])
     shortest = np.full(len(drawing.vertices), size)
     np.minimum.at(shortest, drawing.edges.ravel(), np.repeat(line_lengths(drawing), 2))

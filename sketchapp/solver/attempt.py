@@ -56,7 +56,7 @@ class Attempt:
         return lacks or tuple(map(self._named, unclosed_lines(self.sketch.drawing, self.pieces)))
 
     def readings(self, effort: Effort) -> list[Reading]:
-        """Of the closed pieces or, if there are none, of whatever is there."""
+        """The readings of the closed pieces or, if there are none, of whatever is there, best first."""
         if closed := [piece for piece in self.pieces if piece.closed]:
             return read_pieces(self.sketch, closed, effort)
         return read_unfinished(self.sketch, self._unfinished(self.pieces), effort)
@@ -136,7 +136,7 @@ class Attempt:
         return np.where(is_solved[:, None], seen, np.column_stack([self.sketch.page, depth]))
 
     def _all_vertices(self, seen: Floats) -> Floats:
-        """In the caller's order and units. Strays lie on the page, and a vertex that splits a line lies on it."""
+        """Every vertex, in the caller's order and units. Strays lie on the page, and one that splits a line on it."""
         page = self.skeleton.drawing.vertices
         points = np.column_stack([page, np.zeros(len(page))])
         points[self.sketch.names], added = np.split(

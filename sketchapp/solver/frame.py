@@ -15,7 +15,7 @@ from sketchapp.solver.search.multistart import QUICK
 
 
 class FrameAttempt(Attempt):
-    """It looks for no faces, so it has only those that the user requires."""
+    """An attempt that looks for no faces, and so has only those that the user requires."""
 
     @cached_property
     def pieces(self) -> list[Piece]:
@@ -27,6 +27,6 @@ class FrameAttempt(Attempt):
 
 
 def read_frame(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> Solid:
-    """Of a tidied drawing."""
+    """The bars of a tidied drawing, lifted into space."""
     attempt = FrameAttempt(Hypothesis(Skeleton.of(drawing)), hints, checkpoint)
     return attempt.solid(attempt.readings(QUICK)[0])

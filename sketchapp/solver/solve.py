@@ -103,7 +103,7 @@ def _is_faithful(drawing: Drawing, solid: Solid) -> bool:
 
 
 def _obeys(hints: Hints, solid: Solid) -> bool:
-    """Facts about vertices that the solid does not use as corners are passed over."""
+    """Whether the required facts hold. Those about vertices that are not corners of the solid are passed over."""
     corners, points = set(solid.edges.ravel().tolist()), solid.vertices / diagonal(solid.vertices[solid.edges.ravel()])
     loops = {frozenset(loop) for face in solid.faces for loop in face}
     for fact in hints.required:
@@ -126,7 +126,7 @@ def _obeys(hints: Hints, solid: Solid) -> bool:
 
 
 def _keeps_order(hints: Hints, solid: Solid) -> bool:
-    """Those with a value only pick among readings, and may be outgrown by edits."""
+    """Whether each corner is nearer as required. Facts with a value only pick a reading, and may be outgrown."""
     nearness = solid.camera.project(solid.vertices)[:, 2]
     pairs = (fact.parts[0] for fact in hints.required if fact.kind == Kind.NEARER and not fact.value)
     return all(nearness[a] >= nearness[b] for a, b in pairs if max(a, b) < len(nearness))

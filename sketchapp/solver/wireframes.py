@@ -30,7 +30,7 @@ REGULAR_PER_CORNER, FLAWLESS_PER_CORNER = 2.5, 3.3  # nats
 
 
 def surplus(corners: float, resolution: float) -> float:
-    """Each corner has two coordinates to earn evidence with, so graphs are compared with that taken off."""
+    """The evidence that so many corners earn merely by having coordinates, which is taken off to compare graphs."""
     return float(corners * 2 * np.log(priors.CORNER_ROOM / resolution))
 
 
@@ -62,14 +62,14 @@ class AllEdges:
         return regular and telling and is_see_through(self.attempt.skeleton)
 
     def choices(self) -> Iterator[Solid]:
-        """Each reading, with the hints that select it. Without dashes, the best's Necker reversal comes last."""
+        """Each reading's solid, with the hints that select it."""
         attempt, sketch = self.attempt, self.attempt.sketch
         for reading in [] if attempt.lacks else self.readings:
             rivals = [other for other in self.readings if other is not reading]
             yield replace(attempt.solid(reading), choice=attempt.in_callers_terms(choosing(sketch, reading, rivals)))
 
     def reversal(self, rank: int) -> Solid | None:
-        """Without dashes, a reading's Necker reversal is always a reading too."""
+        """A reading's Necker reversal; None if dashes, pins or perspective say which side is near."""
         attempt, shape = self.attempt, self.readings[rank].shape
         if (
             attempt.sketch.has_dashes
@@ -83,7 +83,7 @@ class AllEdges:
 
 
 def best_wireframe(drawing: Drawing, as_drawn: Attempt, hints: Hints, effort: Effort) -> AllEdges | None:
-    """None if no way of joining the lines closes them."""
+    """The likeliest reading of the drawing as every edge of a solid; None if no way of joining its lines closes."""
 
     def solved(hypotheses: Iterable[Hypothesis]) -> list[AllEdges]:
         attempts = (Attempt(hypothesis, hints, as_drawn.checkpoint) for hypothesis in hypotheses)

@@ -153,7 +153,7 @@ def _believe(
 
 @kernel_part
 def _inverse_row(matrix: Floats, row: int) -> Vector:
-    """Of the inverse of its first three columns, by cofactors."""
+    """One row of the inverse of the matrix's first three columns, by cofactors."""
     i, j = (row + 1) % 3, (row + 2) % 3
     normal = cross((matrix[0, i], matrix[1, i], matrix[2, i]), (matrix[0, j], matrix[1, j], matrix[2, j]))
     return mix(1 / inner(normal, (matrix[0, row], matrix[1, row], matrix[2, row])), normal, 0.0, normal)

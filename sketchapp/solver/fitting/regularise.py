@@ -26,7 +26,10 @@ EXACT, EXACT_ENOUGH = 1e-11, 1e-9
 
 
 def regularise(sketch: NormalisedDrawing, shape: Shape, scope: Scope = Scope.ALL, rough: bool = False) -> Shape:
-    """Its evidence is -inf if not even its faces could be made flat."""
+    """The shape after one pass of Bayesian model selection and constrained least squares.
+
+    Its evidence is -inf if not even its faces could be made flat.
+    """
     body = shape.body
     symmetries = [*likely_symmetries(body, shape.state), *shape.partial_mirrors] if scope >= Scope.FORM else []
     candidates = Proposals(sketch, shape, symmetries).within(scope)
@@ -87,7 +90,7 @@ def _noise_after(sketch: NormalisedDrawing, noise: float, misfit: float, tests: 
 
 
 def _fit(sketch: NormalisedDrawing, shape: Shape, state: Floats, conditions: Conditions) -> Fit:
-    """Only the body's own corners are moved."""
+    """The Gauss-Newton fit to the page under the conditions. Only the body's own corners and the camera move."""
     vertices = shape.body.vertices
     page, measured = sketch.page[vertices], sketch.measurements(vertices, shape.body.edges, shape.noise)
     rows, places = camera_model.rows_of(state, vertices)

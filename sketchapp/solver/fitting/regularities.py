@@ -30,7 +30,7 @@ USUALLY_ALONG = 0.3  # the share of its edges that follow an axis, in a solid th
 
 
 class Scope(IntEnum):
-    """Each takes in the one before."""
+    """Which kinds of regularity are proposed. Each scope takes in the one before."""
 
     GIVEN = 0  # flat faces, what the user requires, and which way is up
     AXES = 1
@@ -155,7 +155,7 @@ class Proposals:
             yield Candidates.of(rows, self.drawn.mean(), priors.REGULAR, len(rows))
 
     def _parallels(self) -> Candidates:
-        """Each line with the longest one that it is most nearly parallel to."""
+        """Candidates that pair each line with the longest one that it is most nearly parallel to."""
         lines = np.flatnonzero((self.alignment < 0.9999) | bool(self.sketch.hints.vetoed))[:2000]
         closeness = np.abs(self.directions[lines] @ self.directions[lines].T) * (lines < lines[:, None])
         closest = closeness.max(axis=1, initial=0)
@@ -165,7 +165,7 @@ class Proposals:
         return Candidates.of(rows, 2.5 * self.drawn[lines[later]].repeat(2), priors.PARALLEL, 2)
 
     def _tapers(self) -> Iterator[Candidates]:
-        """Each edge that leaves a face shares a plane with the next already, and so must with the next but one."""
+        """Candidates that the edges leaving a face meet in a point, as each shares a plane with the next but one."""
         body = self.body
         if body.closed and self.alignment.min() < NEARLY_ALONG:
             ways, other = self._leaving_ways, body.following[body.following]
@@ -178,7 +178,7 @@ class Proposals:
                 yield Candidates.of(conditions.on_planes(lines), self._local_scales[lines[:, 3]], priors.TAPER)
 
     def _even_drafts(self) -> Iterator[Candidates]:
-        """For each face that is square to an axis, and that most edges leave aslant."""
+        """Candidates for an even draft round each face that is square to an axis, and that most edges leave aslant."""
         body, normals = self.body, self.body.facets(self.state).normals
         corners = np.column_stack([body.corners[:, [1, 0, 3]], body.leaving[body.following, 1]])
         aslant = np.abs(self._leaving_ways).max(axis=1) < 1 - 1e-7
@@ -192,7 +192,7 @@ class Proposals:
                 )
 
     def _right_prisms(self) -> Iterator[Candidates]:
-        """For those that the axes say nothing of, such as a pocket in a slanted face."""
+        """Candidates that parallel edges are square to the face that they leave, where no axis says so."""
         body = self.body
         if body.closed:
             ways = self._leaving_ways
@@ -208,7 +208,7 @@ class Proposals:
         return unit(line_vectors(self.state, self.body.leaving))
 
     def _shared_planes(self) -> Candidates:
-        """Faces that are square to an axis, each with the next along it."""
+        """Candidates that a face which is square to an axis shares its plane with the next along that axis."""
         facets = self.body.facets(self.state)
         faces, axes = np.nonzero(np.abs(facets.normals) > CLOSELY_ALONG)
         corners = self.body.origins[facets.starts[faces]]
@@ -232,7 +232,7 @@ class Proposals:
                 yield Candidates.of(rows, 0.6, priors.COINCIDENCE, len(rows))
 
     def _equal_lengths(self) -> Candidates:
-        """Each line with the next longer."""
+        """Candidates that each line is as long as the next longer."""
         order = np.argsort(self.lengths, kind="stable")
         distinct = 1 + (np.diff(self.lengths[order]) > 0.004).sum()
         rows = conditions.equal_lengths(np.hstack([self.edges[order[:-1]], self.edges[order[1:]]]))
@@ -248,7 +248,7 @@ class Proposals:
 
 
 def along_axes(lines: Ints, axes: Ints) -> Conditions:
-    """Two rows for each line: it is square to both of the other axes."""
+    """Conditions that each line follows its axis: two rows, which make it square to the other two."""
     return conditions.square_to(lines.repeat(2, axis=0), OTHER_AXES[axes].reshape(-1, 3))
 
 

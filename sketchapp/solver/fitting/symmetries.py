@@ -63,7 +63,7 @@ class Symmetry:
 
 
 def likely_symmetries(body: Body, corners: Floats) -> list[Symmetry]:
-    """Of the whole body, then of each piece."""
+    """The symmetries that the corners nearly have: the whole body's, then each piece's."""
     whole = _mirrors_by_position(body, corners) if len(body.pieces) > 1 else []
     # What symmetry would say of a part that is a box, its edges say already.
     pieces = [piece for piece in body.closed_pieces if len(body.pieces) < 2 or not _is_box(piece, corners)]

@@ -117,7 +117,7 @@ def _graphs(
 
 
 def _pairings(ends: list[tuple[int, int]], reached: int) -> Iterator[list[tuple[tuple[int, int], tuple[int, int]]]]:
-    """Those whose edges leave no gap along the run, and have some length."""
+    """The ways to pair the ends into edges that have some length, and leave no gap along the run."""
     if not ends:
         yield []
     elif ends[0][0] <= reached:

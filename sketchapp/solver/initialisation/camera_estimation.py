@@ -30,7 +30,7 @@ class Bundles:
     extents: Floats  # (b,) the longest line
 
     def merit(self, triples: Ints) -> Floats:
-        """Of (t, 3) bundles as the solid's axes."""
+        """How well each of (t, 3) bundles would do as the solid's axes."""
         pairs = self.meetings[triples, np.roll(triples, 1, axis=1)]
         upright = (np.abs(turn(UP, self.headings)) < SQUARE + 2 * self.errors)[triples].any(axis=1)
         return (self.support[triples].sum(axis=1) + 0.5 * pairs.sum(axis=1) + 2) * np.where(upright, 1.5, 1)
@@ -90,7 +90,7 @@ def orthographic_views(bundles: Bundles) -> list[CameraGuess]:
 
 
 def oblique_views(bundles: Bundles, depth_scale: float | None, insist: bool) -> list[CameraGuess]:
-    """Two axes are square on the page, and the third recedes up it. Either may be one that no line follows."""
+    """Oblique cameras: two axes are square on the page and the third recedes. One may be an axis with no lines."""
     headings, errors, count = bundles.headings, bundles.errors, len(bundles.headings)
     skew = np.abs(turn(headings[:, None], headings + UP))
     square = np.triu(skew < (0.3 if insist else 0.02) + 3 * np.hypot(errors[:, None], errors))

@@ -85,7 +85,7 @@ def depth_along_axes(
 def mirrored(
     sketch: NormalisedDrawing, vertices: Ints, mirrors: Ints, settings: Floats, rough: Floats
 ) -> list[Equations]:
-    """For each mirror that is square to an axis: pairs lie along it, and their middles level across it.
+    """Equations for each mirror that is square to an axis: pairs lie along it, and their middles level across it.
 
     In perspective these are not quite linear, so they are taken about a `rough` nearness.
     """

@@ -53,7 +53,7 @@ def other_frames(shape: Shape, error: float, most: int) -> Iterator[Shape]:
 
 
 def _unsheared(seen: Floats, body: Body) -> Floats:
-    """With no plane left in its depth, and as deep as it is wide, so that a thin shape's directions stand apart."""
+    """The points with no tilt left in their depth, as deep as they are wide, so that directions stand apart."""
     page = np.column_stack([seen[:, :2], np.ones(len(seen))])
     relief = seen[:, 2] - page @ np.linalg.lstsq(page[body.vertices], seen[body.vertices, 2])[0]
     width = np.linalg.svdvals(seen[body.vertices, :2] - seen[body.vertices, :2].mean(axis=0))[1]
@@ -68,7 +68,7 @@ def _affine_mirrors(body: Body, points: Floats, slack: float) -> Ints:
 
 
 def _directions(body: Body, seen: Floats, mirrors: Ints, slack: float) -> tuple[Floats, Floats]:
-    """Those that might be upright, and those that might be level."""
+    """The directions that might be upright, and those that might be level."""
     points, lines, facets = seen[body.vertices], line_vectors(seen, body.edges), body.facets(seen)
     lines = lines[np.argsort(-norms(lines), kind="stable")]
     faces = _distinct(facets.normals[np.argsort(-facets.areas, kind="stable")], MOST_FACES)

@@ -20,7 +20,10 @@ class Automorphisms:
 
 
 def find_automorphisms(origins: Ints, following: Ints, twins: Ints) -> Automorphisms:
-    """Each argument has one entry for each side of each face: its first vertex, the next side, the opposite side."""
+    """The automorphisms of a combinatorial map, by propagating each image of one side (Weinberg's method).
+
+    Each argument has one entry for each side of each face: its first vertex, the next side, the opposite side.
+    """
     images, traits = np.empty((MOST, origins.max() + 1), np.int64), np.empty((MOST, 2), np.int64)
     # Walking backwards, a side begins where it used to end.
     walks = np.array([[following, origins], [np.argsort(following), origins[following]]])

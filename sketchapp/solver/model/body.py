@@ -79,7 +79,7 @@ class Body:
 
     @cached_property
     def automorphisms(self) -> Automorphisms:
-        """Of one closed piece."""
+        """The ways in which one closed piece maps onto itself."""
         return find_automorphisms(np.searchsorted(self.vertices, self.origins), self.following, self.twins)
 
     @cached_property

@@ -64,7 +64,7 @@ def corners_of(state: Floats) -> Floats:
 
 
 def state_from(seen: Floats, settings: Floats) -> Floats:
-    """From (n, 3) page x, page y and nearness."""
+    """The state whose corners are seen at (n, 3) page x, page y and nearness."""
     state = np.zeros((len(seen) + CAMERA_ROWS, 3))
     corners_of(state)[:], settings_of(state)[:] = camera_from(settings).lift(seen) @ rotation(settings), settings
     return state
@@ -105,7 +105,7 @@ def name_of(family: CameraFamily, settings: Floats) -> str:
 
 
 def rotation(settings: Floats) -> Floats:
-    """From the solid's frame to the drawing's: its rows are right, up and near."""
+    """The rotation from the solid's frame to the drawing's: its rows are right, up and near."""
     return np.array(_rotation(*settings[: ROLL + 1].tolist()))
 
 

@@ -44,7 +44,7 @@ class NormalisedDrawing:
 
     @staticmethod
     def of(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> NormalisedDrawing:
-        """From a tidied drawing with at least one line."""
+        """The normalised form of a tidied drawing that has at least one line."""
         used, edges = np.unique(drawing.edges, return_inverse=True)
         points, edges = drawing.vertices[used], edges.reshape(-1, 2)
         origin, size = points.mean(axis=0), diagonal(points)
@@ -80,7 +80,7 @@ class NormalisedDrawing:
         return other
 
     def camera(self, settings: Floats, name: str) -> Camera:
-        """In the caller's units."""
+        """The camera with these settings, in the caller's units."""
         camera = camera_from(settings, name)
         if not camera.convergence:
             return camera
@@ -192,7 +192,7 @@ class NormalisedDrawing:
 
     @cached_property
     def _dashed_keys(self) -> Ints:
-        """Sorted, and ending in one that is past any line's."""
+        """The dashed lines' keys, sorted, and ending in one that is past any line's."""
         return np.append(np.sort(self.drawing.edges[self.drawing.hidden] @ self._radix), len(self.page) ** 2)
 
     @cached_property

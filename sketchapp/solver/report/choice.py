@@ -9,7 +9,7 @@ from sketchapp.solver.search.reading import Reading
 
 
 def choosing(sketch: NormalisedDrawing, reading: Reading, rivals: list[Reading]) -> Hints:
-    """Its joints, the faces that set it apart, and a few differences in depth across its largest piece."""
+    """Hints that select a reading: its joints, the faces that set it apart, and a few differences in depth."""
     body, seen = reading.shape.body, camera_model.seen_in(reading.shape.state)
     root = body.closed_pieces[0].vertices if body.closed else body.vertices
     # The extremes in x, y and depth settle how the piece is tilted and stretched.

@@ -43,7 +43,7 @@ def solve_or_suggest(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> 
 
 
 def _completed(start: Continuation, hints: Hints, checkpoint: Checkpoint) -> Continuation | None:
-    """Of the drafts that are one or two steps away, the first that gives an exact solid, or else any solid."""
+    """The first draft, one or two steps away, that gives an exact solid, or else any solid."""
     drafts = list(start.steps())
     for draft in drafts[:MOST_STEPS]:
         checkpoint()

@@ -18,13 +18,16 @@ SAME_CORNER = 1e-6
 
 
 def has_loose_blocks(reading: Reading) -> bool:
-    """Only a block that a coincidence holds in its place is spared part of a separate solid's price."""
+    """Whether no coincidence holds some block in place. One that is held is spared part of its price, which tells."""
     blocks = len(reading.shape.body.solids) - 1
     return blocks > 0 and reading.prior < (priors.AS_ONE - priors.SEPARATE) * blocks - priors.AS_ONE / 2
 
 
 def fused(reading: Reading) -> tuple[Shape, int]:
-    """With any new corners after its own, and how many separate solids are left. Unchanged if none of them meet."""
+    """The union of the reading's blocks, with new corners after its own, and how many separate solids are left.
+
+    The shape is the reading's own if none of them meet.
+    """
     shape = reading.shape
     body, count = shape.body, len(shape.body.solids)
     if reading.joints and has_loose_blocks(reading):

@@ -28,7 +28,7 @@ class Continuation:
     added: tuple[tuple[int, int], ...] = ()
 
     def steps(self) -> Iterator[Continuation]:
-        """Each with one more piece: the rest of a prism, the fourth side of a face, or its third and fourth."""
+        """The drafts with one more piece: the rest of a prism, the fourth side of a face, or its third and fourth."""
         for segments in (*self._prisms(), *self._joins(), *self._parallelograms()):
             if (draft := self._adding(segments)) and len(draft.added) > len(self.added):
                 yield draft
@@ -82,7 +82,7 @@ class Continuation:
                 yield lines
 
     def _adding(self, segments: Floats) -> Continuation | None:
-        """None if a line would cross another. What is drawn already is passed over."""
+        """The draft with more lines, passing over those already drawn; None if one would cross another."""
         points, edges, added = self.drawing.vertices, self.drawing.edges, list(self.added)
         for segment in segments[norms(segments[:, 1] - segments[:, 0]) > 1.5 * self.reach]:
             samples = np.linspace(segment[0], segment[1], 5)
@@ -109,7 +109,7 @@ class Continuation:
 
 
 def _usual_sweep(ring: Floats) -> Floats:
-    """For a lone outline: down if it lies level, back and to the left if it faces right, and otherwise to the right."""
+    """The way to sweep a lone outline: down if it lies level, back and left if it faces right, or else right."""
     runs = np.diff(around(ring), axis=1)[:, 0]
     depth, (across, up) = USUAL_DEPTH * np.ptp(ring, axis=0).min(), np.abs(unit(runs)).T
     if across.min() > PARALLEL and up.min() > PARALLEL:

@@ -24,7 +24,7 @@ VAGUE, VAGUE_FOR_HAND = 0.008, 3.0
 
 
 def judge(sketch: NormalisedDrawing, reading: Reading, whole: Shape, solids: int) -> tuple[Status, list[Problem]]:
-    """Of a reading of closed pieces, which fuse into `whole` and so many `solids`. By the sketch's indices."""
+    """The status and problems of a reading whose pieces fuse into `whole` and so many `solids`, by sketch index."""
     body = reading.shape.body
     if len(bent := bent_corners(sketch, reading)):
         lines = body.edges[np.isin(body.edges, bent).any(axis=1)]
@@ -113,7 +113,7 @@ def bent_corners(sketch: NormalisedDrawing, reading: Reading) -> Ints:
 
 
 def without_faces(solid: Solid, forbidden: Sequence[Sequence[int]]) -> Solid:
-    """Each is given by its outline. What is left of a whole solid is an open surface."""
+    """The solid without the faces that have these outlines. What is left of a whole solid is an open surface."""
     outlines = set(map(frozenset, forbidden))
     kept = [face for face in solid.faces if frozenset(face[0]) not in outlines]
     if len(kept) == len(solid.faces):

@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from sketchapp.geometry.arrays import Face, Flags, Floats, Ints
-from sketchapp.geometry.facts import Fact, Kind
+from sketchapp.geometry.arrays import Floats, Ints
+from sketchapp.geometry.facts import Kind
 from sketchapp.geometry.packed_faces import PackedFaces
 from sketchapp.solver import priors
 from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
@@ -26,7 +26,8 @@ from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.search.blocks import is_buried, is_surrounded, standings
 from sketchapp.solver.search.face_attachment import FaceAttachment
 from sketchapp.solver.search.joint_prices import centring, disobedience
-from sketchapp.solver.search.reading import dash_costs, pin_cost
+from sketchapp.solver.search.kit import Assembly, Kit
+from sketchapp.solver.search.reading import pin_cost
 
 MOST_CUTS = 3
 MOST_WAITING = 12  # pieces looked at for one with a good seat
@@ -37,43 +38,13 @@ MOST_OPENED = 3  # ways of closing some of the narrow gaps that one seat leaves
 MOST_TRIED = 40  # seats examined for one piece, for each assembly kept
 
 
-@dataclass(frozen=True, eq=False)
-class Assembly:
-    """Faces are numbered through all the pieces."""
-
-    nearness: Floats  # (n,)
-    turns: Ints  # (p,) for each piece, 1, or -1 if its faces are reversed, or 0 until it is placed
-    hosts: Ints  # (f,) for each face, itself, or the face that it is a hole in
-    dashes: Floats  # (m,) what each line's dashes cost
-    guess: float = 0.0  # nats that the full score will weigh better
-    prior: float = 0.0  # nats that it will take over
-    forced: bool = False  # whether a joint closed a gap that the drawing could show, as a thin floor would be
-
-    @property
-    def cost(self) -> float:
-        return self.guess + self.prior + float(self.dashes.sum())
-
-    @property
-    def key(self) -> bytes:
-        """The same for assemblies that have the same joints."""
-        return self.hosts.tobytes() + self.turns.tobytes()
-
-
-class Assembler:
+class Assembler(Kit):
     def __init__(
         self, sketch: NormalisedDrawing, root: Shape, others: list[Body], solve_alone: Callable[[Body], Floats]
     ) -> None:
-        """`root` is the largest piece, solved and facing outwards. `solve_alone` gives a separate solid's nearness."""
-        self.sketch, self.root, self.solve_alone = sketch, root, solve_alone
-        self.pieces = [root.body, *others]
-        faces = [face for piece in self.pieces for face in piece.faces]
-        self.all = Body(faces, np.vstack([piece.edges for piece in self.pieces]))
-        self.piece_of = np.repeat(np.arange(len(self.pieces)), [len(piece.faces) for piece in self.pieces])
-        self.line_piece = np.repeat(np.arange(len(self.pieces)), [len(piece.edges) for piece in self.pieces])
-        self.face_of = np.repeat(np.arange(len(faces)), np.diff(self.all.starts))
-        self.settings, self.seen = camera_model.settings_of(root.state), camera_model.seen_in(root.state)
-        for piece in others:
-            self.seen[piece.vertices, :2] = sketch.page[piece.vertices]
+        """`solve_alone` gives a separate solid's nearness."""
+        super().__init__(sketch, root, others)
+        self.solve_alone, faces = solve_alone, self.all.faces
         self.error = max(root.noise, 2e-4)
         self.slacks = 1.5 * self.error + 0.001, 5 * self.error + 0.003
         pairs = self.all.facets(self.seen).enclosures(2 * sketch.errors(self.error))
@@ -90,7 +61,7 @@ class Assembler:
         self._checks = 0
 
     def assemblies(self, width: int) -> list[Assembly]:
-        """Up to `width` of them, cheapest first."""
+        """Up to `width` assemblies of all the pieces, cheapest first, by beam search."""
         beam = self._firsts
         for _ in self.pieces[1:]:
             children: dict[bytes, Assembly] = {}
@@ -103,7 +74,7 @@ class Assembler:
         return beam
 
     def as_blocks(self) -> Assembly | None:
-        """Every piece as a block, with no joints. None if none is held in place, or a surrounded one is not."""
+        """The assembly of blocks with no joints. None if no block is held in place, or a surrounded one is not."""
         assembly = self._firsts[0]
         for piece in range(1, len(self.pieces)):
             before, assembly = assembly, self._apart(assembly, piece, self.seatings[piece].unseated)
@@ -120,33 +91,8 @@ class Assembler:
         firsts = map(self._redashed, self._with_coinciding_faces(first, 0, exact=True))
         return sorted(firsts, key=lambda each: each.cost)
 
-    def shape(self, assembly: Assembly) -> Shape:
-        """A rough one, ready to be regularised."""
-        faces: dict[int, Face] = {}
-        for face in np.argsort(assembly.hosts != np.arange(len(assembly.hosts)), kind="stable").tolist():
-            faces.setdefault(assembly.hosts[face], []).append(
-                self.all.loops[face][:: assembly.turns[self.piece_of[face]]]
-            )
-        body = Body(list(faces.values()), self.all.edges, tuple(piece.closed_pieces[0] for piece in self.pieces))
-        return Shape(
-            body, self.root.family, camera_model.state_from(self._points(assembly), self.settings), self.root.noise
-        )
-
-    def joints(self, assembly: Assembly) -> tuple[Fact, ...]:
-        """Each hole, as the mouth of a pocket or the foot of a boss."""
-        holes = np.flatnonzero(assembly.hosts != np.arange(len(assembly.hosts)))
-        facets = self.all.facets(self._points(assembly))
-        return tuple(self._joint(assembly, facets, hole) for hole in holes.tolist())
-
-    def _joint(self, assembly: Assembly, facets: PackedFaces, hole: int) -> Fact:
-        """`facets` are those of `all`."""
-        piece = self.piece_of[hole]
-        hollow = (facets.planes[:, 3] * facets.areas) @ (self.piece_of == piece) * assembly.turns[piece] < 0
-        loops = tuple(self.all.loops[hole]), tuple(self.all.loops[assembly.hosts[hole]])
-        return Fact(Kind.POCKET if hollow else Kind.BOSS, loops)
-
     def _children(self, parent: Assembly, width: int, bar: float) -> list[Assembly]:
-        """With one more piece: the largest that has a good seat or, failing that, the best of a bad lot."""
+        """The assemblies with one more piece: the largest that has a good seat or, failing that, any."""
         waiting, fallback = np.flatnonzero(parent.turns == 0).tolist(), []
         planes = self.all.facets(self._points(parent)).planes
         is_placed = parent.turns[self.piece_of[self.nested]] != 0
@@ -246,7 +192,7 @@ class Assembler:
         return [*found[:0:-1][:MOST_OPENED], found[0]]
 
     def _checked(self, parent: Assembly, child: Assembly, piece: int) -> Assembly | None:
-        """With the rest of its costs, unless it clearly cuts itself."""
+        """The child with the rest of its costs; None if it clearly cuts itself."""
         self._checks += 1
         facets = self._facets(child)
         lines = self._lines_near[piece][child.turns[self.line_piece[self._lines_near[piece]]] != 0]
@@ -283,14 +229,6 @@ class Assembler:
     def _pin_cost(self, assembly: Assembly) -> float:
         return pin_cost(self.sketch, assembly.nearness, self._placed(assembly)) if self.sketch.hints.pinned else 0.0
 
-    def _placed(self, assembly: Assembly) -> Ints:
-        return np.flatnonzero(self._is_placed(assembly))
-
-    def _is_placed(self, assembly: Assembly) -> Flags:
-        placed = np.zeros(len(self.seen), bool)
-        placed[self.all.edges[assembly.turns[self.line_piece] != 0]] = True
-        return placed
-
     def _nearness_alone(self, piece: int) -> Floats:
         """The nearness of a separate solid's vertices: along the root's axes if it follows them, or else by its own."""
         body, attachment = self.pieces[piece], self.seatings[piece]
@@ -301,7 +239,7 @@ class Assembler:
         return self._alone[piece]
 
     def _apart(self, parent: Assembly, piece: int, nearness: Floats) -> Assembly:
-        """With the piece as a solid of its own: through any corner that it shares with the rest, or else as a block."""
+        """The assembly with the piece as a solid of its own: through a corner that it shares, or else as a block."""
         body = self.pieces[piece]
         placed = self._placed(parent)
         points, shared = self._points(parent), self._is_placed(parent)[body.vertices]
@@ -319,7 +257,7 @@ class Assembler:
         return min(self._as_block(child, piece), key=lambda each: each.cost)
 
     def _as_block(self, assembly: Assembly, piece: int) -> Iterator[Assembly]:
-        """With the piece moved to each place where it is flush with the rest, and to one in front of them all."""
+        """The assemblies with the piece flush with the rest in each way, and one with it in front of them all."""
         vertices, placed = self.pieces[piece].vertices, self._placed(assembly)
         rest, slack = np.setdiff1d(placed, vertices), 3 * self.error + 0.001
         own = self.piece_of[np.unique(assembly.hosts[assembly.turns[self.piece_of] != 0])] == piece
@@ -355,26 +293,3 @@ class Assembler:
     def _is_surrounded(self, assembly: Assembly, piece: int) -> bool:
         own = self.pieces[piece].vertices
         return is_surrounded(self.seen[own, :2], self.seen[np.setdiff1d(self._placed(assembly), own), :2], self.error)
-
-    def _redashed(self, assembly: Assembly) -> Assembly:
-        lines = np.flatnonzero(assembly.turns[self.line_piece])
-        return replace(assembly, dashes=self._dashes(assembly, self._facets(assembly), lines))
-
-    def _points(self, assembly: Assembly) -> Floats:
-        points = self.seen.copy()
-        points[:, 2] = assembly.nearness
-        return points
-
-    def _facets(self, assembly: Assembly) -> PackedFaces:
-        """The placed faces, with their holes."""
-        turns, hosts = assembly.turns[self.piece_of[self.face_of]], assembly.hosts[self.face_of]
-        order = turns.nonzero()[0]
-        order = order[hosts[order].argsort(kind="stable")]
-        sides = np.where(turns[:, None] < 0, self.all.sides[:, ::-1], self.all.sides).take(order, axis=0)
-        counts = np.bincount(hosts[order])
-        return PackedFaces.packed(self._points(assembly), sides, np.append(0, counts[counts > 0].cumsum()))
-
-    def _dashes(self, assembly: Assembly, facets: PackedFaces, lines: Ints) -> Floats:
-        dashes = assembly.dashes.copy()
-        dashes[lines] = dash_costs(self.sketch, facets, self.all.edges[lines])
-        return dashes

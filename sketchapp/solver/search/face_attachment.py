@@ -35,7 +35,7 @@ class FaceAttachment:
         self.noise = max(sketch.noise, LEAST_NOISE)
 
     def on(self, faces: Ints, planes: Floats) -> Attachments:
-        """With each of its `faces` in the matching one of (j, 3) planes, where nearness = plane · (x, y, 1)."""
+        """The piece with each of `faces` in the matching one of (j, 3) planes, where nearness = plane · (x, y, 1)."""
         base, heights = planes @ self.page.T, self._heights[faces]
         matches = match_axes(self.sketch, self.piece.edges, self.settings)
         rises, tilts = (values[:, self.edges[:, 1]] - values[:, self.edges[:, 0]] for values in (heights, base))
@@ -101,7 +101,7 @@ class FaceAttachment:
         ).reshape(seen.shape)
 
     def _regularity(self, depths: Floats) -> Floats:
-        """A quick count of regularities. It only chooses what is worth selected properly."""
+        """A quick count of regularities, which only chooses what is worth weighing properly."""
         points, credits = self._lifted(depths), np.zeros(depths.shape[:-1])
         _count_regularities(points.reshape(-1, *points.shape[-2:]), self.corners, *self._as_drawn, credits.reshape(-1))
         return credits
@@ -118,7 +118,7 @@ class FaceAttachment:
 def _count_regularities(
     shapes: Floats, corners: Ints, drawn: Floats, give: Floats, following: Ints, credits: Floats
 ) -> None:
-    """For each (n, 3) shape: edges along or across an axis, right angles and equal neighbours, less for a deep one."""
+    """Credit each (n, 3) shape for edges on or across an axis, right angles and equal neighbours, less if deep."""
     for shape in range(len(shapes)):
         points, stretch = shapes[shape], 0.0
         for side in range(len(corners)):

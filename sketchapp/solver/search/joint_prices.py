@@ -19,7 +19,7 @@ def centring(corners: Floats, error: float, hole: tuple[int, ...], host: tuple[i
 
 
 def disobedience(joints: list[Fact], vertices: set[int], hints: Hints) -> float:
-    """For each of the user's hints about the piece with these vertices that its joints break."""
+    """The price of the user's hints, about the piece with these vertices, that its joints break."""
 
     def holds(fact: Fact) -> bool:
         named = list(map(set, fact.parts))

@@ -69,7 +69,7 @@ class Multistart:
         self.guesses: list[tuple[Shape, float]] = []
 
     def winners(self, polished: bool = True) -> list[Reading]:
-        """Distinct, best first."""
+        """The distinct best readings, best first."""
         if len(self.body.vertices) > LARGEST_WHOLE:
             self._try_few()
         else:
@@ -270,7 +270,7 @@ def _levelled(readings: list[Reading]) -> list[Reading]:
 
 
 def distinct(readings: list[Reading]) -> list[Reading]:
-    """Best first, without those that repeat a better one."""
+    """The readings, best first, without those that repeat a better one."""
     kept: dict[Reading, Floats] = {}
     for reading in sorted(readings, key=lambda reading: -reading.score):
         shape = reading.shape

@@ -15,9 +15,10 @@ from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
-from sketchapp.solver.search.assembly import Assembler, Assembly
+from sketchapp.solver.search.assembly import Assembler
 from sketchapp.solver.search.clearance import freed
 from sketchapp.solver.search.hands import by_either_hand
+from sketchapp.solver.search.kit import Assembly
 from sketchapp.solver.search.multistart import LEAST, QUICK, Effort, Multistart, distinct
 from sketchapp.solver.search.reading import Reading, appraise, facing_the_viewer
 
@@ -104,7 +105,7 @@ def _bodies(piece: Piece) -> dict[Body, float]:
 
 
 def _flattest(sketch: NormalisedDrawing, piece: Piece, settings: Floats) -> Body:
-    """Of a lesser piece's shells, the one that best suits the axes."""
+    """The one of a lesser piece's shells that best suits the axes."""
     bodies = _bodies(piece)
     if len(bodies) == 1:
         return next(iter(bodies))

@@ -159,7 +159,7 @@ def outward(body: Body, points: Floats) -> Body:
 
 
 def pin_cost(sketch: NormalisedDrawing, nearness: Floats, vertices: Ints) -> float:
-    """For missing the pinned depths among `vertices`, other than all by the same amount."""
+    """The price of missing the pinned depths among `vertices`, other than all by the same amount."""
     if not sketch.hints.pinned or np.isnan(misses := (nearness - sketch.pins)[vertices]).all():
         return 0.0
     return float(priors.WRONG_DEPTH * np.nansum(np.abs(misses - np.nanmedian(misses))))
@@ -183,7 +183,7 @@ def aligned_share(shape: Shape, strictness: float = 0.999) -> float:
 
 
 def _squareness(shape: Shape) -> float:
-    """From 0 to 1: how much of its edges' length runs along the axes, or nearly, and how evenly among them."""
+    """How much of the edges' length runs along the axes, or nearly, and how evenly among them, from 0 to 1."""
     vectors = np.abs(line_vectors(shape.state, shape.body.edges))
     lengths = norms(vectors)[:, None]
     along = lengths * np.exp(-(1 - (vectors / (lengths + 1e-12)) ** 2) / 0.01)
