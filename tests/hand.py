@@ -26,6 +26,14 @@ class Hand:
             self.near(centre) / 2 + np.divide(centre, 2) + np.c_[np.cos(angles), np.sin(angles)] @ radii
         )
 
+    def along(self, path):
+        """Over any path, a little to one side of it."""
+        lengths = np.r_[0, np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum()]
+        steps = np.linspace(0, lengths[-1], int(lengths[-1]) + 2)
+        return self._wavering(
+            np.transpose([np.interp(steps, lengths, each) for each in path.T]) + self.near((0, 0)) / 2
+        )
+
     def _wavering(self, path):
         drift = gaussian_filter1d(self.random.normal(size=(len(path) + 200, 2)), 20, axis=0)[100:-100] * 8.4
         path = path + self.wobble * (drift + self.random.normal(0, 0.3, path.shape))

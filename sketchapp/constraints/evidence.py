@@ -103,7 +103,7 @@ def weigh(candidates: Candidates, points: Floats, beliefs: Beliefs, error: float
     table = (equations.columns, equations.slopes, equations.residuals, candidates.scales, np.empty(starts[-1]), starts)
     count, (_, freedom, width) = len(candidates.odds), beliefs.modes.shape
     states, astray, early = np.empty(count, np.int64), np.empty(count), np.empty(count, bool)
-    deepest = min(int(candidates.sizes.max()), freedom) + 1
+    deepest = min(int(candidates.sizes.max(initial=0)), freedom) + 1
     scratch = np.empty((2, deepest, freedom)), np.zeros((2, deepest)), np.empty(width)
     plan = candidates.odds, error, rough, astray, early, (candidates.odds == FORBIDDEN).nonzero()[0]
     freedom, credit = _sweep(table, *plan, beliefs.shifts, beliefs.modes, states, *scratch)

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sketchapp.curved.edges import FACES
+from sketchapp.curved.edges import FACES, HIDDEN
 from sketchapp.curved.outlines import Corner, corners_of, is_simple, reshaped
 from sketchapp.curved.readings import MISSED, Redrawing
 from sketchapp.geometry.sweeps import RADIUS, Sweep
@@ -25,16 +25,20 @@ def moves(reading: Redrawing) -> Iterator[tuple[Sweep, ...]]:
     for index, sweep in enumerate(sweeps := reading.sweeps):
         if (rest := (*sweeps[:index], *sweeps[index + 1 :])) and rest[0].adds:
             yield rest
-        yield from _replaced(sweeps, index, _pushed(sweep, reading))
+        if not (reading.is_clean and reading.tracing.shows_hidden) or reading.excused.any() or reading.tracing.is_rough:
+            yield from _replaced(sweeps, index, _pushed(sweep, reading))
 
 
 def reshapings(reading: Redrawing) -> Iterator[tuple[Sweep, ...]]:
     """With one profile made plainer or rounder, but only roughly in its place."""
-    for index, sweep in enumerate(reading.sweeps):
+    tracing = reading.tracing
+    for index, sweep in (
+        () if reading.is_clean and tracing.shows_hidden and not tracing.is_rough else enumerate(reading.sweeps)
+    ):
         outlines = (
             *_simplified(sweep, reading.tracing.reach),
             *_blended(sweep),
-            *_bent(sweep),
+            *(() if reading.is_clean and tracing.shows_hidden else _bent(sweep)),
             *_rounded(reading, index),
         )
         yield from _replaced(reading.sweeps, index, (reshaped(sweep, corners) for corners in outlines))
@@ -53,8 +57,8 @@ def _pushed(sweep: Sweep, reading: Redrawing) -> Iterator[Sweep | None]:
         below, above = values[values < level - 1e-7], values[values > level + 1e-7]
         return {float(pick(side)) for side in (below, above) if len(side) for pick in (np.min, np.max)}
 
-    for end, level in enumerate(() if sweep.turned else sweep.place.tolist()):
-        places = (np.where(np.arange(2) == end, stop, sweep.place) for stop in stops(sweep.axis, level))
+    for cap, level in enumerate(() if sweep.turned else sweep.place.tolist()):
+        places = (np.where(np.arange(2) == cap, stop, sweep.place) for stop in stops(sweep.axis, level))
         yield from (replace(sweep, place=place) for place in places if place[0] < place[1])
     if reading.tracing.shows_hidden and reading.is_clean and not sweep.turned:
         return
@@ -158,6 +162,9 @@ def _rounded(reading: Redrawing, index: int) -> Iterator[list[Corner]]:
     sweep, samples = reading.sweeps[index], reading.samples
     sides = samples[:, FACES + 1] - sum(len(each.profile) for each in reading.sweeps[:index])
     own = (samples[:, FACES] == index) & (samples[:, FACES + 2] == index) & (samples[:, FACES + 3] >= 0)
+    hidden = reading.owed * (samples[:, FACES] == index) * (samples[:, HIDDEN] == 1)
+    if hidden @ (reading.match.line_misses > MISSED) > 0.6 * hidden.sum():  # then no missing dash means anything
+        own &= samples[:, HIDDEN] < 1
     for k, corners in enumerate(_rotations(sweep)):
         owed = reading.owed * (own & (sides == k))
         is_undrawn, turn = owed @ (reading.match.line_misses > MISSED) > 0.3 * owed.sum(), _bend(corners, 0)

@@ -25,7 +25,7 @@ FACE, CENTRE, EXTREME = range(
     3
 )  # a level's kinds: of a corner or a cap, of a circle's centre, and of its furthest point
 EXACT = 1e-8  # of the body's size
-WIDTH = 6
+WIDTH, MOST_STEPS = 6, 20
 
 
 @dataclass(frozen=True)
@@ -213,12 +213,16 @@ def holding(sweeps: Sequence[Sweep], *, equal_radii: bool = True) -> Relations:
 
 
 def obeying(numbers: Floats, relations: Relations) -> Floats | None:
-    """The nearest numbers for which the relations hold, by Newton's method. None if it finds none."""
-    for _ in range(12):
+    """Numbers near these for which the relations hold. None if there are none.
+
+    By the Levenberg-Marquardt method, with a damping that fades with the residual, since many relations are redundant.
+    """
+    size = np.abs(numbers).max()
+    for _ in range(MOST_STEPS):
         if not np.isfinite(numbers).all():
             return None
         equations = relations.at(numbers)
-        if np.abs(equations.residuals).max(initial=0) < 1e-13 * np.abs(numbers).max():
-            return numbers
-        numbers = numbers + least_squares([equations], np.full(len(numbers), 1e-5))
-    return numbers if np.abs(equations.residuals).max() < 0.1 * EXACT * np.abs(numbers).max() else None
+        if not (worst := np.abs(equations.residuals).max(initial=0) / size) > 1e-13:
+            break
+        numbers = numbers + least_squares([equations], np.full(len(numbers), np.sqrt(worst) + 1e-6))
+    return numbers if worst < 0.1 * EXACT else None

@@ -82,7 +82,7 @@ def lines_of(body: Packed, eye: Vector, fold: float) -> Floats:
 
 @kernel
 def wireframe_of(body: Packed, eye: Vector) -> Floats:
-    """As `lines_of`, for one sweep alone and with nothing hidden. That needs no probing, and so is quicker."""
+    """As `lines_of`, for one sweep alone in sight or not. That needs no probing, and so is quicker."""
     samples = np.empty((MOST_SAMPLES, COLUMNS))
     samples = samples[: _own_lines(body.heads, body.sides, eye, samples)].copy()
     for sample in samples:
@@ -91,7 +91,7 @@ def wireframe_of(body: Packed, eye: Vector) -> Floats:
             normal_of(body.heads, body.sides, 0, face, point),
             normal_of(body.heads, body.sides, 0, beside, point),
         )
-        sample[HIDDEN], sample[SMOOTH] = 0, beside != NO_FACE and inner(one, other) > 0.95
+        sample[HIDDEN], sample[SMOOTH] = EITHER, beside != NO_FACE and inner(one, other) > 0.95
     return samples
 
 

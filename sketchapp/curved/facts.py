@@ -75,7 +75,7 @@ def relations_for(fact: Fact, reading: Redrawing) -> Relations:
         curves = [k for k, ends in enumerate(lines.tolist()) if set(ends) in map(set, fact.parts)]
         shown = [edges[curve] for curve in (*curves, *(len(lines) + arc for arc in fact.arcs)) if curve in edges]
         tangents = structure_of(reading.sweeps)[1]
-        return _between(reading, *shown, tangents) if len(shown) == 2 else Relations.of(LINEAR, [])
+        return _between(reading, shown[0], shown[1], tangents) if len(shown) == 2 else Relations.of(LINEAR, [])
     circles, signs, rows = _circles(reading, edges), np.sign(numbers_of(reading.sweeps)), []
     for one, other in combinations([circles[arc] for arc in fact.arcs if arc in circles], 2):
         if fact.kind is Kind.EQUAL_RADIUS:
@@ -99,7 +99,7 @@ def _edges(reading: Redrawing) -> dict[int, Traced]:
     """By curve, counting the lines and then the arcs: the edge that explains the most of it."""
     firsts = np.cumsum([0, *(len(sweep.profile) for sweep in reading.sweeps)]).tolist()
     used = reading.match.ink_misses < 0.5
-    samples, votes = reading.samples[reading.match.partners[used]], defaultdict(Counter[Traced])
+    samples, votes = reading.samples[reading.match.partners[used]], defaultdict[int, Counter[Traced]](Counter)
     for curve, sample in zip(reading.tracing.ink.curves[used].tolist(), samples.tolist(), strict=True):
         index, face, other, _ = map(int, sample[FACES : FACES + 4])
         axis = reading.sweeps[index].axis

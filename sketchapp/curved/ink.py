@@ -49,12 +49,12 @@ def sampled(paths: list[Floats], dashed: Flags, reach: float) -> InkSamples:
     cell = np.floor((points / SPAN + 0.5) * cells).astype(np.int64) @ [cells, 1]
     order = np.argsort(cell, kind="stable")
     starts = np.searchsorted(cell[order], np.arange(cells**2 + 1))
-    columns = points, unit(runs), norms(runs), dashed[curves], curves
-    return InkSamples(*(column[order] for column in columns), starts, cells, reach)
+    runs, curves = runs[order], curves[order]
+    return InkSamples(points[order], unit(runs), norms(runs), dashed[curves], curves, starts, cells, reach)
 
 
 @kernel
-def matched(ink: InkSamples, samples: Floats, matrix: Floats, shift: Floats, any_dash: bool) -> Match:
+def matched(ink: InkSamples, samples: Floats, matrix: Floats, shift: Floats, see_through: bool) -> Match:
     """Pairs the ink with line samples, which a (2, 3) matrix and a shift take to the page."""
     ink_misses, partners = np.ones(len(ink.points)), np.full(len(ink.points), -1)
     line_misses, line_lengths, offsets = np.ones(len(samples)), np.empty(len(samples)), np.zeros(len(ink.points))
@@ -83,7 +83,9 @@ def matched(ink: InkSamples, samples: Floats, matrix: Floats, shift: Floats, any
                 beyond = max(along - (line_lengths[k] + ink.lengths[j]) / 2, 0.0)
                 miss = (offset**2 + beyond**2) / ink.reach**2 + 0.5 * (1 - abs(cosine)) / (1 - ASKEW)
                 miss += 1e-3 * along / STEP + 0.02 * samples[k, SMOOTH]
-                miss += MISDASHED * (not any_dash and abs(ink.dashed[j] - samples[k, HIDDEN]) == 1)
+                miss += MISDASHED * (
+                    abs(ink.dashed[j] - samples[k, HIDDEN]) == 1 and (ink.dashed[j] or not see_through)
+                )
                 line_misses[k] = min(line_misses[k], miss)
                 if miss < ink_misses[j]:
                     ink_misses[j], partners[j], offsets[j] = miss, k, offset

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
+from sketchapp.curved.budget import WorkBudget
 from sketchapp.curved.envelopes import envelopes
 from sketchapp.curved.readings import Redrawing, redrawn
 from sketchapp.curved.refinement import refined
-from sketchapp.curved.search import Breadth, Search, WorkBudget, cost_of
+from sketchapp.curved.search import Breadth, Search, cost_of
 from sketchapp.curved.tracing import Tracing
 from sketchapp.curved.verdict import is_likeness
 from sketchapp.curved.views import likely_views
@@ -20,9 +21,10 @@ from sketchapp.jobs.cancel import Checkpoint
 LOOPS, CHAINS = False, True
 PLAN = (
     [(0, Breadth(LOOPS, 1, 4, 2))],
+    [(0, Breadth(LOOPS, 1, 5, 2, wary=True))],
     [(0, Breadth(CHAINS, 1, 8, 2))],
     [(0, Breadth(LOOPS, 1, 4, 2, depth=1)), (1, Breadth(LOOPS, 1, 4, 2))],
-    [(0, Breadth(CHAINS, 3, 10, 3))],
+    [(0, Breadth(CHAINS, 3, 8, 3, wary=True))],
 )
 # With no hidden lines to hold it, the first body that fits is seldom the plainest.
 PLAN_IN_SIGHT = (
@@ -30,7 +32,7 @@ PLAN_IN_SIGHT = (
     [(0, Breadth(LOOPS, 1, 4, 2, depth=1)), (1, Breadth(CHAINS, 1, 6, 2))],
     [(0, Breadth(CHAINS, 4, 12, 4))],
 )
-RESERVE = 300  # of the budget: with less left, no greater effort is begun
+RESERVE = 200  # of the budget: with less left, no greater effort is begun
 DOODLED = 0.008  # rougher ink is read at every coarser scale too, since its strokes hide how far off they are
 NOISES = (0.004, 0.01, 0.02, 0.035)  # of the diagonal: a neat figure may still be out of true
 
@@ -67,8 +69,8 @@ def _found(tracing: Tracing, rows: int | None, hints: Hints, budget: WorkBudget)
         found = [each for rank, effort in steps if rank < len(views) and (each := search(rank).best(effort))]
         for reading in sorted(found, key=cost_of):
             yield reading
-            if not tracing.shows_hidden and not reading.is_clean:
-                yield _seen_through(reading)
+            if not reading.is_clean and (other := _seen_through(reading)).cost < reading.cost:
+                yield other
 
 
 def _seen_through(reading: Redrawing) -> Redrawing:

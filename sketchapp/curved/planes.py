@@ -121,7 +121,7 @@ class Plane:
 
     @cached_property
     def _inverse(self) -> Floats:
-        return np.linalg.inv(self.pieces.view.plane(self.axis))
+        return np.linalg.inv(self.pieces.view.plane(self.axis)).astype(float)
 
     @cached_property
     def _axes(self) -> list[complex]:

@@ -14,18 +14,20 @@ from sketchapp.curved.edges import EITHER, FACES, FOLD, HIDDEN, KEPT, SMOOTH, TA
 from sketchapp.curved.ink import Match, matched
 from sketchapp.curved.tracing import Tracing
 from sketchapp.curved.views import ParallelView
-from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.arrays import Flags, Floats
 from sketchapp.geometry.sweeps import CORNER, RADIUS, Sweep
 
 # What each length of line costs, where unexplained ink costs 1:
 UNDRAWN, UNDASHED = 0.6, 0.4
 MIXED = 0.15
 UNSEEN = 0.01  # for being out of sight, so that the plainest back is preferred
+EXCUSED = 0.04
 ACCIDENTAL = 0.2  # for an edge that happens to lie just where a silhouette would
 # What each costs, in reaches:
 SWEEP, NUMBER, SURFACE = 0.7, 0.4, 0.6
 UNSHOWN = 1.0  # more, for a face of which no line is drawn
 SLOPE = 1.0  # for a straight side that follows no axis
+TIP = 4
 FROM_BELOW = 0.3
 LENIENCE = 1.6  # a miss is raised to this power, since a hand's small errors say little
 MISSED = 0.55  # a greater miss is a line or ink that is not explained
@@ -50,7 +52,7 @@ class Redrawing:
     @cached_property
     def stops(self) -> dict[tuple[int, int], list[float]]:
         """The distinct levels in order, by their group and by whether they are of a FACE or a CENTRE."""
-        found = defaultdict(dict)
+        found = defaultdict[tuple[int, int], dict[float, float]](dict)
         for group, kind, value in zip(
             *(each.tolist() for each in (self.levels.groups, self.levels.kinds, self.levels.values)), strict=True
         ):
@@ -61,21 +63,40 @@ class Redrawing:
     def owed(self) -> Floats:
         """The length of each sample that ought to have been drawn."""
         expected = self.tracing.shows_hidden | (self.samples[:, HIDDEN] == 0)
-        return self.match.line_lengths * expected * (self.samples[:, SMOOTH] == 0)
+        return self.match.line_lengths * expected * (self.samples[:, SMOOTH] == 0) * ~self.excused
+
+    @cached_property
+    def _is_edge(self) -> Flags:
+        """The samples that are of creases, and not of silhouettes or tangent edges."""
+        return (self.samples[:, FACES + 3] != NO_FACE) & (self.samples[:, SMOOTH] == 0)
+
+    @cached_property
+    def excused(self) -> Flags:
+        """The samples of holes of which one rim alone is drawn. People mark a hole so, whatever else they dash."""
+        is_hole = np.array([sweep.turned and not sweep.adds and not slopes_of(sweep) for sweep in self.sweeps])
+        owners, lengths = self.samples[:, FACES].astype(np.int64), self.match.line_lengths
+        if not is_hole.any():
+            return is_hole[owners]
+        is_drawn, is_rim = self.match.line_misses < MISSED, self._is_edge
+        drawn, rims = (np.bincount(owners, lengths * each, len(is_hole)) for each in (is_drawn, is_rim))
+        return (is_hole & (np.abs(2 * drawn - rims) < 0.15 * rims))[owners] & ~is_drawn
 
     @cached_property
     def cost(self) -> float:
         return self.misfit + self.price
 
     @cached_property
+    def undrawn(self) -> float:
+        """The cost of its lines that have no ink."""
+        rates = np.where(self.samples[:, HIDDEN] == 1, UNDASHED, UNDRAWN)
+        return float(self.owed * rates @ self.match.line_misses**LENIENCE)
+
+    @cached_property
     def misfit(self) -> float:
-        undrawn = (
-            self.owed * np.where(self.samples[:, HIDDEN] == 1, UNDASHED, UNDRAWN) @ self.match.line_misses**LENIENCE
-        )
         # Tangent edges are drawn throughout, or not at all.
         tangents = self.match.line_lengths * (self.samples[:, SMOOTH] > 0) * (self.samples[:, HIDDEN] == 0)
         mixed = min(tangents @ self.match.line_misses, tangents @ (1 - self.match.line_misses))
-        return float(self.tracing.ink.lengths @ self.match.ink_misses**LENIENCE + undrawn + MIXED * mixed)
+        return float(self.tracing.ink.lengths @ self.match.ink_misses**LENIENCE + self.undrawn + MIXED * mixed)
 
     @cached_property
     def evidence(self) -> float:
@@ -93,25 +114,26 @@ class Redrawing:
     def price(self) -> float:
         """What it costs for being intricate, or seen from an unlikely side."""
         samples, match = self.samples, self.match
-        is_edge = (samples[:, FACES + 3] != NO_FACE) & (samples[:, SMOOTH] == 0)
         is_straight = np.abs(samples[:, TANGENT : TANGENT + 3]).max(axis=1) == 1
-        rates = UNSEEN * (self.owed == 0) + ACCIDENTAL * (is_straight & (samples[:, HIDDEN] == EITHER))
-        return float(match.line_lengths @ (rates * is_edge) + self._unit * self._intricacy())
+        rates = (
+            UNSEEN * (self.owed == 0)
+            + EXCUSED * (self.excused & (samples[:, HIDDEN] == 0))
+            + ACCIDENTAL * (is_straight & (samples[:, HIDDEN] == EITHER))
+        )
+        return float(match.line_lengths @ (rates * self._is_edge) + self._unit * self._intricacy())
 
     @cached_property
-    def faces(self) -> dict[int, bool]:
-        """Each of the sweeps' faces that is on the solid's surface, and whether any of its lines is drawn."""
-        names = (self.samples[:, FACES : FACES + 4].reshape(-1, 2, 2) @ [10_000, 1]).astype(np.int64)
-        kept = self.samples[:, KEPT:] > 0
-        shown = kept & (self.match.line_misses < MISSED)[:, None]
-        return dict.fromkeys(np.unique(names[kept]).tolist(), False) | dict.fromkeys(
-            np.unique(names[shown]).tolist(), True
-        )
+    def faces(self) -> Floats:
+        """For each of the sweeps' faces that is on the solid's surface, the share of its edges that is drawn."""
+        kept, is_drawn = self.samples[:, KEPT:] > 0, (self.match.line_misses < MISSED) | (self.samples[:, SMOOTH] > 0)
+        names = (self.samples[:, FACES : FACES + 4].reshape(-1, 2, 2) @ [10_000, 1])[kept]
+        faces, rows = np.unique(names, return_inverse=True)[1], kept.nonzero()[0]
+        return np.bincount(faces, is_drawn[rows]) / np.bincount(faces)
 
     def _intricacy(self) -> float:
         values, faces = (self.levels.values + 100 * self.levels.groups)[self.levels.kinds != EXTREME], self.faces
         price = SWEEP * len(self.sweeps) + NUMBER * len(set(values.round(7).tolist())) + SURFACE * len(faces)
-        price += UNSHOWN * (len(faces) - sum(faces.values())) + SLOPE * sum(map(_slopes, self.sweeps))
+        price += UNSHOWN * np.count_nonzero(faces == 0) + SLOPE * sum(map(slopes_of, self.sweeps))
         return price + FROM_BELOW * (self.view.eye[2] < 0)
 
     @cached_property
@@ -128,9 +150,11 @@ class Redrawing:
 
 
 @lru_cache(maxsize=4096)
-def _slopes(sweep: Sweep) -> int:
-    runs = np.roll(sweep.profile[:, CORNER], 1, axis=0) - sweep.profile[:, CORNER]
-    return int(((np.abs(runs).min(axis=1) > 1e-7) & (np.roll(sweep.profile[:, RADIUS], 1) == 0)).sum())
+def slopes_of(sweep: Sweep) -> int:
+    """How many of its straight sides follow no axis. A point or a dome counts more, since a lone circle fits any."""
+    ends, starts = np.roll(sweep.profile[:, CORNER], -1, axis=0), sweep.profile[:, CORNER]
+    is_straight, is_tip = sweep.profile[:, RADIUS] == 0, sweep.turned & (np.abs(starts * ends)[:, 0] < 1e-12)
+    return int((np.abs(ends - starts).min(axis=1) > 1e-7) @ (is_straight + TIP * is_tip))
 
 
 def redrawn(tracing: Tracing, view: ParallelView, sweeps: tuple[Sweep, ...]) -> Redrawing:

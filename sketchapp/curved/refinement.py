@@ -116,7 +116,7 @@ def _misfits(reading: Redrawing) -> Equations:
 
 @kernel
 def _linearise(body: Packed, offsets: Ints, samples: Floats, ways: Floats, columns: Ints, slopes: Floats) -> Floats:
-    """How far each sample moves in its given way as its faces move. Returns 0 for those whose faces are tangent."""
+    """How far each sample moves in its given way as its faces move. Returns 0 for those where that is unknown."""
     usable = np.zeros(len(samples))
     for k in range(len(samples)):
         point, way = (samples[k, 0], samples[k, 1], samples[k, 2]), (ways[k, 0], ways[k, 1], ways[k, 2])
@@ -139,7 +139,27 @@ def _linearise(body: Packed, offsets: Ints, samples: Floats, ways: Floats, colum
             _face_slopes(
                 body.heads, body.sides, other, met, offsets[other], point, two, second, columns[k, 6:], slopes[k, 6:]
             )
+        elif sweep == other and min(face, met) >= 0:
+            usable[k] = 1
+            _corner_slopes(body.heads, sweep, face, offsets[sweep], point, way, columns[k], slopes[k])
     return usable
+
+
+@kernel
+def _corner_slopes(
+    heads: Floats, sweep: int, face: int, start: int, point: Vector, way: Vector, columns: Ints, slopes: Floats
+) -> None:
+    """A tangent edge is not fixed by its faces, but by the corner of the profile that sweeps it."""
+    (u, v, _), (way_u, way_v, way_along) = parted(int(heads[sweep, AXIS]), point), parted(int(heads[sweep, AXIS]), way)
+    corner, place = (
+        start + 5 * (face - int(heads[sweep, FIRST])),
+        start + 5 * int(heads[sweep, LAST] - heads[sweep, FIRST]),
+    )
+    columns[0], columns[1], slopes[0], slopes[1] = corner, corner + 1, way_u, way_v
+    if heads[sweep, TURNED]:
+        columns[2], columns[3], slopes[2], slopes[3] = place, place + 1, way_u, way_v
+        u, v = u - heads[sweep, PLACE], v - heads[sweep, PLACE + 1]
+        slopes[0], slopes[1] = (way_u * u + way_v * v) / (math.hypot(u, v) + 1e-12), way_along
 
 
 @kernel

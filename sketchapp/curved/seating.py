@@ -45,7 +45,7 @@ def seatings(proposal: LooseSweep, view: ParallelView, reading: Redrawing, count
     merits = np.where((flush > 0) | ((buried > 0) & (buried < 1)), flush + table[:, 3], -np.inf)
     for row in np.argsort(-merits)[: min(count, np.isfinite(merits).sum())]:
         seated = snapped(stretched(shifted(sweep, shifts[which[row]]), *extents[row]), reading, reach)
-        if seated is not None and buried[row] < 1 - MIXED:
+        if seated is not None and sweep.adds and buried[row] < 1 - MIXED:
             yield _added(reading.sweeps, seated, points[row, 0])
         if seated is not None and buried[row] > MIXED:
             yield *reading.sweeps, replace(seated, adds=False)
@@ -65,7 +65,7 @@ def _shifts(proposal: LooseSweep, view: ParallelView, reading: Redrawing) -> tup
     sweep, eye, reach = proposal.sweep, reading.view.eye, reading.tracing.reach
     # The view has been refined since, so the sweep is first brought back to its place on the page.
     matrix, middle = reading.view.matrix, bounds(sweep).mean(axis=0)
-    start = np.linalg.lstsq(matrix, (view.matrix - matrix) @ middle - reading.view.shift)[0]
+    start = np.linalg.lstsq(matrix, (view.matrix - matrix) @ middle + view.shift - reading.view.shift)[0]
     ours, theirs = _distinct((sweep,), reach / 2), _distinct(reading.sweeps, 1e-6)
     if proposal.rise == 0:
         ours = ours[(ours[:, 0] != sweep.axis) | (ours[:, 2] == 0)]

@@ -10,13 +10,14 @@ import numpy as np
 
 from sketchapp.curved.ink import SPACING, InkSamples, sampled
 from sketchapp.geometry.arcs import Arc
-from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal, norms, unit
+from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal, norms
 from sketchapp.geometry.drawing import Drawing
 
 # Shares of the diagonal:
 RULED = 0.0003  # the least noise that is assumed
 ROUGH = 0.002  # any more is a hand's
 WAVELENGTH, WAVELENGTHS = 0.15, 25  # a rougher hand also keeps its errors for longer
+SCATTERED = 0.014  # a larger error is the worst that a corner may have, and about three times the usual
 POINTS = 13  # that stand for a curve in a fit
 
 
@@ -39,7 +40,7 @@ class Tracing:
         middle, size = (points.min(axis=0) + points.max(axis=0)) / 2, diagonal(points)
         arcs = tuple(arc.mapped(np.eye(2) / size, -middle / size) for arc in drawing.arcs)
         dashed = np.array([*drawing.hidden, *(arc.hidden for arc in arcs)], bool)
-        noise = max(error / size, RULED)
+        noise = max(error / size / (1 if error < SCATTERED * size else 3), RULED)
         return cls(
             (lines - middle) / size, drawing.edges, arcs, dashed, noise, middle, size, WAVELENGTH + WAVELENGTHS * noise
         )
@@ -59,7 +60,7 @@ class Tracing:
 
     @cached_property
     def ink(self) -> InkSamples:
-        paths = [np.linspace(*line, int(norms(line[1] - line[0]) / SPACING) + 2) for line in self.lines]
+        paths = [np.linspace(start, end, int(norms(end - start) / SPACING) + 2) for start, end in self.lines]
         for arc in self.arcs:
             steps = arc.sweep * max(np.linalg.norm(arc.radii, 2) / SPACING, 6)
             paths.append(arc.at(_angles(arc, int(steps) + 3)))
@@ -84,8 +85,9 @@ class Tracing:
         return RULED + self.noise * np.minimum(1, 0.1 + 3 * extent)
 
     def credit(self, misfits: Floats, points: Floats) -> Floats:
-        """The length of those of the runs of points that fit, with a heavy-tailed measure of fitting."""
-        return 1 / (1 + (misfits / self.slack(points)) ** 2) @ norms(np.diff(points, axis=1)).sum(axis=1)
+        """How many of the runs of points fit, by a heavy-tailed measure. Each counts as the root of its length."""
+        slack = self.slack(points) * (1 if self.noise > RULED else 0.2)
+        return 1 / (1 + (misfits / slack) ** 2) @ np.sqrt(norms(np.diff(points, axis=1)).sum(axis=1))
 
 
 class LineFit(NamedTuple):
@@ -105,8 +107,8 @@ def lines_through(points: Floats, way: Floats | None = None) -> LineFit:
     middle = points.mean(axis=-2)
     offsets = (points - middle[..., None, :]) @ [1, 1j]
     if way is None:
-        doubled = np.sqrt((offsets**2).sum(axis=-1))
-        way = unit(np.stack([doubled.real, doubled.imag], axis=-1))
+        angle = np.angle((offsets**2).sum(axis=-1)) / 2
+        way = np.stack([np.cos(angle), np.sin(angle)], axis=-1)
     across = (offsets * (way @ [1, -1j])[..., None]).imag
     return LineFit(middle, way, np.sqrt((across**2).mean(axis=-1)))
 

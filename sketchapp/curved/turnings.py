@@ -35,12 +35,14 @@ def turnings(plane: Plane) -> Iterator[LooseSweep]:
 
 
 def _grooves(plane: Plane, rim: Track, width: float, rims: list[Track]) -> Iterator[LooseSweep]:
-    """Rings of triangular section, from two like rims to a third that lies between them."""
+    """Cuts of triangular section, from two like rims to a third that lies between them."""
     for third in (other for other in rims if abs(other.radius - rim.radius) > plane.reach):
         if 0.1 < (rise := plane.rise(third.origin - rim.origin) or 0) / width < 0.9:
             points = complex(rim.radius, 0), complex(rim.radius, width), complex(third.radius, rise)
             if (profile := profile_of([Corner(point, 0) for point in points], 0.0)) is not None:
-                yield LooseSweep(Sweep(plane.axis, True, profile, np.array([rim.origin.real, rim.origin.imag])), None)
+                yield LooseSweep(
+                    Sweep(plane.axis, True, profile, np.array([rim.origin.real, rim.origin.imag]), adds=False), None
+                )
 
 
 def _between(plane: Plane, rim: Track, other: Track) -> Iterator[LooseSweep]:

@@ -5,9 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from sketchapp.curved.conditions import CENTRE, offsets_of
-from sketchapp.curved.csg import NO_FACE, bounds, contains, packed
-from sketchapp.curved.edges import FACES, POINT, PROBE
+from sketchapp.curved.guesses import guesses
 from sketchapp.curved.ink import SPACING
 from sketchapp.curved.readings import MISSED, Redrawing
 from sketchapp.curved.tracing import Tracing
@@ -17,6 +15,7 @@ from sketchapp.geometry.problem import Problem, Status
 MOST_LEFT, MOST_UNDRAWN = 0.35, 0.22
 NEAT = 0.004  # of the diagonal: how far out of true a ruled figure may be
 STRAY = 0.35  # of a curve: one with more of it unexplained is marked
+FORESHORTENED = 1.15  # an ellipse's longer axis over its shorter
 LOOSE = 3  # reaches
 
 Verdict = tuple[Status, tuple[Problem, ...]]
@@ -33,7 +32,8 @@ def verdict_on(reading: Redrawing, noise: float) -> Verdict:
     tracing, ink = reading.tracing, reading.tracing.ink
     missed, whole = (np.bincount(ink.curves, ink.lengths * share) for share in (reading.match.ink_misses > MISSED, 1))
     stray = missed > np.maximum(STRAY * whole, 2 * tracing.reach)
-    if not is_likeness(reading):
+    is_turned = all(sweep.turned and sweep.adds for sweep in reading.sweeps)
+    if not is_likeness(reading) or (is_flat(tracing) and not (is_turned and reading.is_clean)):
         return unfitted(tracing, stray if stray.any() else None)
     if stray.any():
         return Status.UNDERDETERMINED, (_marking("The solid does not explain the marked strokes", tracing, stray),)
@@ -41,12 +41,8 @@ def verdict_on(reading: Redrawing, noise: float) -> Verdict:
         return Status.UNDERDETERMINED, (Problem("The solid's lines and the drawing's differ in places"),)
     if tracing.noise > max(2.5 * noise, NEAT):
         return Status.UNDERDETERMINED, (Problem("The solid is only a loose fit to the drawing"),)
-    if _has_lone_circle(reading) or _has_unseen_floor(reading):
-        return Status.UNDERDETERMINED, (Problem("The far end of a hole is out of sight, so its depth is a guess"),)
-    if not all(reading.faces.values()):
-        return Status.UNDERDETERMINED, (Problem("No line of one face is drawn, so that face is a guess"),)
-    if not reading.owed @ (reading.samples[:, FACES + 3] != NO_FACE) and len(reading.sweeps) > 1:
-        return Status.UNDERDETERMINED, (Problem("Only its outline is drawn, so its tilt is a guess"),)
+    if guess := next(guesses(reading), None):
+        return Status.UNDERDETERMINED, (Problem(guess),)
     return Status.EXACT, ()
 
 
@@ -61,6 +57,14 @@ def unfitted(tracing: Tracing, curves: Flags | None = None) -> Verdict:
     arcs = np.arange(len(tracing.dashed)) >= len(tracing.lines)
     problem = _marking("No solid was found that has the marked curves", tracing, arcs if curves is None else curves)
     return Status.IMPOSSIBLE, (problem,)
+
+
+def may_be_round(tracing: Tracing) -> bool:
+    """Whether a bare outline could be a revolution's, as a circle is a ball's or two lines on an arc are a cone's."""
+    aspects = [np.linalg.cond(arc.radii) for arc in tracing.arcs]
+    if len(tracing.dashed) == 1:
+        return bool(aspects and tracing.arcs[0].closed and aspects[0] < 1 + 5 * tracing.reach)
+    return max(aspects, default=1) > FORESHORTENED and not any(arc.closed for arc in tracing.arcs)
 
 
 def is_flat(tracing: Tracing) -> bool:
@@ -87,32 +91,3 @@ def _marking(message: str, tracing: Tracing, curves: Flags) -> Problem:
     lines, arcs = np.split(curves, [len(tracing.lines)])
     edges = tuple((start, end) for start, end in tracing.edges[lines].tolist())
     return Problem(message, edges=edges, arcs=tuple(np.flatnonzero(arcs).tolist()))
-
-
-def _has_unseen_floor(reading: Redrawing) -> bool:
-    """Whether a hole stops short, with no dashed lines to say so. Its floor would look the same as a narrower hole."""
-    for sweep in reading.sweeps:
-        if sweep.turned and not sweep.adds and not reading.tracing.shows_hidden:
-            middles = np.tile(np.append(sweep.place, 0)[np.argsort([*sweep.across, sweep.axis])], (2, 1))
-            middles[:, sweep.axis] = bounds(sweep)[:, sweep.axis] + [-PROBE, PROBE]
-            if sweep.profile[:, 0].min() == 0 and contains(packed(reading.sweeps), middles).any():
-                return True
-    return False
-
-
-def _has_lone_circle(reading: Redrawing) -> bool:
-    """Whether there is a cut of which only one end is drawn, and nothing else in the drawing tells what it is.
-
-    A hole is no lone circle if it is coaxial with a boss or a round end, or if another hole shows its depth.
-    """
-    samples, drawn, levels = reading.samples, reading.match.line_misses < MISSED, reading.levels
-    owners, is_lone = np.searchsorted(offsets_of(reading.sweeps), levels.columns[:, 0], "right") - 1, False
-    for index, sweep in ((k, each) for k, each in enumerate(reading.sweeps) if not each.adds):
-        own = (samples[:, [FACES, FACES + 2]] == index).any(axis=1)
-        rims = [own & (np.abs(samples[:, POINT + sweep.axis] - level) < 1e-6) for level in bounds(sweep)[:, sweep.axis]]
-        if sweep.turned and all(drawn[rim].any() for rim in rims):
-            return False
-        centres = levels.values[(owners != index) & (levels.kinds == CENTRE)]
-        is_coaxial = sweep.turned and (np.abs(centres[:, None] - sweep.place) < 1e-7).any(axis=0).all()
-        is_lone |= not is_coaxial and any(rim.any() and not drawn[rim].any() for rim in rims)
-    return is_lone

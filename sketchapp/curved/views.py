@@ -17,6 +17,7 @@ from sketchapp.geometry.camera import Projection
 EDGE_ON = 0.06  # no axis is nearer to the page than this sine
 MOST_DIRECTIONS, MOST_ELLIPSES = 6, 4
 UPRIGHT, OBLIQUE = 0.08, 0.08  # the share of its score that a view gains or loses for being so
+BALL = 0.5  # slacks: added to the misfit of a ball's outline, which would suit any view
 ISOMETRIC = np.sqrt(2 / 3)  # the length on the page of a unit along an axis
 UP, ASLANT = np.array([0.0, 1.0]), np.array([np.sqrt(3), 1.0]) / 2
 ACROSS = np.array([[1, 2], [2, 0], [0, 1]])
@@ -51,10 +52,14 @@ class ParallelView:
 def likely_views(tracing: Tracing, count: int, camera: str = "auto") -> list[ParallelView]:
     """Up to `count` distinct views, best first. The third axis of each is the one that points most nearly up."""
     directions, rims = _directions(tracing), _rims(tracing)
-    oblique = [] if camera == Projection.ORTHOGRAPHIC else list(_oblique(directions or [ASLANT], tracing))
+    oblique = (
+        []
+        if camera == Projection.ORTHOGRAPHIC
+        else list(_oblique(directions or [ASLANT] * (camera == Projection.OBLIQUE), tracing))
+    )
     matrices = np.array(oblique if camera == Projection.OBLIQUE else [*_orthographic(directions, rims), *oblique])
     matrices = matrices[np.abs(unit(np.cross(matrices[:, 0], matrices[:, 1]))).min(axis=1) > EDGE_ON]
-    scores, found = _agreement(matrices, tracing), []
+    scores, found = _agreement(matrices, tracing), list[Floats]()
     while len(found) < count + tracing.is_rough and np.isfinite(scores).any():
         found.append(best := _polished(matrices[scores.argmax()], tracing))
         alike = np.minimum(_unlikeness(matrices, best), _unlikeness(matrices, matrices[scores.argmax()]))
@@ -73,7 +78,7 @@ def _directions(tracing: Tracing) -> list[Floats]:
     """The commonest directions of the lines, by length."""
     runs = tracing.lines[:, 1] - tracing.lines[:, 0]
     doubled, lengths = unit(runs) @ [1, 1j], norms(runs)
-    doubled, found = doubled**2, []
+    doubled, found = doubled**2, list[Floats]()
     alike = np.abs(doubled[:, None] - doubled) < 0.01 + 25 * tracing.noise
     while lengths.any() and len(found) < MOST_DIRECTIONS:
         members = alike[(alike @ lengths * (lengths > 0)).argmax()]
@@ -125,9 +130,12 @@ def _agreement(matrices: Floats, tracing: Tracing) -> Floats:
     misfits = lines_through(lines, axes[:, :, None]).misfit.min(axis=1)
     score = tracing.credit(misfits, lines)
     if len(arcs):
-        inverses = np.linalg.inv(matrices[:, :, ACROSS].transpose(0, 2, 1, 3))
+        inverses = np.linalg.inv(matrices[:, :, ACROSS].transpose(0, 2, 1, 3)).astype(float)
         misfits = circles_through(arcs, inverses[:, :, None]).misfit.min(axis=1)
-        score += tracing.credit(np.minimum(misfits, circles_through(arcs, np.eye(2)).misfit), arcs)
+        # An ellipse says two things of the view, and a line one.
+        score += 2 * tracing.credit(
+            np.minimum(misfits, circles_through(arcs, np.eye(2)).misfit + BALL * tracing.slack(arcs)), arcs
+        )
     oblique = np.abs(matrices @ matrices.transpose(0, 2, 1) - np.eye(2)).max(axis=(1, 2)) > 1e-6
     upright = np.abs(axes[:, :, 1]).max(axis=1) ** 40
     return (score + 1e-9) * (1 + (UPRIGHT if tracing.is_rough else 0.01) * upright - OBLIQUE * oblique)

@@ -1,0 +1,71 @@
+"""What a reading leaves to the priors, though it redraws the ink."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sketchapp.curved.csg import NO_FACE, bounds, contains, packed
+from sketchapp.curved.edges import FACES, HIDDEN, POINT, PROBE
+from sketchapp.curved.readings import MISSED, Redrawing, slopes_of
+from sketchapp.curved.tracing import RULED
+from sketchapp.geometry.sweeps import CENTRE, Sweep
+
+GLIMPSED = 0.15  # of a face's edges: with less drawn, the face could be elsewhere
+STRAINED = 0.03  # a miss that precise ink should not have
+HOLE = "The far end of a hole is out of sight, so its depth is a guess"
+
+
+def guesses(reading: Redrawing) -> Iterator[str]:
+    """A sentence for each kind of guess."""
+    samples, shows_hidden = reading.samples, reading.tracing.shows_hidden
+    if (reading.excused & (shows_hidden | (samples[:, HIDDEN] == 0))).any():
+        yield HOLE
+    if not shows_hidden:
+        yield from _unseen_ends(reading)
+        # A floor would look the same as the mouth of a narrower hole.
+        if any(_has_floor(sweep, reading) for sweep in reading.sweeps):
+            yield HOLE
+        # Sides that slope a little can pass for axes, in a view that is a little wrong.
+        ink, is_sloped = reading.tracing.ink, any(map(slopes_of, reading.sweeps))
+        if (
+            is_sloped
+            and reading.tracing.noise == RULED
+            and ink.lengths @ (reading.match.ink_misses > STRAINED) > 0.05 * ink.lengths.sum()
+        ):
+            yield "The solid is only a loose fit to the drawing"
+    if (reading.faces < GLIMPSED).any():
+        yield "Too little of one face is drawn, so that face is a guess"
+    if not reading.owed @ (samples[:, FACES + 3] != NO_FACE) and len(reading.sweeps) > 1:
+        yield "Only its outline is drawn, so its tilt is a guess"
+
+
+def _has_floor(sweep: Sweep, reading: Redrawing) -> bool:
+    if sweep.adds or not sweep.turned or sweep.profile[:, 0].min() > 0:
+        return False
+    beyond = np.empty((2, 3))
+    beyond[:, sweep.across], beyond[:, sweep.axis] = sweep.place, bounds(sweep)[:, sweep.axis] + [-PROBE, PROBE]
+    return bool(contains(packed(reading.sweeps), beyond).any())
+
+
+def _unseen_ends(reading: Redrawing) -> Iterator[str]:
+    """For each sweep of which one end is not drawn at all, unless something else in the drawing tells what it is.
+
+    A revolution is told by another that it is coaxial with, and a round hole by another that shows its depth.
+    """
+    samples, drawn, unseen = reading.samples, reading.match.line_misses < MISSED, []
+    for index, sweep in enumerate(reading.sweeps):
+        own = (samples[:, [FACES, FACES + 2]] == index).any(axis=1)
+        rims = [own & (np.abs(samples[:, POINT + sweep.axis] - level) < 1e-6) for level in bounds(sweep)[:, sweep.axis]]
+        unseen += [sweep] * any(rim.any() and not drawn[rim].any() for rim in rims)
+    shows_depth = any(sweep.turned and not sweep.adds and sweep not in unseen for sweep in reading.sweeps)
+    for sweep in unseen:
+        is_coaxial = any(_is_about(each, sweep) for each in reading.sweeps if each is not sweep)
+        if not (sweep.turned and (is_coaxial or (shows_depth and not sweep.adds))):
+            yield "Where one part joins the rest is out of sight, so its place is a guess" if sweep.adds else HOLE
+
+
+def _is_about(sweep: Sweep, revolution: Sweep) -> bool:
+    """Whether a sweep has its middle or one of its arcs' centres on a revolution's axis."""
+    centres = np.vstack([bounds(sweep).mean(axis=0)[revolution.across], sweep.profile[:, CENTRE]])
+    centres = centres[: 1 if sweep.turned or sweep.axis != revolution.axis else None]
+    return bool((np.abs(centres - revolution.place).max(axis=1) < PROBE).any())
