@@ -9,13 +9,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from sketchapp.curved.csg import bounds
 from sketchapp.curved.edges import FACES, HIDDEN
-from sketchapp.curved.outlines import Corner, corners_of, is_simple, reshaped
+from sketchapp.curved.outlines import Corner, corners_of, frustum, is_simple, reshaped
 from sketchapp.curved.readings import MISSED, Redrawing
 from sketchapp.geometry.sweeps import RADIUS, Sweep
 
 SHORT = 3  # reaches: a shorter side may be a slip of the hand
 SLIGHT = 0.6  # radians: so may a slighter corner
+ROUND = 4.0  # radians of arc
 MOST_BLENDED = 3
 FILLETS = (0.12, 0.25, 0.5)  # how much of the shorter side beside it a new round takes up
 
@@ -42,6 +44,7 @@ def reshapings(reading: Redrawing) -> Iterator[tuple[Sweep, ...]]:
             *_rounded(reading, index),
         )
         yield from _replaced(reading.sweeps, index, (reshaped(sweep, corners) for corners in outlines))
+        yield from _replaced(reading.sweeps, index, _cylinders(sweep))
 
 
 def _replaced(sweeps: tuple[Sweep, ...], index: int, others: Iterable[Sweep | None]) -> Iterator[tuple[Sweep, ...]]:
@@ -71,6 +74,14 @@ def _pushed(sweep: Sweep, reading: Redrawing) -> Iterator[Sweep | None]:
                     yield reshaped(
                         sweep, [Corner(at + step * (j in ends), turn) for j, (at, turn) in enumerate(corners)]
                     )
+
+
+def _cylinders(sweep: Sweep) -> Iterator[Sweep]:
+    """The cylinder that is nearest to an extrusion, if that is mostly round."""
+    if not sweep.turned and len(sweep.profile) <= MOST_BLENDED + 1 and sweep.turns.sum() > ROUND:
+        low, high = bounds(sweep)[:, sweep.across]
+        radius, (bottom, top) = float((high - low).mean() / 2), sweep.place.tolist()
+        yield replace(frustum(sweep.axis, (radius, bottom), (radius, top)), place=(low + high) / 2, adds=sweep.adds)
 
 
 def _headings(corners: list[Corner], k: int) -> tuple[complex, complex]:

@@ -27,6 +27,7 @@ ACCIDENTAL = 0.2  # for an edge that happens to lie just where a silhouette woul
 SWEEP, NUMBER, SURFACE = 0.7, 0.4, 0.6
 UNSHOWN = 1.0  # more, for a face of which no line is drawn
 SLOPE = 1.0  # for a straight side that follows no axis
+TWINS = 15  # for two arcs in a row that are nearly one
 TIP = 4
 FROM_BELOW = 0.3
 LENIENCE = 1.6  # a miss is raised to this power, since a hand's small errors say little
@@ -133,7 +134,9 @@ class Redrawing:
     def _intricacy(self) -> float:
         values, faces = (self.levels.values + 100 * self.levels.groups)[self.levels.kinds != EXTREME], self.faces
         price = SWEEP * len(self.sweeps) + NUMBER * len(set(values.round(7).tolist())) + SURFACE * len(faces)
-        price += UNSHOWN * np.count_nonzero(faces == 0) + SLOPE * sum(map(slopes_of, self.sweeps))
+        price += UNSHOWN * np.count_nonzero(faces == 0) + sum(
+            SLOPE * slopes_of(each) + TWINS * _twins(each) for each in self.sweeps
+        )
         return price + FROM_BELOW * (self.view.eye[2] < 0)
 
     @cached_property
@@ -155,6 +158,15 @@ def slopes_of(sweep: Sweep) -> int:
     ends, starts = np.roll(sweep.profile[:, CORNER], -1, axis=0), sweep.profile[:, CORNER]
     is_straight, is_tip = sweep.profile[:, RADIUS] == 0, sweep.turned & (np.abs(starts * ends)[:, 0] < 1e-12)
     return int((np.abs(ends - starts).min(axis=1) > 1e-7) @ (is_straight + TIP * is_tip))
+
+
+@lru_cache(maxsize=4096)
+def _twins(sweep: Sweep) -> int:
+    circles = [(complex(u, v), radius) for _, _, u, v, radius in sweep.profile.tolist()]
+    pairs = zip(circles, circles[1:] + circles[:1], strict=True)
+    return sum(
+        1e-9 < abs(centre - other) + abs(radius - size) < 0.4 * abs(radius) for (centre, radius), (other, size) in pairs
+    )
 
 
 def redrawn(tracing: Tracing, view: ParallelView, sweeps: tuple[Sweep, ...]) -> Redrawing:

@@ -17,7 +17,7 @@ from sketchapp.geometry.drawing import Drawing
 RULED = 0.0003  # the least noise that is assumed
 ROUGH = 0.002  # any more is a hand's
 WAVELENGTH, WAVELENGTHS = 0.15, 25  # a rougher hand also keeps its errors for longer
-SCATTERED = 0.014  # a larger error is the worst that a corner may have, and about three times the usual
+SCATTERED = 0.012  # the most noise that is assumed at first, however far off a corner may be
 POINTS = 13  # that stand for a curve in a fit
 
 
@@ -40,7 +40,7 @@ class Tracing:
         middle, size = (points.min(axis=0) + points.max(axis=0)) / 2, diagonal(points)
         arcs = tuple(arc.mapped(np.eye(2) / size, -middle / size) for arc in drawing.arcs)
         dashed = np.array([*drawing.hidden, *(arc.hidden for arc in arcs)], bool)
-        noise = max(error / size / (1 if error < SCATTERED * size else 3), RULED)
+        noise = min(max(error / size, RULED), SCATTERED)
         return cls(
             (lines - middle) / size, drawing.edges, arcs, dashed, noise, middle, size, WAVELENGTH + WAVELENGTHS * noise
         )

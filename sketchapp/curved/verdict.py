@@ -71,7 +71,7 @@ def is_flat(tracing: Tracing) -> bool:
     """Whether no curve ends on the middle of another or where two others meet, so that there are only outlines."""
     ends, gaps = _ends(tracing)
     meeting = (norms(ends[:, None] - ends) < tracing.reach).sum(axis=1)
-    return bool(((meeting == 2) | ((meeting == 1) & (gaps > tracing.reach))).all())
+    return bool(((meeting == 2) | ((meeting == 1) & (gaps > LOOSE * tracing.reach))).all())
 
 
 def _has_loose_end(tracing: Tracing) -> bool:
