@@ -58,11 +58,16 @@ class CellComplex:
     def cells_at(self, points: Floats) -> Ints:
         """The cell that holds each of (n, 3) points."""
         outside = (points @ self.planes[:WALLS, :3].T > self.planes[:WALLS, 3]).any(axis=1)
-        return np.where(outside, BEYOND, _trace(*self._tree, np.stack([points, points], axis=1))[0])
+        rays = np.stack([points, points], axis=1)
+        return np.where(outside, BEYOND, _trace(*self._tree, rays, np.arange(len(self.parents)))[0])
 
     def crossings(self, rays: Floats) -> Ints:
         """For each cell, how many of (n, 2, 3) straight segments pass through it."""
-        return _trace(*self._tree, np.ascontiguousarray(rays))[1]
+        return _trace(*self._tree, np.ascontiguousarray(rays), self.parents)[1]
+
+    def meet(self, rays: Floats, some: Flags) -> Flags:
+        """Whether each of the segments passes through a flagged cell."""
+        return _trace(*self._tree, np.ascontiguousarray(rays), some.astype(np.int64))[0] > 0
 
     @cached_property
     def _tree(self) -> tuple[Floats, Ints, Ints]:
@@ -111,9 +116,9 @@ class CellComplex:
 
 
 @kernel
-def _trace(planes: Floats, firsts: Ints, nexts: Ints, rays: Floats) -> tuple[Ints, Ints]:
-    """A cell that each ray passes through, and the number of rays through each cell."""
-    found, counts = np.empty(len(rays), np.int64), np.zeros(len(firsts), np.int64)
+def _trace(planes: Floats, firsts: Ints, nexts: Ints, rays: Floats, marks: Ints) -> tuple[Ints, Ints]:
+    """The greatest mark among the cells that each ray passes through, and the number of rays through each cell."""
+    found, counts = np.zeros(len(rays), np.int64), np.zeros(len(firsts), np.int64)
     waiting, spans = np.empty(len(firsts), np.int64), np.empty((len(firsts), 2))
     for ray in range(len(rays)):
         waiting[0], spans[0, 0], spans[0, 1], count = 1, 0.0, 1.0, 1
@@ -137,7 +142,7 @@ def _trace(planes: Floats, firsts: Ints, nexts: Ints, rays: Floats) -> tuple[Int
                     waiting[count], spans[count, 0], spans[count, 1] = halving, -height / climb, high
                     high, count = -height / climb, count + 1
                 halving = nexts[halving]
-            found[ray] = cell
+            found[ray] = max(found[ray], marks[cell])
             counts[cell] += 1
     return found, counts
 

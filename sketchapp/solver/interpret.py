@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from sketchapp.faces.skeleton import Skeleton
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
@@ -71,6 +73,15 @@ class InSight:
         faces, length = len(closure.relief.planes), closure.relief.surface.arrangement.lengths.sum()
         return faces < 3 or closure.edge_on > MOST_EDGE_ON or closure.misdrawn > MOST_MISDRAWN * length
 
+    @property
+    def shortfall(self) -> tuple[bool, float]:
+        """Whether it is forced, and the length of the lines that the best solid gets wrong or leaves out."""
+        if not self.readings:
+            return True, np.inf
+        closure = self.readings[0].closure
+        arrangement = closure.relief.surface.arrangement
+        return self.is_forced, closure.misdrawn - float(arrangement.lengths[~arrangement.bridges].sum())
+
     def choices(self) -> Iterator[Solid]:
         for reading in self.readings:
             if reading.closure.misdrawn <= max(FAITHFUL, self.readings[0].closure.misdrawn):
@@ -101,7 +112,9 @@ def interpret(
             option = InSight(drawing, *sight_readings(arrangement, effort))
             if option.is_natural and (not best or _outdoes(option, best)):
                 return option, option.solid
-            in_sight = option if whole else None  # setting lines aside must lead to more than a poor solid
+            # Setting lines aside must lead to more than a poor solid.
+            if whole and (not in_sight or option.shortfall < in_sight.shortfall):
+                in_sight = option
     if best:
         return best, best.solid
     unsolved = AllEdges(as_drawn, as_drawn.readings(effort))

@@ -21,6 +21,7 @@ MOST_LINES, MOST_SET_ASIDE = 600, 3
 TOUCH = 0.011  # a loose end this near a line ends on it
 GAP = 0.027  # a line this short may have been left out
 WIDE_GAP = 0.06  # so may a longer one, between two loose ends
+MENDING = 3.5  # times those, where the lines would not close otherwise
 GRAZE = 0.02  # a line that crosses another by less only touches it
 COINCIDENT = 5e-5
 OUTSIDE = -1
@@ -43,14 +44,19 @@ class Arrangement:
     @staticmethod
     def options(sketch: NormalisedDrawing) -> Iterator[Arrangement]:
         """Of the solid lines, if they enclose anything. Where a few cross in plain sight, one of each pair is set aside
-        like a dashed line: it is a hidden edge that was not dashed, or no edge at all."""
+        like a dashed line: it is a hidden edge that was not dashed, or no edge at all. Where lines lead nowhere, wider
+        gaps are bridged next."""
         drawing = sketch.drawing
         solid = np.flatnonzero(~drawing.hidden)
         if not 3 <= len(solid) <= MOST_LINES:
             return
         touching, clashes = _contacts(sketch, drawing.edges[solid])
         if not clashes:
-            yield from filter(None, [Arrangement._of(sketch, touching)])
+            usual = Arrangement._of(sketch, touching)
+            yield from filter(None, [usual])
+            kept = usual.lines[~usual.bridges] if usual else solid[:0]
+            if len(np.unique(kept, axis=0)) < len(solid) and (mended := Arrangement._of(sketch, touching, MENDING)):
+                yield from [mended] * bool(np.count_nonzero(~mended.bridges) > len(kept))
         for aside in _untanglings(drawing.edges[solid], clashes):
             hidden = drawing.hidden | np.isin(np.arange(len(drawing.edges)), solid[aside])
             rest = sketch.with_drawing(replace(drawing, hidden=hidden))
@@ -58,7 +64,7 @@ class Arrangement:
             yield from filter(None, [] if left else [Arrangement._of(rest, touching)])
 
     @staticmethod
-    def _of(sketch: NormalisedDrawing, touching: set[Pair]) -> Arrangement | None:
+    def _of(sketch: NormalisedDrawing, touching: set[Pair], reach: float = 1.0) -> Arrangement | None:
         lines = sketch.drawing.edges[~sketch.drawing.hidden]
         page, junction_of, stops = _joined(sketch, lines, touching)
         segments: dict[tuple[int, int], tuple[int, int]] = {}
@@ -68,7 +74,7 @@ class Arrangement:
                 if start != end and (end, start) not in segments:
                     segments[start, end] = a, b
         drawn = len(segments)
-        segments |= {pair: pair for pair in _bridges(page, np.array(list(segments)).reshape(-1, 2))}
+        segments |= {pair: pair for pair in _bridges(page, np.array(list(segments)).reshape(-1, 2), reach)}
         ends = np.array(list(segments)).reshape(-1, 2)
         if not (kept := _without_loose_ends(ends)).any():
             return None
@@ -141,6 +147,21 @@ class Arrangement:
         for extreme, which in ((np.minimum, 0), (np.maximum, 1)):
             extreme.at(boxes[:, which], self.sides.ravel(), self.page[self.ends.ravel()])
         return np.where(np.isfinite(boxes), boxes, 0.0)
+
+    @cached_property
+    def widths(self) -> Floats:
+        """Of each region, as twice its area over its perimeter. The last is the outside's, and is infinite."""
+        swept = cross(self.page[self.ends.ravel()], self.page[self.ends[:, ::-1].ravel()])
+        regions = self.sides.ravel() % (len(self.regions) + 1)
+        return np.append((np.bincount(regions, swept) / np.bincount(regions, self.lengths.repeat(2)))[:-1], np.inf)
+
+    @cached_property
+    def bare_islands(self) -> Flags:
+        """The darts that go round an island with no lines in it, with the region that holds it on their left."""
+        bare, across = np.zeros(self.ends.size, bool), self.sides[:, ::-1].ravel()
+        for island in (island for region in self.regions for island in region[1:]):
+            bare[island] = not np.ptp(across[island])
+        return bare
 
     def underside(self, flattest: float) -> Flags:
         """The segments with the outside below them, whose headings have a cosine of more than `flattest`."""
@@ -233,15 +254,14 @@ def _joined(sketch: NormalisedDrawing, lines: Ints, touching: set[Pair]) -> tupl
     return page, junction_of, stops
 
 
-def _bridges(page: Floats, ends: Ints) -> list[tuple[int, int]]:
-    """Short gaps between corners that lack a line, nearest first."""
+def _bridges(page: Floats, ends: Ints, reach: float) -> list[tuple[int, int]]:
+    """Short gaps between corners that lack a line, nearest first. A loose end may span `reach` times the usual."""
     degrees = np.bincount(ends.ravel(), minlength=len(page))
     gaps = norms(page[:, None] - page)
     gaps[ends[:, 0], ends[:, 1]] = gaps[ends[:, 1], ends[:, 0]] = np.inf
     fewer, more = np.minimum(degrees[:, None], degrees), np.maximum(degrees[:, None], degrees)
-    wanted = (
-        (fewer > 0) & ((fewer == 1) | (more == 2)) & (gaps < np.where(more == 1, WIDE_GAP, GAP) * _fineness(page, ends))
-    )
+    limits = np.where(more == 1, WIDE_GAP, GAP) * np.where(fewer == 1, reach, 1) * _fineness(page, ends)
+    wanted = (fewer > 0) & ((fewer == 1) | (more == 2)) & (gaps < limits)
     pairs = np.argwhere(np.triu(wanted, 1))
     found: list[tuple[int, int]] = []
     for a, b in pairs[np.argsort((gaps + 0.4 * GAP * (fewer + more))[*pairs.T], kind="stable")].tolist():

@@ -20,18 +20,17 @@ from sketchapp.geometry.cell_boundary import boundary, pinches
 from sketchapp.geometry.cell_complex import WALLS, CellComplex
 from sketchapp.geometry.min_cut import min_cut
 from sketchapp.geometry.packed_faces import PackedFaces
-from sketchapp.geometry.segments import crossings, feet
+from sketchapp.geometry.segments import feet
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.solver.sight import priors
 from sketchapp.solver.sight.hidden_planes import SAME, Planes
 from sketchapp.solver.sight.relief import MirrorPlane, Relief
 
-ROOM = 0.4  # around what is seen, for the back
 MOST_WHOLE, MOST_CELLS = 1500, 60_000  # past the first, planes cut only near where they were suggested
 MOST_PLANES = 400
 CERTAIN = 1e3  # what is seen outweighs any area
 SKIN, RIM_AREA = 2e-6, 1e-4  # how far a face's own points are either side of it, and the area that each stands for
-MOST_REPAIRS = 5
+MOST_SETTLINGS, MOST_REPAIRS = 4, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +92,7 @@ def closures(relief: Relief, checkpoint: Checkpoint, floors: Floats | None = Non
     planes = Planes(relief, mirrors)
     if len(planes.prices) > MOST_PLANES:
         return []
-    cells = CellComplex.box(planes.low - ROOM, planes.high + ROOM).cut(planes.equations, planes.reaches, MOST_WHOLE)
+    cells = CellComplex.box(*planes.room).cut(planes.equations, planes.reaches, MOST_WHOLE)
     checkpoint()
     space = _Space(relief, planes, cells).settled()
     if floors is not None and (full := next(space.labellings(()), None)) is not None:
@@ -122,21 +121,21 @@ class _Space:
 
     def settled(self) -> _Space:
         """With more planes if any cell is seen to be both full and empty: first behind the faces, then edge on."""
-        if not len(faces := self._torn[1]):
-            return self
-        self.planes.add_thickness(faces.tolist())
-        thicker = self.cut_further(None)
-        torn, faces = thicker._torn
-        if not len(faces):
-            return thicker
-        relief, cells, contours = self.relief, thicker.cells, self.relief.contours
-        entries = (torn[thicker.pairs[:, 0]] | torn[thicker.pairs[:, 1]])[cells.owners]
-        outlines = relief.see(cells.points)[np.column_stack([cells.rings, cells.following])[entries], :2]
-        lines = relief.see(relief.corners)[relief.surface.edges[relief.surface.edge_of[contours // 2]], :2]
-        near = np.isin(relief.surface.face_of[relief.surface.arrangement.sides.ravel()[contours]], faces)
-        near[crossings(lines, outlines[:: len(outlines) // 4000 + 1])[:, 0]] = True
-        self.planes.add_sight_lines(contours[near])
-        return thicker.cut_further(torn)
+        space, relief, thickened = self, self.relief, set[int]()
+        contours, (rays, passed) = relief.contours, relief.grazing_sights
+        for attempt in range(MOST_SETTLINGS):
+            torn, faces = space._torn
+            if not len(faces):
+                break
+            self.planes.add_thickness(sorted(set(faces.tolist()) - thickened))
+            thickened.update(faces.tolist())
+            if attempt:
+                near = np.isin(relief.surface.edge_of[contours // 2], passed[space.cells.meet(rays, torn)])
+                if attempt > 1:
+                    near |= np.isin(relief.surface.face_of[relief.surface.arrangement.sides.ravel()[contours]], faces)
+                self.planes.add_sight_lines(contours[near])
+            space = space.cut_further(torn if attempt else None)
+        return space
 
     def cut_further(self, among: Flags | None) -> _Space:
         """By the planes that have been added since."""
@@ -167,7 +166,7 @@ class _Space:
         slivers = np.flatnonzero(depths < -relief.margin)
         slivers = slivers[relief.cover(points[slivers], 0.0, relief.sliver)[0] > -relief.margin]
         depths[slivers] = 0
-        peeking = RIM_AREA * cells.crossings(relief.sight_lines(relief.margin))
+        peeking = RIM_AREA * cells.crossings(relief.grazing_sights[0])
         full, empty = self._votes(facets, depths, hosts, cells.planes[cells.facets[facets, 0], :3])
         # A small face may fall between the facets' points, so it brings its own.
         points, normals, faces = relief.rims
@@ -176,7 +175,7 @@ class _Space:
             own + RIM_AREA * np.bincount(where, minlength=len(own))
             for own, where in ((full, behind), (empty, in_front))
         )
-        empty += RIM_AREA * cells.crossings(relief.sight_lines(relief.sliver))
+        empty += RIM_AREA * cells.crossings(relief.clear_sights)
         peeking += RIM_AREA * np.bincount(cells.cells_at(relief.brinks), minlength=len(full)) * (full == 0)
         backing = np.column_stack([self.pairs[facets[hosts >= 0]].ravel(), hosts[hosts >= 0].repeat(2)])
         return full, empty, peeking, np.vstack([backing, np.column_stack([behind, faces])])
@@ -221,7 +220,6 @@ class _Space:
         for size in range(len(group)):
             gains += priors.MIRRORED_AREA * sum(map(self._seen_in, combinations(group, size + 1)))
         gains[self.cells.outermost] = -np.inf
-        unknown = (full == 0) & (empty == 0) & ~self.cells.outermost
         for _ in range(2):
             for _ in range(MOST_REPAIRS):
                 labels = self._cut(gains)
@@ -229,9 +227,8 @@ class _Space:
                     break
                 for around in pinched:
                     # Filling a cell that is out of sight is the least change; emptying one comes next.
-                    doubts = (
-                        ~unknown[around] * 4 + labels[around] + np.isinf(gains[around]) * 8 + self.cells.volumes[around]
-                    )
+                    doubts = CERTAIN * (full + empty)[around] + 0.05 * labels[around] + self.cells.volumes[around]
+                    doubts[np.isinf(gains[around])] = np.inf
                     gains[around[doubts.argmin()]] = -np.inf if labels[around[doubts.argmin()]] else np.inf
             if pinched or not labels.any():
                 return

@@ -33,6 +33,8 @@ def convex_surface(arrangement: Arrangement) -> VisibleSurface | None:
     sides, origins = arrangement.sides, arrangement.ends.ravel()
     if len(arrangement.regions) < 3 or any(len(region) > 1 for region in arrangement.regions):
         return None
+    if [len(cycle) for (cycle,) in arrangement.regions] == [4, 4, 4]:  # a cube is read as any box is
+        return None
     outlines = np.array([shapely.Polygon(arrangement.page[origins[cycle]]) for (cycle,) in arrangement.regions])
     hull = shapely.convex_hull(shapely.multipoints(arrangement.page[origins])).area
     if shapely.area(outlines).sum() < FULLEST * max(hull, shapely.area(shapely.convex_hull(outlines)).sum()):

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from sketchapp.faces.noise import PRECISE
 from sketchapp.geometry.arrays import Flags, norms
 from sketchapp.solver.sight.lifting import Front
 from sketchapp.solver.sight.naming import Line, NamedSolid
+from sketchapp.solver.sight.plausibility import near_misses
 
 FAITHFUL = 0.01  # of the diagonal: a solid that misdraws more does not explain the drawing
 WILD = 0.07  # a noise at which nearly anything fits
@@ -26,6 +28,8 @@ def doubts(named: NamedSolid, front: Front, rivals: Iterable[Front]) -> Iterator
         yield "The solid does not show quite these lines", arrangement.lines[lacking].tolist()
     if (front.lift and front.lift.unsettled > 0.5) or shape.loose or any(_differ(rival, front) for rival in rivals):
         yield "The drawing does not settle every depth; a likely one is shown", []
+    elif shape.noise > PRECISE and (near_misses(front.relief) or front.steadier):
+        yield "Some corners are nearly square, and the drawing does not say which are quite so", []
     if shape.noise > WILD:
         yield "The lines are far from the solid's, so it may not be what was meant", []
     if len(gaps := arrangement.lines[arrangement.bridges & (surface.edge_of >= 0)]):

@@ -13,6 +13,7 @@ from sketchapp.solver.sight.relief import MirrorPlane, Relief
 
 AXES = np.eye(3)
 SAME = 1e-7
+ROOM = 0.4  # around what is seen, for the back
 THICKNESS = 0.025  # of a wall that shows none
 REACH = 0.1  # how far a hidden face is looked for past the lines that suggest it, when not all can be cut
 
@@ -23,8 +24,9 @@ class Planes:
     def __init__(self, relief: Relief, mirrors: list[MirrorPlane]) -> None:
         self.relief, self.tolerance = relief, relief.margin / 2
         self.equations, self.prices, self.anchors = np.empty((0, 4)), list[float](), list[Floats]()
-        patches = relief.unsee(relief.patches.points)
-        regions = relief.surface.face_of[relief.surface.arrangement.sides.ravel()]
+        darts = relief.patches.sides[:, 0]
+        patches = relief.unsee(relief.patches.points[darts])
+        regions = relief.surface.face_of[relief.surface.arrangement.sides.ravel()[darts]]
         self.of_face = {
             face: self._add(plane[:3], patches[regions == face], priors.SEEN_PLANE, SAME, plane[3])
             for face, plane in relief.planes.items()
@@ -34,6 +36,10 @@ class Planes:
             for plane, price, anchors in list(zip(self.equations, self.prices, self.anchors, strict=True)):
                 self._add(plane[:3] * (1 - 2 * AXES[mirror.axis]), mirror.reflected(anchors), price, relief.margin)
         self.low, self.high = relief.corners.min(axis=0), relief.corners.max(axis=0)
+        self.room = (
+            np.clip(patches.min(axis=0), self.low - 1, self.low) - ROOM,
+            np.clip(patches.max(axis=0), self.high, self.high + 1) + ROOM,
+        )
         for axis, extreme in enumerate(self.low):
             self._add(AXES[axis], np.where(AXES[axis], extreme, [self.low, self.high]), priors.BOUNDING_PLANE)
             self._add(AXES[axis], np.where(AXES[axis], self.high[axis], [self.low, self.high]), priors.BOUNDING_PLANE)

@@ -37,6 +37,7 @@ WIDEST_BEAM, BEAM_WORK = 64, 6e7  # the beam narrows so that segments × unknown
 MARGIN = 7.0  # nats behind the best
 ALIKE = 6  # the most labellings kept that differ only where every junction is finished
 LEAST_ERROR = 6e-4
+SLIVER = 0.012  # of the diagonal: the width of a region
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,6 +129,12 @@ def _segments(arrangement: Arrangement, view: CameraGuess, noise: float, order: 
         errors = SWAY * noise * 0.4 * norms(boxes[:, 1] - boxes[:, 0])[sides].min(axis=1)
     label_costs = np.tile([0, prices.concave, prices.contour, prices.contour, prices.seam], (len(sides), 1))
     label_costs[arrangement.bridges] += [*[prices.undrawn_line] * 4, -prices.seam]
+    label_costs[:, FLAT] += (
+        priors.SEAM_OF_A_SLIVER * (arrangement.widths[sides].min(axis=1) < SLIVER) * ~arrangement.bridges
+    )
+    # Anything that stood out from a face would show more than one face of its own.
+    bare = arrangement.bare_islands.reshape(-1, 2)
+    label_costs[:, [RIGHT, LEFT, CONCAVE]] += priors.FLAP * np.column_stack([bare, bare.any(axis=1)])
     label_costs[np.ix_(sides[:, 1] == OUTSIDE, [CONVEX, CONCAVE, RIGHT, FLAT])] = np.inf
     label_costs[np.ix_(sides[:, 0] == OUTSIDE, [CONVEX, CONCAVE, LEFT, FLAT])] = np.inf
     label_costs[(sides == OUTSIDE).all(axis=1), FLAT] = prices.dead_end

@@ -10,8 +10,8 @@ import numpy as np
 
 from sketchapp.constraints.conditions import Conditions, square_to
 from sketchapp.constraints.facts import regular_polygons
-from sketchapp.faces.noise import ROUGH, USUAL
-from sketchapp.geometry.arrays import norms
+from sketchapp.faces.noise import ROUGH, USUAL, line_vectors
+from sketchapp.geometry.arrays import norms, unit
 from sketchapp.geometry.camera import Projection
 from sketchapp.geometry.facts import Hints
 from sketchapp.solver.fitting.regularise import regularise
@@ -19,7 +19,7 @@ from sketchapp.solver.fitting.regularities import Scope, along_axes
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
-from sketchapp.solver.priors import CORNER_ROOM
+from sketchapp.solver.priors import CORNER_ROOM, RIVALRY
 from sketchapp.solver.search.multistart import Effort
 from sketchapp.solver.search.reading import appraise
 from sketchapp.solver.sight import priors
@@ -30,10 +30,13 @@ from sketchapp.solver.sight.folds import bent_seams, coplanarities, creased, fla
 from sketchapp.solver.sight.labelling import Labelling, labellings
 from sketchapp.solver.sight.plane_filter import ASLANT
 from sketchapp.solver.sight.plausibility import (
+    NEARLY_ALONG,
+    SHAKY,
     distortion,
     evidence_of,
     irregularity,
     near_miss_cost,
+    near_misses,
     oddity_of_hand,
     oddity_of_view,
     plainness,
@@ -61,16 +64,31 @@ class Front:
     score: float  # nats, with only a share of the evidence, since an open surface finds much by chance
     lift: Lift | None = None  # that it came from, unless it was taken to be a convex polyhedron
     slight_folds: tuple[int, ...] = ()  # segments
+    steadier: bool = False  # whether it is a rough hand's, where a steady one with some other solid would fit better
 
     def charged(self, cost: float) -> Front:
         return replace(self, score=self.score - cost)
 
     def polished(self) -> Front:
         """With coincidences between distant parts too. They come last, as too many are chance to rank by."""
-        front = self._with_its_folds()
+        front = self._squared()._with_its_folds()
         relief = replace(front.relief, shape=regularise(front.sketch, front.relief.shape))
         sound = np.isfinite(relief.shape.evidence) and not distortion(relief)
         return replace(front, relief=relief) if sound and not flattened(relief).any() else front
+
+    def _squared(self) -> Front:
+        """A shaky hand that barely misses the axes with several edges is a rough one, and meant to follow them."""
+        shape, edges = self.relief.shape, self.relief.surface.edges
+        shaky = self.lift and SHAKY < shape.noise <= ROUGH and not self.sketch.hints.vetoed
+        if not shaky or near_misses(self.relief) < 2:
+            return self
+        cosines = np.abs(unit(line_vectors(shape.state, edges)))
+        near = cosines.max(axis=1) > NEARLY_ALONG
+        shape = replace(shape, noise=2 * ROUGH, extra_conditions=along_axes(edges[near], cosines[near].argmax(axis=1)))
+        sketch = self.sketch.as_precise_as(2 * ROUGH)
+        relief = replace(self.relief, shape=regularise(sketch, shape, Scope.AXES, rough=True))
+        sound = np.isfinite(relief.shape.evidence) and not distortion(relief) and not flattened(relief).any()
+        return replace(self, sketch=sketch, relief=relief) if sound and not oddity_of_hand(relief.shape.noise) else self
 
     def _with_its_folds(self) -> Front:
         """The regularities are weighed afresh, with those vetoed that would flatten a slight fold."""
@@ -95,6 +113,7 @@ def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
         found += filter(None, map(_made_exact, _mirrored_lifts(found)))
     steady = [front for front in found if front.relief.shape.noise <= ROUGH]
     steadiness = max((front.evidence - near_miss_cost(front.relief) for front in steady), default=-np.inf)
+    finest = max((front.evidence for front in steady if front.relief.shape.noise < USUAL), default=-np.inf)
     best = max(found, key=attrgetter("score"), default=None)
     square = best and best in steady and plainness(best.relief) == priors.ROUGHLY_SQUARE
     sure = square or steadiness > SURELY_STEADY * min(junctions, 12 + junctions / 4)
@@ -102,6 +121,7 @@ def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
         found = [front.charged(priors.EVIDENCE_SHARE * near_miss_cost(front.relief)) for front in found]
         for front in filter(None, map(_made_exact, _likely_lifts(arrangement, rough=True))):
             # Whether a hand was steady is no matter of chance, so for that the evidence counts in full.
+            front = replace(front, steadier=finest > front.evidence + 2 * RIVALRY)
             found.append(front.charged(max(steadiness - front.evidence - priors.STEADY_BY_LUCK, 0)))
         found = [front.charged(-plainness(front.relief)) for front in found]
     return sorted(found, key=attrgetter("score"), reverse=True)
@@ -192,6 +212,7 @@ def _cost_of_lifting(lift: Lift) -> float:
     labelling = lift.labelling
     disorder = labelling.misfits(lift.planes) - labelling.misfits(labelling.planes, labelling.covariance)
     guesses = priors.UNSETTLED * lift.unsettled - priors.COINCIDING_VOTES * lift.coincidences
+    guesses += priors.PROTRUSION * lift.protrusion
     return disorder + guesses + irregularity(lift.surface, lift.state, labelling.noise)
 
 
@@ -222,6 +243,8 @@ def _made_exact(lift: Lift) -> Front | None:
     relief = Relief(surface, shape, slopes)
     cost = labelling.label_cost + priors.SEAM_AS_MEANT * (~surface.creases).sum() + priors.UNSETTLED * lift.unsettled
     cost += priors.DISORDER_SHARE * labelling.misfits(lift.planes) + irregularity(surface, shape.state, 0.0)
+    cost += priors.PROTRUSION * lift.protrusion + priors.FLAT_FOLD * flattened(relief).sum()
+    cost += priors.SHAKY_MISS * near_misses(relief) * (USUAL < shape.noise <= ROUGH)
     cost += distortion(relief) + oddity_of_view(relief) + oddity_of_hand(shape.noise)
     return _front(sketch, relief, cost - priors.UPRIGHT_MIRROR * sum(mirror.axis < 2 for mirror in mirrors), lift)
 

@@ -13,6 +13,9 @@ from sketchapp.solver.sight.relief import Relief
 from sketchapp.solver.sight.surface import VisibleSurface
 from sketchapp.solver.sight.voting import on_the_ground
 
+NEARLY_ALONG = 0.97  # the cosine of 14°
+SHAKY = 0.005  # a noise
+
 
 def irregularity(surface: VisibleSurface, state: Floats, noise: float) -> float:
     """Slanted edges and faces, many levels, bulk, fins and gaps all cost. `noise` is what `state` has."""
@@ -58,8 +61,12 @@ def plainness(relief: Relief) -> float:
 
 def near_miss_cost(relief: Relief) -> float:
     """Edges that nearly follow an axis are what a rough hand looks like, read as steady, unless all else is precise."""
+    return priors.NEAR_MISS * near_misses(relief) * (relief.shape.noise > USUAL / 2)
+
+
+def near_misses(relief: Relief) -> int:
     cosines = np.abs(unit(line_vectors(relief.shape.state, relief.surface.edges))).max(axis=1)
-    return priors.NEAR_MISS * int(((cosines > 0.97) & (cosines < 1 - 1e-9)).sum()) * (relief.shape.noise > USUAL / 2)
+    return int(((cosines > NEARLY_ALONG) & (cosines < 1 - 1e-9)).sum())
 
 
 def distortion(relief: Relief) -> float:

@@ -30,6 +30,8 @@ class LinePrices(NamedTuple):
 
 
 LINES = LinePrices()
+SEAM_OF_A_SLIVER = 3.0  # it is more likely a face that is nearly edge on
+FLAP = 1.0  # for each line of a lone face that stands out from another
 AXIS_ODDS = 0.8  # that a line follows one given axis, against none
 SUREST_HEADING = 0.03  # radians: agreeing with an axis more closely earns no more, as views have their accidents
 ROUGH_AXIS = 0.5
@@ -58,20 +60,21 @@ REGULAR_SIDE = 2.5  # is earned for each side of a polygon that the camera makes
 LEVEL_EDGE, SQUARE_EDGE, SKEW_EDGE = 0.25, 0.15, 0.4  # for one that follows no axis
 SKEW_FACE = 1.1
 OFF_THE_GROUND = 1.6
-LEVEL = 0.06  # for each distinct coordinate
+LEVEL = 0.2  # for each distinct coordinate
 BULK = 1.2  # for each unit of its bounding box's sides
+PROTRUSION = 3.0  # for each unit that its faces reach out of that box
 FIN = 3.0  # a face with a contour but no convex edge, so that nothing shows its thickness
 SEE_THROUGH = 0.6
 UNSETTLED = 0.25
 COINCIDING_VOTES = 3.0  # is earned
-SEAM_AS_MEANT = 0.7
+SEAM_AS_MEANT, FLAT_FOLD = 1.5, 2.5  # the second is for a seam that was labelled as a fold
 POLYHEDRON = 1.0
-UPRIGHT_MIRROR = 1.6  # is earned
+UPRIGHT_MIRROR = 2.2  # is earned
 ROUGHLY_SQUARE, ROUGHLY_EXTRUDED = 2.8, 1.5  # are earned
 LOST_DETAIL = 12.0
-NEAR_MISS = 2.0
+NEAR_MISS, SHAKY_MISS = 2.0, 0.5
 STEADY_BY_LUCK = 7.0  # the evidence that a rough drawing may seem to have for a steady hand
-USUAL_ROUGHNESS, WILD_HAND = 0.04, 1.2  # a noise; the price of twice that
+USUAL_ROUGHNESS, WILD_HAND = 0.04, 2.4  # a noise; the price of twice that
 EVIDENCE_SHARE, PRIOR_SHARE, DISORDER_SHARE = 0.38, 0.8, 0.4
 
 # Prices of a unit of hidden area, by the kind of plane that it lies in. These are not nats.

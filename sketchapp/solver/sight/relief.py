@@ -196,8 +196,17 @@ class Relief:
         points, sides = _spaced(ends)
         return points, inwards[sides], sides
 
-    def sight_lines(self, clearance: float) -> Floats:
-        """(k, 2, 3): from the eye, past each contour by the clearance, to a little short of what lies behind it.
+    @cached_property
+    def grazing_sights(self) -> tuple[Floats, Ints]:
+        return self._sight_lines(self.margin)
+
+    @cached_property
+    def clear_sights(self) -> Floats:
+        return self._sight_lines(self.sliver)[0]
+
+    def _sight_lines(self, clearance: float) -> tuple[Floats, Ints]:
+        """(k, 2, 3) lines from the eye, past a contour by the clearance, to a little short of what lies behind it; and
+        the edge that each passes.
 
         Whatever is partly in sight goes out of sight at a contour, so one of these passes through it.
         """
@@ -211,8 +220,9 @@ class Relief:
         planes = planes[arrangement.sides.ravel()[darts[lines]]]
         nearness = (planes[:, 3] + 1.05 * self.margin - np.vecdot(planes[:, :2], page)) / (planes[:, 2] + 1e-9)
         far = np.column_stack([page, np.clip(nearness, -2, 2)])
-        far = far[patches.cover(far, clearance, self._insets, 0.0)[0] < -self.margin]
-        return np.stack([self.unsee(far * [1, 1, 0] + [0, 0, 2]), self.unsee(far)], axis=1)
+        clear = patches.cover(far, clearance, self._insets, 0.0)[0] < -self.margin
+        rays = np.stack([self.unsee(far[clear] * [1, 1, 0] + [0, 0, 2]), self.unsee(far[clear])], axis=1)
+        return rays, self.surface.edge_of[darts[lines[clear]] // 2]
 
     @cached_property
     def normals(self) -> Floats:

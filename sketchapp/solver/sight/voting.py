@@ -37,6 +37,7 @@ class Lift:
     choices: Conditions  # the regularities that won the vote
     unsettled: float  # about how many depths were more guessed than voted for
     coincidences: float  # about how many were voted for along two axes at once
+    protrusion: float  # how far its faces reach out of its corners' box, where they pass behind others
 
 
 def lifts(labelling: Labelling) -> list[Lift]:
@@ -78,16 +79,22 @@ class _Ballot:
         sides, self.page = arrangement.sides.ravel(), arrangement.sketch.page[surface.junctions]
         self.columns, self.probes = labelling.columns, labelling.probes
         self.shown = surface.face_of[sides] >= 0
+        # The corners come first, and then the places where a face passes behind another's corner.
+        behind = np.flatnonzero(self.shown & (labelling.labels == RIGHT))
+        self.darts = np.concatenate([surface.corners, np.setdiff1d(behind, surface.corners, assume_unique=True)])
+        self.places = arrangement.sketch.page[arrangement.ends.ravel()[self.darts]]
         self.error = 1.5 * labelling.noise + 0.002
 
     def lift(
         self, planes: Floats, choices: Conditions | None = None, unsettled: float = 0.0, coincidences: float = 0.0
     ) -> Lift:
-        nearness = np.vecdot(self.probes, planes[self.columns])[self.surface.corners]
-        state = camera_model.state_from(np.column_stack([self.page, nearness]), self.labelling.view.settings)
-        return Lift(
-            self.labelling, self.surface, planes, state, choices or Conditions.joined([]), unsettled, coincidences
-        )
+        nearness, count = np.vecdot(self.probes, planes[self.columns])[self.darts], len(self.page)
+        state = camera_model.state_from(np.column_stack([self.places, nearness]), self.labelling.view.settings)
+        points = camera_model.corners_of(state)
+        real = points[:count][~self.surface.stems]
+        protrusion = float((np.ptp(points, axis=0) - np.ptp(real, axis=0)).sum()) if len(real) else 0.0
+        state, choices = np.delete(state, np.s_[count : len(points)], axis=0), choices or Conditions.joined([])
+        return Lift(self.labelling, self.surface, planes, state, choices, unsettled, coincidences, protrusion)
 
     @cached_property
     def modes(self) -> Floats:
@@ -113,10 +120,10 @@ class _Ballot:
 
     @cached_property
     def corners(self) -> Floats:
-        """(k, 3, 1 + d), in the solid's frame."""
-        own, settings = self.nearness[self.surface.corners], self.labelling.view.settings
+        """(k, 3, 1 + d) at `darts`, in the solid's frame."""
+        own, settings = self.nearness[self.darts], self.labelling.view.settings
         here, nearer = (
-            camera_model.state_from(np.column_stack([self.page, own[:, 0] + step]), settings) for step in (0, 1e-3)
+            camera_model.state_from(np.column_stack([self.places, own[:, 0] + step]), settings) for step in (0, 1e-3)
         )
         corners = camera_model.corners_of(nearer - here)[:, :, None] / 1e-3 * own[:, None]
         corners[:, :, 0] = camera_model.corners_of(here)
@@ -138,7 +145,7 @@ class _Ballot:
         rows, weights = (np.concatenate(each) for each in zip((among_corners, weights), *others, strict=True))
         live = np.flatnonzero(norms(rows[:, 1:]) > MOVES)
         live = live[np.argsort(-weights[live], kind="stable")]
-        real, kinds = self.corners[~self.surface.stems], np.append(axes, np.full(len(rows) - len(axes), ASLANT))
+        real, kinds = self.corners, np.append(axes, np.full(len(rows) - len(axes), ASLANT))
         centring = np.append((members[:, 0] != members[:, 1]), np.zeros(len(rows) - len(axes)))
         prices = self.error, priors.DISORDER * shares, priors.OVERHANG, priors.OVERHANG_PER_UNIT, priors.TWO_AXES
         found: list[Lift] = []
