@@ -17,8 +17,10 @@ NEARLY_STRAIGHT = 0.5  # radians
 def flattened(relief: Relief) -> Flags:
     """The edges that were labelled as folds, but have one plane on both sides."""
     surface = relief.surface
-    left, right = relief.normals[surface.face_of[surface.arrangement.sides[surface.segments].T]]
-    return np.isin(surface.labels[2 * surface.segments], (CONVEX, CONCAVE)) & (np.vecdot(left, right) > 1 - 1e-12)
+    normals = np.zeros((len(surface.face_of), 3))
+    normals[surface.broad] = surface.body.facets(relief.shape.state).normals
+    left, right = normals[surface.face_of[surface.arrangement.sides[surface.segments].T]]
+    return (surface.labels[2 * surface.segments] <= CONCAVE) & (np.abs(np.vecdot(left, right)) > 1 - 1e-12)
 
 
 def bent_seams(relief: Relief) -> Flags:

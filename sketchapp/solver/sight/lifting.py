@@ -47,6 +47,7 @@ from sketchapp.solver.sight.voting import Lift, lifts
 
 MOST_VIEWPOINTS, MOST_LABELLINGS, MOST_LIFTS, MOST_MIRRORED = 7, 12, 8, 2
 MARGIN, VIEW_MARGIN = 6.5, 3.0  # nats behind the best labelling: for another, and for the most that a camera could hope
+STEADY_MARGIN, CLOSE_VIEW, USUAL_LABEL = 4.5, 3.4, 0.3  # the last is what a line's label costs
 SURELY_STEADY = 3.4  # nats of evidence for each of the first dozen or so junctions
 USUAL_SIZE = 70  # segments
 TAUT, STRAINED = 1.15, 3.0  # times the expected noise
@@ -142,25 +143,27 @@ def _likely_lifts(arrangement: Arrangement, rough: bool) -> list[Lift]:
     guesses = viewpoints(arrangement, rough)[: affordable(arrangement, MOST_VIEWPOINTS) + spare(arrangement)]
     labelled: list[tuple[float, Labelling]] = []
     tried: list[Viewpoint] = []
-    best = np.inf
+    best, margin = np.inf, MARGIN if rough else STEADY_MARGIN
     for viewpoint in guesses:
-        if viewpoint.hope < best + VIEW_MARGIN:
+        # Its labels will cost something too, so only a close rival is tried while the best labelling is a good one.
+        close = rough or viewpoint.hope < guesses[0].hope + CLOSE_VIEW
+        if viewpoint.hope + (0 if close else USUAL_LABEL * len(arrangement.ends)) < best + VIEW_MARGIN:
             # A camera's later labellings wait behind another camera's first.
-            own = enumerate(_labelled(arrangement, viewpoint, best + MARGIN))
+            own = enumerate(_labelled(arrangement, viewpoint, best + margin))
             labelled += [(cost + min(rank, 2), labelling) for rank, (cost, labelling) in own]
             best = min([best, *(cost for cost, _ in labelled)])
             tried.append(viewpoint)
     likely = [
         (cost, each)
         for cost, each in sorted(labelled, key=itemgetter(0))[: affordable(arrangement, MOST_LABELLINGS)]
-        if cost < best + MARGIN
+        if cost < best + margin
     ]
     ranked = sorted(
         ((cost + _cost_of_lifting(lift), lift) for cost, each in likely for lift in lifts(each)), key=itemgetter(0)
     )
     kept = _plain_lifts(arrangement, tried, best + 3 * MARGIN) if rough and tried else []
     for cost, lift in ranked:
-        if cost < ranked[0][0] + MARGIN and not any(_is_repeat(lift, other) for other in kept):
+        if cost < ranked[0][0] + margin + 0.5 and not any(_is_repeat(lift, other) for other in kept):
             kept.append(lift)
     return kept[: affordable(arrangement, MOST_LIFTS)]
 

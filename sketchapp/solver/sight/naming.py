@@ -58,6 +58,8 @@ class NamedSolid:
         drawing = arrangement.sketch.drawing
         # A line that stops well short of another ends in a corner, from which the next was too short to draw.
         real |= norms(arrangement.page[arrangement.junction_of] - drawing.vertices) > TOUCH / 2
+        # So may any loose end, in a drawing that is seen to leave out short lines.
+        real |= (drawing.degrees == 1) & (arrangement.bridges & (surface.edge_of >= 0)).any()
         real[vertices[passed]] |= ((drawing.degrees == 2) & ~splits(drawing, 1e-6))[vertices[passed]]
         return points, real
 

@@ -140,7 +140,7 @@ class Relief:
     @cached_property
     def shown(self) -> Ints:
         """The regions that show a face."""
-        return np.flatnonzero(np.isin(self.surface.face_of, list(self.planes)))
+        return np.flatnonzero([face in self.surface.faces for face in self.surface.face_of.tolist()])
 
     @cached_property
     def patches(self) -> PackedFaces:

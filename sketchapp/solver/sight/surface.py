@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
+from math import cos, pi, remainder
 
 import numpy as np
 from networkx.utils import UnionFind
 
 from sketchapp.faces.lacks import STRAIGHT
-from sketchapp.faces.noise import turn
 from sketchapp.geometry.arrays import Face, Flags, Floats, Ints
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.sight.arrangement import OUTSIDE, Arrangement
@@ -148,12 +148,13 @@ def _runs_on(arrangement: Arrangement, labels: Ints, axes: Ints, darts: list[int
     if len(darts) != 2:
         return False
     first, second = darts[0] // 2, darts[1] // 2
-    if (arrangement.lines[first] == arrangement.lines[second]).all():
-        return True
-    heading, other = arrangement.headings[darts]
-    if np.cos(heading - other) > 0:
+    heading, other = arrangement.headings[darts[0]], arrangement.headings[darts[1]]
+    if cos(heading - other) > 0:
         return False
+    if arrangement.lines[first].tolist() == arrangement.lines[second].tolist():
+        return True
     split = labels[darts[0]] == labels[darts[1]] or len(arrangement.around[arrangement.ends.flat[darts[0]]]) > 2
     return bool(
-        abs(turn(heading, other)) < STRAIGHT * (2 if axes[first] == axes[second] != ASLANT else 1 if split else 0.05)
+        abs(remainder(heading - other, pi))
+        < STRAIGHT * (2 if axes[first] == axes[second] != ASLANT else 1 if split else 0.05)
     )

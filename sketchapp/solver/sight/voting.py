@@ -81,7 +81,7 @@ class _Ballot:
         self.shown = surface.face_of[sides] >= 0
         # The corners come first, and then the places where a face passes behind another's corner.
         behind = np.flatnonzero(self.shown & (labelling.labels == RIGHT))
-        self.darts = np.concatenate([surface.corners, np.setdiff1d(behind, surface.corners, assume_unique=True)])
+        self.darts = np.concatenate([surface.corners, behind])
         self.places = arrangement.sketch.page[arrangement.ends.ravel()[self.darts]]
         self.error = 1.5 * labelling.noise + 0.002
 
@@ -226,10 +226,10 @@ class _Ballot:
         """Lengths that should be positive, and each one's share of the price: gaps behind contours, and folds."""
         labels, segments = self.labelling.labels, self.labelling.segments
         darts = np.flatnonzero(self.shown & self.shown[np.arange(len(labels)) ^ 1])
-        contours = darts[np.isin(labels[darts], (LEFT, RIGHT))]
+        contours = darts[(labels[darts] == LEFT) | (labels[darts] == RIGHT)]
         behind = np.einsum("pk,pkd->pd", self._probes_across(contours), self.planes[contours ^ 1])
         gaps = (self.nearness[contours] - behind) * np.where(labels[contours] == LEFT, 1, -1)[:, None]
-        folds = darts[np.isin(labels[darts], (CONVEX, CONCAVE)) & (darts % 2 == 0)]
+        folds = darts[(labels[darts] <= CONCAVE) & (darts % 2 == 0)]
         across = segments.ways[folds // 2, ::-1] * [1, -1] * np.where(labels[folds] == CONVEX, 1, -1)[:, None]
         bends = 0.2 * np.einsum("pk,pkd->pd", across, (self.planes[folds] - self.planes[folds ^ 1])[:, :2])
         bends[:, 0] -= 0.01 + self.error
