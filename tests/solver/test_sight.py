@@ -86,6 +86,17 @@ def test_cells_fill_their_box_and_give_back_a_boundary():
     assert signed_volume(points, faces) == pytest.approx(ConvexHull(points).volume)
 
 
+def test_a_ray_crosses_just_the_cells_along_it():
+    rng = np.random.default_rng(1)
+    normals = rng.normal(size=(9, 3))
+    planes = np.column_stack([normals / np.linalg.norm(normals, axis=1, keepdims=True), rng.uniform(-0.4, 0.4, 9)])
+    cells = CellComplex.box(-np.ones(3), np.ones(3)).cut(planes, np.zeros((9, 2, 3)), most=10**6)
+    ray = rng.uniform(-0.9, 0.9, (2, 3))
+    along = np.unique(cells.cells_at(np.linspace(*ray, 5000)))
+    assert len(along) > 2
+    assert np.flatnonzero(cells.crossings(ray[None])).tolist() == along.tolist()
+
+
 def test_a_minimum_cut_weighs_gains_against_boundaries():
     chain = np.array([[0, 1], [1, 2], [2, 3]])
     taken = min_cut(np.array([np.inf, -0.5, 0.0, -np.inf]), chain, np.array([3.0, 1.0, 2.0]))
@@ -215,6 +226,55 @@ def test_a_tent_whose_base_is_drawn_as_one_line_is_a_tent():
 def test_a_precise_box_keeps_a_taper_of_two_degrees():
     part = known.extruded([[0, 0], [3, 0], [3 - 2 * np.tan(np.radians(2)), 2], [0, 2]], 2.5)
     assert edge_lengths(solve(in_sight(part, part.seen()))) == pytest.approx(edge_lengths(part), abs=1e-3)
+
+
+def shaken(drawing, seed, error=0.002):
+    spread = error * np.linalg.norm(np.ptp(drawing.vertices, axis=0))
+    moves = np.random.default_rng(seed).normal(size=drawing.vertices.shape) * spread
+    return Drawing(drawing.vertices + moves, drawing.edges, drawing.hidden)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_wall_that_folds_by_a_degree_keeps_its_fold(seed):
+    part = known.prism([[0, 0], [2.5, 0], [4, 0.026], [4, 3], [0, 3]], 0, 2)
+    solid = solve(shaken(in_sight(part, part.seen(30, 30)), seed))
+    assert (len(solid.faces), solid.seams, solid.status) == (7, (), "underdetermined")
+
+
+def test_a_narrow_notch_keeps_its_tip():
+    part = known.prism([[0, 0], [4, 0], [4, 3], [1.75, 3], [1.6, 1.2], [1.45, 3], [0, 3]], 0, 2)
+    solid = solve(shaken(in_sight(part, part.seen(35, 30)), 0, 0.001))
+    assert len(solid.faces) == len(part.faces)
+    assert solid.volume == pytest.approx(volume_of(part), rel=0.03)
+
+
+def test_a_slanted_edge_that_looks_upright_is_told_by_its_mirror_twins():
+    base, top = np.array(rectangle(-1, -1, 1, 1)), np.array(rectangle(-0.6, -0.6, 0.6, 0.6))
+    points = np.vstack([np.c_[base, np.zeros(4)], np.c_[top, np.full(4, 5.0)], [[0, 0, 6]]])
+    triangles = [
+        row if np.linalg.det(points[row] - [0, 0, 2]) > 0 else row[::-1] for row in ConvexHull(points).simplices
+    ]
+    whole = merged(points, np.array(triangles))
+    obelisk = Known(whole.vertices, whole.faces)
+    solid = solve(in_sight(obelisk, obelisk.seen(45, np.degrees(np.arctan(0.5**0.5)))))
+    assert edge_lengths(solid) == pytest.approx(edge_lengths(obelisk), abs=0.01)
+
+
+def test_rough_hexagonal_prisms_come_out_regular():
+    part = known.prism(polygon(6), 0, 1.6)
+    solids = [solve(roughly(in_sight(part, part.seen(20, 28)), seed)) for seed in range(6)]
+    assert sum(len(np.unique(np.round(edge_lengths(solid), 5))) == 2 for solid in solids) >= 5
+
+
+def test_a_grid_whose_lines_cross_lies_on_a_cube():
+    cube, view = known.box(3, 3, 3), (33, 25)
+    grid = np.array([[[k, 0, 0], [k, 0, 3]] for k in (1, 2)] + [[[0, 0, k], [3, 0, k]] for k in (1, 2)])
+    sides = [grid, grid[..., [1, 0, 2]] + [3, 0, 0], grid[..., [0, 2, 1]] + [0, 0, 3]]
+    drawing = in_sight(cube, cube.seen(*view))
+    ends = Known(np.reshape(sides, (-1, 3)).astype(float), []).seen(*view)[:, :2]
+    lines = len(drawing.vertices) + np.arange(len(ends)).reshape(-1, 2)
+    solid = solve(Drawing.checked([*drawing.vertices, *ends], [*drawing.edges, *lines]))
+    assert (solid.closed, len(solid.faces), is_square(solid)) == (True, 6, True)
 
 
 def test_the_search_can_be_cancelled_at_any_stage():

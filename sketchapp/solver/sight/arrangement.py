@@ -156,11 +156,11 @@ class Arrangement:
         return np.append((np.bincount(regions, swept) / np.bincount(regions, self.lengths.repeat(2)))[:-1], np.inf)
 
     @cached_property
-    def bare_islands(self) -> Flags:
-        """The darts that go round an island with no lines in it, with the region that holds it on their left."""
-        bare, across = np.zeros(self.ends.size, bool), self.sides[:, ::-1].ravel()
+    def bare_islands(self) -> Ints:
+        """For each dart that goes round an island with no lines in it, outside that: how many sides it has; else 0."""
+        bare, across = np.zeros(self.ends.size, np.int64), self.sides[:, ::-1].ravel()
         for island in (island for region in self.regions for island in region[1:]):
-            bare[island] = not np.ptp(across[island])
+            bare[island] = 0 if np.ptp(across[island]) else len(island)
         return bare
 
     def underside(self, flattest: float) -> Flags:
@@ -221,9 +221,10 @@ def _fineness(page: Floats, lines: Ints) -> float:
 def _untanglings(lines: Ints, clashes: list[Pair]) -> Iterator[list[int]]:
     """Small sets of lines without which no two cross: chosen greedily, and then with the first choice spared."""
     degrees, spared = np.bincount(lines.ravel())[lines], -1
+    most = max(MOST_SET_ASIDE, len(lines) / 5)  # besides those with two loose ends, as the lines of a grid have
     for _ in range(2 * bool(clashes)):
         left, aside = clashes, list[int]()
-        while left and len(aside) < max(MOST_SET_ASIDE, len(lines) / 5):
+        while left and np.count_nonzero(degrees[aside].max(axis=1, initial=0) > 1) < most:
             counts = np.bincount(np.ravel(left), minlength=len(lines))
             # A loose line goes first, and then one whose ends have lines to spare.
             merits = counts + 5 * (degrees.min(axis=1) == 1) + 0.1 * np.minimum(degrees, 4).sum(axis=1)

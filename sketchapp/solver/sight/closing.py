@@ -30,6 +30,7 @@ MOST_WHOLE, MOST_CELLS = 1500, 60_000  # past the first, planes cut only near wh
 MOST_PLANES = 400
 CERTAIN = 1e3  # what is seen outweighs any area
 SKIN, RIM_AREA = 2e-6, 1e-4  # how far a face's own points are either side of it, and the area that each stands for
+LEAN = 0.1  # of the volume
 MOST_SETTLINGS, MOST_REPAIRS = 4, 5
 
 
@@ -95,7 +96,7 @@ def closures(relief: Relief, checkpoint: Checkpoint, floors: Floats | None = Non
     cells = CellComplex.box(*planes.room).cut(planes.equations, planes.reaches, MOST_WHOLE)
     checkpoint()
     space = _Space(relief, planes, cells).settled()
-    if floors is not None and (full := next(space.labellings(()), None)) is not None:
+    if floors is not None and (full := next(space.labellings((), priors.FULLNESS), None)) is not None:
         planes.add_floors(floors)
         space = space.cut_further(~full & ~space.cells.outermost)
     if len(space.cells.parents) > MOST_CELLS:
@@ -107,7 +108,10 @@ def closures(relief: Relief, checkpoint: Checkpoint, floors: Floats | None = Non
         # Whatever a smaller group would give, it is no simpler than a faithful closure that has more mirrors.
         if group and any(own and not own.misdrawn and set(group) < set(own.mirrors) for own in found.values()):
             continue
-        for full in space.labellings(group):
+        labellings = list(space.labellings(group, priors.FULLNESS))
+        if labellings and space.is_lean(labellings[0]):
+            labellings += space.labellings(group, priors.GREAT_FULLNESS)
+        for full in labellings:
             if full.tobytes() not in found:
                 found[full.tobytes()] = space.closure(full, group)
     return sorted(filter(None, found.values()), key=lambda closure: closure.cost)
@@ -212,11 +216,11 @@ class _Space:
         per_area = np.r_[np.ones(WALLS), self.planes.prices] * np.abs(self.cells.planes[:, :3]).sum(axis=1)
         return self.cells.areas * per_area[self.cells.facets[:, 0]] + 1e-9
 
-    def labellings(self, group: tuple[MirrorPlane, ...]) -> Iterator[Flags]:
+    def labellings(self, group: tuple[MirrorPlane, ...], fullness: float) -> Iterator[Flags]:
         """Which cells are full: as the cut leaves them and then, if they are in pieces, joined up."""
         full, empty, peeking, _ = self._seen
         empty = empty if group else empty + peeking
-        gains = CERTAIN * (full - empty) + priors.FULLNESS * self.cells.volumes
+        gains = CERTAIN * (full - empty) + fullness * self.cells.volumes
         for size in range(len(group)):
             gains += priors.MIRRORED_AREA * sum(map(self._seen_in, combinations(group, size + 1)))
         gains[self.cells.outermost] = -np.inf
@@ -236,6 +240,11 @@ class _Space:
             if not (bridges := self._bridges(labels, (empty == 0) & (gains > -np.inf))):
                 return
             gains[bridges] = np.inf
+
+    def is_lean(self, full: Flags) -> bool:
+        """Whether it leaves much empty that could be full, unseen."""
+        spare = ~(full | self.cells.outermost) & (self._seen[1] + self._seen[2] == 0)
+        return bool(self.cells.volumes[spare].sum() > LEAN * self.cells.volumes[full].sum())
 
     def _cut(self, gains: Floats) -> Flags:
         """Only cells whose neighbours could sway them go to the minimum cut."""

@@ -7,11 +7,11 @@ import numpy as np
 from sketchapp.faces.noise import ROUGH
 from sketchapp.geometry.arrays import Flags, norms
 from sketchapp.geometry.facts import Fact, Kind
-from sketchapp.solver.sight.junctions import CONCAVE, CONVEX, FLAT
+from sketchapp.solver.sight.junctions import CONCAVE, CONVEX, FLAT, LEFT, RIGHT
 from sketchapp.solver.sight.relief import Relief
 from sketchapp.solver.sight.surface import DRAWN_STRAIGHT, VisibleSurface
 
-NEARLY_STRAIGHT = 0.5  # radians
+NEARLY_STRAIGHT = 0.7  # radians
 
 
 def flattened(relief: Relief) -> Flags:
@@ -23,25 +23,28 @@ def flattened(relief: Relief) -> Flags:
     return (surface.labels[2 * surface.segments] <= CONCAVE) & (np.abs(np.vecdot(left, right)) > 1 - 1e-12)
 
 
-def bent_seams(relief: Relief) -> Flags:
-    """The seams at which a steady hand bent the face's outline.
+def slight_folds(relief: Relief) -> tuple[VisibleSurface, Flags]:
+    """The surface with each line that lies flat relabelled, as a seam or as a slight fold; and those folds.
 
-    A marking ends on a line that runs straight on. Where blocks meet, the seam goes on round them, or into a nook.
+    Only a steady hand draws such a fold, and bends the face's outline at it. A marking ends on a line that runs
+    straight on. Where blocks meet, the seam goes on round them, or into a nook.
     """
-    surface, sketch = relief.surface, relief.surface.arrangement.sketch
+    flat = flattened(relief)
+    surface = _relabelled(relief.surface, flat, FLAT)
     seams, count = ~surface.creases, len(surface.corners)
-    if not seams.any() or relief.shape.noise > ROUGH or sketch.hints.least_error:
-        return np.zeros_like(seams)
+    if not seams.any() or relief.shape.noise > ROUGH or surface.arrangement.sketch.hints.least_error:
+        return surface, np.zeros_like(seams)
     onward = seams | (surface.labels[2 * surface.segments] == CONCAVE)
-    lone = (np.bincount(surface.edges[onward].ravel(), minlength=count) == 1) & (surface.kinks > DRAWN_STRAIGHT)
+    lone = np.bincount(surface.edges[onward].ravel(), minlength=count) == 1
     lone &= np.bincount(surface.edges.ravel(), minlength=count) > 2
-    return seams & lone[surface.edges].all(axis=1) & (surface.kinks[surface.edges] < NEARLY_STRAIGHT).any(axis=1)
+    kinks = surface.kinks[surface.edges].min(axis=1)
+    folds = (flat | (seams & lone[surface.edges].all(axis=1))) & (kinks > DRAWN_STRAIGHT) & (kinks < NEARLY_STRAIGHT)
+    return _relabelled(surface, folds, CONVEX), folds
 
 
-def creased(surface: VisibleSurface, seams: Flags) -> VisibleSurface:
-    """With those of its edges as folds."""
-    darts = np.append(seams, False)[surface.edge_of].repeat(2) & (surface.labels == FLAT)
-    return replace(surface, labels=np.where(darts, CONVEX, surface.labels))
+def _relabelled(surface: VisibleSurface, edges: Flags, label: int) -> VisibleSurface:
+    darts = np.append(edges, False)[surface.edge_of].repeat(2) & (surface.labels != LEFT) & (surface.labels != RIGHT)
+    return replace(surface, labels=np.where(darts, label, surface.labels)) if darts.any() else surface
 
 
 def coplanarities(relief: Relief, folds: Flags) -> tuple[Fact, ...]:

@@ -132,9 +132,10 @@ def _segments(arrangement: Arrangement, view: CameraGuess, noise: float, order: 
     label_costs[:, FLAT] += (
         priors.SEAM_OF_A_SLIVER * (arrangement.widths[sides].min(axis=1) < SLIVER) * ~arrangement.bridges
     )
-    # Anything that stood out from a face would show more than one face of its own.
+    # Anything that stood out from a face would show more than one face of its own, as would any hole but a triangle.
     bare = arrangement.bare_islands.reshape(-1, 2)
-    label_costs[:, [RIGHT, LEFT, CONCAVE]] += priors.FLAP * np.column_stack([bare, bare.any(axis=1)])
+    label_costs[:, [RIGHT, LEFT, CONCAVE]] += priors.FLAP * (np.column_stack([bare, bare.max(axis=1)]) > 0)
+    label_costs[:, :FLAT] += priors.FLAP * (bare.max(axis=1, keepdims=True) > 3)
     label_costs[np.ix_(sides[:, 1] == OUTSIDE, [CONVEX, CONCAVE, RIGHT, FLAT])] = np.inf
     label_costs[np.ix_(sides[:, 0] == OUTSIDE, [CONVEX, CONCAVE, LEFT, FLAT])] = np.inf
     label_costs[(sides == OUTSIDE).all(axis=1), FLAT] = prices.dead_end

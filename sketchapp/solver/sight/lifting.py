@@ -26,7 +26,7 @@ from sketchapp.solver.sight import priors
 from sketchapp.solver.sight.arrangement import Arrangement
 from sketchapp.solver.sight.cameras import Viewpoint, extrusions, fewest_regular_sides, viewpoints
 from sketchapp.solver.sight.convex import convex_surface, equilateral
-from sketchapp.solver.sight.folds import bent_seams, coplanarities, creased, flattened
+from sketchapp.solver.sight.folds import coplanarities, flattened, slight_folds
 from sketchapp.solver.sight.labelling import Labelling, labellings
 from sketchapp.solver.sight.plane_filter import ASLANT
 from sketchapp.solver.sight.plausibility import (
@@ -93,11 +93,13 @@ class Front:
 
     def _with_its_folds(self) -> Front:
         """The regularities are weighed afresh, with those vetoed that would flatten a slight fold."""
-        relief, seams = self.relief, bent_seams(self.relief)
-        if not (folds := seams | flattened(relief)).any():
+        surface, folds = slight_folds(self.relief)
+        if surface is self.relief.surface:
             return self
-        surface = creased(relief.surface, seams)
-        relief = replace(relief, surface=surface, shape=replace(relief.shape, body=surface.body, extra_conditions=None))
+        relief = replace(self.relief, surface=surface, shape=replace(self.relief.shape, body=surface.body))
+        if not folds.any():
+            return replace(self, relief=relief)
+        relief = replace(relief, shape=replace(relief.shape, extra_conditions=None))
         sketch = self.sketch.with_hints(self.sketch.hints | Hints(vetoed=coplanarities(relief, folds)))
         relief = replace(relief, shape=regularise(sketch, relief.shape, Scope.FORM))
         if not np.isfinite(relief.shape.evidence) or distortion(relief):
@@ -143,10 +145,11 @@ def _likely_lifts(arrangement: Arrangement, rough: bool) -> list[Lift]:
     guesses = viewpoints(arrangement, rough)[: affordable(arrangement, MOST_VIEWPOINTS) + spare(arrangement)]
     labelled: list[tuple[float, Labelling]] = []
     tried: list[Viewpoint] = []
-    best, margin = np.inf, MARGIN if rough else STEADY_MARGIN
+    doubtful = rough or spare(arrangement) > 2
+    best, margin = np.inf, MARGIN if doubtful else STEADY_MARGIN
     for viewpoint in guesses:
         # Its labels will cost something too, so only a close rival is tried while the best labelling is a good one.
-        close = rough or viewpoint.hope < guesses[0].hope + CLOSE_VIEW
+        close = doubtful or viewpoint.hope < guesses[0].hope + CLOSE_VIEW
         if viewpoint.hope + (0 if close else USUAL_LABEL * len(arrangement.ends)) < best + VIEW_MARGIN:
             # A camera's later labellings wait behind another camera's first.
             own = enumerate(_labelled(arrangement, viewpoint, best + margin))
@@ -183,7 +186,7 @@ def _mirrored_lifts(found: list[Front]) -> Iterator[Lift]:
         if any(twins.belied_by(*seen) for twins in mirrors):
             arrangement.sketch.checkpoint()
             labelled = labellings(arrangement, view, noise, allowed_axes(arrangement, view, noise, mirrors), np.inf)
-            own = [lifts(mirrored(labelling, mirrors))[0] for labelling in labelled[: affordable(arrangement, 3)]]
+            own = [mirrored(labelling, mirrors) for labelling in labelled[: affordable(arrangement, 3)]]
             yield from sorted(own, key=lambda each: each.labelling.cost + _cost_of_lifting(each))[:1]
 
 
@@ -268,7 +271,7 @@ def _with_its_choices(sketch: NormalisedDrawing, lift: Lift) -> Shape:
         strains = norms(camera_model.seen_in(shape.state)[:, :2] - sketch.page) / sketch.errors(noise)
         easy = (strains < max(2.5, strains.max() / 2))[chosen.corners] | ~chosen.factors.any(axis=2)
         eased = regularise(sketch, replace(start, extra_conditions=chosen[easy.all(axis=1)]), Scope.AXES, rough=True)
-        shape = eased if np.isfinite(eased.evidence) and eased.noise < 0.8 * shape.noise else shape
+        shape = eased if np.isfinite(eased.evidence) and eased.noise < min(0.8 * shape.noise, SHAKY) else shape
         if shape.noise <= STRAINED * max(noise, 1e-3):
             return shape
     unaided = regularise(sketch, start, Scope.FORM, rough=True)

@@ -67,19 +67,19 @@ FIN = 3.0  # a face with a contour but no convex edge, so that nothing shows its
 SEE_THROUGH = 0.6
 UNSETTLED = 0.25
 COINCIDING_VOTES = 3.0  # is earned
-SEAM_AS_MEANT, FLAT_FOLD = 1.5, 2.5  # the second is for a seam that was labelled as a fold
+SEAM_AS_MEANT, FLAT_FOLD = 0.7, 2.5  # the second is for a seam that was labelled as a fold
 POLYHEDRON = 1.0
 UPRIGHT_MIRROR = 2.2  # is earned
 ROUGHLY_SQUARE, ROUGHLY_EXTRUDED = 2.8, 1.5  # are earned
 LOST_DETAIL = 12.0
 NEAR_MISS, SHAKY_MISS = 2.0, 0.5
 STEADY_BY_LUCK = 7.0  # the evidence that a rough drawing may seem to have for a steady hand
-USUAL_ROUGHNESS, WILD_HAND = 0.04, 2.4  # a noise; the price of twice that
+USUAL_ROUGHNESS, WILD_HAND = 0.04, 1.6  # a noise; the price of twice that
 EVIDENCE_SHARE, PRIOR_SHARE, DISORDER_SHARE = 0.38, 0.8, 0.4
 
 # Prices of a unit of hidden area, by the kind of plane that it lies in. These are not nats.
 SPANNED_PLANE, SEEN_PLANE, BOUNDING_PLANE, SLANTED_PLANE, THIN_WALL, EDGE_ON = 0.9, 1.0, 1.2, 1.3, 1.8, 3.0
-FULLNESS = 2.5  # is earned by a unit of hidden volume
+FULLNESS, GREAT_FULLNESS = 2.5, 15.0  # is earned by a unit of hidden volume, in a lean back and in a full one
 MIRRORED_AREA = 5.0
 
 # Prices of a back.

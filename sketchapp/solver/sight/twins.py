@@ -11,12 +11,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sketchapp.constraints.conditions import Conditions
 from sketchapp.geometry.arrays import Flags, Floats, Ints, norms, unit
+from sketchapp.geometry.facts import Kind
 from sketchapp.geometry.segments import cross
-from sketchapp.solver.model.camera_model import CameraGuess
+from sketchapp.solver.fitting.symmetries import MIRRORS, Symmetry
+from sketchapp.solver.model.camera_model import CameraGuess, seen_in
 from sketchapp.solver.sight.arrangement import Arrangement
 from sketchapp.solver.sight.labelling import Labelling, axis_costs
 from sketchapp.solver.sight.surface import VisibleSurface
+from sketchapp.solver.sight.voting import Lift, lifts
 
 LEAST_SHARE = 0.3  # of the corners: fewer are paired in any drawing with a box in it
 GATE = 3.0  # standard errors
@@ -29,7 +33,9 @@ Pair = tuple[int, int]
 class Twins:
     """What one mirror says of each of the sketch's vertices."""
 
-    nearness: Floats  # but for a shift that all share; NaN for one that has no image in sight
+    axis: int
+    images: Ints  # -1 for one that has no image in sight
+    nearness: Floats  # but for a shift that all share; NaN for such a one
     errors: Floats
 
     def belied_by(self, vertices: Ints, nearness: Floats) -> bool:
@@ -45,7 +51,7 @@ def mirror_twins(arrangement: Arrangement, view: CameraGuess, noise: float) -> l
     lines = np.unique(np.sort(arrangement.lines), axis=0)
     lines = lines[(np.bincount(lines.ravel())[lines] > 1).all(axis=1)]
     axes, stray = axis_costs(arrangement, view, noise)[1][0], min(STRAY, 3 * noise)
-    for way, row in zip(axes[:2], np.linalg.inv(axes.T), strict=False):
+    for axis, (way, row) in enumerate(zip(axes[:2], np.linalg.inv(axes.T), strict=False)):
         if abs(row[2]) < 0.15 or norms(way[:2]) < 0.15:
             continue
         along, across = page @ unit(way[:2]), cross(page, unit(way[:2]))
@@ -57,7 +63,7 @@ def mirror_twins(arrangement: Arrangement, view: CameraGuess, noise: float) -> l
             climb = way[2] / norms(way[:2])
             nearness[own] = climb * (along[own] - along[other]) / 2 - (page[own] + page[other]) @ row[:2] / 2 / row[2]
             doubts[own] = slack[own, other] * np.hypot(climb, norms(row[:2]) / row[2])
-            found.append(Twins(nearness, doubts))
+            found.append(Twins(axis, np.array([images.get(v, -1) for v in range(len(page))]), nearness, doubts))
     return found
 
 
@@ -101,7 +107,25 @@ def allowed_axes(arrangement: Arrangement, view: CameraGuess, noise: float, mirr
     return allowed
 
 
-def mirrored(labelling: Labelling, mirrors: list[Twins]) -> Labelling:
+def mirrored(labelling: Labelling, mirrors: list[Twins]) -> Lift:
+    """Its lift, in which the twins that the planes allow are to be exact images."""
+    lift = lifts(_updated(labelling, mirrors))[0]
+    surface, choices = lift.surface, []
+    real = np.flatnonzero(~surface.stems)
+    corner_at = np.full(len(surface.arrangement.page) + 1, -1)
+    corner_at[surface.junctions[real]] = real
+    for twins in mirrors:
+        misses = twins.nearness[surface.junctions] - seen_in(lift.state)[:, 2]
+        own = real[~np.isnan(misses[real]) & (corner_at[surface.junctions[real]] == real)]
+        if len(own):
+            own = own[np.abs(misses[own] - np.median(misses[own])) < twins.errors[surface.junctions[own]] + 2e-3]
+        images = corner_at[twins.images[surface.junctions[own]]]
+        if np.count_nonzero(paired := np.isin(images, own)) > 2:
+            choices.append(Symmetry(Kind.MIRROR, MIRRORS[twins.axis], own[paired], images[paired]).conditions)
+    return replace(lift, choices=Conditions.joined(choices or [lift.choices]))
+
+
+def _updated(labelling: Labelling, mirrors: list[Twins]) -> Labelling:
     """With its planes updated by the twins' depths. Those that the planes refute count for little."""
     surface = VisibleSurface.of(labelling.arrangement, labelling.labels, labelling.axes)
     planes, covariance = labelling.planes, labelling.covariance
