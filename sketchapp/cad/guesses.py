@@ -12,7 +12,7 @@ from sketchapp.cad import measure
 from sketchapp.cad.references import Datums
 from sketchapp.cad.sites import Site, site_of
 from sketchapp.geometry.arrays import Floats
-from sketchapp.geometry.design import Design, Distance, Length, Size
+from sketchapp.geometry.design import Angle, Design, Dimension, Distance, Length, Size
 from sketchapp.geometry.features import Placed, Revolve, Rib, Round
 from sketchapp.geometry.lengths import MILLIMETRES, SHORTEST
 from sketchapp.geometry.outlines import Polygon
@@ -73,7 +73,25 @@ def guessed_dimensions(solid: Solid) -> Sequence[Length | Size]:
         for size in step.measures
         if size.value >= SHORTEST
     ]
-    return [size for _, size in sorted(sizes, key=itemgetter(0)) if size.subject not in typed][:MOST_GUESSES]
+    found, spans = list[Size](), {_levels(item, solid) for item in solid.design.dimensions if item not in solid.unmet}
+    for _, size in sorted(sizes, key=itemgetter(0)):
+        if (
+            size.subject not in typed
+            and len(found) < MOST_GUESSES
+            and (span := _levels(size, solid)) not in spans - {()}
+        ):
+            found.append(size)
+            spans.add(span)
+    return found
+
+
+def _levels(item: Dimension, solid: Solid) -> tuple[float, ...]:
+    """Returns the axis that a length follows and its two levels, or nothing if it is no such length."""
+    if isinstance(item, Angle):
+        return ()
+    spans = measure.spans_round(item, solid) if isinstance(item, Size) else np.array([measure.ends_of(item, solid)])
+    axis = measure.axis_of(spans[0, 1] - spans[0, 0]) if len(spans) else None
+    return () if axis is None else (axis, *np.sort(spans[0, :, axis]).round(SAME).tolist())
 
 
 def _guessed_lengths(solid: Solid) -> list[Length]:

@@ -31,9 +31,11 @@ from sketchapp import (
 from sketchapp.cad import kernel
 from sketchapp.cad.dimensions import sized
 from sketchapp.cad.drawing_sheet import sheet_of
+from sketchapp.cad.guesses import guessed_dimensions
 from sketchapp.cad.inheritance import inherited
 from sketchapp.cad.page import Text
 from sketchapp.cad.swept_body import solid_of
+from sketchapp.cli.design import items_from
 from sketchapp.document import edits
 from sketchapp.drafting.curved_prism import with_curved_prism
 from sketchapp.drafting.outlines import Outlines
@@ -256,3 +258,15 @@ def test_a_rough_hand_still_tells_a_blind_hole_from_a_through_one_and_a_wide_one
     document = with_arcs(PLATE, TWO_HOLES[0], circle((60, 25, 10), 3), *far_rims).adding(Length((0, 1), 80))
     holes = replace(document, hints=Hints(least_error=2.0)).solve().design.features
     assert [hole.label("mm") for hole in holes] == ["Ø8 mm, 5 mm deep", "Ø6 mm"]
+
+
+def test_a_size_is_typed_on_the_command_line():
+    assert items_from(["--size holeA=6", "--size cylinderB:length=4 cm"], "mm") == [
+        Size("Hole A", "diameter", 6),
+        Size("Cylinder B", "length", 40),
+    ]
+
+
+def test_a_length_that_is_typed_on_a_silhouette_is_no_longer_a_guess():
+    placed = CYLINDER.adding(Length((0, 1), 25)).solve().placed()
+    assert [size.name for size in guessed_dimensions(placed)] == ["diameter"]

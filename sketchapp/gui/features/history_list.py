@@ -58,7 +58,10 @@ class HistoryList(QListWidget):
     def show_design(self, design: Design, unmet: dict[Item, str], drawn: Sequence[Drawn] = ()) -> None:
         """`drawn` are the sweeps of a curved body, in millimetres."""
         current = self.entries[self.currentRow()].subject if self.currentRow() >= 0 else None
-        self._design, self.entries = design, [*design.without_features.items, *drawn, *design.features]
+        names = {step.name for step in drawn}  # their rows show their sizes
+        sizes = {size for size in design.of_kind(Size) if size.of in names and size not in unmet}
+        dimensions = [item for item in design.without_features.items if item not in sizes]
+        self._design, self.entries = design, [*dimensions, *drawn, *design.features]
         active = {feature.name for feature in design.active}
         self.blockSignals(True)
         while self.count() > len(self.entries):

@@ -50,13 +50,13 @@ class SolidView(View3D):
     def set_tessellation(self, tessellation: Tessellation | None) -> None:
         """Show the model with its features. The view draws back if they reach far outside it."""
         if tessellation is not self.tessellation:
-            self.tessellation, radius = tessellation, self._radius
+            self.tessellation, centre, radius = tessellation, self._centre, self._radius
             self._centre, self._radius = np.zeros(3), 1.0
             if tessellation and np.linalg.norm(tessellation.points, axis=1).max() > OUTGROWN:
                 self.set_bounds(
                     np.vstack([tessellation.points, self.model.points if self.model else tessellation.points])
                 )
-            if self._radius > OUTGROWN * radius:
+            if self._radius + np.linalg.norm(self._centre - centre) > OUTGROWN * radius:
                 self.fit()
             self.restyle()
 

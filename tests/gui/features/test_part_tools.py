@@ -283,7 +283,7 @@ def test_a_drawn_cylinder_is_sized_by_its_rim_and_its_side_and_takes_a_hole(make
     maker.click_part((15, 15, 20))
     maker.enter("10")
     assert maker.volume == approx(pi * 200 * 20)
-    assert maker.rows == ["Cylinder A: Ø30 mm", "Length 20 mm", "Cylinder A\n≈ Ø30, 20 long", "Hole 1\nØ10 mm"]
+    assert maker.rows == ["Length 20 mm", "Cylinder A\n≈ Ø30, 20 long", "Hole 1\nØ10 mm"]
 
 
 def test_a_drawn_hole_takes_a_diameter_and_one_click_makes_it_a_marking(maker):
