@@ -6,7 +6,7 @@ import pytest
 import sketchapp
 from sketchapp import Hints, Hole, Length, Part, Solid, Thickness
 from sketchapp.cad.dimensions import sized
-from sketchapp.cad.guesses import guessed_lengths
+from sketchapp.cad.guesses import guessed_dimensions
 from sketchapp.cli import run
 from sketchapp.document.inferred import accept_inferred
 from sketchapp.geometry.design import Design
@@ -46,7 +46,7 @@ def test_a_block_on_sticks_keeps_its_own_size():
 
 
 def test_only_drawn_lines_are_offered_as_guessed_sizes():
-    guesses = guessed_lengths(part_of(drawn(FOLD), 60).solid)
+    guesses = guessed_dimensions(part_of(drawn(FOLD), 60).solid)
     assert [guess.value for guess in guesses] == pytest.approx([40, 30])
 
 
