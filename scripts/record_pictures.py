@@ -117,6 +117,30 @@ def tutorial(window):
     dialog.reject()
 
 
+def flange(window):
+    maker = Maker(window.workspace)
+    for keys, start, end in (
+        ("Shift+C", (270, 430), (440, 430)),
+        ("Q", (270, 430), (271, 480)),
+        ("Shift+G", (270, 430), (350, 430)),
+        ("Q", (270, 430), (271, 300)),
+        ("Shift+G", (270, 300), (315, 300)),
+        ("Q", (270, 300), (271, 560)),
+    ):
+        maker.key(keys)
+        maker.on_page.drag(start, end)
+        maker.until(lambda: maker.sketch.session.current_model)
+    maker.key("K")
+    for pixel, size in (((355, 578), "60"), ((270, 271), "16")):
+        maker.on_page.click(pixel)
+        maker.catch_up()
+        maker.enter(size)
+    maker.key("V")
+    maker.on_solid.move((5, 700))
+    maker.pause(1500)
+    keep_panes(maker, "tutorial-round")
+
+
 def part(window):
     maker = Maker(window.workspace)
     parts.a_case(maker)
@@ -233,7 +257,22 @@ def written(window):
             keep(pair, name)
 
 
-RECORDERS = doodle, tutorial, part, climb, solver, in_sight, hints, curves, tools, importing, inspector, lab, written
+RECORDERS = (
+    doodle,
+    tutorial,
+    flange,
+    part,
+    climb,
+    solver,
+    in_sight,
+    hints,
+    curves,
+    tools,
+    importing,
+    inspector,
+    lab,
+    written,
+)
 
 
 def main(*names):

@@ -14,7 +14,7 @@ from sketchapp.geometry.design import Design, Item
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Fact, Hints
 from sketchapp.geometry.solid import Solid
-from sketchapp.geometry.straightening import straightened
+from sketchapp.geometry.straightening import COARSE, straightened
 from sketchapp.hillclimb.inflation import Inflation
 from sketchapp.hillclimb.settings import STEP_SIZES, Settings, WeightsLike
 from sketchapp.hillclimb.trace import Step
@@ -82,7 +82,7 @@ def climb(
     """
     settings = Settings.checked(method, weights, step_sizes)
     drawing = Drawing.checked(vertices, edges, hidden, arcs)
-    count = len(straightened(drawing).vertices)
+    count = len(straightened(drawing, COARSE).vertices)
     if start is not None and not (isinstance(start, Step) and np.shape(start.depths) == (count,)):
         raise ValueError(f"start must be a step of a climb with the same {count} vertices")
     if start is not None and not (np.isfinite(start.depths).all() and start.round >= 0):

@@ -13,7 +13,8 @@ import shapely
 
 from sketchapp.document import edits
 from sketchapp.document.document import Document, PenRun
-from sketchapp.document.joining import landed_on_arcs, with_strokes
+from sketchapp.document.gaps import with_gaps_closed
+from sketchapp.document.joining import with_strokes
 from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Floats, diagonal, unit
 from sketchapp.geometry.drawing import Drawing
@@ -44,7 +45,7 @@ def with_ink(
     plain = replace(document, pen_run=None)
     run = run_of(document) or PenRun(plain, plain, plain, unread=False)
     traced = with_strokes(replace(run.traced, next_id=document.next_id), lines, pixel, fixed=run.base.vertices)
-    traced = landed_on_arcs(reduce(edits.add_arc, arcs, traced), pixel, fixed=run.base.vertices)
+    traced = with_gaps_closed(reduce(edits.add_arc, arcs, traced), run.base, pixel)
     if run.base.is_blank:
         traced = replace(traced, hints=replace(traced.hints, least_error=HAND_PIXELS * pixel))
     # Lines that were read some other way stay until the next reading, or they would flicker.
@@ -66,7 +67,7 @@ def with_curves(document: Document, drawing: Drawing, error: float) -> Document:
     joined = with_strokes(document, list(lines), error / HAND_PIXELS / 2, fixed=document.vertices)
     hints = replace(document.hints, least_error=max(error, document.hints.least_error))
     curved = replace(reduce(edits.add_arc, drawing.arcs, joined), hints=hints)
-    return landed_on_arcs(curved, diagonal(curved.drawing().extent) / USUAL_PIXELS, fixed=document.vertices)
+    return with_gaps_closed(curved, document, diagonal(curved.drawing().extent) / USUAL_PIXELS)
 
 
 def nearest_stroke(strokes: Sequence[InkStroke], point: Floats, reach: float) -> tuple[int, Floats] | None:

@@ -1,21 +1,19 @@
 """Fitting hand-drawn lines into the drawing. Only loose ends ever move: finished corners stay where they are."""
 
 from collections.abc import Container, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from sketchapp.document import edits
 from sketchapp.document.document import Document, Point
-from sketchapp.geometry.arrays import Floats, norms, unit
+from sketchapp.geometry.arrays import Floats, unit
 from sketchapp.geometry.segments import closest_points, cross, distances_to
 from sketchapp.vectorise.freehand import OVERTRACE
 from sketchapp.vectorise.stroke import Stroke
 
 ALONG = np.sin(np.radians(12))  # lines at less of an angle may be one line, drawn twice
 LANDING = 7.0  # pixels: an end this near a line is on it
-ARC_LANDING = 10.0  # a curve is harder to aim at
 OVERSHOOT = 2.0  # a pen misses by this much more along its line than across it
 CARE = 0.4  # no end misses by more than this share of its line
 
@@ -39,20 +37,6 @@ def with_strokes(document: Document, strokes: Sequence[Stroke], pixel: float, fi
         for start, end in _through_loose_ends(document, ends, pixel):
             document = edits.add_line(document, start, end, stroke.hidden)
     return document
-
-
-def landed_on_arcs(document: Document, pixel: float, fixed: Container[int] = ()) -> Document:
-    """With each loose end of a line that is near an arc moved onto it, or onto its end."""
-    drawing, places, reach = document.drawing(), {}, ARC_LANDING * pixel
-    for index in np.flatnonzero(drawing.degrees == 1) if drawing.arcs else ():
-        point, vertex = drawing.vertices[index], document.vertex_ids[index]
-        arcs = [drawing.arcs[arc] for arc in drawing.arcs_around(point, reach)]
-        ends = [end for arc in arcs if not arc.closed for end in arc.ends]
-        for options in (ends, [arc.at(arc.nearest(point[None])[0])[0] for arc in arcs]):
-            if vertex not in fixed and (gaps := norms(np.reshape(options, (-1, 2)) - point)).min(initial=reach) < reach:
-                places[vertex] = _point(options[gaps.argmin()])
-                break
-    return replace(document, vertices={**document.vertices, **places})
 
 
 def _corner(

@@ -20,7 +20,7 @@ from sketchapp.geometry.arrays import Face, Floats, area_vectors, diagonal, norm
 from sketchapp.geometry.problem import Status
 from sketchapp.geometry.segments import distances_to
 from sketchapp.geometry.solid import Origin, Solid, area_vector
-from sketchapp.geometry.straightening import straightened
+from sketchapp.geometry.straightening import COARSE, straightened
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
 AXIS_NAMES = ("Along the red axis", "Along the green axis", "Upright")
@@ -37,7 +37,7 @@ class BaseBody:
     @classmethod
     def of(cls, document: Document, solid: Solid) -> BaseBody | None:
         """None unless the document's solid is whole. Bare outlines are not one, though a circle may be a ball."""
-        if document.arcs and straightened(document.drawing()).degrees.max() < 3:
+        if document.arcs and straightened(document.drawing(), COARSE).degrees.max() < 3:
             return None
         whole = solid.status in (Status.EXACT, Status.UNDERDETERMINED) and solid.closed
         return cls(document, solid.as_drawn) if whole else None

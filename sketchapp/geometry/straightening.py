@@ -8,11 +8,11 @@ from sketchapp.geometry.arcs import FULL_TURN
 from sketchapp.geometry.arrays import diagonal, norms
 from sketchapp.geometry.drawing import Drawing
 
-FACET = FULL_TURN / 12
+SMOOTH, COARSE = 48, 12  # sides to a circle: enough to look round, and few enough to be taken for corners
 MEETING = 0.01  # of the diagonal: a corner this near an arc is on it
 
 
-def straightened(drawing: Drawing) -> Drawing:
+def straightened(drawing: Drawing, sides: int = SMOOTH) -> Drawing:
     """Each arc becomes chords, which pass through the corners that lie on it. New vertices follow the drawing's."""
     if not drawing.arcs:
         return drawing
@@ -35,7 +35,7 @@ def straightened(drawing: Drawing) -> Drawing:
             stops = stops or [(0.0, added(arc.at(np.zeros(1))[0].tolist()))]
             stops.append((stops[0][0] + FULL_TURN, stops[0][1]))
         for (first, start), (last, end) in pairwise(stops):
-            between = arc.at(np.linspace(first, last, 1 + max(1, round((last - first) / FACET)))[1:-1])
+            between = arc.at(np.linspace(first, last, 1 + max(1, round((last - first) * sides / FULL_TURN)))[1:-1])
             chords = list(pairwise([start, *map(added, between.tolist()), end]))
             edges += chords
             hidden += [arc.hidden] * len(chords)

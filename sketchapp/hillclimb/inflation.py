@@ -13,7 +13,7 @@ from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.solid import Solid
-from sketchapp.geometry.straightening import straightened
+from sketchapp.geometry.straightening import COARSE, straightened
 from sketchapp.hillclimb.climb import MAX_MOVES, Climb
 from sketchapp.hillclimb.objective import objective_of
 from sketchapp.hillclimb.reading import facing_outwards, is_reversed
@@ -42,7 +42,7 @@ class Inflation:
     def of(
         cls, drawing: Drawing, settings: Settings, start: Step | None = None, checkpoint: Checkpoint = keep_going
     ) -> Inflation:
-        tidy = straightened(drawing).tidied()
+        tidy = straightened(drawing, COARSE).tidied()
         check_size(tidy)
         inflation = cls(tidy, identify_faces(tidy, checkpoint), settings, start)
         inflation.remarks = (Problem(STRAIGHTENED),) if drawing.arcs else ()

@@ -60,7 +60,8 @@ class ScreenPage:
         self.shows_underlay = True
         self.drafter = Drafter(session)
         self.polygon_sides = 6
-        self.dash_row: DashRow | None = None
+        self.dash_row: DashRow | None = None  # the pen's latest dashes, as far back as they are straight
+        self.dash_trail: DashRow | None = None  # and as far as they lead on from each other
         self.note = ""  # why the last gesture did nothing; it shows until the next
         self.template: Floats | None = None  # an (n, 2) path for a beginner to follow
 

@@ -10,7 +10,7 @@ from sketchapp.document.document import Document
 from sketchapp.document.inferred import with_inferred
 from sketchapp.geometry.design import Design
 from sketchapp.geometry.drawing import Drawing
-from sketchapp.geometry.straightening import straightened
+from sketchapp.geometry.straightening import COARSE, straightened
 from sketchapp.gui.climb.runs import Batch, FirstBatches, Run, Waypoint
 from sketchapp.gui.viewer.model import Model
 from sketchapp.hillclimb.inflation import Inflation
@@ -25,7 +25,7 @@ def climb(
 ) -> Iterator[FirstBatches | Batch]:
     """Yield batches of one climb for each choice, by turns. They carry on from the waypoint if it fits."""
     drawing, inferred = _completed(document, checkpoint)
-    straight = straightened(drawing).tidied()
+    straight = straightened(drawing, COARSE).tidied()
     fits = waypoint and len(waypoint.steps[0].depths) == len(straight.vertices)
     starts = waypoint.steps if waypoint and fits and np.array_equal(waypoint.edges, straight.edges) else []
     climbs = [Inflation.of(drawing, settings, start, checkpoint) for settings, start in zip_longest(choices, starts)]

@@ -5,11 +5,13 @@ import pytest
 from PySide6.QtCore import Qt
 from pytest import approx
 
+from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import unit
 from sketchapp.geometry.facts import Kind
 from sketchapp.geometry.segments import cross
 from sketchapp.gui.hints import wording
 from sketchapp.gui.hints.offers import offers
+from tests.hand import Hand
 
 TOP, BOTTOM, RADIUS = np.array([260, 240]), np.array([260, 460]), np.array([100, 0])
 DIP = np.array([0, 100 / 3**0.5])  # the minor radius of an isometric circle
@@ -248,3 +250,25 @@ def test_clicks_copy_a_hole_into_a_grid(sketch, user, example, solved):
     assert a + c == approx(b + d)
     assert len({arc.radii for arc in arcs(sketch)}) == 1
     assert [feature.noun for feature in solved().design.features] == ["hole"] * 4
+
+
+def test_an_arch_in_one_stroke_closes_and_can_be_extruded(sketch, user, solved):
+    hand = Hand(3)
+    user.type("B")
+    top = hand.curve((220, 330), np.diag([100, 100]), np.pi, np.pi)
+    user.trace(np.vstack([hand.stroke((120, 500), top[0]), top, hand.stroke(top[-1], (320, 500), (123, 503))]))
+    solved()
+    user.type("Q")
+    user.drag((220, 420), (300, 370))
+    assert solved().status.solved
+    assert solved().curved
+
+
+def test_dashes_round_a_curve_become_one_hidden_arc_and_one_step(sketch, user, walls):
+    before = sketch.session.document
+    user.type("B")
+    for start in np.linspace(np.pi + 0.1, 2 * np.pi - 0.32, 7):
+        user.trace(Arc.of(BOTTOM, np.array([RADIUS, DIP])).at(start + np.linspace(0, 0.22, 5)))
+    assert (len(lines(sketch)), [arc.hidden for arc in arcs(sketch)]) == (2, [False, True])
+    user.type("Ctrl+Z")
+    assert sketch.session.document == before

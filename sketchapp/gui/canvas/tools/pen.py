@@ -21,7 +21,7 @@ from sketchapp.gui.picking import NOTHING
 from sketchapp.gui.theme import theme
 from sketchapp.vectorise import freehand
 from sketchapp.vectorise.ink import InkStroke, simplified
-from sketchapp.vectorise.stroke import Stroke
+from sketchapp.vectorise.stroke import Stroke, ends_of
 
 # Pixels:
 INK_DETAIL = 0.4  # a point that makes less of a difference to a stroke is not kept
@@ -84,10 +84,16 @@ class Sketching(State):
 
 
 def _inked(
-    page: ScreenPage, document: Document, path: Floats, lines: list[Stroke], arcs: Sequence[Arc] = ()
+    page: ScreenPage,
+    document: Document,
+    path: Floats,
+    lines: list[Stroke],
+    arcs: Sequence[Arc] = (),
+    *,
+    hidden: bool = False,
 ) -> Document:
     to_page, pixel = page.viewport.to_page, 1 / page.viewport.scale
-    stroke = InkStroke(to_page(simplified(path, INK_DETAIL)), any(line.hidden for line in lines))
+    stroke = InkStroke(to_page(simplified(path, INK_DETAIL)), hidden)
     on_page = [replace(line, ends=to_page(line.ends)) for line in lines]
     curves = [arc.mapped(np.diag([pixel, -pixel]), to_page(np.zeros(2))) for arc in arcs]
     return inking.with_ink(document, stroke, on_page, pixel, curves)
@@ -114,21 +120,44 @@ def _scribble(page: ScreenPage, path: Floats) -> None:
 
 
 def _add_dash(page: ScreenPage, path: Floats, dash: Stroke) -> None:
-    row, start = page.dash_row, page.document
+    """Dashes are followed both as a straight row and as a trail, which may bend."""
+    start, fresh = page.document, DashRow([], page.viewport, page.document, page.document)
+    row, trail = (
+        last
+        if last
+        and last.after.ink.strokes is start.ink.strokes
+        and last.viewport == page.viewport
+        and inking.run_of(start)
+        else None
+        for last in (page.dash_row, page.dash_trail)
+    )
     alone = _inked(page, start, path, [replace(dash, reach=(freehand.TIP_REACH,) * 2)])
     joins_corners = len(alone.lines) > len(start.lines) and len(alone.vertices) == len(start.vertices)
-    unbroken = row and row.after.ink.strokes is start.ink.strokes and inking.run_of(start)
-    ongoing = row and unbroken and row.viewport == page.viewport and freehand.continues(row.dashes, dash)
-    if row is None or not ongoing or (joins_corners and len(row.dashes) < freehand.FEWEST_DASHES):
-        row = DashRow([], page.viewport, start, start)
-    if len(dashes := [*row.dashes, dash]) < freehand.FEWEST_DASHES:
+    if not (row and freehand.continues(row.dashes, dash)) or (
+        joins_corners and len(row.dashes) < freehand.FEWEST_DASHES
+    ):
+        row = fresh
+    trail = trail if trail and trail.leads_to(dash) else fresh
+    row, trail = (replace(each, dashes=[*each.dashes, dash]) for each in (row, trail))
+    if trail.is_curved:
+        curve, row = ends_of(trail.dashes).reshape(-1, 2), trail
+        arcs = [replace(arc, hidden=True) for arc in freehand.lines_and_arcs(curve)[1]]
+        _take_back_to(page, trail.before)
+        page.session.commit(_inked(page, trail.before, curve, [], arcs, hidden=True), "Sketch Hidden Curve")
+    elif len(row.dashes) < freehand.FEWEST_DASHES:
         page.session.commit(alone, "Sketch")
     else:
-        for _ in range(len(start.ink.strokes) - len(row.before.ink.strokes)):
-            page.session.undo()
-        line = freehand.dashed_line(dashes)
-        page.session.commit(_inked(page, row.before, line.ends, [line]), "Sketch Hidden Line")
-    page.dash_row = replace(row, dashes=dashes, after=page.document)
+        line = freehand.dashed_line(row.dashes)
+        _take_back_to(page, row.before)
+        page.session.commit(_inked(page, row.before, line.ends, [line], hidden=True), "Sketch Hidden Line")
+    page.dash_row = None if row is trail else replace(row, after=page.document)
+    page.dash_trail = replace(trail, after=page.document)
+
+
+def _take_back_to(page: ScreenPage, before: Document) -> None:
+    """Each stroke since then was one step."""
+    for _ in range(len(page.document.ink.strokes) - len(before.ink.strokes)):
+        page.session.undo()
 
 
 def _mend(page: ScreenPage, pixel: Floats) -> None:
