@@ -8,6 +8,7 @@ from sketchapp.document import edits
 from sketchapp.document.document import Document
 from sketchapp.geometry.arcs import FULL_TURN
 from sketchapp.geometry.arrays import Floats, norms
+from sketchapp.vectorise.freehand import TIP_REACH
 
 GAP = 12.0  # pixels
 RUN_ON = 0.4  # radians
@@ -24,7 +25,7 @@ def with_gaps_closed(document: Document, base: Document, pixel: float) -> Docume
             (line,) = drawing.vertices[drawing.edges[(drawing.edges == index).any(axis=1)]]
             document = _landed(document, vertex, min(GAP * pixel, CARE * float(np.linalg.norm(line[1] - line[0]))))
     corners = [vertex for vertex in document.vertices if vertex not in base.vertices]
-    document = _tips_merged(document, corners, GAP * pixel)
+    document = _tips_merged(document, corners, TIP_REACH * pixel)
     for key in [key for key, arc in document.arcs.items() if key not in base.arcs and not arc.closed]:
         document = _stretched(document, key, GAP * pixel)
     return document
