@@ -16,7 +16,7 @@ from sketchapp.vectorise.roundness import Roundness
 LOOSEST = 2.0  # times the ink's own error: a round solid that fits only more loosely is a coincidence
 NEAT = 0.002  # of the drawing's size: the error that is allowed however neat the ink is
 
-Outcome = tuple[Document | None, Solid | None]  # the solid, if one was sought and found
+Outcome = tuple[Document | None, Solid | None]  # the solid, if one was sought; a flat one only if it is closed
 
 
 def round_or_flat(
@@ -27,16 +27,16 @@ def round_or_flat(
         return flat()
     if roundness is Roundness.PLAIN:
         return curved, None
-    straight = flat() if roundness is Roundness.UNLIKELY else None
+    straight = flat() if roundness < Roundness.POSSIBLE else None
     if straight and straight[1]:
         return straight
+    if roundness is Roundness.UNLIKELY:
+        return curved, None
     solid = reconstruct(curved.drawing(), "auto", hints=curved.all_hints, checkpoint=checkpoint)
     if _is_close(solid, curved):
         return curved, solid
     straight = straight or flat()
-    if straight[1] or (straight[0] and roundness is Roundness.UNLIKELY):
-        return straight
-    return curved, solid if solid.status.solved else None
+    return straight if straight[1] or (straight[0] and roundness is Roundness.SLIGHT) else (curved, solid)
 
 
 def round_document(reading: CurvedReading, strokes: tuple[InkStroke, ...]) -> Document:

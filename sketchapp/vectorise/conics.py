@@ -16,6 +16,7 @@ LINE, CIRCLE, ELLIPSE = 0, 1, 2
 PRICES = (4.0, 6.5, 8.5)  # nats, for each kind of piece
 FEWEST_POINTS = (2, 5, 6)
 SAMPLES = 16  # a fit that is only priced uses between this many points and twice as many
+LOOK_BACK = 100  # stops in one piece, at most
 SAG = 0.011  # of an arc's extent: how far it may lie from a side of its path; a 16-gon is round, and a 12-gon is not
 
 
@@ -125,7 +126,8 @@ def cheapest_cut(points: Floats, stops: Ints, noise: float, memory: float, least
     alive, here = np.ones(len(stops), np.bool_), np.zeros(len(stops))
     totals[0] = 0.0
     for end in range(1, len(stops)):
-        for start in range(end):
+        oldest = max(end - LOOK_BACK, 0)
+        for start in range(oldest, end):
             if not alive[start]:
                 continue
             run, here[start] = points[stops[start] : stops[end] + 1], math.inf
@@ -138,7 +140,7 @@ def cheapest_cut(points: Floats, stops: Ints, noise: float, memory: float, least
                 if total < totals[end]:
                     totals[end] = total
                     last[end, 0], last[end, 1], last[end, 2], last[end, 3] = start, end, kind, misfit
-        for start in range(end - 3):
+        for start in range(oldest, end - 3):
             alive[start] &= here[start] < totals[end] + 2 * PRICES[ELLIPSE]
     pieces, count, end = np.zeros((len(stops), 4)), 0, len(stops) - 1
     while end:

@@ -13,6 +13,7 @@ from sketchapp.geometry.segments import cross
 from sketchapp.vectorise.biarcs import tangent_arcs
 from sketchapp.vectorise.conics import CIRCLE, ELLIPSE, LINE, PRICES, cheapest_cut
 from sketchapp.vectorise.ellipses import LOOP_GAP, arc_through, offsets_from
+from sketchapp.vectorise.ink import simplified
 from sketchapp.vectorise.stroke import Stroke, fitted
 
 STOP_TURN = 0.3  # radians that a path turns through between the places where it is first tried for a cut
@@ -23,6 +24,7 @@ WORST_WOBBLE = 3.5  # times the noise
 SIDE = 0.35  # of its path's size: a shorter line between two curves is only where they change direction
 BLUNT = 2.0  # times the noise
 OUT_OF_TRUE = 0.007  # of its size: how much further a rough arc may stray
+MOST_POINTS = 400
 CIRCULAR = 1.01  # the ratio of an ellipse's axes
 DEEP = math.radians(60)
 ROUNDED = 1e-3  # of the noise: how far an exact path's points are from their ellipse, if they were computed from it
@@ -56,7 +58,7 @@ def cut(path: Floats, noise: Noise, hidden: bool = False, tolerance: float = 0.0
     """
     if len(path) == 2:
         return PathCut([Stroke(path, hidden)], 0, 0.0)
-    points = _steadied(path, noise.step) if noise.step else np.ascontiguousarray(path)
+    points = _steadied(path, noise.step) if noise.step else _thinned(path, noise)
     rows = _cheapest(points, noise)
     if len(rows) > 1 and not noise.step and math.dist(path[0], path[-1]) < noise.spread:
         first = int(rows[0, 1])  # a loop may start in the middle of a piece
@@ -71,6 +73,8 @@ def cut(path: Floats, noise: Noise, hidden: bool = False, tolerance: float = 0.0
 
 def is_one_piece(path: Floats, spread: float) -> bool:
     """Whether an exact path is one line or one deep arc. Any gently bent stroke is close to a shallow one."""
+    if len(path) == 2:
+        return True
     points = np.ascontiguousarray(path[:: 1 + len(path) // 200])
     return bool(cheapest_cut(points, np.array([0, len(points) - 1]), spread, 0.0, DEEP)[0, 3] < len(points))
 
@@ -104,6 +108,11 @@ def _steadied(path: Floats, step: float) -> Floats:
     for _ in range(2):
         points[1:-1][gentle] = (points[:-2] + 2 * points[1:-1] + points[2:])[gentle] / 4
     return points
+
+
+def _thinned(path: Floats, noise: Noise) -> Floats:
+    """An exact path, less points that it has far more of than it needs."""
+    return simplified(path, noise.spread / 10) if len(path) > MOST_POINTS else np.ascontiguousarray(path)
 
 
 def _cheapest(points: Floats, noise: Noise) -> Floats:

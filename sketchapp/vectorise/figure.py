@@ -1,7 +1,6 @@
 """Telling a round figure from the dimensions, lettering and marks that are drawn with it."""
 
 from collections.abc import Sequence
-from itertools import compress
 
 import networkx as nx
 import numpy as np
@@ -10,6 +9,7 @@ from scipy.spatial import KDTree
 
 from sketchapp.geometry.arcs import FULL_TURN, Arc
 from sketchapp.geometry.arrays import Flags, Floats, diagonal, norms, unit
+from sketchapp.geometry.segments import cross
 from sketchapp.vectorise.cutting import Piece
 from sketchapp.vectorise.ellipses import offsets_from
 from sketchapp.vectorise.stroke import Stroke
@@ -32,7 +32,8 @@ def annotations_among(pieces: Sequence[Piece], reach: float) -> Flags:
     paths = np.array([shapely.LineString(path_of(piece)) for piece in pieces], object)
     ends = np.array([piece.ends for piece in pieces])
     size = diagonal(shapely.get_coordinates(paths))
-    marks = np.array([piece.arrow if isinstance(piece, Stroke) else _is_ring(piece, pieces, size) for piece in pieces])
+    lines = ends[[isinstance(piece, Stroke) for piece in pieces]]
+    marks = np.array([piece.arrow if isinstance(piece, Stroke) else _is_ring(piece, lines, size) for piece in pieces])
     end, met = shapely.STRtree(paths).query(shapely.points(ends.reshape(-1, 2)), "dwithin", reach)
     other = end // 2 != met
     end, met, loops = end[other], met[other], norms(ends[:, 0] - ends[:, 1]) < reach
@@ -69,17 +70,16 @@ def lone_loops(pieces: Sequence[Piece], reach: float) -> Flags:
     lone = np.zeros(len(pieces), bool)
     if len(pieces) < 2 or any(isinstance(piece, Arc) and piece.hidden for piece in pieces):
         return lone
-    paths = [path_of(piece) for piece in pieces]
+    paths = np.array([shapely.LineString(path_of(piece)) for piece in pieces], object)
+    areas, bent = shapely.convex_hull(paths), np.array([isinstance(piece, Arc) for piece in pieces])
+    tips = shapely.multipoints([piece.ends for piece in pieces])
+    tips[[isinstance(piece, Arc) and piece.closed for piece in pieces]] = None
     for k, loop in enumerate(pieces):
         if isinstance(loop, Arc) and loop.sweep > 1.5 * np.pi:
             others = np.arange(len(pieces)) != k
-            area, rest = shapely.LineString(paths[k]).convex_hull, list(compress(pieces, others))
-            tips = [piece.ends for piece in rest if not (isinstance(piece, Arc) and piece.closed)]
-            rims = [shapely.LineString(path_of(piece)) for piece in rest if isinstance(piece, Arc)]
-            near = min(reach, loop.size / 2)
-            touched = shapely.dwithin(area, shapely.points(np.reshape(tips, (-1, 2))), near).any()
-            face = shapely.LineString(np.concatenate(list(compress(paths, others)))).convex_hull
-            lone[k] = face.covers(area) and not touched and not any(map(area.intersects, rims))
+            touched = shapely.dwithin(areas[k], tips[others], min(reach, loop.size / 2)).any()
+            if not touched and not shapely.intersects(areas[k], paths[others & bent]).any():
+                lone[k] = shapely.GeometryCollection(areas[others].tolist()).convex_hull.covers(areas[k])
     return lone
 
 
@@ -104,9 +104,9 @@ def _through_centres(pieces: Sequence[Piece], ends: Floats, reach: float) -> Fla
     return marks
 
 
-def _is_ring(arc: Arc, pieces: Sequence[Piece], size: float) -> bool:
-    """Whether it is a small circle at whose centre two lines would meet."""
+def _is_ring(arc: Arc, lines: Floats, size: float) -> bool:
+    """Whether it is a small circle at whose centre two of (m, 2, 2) lines would meet."""
     if arc.sweep < 1.5 * np.pi or (radius := arc.size) > RING * size or np.linalg.norm(arc.radii, -2) < 0.85 * radius:
         return False
-    places = [(piece.local(np.array(arc.centre)), piece.length) for piece in pieces if isinstance(piece, Stroke)]
-    return sum(abs(y) < radius / 2 and min(abs(x), abs(x - length)) < 1.5 * radius for (x, y), length in places) > 1
+    near = lines[norms(lines - arc.centre).min(axis=1) < 1.5 * radius] - arc.centre
+    return np.count_nonzero(np.abs(cross(near[:, 0], unit(near[:, 1] - near[:, 0]))) < radius / 2) > 1

@@ -68,6 +68,17 @@ def size_of(strokes: Iterable[InkStroke]) -> float:
     return diagonal(np.concatenate([np.empty((0, 2)), *(stroke.path for stroke in strokes)]))
 
 
+def gaps_at_ends(strokes: Sequence[InkStroke], reach: float) -> Floats:
+    """How far each end of each stroke is from its own other end, or from a nearer stroke that is within reach."""
+    paths = np.array([shapely.LineString(stroke.path) for stroke in strokes], object)
+    ends = np.array([stroke.path[[0, -1]] for stroke in strokes]).reshape(-1, 2)
+    gaps, tips = np.repeat(norms(ends[::2] - ends[1::2]), 2), shapely.points(ends)
+    end, path = shapely.STRtree(paths).query(tips, "dwithin", reach)
+    other = end // 2 != path
+    np.minimum.at(gaps, end[other], shapely.distance(tips[end[other]], paths[path[other]]))
+    return gaps
+
+
 def beside(segments: Floats, reach: float | Floats) -> shapely.Geometry:
     """The area within reach of (m, 2, 2) segments."""
     return shapely.union_all(shapely.buffer(shapely.linestrings(segments), reach, quad_segs=2))

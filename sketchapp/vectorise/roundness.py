@@ -27,9 +27,10 @@ ROUND_IF_STEADY, ROUND_IF_SLOPPY = 0.2, 0.41
 
 class Roundness(IntEnum):
     NONE = 0
-    UNLIKELY = 1  # worth a thought only if the ink shows no flat-faced solid
-    POSSIBLE = 2  # solving must decide
-    PLAIN = 3
+    SLIGHT = 1  # the arcs stand only if they show a solid, and lines alone do not
+    UNLIKELY = 2  # they stand unless lines alone show a solid
+    POSSIBLE = 3  # they stand if they show a solid, or if lines alone do not
+    PLAIN = 4
 
 
 def roundness_of(reading: CurvedReading, beside: Drawing | None = None) -> Roundness:
@@ -45,11 +46,13 @@ def roundness_of(reading: CurvedReading, beside: Drawing | None = None) -> Round
     if not (bent & ~hidden if error else bent).any():  # stray dashes may line up by chance
         return Roundness.NONE
     if reading.saving < WORTHWHILE / (3 if steady else 1):
-        return Roundness.UNLIKELY if len(drawing.edges) + len(arcs) <= FEW else Roundness.NONE
+        return Roundness.SLIGHT if len(drawing.edges) + len(arcs) <= FEW else Roundness.NONE
     lengths = np.array([norms(np.diff(path, axis=0)).sum() for path in paths])
     share = lengths[bent].sum() / (lengths.sum() + norms(np.diff(drawing.vertices[drawing.edges], axis=1)).sum())
     if not steady:
-        return Roundness.PLAIN if share > ROUND_IF_SLOPPY else Roundness.POSSIBLE
+        if share > ROUND_IF_SLOPPY:
+            return Roundness.PLAIN
+        return Roundness.POSSIBLE if any(arc.closed for arc in arcs) else Roundness.UNLIKELY
     rims = extents[bent & [arc.sweep > RIM for arc in arcs]].sum() > LETTERS
     fillets = error < RULED * size and sum(_is_fillet(arcs[k], drawing, error) for k in np.flatnonzero(bent)) > bool(
         error

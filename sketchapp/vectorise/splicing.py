@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import shapely
 from scipy.spatial import KDTree
 
 from sketchapp.geometry.arrays import Floats, Ints, diagonal, norms, unit
@@ -42,6 +43,16 @@ def with_dashes_joined(strokes: Sequence[InkStroke]) -> list[InkStroke]:
         dashed = len(row) >= FEWEST_DASHES
         joined += [InkStroke(_path(strokes, row), hidden=True)] if dashed else [strokes[tip // 2] for tip in row]
     return joined
+
+
+def is_outline(strokes: Sequence[InkStroke], reach: float) -> bool:
+    """Whether the strokes only follow one another round a flat shape, or part of one, which is then seen face on."""
+    ends = np.array([stroke.path[[0, -1]] for stroke in strokes]).reshape(-1, 2)
+    meeting = KDTree(ends).query_ball_point(ends, reach, return_length=True)
+    if meeting.max() > 2 or (loose := np.count_nonzero(meeting == 1)) > 2:
+        return False
+    band = shapely.MultiLineString([stroke.path for stroke in strokes]).buffer(reach / 2, quad_segs=2)
+    return isinstance(band, shapely.Polygon) and len(band.interiors) == (not loose)
 
 
 def _tips(strokes: Sequence[InkStroke]) -> tuple[Floats, Floats]:
