@@ -1,5 +1,6 @@
 """Choosing between two readings of some ink: as lines alone, or as lines and arcs."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ from sketchapp.document.document import Document
 from sketchapp.document.methods import reconstruct
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.facts import Hints
+from sketchapp.geometry.problem import Status
 from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.vectorise.curves import CurvedReading
@@ -33,7 +35,7 @@ def round_or_flat(
     if roundness is Roundness.UNLIKELY:
         return curved, None
     solid = reconstruct(curved.drawing(), "auto", hints=curved.all_hints, checkpoint=checkpoint)
-    if _is_close(solid, curved):
+    if _is_close(solid, curved) and (straight or solid.status is Status.EXACT or _has_loop(curved)):
         return curved, solid
     straight = straight or flat()
     return straight if straight[1] or (straight[0] and roundness is Roundness.SLIGHT) else (curved, solid)
@@ -45,8 +47,13 @@ def round_document(reading: CurvedReading, strokes: tuple[InkStroke, ...]) -> Do
     return replace(Document.from_drawing(reading.drawing), hints=Hints(least_error=reading.error), ink=ink)
 
 
+def _has_loop(document: Document) -> bool:
+    """No flat reading explains one, so a solid that does need not be beyond doubt."""
+    return any(arc.sweep > 1.5 * math.pi for arc in document.arcs.values())
+
+
 def _is_close(solid: Solid, document: Document) -> bool:
-    """Whether it has curved faces and explains every stroke, about as closely as they were drawn."""
+    """Whether it explains every stroke, about as closely as they were drawn."""
     allowed = LOOSEST * max(document.hints.least_error, NEAT / LOOSEST * diagonal(document.drawing().extent))
-    strays = any(problem.edges or problem.arcs for problem in solid.problems)
-    return solid.status.solved and not strays and solid.precision <= allowed
+    marked = any(problem.edges or problem.arcs for problem in solid.problems)
+    return solid.status.solved and not marked and solid.precision <= allowed

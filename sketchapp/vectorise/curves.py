@@ -33,13 +33,14 @@ class CurvedReading(NamedTuple):
     error: float  # the root mean square distance from the ink to what was meant, on the page; 0 if it is precise
     saving: float = math.inf  # nats, by which its arcs describe the ink more briefly than lines would
     markings: tuple[InkStroke, ...] = ()  # what is drawn on and around the figure
+    outline: bool = False  # it is a rough flat shape, with nothing to give it depth
 
     def mapped(self, scale: Floats, shift: Floats) -> "CurvedReading":
         """Stretched in x and y, and then shifted."""
         arcs = tuple(arc.mapped(np.diag(scale), shift) for arc in self.drawing.arcs)
         drawing = replace(self.drawing, vertices=self.drawing.vertices * scale + shift, arcs=arcs)
         markings = Ink(self.markings).mapped(np.diag(scale), shift).strokes
-        return CurvedReading(drawing, self.error * float(np.abs(scale).mean()), self.saving, markings)
+        return self._replace(drawing=drawing, error=self.error * float(np.abs(scale).mean()), markings=markings)
 
 
 NOTHING = CurvedReading(Drawing.checked([], []), 0.0)
@@ -50,8 +51,8 @@ def curved_drawing(
 ) -> CurvedReading:
     """No edge is left out, and ends are joined only where they coincide.
 
-    `rough` says that it is a hand's, in full detail; else the ink decides. A broad `pen`, as an icon's is, blurs whatever is finer
-    than itself, so its ink is rough too. `beside` is what was on the page already.
+    `rough` says that it is a hand's, in full detail; else the ink decides. A broad `pen`, as an icon's is, blurs
+    whatever is finer than itself, so its ink is rough too. `beside` is what was on the page already.
     """
     earlier = pieces_in(beside) if beside else []
     size = size_of([*strokes, *(InkStroke(path_of(piece)) for piece in earlier)])
@@ -72,7 +73,7 @@ def curved_drawing(
 
 def _rough_reading(strokes: list[InkStroke], earlier: list[Piece], size: float, blur: float) -> CurvedReading:
     cuts, noises, error = cut_by_hand(strokes, size, blur)
-    if not earlier and is_outline(strokes, 4 * error):
+    if outline := not earlier and is_outline(strokes, 4 * error):
         cuts = [cut(each.path, noise, each.hidden, noise.spread) for each, noise in zip(strokes, noises, strict=True)]
     pieces = [piece for each in cuts for piece in each.pieces]
     lone = lone_loops([*pieces, *earlier], 3 * error)[: len(pieces)]
@@ -80,7 +81,8 @@ def _rough_reading(strokes: list[InkStroke], earlier: list[Piece], size: float, 
     bent = np.unique(owners[~lone & [isinstance(piece, Arc) for piece in pieces]])
     saved = sum(saving(strokes[k].path, noises[k]) for k in bent)
     markings = [InkStroke(path_of(piece)) for piece in compress(pieces, lone)]
-    return CurvedReading(_drawing_of(list(compress(pieces, ~lone)), EXACT * size), error, saved, tuple(markings))
+    drawing = _drawing_of(list(compress(pieces, ~lone)), EXACT * size)
+    return CurvedReading(drawing, error, saved, tuple(markings), outline)
 
 
 def neat_reading(pieces: Sequence[Piece], error: float, reach: float) -> CurvedReading:

@@ -18,6 +18,7 @@ SPECK = 0.015  # a smaller arc may be a flaw in a picture
 LETTERS = 0.2  # rims that measure less in all may be lettering, unless they are precise
 
 WORTHWHILE = 10.0  # nats that a sloppy drawing's arcs must save; a steady one's need a third of it
+DECISIVE = 28.0  # nats: no doodle's flat faces are that much briefer as arcs
 FEW = 9  # pieces: a cup or a cone has no more, so weaker arcs are worth a try
 RIM = 2.2  # radians: a rounded corner turns through less
 TANGENT = np.cos(np.radians(8))
@@ -46,19 +47,22 @@ def roundness_of(reading: CurvedReading, beside: Drawing | None = None) -> Round
     if not (bent & ~hidden if error else bent).any():  # stray dashes may line up by chance
         return Roundness.NONE
     if reading.saving < WORTHWHILE / (3 if steady else 1):
-        return Roundness.SLIGHT if len(drawing.edges) + len(arcs) <= FEW else Roundness.NONE
+        return Roundness.SLIGHT if len(drawing.edges) + len(arcs) <= FEW and not reading.outline else Roundness.NONE
+    if reading.outline:
+        return Roundness.PLAIN
     lengths = np.array([norms(np.diff(path, axis=0)).sum() for path in paths])
     share = lengths[bent].sum() / (lengths.sum() + norms(np.diff(drawing.vertices[drawing.edges], axis=1)).sum())
     if not steady:
         if share > ROUND_IF_SLOPPY:
-            return Roundness.PLAIN
+            return Roundness.PLAIN if reading.saving > DECISIVE else Roundness.POSSIBLE
         return Roundness.POSSIBLE if any(arc.closed for arc in arcs) else Roundness.UNLIKELY
     rims = extents[bent & [arc.sweep > RIM for arc in arcs]].sum() > LETTERS
     fillets = error < RULED * size and sum(_is_fillet(arcs[k], drawing, error) for k in np.flatnonzero(bent)) > bool(
         error
     )
     behind = (bent & hidden).any() and bent.sum() > 2
-    return Roundness.PLAIN if rims or fillets or behind or share > ROUND_IF_STEADY else Roundness.POSSIBLE
+    plain = behind or (reading.saving > DECISIVE and (rims or fillets or share > ROUND_IF_STEADY))
+    return Roundness.PLAIN if plain else Roundness.POSSIBLE
 
 
 def _is_bent(path: Floats, error: float) -> bool:

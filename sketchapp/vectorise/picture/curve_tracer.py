@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
+import shapely
 from scipy import ndimage
 from scipy.spatial import KDTree
 
 from sketchapp.geometry.arcs import Arc
-from sketchapp.geometry.arrays import Flags, Floats, norms
+from sketchapp.geometry.arrays import Flags, Floats, diagonal, norms
 from sketchapp.vectorise.curves import CurvedReading, curved_drawing, neat_reading
 from sketchapp.vectorise.cutting import Noise, Piece, cut, resampled
 from sketchapp.vectorise.figure import path_of
@@ -21,7 +22,10 @@ from sketchapp.vectorise.picture.runs import middle_paths
 from sketchapp.vectorise.splicing import spliced
 
 ERROR = 3.0  # times the noise of a fragment's points: how far a whole curve may be off
-WAVERING = 0.55  # a hand's strokes need less than this share of the pieces that follow them exactly
+# Shares of the drawing's size:
+ROUGH = 0.005  # the noise that a hand is allowed
+RULED = 0.0003  # how far ruled ink usually is from its rough cut
+
 SPUR = 5  # pens: a shorter stretch at the end of a middle line may be a blot's or a letter's
 WORD = 1.2  # of a letter's size: a mark this near it belongs to its word
 
@@ -29,21 +33,38 @@ WORD = 1.2  # of a letter's size: a mark this near it belongs to its word
 def trace_curves(ink: InkMask, thinned_from: float = 0.0) -> CurvedReading | None:
     """In the mask's pixels. None if it has no clear lines. Lines that were once much broader say how broad."""
     middles = middle_paths(ink.marks.large[ink.marks.labels] & (ink.darkness > 0.02))
-    if thinned_from and middles:
-        paths = [InkStroke(simplified(path, ink.pen / 3)) for path in middles]
-        return curved_drawing(spliced(paths, 3 * ink.pen), rough=True, pen=thinned_from)
+    if not middles:
+        return None
+    strokes = spliced([InkStroke(simplified(path, ink.pen / 3)) for path in middles], 3 * ink.pen)
+    if thinned_from:
+        return curved_drawing(strokes, rough=True, pen=thinned_from)
     if (found := fragments_of(ink)) is None or not found.all:
         return None
     dashing = dashing_of(found, ink)
     if not (pieces := pieces_along(_without_letters(chains_of(found, ink, dashing), ink), found, ink, dashing)):
         return None
+    if _wavers(middles, pieces, ink.pen):
+        apart = [piece for piece in pieces if piece.hidden or not _is_large(piece, ink)]
+        return curved_drawing([*strokes, *(InkStroke(path_of(each), each.hidden) for each in apart)], rough=True)
     pieces += _missed(middles, pieces, ink.pen)
-    strokes = spliced([InkStroke(path_of(piece), piece.hidden) for piece in pieces], 2 * ink.pen)
-    if len(strokes) < WAVERING * len(pieces):
-        rough = curved_drawing(strokes, rough=True)
-        if len(rough.drawing.edges) + len(rough.drawing.arcs) < WAVERING * len(pieces):
-            return rough
     return neat_reading([_with_arrow(piece, ink) for piece in pieces], ERROR * found.noise, 4 * ink.pen)
+
+
+def _wavers(middles: list[Floats], pieces: list[Piece], pen: float) -> bool:
+    """Whether most of the ink strays from its own rough cut, which has fewer pieces than it takes to follow it."""
+    size = diagonal(np.concatenate(middles))
+    long = [path for path in middles if len(path) > 3 * SPUR * pen]
+    rough = [path_of(piece) for path in long for piece in cut(path, Noise(ROUGH * size, pen, 15 * pen)).pieces]
+    if not rough or len(rough) > sum(not piece.hidden for piece in pieces):
+        return False
+    strays = shapely.distance(shapely.MultiLineString(rough), shapely.points(np.concatenate(long)[:: int(2 * pen)]))
+    return bool(np.median(strays) > pen / 16 + RULED * size)
+
+
+def _is_large(piece: Piece, ink: InkMask) -> bool:
+    """Whether it lies on a large mark."""
+    columns, rows = np.rint(resampled(path_of(piece), ink.pen)).astype(int).T
+    return bool(ink.marks.large[ink.marks.labels[rows % len(ink.mask), columns % ink.mask.shape[1]]].mean() > 0.3)
 
 
 def _missed(middles: list[Floats], pieces: list[Piece], pen: float) -> list[Piece]:
