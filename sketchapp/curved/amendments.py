@@ -169,31 +169,43 @@ def _bent(sweep: Sweep) -> Iterator[list[Corner]]:
 
 
 def _rounded(reading: Redrawing, index: int) -> Iterator[list[Corner]]:
-    """With a round in place of a corner whose edge was not drawn, or whose like are rounded."""
-    sweep, samples = reading.sweeps[index], reading.samples
-    sides = samples[:, FACES + 1] - sum(len(each.profile) for each in reading.sweeps[:index])
-    own = (samples[:, FACES] == index) & (samples[:, FACES + 2] == index) & (samples[:, FACES + 3] >= 0)
-    hidden = reading.owed * (samples[:, FACES] == index) * (samples[:, HIDDEN] == 1)
-    if hidden @ (reading.match.line_misses > MISSED) > 0.6 * hidden.sum():  # then no missing dash means anything
-        own &= samples[:, HIDDEN] < 1
+    """With a round in place of a corner whose edge was not drawn, or whose like are rounded; or of all such corners."""
+    sweep, undrawn = reading.sweeps[index], _undrawn_corners(reading, index)
     for k, corners in enumerate(_rotations(sweep)):
-        owed = reading.owed * (own & (sides == k))
-        is_undrawn, turn = owed @ (reading.match.line_misses > MISSED) > 0.3 * owed.sum(), _bend(corners, 0)
-        (point, onward), *rest = corners
-        arriving, leaving = _headings(corners, 0)
-        room = min(abs(point - rest[0].point), abs(point - rest[-1].point))
+        turn, room = _bend(corners, 0), _room(corners, 0)
         likes = np.abs(sweep.profile[np.abs(sweep.turns - turn) < 0.2, RADIUS])[:1] * abs(math.tan(turn / 2))
-        for reach in (
-            [*likes[likes < 0.9 * room].tolist(), *(share * room for share in FILLETS if is_undrawn)]
-            if abs(turn) > 0.2
-            else ()
-        ):
-            yield [Corner(point - reach * arriving, turn), Corner(point + reach * leaving, onward), *rest]
-            if sweep.turned and len(rest) == 3:  # the cylinder was as long as its silhouette, which the round is beyond
-                lift = 1j * reach * (1 if abs(arriving.imag) > 0.5 else -1)
-                moved = [Corner(at + lift * (at.imag == point.imag), bulge) for at, bulge in rest]
-                yield [
-                    Corner(point + lift - reach * arriving, turn),
-                    Corner(point + lift + reach * leaving, onward),
-                    *moved,
-                ]
+        reaches = [*likes[likes < 0.9 * room].tolist(), *(share * room for share in FILLETS if k in undrawn)]
+        for reach in reaches if abs(turn) > 0.2 else ():
+            yield [*_fillet(corners, 0, reach), *corners[1:]]
+            if (
+                sweep.turned and len(corners) == 4
+            ):  # the cylinder was as long as its silhouette, which the round is beyond
+                lift = 1j * reach * (1 if abs(_headings(corners, 0)[0].imag) > 0.5 else -1)
+                longer = [Corner(at + lift * (at.imag == corners[0].point.imag), bulge) for at, bulge in corners]
+                yield [*_fillet(longer, 0, reach), *longer[1:]]
+    corners = corners_of(sweep)
+    for share in FILLETS[:2] if len(undrawn) > 1 else ():
+        reach = share * min(_room(corners, k) for k in undrawn)
+        yield [new for k, old in enumerate(corners) for new in (_fillet(corners, k, reach) if k in undrawn else [old])]
+
+
+def _room(corners: list[Corner], k: int) -> float:
+    return min(abs(corners[k].point - corners[j % len(corners)].point) for j in (k - 1, k + 1))
+
+
+def _fillet(corners: list[Corner], k: int, reach: float) -> list[Corner]:
+    """The two corners that take the place of one, `reach` before it and after it."""
+    (point, onward), (arriving, leaving) = corners[k], _headings(corners, k)
+    return [Corner(point - reach * arriving, _bend(corners, k)), Corner(point + reach * leaving, onward)]
+
+
+def _undrawn_corners(reading: Redrawing, index: int) -> list[int]:
+    """The corners of a sweep's profile whose edges ought to have been drawn, and were not."""
+    samples, missed = reading.samples, reading.match.line_misses > MISSED
+    owed = reading.owed * (samples[:, FACES] == index)
+    if (hidden := owed * (samples[:, HIDDEN] == 1)) @ missed > 0.8 * hidden.sum():  # then a missing dash means nothing
+        owed = owed - hidden
+    own = (samples[:, FACES + 2] == index) & (samples[:, FACES + 3] >= 0)
+    sides = samples[own, FACES + 1].astype(np.int64) - sum(len(each.profile) for each in reading.sweeps[:index])
+    balance = np.bincount(sides.clip(0), (owed * (missed - 0.3))[own])
+    return np.flatnonzero(balance > 0).tolist()

@@ -8,10 +8,11 @@ from sketchapp.curved.csg import NO_FACE, bounds, contains, packed
 from sketchapp.curved.edges import FACES, HIDDEN, POINT, PROBE
 from sketchapp.curved.readings import MISSED, Redrawing, slopes_of
 from sketchapp.curved.tracing import RULED
-from sketchapp.geometry.sweeps import CENTRE, Sweep
+from sketchapp.geometry.sweeps import CENTRE, CORNER, Sweep
 
 GLIMPSED = 0.15  # of a face's edges: with less drawn, the face could be elsewhere
 STRAINED = 0.03  # a miss that precise ink should not have
+FINE, CUSP = 2.5, 2.3  # reaches, and radians of bend
 HOLE = "The far end of a hole is out of sight, so its depth is a guess"
 
 
@@ -33,10 +34,19 @@ def guesses(reading: Redrawing) -> Iterator[str]:
             and ink.lengths @ (reading.match.ink_misses > STRAINED) > 0.05 * ink.lengths.sum()
         ):
             yield "The solid is only a loose fit to the drawing"
+    if reading.tracing.is_rough and any(_is_delicate(sweep, reading.tracing.reach) for sweep in reading.sweeps):
+        yield "Some of its details are no larger than the wobble of the lines"
     if (reading.faces < GLIMPSED).any():
         yield "Too little of one face is drawn, so that face is a guess"
     if not reading.owed @ (samples[:, FACES + 3] != NO_FACE) and len(reading.sweeps) > 1:
         yield "Only its outline is drawn, so its tilt is a guess"
+
+
+def _is_delicate(sweep: Sweep, reach: float) -> bool:
+    """Whether its profile has a side that is very short, or a corner that is nearly a cusp."""
+    runs = np.diff(sweep.profile[:, CORNER] @ [1, 1j], append=complex(*sweep.profile[0, CORNER]))
+    bends = np.angle(runs / np.roll(runs, 1) * np.exp(-0.5j * (sweep.turns + np.roll(sweep.turns, 1))))
+    return bool(np.abs(runs).min() < FINE * reach or (np.abs(bends).max() > CUSP and sweep.adds and not sweep.turned))
 
 
 def _has_floor(sweep: Sweep, reading: Redrawing) -> bool:

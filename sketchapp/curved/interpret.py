@@ -32,6 +32,7 @@ PLAN_IN_SIGHT = (
     [(0, Breadth(LOOPS, 1, 4, 2, depth=1)), (1, Breadth(CHAINS, 1, 6, 2))],
     [(0, Breadth(CHAINS, 4, 12, 4))],
 )
+SLACK = 0.3  # reaches of cost that a last fit may add, for the regularities that it makes exact
 RESERVE = 200  # of the budget: with less left, no greater effort is begun
 DOODLED = 0.008  # rougher ink is read at every coarser scale too, since its strokes hide how far off they are
 NOISES = (0.004, 0.01, 0.02, 0.035)  # of the diagonal: a neat figure may still be out of true
@@ -85,4 +86,6 @@ def _sharpened(reading: Redrawing, scales: list[Tracing], hints: Hints) -> Itera
         while reading.tracing.noise > scale.noise:
             tracing = replace(reading.tracing, noise=max(scale.noise, reading.tracing.noise / 3))
             reading = refined(redrawn(tracing, reading.view, reading.sweeps), hints)
-        yield (reading := refined(refined(reading, hints), hints))
+        fitted = refined(refined(reading, hints), hints)
+        is_hinted = any(fact.arcs for fact in (*hints.required, *hints.vetoed))
+        yield (reading := fitted if is_hinted or fitted.cost < reading.cost + SLACK * scale.reach else reading)

@@ -28,7 +28,7 @@ SWEEP, NUMBER, SURFACE = 0.7, 0.4, 0.6
 UNSHOWN = 1.0  # more, for a face of which no line is drawn
 SLOPE = 1.0  # for a straight side that follows no axis
 TWINS = 15  # for two arcs in a row that are nearly one
-TIP = 4
+TIP = 5  # for a point or a dome that shows no silhouette, since a lone circle fits any
 FROM_BELOW = 0.3
 LENIENCE = 1.6  # a miss is raised to this power, since a hand's small errors say little
 MISSED = 0.55  # a greater miss is a line or ink that is not explained
@@ -74,7 +74,9 @@ class Redrawing:
     @cached_property
     def excused(self) -> Flags:
         """The samples of holes of which one rim alone is drawn. People mark a hole so, whatever else they dash."""
-        is_hole = np.array([sweep.turned and not sweep.adds and not slopes_of(sweep) for sweep in self.sweeps])
+        is_hole = np.array(
+            [sweep.turned and not (sweep.adds or slopes_of(sweep) or sweep.turns.any()) for sweep in self.sweeps]
+        )
         owners, lengths = self.samples[:, FACES].astype(np.int64), self.match.line_lengths
         if not is_hole.any():
             return is_hole[owners]
@@ -137,6 +139,9 @@ class Redrawing:
         price += UNSHOWN * np.count_nonzero(faces == 0) + sum(
             SLOPE * slopes_of(each) + TWINS * _twins(each) for each in self.sweeps
         )
+        if tips := {index for index, sweep in enumerate(self.sweeps) if _has_tip(sweep)}:
+            outlined = self.samples[(self.samples[:, FACES + 3] == NO_FACE) & (self.match.line_misses < MISSED), FACES]
+            price += TIP * len(tips - set(outlined.tolist()))
         return price + FROM_BELOW * (self.view.eye[2] < 0)
 
     @cached_property
@@ -154,10 +159,18 @@ class Redrawing:
 
 @lru_cache(maxsize=4096)
 def slopes_of(sweep: Sweep) -> int:
-    """How many of its straight sides follow no axis. A point or a dome counts more, since a lone circle fits any."""
+    """How many of its straight sides follow no axis."""
+    runs = np.roll(sweep.profile[:, CORNER], -1, axis=0) - sweep.profile[:, CORNER]
+    return int(((np.abs(runs).min(axis=1) > 1e-7) & (sweep.profile[:, RADIUS] == 0)).sum())
+
+
+@lru_cache(maxsize=4096)
+def _has_tip(sweep: Sweep) -> bool:
+    """Whether it is a revolution that ends in a point or a dome."""
     ends, starts = np.roll(sweep.profile[:, CORNER], -1, axis=0), sweep.profile[:, CORNER]
-    is_straight, is_tip = sweep.profile[:, RADIUS] == 0, sweep.turned & (np.abs(starts * ends)[:, 0] < 1e-12)
-    return int((np.abs(ends - starts).min(axis=1) > 1e-7) @ (is_straight + TIP * is_tip))
+    return sweep.turned and bool(
+        ((np.abs(ends - starts).min(axis=1) > 1e-7) & (np.abs(starts * ends)[:, 0] < 1e-12)).any()
+    )
 
 
 @lru_cache(maxsize=4096)

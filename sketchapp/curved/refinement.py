@@ -29,11 +29,11 @@ from sketchapp.curved.csg import (
     packed,
     parted,
 )
-from sketchapp.curved.edges import FACES, POINT
+from sketchapp.curved.edges import FACES, POINT, TANGENT
 from sketchapp.curved.facts import relations_for
 from sketchapp.curved.outlines import is_simple
 from sketchapp.curved.readings import Redrawing, redrawn
-from sketchapp.geometry.arrays import Floats, Ints, norms
+from sketchapp.geometry.arrays import Floats, Ints, norms, unit
 from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.sweeps import RADIUS
 from sketchapp.geometry.triples import Vector, inner
@@ -42,7 +42,7 @@ from sketchapp.kernels import kernel
 VIEW = 5  # numbers: a small turn, and a shift on the page
 STRIDE = 0.1  # of the diagonal: the spread of a number before it is measured
 # Prior log odds:
-HOLDING, SQUARE, TANGENT, SHARED, GRAZING = 2.0, 2.0, 1.0, 0.3, -1.5
+HOLDING, SQUARE, SMOOTH, SHARED, GRAZING = 2.0, 2.0, 1.0, 0.3, -1.5
 NEAR = 0.02  # of the diagonal: levels that are this close are tried as one, however precise the ink
 LEANING = 0.15  # radians: a side that is further from an axis is not tried along it
 KINKED = 0.5  # radians: a sharper corner is not tried as a tangency
@@ -89,7 +89,7 @@ def _candidates(reading: Redrawing, numbers: Floats) -> Candidates:
             Candidates.of(needed, 1.0, REQUIRED),
             Candidates.of(equal[np.arange(exact)], 1.0, odds[near[:exact]]),
             Candidates.of(conditions.squarings(reading.sweeps, LEANING), 1.0, SQUARE),
-            Candidates.of(tangents, 1.0, TANGENT),
+            Candidates.of(tangents, 1.0, SMOOTH),
             Candidates.of(equal[np.arange(exact, len(near))], 1.0, odds[near[exact:]]),
         ]
     )
@@ -99,10 +99,12 @@ def _misfits(reading: Redrawing) -> Equations:
     """Of the ink that the reading explains, in standard errors."""
     ink, match = reading.tracing.ink, reading.match
     used = match.partners >= 0
-    normals, count = ink.tangents[used, ::-1] * [-1, 1], used.sum()
-    offsets = conditions.offsets_of(reading.sweeps)
-    columns, slopes = np.zeros((count, 12 + VIEW), np.int64), np.zeros((count, 12 + VIEW))
-    samples, ways = reading.samples[match.partners[used]], normals @ reading.view.matrix
+    samples, offsets = reading.samples[match.partners[used]], conditions.offsets_of(reading.sweeps)
+    # Across the line and not the ink, so that sliding along the line counts for nothing, whatever causes it.
+    runs = unit(samples[:, TANGENT : TANGENT + 3] @ reading.view.matrix.T)
+    normals = runs[:, ::-1] * [-1, 1] * np.sign(np.vecdot(runs, ink.tangents[used]))[:, None]
+    columns, slopes = np.zeros((len(samples), 12 + VIEW), np.int64), np.zeros((len(samples), 12 + VIEW))
+    ways = normals @ reading.view.matrix
     usable = _linearise(packed(reading.sweeps), offsets, samples, ways, columns, slopes)
     columns[:, -VIEW:] = offsets[-1] + np.arange(VIEW)
     slopes[:, -VIEW:] = np.hstack([np.cross(samples[:, POINT : POINT + 3], ways), normals])
