@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sketchapp.cad.arc_outline import Run
+from sketchapp.cad.arc_outline import OutlineSide
 from sketchapp.constraints.linear import least_squares
 from sketchapp.curved.conditions import LINEAR, Relations, numbers_of, obeying, structure_of, with_numbers
 from sketchapp.geometry.arrays import Flags, Floats, diagonal, norms
@@ -15,7 +15,7 @@ ON_AXIS = 0.02  # of the diagonal: an arc whose centre is this near the axis swe
 EXACT = 1e-9
 
 
-def face_on(runs: list[Run], turn: Floats, depth: float, *, is_turned: bool = False) -> Sweep:
+def face_on(runs: list[OutlineSide], turn: Floats, depth: float, *, is_turned: bool = False) -> Sweep:
     """Returns its extrusion along the body's y, whose x and z are the rows of `turn` on the page.
 
     One that `is_turned` has its axis as its first side, and is squared to that.

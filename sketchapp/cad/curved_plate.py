@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sketchapp.cad.arc_outline import Run
+from sketchapp.cad.arc_outline import OutlineSide
 from sketchapp.cad.arc_profiles import face_on
 from sketchapp.cad.swept_body import solid_of
 from sketchapp.cad.turning_profile import PROFILE, THICKNESS, upright
@@ -16,7 +16,7 @@ from sketchapp.geometry.solid import Solid
 from sketchapp.geometry.sweeps import SweptBody
 
 
-def curved_plate(drawing: Drawing, runs: list[Run], axis: Corners) -> Solid | None:
+def curved_plate(drawing: Drawing, runs: list[OutlineSide], axis: Corners) -> Solid | None:
     """Returns the plate, standing with the line between the `axis` corners upright. None if it crosses itself."""
     turn = upright(drawing, [end for end in axis if end in drawing.edges])
     first = next((k for k, run in enumerate(runs) if run.line and {*run.line} == {*axis}), 0)

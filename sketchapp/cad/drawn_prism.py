@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import shapely
 
-from sketchapp.cad.arc_outline import MOST_SIDES, Run, is_circular, loops_of, path_through
+from sketchapp.cad.arc_outline import MOST_SIDES, OutlineSide, is_circular, loops_of, path_through
 from sketchapp.cad.arc_profiles import face_on
 from sketchapp.cad.drawn_holes import UNSEEN
 from sketchapp.cad.swept_body import solid_of
@@ -94,7 +94,7 @@ def _near_end(drawing: Drawing, step: Floats, slack: float) -> Drawing | None:
     return Drawing(drawing.vertices, drawing.edges[lines], drawing.hidden[lines], kept)
 
 
-def _has_a_far_end(loop: list[Run], drawing: Drawing, step: Floats, slack: float) -> bool:
+def _has_a_far_end(loop: list[OutlineSide], drawing: Drawing, step: Floats, slack: float) -> bool:
     """Returns whether some stroke lies along the copy of a loop."""
     strokes = [*(arc.at(arc.start + arc.sweep * SAMPLES[[0, 3, 6]]) for arc in drawing.arcs)]
     strokes += [np.linspace(start, end, 3) for start, end in drawing.vertices[drawing.edges]]
@@ -102,7 +102,7 @@ def _has_a_far_end(loop: list[Run], drawing: Drawing, step: Floats, slack: float
     return bool(shapely.dwithin(copy, shapely.points(strokes), 2 * slack).all(axis=1).any())
 
 
-def _body(loops: list[list[Run]], step: Floats, hints: Hints) -> SweptBody:
+def _body(loops: list[list[OutlineSide]], step: Floats, hints: Hints) -> SweptBody:
     """Returns the first loop's prism, less those of the others."""
     front = np.ptp(np.vstack([run.points for run in loops[0]]), axis=0)
     scale = hints.depth_scale or usual_depth_scale(float(norms(step)), front)
@@ -122,11 +122,11 @@ def _bore(half: Floats, depth: float) -> Sweep:
     return Sweep(1, True, profile, (half[0] + half[2])[::-1] / 2)
 
 
-def _is_circle(loop: list[Run]) -> bool:
+def _is_circle(loop: list[OutlineSide]) -> bool:
     points = np.vstack([run.points for run in loop])
     radii = norms(points - (loop[0].points[0] + loop[0].points[2]) / 2)
     return len(loop) == 2 and bool(np.ptp(radii) < 0.02 * radii.mean())
 
 
-def _size(loop: list[Run]) -> float:
+def _size(loop: list[OutlineSide]) -> float:
     return diagonal(np.vstack([run.points for run in loop]))
