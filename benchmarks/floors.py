@@ -13,10 +13,10 @@ from sketchapp.hillclimb import climb, sketch
 from sketchapp.hillclimb.regularities import line_collinearity
 from sketchapp.hillclimb.settings import Settings
 from sketchapp.learn.fitness import view_errors
-from sketchapp.learn.objects import SHIPPED, read_objects
-from sketchapp.learn.plan import VIEWS, Plan
+from sketchapp.learn.objects import read_objects
+from sketchapp.learn.plan import VIEWS
 from sketchapp.learn.samples import Sample
-from sketchapp.learn.views import file_name, read_views
+from sketchapp.learn.views import shipped_views
 
 # For each vertex, in each round.
 SCHEDULES = (15, 0.6, 0.024), (3, 1, 0.04), (1, 1, 0.04), (0.5, 0.5, 0.5), (0.15, 0.15, 0.15), (0.005, 0.005, 0.005)
@@ -36,7 +36,7 @@ def at_size(diagonal):
 
 def main():
     objects = read_objects([], shipped=True).objects
-    views = read_views(SHIPPED / file_name("fixed", Plan.search))
+    views = shipped_views("fixed", "full")
     random = [Sample.unselected(known, VIEWS) for known in objects]
     selected = [Sample.at_angles(known, views[known.digest].angles) for known in objects]
 

@@ -1,4 +1,4 @@
-"""Select the views that ship in `resources/objects`, for each object that has none: `select_views.py [coarse|full]`."""
+"""Select the views that ship in `resources/objects`, for each object that has none: `select_views.py [full|coarse]`."""
 
 import sys
 
@@ -6,7 +6,7 @@ from sketchapp.learn.objects import SHIPPED, read_objects
 from sketchapp.learn.views import selected_samples
 
 
-def main(search="coarse"):
+def main(search="full"):
     for selector in ("fixed", "adaptive"):
         for share in selected_samples(read_objects([], shipped=True).objects, selector, search, SHIPPED):
             print(f"{selector}: {share:.0%}", flush=True)

@@ -37,7 +37,7 @@ class LearningOptions:
         only: Leave out the objects that come with Sketchapp.
         judge_on: Solids that are never learned from, to compare the weights on afterwards. May be repeated.
         selector: The climb that picks each object's ten best views.
-        search: For those views: full climbs every different drawing of the 18³, and coarse about 150.
+        search: For views that are not shipped: full climbs every different drawing of the 18³, and coarse about 150.
         checkpoint: The file to resume from and keep. Without it, one is kept in the cache until the run ends.
         workers: How many processes to use. The default is one for each core.
         cluster: Climb on the Dask cluster whose scheduler has this address.

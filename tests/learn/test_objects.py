@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 import trimesh
 
-from sketchapp.formats.learning_json import read_views
-from sketchapp.learn.objects import SHIPPED, read_objects
+from sketchapp.learn.objects import read_objects
+from sketchapp.learn.views import shipped_views
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def test_none_is_another_resized_or_stretched_along_its_axes(shipped):
 
 @pytest.mark.parametrize("selector", ["fixed", "adaptive"])
 def test_each_ships_with_ten_views_from_the_grid(shipped, selector):
-    views = read_views(SHIPPED / f"views-{selector}-coarse.json")
+    views = shipped_views(selector, "coarse")
     assert set(views) == {known.digest for known in shipped.objects}
     for selection in views.values():
         assert len(set(selection.angles)) == 10

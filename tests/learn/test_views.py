@@ -35,7 +35,8 @@ def test_the_full_search_keeps_the_best_ten_directions_each_at_its_best_turn(obj
     assert [errors[grid.index(view)] for view in kept] == pytest.approx(expected, abs=1e-5)
 
 
-def test_a_selection_carries_on_where_it_stopped(objects, tmp_path):
+def test_a_selection_carries_on_where_it_stopped(objects, tmp_path, monkeypatch):
+    monkeypatch.setattr(views, "SHIPPED", tmp_path / "nothing")
     first = views.selected_samples(objects[2:], "fixed", "full", tmp_path, workers=1)
     assert [next(first), next(first)] == [0, 0.5]
     first.close()
