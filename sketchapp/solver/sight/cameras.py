@@ -217,7 +217,6 @@ def _by_polygon(arrangement: Arrangement, noise: float) -> Iterator[tuple[Camera
             first = unit(first - first @ normal * normal)
             settings = camera_model.facing(np.column_stack([first, np.cross(normal, first), normal]))
             if settings[ELEVATION] > 0:
-                settings[ROLL] *= abs(settings[ROLL]) > 20 * noise
                 yield CameraGuess(ORTHOGRAPHIC, settings), noise, priors.REGULAR_SIDE * count
         return
 

@@ -109,7 +109,7 @@ def closures(relief: Relief, checkpoint: Checkpoint, floors: Floats | None = Non
         if group and any(own and not own.misdrawn and set(group) < set(own.mirrors) for own in found.values()):
             continue
         labellings = list(space.labellings(group, priors.FULLNESS))
-        if labellings and space.is_lean(labellings[0]):
+        if labellings and len(space.cells.parents) < MOST_CELLS / 5 and space.is_lean(labellings[0]):
             labellings += space.labellings(group, priors.GREAT_FULLNESS)
         for full in labellings:
             if full.tobytes() not in found:
@@ -170,7 +170,7 @@ class _Space:
         slivers = np.flatnonzero(depths < -relief.margin)
         slivers = slivers[relief.cover(points[slivers], 0.0, relief.sliver)[0] > -relief.margin]
         depths[slivers] = 0
-        peeking = RIM_AREA * cells.crossings(relief.grazing_sights[0])
+        peeking = RIM_AREA * cells.crossings(relief.grazing_sights[0]).astype(float)
         full, empty = self._votes(facets, depths, hosts, cells.planes[cells.facets[facets, 0], :3])
         # A small face may fall between the facets' points, so it brings its own.
         points, normals, faces = relief.rims

@@ -28,14 +28,17 @@ def doubts(named: NamedSolid, front: Front, rivals: Iterable[Front]) -> Iterator
         yield "The solid does not show quite these lines", arrangement.lines[lacking].tolist()
     if (front.lift and front.lift.unsettled > 0.5) or shape.loose or any(_differ(rival, front) for rival in rivals):
         yield "The drawing does not settle every depth; a likely one is shown", []
-    elif shape.noise > PRECISE and (near_misses(front.relief) or front.steadier):
+    elif shape.noise > PRECISE and (front.steadier or (closure.symmetries < 2 and near_misses(front.relief))):
         yield "Some corners are nearly square, and the drawing does not say which are quite so", []
     if shape.noise > WILD:
         yield "The lines are far from the solid's, so it may not be what was meant", []
     if len(gaps := arrangement.lines[arrangement.bridges & (surface.edge_of >= 0)]):
         yield "A short line was added where the drawing has a gap", gaps.tolist()
     if front.slight_folds:
-        yield "The marked lines are read as slight folds", arrangement.lines[list(front.slight_folds)].tolist()
+        yield (
+            "The marked lines may be slight folds, or may lie flat",
+            arrangement.lines[list(front.slight_folds)].tolist(),
+        )
     if named.stray_dashes:
         yield "The marked lines are no edges of the solid", named.stray_dashes
     if closure.pieces > 1:
@@ -69,7 +72,10 @@ def _differing(named: NamedSolid, other: NamedSolid) -> Flags:
 
 def _differ(first: Front, second: Front) -> bool:
     """Whether they are different surfaces, and not one surface under two cameras."""
-    corners = [front.relief.corners[~front.relief.surface.stems] for front in (first, second)]
+    corners = []
+    for relief in (first.relief, second.relief):
+        real = np.flatnonzero(~relief.surface.stems)
+        corners.append(relief.corners[real[np.argsort(relief.surface.junctions[real], kind="stable")]])
     if len(corners[0]) != len(corners[1]):
         return True
     ours, theirs = (norms(each[:, None] - each) for each in corners)

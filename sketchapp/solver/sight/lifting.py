@@ -10,7 +10,7 @@ import numpy as np
 
 from sketchapp.constraints.conditions import Conditions, square_to
 from sketchapp.constraints.facts import regular_polygons
-from sketchapp.faces.noise import ROUGH, USUAL, line_vectors
+from sketchapp.faces.noise import PRECISE, ROUGH, USUAL, line_vectors
 from sketchapp.geometry.arrays import norms, unit
 from sketchapp.geometry.camera import Projection
 from sketchapp.geometry.facts import Hints
@@ -64,7 +64,7 @@ class Front:
     evidence: float
     score: float  # nats, with only a share of the evidence, since an open surface finds much by chance
     lift: Lift | None = None  # that it came from, unless it was taken to be a convex polyhedron
-    slight_folds: tuple[int, ...] = ()  # segments
+    slight_folds: tuple[int, ...] = ()  # the segments that may be slight folds or may lie flat
     steadier: bool = False  # whether it is a rough hand's, where a steady one with some other solid would fit better
 
     def charged(self, cost: float) -> Front:
@@ -97,14 +97,15 @@ class Front:
         if surface is self.relief.surface:
             return self
         relief = replace(self.relief, surface=surface, shape=replace(self.relief.shape, body=surface.body))
+        doubtful = tuple(surface.segments[folds | (flattened(self.relief) & (relief.shape.noise > PRECISE))].tolist())
         if not folds.any():
-            return replace(self, relief=relief)
+            return replace(self, relief=relief, slight_folds=doubtful)
         relief = replace(relief, shape=replace(relief.shape, extra_conditions=None))
         sketch = self.sketch.with_hints(self.sketch.hints | Hints(vetoed=coplanarities(relief, folds)))
         relief = replace(relief, shape=regularise(sketch, relief.shape, Scope.FORM))
         if not np.isfinite(relief.shape.evidence) or distortion(relief):
             return self
-        return replace(self, sketch=sketch, relief=relief, slight_folds=tuple(surface.segments[folds].tolist()))
+        return replace(self, sketch=sketch, relief=relief, slight_folds=doubtful)
 
 
 def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:

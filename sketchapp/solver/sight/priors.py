@@ -68,7 +68,7 @@ SEE_THROUGH = 0.6
 UNSETTLED = 0.25
 COINCIDING_VOTES = 3.0  # is earned
 SEAM_AS_MEANT, FLAT_FOLD = 0.7, 2.5  # the second is for a seam that was labelled as a fold
-POLYHEDRON = 1.0
+POLYHEDRON = 2.0
 UPRIGHT_MIRROR = 2.2  # is earned
 ROUGHLY_SQUARE, ROUGHLY_EXTRUDED = 2.8, 1.5  # are earned
 LOST_DETAIL = 12.0
@@ -85,7 +85,7 @@ MIRRORED_AREA = 5.0
 # Prices of a back.
 HIDDEN_CORNER = 0.5
 WHOLE_MIRROR = 1.0
-UPSIDE_DOWN = 2.5  # most solids stand on a flat base, so the top seldom says what is underneath
+UPSIDE_DOWN = 3.5  # most solids stand on a flat base, so the top seldom says what is underneath
 HIDDEN_DENT = 2.5  # in the back of a solid whose front is convex
 SEPARATE_PIECE = 6.0
 EDGE_ON_SHARE = 10.0
