@@ -34,6 +34,9 @@ def guesses(reading: Redrawing) -> Iterator[str]:
             and ink.lengths @ (reading.match.ink_misses > STRAINED) > 0.05 * ink.lengths.sum()
         ):
             yield "The solid is only a loose fit to the drawing"
+    in_sight = set(samples[samples[:, HIDDEN] < 1][:, [FACES, FACES + 2]].ravel().tolist())
+    if any(sweep.adds and index not in in_sight for index, sweep in enumerate(reading.sweeps)):
+        yield "One part is wholly out of sight, so its place is a guess"
     if reading.tracing.is_rough and any(_is_delicate(sweep, reading.tracing.reach) for sweep in reading.sweeps):
         yield "Some of its details are no larger than the wobble of the lines"
     if (reading.faces < GLIMPSED).any():
@@ -45,7 +48,7 @@ def guesses(reading: Redrawing) -> Iterator[str]:
 def _is_delicate(sweep: Sweep, reach: float) -> bool:
     """Whether its profile has a side that is very short, or a corner that is nearly a cusp."""
     runs = np.diff(sweep.profile[:, CORNER] @ [1, 1j], append=complex(*sweep.profile[0, CORNER]))
-    bends = np.angle(runs / np.roll(runs, 1) * np.exp(-0.5j * (sweep.turns + np.roll(sweep.turns, 1))))
+    bends = np.angle(runs * np.roll(runs, 1).conj() * np.exp(-0.5j * (sweep.turns + np.roll(sweep.turns, 1))))
     return bool(np.abs(runs).min() < FINE * reach or (np.abs(bends).max() > CUSP and sweep.adds and not sweep.turned))
 
 

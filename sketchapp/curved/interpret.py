@@ -12,9 +12,10 @@ from sketchapp.curved.readings import Redrawing, redrawn
 from sketchapp.curved.refinement import refined
 from sketchapp.curved.search import Breadth, Search, cost_of
 from sketchapp.curved.tracing import Tracing
-from sketchapp.curved.verdict import is_likeness
+from sketchapp.curved.verdict import is_likeness, verdict_on
 from sketchapp.curved.views import likely_views
 from sketchapp.geometry.facts import Hints
+from sketchapp.geometry.problem import Status
 from sketchapp.jobs.cancel import Checkpoint
 
 # Each step is a view, by its rank, and an effort. The steps of one row are all taken, and the best is kept.
@@ -35,13 +36,20 @@ PLAN_IN_SIGHT = (
 SLACK = 0.3  # reaches of cost that a last fit may add, for the regularities that it makes exact
 RESERVE = 200  # of the budget: with less left, no greater effort is begun
 DOODLED = 0.008  # rougher ink is read at every coarser scale too, since its strokes hide how far off they are
-NOISES = (0.004, 0.01, 0.02, 0.035)  # of the diagonal: a neat figure may still be out of true
+NOISES = (0.004, 0.01, 0.028)  # of the diagonal: a neat figure may still be out of true
 
 
 def readings_of(tracing: Tracing, hints: Hints, checkpoint: Checkpoint) -> Iterator[Redrawing]:
     """The most promising first. The later ones are sought only if they are asked for."""
     scales = [tracing, *(replace(tracing, noise=noise) for noise in NOISES if noise > 1.5 * tracing.noise)]
     is_doodle, budget, pool = tracing.noise > DOODLED, WorkBudget(checkpoint), list[Redrawing]()
+    if is_doodle:
+        pool += _enveloped(scales, hints)
+        yield from (
+            each
+            for each in pool
+            if each.tracing.noise == tracing.noise and verdict_on(each, tracing.noise)[0] is Status.EXACT
+        )
     for level, scale in enumerate(scales):
         is_needed = not any(map(is_likeness, pool))
         if not (is_needed or is_doodle) and (level > 1 or tracing.is_rough):
@@ -53,9 +61,8 @@ def readings_of(tracing: Tracing, hints: Hints, checkpoint: Checkpoint) -> Itera
                 yield pool.pop()
             elif level and found.is_clean and not is_doodle:
                 break
-    if is_doodle or not any(map(is_likeness, pool)):
-        for start in sorted(map(refined, envelopes(scales[-1])), key=cost_of)[:2]:
-            pool += _sharpened(start, scales[::-1], hints)
+    if not (is_doodle or any(map(is_likeness, pool))):
+        pool += _enveloped(scales, hints)
     for reading in sorted(pool, key=lambda each: (not is_likeness(each), -each.evidence)):
         is_harsh = is_doodle and reading.tracing.noise == tracing.noise  # its strokes are judged by their true scatter
         yield redrawn(reading.tracing.coarser, reading.view, reading.sweeps) if is_harsh else reading
@@ -72,6 +79,11 @@ def _found(tracing: Tracing, rows: int | None, hints: Hints, budget: WorkBudget)
             yield reading
             if not reading.is_clean and (other := _seen_through(reading)).cost < reading.cost:
                 yield other
+
+
+def _enveloped(scales: list[Tracing], hints: Hints) -> Iterator[Redrawing]:
+    for start in sorted(map(refined, envelopes(scales[-1])), key=cost_of)[:2]:
+        yield from _sharpened(start, scales[::-1], hints)
 
 
 def _seen_through(reading: Redrawing) -> Redrawing:

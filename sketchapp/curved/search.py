@@ -28,7 +28,7 @@ from sketchapp.geometry.sweeps import Sweep
 MOST_SWEEPS, MOST_AMENDMENTS, REGROWTHS = 64, 12, 2
 FITTED = 3  # of the new shapes that are tried at each amendment
 DISCOURAGED = 0.6  # a proposal's merit, each time that it is tried in vain
-WARY = 4.0  # how much more an undrawn line counts, to a wary search
+WARY = 10.0  # how much more an undrawn line counts, to a wary search
 # In diagonals of ink:
 ONE_MORE = 0.008  # the least that a sweep adds to a price
 HOPELESS = 1.0  # a new shape that costs this much more is not fitted
@@ -133,7 +133,10 @@ class Search:
         """By steepest descent over small changes. The most promising new shapes are fitted before they are judged."""
         for _ in range(MOST_AMENDMENTS):
             tried = [self._redrawn(reading.view, sweeps) for sweeps in (*moves(reading), *self._reseated(reading))]
-            rough = sorted((self._redrawn(reading.view, sweeps) for sweeps in reshapings(reading)), key=cost_of)
+            rough = sorted(
+                (self._redrawn(reading.view, sweeps) for sweeps in reshapings(reading)),
+                key=cost_of,
+            )
             tried += [
                 self._fitted(self._drawn_in(each)) for each in rough[:FITTED] if each.cost < reading.cost + HOPELESS
             ]
