@@ -36,7 +36,7 @@ class BaseBody:
 
     @classmethod
     def of(cls, document: Document, solid: Solid) -> BaseBody | None:
-        """None unless the document's solid is whole. Bare outlines are not one, though a circle may be a ball."""
+        """The body of a document whose solid is whole, or else None. A bare outline is none, unless it is a ball."""
         if document.arcs and straightened(document.drawing(), COARSE).degrees.max() < 3:
             return None
         whole = solid.status in (Status.EXACT, Status.UNDERDETERMINED) and solid.closed
@@ -44,7 +44,7 @@ class BaseBody:
 
     @classmethod
     def within(cls, document: Document, checkpoint: Checkpoint = keep_going) -> BaseBody | None:
-        """Solves what is left without the unfinished lines, as when a file was saved with an outline on a face."""
+        """The body that is left without the unfinished lines, as when a file was saved with an outline on a face."""
         while len(loose := np.flatnonzero(np.isin(document.drawing().degrees, (1, 2)) & ~splits(document.drawing()))):
             document = edits.erase(document, [document.vertex_ids[index] for index in loose])
         if document.is_blank:
@@ -69,7 +69,7 @@ class BaseBody:
         return [line for line in document.lines if line not in self.document.lines and not on_an_edge(line)]
 
     def lone_circles(self, document: Document) -> dict[int, Floats]:
-        """By id, the whole ellipses on its faces that nothing meets: each with the step that takes it right through."""
+        """The whole ellipses on its faces that nothing meets, by id, each with the step that takes it right through."""
         drawing, reach = document.drawing(), edits.touching(document)
         lines = drawing.vertices[drawing.edges]
         ends = np.vstack([lines.reshape(-1, 2), *(arc.ends for arc in drawing.arcs if not arc.closed)])
@@ -130,7 +130,7 @@ class BaseBody:
         return (self.solid.camera.project(start + step * ways)[:, :2] - point) / step
 
     def plane_at(self, point: Floats) -> CirclePlane | None:
-        """That of the face that shows at a point of the page."""
+        """The plane of the face that shows at a point of the page."""
         if (face := self._face_at(point)) is None:
             return None
         out = unit(area_vector(self.solid.vertices, face))

@@ -18,7 +18,9 @@ ARC_SLACK = 1e-4  # of an outline's length: more than its rings stray from its a
 
 
 def with_curved_prism(document: Document, outline: FlatOutline, offset: Floats, *, as_drawn: bool = False) -> Document:
-    """A circle is tipped back, as it must be for a cylinder's side to show, unless it is to stay as drawn.
+    """The document with an outline of lines and arcs extruded.
+
+    A circle is tipped back, as it must be for a cylinder's side to show, unless it is to stay as drawn.
 
     On a face, it becomes a boss or a hole.
     """
@@ -34,7 +36,10 @@ def with_curved_prism(document: Document, outline: FlatOutline, offset: Floats, 
 
 
 def _on_face(document: Document, outline: FlatOutline, offset: Floats, *, rises: bool) -> Document:
-    """What a boss covers is dashed or, if nothing else is, left out. A hole's depth shows only by its dashes."""
+    """The document with a boss or a blind hole drawn on a face.
+
+    What a boss covers is dashed or, if nothing else is, left out. A hole's depth shows only by its dashes.
+    """
     (ring,), (key,), drawing = outline.rings, outline.arcs, document.drawing()
     if not rises:
         around = shapely.get_coordinates(shapely.Polygon(ring).buffer(2 * np.linalg.norm(offset), quad_segs=1).envelope)
@@ -61,7 +66,7 @@ def _swept(document: Document, outline: FlatOutline, offset: Floats, sight: Pris
     document = with_lines(document, edits.ends_of(document, outline.lines), lines, hidden)[0]
 
     def in_pieces(arc: Arc, share: float) -> list[Arc]:
-        """Each is hidden or not, as a whole."""
+        """The arc, cut into pieces that are each wholly hidden or wholly in sight."""
         if share == sight.near_share:
             return [replace(arc, hidden=False)]
         stops = trimming.stops_on(arc, lines, copies if sight.near_share else arcs, reach)
