@@ -38,6 +38,7 @@ from sketchapp.solver.sight.plane_filter import ASLANT
 
 PERSPECTIVE_NOISE = 2e-3, 4e-3  # converging lines spoil the first estimate, so it is kept within these
 MOST_SWEPT, MOST_EXTRUSIONS, MOST_EXTRUDED_FACES = 5, 3, 8
+ROUGH_ROLL = 0.5  # radians: a rough polygon that seems to lean by less is level
 LOW_EYE = np.radians(5)
 ISOMETRIC = CameraGuess(ORTHOGRAPHIC, np.r_[np.pi / 4, np.arctan(np.sqrt(0.5)), np.zeros(camera_model.SETTINGS - 2)])
 _SWEEPS: dict[camera_model.CameraFamily, dict[int, np.ndarray]] = {
@@ -217,6 +218,8 @@ def _by_polygon(arrangement: Arrangement, noise: float) -> Iterator[tuple[Camera
             first = unit(first - first @ normal * normal)
             settings = camera_model.facing(np.column_stack([first, np.cross(normal, first), normal]))
             if settings[ELEVATION] > 0:
+                if noise > ROUGH and abs(settings[ROLL]) < ROUGH_ROLL:
+                    settings[ROLL] = 0
                 yield CameraGuess(ORTHOGRAPHIC, settings), noise, priors.REGULAR_SIDE * count
         return
 

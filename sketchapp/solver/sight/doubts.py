@@ -8,7 +8,7 @@ from sketchapp.faces.noise import PRECISE
 from sketchapp.geometry.arrays import Flags, norms
 from sketchapp.solver.sight.lifting import Front
 from sketchapp.solver.sight.naming import Line, NamedSolid
-from sketchapp.solver.sight.plausibility import near_misses
+from sketchapp.solver.sight.plausibility import near_misses, plainness
 
 FAITHFUL = 0.01  # of the diagonal: a solid that misdraws more does not explain the drawing
 WILD = 0.07  # a noise at which nearly anything fits
@@ -71,7 +71,9 @@ def _differing(named: NamedSolid, other: NamedSolid) -> Flags:
 
 
 def _differ(first: Front, second: Front) -> bool:
-    """Whether they are different surfaces, and not one surface under two cameras."""
+    """Whether the first is plainer than the second or a different surface, and not the same under another camera."""
+    if plainness(first.relief) > plainness(second.relief):
+        return True
     corners = []
     for relief in (first.relief, second.relief):
         real = np.flatnonzero(~relief.surface.stems)
