@@ -86,13 +86,16 @@ def touching(document: Document) -> float:
 
 
 def corners_on(document: Document, arcs: Collection[int]) -> set[int]:
-    """The ends of lines that lie on these arcs."""
+    """The corners at these arcs' ends, and the loose ends of lines along them. Any other only lies there by chance."""
     if not arcs:
         return set()
     drawing, reach = document.drawing(), touching(document)
-    used = np.unique(drawing.edges)
-    on = np.any([document.arcs[arc].nearest(drawing.vertices[used])[1] <= reach for arc in arcs], axis=0)
-    return {document.vertex_ids[index] for index in used[on]}
+    used, on = np.flatnonzero(drawing.degrees), set[int]()
+    points, is_loose = drawing.vertices[used], drawing.degrees[used] == 1
+    for arc in (document.arcs[key] for key in arcs):
+        on.update(used[is_loose][arc.nearest(points[is_loose])[1] <= reach])
+        on.update(() if arc.closed else used[norms(points[:, None] - arc.ends).min(axis=1) <= reach])
+    return {document.vertex_ids[index] for index in on}
 
 
 def merge_vertices(document: Document, vertices: Collection[int], into: int) -> Document:

@@ -43,6 +43,8 @@ def arc_piece(document: Document, key: int, point: Floats) -> TrimPiece:
 
 def line_piece(document: Document, key: int, point: Floats) -> TrimPiece:
     """Only the outline of something round cuts a line: visible arcs, and the visible lines that end on them."""
+    if not document.arcs:
+        return TrimPiece(False, key, 0.0, 1.0)
     line, drawing = edits.segments_of(document, [key]), document.drawing()
     others = np.flatnonzero(~drawing.hidden)
     others = others[crossing(drawing.vertices[drawing.edges[others]], *line[0])]

@@ -58,15 +58,8 @@ class Outlines:
         edges = drawing.edges[np.isin(document.line_ids, self._ids)]
         self._lines = shapely.linestrings(drawing.vertices[edges])
         self._on_faces = base_body.lone_circles(document) if base_body else {}
-        self._arc_ids = np.array(
-            [
-                key
-                for key in document.arcs
-                if not base_body or key not in base_body.document.arcs or key in self._on_faces
-            ],
-            int,
-        )
-        self._arc_ids = self._arc_ids[-MOST_ARCS:]
+        taken = base_body.document.arcs.keys() - self._on_faces.keys() if base_body else set()
+        self._arc_ids = np.array([key for key in document.arcs if key not in taken][-MOST_ARCS:], int)
         self._arcs = _joined_paths(document, self._arc_ids.tolist(), drawing.vertices[edges.ravel()])
         # An outline with three lines at every corner is a face already, and has to wait for its solid.
         unfinished = shapely.GeometryCollection([*shapely.points(drawing.vertices[drawing.degrees == 2]), *self._arcs])

@@ -117,3 +117,8 @@ def test_the_hill_climb_inflates_the_straightened_outline_and_says_so():
 def test_a_drawing_of_arcs_alone_is_exported(tmp_path):
     sketchapp.save(Document.from_drawing(Drawing.checked([], [], arcs=[FRONT, BACK])), tmp_path / "rim.svg")
     assert "dasharray" in (tmp_path / "rim.svg").read_text()
+
+
+def test_a_corner_that_only_lies_behind_an_ellipse_stays_where_it_is():
+    corner = Drawing.checked([(0, 125), (-90, 200), (90, 200), (50, 100)], [(0, 1), (0, 2), (2, 3)], arcs=[TOP])
+    assert edits.corners_on(Document.from_drawing(corner), [0]) == {3}

@@ -49,6 +49,9 @@ class Aim:
         self.snap, self._inference = self._snapped(pointer), None
         guided = page.guide is not None and self._snaps
         is_settled = (self.snap.vertex is not None or self.snap.label) and not self._locked
+        if guided and not (pointer.free or is_settled) and (found := page.on_axis(np.array(self.snap.point))):
+            is_on = np.linalg.norm(found[0].point - self.snap.point) * page.viewport.scale < 0.5
+            self.snap = self.snap._replace(axis_of=found[1] if is_on and not self.snap.attached else None)
         if pointer.free or guided or is_settled or not self._guesses:
             return self.snap
         point, arc = page.viewport.to_page(pointer.pixel), self.snap.arc
@@ -58,9 +61,9 @@ class Aim:
         if self._inference:
             self.snap = page.exactly_at(self._inference.point, float(self._snaps))
             self.snap = self.snap if self._locked or self.snap.attached else self.snap._replace(arc=arc)
-        elif self._snaps and not self.snap.attached and (found := self._on_axis(point)):
-            self._inference, (x, y) = found[0], found[0].point
-            self.snap = Snap((x, y), axis_of=found[1])
+        elif self._snaps and not self.snap.attached and (aligned := self._on_axis(point)):
+            self._inference, (x, y) = aligned[0], aligned[0].point
+            self.snap = Snap((x, y), axis_of=aligned[1])
         return self.snap
 
     def _on_axis(self, point: Floats) -> tuple[Inference, Arc | None] | None:

@@ -141,7 +141,7 @@ class FactList(QTreeWidget):
                 shown = facts[:MOST_ROWS]
                 light, children = partial(_together, model, shown), partial(self._fact_rows, model, shown)
                 rows.append(Heading(title, len(facts), light, children))
-        return [*rows, self._moves_row(model)] if model.solid.status.solved else rows
+        return [*rows, self._moves_row(model)] if model.solid.status.solved and not model.solid.curved else rows
 
     def _hint_row(self, model: Model, hint: Fact, vetoed: bool) -> FactRow:
         session = self._session

@@ -272,3 +272,12 @@ def test_dashes_round_a_curve_become_one_hidden_arc_and_one_step(sketch, user, w
     assert (len(lines(sketch)), [arc.hidden for arc in arcs(sketch)]) == (2, [False, True])
     user.type("Ctrl+Z")
     assert sketch.session.document == before
+
+
+def test_an_ellipse_is_copied_along_its_axis_on_isometric_paper(sketch, user):
+    for keys in ("Alt+6", "Shift+G"):
+        user.type(keys)
+    user.drag(TOP, TOP + RADIUS)
+    user.click(np.add(arcs(sketch)[0].centre, (3, 195)))
+    first, second = arcs(sketch)
+    assert (second.radii, np.subtract(second.centre, first.centre)) == (first.radii, approx([0, 192]))

@@ -73,8 +73,10 @@ def _pieces_at(page: ScreenPage, pixel: Floats) -> frozenset[TrimPiece]:
     """A corner stands for all of its lines."""
     if piece := page.piece_at(pixel):
         return frozenset([piece])
-    corners, lines = page.item_at(pixel).vertices, page.document.lines
-    return frozenset(TrimPiece(False, key, 0, 1) for key in (lines if corners else ()) if corners & lines[key].ends)
+    document = page.document
+    corners = [document.vertex_index[vertex] for vertex in page.item_at(pixel).vertices]
+    lines = np.flatnonzero(np.isin(document.drawing().edges, corners).any(axis=1))
+    return frozenset(TrimPiece(False, document.line_ids[line], 0.0, 1.0) for line in lines)
 
 
 def _draw(painter: QPainter, page: ScreenPage, pieces: frozenset[TrimPiece]) -> None:

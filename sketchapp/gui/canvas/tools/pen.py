@@ -122,21 +122,12 @@ def _scribble(page: ScreenPage, path: Floats) -> None:
 def _add_dash(page: ScreenPage, path: Floats, dash: Stroke) -> None:
     """Dashes are followed both as a straight row and as a trail, which may bend."""
     start, fresh = page.document, DashRow([], page.viewport, page.document, page.document)
-    row, trail = (
-        last
-        if last
-        and last.after.ink.strokes is start.ink.strokes
-        and last.viewport == page.viewport
-        and inking.run_of(start)
-        else None
-        for last in (page.dash_row, page.dash_trail)
-    )
+    row, trail = _unbroken(page, page.dash_row), _unbroken(page, page.dash_trail)
     alone = _inked(page, start, path, [replace(dash, reach=(freehand.TIP_REACH,) * 2)])
     joins_corners = len(alone.lines) > len(start.lines) and len(alone.vertices) == len(start.vertices)
-    if not (row and freehand.continues(row.dashes, dash)) or (
-        joins_corners and len(row.dashes) < freehand.FEWEST_DASHES
-    ):
+    if row is None or (joins_corners and len(row.dashes) < freehand.FEWEST_DASHES):
         row = fresh
+    row = row if row.dashes and freehand.continues(row.dashes, dash) else fresh
     trail = trail if trail and trail.leads_to(dash) else fresh
     row, trail = (replace(each, dashes=[*each.dashes, dash]) for each in (row, trail))
     if trail.is_curved:
@@ -152,6 +143,12 @@ def _add_dash(page: ScreenPage, path: Floats, dash: Stroke) -> None:
         page.session.commit(_inked(page, row.before, line.ends, [line], hidden=True), "Sketch Hidden Line")
     page.dash_row = None if row is trail else replace(row, after=page.document)
     page.dash_trail = replace(trail, after=page.document)
+
+
+def _unbroken(page: ScreenPage, row: DashRow | None) -> DashRow | None:
+    """The row, unless anything else has been drawn or the page has moved since its last dash."""
+    is_latest = row and row.after.ink.strokes is page.document.ink.strokes and inking.run_of(page.document)
+    return row if row and is_latest and row.viewport == page.viewport else None
 
 
 def _take_back_to(page: ScreenPage, before: Document) -> None:
