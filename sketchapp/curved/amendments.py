@@ -33,18 +33,13 @@ def moves(reading: Redrawing) -> Iterator[tuple[Sweep, ...]]:
 
 def reshapings(reading: Redrawing) -> Iterator[tuple[Sweep, ...]]:
     """With one profile made plainer or rounder, but only roughly in its place."""
-    tracing = reading.tracing
-    for index, sweep in (
-        () if reading.is_clean and tracing.shows_hidden and not tracing.is_rough else enumerate(reading.sweeps)
-    ):
-        outlines = (
-            *_simplified(sweep, reading.tracing.reach),
-            *_blended(sweep),
-            *(() if reading.is_clean and tracing.shows_hidden else _bent(sweep)),
-            *_rounded(reading, index),
-        )
-        yield from _replaced(reading.sweeps, index, (reshaped(sweep, corners) for corners in outlines))
-        yield from _replaced(reading.sweeps, index, _cylinders(sweep))
+    tracing, is_settled = reading.tracing, reading.is_clean and reading.tracing.shows_hidden
+    for index, sweep in enumerate(reading.sweeps if tracing.is_rough or not is_settled else ()):
+        outlines = [*_simplified(sweep, tracing.reach), *_blended(sweep)]
+        if tracing.is_rough or sweep.turned:  # or else any arc that it has would be there in the ink
+            outlines += [*_rounded(reading, index), *(() if is_settled else _bent(sweep))]
+        others = [*(reshaped(sweep, corners) for corners in outlines), *_cylinders(sweep)]
+        yield from _replaced(reading.sweeps, index, others)
 
 
 def _replaced(sweeps: tuple[Sweep, ...], index: int, others: Iterable[Sweep | None]) -> Iterator[tuple[Sweep, ...]]:

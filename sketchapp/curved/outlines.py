@@ -20,10 +20,7 @@ class Corner(NamedTuple):
 
 
 class LooseSweep(NamedTuple):
-    """A sweep that is right on the page, at any depth. The ink that suggests it lies at 0 on its axis.
-
-    One that adds may also be used to cut.
-    """
+    """A sweep that is right on the page, at any depth. The ink that suggests it lies at 0 on its axis."""
 
     sweep: Sweep
     rise: float | None  # where its other end was drawn, or 0 if nowhere; None if that end cannot be moved

@@ -24,7 +24,7 @@ from sketchapp.geometry.sweeps import Sweep
 MOST_PROPOSALS = 1200
 
 
-class Proposals:
+class SweepProposals:
     """Rims and loops are proposed at once. Open chains are many, and so wait until they are asked for."""
 
     def __init__(self, tracing: Tracing, view: ParallelView, budget: WorkBudget) -> None:

@@ -17,7 +17,7 @@ from sketchapp.curved.budget import FITTING, WorkBudget
 from sketchapp.curved.edges import FACES, HIDDEN
 from sketchapp.curved.mitres import mitres
 from sketchapp.curved.outlines import LooseSweep, is_simple
-from sketchapp.curved.proposals import Proposals
+from sketchapp.curved.proposals import SweepProposals
 from sketchapp.curved.readings import Redrawing, redrawn
 from sketchapp.curved.refinement import refined
 from sketchapp.curved.seating import seatings, snapped
@@ -50,7 +50,7 @@ class Search:
 
     def __init__(self, tracing: Tracing, view: ParallelView, budget: WorkBudget) -> None:
         self._tracing, self._view, self._budget = tracing, view, budget
-        self._proposals = Proposals(tracing, view, budget)
+        self._proposals = SweepProposals(tracing, view, budget)
         self._children, self._fitted, self._amended = cache(self._with), cache(self._fit), cache(self._amend)
 
     def best(self, breadth: Breadth) -> Redrawing | None:
@@ -108,7 +108,7 @@ class Search:
         if parent:
             return [self._redrawn(parent.view, sweeps) for sweeps in seatings(proposal, self._view, parent, count)]
         sweep = snapped(proposal.sweep, None, self._tracing.reach)
-        if sweep is None or proposal.rise == 0 or not sweep.adds:
+        if sweep is None or proposal.rise == 0:
             return []
         return [self._redrawn(replace(self._view, side=side), (sweep,)) for side in (1.0, -1.0)]
 

@@ -45,7 +45,7 @@ def seatings(proposal: LooseSweep, view: ParallelView, reading: Redrawing, count
     merits = np.where((flush > 0) | ((buried > 0) & (buried < 1)), flush + table[:, 3], -np.inf)
     for row in np.argsort(-merits)[: min(count, np.isfinite(merits).sum())]:
         seated = snapped(stretched(shifted(sweep, shifts[which[row]]), *extents[row]), reading, reach)
-        if seated is not None and sweep.adds and buried[row] < 1 - MIXED:
+        if seated is not None and buried[row] < 1 - MIXED:
             yield _added(reading.sweeps, seated, points[row, 0])
         if seated is not None and buried[row] > MIXED:
             yield *reading.sweeps, replace(seated, adds=False)

@@ -1,4 +1,4 @@
-"""Revolutions that some of the ink suggests. Each is the solid between its axis and one line or arc."""
+"""Revolutions that some of the ink suggests. Each is the solid between its axis and a line, an arc or a chain."""
 
 from __future__ import annotations
 
@@ -29,20 +29,23 @@ def turnings(plane: Plane) -> Iterator[LooseSweep]:
         yield from _along_silhouettes(plane, rim)
     for one, other in combinations((*rims, *plane.balls), 2):
         yield from _between(plane, *sorted((one, other), key=lambda rim: (rim in plane.balls, -rim.length)))
-    for one, other in combinations(rims, 2):
-        if abs(one.radius - other.radius) < plane.reach and (rise := plane.rise(other.origin - one.origin)):
-            yield from _grooves(plane, one, rise, rims)
+    for rim in rims:
+        yield from _through_all(plane, rim, rims)
 
 
-def _grooves(plane: Plane, rim: Track, width: float, rims: list[Track]) -> Iterator[LooseSweep]:
-    """Cuts of triangular section, from two like rims to a third that lies between them."""
-    for third in (other for other in rims if abs(other.radius - rim.radius) > plane.reach):
-        if 0.1 < (rise := plane.rise(third.origin - rim.origin) or 0) / width < 0.9:
-            points = complex(rim.radius, 0), complex(rim.radius, width), complex(third.radius, rise)
-            if (profile := profile_of([Corner(point, 0) for point in points], 0.0)) is not None:
-                yield LooseSweep(
-                    Sweep(plane.axis, True, profile, np.array([rim.origin.real, rim.origin.imag]), adds=False), None
-                )
+def _through_all(plane: Plane, first: Track, rims: list[Track]) -> Iterator[LooseSweep]:
+    """Through the widest rim at each level, from the lowest up. Piece by piece, a pulley's cones would have no seat."""
+    rises = ((plane.rise(rim.origin - first.origin), rim.radius) for rim in rims)
+    levels: list[list[complex]] = []
+    for rise, radius in sorted((rise, radius) for rise, radius in rises if rise is not None):
+        levels += [[]] if not levels or rise - levels[-1][0].imag > plane.reach / 2 else []
+        levels[-1].append(complex(radius, rise))
+    has_steps = any(np.ptp(np.real(level)) > plane.reach for level in levels[1:-1])
+    if len(levels) > 3 and not has_steps and abs(levels[0][0].imag) < plane.reach:
+        points = [max(level, key=lambda point: point.real) for level in levels]
+        corners = [Corner(point, 0.0) for point in (1j * points[0].imag, *points, 1j * points[-1].imag)]
+        if (profile := profile_of(corners, 0.0)) is not None:
+            yield LooseSweep(Sweep(plane.axis, True, profile, np.array([first.origin.real, first.origin.imag])), None)
 
 
 def _between(plane: Plane, rim: Track, other: Track) -> Iterator[LooseSweep]:

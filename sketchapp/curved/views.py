@@ -94,7 +94,9 @@ def _rims(tracing: Tracing) -> list[Floats]:
     for arc in sorted(tracing.arcs, key=lambda arc: -(arc.sweep**2) * np.linalg.norm(arc.radii)):
         _, (major, minor), (_, way) = np.linalg.svd(arc.radii)
         normal = way * np.sqrt(1 - (minor / major) ** 2)
-        if minor < 0.995 * major and all(min(norms(normal - old), norms(normal + old)) > 0.01 for old in found):
+        if EDGE_ON < minor / major < 0.995 and all(
+            min(norms(normal - old), norms(normal + old)) > 0.01 for old in found
+        ):
             found.append(normal)
     return found[:MOST_ELLIPSES]
 

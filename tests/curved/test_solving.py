@@ -143,6 +143,12 @@ def test_random_curves_get_a_status_and_never_the_tick(seed):
     assert solid.problems
 
 
+def test_an_ellipse_that_is_seen_edge_on_is_only_a_stray():
+    drawing = cylinder_lines(20, 0, 50)
+    solid = solve_swept(replace(drawing, arcs=(*drawing.arcs, Arc((40, 20), ((5, 0), (10, 0))))), Hints())
+    assert [problem.arcs for problem in solid.problems] == [(3,)]
+
+
 def test_too_many_curves_are_refused():
     arcs = [Arc.of((3 * k, k % 7), np.diag([1, VIEW[2, 2]])) for k in range(MOST_CURVES + 1)]
     solid = solve_swept(Drawing.checked([], [], arcs=arcs), Hints())
