@@ -6,9 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from sketchapp.constraints.conditions import Conditions
-from sketchapp.faces.noise import UNSURE, line_vectors
+from sketchapp.faces.noise import PRECISE, UNSURE, line_vectors
 from sketchapp.geometry.arrays import norms, unit
-from sketchapp.geometry.camera import Projection
 from sketchapp.geometry.facts import Kind
 from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
 from sketchapp.solver.fitting.regularise import regularise
@@ -19,7 +18,6 @@ from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 
 STRAY = 6.0  # standard errors
-SYMMETRIC_BY_CHANCE = 20  # vertices; a body with more that is nearly symmetric was most likely meant to be
 SLOPPILY_ALONG = 0.96  # the cosine between an edge and the axis that it may have been meant to follow
 
 
@@ -70,13 +68,11 @@ def squared_up(sketch: NormalisedDrawing, shape: Shape) -> Iterator[Shape]:
 
 
 def made_symmetric(sketch: NormalisedDrawing, shape: Shape) -> Iterator[Shape]:
-    """The shape with the mirrors that it nearly has imposed; nothing if the drawing clearly refutes them.
+    """The shape with the mirrors that it nearly has imposed; nothing if it has them, or is drawn precisely.
 
     A two-point camera may then tilt, since a taper and converging uprights are hard to tell apart.
     """
-    converges = shape.family.projection == Projection.PERSPECTIVE
-    telling = len(shape.body.vertices) > SYMMETRIC_BY_CHANCE
-    if not (converges or telling or shape.noise > UNSURE) or not np.isfinite(shape.evidence):
+    if shape.noise < PRECISE or not np.isfinite(shape.evidence):
         return
     mirrors = [
         each for each in likely_symmetries(shape.body, shape.state) if each.kind == Kind.MIRROR and each.is_a_boxs

@@ -1,6 +1,7 @@
 """A body with places for its corners, and a camera."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from sketchapp.constraints.conditions import Conditions
 from sketchapp.geometry.arrays import Floats
 from sketchapp.solver.fitting.symmetries import Symmetry
 from sketchapp.solver.model.body import Body
-from sketchapp.solver.model.camera_model import CameraFamily
+from sketchapp.solver.model.camera_model import CameraFamily, seen_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,3 +26,8 @@ class Shape:
     extra_conditions: Conditions | None = None  # required of it, besides flat faces and the user's hints
     partial_mirrors: tuple[Symmetry, ...] = ()  # of an open surface, among those corners whose images are in sight
     settled: bool = False  # whether the last pass changed so little that another would change nothing
+
+    @cached_property
+    def depths(self) -> Floats:
+        """The nearness of each of the body's vertices."""
+        return seen_in(self.state)[self.body.vertices, 2]

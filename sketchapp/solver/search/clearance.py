@@ -13,16 +13,19 @@ from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.search.reading import Reading, appraise
 
 WALL = 1.5e-3  # of the diagonal
-MOST_CUTS = 12
+MOST_CUTS, MOST_OPENINGS = 12, 2
 
 
-def _clearances(body: Body, corners: Floats, furthest: float) -> Conditions | None:
-    """For each line that cuts a face, the least move that frees it; None if any would be longer than `furthest`."""
+def _clearance(body: Body, corners: Floats, furthest: float) -> Conditions | None:
+    """The longest of the least moves that each free a line from the face that it cuts; None if none is within reach.
+
+    Several lines cut one thin wall, and moves that each made it exactly `WALL` thick would conflict.
+    """
     facets = body.facets(corners)
     cut = facets.cuts(body.edges, 1e-6)
     if not 0 < (cut >= 0).sum() <= MOST_CUTS:
         return None
-    owners, found = facets.owners, []
+    owners, found = facets.owners, dict[float, Conditions]()
     for line, face in zip(body.edges[cut >= 0], cut[cut >= 0], strict=True):
         own = np.flatnonzero(owners == face)
         # An end may pull back through this face or one beside it, or the whole line slip past one of the face's sides.
@@ -34,10 +37,9 @@ def _clearances(body: Body, corners: Floats, furthest: float) -> Conditions | No
         options = np.vstack([pulls, slips]).astype(np.int64)
         depths = on_planes(options).at(corners).residuals
         depths[np.abs(depths) < 1e-6] = np.inf
-        if not len(depths) or abs(depths[best := np.abs(depths).argmin()]) > furthest:
-            return None
-        found.append(on_planes(options[[best]], -np.sign(depths[best]) * WALL))
-    return Conditions.joined(found)
+        if len(depths) and abs(depths[best := np.abs(depths).argmin()]) <= furthest:
+            found[abs(depths[best])] = on_planes(options[[best]], -np.sign(depths[best]) * WALL)
+    return found[max(found)] if found else None
 
 
 def _triangle(body: Body, face: int, corners: Floats) -> list[int]:
@@ -48,11 +50,11 @@ def _triangle(body: Body, face: int, corners: Floats) -> list[int]:
 def freed(sketch: NormalisedDrawing, reading: Reading) -> Reading:
     """If it only just cuts itself, try again without the coincidences that may close thin walls, then open those."""
     shape = reading.shape
-    for attempt in range(3):
+    for attempt in range(1 + MOST_OPENINGS):
         if not 0 < len(reading.faults) <= MOST_CUTS or not np.isfinite(reading.score):
             break
         if attempt:
-            if not (wanted := _clearances(shape.body, shape.state, 6 * shape.noise + 0.005)):
+            if not (wanted := _clearance(shape.body, shape.state, 6 * shape.noise + 0.005)):
                 break
             shape = replace(
                 shape, extra_conditions=Conditions.joined([wanted, *filter(None, [shape.extra_conditions])])

@@ -78,18 +78,20 @@ class Multistart:
         if not any(reading.sound for reading in self.found):
             self._try_without_regularities()
         finalists: list[Reading] = []
-        ranked, margin = distinct(self.found), self.effort.margin
-        for reading in ranked:
-            # One that has not settled may yet gain much, so its score is given the benefit of the doubt.
-            behind = reading.score < ranked[0].score - margin - UNSETTLED_GAIN * abs(ranked[0].score)
+        waiting, margin = sorted(self.found, key=lambda reading: -reading.score), self.effort.margin
+        bar = waiting[0].score - margin - UNSETTLED_GAIN * abs(waiting[0].score)  # one may gain much by settling
+        while waiting:
+            reading = waiting.pop(0)
             close = all(reading.score > other.score - priors.RIVALRY for other in finalists)
             full = len(finalists) >= self.effort.finalists * (1 + close)
-            if (behind or full) and any(other.sound for other in finalists):
+            if (reading.score < bar or full) and any(other.sound for other in finalists):
                 break
             if polished and not reading.shape.settled:
+                # Polishing may carry it off elsewhere, so a settled repeat of it keeps its turn.
+                waiting = [other for other in waiting if other.shape.settled or not _repeats(other, reading)]
                 reading = freed(self.sketch, self._scored(polish(self.sketch, reading.shape), reading.prior))
-            finalists.append(reading)
-        finalists = distinct(finalists)
+            waiting = [other for other in waiting if other.score > reading.score or not _repeats(other, reading)]
+            finalists = distinct([*finalists, reading])
         return [reading for reading in finalists if reading.score >= finalists[0].score - margin]
 
     def _try_every_camera(self) -> None:
@@ -271,14 +273,16 @@ def _levelled(readings: list[Reading]) -> list[Reading]:
 
 def distinct(readings: list[Reading]) -> list[Reading]:
     """The readings, best first, without those that repeat a better one."""
-    kept: dict[Reading, Floats] = {}
+    kept: list[Reading] = []
     for reading in sorted(readings, key=lambda reading: -reading.score):
-        shape = reading.shape
-        depth = camera_model.seen_in(shape.state)[shape.body.vertices, 2]
-        alike = (other for other in kept if other.shape.family == shape.family)
-        if not any(is_repeat(shape.body.faces, other.shape.body.faces, depth - kept[other]) for other in alike):
-            kept[reading] = depth
-    return list(kept)
+        if not any(_repeats(reading, other) for other in kept):
+            kept.append(reading)
+    return kept
+
+
+def _repeats(reading: Reading, other: Reading) -> bool:
+    ours, theirs = reading.shape, other.shape
+    return ours.family == theirs.family and is_repeat(ours.body.faces, theirs.body.faces, ours.depths - theirs.depths)
 
 
 def is_repeat(faces: list[Face], others: list[Face], depth_changes: Floats) -> bool:
