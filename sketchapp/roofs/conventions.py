@@ -36,17 +36,17 @@ class Conventions:
 
     @property
     def metre(self) -> float:
-        """One metre, in the scene's unit."""
+        """Returns one metre, in the scene's unit."""
         return 1 / METRES[self.unit]
 
     @property
     def threshold(self) -> float:
-        """HSS's corner distance and tube radius."""
+        """Returns HSS's corner distance and tube radius."""
         return self.chosen_threshold or 0.5 * self.metre
 
     @property
     def building3d_threshold(self) -> float:
-        """Its organisers advise a metre, for coordinates that are not normalised."""
+        """Returns Building3D's threshold. Its organisers advise a metre, for coordinates that are not normalised."""
         return self.chosen_threshold or self.metre
 
     @property
@@ -67,7 +67,7 @@ class Conventions:
 
     @property
     def upright(self) -> Floats:
-        """(3, 3) the rotation that turns the up direction to +Z. For drawing and predicting, never for scoring."""
+        """Returns the (3, 3) rotation that turns up to +Z, for drawing and predicting but never for scoring."""
         up = np.eye(3)["xyz".index(self.up[1])] * (-1 if self.up[0] == "-" else 1)
         across = np.eye(3)[1 if self.up[1] == "x" else 0]
         return np.array([across, np.cross(up, across), up])
@@ -88,7 +88,7 @@ class Conventions:
 
 
 def is_normalised(points: Floats) -> bool:
-    """Whether they fill much of the unit ball or cube, as networks' inputs do, and stay about within it."""
+    """Returns whether the points fill much of the unit ball or cube, as networks' inputs do, and stay about in it."""
     return bool(len(points) >= 3 and np.abs(points).max() <= 1.5 and np.ptp(points, axis=0).max() >= 0.3)
 
 

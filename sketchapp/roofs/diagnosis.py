@@ -35,7 +35,7 @@ _TURNS = np.array(
 
 
 def diagnose(prediction: Wireframe, truth: Wireframe | None, conventions: Conventions) -> list[Mend]:
-    """With no truth, only what the prediction betrays by itself."""
+    """Returns the mends for a prediction's blunders: with no truth, only those that it betrays by itself."""
     mends: list[Mend] = []
     if len(prediction.vertices) < 3:
         return mends
@@ -126,7 +126,7 @@ def _misplacements(prediction: Wireframe, true: Floats, conventions: Conventions
 
 
 def _normalisation(prediction: Wireframe, true: Floats, conventions: Conventions) -> list[Mend]:
-    """A network's output that was never scaled and shifted back. Each scene has a scale of its own."""
+    """Returns the mend for a network's output that was never scaled and shifted back, scene by scene."""
     points = np.unique(prediction.vertices, axis=0)
     if not is_normalised(points) or is_normalised(true):
         return []
@@ -141,7 +141,7 @@ def _normalisation(prediction: Wireframe, true: Floats, conventions: Conventions
 
 
 def _similarity(points: Floats, true: Floats, ratio: float, reach: float) -> tuple[float, Floats] | None:
-    """The scale and offset that lay the points on the true corners, if any is convincing.
+    """Returns the scale and offset that lay the points on the true corners, if any is convincing.
 
     Missing or stray corners bias the `ratio` of the spreads, so scales around it are tried, and the best is refined.
     """
@@ -166,7 +166,7 @@ def _vector(offset: Floats) -> str:
 
 @kernel
 def _try_turns(points: Floats, true: Floats, turns: Floats, reach: float) -> tuple[Floats, Floats]:
-    """For each turn, (k, 2) the fit in place and at the best offset found, and (k, 3) that offset."""
+    """Returns each turn's (k, 2) fit, in place and at the best offset found, and those (k, 3) offsets."""
     fits, offsets = np.zeros((len(turns), 2)), np.zeros((len(turns), 3))
     turned, offset = np.empty_like(points), np.empty(3)
     for number in range(len(turns)):
@@ -200,7 +200,7 @@ def _try_turns(points: Floats, true: Floats, turns: Floats, reach: float) -> tup
 
 @kernel
 def _fit(points: Floats, true: Floats, offset: Floats, reach: float) -> tuple[float, float, float, float]:
-    """A corner F1 in which credit fades out at `reach`, then the mean step from the near points to their corners."""
+    """Returns a corner F1 whose credit fades out at `reach`, then the mean step from near points to their corners."""
     credit = step_x = step_y = step_z = 0.0
     near = 0
     for corner in range(len(true)):

@@ -57,7 +57,7 @@ class SortedErrors:
     twins: Ints  # the row of the true edge that each predicted edge is an attempt at, or -1
 
     def mended(self, kind: ErrorKind) -> Wireframe:
-        """The prediction with that kind of error, and no other, put right."""
+        """Returns the prediction with that kind of error, and no other, put right."""
         truth, blamed = self.truth, {part: kinds == kind for part, kinds in self.kinds.items()}
         points, finders = self.prediction.vertices.copy(), self.finders.copy()
         moved = blamed[CostKind.PREDICTED_VERTEX] & (self.aims >= 0)
@@ -118,7 +118,10 @@ def sort_errors(prediction: Wireframe, truth: Wireframe, threshold: float) -> So
 
 
 def _detours(wireframe: Wireframe, corners: Ints) -> list[set[int]]:
-    """The true corners around each connected run of vertices that have none. `corners` has each vertex's, or -1."""
+    """Returns the true corners around each connected run of vertices that have none.
+
+    `corners` has each vertex's, or -1.
+    """
     links, is_loose = wireframe.links, corners < 0
     runs, around = DisjointSet(np.flatnonzero(is_loose).tolist()), defaultdict(set)
     for a, b in links[is_loose[links].all(axis=1)].tolist():

@@ -18,7 +18,7 @@ class Facet:
     region: shapely.Geometry  # in plan; may have holes, or several parts
 
     def loops(self, tolerance: float) -> list[Floats]:
-        """Its outlines, each (k, 3), without slivers, or corners that stray less than `tolerance` from straight."""
+        """Returns its (k, 3) outlines, without slivers or corners that stray less than `tolerance` from straight."""
         closed = self.region.buffer(tolerance, join_style="mitre")
         tidy = closed.buffer(-2 * tolerance, join_style="mitre").buffer(tolerance, join_style="mitre")
         rings = shapely.get_rings(shapely.get_parts(tidy.simplify(tolerance)))
@@ -34,7 +34,10 @@ def lifted(plane: Floats, plan: Floats) -> Floats:
 
 
 def wireframe_of(facets: Sequence[Facet], weld: float) -> tuple[Wireframe, list[list[int]]]:
-    """Also the facets beside each edge. Corners within `weld` become one, and split any edge that they lie on."""
+    """Returns the facets' wireframe, and the facets beside each edge.
+
+    Corners within `weld` become one, and split any edge that they lie on.
+    """
     loops = [(number, loop) for number, facet in enumerate(facets) for loop in facet.loops(weld / 5)]
     if not loops:
         return Wireframe(), []
@@ -52,7 +55,7 @@ def wireframe_of(facets: Sequence[Facet], weld: float) -> tuple[Wireframe, list[
 
 
 def vertices_along(vertices: Floats, a: int, b: int, tolerance: float) -> list[int]:
-    """Those within `tolerance` of the line from vertex `a` to vertex `b` and strictly between them, in order."""
+    """Returns, in order, the vertices within `tolerance` of the line from `a` to `b` and strictly between them."""
     span, offsets = vertices[b] - vertices[a], vertices - vertices[a]
     shares = offsets @ span / (span @ span)
     near = np.linalg.norm(offsets - shares[:, None] * span, axis=1) < tolerance

@@ -46,7 +46,7 @@ class _Page:
 
 
 def draw_gallery(tiles: Sequence[tuple[str, str, Thumbnail]], title: str) -> bytes:
-    """Each tile is a scene's id, its score and its roofs."""
+    """Returns a PNG of the tiles, each of which is a scene's id, its score and its roofs."""
     pitch, rows = np.array([_TILE_WIDTH + 8, _TILE_HEIGHT + _CAPTION]), -(-len(tiles) // _ACROSS)
     page = _Page(_ACROSS * pitch[0] + 8, rows * pitch[1] + 36)
     page.text(8, 18, "truth", TRUE_COLOUR)

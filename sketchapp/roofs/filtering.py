@@ -12,7 +12,10 @@ _CONDITION = re.compile(rf"\b({'|'.join(MEASURES)})\s*({'|'.join(_COMPARISONS)})
 
 
 def scene_filter(search: str, submission: int = 0) -> Callable[[str, Sequence[SceneRow]], bool]:
-    """A test of a scene's id and its rows, which may not have come yet. Conditions are on that one submission."""
+    """Returns a test of a scene's id and its rows, which may not have come yet.
+
+    Conditions are on that one submission.
+    """
     conditions = [(key, _COMPARISONS[sign], float(limit)) for key, sign, limit in _CONDITION.findall(search.lower())]
     words = _CONDITION.sub("", search.casefold()).split()
 

@@ -58,7 +58,7 @@ def find_losses(
 
 
 def sum_losses(scenes: Sequence[SceneLosses], ranking: str) -> list[Loss]:
-    """Grouping by grouping, and within each the one that would give the most back first."""
+    """Returns the losses grouping by grouping, and within each the one that would give the most back first."""
     table: dict[tuple[Grouping, str], Floats] = defaultdict(lambda: np.zeros((len(scenes), 2)))
     for row, scene in enumerate(scenes):
         for cause, charge in scene.causes.items():
@@ -131,7 +131,7 @@ class _Scored:
             yield term.name, term.total, self._gain([term])
 
     def by_class(self) -> Charges:
-        """A predicted edge takes the class of the true edge that it is an attempt at."""
+        """Returns the charges by edge class. A predicted edge takes that of the true edge that it is an attempt at."""
         true = np.array([*class_names(self.errors.truth, self.conventions), NO_TRUE_EDGE])
         classes = {CostKind.TRUE_EDGE: true[:-1], CostKind.PREDICTED_EDGE: true[self.errors.twins]}
         for name in np.unique(true).tolist():
@@ -143,7 +143,7 @@ class _Scored:
             yield name, sum(part.total for part in parts), self._gain(parts)
 
     def _gain(self, parts: Sequence[Term]) -> float:
-        """If whatever these parts of the terms blame cost nothing, and all else stayed as it is."""
+        """Returns the score gained if whatever these parts of the terms blame cost nothing, and all else stayed."""
         if (hss := self.hss) is None:
             return sum(part.total for part in parts)
         correct, count = hss.corners.correct, hss.corners.predicted + hss.corners.true
@@ -163,7 +163,7 @@ class _Scored:
 
 
 def class_names(truth: Wireframe, conventions: Conventions) -> list[str]:
-    """Of each true edge. Those of a file that has no classes are told apart by their slope."""
+    """Returns the class of each true edge. Those of a file that has no classes are told apart by their slope."""
     if truth.edge_classes is not None:
         return [name.replace("_", " ") for name in conventions.class_names(truth.edge_classes)]
     spans = np.diff(truth.segments, axis=1)[:, 0]

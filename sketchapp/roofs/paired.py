@@ -48,7 +48,7 @@ class PairedComparison:
         return "{:+z.4f} to {:+z.4f}".format(*self.interval) if self.interval else "–"
 
     def lines(self) -> list[tuple[str, str]]:
-        """As titles and values."""
+        """Returns the comparison as titles and values."""
         return [
             ("Wins, losses, ties", f"{self.wins:,} / {self.losses:,} / {self.ties:,}"),
             (f"Change in mean {MEASURES[self.measure].title}", f"{self.change:+z.4f}"),
@@ -58,7 +58,7 @@ class PairedComparison:
 
 
 def comparisons(scenes: Sequence[Sequence[SceneRow]], ranking: str) -> dict[str, PairedComparison]:
-    """Each later submission against the first, over the scenes that have a truth."""
+    """Compares each later submission with the first, over the scenes that have a truth."""
     scored = [rows for rows in scenes if ranking in rows[0].values]
     if not scored:
         return {}

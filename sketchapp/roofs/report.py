@@ -73,7 +73,7 @@ class Summary:
 
 
 def ranking_number(scores: ArrayLike, ranking: str) -> float:
-    """What a leaderboard makes of the scenes' scores: the mean HSS, or WED2."""
+    """Returns what a leaderboard makes of the scenes' scores: the mean HSS, or WED2."""
     values = np.asarray(scores, float)
     return (
         float(values.mean() + np.percentile(values, [50, 95]).sum()) / 3 if ranking == "wed" else float(values.mean())
@@ -81,7 +81,7 @@ def ranking_number(scores: ArrayLike, ranking: str) -> float:
 
 
 def improvement(before: Any, after: Any, ranking: str) -> Any:
-    """Positive if `after` is the better."""
+    """Returns the change of score, positive if `after` is the better."""
     return after - before if MEASURES[ranking].higher_is_better else before - after
 
 
@@ -128,7 +128,7 @@ def _means(rows: Sequence[SceneRow]) -> dict[str, float]:
 
 
 def remarks(name: str, summary: Summary) -> list[str]:
-    """What a submission's totals would hide."""
+    """Returns what a submission's totals would hide."""
     if not name:
         return []
     found = [
@@ -153,7 +153,7 @@ def group_of(row: SceneRow) -> int:
 
 
 def worst_first(scenes: Iterable[Sequence[SceneRow]], ranking: str) -> list[Sequence[SceneRow]]:
-    """By the first submission."""
+    """Returns the scenes in the order of the first submission's scores, the worst first."""
     sign = 1 if MEASURES[ranking].higher_is_better else -1
     return sorted(scenes, key=lambda rows: (group_of(rows[0]), sign * rows[0].values.get(ranking, 0)))
 

@@ -21,7 +21,7 @@ def as_json(
     listed: Sequence[Sequence[SceneRow]],
     findings: Mapping[str, dict[str, Any]],
 ) -> dict[str, Any]:
-    """The totals are of all `scenes`, and those at the top level are the first submission's. `findings` join them."""
+    """Returns the report, with `findings`. Totals are of all `scenes`; the top level has the first submission's."""
     totals = {
         name: asdict(summary) | {"unknown": study.unknown_ids(name)} | findings[name]
         for name, summary in summaries(scenes).items()

@@ -91,7 +91,7 @@ class Loss:
 
 
 def are_simulated(ids: Iterable[str]) -> bool:
-    """Whether any of these scenes is, so that figures from them must say so."""
+    """Returns whether any of these scenes is, so that figures from them must say so."""
     return any(name.startswith(f"{SIMULATED}-") for name in ids)
 
 

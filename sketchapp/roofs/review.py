@@ -36,7 +36,7 @@ class Review:
 
     @cached_property
     def scenes(self) -> list[Sequence[SceneRow]]:
-        """Each scene's rows, one for each submission, the worst scene first."""
+        """Returns each scene's rows, one for each submission, the worst scene first."""
         with self.watch("Scoring") as progress:
             scored = score_study(self.study, progress=progress, **self.spreading)
             return worst_first(scored, self.study.conventions.ranking)
@@ -44,7 +44,7 @@ class Review:
     def listed(
         self, search: str = "", loss: str | None = None, submission: str | None = None
     ) -> list[Sequence[SceneRow]]:
-        """The scenes that pass a filter. Given a loss, only those that have it, with the most to gain first."""
+        """Returns the scenes that pass a filter. Given a loss, only those that have it, with the most to gain first."""
         scenes = self.scenes
         if loss is not None:
             by_id = {rows[0].id: rows for rows in scenes}
@@ -60,14 +60,14 @@ class Review:
         return self._losses[name]
 
     def try_in_turn(self, steps: Sequence[RemedyStep], submission: str | None = None) -> list[RemedyTrial]:
-        """Each on top of those before it. All are tuned on the same half, so the other stays unseen."""
+        """Tries each remedy on top of those before it. All are tuned on the same half, so the other stays unseen."""
         trials: list[RemedyTrial] = []
         for step in steps:
             trials.append(self._try(step, trials[-1].steps if trials else (), submission))
         return trials
 
     def try_each(self, submission: str | None = None) -> list[RemedyTrial]:
-        """Every remedy on its own: the most helpful first, and oracles last."""
+        """Tries every remedy on its own, and returns the most helpful first and oracles last."""
         remedies = remedies_for(self.study, self.named(submission))
         trials = [self._try(RemedyStep(remedy), (), submission) for remedy in remedies]
         return sorted(trials, key=lambda trial: (trial.is_oracle, -trial.gain))
@@ -77,7 +77,7 @@ class Review:
             return save_remedied(self.study, self.named(submission), steps, path, progress)
 
     def gallery(self, scenes: Sequence[Sequence[SceneRow]], submission: str | None = None) -> bytes:
-        """A PNG of the first of these scenes."""
+        """Returns a PNG of the first of these scenes."""
         study, ranking, tiles = self.study, self.study.conventions.ranking, []
         for rows in scenes[:MOST_IN_GALLERY]:
             row = rows[self._place_of(submission)]

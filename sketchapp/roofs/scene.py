@@ -32,22 +32,22 @@ class Pinhole:
         return -self.rotation.T @ self.translation
 
     def resized(self, width: int, height: int) -> Pinhole:
-        """The same camera for an image of another size: a view's layers need not agree."""
+        """Returns the same camera for an image of another size: a view's layers need not agree."""
         scale = np.array([[width / self.size[0]], [height / self.size[1]], [1]])
         return Pinhole(self.intrinsics * scale, self.rotation, self.translation, (width, height))
 
     def project(self, points: Floats) -> tuple[Floats, Floats]:
-        """(..., 3) points as (..., 2) pixels and (...) depths. A pixel means nothing unless its depth is positive."""
+        """Returns the (..., 2) pixels and (...) depths of (..., 3) points. A pixel needs a positive depth to count."""
         seen = (points @ self.rotation.T + self.translation) @ self.intrinsics.T
         return seen[..., :2] / np.maximum(seen[..., 2:], 1e-12), seen[..., 2]
 
     def lift(self, pixels: Floats, depths: Floats) -> Floats:
-        """The inverse of `project`, for (n, 2) pixels."""
+        """Returns the points at (n, 2) pixels and their depths: the inverse of `project`."""
         rays = np.column_stack([pixels, np.ones(len(pixels))]) @ np.linalg.inv(self.intrinsics).T
         return (rays * depths[:, None] - self.translation) @ self.rotation
 
     def frame(self, wireframe: Wireframe) -> tuple[Floats, Floats]:
-        """The part of a wireframe inside the picture, in pixels: (n, 2) corners and (m, 2, 2) segments."""
+        """Returns the part of a wireframe inside the picture, in pixels: (n, 2) corners and (m, 2, 2) segments."""
         seen = (wireframe.vertices @ self.rotation.T + self.translation) @ self.intrinsics.T
         width, height = self.size
         # How far inside each side of the frustum a vertex is. Clipping before dividing copes with ends behind us.

@@ -71,7 +71,7 @@ class Task:
 
 
 def task_for(study: Study, scene: Entry, names: Sequence[str] = (), *, with_cameras: bool = True) -> Task:
-    """For the submissions that `names` lists, or else for all."""
+    """Returns the task of scoring a scene, for the submissions that `names` lists or else for all."""
     offers = {name: study.submissions[name].get(scene.id) for name in names or study.submissions} or {"": None}
     bare = {name: offer and Entry(offer.id, offer.wireframe, fault=offer.fault) for name, offer in offers.items()}
     posed = scene.load_poses() if with_cameras and scene.wireframe is not None else Scene(scene.id)
@@ -88,12 +88,12 @@ def score_study(
 
 
 def workers_for(predictions: int, workers: int | None, cluster: str | None) -> int | None:
-    """The caller's choice, or else one process if there is too little to share out."""
+    """Returns the caller's choice, or else one process if there is too little to share out."""
     return 1 if workers is None and cluster is None and predictions < _WORTH_SPREADING else workers
 
 
 def ranking_score(prediction: Wireframe, truth: Wireframe, threshold: float, ranking: str) -> float:
-    """By one metric alone."""
+    """Returns the score by one metric alone."""
     return (
         edit_distance(prediction, truth).total
         if ranking == "wed"
@@ -102,7 +102,7 @@ def ranking_score(prediction: Wireframe, truth: Wireframe, threshold: float, ran
 
 
 def usable(offer: Entry | None) -> Wireframe:
-    """The prediction that is scored: an empty one in place of any that is missing or invalid."""
+    """Returns the prediction that is scored: an empty one in place of any that is missing or invalid."""
     if offer is None or offer.wireframe is None or offer.fault:
         return Wireframe()
     is_too_large = len(offer.wireframe.edges) > MAX_TUBES and len(tube_axes(offer.wireframe)[0]) > MAX_TUBES

@@ -43,7 +43,7 @@ class Study:
 
     @property
     def conventions(self) -> Conventions:
-        """Those of the first scene, which decide the ranking metric."""
+        """Returns the first scene's conventions, which decide the ranking metric."""
         return self.conventions_of(next(iter(self.scenes.values()), Entry("")))
 
     @property
@@ -52,7 +52,7 @@ class Study:
 
     @property
     def columns(self) -> list[str]:
-        """The measures that a table shows at first: those of the year's own metric."""
+        """Returns the measures that a table shows at first: those of the year's own metric."""
         ranking = self.conventions.ranking
         if not self.submissions:
             return ["true_vertices"]
@@ -66,7 +66,7 @@ class Study:
         return [name for name in self.submissions[submission] if name not in self.scenes and name not in self.skipped]
 
     def notices(self, most: int = 8) -> list[str]:
-        """All that the user should be told about the files, a sentence each, with at most `most` names in a list."""
+        """Returns what the user should be told about the files, a sentence each, listing at most `most` names."""
         notices = [*self.warnings, *(f"Skipped scene {name}: {fault}" for name, fault in self.skipped.items())]
         if are_simulated(self.scenes):
             notices.append("These scenes are simulated: their scores cannot be compared with a leaderboard's.")
@@ -96,7 +96,7 @@ def open_study(
     threshold: float | None = None,
     progress: Progress = unwatched,
 ) -> Study:
-    """Each side is a path, several paths, a (vertices, edges) pair, records, or a dict of wireframes by scene id.
+    """Opens both sides. Each is a path, paths, a (vertices, edges) pair, records, or a dict of wireframes by id.
 
     Predictions may also be a dict of any of those, by the submission's name.
     """
@@ -158,7 +158,7 @@ def _same_places(these: Sequence[Path], those: Sequence[Path]) -> bool:
 
 
 def _as_scene(entry: Entry) -> Entry:
-    """Test sets leave the truth out, or leave it empty."""
+    """Returns the entry as a scene's. Test sets leave the truth out, or leave it empty."""
     has_truth = entry.wireframe is not None and len(entry.wireframe.vertices)
     return replace(entry, wireframe=entry.wireframe if has_truth else None)
 
@@ -175,7 +175,7 @@ def _fault(scene: Entry) -> str:
 
 
 def _as_submissions(groups: dict[str, list[Entry]], single_scene: bool) -> dict[str, list[Entry]]:
-    """Several wireframes for a single scene are rival predictions of it."""
+    """Returns the groups as submissions. Several wireframes for a single scene are rival predictions of it."""
     if single_scene and len(groups) == 1 and len(entries := next(iter(groups.values()))) > 1:
         return {entry.id: [entry] for entry in entries}
     return groups
@@ -189,7 +189,7 @@ def _by_id(entries: list[Entry], owner: str, warnings: list[str]) -> dict[str, E
 
 
 def paths_in(source: Any) -> list[Path] | None:
-    """If `source` is a path or a list of them."""
+    """Returns the paths if `source` is a path or a list of them, and otherwise None."""
     listed = source if isinstance(source, list | tuple) else [source]
     return [Path(path).expanduser() for path in listed] if all(map(_is_path, listed)) else None
 
@@ -199,7 +199,7 @@ def _is_path(value: Any) -> bool:
 
 
 def catalogue_of(source: Any, name: str, progress: Progress = unwatched, without: Sequence[Path] = ()) -> Catalogue:
-    """One side of a study. `name` is for its wireframes, if they bring no name of their own."""
+    """Returns one side of a study. `name` is for its wireframes, if they bring no name of their own."""
     if source is None:
         return Catalogue()
     if isinstance(source, Catalogue):
@@ -241,7 +241,7 @@ def _select(record: Record, fields: Collection[str]) -> Record:
 
 
 def _wireframe_fields(value: Any) -> Mapping[str, Any] | None:
-    """If `value` is one wireframe, as a record, an object or a pair of arrays."""
+    """Returns the fields if `value` is one wireframe, as a record, an object or a pair of arrays."""
     if isinstance(value, Mapping):
         return value if any(name in value for name in (*VERTEX_FIELDS, "order_id")) else None
     if hasattr(value, "vertices") and hasattr(value, "edges"):
@@ -252,7 +252,7 @@ def _wireframe_fields(value: Any) -> Mapping[str, Any] | None:
 
 
 def _nesting(value: Any) -> int:
-    """How many levels of lists lie above the numbers; negative if something else is at the bottom."""
+    """Returns how many levels of lists lie above the numbers; negative if something else is at the bottom."""
     if isinstance(value, list | tuple):
         return 1 + _nesting(value[0]) if value else 1
     return getattr(value, "ndim", 0 if isinstance(value, int | float) else -9)

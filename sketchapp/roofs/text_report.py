@@ -29,7 +29,7 @@ def table_as_text(study: Study, listed: Scenes, columns: Sequence[str] = (), mos
 
 
 def totals_as_text(study: Study, scenes: Scenes, *, building3d: bool = False) -> str:
-    """A single scene's totals would only repeat its row."""
+    """Returns the totals, unless they would only repeat a single scene's row."""
     conventions = study.conventions
     sections = totals_of(summaries(scenes), comparisons(scenes, conventions.ranking), conventions)
     wanted = [each for each in sections if (building3d if each.is_pooled else len(scenes) > 1)]
@@ -59,7 +59,7 @@ def losses_as_text(submission: str, losses: Sequence[Loss], ranking: str) -> str
 
 
 def trials_as_text(submission: str, trials: Sequence[RemedyTrial]) -> str:
-    """A tuned remedy has a line for each half. Only the held-out one says what to expect of other scenes."""
+    """Returns the remedies' table, with a line for each half. Only the held-out one says what to expect elsewhere."""
     title = f"Remedies for {submission}, in {RANKING_TITLES[trials[0].ranking]}"
     table = [["Remedy", "Scenes", "Before", "After", "Wins", "Losses", "95% interval of the mean change", ""]]
     for trial in trials:
@@ -75,7 +75,7 @@ def trials_as_text(submission: str, trials: Sequence[RemedyTrial]) -> str:
 
 
 def costs_as_text(explanation: Explanation) -> str:
-    """Each term of one scene's scores with the part that is most to blame, then how to mend its blunders."""
+    """Returns each term of one scene's scores with the part that is most to blame, then how to mend its blunders."""
     row, table = explanation.row, []
     accounts = {"HSS lost": explanation.hss, "WED": explanation.stages[-1]} if explanation.hss else {}
     for title, account in list(accounts.items())[:: -1 if explanation.conventions.ranking == "wed" else 1]:
@@ -89,7 +89,7 @@ def costs_as_text(explanation: Explanation) -> str:
 
 
 def aligned(table: Sequence[Sequence[str]]) -> str:
-    """The first and last columns are text, and those between are numbers."""
+    """Returns the table padded into columns. The first and last are text, and those between are numbers."""
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     lines = (
         "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:-1], widths[1:-1]), row[-1]]).rstrip()

@@ -22,7 +22,7 @@ class Thumbnail:
 
     @classmethod
     def of(cls, prediction: Wireframe, truth: Wireframe | None, conventions: Conventions) -> "Thumbnail":
-        """It frames the truth and what is predicted near it, so that a stray vertex cannot shrink them to a dot."""
+        """Returns a thumbnail of the truth and what is predicted near it, so that a stray vertex cannot shrink them."""
         view = (_VIEW @ conventions.upright).T
         true, predicted = (_segments(side) @ view for side in (truth or Wireframe(), prediction))
         framed = (true if len(true) else predicted).reshape(-1, 2)
@@ -36,7 +36,7 @@ class Thumbnail:
         return cls(true - middle, np.clip(predicted - middle, -far, far), extent)
 
     def placed(self, width: float, height: float) -> tuple[Floats, Floats]:
-        """The true and the predicted segments, fitted to a box whose corner is the origin."""
+        """Returns the true and the predicted segments, fitted to a box whose corner is the origin."""
         size = np.array([width, height])
         scale = 0.88 * (size / self.extent).min()
         return self.true * scale + size / 2, self.predicted * scale + size / 2

@@ -26,7 +26,7 @@ class TotalsSection:
 def totals_of(
     summaries: Mapping[str, Summary], comparisons: Mapping[str, PairedComparison], conventions: Conventions
 ) -> list[TotalsSection]:
-    """Empty if nothing was scored."""
+    """Returns the sections of the totals, or none if nothing was scored."""
     if not any(summary.leaderboard for summary in summaries.values()):
         return []
     (first_name, first), ranking = next(iter(summaries.items())), conventions.ranking

@@ -25,7 +25,7 @@ class Wireframe:
 
     @classmethod
     def of(cls, vertices: Any, edges: Any, edge_classes: Any = None) -> Wireframe:
-        """From anything like arrays. Raises ValueError if they cannot be scored."""
+        """Returns a wireframe from anything like arrays. Raises ValueError if they cannot be scored."""
         points, pairs = _rows(vertices, 3, "vertices", MAX_VERTICES), _rows(edges, 2, "edges", MAX_EDGES)
         if not (sound := np.abs(points) <= MAX_COORDINATE).all():
             row = int(np.argmin(sound.all(axis=1)))
@@ -39,23 +39,23 @@ class Wireframe:
 
     @property
     def in_range(self) -> Flags:
-        """(m,) which edges join vertices that exist."""
+        """Returns, shaped (m,), which edges join vertices that exist."""
         return np.all((self.edges >= 0) & (self.edges < len(self.vertices)), axis=1)
 
     @property
     def links(self) -> Ints:
-        """(k, 2) the distinct edges between two vertices that exist, lower index first."""
+        """Returns the (k, 2) distinct edges between two vertices that exist, lower index first."""
         pairs = {(min(a, b), max(a, b)) for a, b in self.edges[self.in_range].tolist() if a != b}
         return np.array(sorted(pairs), np.int64).reshape(-1, 2)
 
     @property
     def segments(self) -> Floats:
-        """(k, 2, 3) the ends of the edges that are in range."""
+        """Returns the (k, 2, 3) ends of the edges that are in range."""
         return self.vertices[self.edges[self.in_range]]
 
     @property
     def is_blank(self) -> bool:
-        """Whether it has no vertices, or is the customary "no answer": an edge of no length at the origin."""
+        """Returns whether it has no vertices, or is the customary "no answer": an edge of no length at the origin."""
         return len(self.vertices) <= 2 and not self.vertices.any()
 
     def equals(self, other: Wireframe) -> bool:
@@ -69,7 +69,7 @@ class Wireframe:
         return Wireframe(self.vertices, self.edges[kept], classes)
 
     def keeping_vertices(self, kept: Flags) -> Wireframe:
-        """With the edges between them, which must all be in range."""
+        """Returns these vertices and the edges between them, which must all be in range."""
         rest = self.keeping_edges(np.all(kept[self.edges], axis=1))
         return Wireframe(self.vertices[kept], (np.cumsum(kept) - 1)[rest.edges], rest.edge_classes)
 
@@ -78,7 +78,7 @@ class Wireframe:
         return Wireframe(np.delete(self.vertices, index, axis=0), rest.edges - (rest.edges > index), rest.edge_classes)
 
     def without_edge(self, row: int) -> Wireframe:
-        """Every listing of it goes, in either direction."""
+        """Returns the wireframe without any listing of that edge, in either direction."""
         return self.keeping_edges(np.any(np.sort(self.edges) != np.sort(self.edges[row]), axis=1))
 
     def with_vertex(self, point: Floats) -> Wireframe:
@@ -88,7 +88,7 @@ class Wireframe:
         return Wireframe(self.vertices, np.vstack([self.edges, [a, b]]))
 
     def welded(self, tolerance: float = 0.0) -> Wireframe:
-        """With each vertex merged into the first within `tolerance` of it, and each edge listed once."""
+        """Returns it with each vertex merged into the first within `tolerance` of it, and each edge listed once."""
         from scipy.spatial.distance import cdist
 
         if not len(self.vertices):

@@ -23,7 +23,7 @@ REACH = 14  # pixels
 
 
 def span_of(values: Floats) -> Span:
-    """With a little room at each end."""
+    """Returns the values' range, with a little room at each end."""
     low, high = (float(values.min()), float(values.max())) if values.size else (0.0, 1.0)
     room = 0.06 * (high - low if high - low > 1e-6 else max(abs(high), 0.1))
     return low - room, high + room
@@ -51,11 +51,11 @@ class SceneChart(Plot):
         self.refresh()
 
     def values(self, column: SceneColumn) -> Floats:
-        """One for each of the study's scenes; NaN where there is none."""
+        """Returns a value for each of the study's scenes, or NaN where there is none."""
         return np.array([self.table.scenes.value(name, column) for name in self.state.contents.ids], np.float64)
 
     def gather(self) -> None:
-        """Take the data from the state and the colours from the theme, and frame the view."""
+        """Takes the data from the state and the colours from the theme, and frames the view."""
         raise NotImplementedError
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -65,7 +65,7 @@ class Exhibit:
         )
 
     def geometry(self, part: CostPart) -> Floats | None:
-        """A vertex's (3,) position or an edge's (2, 3) ends, if it is on show."""
+        """Returns a vertex's (3,) position or an edge's (2, 3) ends, if it is on show."""
         side = self.side(part.kind.is_predicted)
         if part.kind.is_predicted not in self.sides or not self.explanation.has(part):
             return None
@@ -112,7 +112,7 @@ def wireframe_layers(exhibit: Exhibit, shown: Collection[Show], dimmed: bool) ->
 
 
 def ghost_layers(exhibit: Exhibit, colour: QColor) -> Layers:
-    """The prediction as it was submitted, while pre-registration or a remedy has moved it."""
+    """Returns the prediction as it was submitted, while pre-registration or a remedy has moved it."""
     original = exhibit.explanation.prediction
     return {"ghost": Lines(exhibit.frame.shown(original.segments), colour, 1.2)}
 
@@ -123,7 +123,7 @@ def class_names(exhibit: Exhibit, predicted: bool) -> list[str]:
 
 
 def term_layers(exhibit: Exhibit, name: str | None) -> Layers:
-    """A glow on all that a term blames, the stronger the more it costs."""
+    """Returns a glow on all that a term blames, the stronger the more it costs."""
     term = next((term for term in exhibit.account.terms if term.name == name), None) if exhibit.account else None
     blamed = [(exhibit.geometry(part), cost) for part, cost in term.blamed()] if term else []
     if term is None or not (found := [(place, cost) for place, cost in blamed if place is not None]):

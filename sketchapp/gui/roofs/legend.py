@@ -52,7 +52,7 @@ class Legend(QWidget):
                 painter.drawText(QPointF(x + SAMPLE_WIDTH, y + self.fontMetrics().capHeight() / 2), key.text)
 
     def _places(self) -> Iterator[tuple[Key, int, int]]:
-        """Each key's left edge and line, wrapped as words are."""
+        """Yields each key's left edge and line, wrapped as words are."""
         x, line = GAP, 0
         for key in self.keys:
             width = SAMPLE_WIDTH + self.fontMetrics().horizontalAdvance(key.text)

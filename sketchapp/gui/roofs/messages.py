@@ -92,5 +92,5 @@ class Headway:
 
 
 def title_of(method: Method) -> str:
-    """As a submission. The star says that it is unsaved, and tells it from a file of the same name."""
+    """Returns a method's name as a submission. The star marks it as unsaved, and tells it from a file of that name."""
     return f"{method}*"

@@ -135,7 +135,7 @@ class Pane(View3D):
             self._state.edit(prediction, CostPart(CostKind.PREDICTED_VERTEX, end))
 
     def _under(self, pixel: Floats) -> Floats:
-        """The point at a pixel, as far from the eye as the view's target, in the file's axes."""
+        """Returns the point at a pixel, as far from the eye as the view's target, in the file's axes."""
         assert self.exhibit is not None
         offset = (pixel - [self.width() / 2, self.height() / 2]) * [2, -2] / min(self.width(), self.height())
         return self.exhibit.frame.in_file(self.orbit.target + self.orbit.reach * offset @ self.orbit.rotation[:2])

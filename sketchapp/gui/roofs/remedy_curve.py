@@ -38,7 +38,7 @@ class RemedyCurve(Plot):
         self.frame(span_of(self._thresholds), span_of(gains.clip(-max(2 * gains.max(), 0.02))))
 
     def nearest(self, x: float) -> int:
-        """Of the thresholds."""
+        """Returns the index of the nearest threshold."""
         return int(np.abs(self._thresholds - x).argmin())
 
     def describe(self, x: float, y: float) -> str:

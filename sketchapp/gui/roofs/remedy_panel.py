@@ -86,7 +86,7 @@ class RemedyPanel(QScrollArea):
 
     @property
     def steps(self) -> tuple[RemedyStep, ...]:
-        """What is on show, and would be saved."""
+        """Returns the remedies that are on show, and would be saved."""
         return self.trial.steps if self.trial else self.kept
 
     def showEvent(self, event: QShowEvent) -> None:

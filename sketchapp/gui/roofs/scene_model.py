@@ -79,7 +79,7 @@ class SceneModel(QAbstractTableModel):
         return value if column.less is None else value - rows[column.less].values.get(column.measure, 0)
 
     def group(self, name: str) -> int:
-        """Of the submission that the table is sorted by."""
+        """Returns the scene's group in the submission that the table is sorted by."""
         section, rows = self._sorted_by[0], self._state.rows.get(name)
         if not rows or not 0 < section <= len(self.columns) or self.columns[section - 1].measure == GAIN:
             return 0

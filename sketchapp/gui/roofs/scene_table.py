@@ -72,7 +72,7 @@ class SceneTable(QTableView):
         self.arrange()
 
     def choose(self, name: str, section: int = 0) -> None:
-        """Show a scene, and the submission whose column `section` is."""
+        """Shows a scene, and the submission whose column `section` is."""
         self._chosen = name
         if 0 < section <= len(self.scenes.columns) and (column := self.scenes.columns[section - 1]).less is None:
             self._state.show_submission(self._state.contents.submissions[column.submission])

@@ -72,7 +72,7 @@ def write_table(ids: Sequence[str], path: Path) -> Path:
 def explain_scene(
     key: int, name: str, edits: dict[str, Wireframe | None], checkpoint: Checkpoint, *, with_views: bool
 ) -> Iterator[Explanation]:
-    """For each submission in `edits`, as edited or, given None, as in its file."""
+    """Yields an explanation for each submission in `edits`, as edited or, given None, as in its file."""
     study = study_of(key)
     if not _has_scored.is_set() and study.scenes[name].wireframe:
         yield _unscored(study, name, next(iter(edits)))
@@ -99,7 +99,7 @@ def _unscored(study: Study, name: str, submission: str) -> Unscored:
 
 
 def load_surroundings(key: int, name: str, checkpoint: Checkpoint) -> Scene:
-    """The scene with its cloud thinned, and with its images named but left behind."""
+    """Returns the scene with its cloud thinned, and with its images named but left behind."""
     time.sleep(0.03)  # the explanation comes first, and holding an arrow key loads none of the scenes that it passes
     while _awaited:
         time.sleep(0.005)
@@ -115,7 +115,7 @@ def load_surroundings(key: int, name: str, checkpoint: Checkpoint) -> Scene:
 def load_pictures(
     key: int, name: str, layer: Layer, numbers: Sequence[int], height: int, checkpoint: Checkpoint
 ) -> Generator[tuple[int, Picture]]:
-    """Some of a scene's views, at no more than twice `height`."""
+    """Yields some of a scene's views, at no more than twice `height`."""
     views = scene_of(key, name).views
     for number in numbers:
         view = views[number]
@@ -154,7 +154,7 @@ def _calmed(segmentation: Any) -> Any:
 
 
 def _shaded(depth: Any) -> Any:
-    """Near is light, and where there is no value is black."""
+    """Returns a depth map in greys: near is light, and where there is no value is black."""
     known = np.isfinite(depth) & (depth > 0)
     nearness = np.divide(1, depth, out=np.zeros(depth.shape), where=known)
     far, near = np.percentile(nearness[known], [2, 98]) if known.any() else (0, 1)

@@ -48,7 +48,7 @@ class Sources(QWidget):
 
     @property
     def own(self) -> Request:
-        """What the user has open, which the samples never mix with."""
+        """Returns the request for what the user has open, which the samples never mix with."""
         request = self._state.contents.request
         return Request() if request.truth == SAMPLES.truth or request.predictions == SAMPLES.predictions else request
 

@@ -123,7 +123,7 @@ class RoofStage(QWidget):
                 button.style().polish(button)
 
     def _plans(self) -> list[tuple[str, tuple[bool, ...], str]]:
-        """For each pane: whose explanation, which sides of it, and a caption."""
+        """Returns, for each pane, whose explanation it shows, which sides of it, and a caption."""
         state, names = self._state, self._state.contents.submissions
         if state.preview is not None:
             return [(state.submission, (False,), "")]
@@ -188,7 +188,7 @@ class RoofStage(QWidget):
         }
 
     def _fit(self, explanation: Explanation) -> None:
-        """Frame each new scene from the direction that the user last chose."""
+        """Frames each new scene from the direction that the user last chose."""
         scene, truth = self._state.scene, explanation.truth.vertices
         cameras = [camera.centre for camera in scene.cameras] if scene and Show.CAMERAS in self.shown else []
         cloud = scene.cloud.points if scene and not len(truth) else np.empty((0, 3))
@@ -280,7 +280,7 @@ class RoofStage(QWidget):
 
 
 def _bulk(cloud: Floats) -> Floats:
-    """Two corners of a box that leaves out the far outliers."""
+    """Returns two corners of a box that leaves out the far outliers."""
     return np.percentile(cloud, [3, 97], axis=0)
 
 

@@ -82,7 +82,7 @@ class InspectorState(QObject):
             job.busy_changed.connect(self.progressed)
 
     def open(self, request: Request, showing: str = "") -> None:
-        """What is open stays so until the new files have been read."""
+        """Reads new files. What is open stays so until they have been read."""
         self.share_read, self._wanted = 0.0, showing
         self.opening.start("sketchapp.gui.roofs.tasks:open_request", request)
 
@@ -111,12 +111,12 @@ class InspectorState(QObject):
 
     @property
     def is_settled(self) -> bool:
-        """Whether what is on show is the latest version, so that its rows can be trusted for another edit."""
+        """Returns whether what is on show is the latest version, so that its rows can be trusted for another edit."""
         return self.is_current and not self._editing.busy and not isinstance(self.explanation, Unscored)
 
     @property
     def roofs(self) -> tuple[Wireframe, Wireframe]:
-        """The truth and the prediction that are on show. Both are empty until the scene has been explained."""
+        """Returns the truth and the prediction that are on show. Both are empty until the scene has been explained."""
         if self.explanation is None or not self.is_current:
             return Wireframe(), Wireframe()
         return self.explanation.truth, self.preview.wireframe if self.preview else self.explanation.prediction
@@ -134,7 +134,7 @@ class InspectorState(QObject):
             self.changed.emit()
 
     def narrow_to(self, loss: Loss | None) -> None:
-        """List only the scenes that have a loss and, if it is a term, light it."""
+        """Lists only the scenes that have a loss and, if it is a term, lights it."""
         if loss is not self.loss:
             was_lit, self.loss = self.loss is not None and self.loss.name == self.lit, loss
             self.loss_owner = self.submission
@@ -151,7 +151,7 @@ class InspectorState(QObject):
     def focus(
         self, metric: Metric, lit: str | None = None, *, stage: int | None = None, corrected: bool = False
     ) -> None:
-        """Explain one metric, with one of its terms lit or none. WED starts fully pre-registered."""
+        """Explains one metric, with one of its terms lit or none. WED starts fully pre-registered."""
         if corrected or metric is not self.metric:
             self.stage = STAGES
         self.metric, self.lit, self.corrected = metric, lit, corrected
@@ -163,7 +163,7 @@ class InspectorState(QObject):
         self.changed.emit()
 
     def clear(self) -> None:
-        """Give up any drag, and let go of the selection and the lit term."""
+        """Gives up any drag, and lets go of the selection and the lit term."""
         self.lit = None
         if self.dragged:
             self.drag(None)
@@ -177,13 +177,13 @@ class InspectorState(QObject):
 
     @property
     def prediction(self) -> Wireframe:
-        """With the latest edit, which the explanation may not have caught up with."""
+        """Returns the prediction with the latest edit, which the explanation may not have caught up with."""
         if self.edits.done:
             return self.dragged or self.edits.done[-1]
         return self.dragged or (self.explanation.prediction if self.explanation else Wireframe())
 
     def drag(self, prediction: Wireframe | None) -> None:
-        """Show a version that is not yet a step to undo. None gives it up."""
+        """Shows a version that is not yet a step to undo. None gives it up."""
         self.dragged = prediction
         self._explain_edit()
 

@@ -103,12 +103,12 @@ def forget_before(key: int) -> None:
 
 
 def made_for(key: int) -> dict[str, dict[str, Prediction]]:
-    """By method, then by scene."""
+    """Returns the predictions that were made here, by method and then by scene."""
     return _made[key][1]
 
 
 def paths_behind(key: int) -> tuple[Path, ...]:
-    """Those that its scenes were read from: none if they came from a notebook."""
+    """Returns the paths that its scenes were read from: none if they came from a notebook."""
     return _made[key][0][0] or ()
 
 
@@ -119,7 +119,7 @@ def files_behind(key: int) -> list[Path]:
 def _catalogue(
     side: str, source: tuple[Path, ...] | Catalogue, without: tuple[Path, ...], progress: Progress
 ) -> Catalogue:
-    """A large truth is not indexed again just because the predictions or the unit have changed."""
+    """Returns one side's catalogue. A large truth is not indexed again for new predictions or a new unit."""
     if not isinstance(source, tuple):
         return source
     if not _is_known(side, state := _state_of(source, without)):
@@ -128,7 +128,7 @@ def _catalogue(
 
 
 def _state_of(paths: tuple[Path, ...], without: tuple[Path, ...] = ()) -> list[tuple[Path, int, int]]:
-    """Each file, with when it was written and its size."""
+    """Returns each file, with when it was written and its size."""
     return [(file, file.stat().st_mtime_ns, file.stat().st_size) for path in paths for file in files_in(path, without)]
 
 

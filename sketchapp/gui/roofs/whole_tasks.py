@@ -73,7 +73,7 @@ def save(
 
 
 def thumbnails(key: int, wanted: Collection[tuple[str, str]]) -> dict[tuple[str, str], Thumbnail]:
-    """By submission and scene."""
+    """Returns the wanted thumbnails, by submission and scene."""
     study, found = study_of(key), {}
     for submission, name in wanted:
         scene, offer = study.scenes[name], study.submissions.get(submission, {}).get(name)

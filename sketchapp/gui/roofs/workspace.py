@@ -165,13 +165,13 @@ class InspectorWorkspace(Workspace):
     # Exporting
 
     def export_figure(self, path: Path) -> None:
-        """The roofs, the views and the costs, as they are on screen."""
+        """Saves the roofs, the views and the costs, as they are on screen."""
         with self.stage.without_controls():
             picture = self._splitter.grab(self.views.geometry().united(self._side.geometry()))
         self._writing.run(partial(_write_png, picture.toImage(), path), self._announce, self._refuse)
 
     def export_table(self, path: Path) -> None:
-        """Every measure of the scenes that pass the filter, in the table's order."""
+        """Saves every measure of the scenes that pass the filter, in the table's order."""
         self._exporting.start("sketchapp.gui.roofs.scene_tasks:write_table", self.overview.table.scenes.ids, path)
 
     def _ask_for_figure(self) -> None:

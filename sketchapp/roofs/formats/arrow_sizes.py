@@ -47,7 +47,7 @@ class _Table(NamedTuple):
 
 
 def batch_sizes(content: pa.Buffer, is_stream: bool, schema: pa.Schema, wanted: Collection[str]) -> Iterator[Sizes]:
-    """Of each batch of rows, whose values count only in the `wanted` columns, and of each dictionary."""
+    """Yields the sizes of each dictionary, and of each batch of rows in the `wanted` columns."""
     counted = [column.name in wanted for column in schema for _ in range(_arrays_in(column.type))]
     for message in _streamed(content) if is_stream else _listed(content):
         batch, is_dictionary = _Table.root(message.metadata).field(2), message.type == "dictionary"
@@ -77,7 +77,7 @@ def _streamed(content: pa.Buffer) -> Iterator[pa.ipc.Message]:
 
 
 def _listed(content: pa.Buffer) -> Iterator[pa.ipc.Message]:
-    """By the footer, which is followed by its length and "ARROW1"."""
+    """Yields the messages that a file's footer lists. The footer is followed by its length and "ARROW1"."""
     (length,) = struct.unpack_from("<i", content, content.size - 10)
     footer = _Table.root(content.slice(content.size - 10 - length, length))
     for start, *_ in (*footer.vector(2, "<qi4xq"), *footer.vector(3, "<qi4xq")):

@@ -40,7 +40,7 @@ class Catalogue:
     bare: set[str] = field(default_factory=set)  # tables of nothing but wireframes, that were found in a folder
 
     def truth_and_others(self) -> tuple[dict[str, list[Entry]], dict[str, list[Entry]]]:
-        """Its groups, taken as scenes: those that are the truth, and the predictions that lie among them.
+        """Returns its groups, taken as scenes: those that are the truth, and the predictions that lie among them.
 
         Raises ValueError if there is no telling which is which.
         """
@@ -140,7 +140,7 @@ def _join_parts(catalogue: Catalogue, name: str) -> None:
 
 
 def holds_scenes(path: Path) -> bool:
-    """Whether a path that came with no role looks like scenes or their truth, rather than predictions."""
+    """Returns whether a path that came with no role looks like scenes or their truth, rather than predictions."""
     files = files_in(path)
     if _TRUTH_NAME.fullmatch(path.stem) or any(file.name.lower().endswith(shards.SUFFIXES) for file in files):
         return True
@@ -152,7 +152,7 @@ def holds_scenes(path: Path) -> bool:
 
 
 def _tables() -> ModuleType:
-    """Loaded by name, since the window imports this file and has no use for pyarrow."""
+    """Returns the table reader, loaded by name since the window imports this file and has no use for pyarrow."""
     return import_module("sketchapp.roofs.formats.tables")
 
 
@@ -170,7 +170,7 @@ def _report_share(progress: Progress, before: int, size: int, total: int, done: 
 
 
 def files_in(path: Path, without: Sequence[Path] = ()) -> list[Path]:
-    """A folder's files leave out those of `without` that lie inside it: the other side of a comparison."""
+    """Returns the files at a path, less those of `without` inside it: the other side of a comparison."""
     if path.is_file():
         is_model = _MODEL_FILE.fullmatch(path.name)
         return [file for file in path.parent.iterdir() if _MODEL_FILE.fullmatch(file.name)] if is_model else [path]
@@ -188,13 +188,13 @@ def files_in(path: Path, without: Sequence[Path] = ()) -> list[Path]:
 
 
 def apart_from(paths: Sequence[Path], others: Sequence[Path]) -> tuple[Path, ...]:
-    """The truth's paths without the predictions' own, which a wildcard sweeps up too; but never none."""
+    """Returns the truth's paths without the predictions' own, which a wildcard sweeps up too; but never none."""
     places = {other.resolve() for other in others}
     return tuple(path for path in paths if path.resolve() not in places) or tuple(paths)
 
 
 def natural_order(name: str) -> list[str]:
-    """A sort key that puts "Roof 2" before "Roof 10"."""
+    """Returns a sort key that puts "Roof 2" before "Roof 10"."""
     return [part.rjust(20, "0") if part.isdecimal() else part for part in re.split(r"(\d+)", name.casefold())]
 
 
@@ -215,7 +215,7 @@ def _index_file(file: Path, progress: Progress) -> Index | Entry | None:
 
 
 def _arrange(catalogue: Catalogue, wireframes: dict[Path, Entry], extras: list[Path]) -> None:
-    """Loose files lie either as `method/scene.obj` or as `scene/method.obj`."""
+    """Sorts loose files into groups. They lie either as `method/scene.obj` or as `scene/method.obj`."""
     stems, folders = {file.stem for file in wireframes}, {file.parent for file in wireframes}
     by_folder = any(map(_ROLE_NAME.fullmatch, stems)) or (
         len(stems) == 1 and len(folders) > 1 and not any(_TRUTH_NAME.fullmatch(folder.name) for folder in folders)

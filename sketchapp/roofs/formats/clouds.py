@@ -22,7 +22,7 @@ _FEWEST_ROWS = 20  # of a file that is taken for a cloud by its looks; a camera'
 
 
 def is_cloud(path: Path) -> bool:
-    """Other things are kept as `.txt` and `.npy` too, so there the start of the file decides."""
+    """Returns whether a file is a cloud. Other things are kept as `.txt` and `.npy`, so there its start decides."""
     if (suffix := path.suffix.lower()) not in (".txt", ".npy"):
         return suffix in SUFFIXES
     with reading(path.name), path.open("rb") as file:
@@ -42,7 +42,7 @@ def read_cloud(path: Path) -> Cloud:
 
 
 def cloud_of(rows: Any) -> Cloud:
-    """From rows of x, y, z and perhaps red, green and blue. Those that are not finite are left out."""
+    """Returns the cloud in rows of x, y, z and perhaps red, green and blue, less those that are not finite."""
     table = np.asarray(rows)
     if table.ndim != 2 or table.shape[1] < 3 or table.dtype.kind not in "fiu":
         raise ValueError(f"points must be rows of numbers that start with x, y and z, not of shape {table.shape}")
@@ -54,12 +54,12 @@ def cloud_of(rows: Any) -> Cloud:
 
 
 def _rows(data: bytes) -> list[str]:
-    """Without blank lines, or the count of points that stands before each scan of a `.pts` file."""
+    """Returns the lines, less blank ones and the count of points that stands before each scan of a `.pts` file."""
     return [row for line in lines(data.replace(b'"', b"")) if (row := line.strip(" \t;,")) and not row.isdecimal()]
 
 
 def _text_table(data: bytes) -> Floats:
-    """Whatever stands above the first point is a heading: a title, or the columns' names."""
+    """Returns the numbers. Whatever stands above the first point is a heading: a title, or the columns' names."""
     if b";" not in data and _QUOTED_COMMA.search(data):
         raise ValueError("a quoted number has a comma in it: save them with a decimal point and no thousands marks")
     rows = _rows(data)

@@ -49,7 +49,7 @@ class SparseModel:
 
 
 def read_model(files: Mapping[str, bytes]) -> SparseModel:
-    """From the contents of `cameras`, `images` and, if it is given, `points3D`, by file name."""
+    """Returns the model in the contents of `cameras`, `images` and, if it is given, `points3D`, by file name."""
     named = {name.lower(): data for name, data in files.items()}
     with_points = "points3d.bin" in named or "points3d.txt" in named
     if {"cameras.bin", "images.bin"} <= named.keys():

@@ -11,7 +11,7 @@ from sketchapp.roofs.scene import Cloud, View
 
 
 def zip_model(cloud: Cloud, views: Sequence[View]) -> bytes:
-    """A text model of the posed views, zipped as the 2025 and 2026 records hold it."""
+    """Returns a text model of the posed views, zipped as the 2025 and 2026 records hold it."""
     cameras, images = [], []
     for number, name, size, lens, pose, pixels, ids in _registered(cloud, views):
         cameras.append(_words(number, "PINHOLE", *size, *lens))
@@ -28,7 +28,7 @@ def zip_model(cloud: Cloud, views: Sequence[View]) -> bytes:
 
 
 def binary_model(cloud: Cloud, views: Sequence[View]) -> dict[str, bytes]:
-    """The three files of a binary model of the posed views, by name."""
+    """Returns the three files of a binary model of the posed views, by name."""
     cameras, images = [], []
     for number, name, size, lens, pose, pixels, ids in _registered(cloud, views):
         cameras.append(struct.pack("<iiQQ4d", number, 1, *size, *lens))
@@ -45,7 +45,7 @@ def binary_model(cloud: Cloud, views: Sequence[View]) -> dict[str, bytes]:
 
 
 def _registered(cloud: Cloud, views: Sequence[View]) -> Iterator[tuple]:
-    """Each posed view's id, name, size, lens and pose, and the pixels and ids of its points."""
+    """Yields each posed view's id, name, size, lens and pose, and the pixels and ids of its points."""
     from scipy.spatial.transform import Rotation
 
     for number, view in enumerate(views, 1):
@@ -57,7 +57,7 @@ def _registered(cloud: Cloud, views: Sequence[View]) -> Iterator[tuple]:
 
 
 def _tracked(cloud: Cloud, views: Sequence[View]) -> Iterator[tuple]:
-    """Each point's id, position and colour, and its track: image ids, each followed by its place in that image."""
+    """Yields each point's id, position, colour and track: image ids, each followed by its place in that image."""
     tracks: list[list[int]] = [[] for _ in cloud.points]
     for number, view in enumerate(views, 1):
         for place, point in enumerate(view.observed.tolist() if view.camera else []):

@@ -52,7 +52,7 @@ def _check_count(header: laspy.LasHeader, size: int) -> None:
 
 
 def _check_compression(header: laspy.LasHeader, content: bytes) -> None:
-    """The decompressor trusts these sizes, and would abort the program for want of memory rather than raise."""
+    """Checks sizes that the decompressor trusts. It would abort the program for want of memory rather than raise."""
     layouts = [lazrs.LazVlr(record.record_data) for record in header.vlrs.get("LasZipVlr")]
     (table,) = struct.unpack_from("<q", content, header.offset_to_point_data)
     if table <= header.offset_to_point_data:  # a writer that could not go back puts the table's place last

@@ -44,7 +44,7 @@ def check_inflation(packed: int, inflated: int) -> None:
 
 
 def unzip(data: bytes, wanted: tuple[str, ...] = ("",)) -> dict[str, bytes]:
-    """The members whose lower-cased base names start with one of `wanted`, by base name."""
+    """Returns the members whose lower-cased base names start with one of `wanted`, by base name."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = {info.filename.rpartition("/")[2]: info for info in archive.infolist() if not info.is_dir()}
         members = {name: info for name, info in members.items() if name.lower().startswith(wanted)}

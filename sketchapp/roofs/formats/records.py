@@ -67,7 +67,7 @@ class Entry:
         return read_scene(self.id, self.record(), conventions or self.conventions, self.wireframe)
 
     def load_poses(self) -> Scene:
-        """With neither cloud nor images, which is far quicker."""
+        """Returns the scene with neither cloud nor images, which is far quicker."""
         return read_scene(self.id, self.record(POSE_FIELDS), self.conventions, self.wireframe, with_cloud=False)
 
 
@@ -79,7 +79,7 @@ class Index:
 
 
 def entry_of(fields: Mapping[str, Any], name: str, year: int | None, fetch: Callable = _nothing) -> Entry:
-    """`name` serves if the fields hold no id."""
+    """Returns a record's entry, which takes `name` if the fields hold no id."""
     given = next((fields[key] for key in ID_FIELDS if fields.get(key) is not None), name)
     name = given.decode(errors="replace") if isinstance(given, bytes) else str(given)
     try:
@@ -94,7 +94,7 @@ def entry_of(fields: Mapping[str, Any], name: str, year: int | None, fetch: Call
 
 
 def _confidences(values: Any, count: int) -> Floats | None:
-    """None unless there is a number for each. They are not scored, so they never make a prediction invalid."""
+    """Returns `count` confidences, or None. They are not scored, so they never make a prediction invalid."""
     try:
         numbers = np.array(values, np.float64).ravel()
     except (TypeError, ValueError, OverflowError):
@@ -144,7 +144,7 @@ def read_scene(
 
 
 def record_of(scene: Scene, poses: Sequence[Pinhole | None] | None = None) -> Record:
-    """In the form of 2025 if that is the scene's year, and otherwise of 2026.
+    """Returns a scene's record, in the form of 2025 if that is its year, and otherwise of 2026.
 
     `poses` are the record's own K, R and t, where they differ from the COLMAP model's. None is written as zeros.
     """
@@ -166,7 +166,7 @@ def record_of(scene: Scene, poses: Sequence[Pinhole | None] | None = None) -> Re
 
 
 def _bytes(cell: Any) -> Any:
-    """The `datasets` library saves a file as a struct of its bytes and its path, and loads an image with Pillow."""
+    """Returns a cell's bytes. `datasets` saves a file as a struct of bytes and path, and loads images with Pillow."""
     if hasattr(cell, "save"):
         buffer = io.BytesIO()
         cell.save(buffer, "TIFF")
@@ -195,7 +195,7 @@ def _views(record: Record, registered: tuple[View, ...]) -> tuple[View, ...]:
     unflagged = [place for place, flag in enumerate(flags) if not flag]
 
     def pick(values: Sequence[Any], place: int) -> Any:
-        """A list that is shorter than the ids leaves out the flagged views."""
+        """Returns a view's value. A list that is shorter than the ids leaves out the flagged views."""
         places = unflagged if flags and len(values) != len(ids) else range(len(values))
         return dict(zip(places, values, strict=False)).get(place)
 

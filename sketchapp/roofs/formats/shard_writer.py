@@ -17,7 +17,7 @@ _TOKENS = {Layer.ADE: "ade20k", Layer.GESTALT: "gestalt", Layer.DEPTH: "depthcm"
 
 
 def members_of(scene: Scene) -> dict[str, bytes]:
-    """By name. Every view must have a camera."""
+    """Returns a scene's shard members, by name. Every view must have a camera."""
     members = {
         f"{token}.{view.id}.png": view.images[layer] for layer, token in _TOKENS.items() for view in scene.views
     } | binary_model(scene.cloud, scene.views)

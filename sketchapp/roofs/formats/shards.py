@@ -54,7 +54,7 @@ class _Run:
 
 
 def index_shard(path: Path, progress: Progress) -> Index:
-    """One pass, which keeps each scene's wireframe and where its other members are."""
+    """Returns each scene's wireframe and where its other members are, from one pass over the shard."""
     index, bookmarks, size = Index(), list[Bookmark](), path.stat().st_size
     runs: dict[str, _Run] = {}
     run = None
@@ -93,7 +93,7 @@ def _entry(key: str, run: _Run, path: Path, bookmarks: list[Bookmark]) -> Entry:
 
 @contextmanager
 def _opened(path: Path, bookmarks: list[Bookmark]) -> Iterator[tuple[Any, Any]]:
-    """The file, and the tar stream inside it."""
+    """Yields the file, and the tar stream inside it."""
     with path.open("rb") as file:
         yield file, SeekableGzip(file, bookmarks) if file.peek(2)[:2] == b"\x1f\x8b" else file
 
@@ -111,7 +111,7 @@ def _members(stream: Any) -> Iterator[tarfile.TarInfo]:
 
 
 def _classify(member: str) -> tuple[str, str, str]:
-    """A member's scene key, field and view. The field is empty if no keyword names it."""
+    """Returns a member's scene key, field and view. The field is empty if no keyword names it."""
     folder, _, base = member.removeprefix("./").rpartition("/")
     stem, _, rest = base.partition(".")
     parent, _, last = folder.rpartition("/")
@@ -184,7 +184,7 @@ def _fetch(path: Path, bookmarks: list[Bookmark], members: list[_Member], fields
 
 
 def _in_view_order(values: list[tuple[str, Any]], ids: list[str]) -> list[Any]:
-    """By view id or number where members carry one, and otherwise in the shard's order."""
+    """Returns the values by view id or number where members carry one, and otherwise in the shard's order."""
     by_view = dict(values)
     if len(by_view) == len(values):
         if by_view.keys() <= set(ids):

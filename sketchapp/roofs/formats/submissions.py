@@ -16,7 +16,7 @@ from sketchapp.roofs.wireframe import Wireframe
 
 
 def index_json(path: Path) -> Index | Entry | None:
-    """An array of records, or an object of them by id; else the file's one wireframe, or None if it holds none."""
+    """Indexes an array of records or an object of them by id; else returns the file's one wireframe, or None."""
 
     def convert(fields: dict[str, Any]) -> Any:
         if "CityObjects" in fields:  # it has `vertices` too, but as scaled integers, and no edges
@@ -54,7 +54,7 @@ def write_submission(
     year: int | None = None,
     extras: Mapping[str, Mapping[str, Floats]] | None = None,
 ) -> None:
-    """In the format that the extension names, with the id column of `year`. `extras` are more columns, by scene."""
+    """Writes the format that the extension names, with `year`'s id column. `extras` are more columns, by scene."""
     check_submission_name(path)
     key, extras = "__key__" if year == 2024 else "order_id", extras or {}
     rows = (

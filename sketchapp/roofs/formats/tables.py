@@ -58,7 +58,10 @@ def write_records(records: Iterable[Record], path: Path) -> None:
 
 
 def _check_sizes(parts: Iterable[Sizes], path: Path) -> None:
-    """Repeated values pack to almost nothing, so a small file can stand for more than memory holds."""
+    """Refuses a table that would not fit in memory.
+
+    Repeated values pack to almost nothing, so its file may be small.
+    """
     total, packed = 0, path.stat().st_size
     for rows, values, inflated in parts:
         check_size(inflated // max(rows, 1))

@@ -22,7 +22,7 @@ def read_obj(path: Path) -> Wireframe:
 
 
 def write_obj(wireframes: Mapping[str, Wireframe], path: Path) -> None:
-    """Each as an object of that name, with `l` lines for its edges."""
+    """Writes each wireframe as an object of its name, with `l` lines for its edges."""
     rows, first = [PREDICTED], 1
     for name, wireframe in wireframes.items():
         rows.append(f"o {' '.join(name.split())}")
@@ -34,7 +34,7 @@ def write_obj(wireframes: Mapping[str, Wireframe], path: Path) -> None:
 
 
 def check_replaceable(path: Path) -> None:
-    """A true roof is often an `.obj` with its scene's name, so only an earlier prediction may be written over."""
+    """Refuses to replace anything but an earlier prediction: a true roof is often an `.obj` with its scene's name."""
     if path.exists():
         with path.open("rb") as file:
             if file.read(len(PREDICTED)) != PREDICTED.encode():
@@ -42,7 +42,7 @@ def check_replaceable(path: Path) -> None:
 
 
 def wireframe_in(fields: Mapping[str, Any]) -> Wireframe | None:
-    """The wireframe among a record's fields; None if it has no vertices field."""
+    """Returns the wireframe among a record's fields; None if it has no vertices field."""
     vertices, edges, classes = (
         next((fields[name] for name in names if fields.get(name) is not None), None)
         for names in (VERTEX_FIELDS, EDGE_FIELDS, CLASS_FIELDS)

@@ -21,7 +21,7 @@ def pooled_counts(prediction: Wireframe, truth: Wireframe, threshold: float) -> 
 
 
 def corner_first(prediction: Wireframe, truth: Wireframe, threshold: float) -> PooledCounts:
-    """The evaluator of 2023. Only vertices that edges use count, and an edge is correct if its corners are."""
+    """Counts as the evaluator of 2023 does: only vertices that edges use, and edges whose corners are correct."""
     used, links = np.unique(prediction.links, return_inverse=True)
     joined = Wireframe(prediction.vertices[used], links.reshape(-1, 2))
     corners = match(joined.vertices, truth.vertices).within(threshold)
@@ -32,7 +32,7 @@ def corner_first(prediction: Wireframe, truth: Wireframe, threshold: float) -> P
 
 
 def edge_first(prediction: Wireframe, truth: Wireframe, threshold: float) -> PooledCounts:
-    """The evaluator since 2024. Edges pair by Hausdorff distance, and the ends of correct edges are correct corners."""
+    """Counts as the evaluator of 2024 does: edges pair by Hausdorff distance, and their ends are correct corners."""
     predicted, true = prediction.vertices[prediction.links], truth.vertices[truth.links]
     distances = np.maximum(_farthest_samples(predicted, true), _farthest_samples(true, predicted).T)
     rows, columns = linear_sum_assignment(distances)
@@ -46,7 +46,7 @@ def edge_first(prediction: Wireframe, truth: Wireframe, threshold: float) -> Poo
 
 
 def _ends_and_rest(vertices: Floats, segments: Floats) -> tuple[Floats, Floats]:
-    """The distinct places where the segments end, and those of the other vertices."""
+    """Returns the distinct places where the segments end, and those of the other vertices."""
     ends = set(map(tuple, segments.reshape(-1, 3).tolist()))
     rest = set(map(tuple, vertices.tolist())) - ends
     return np.reshape(sorted(ends), (-1, 3)), np.reshape(sorted(rest), (-1, 3))
@@ -54,7 +54,7 @@ def _ends_and_rest(vertices: Floats, segments: Floats) -> tuple[Floats, Floats]:
 
 @kernel
 def _farthest_samples(these: Floats, those: Floats) -> Floats:
-    """(k, l) how far the samples of each of these (k, 2, 3) segments can be from the nearest of each of those."""
+    """Returns the (k, l) directed Hausdorff distances from these (k, 2, 3) segments to those, by their samples."""
     farthest, steps = np.zeros((len(these), len(those))), SAMPLES - 1
     for a in range(len(these)):
         for b in range(len(those)):

@@ -35,17 +35,17 @@ class Hss:
 
     @cached_property
     def excess_volumes(self) -> Floats:
-        """(m,) each predicted edge's part of the volume that lies outside the true tubes."""
+        """Returns, shaped (m,), each predicted edge's part of the volume that lies outside the true tubes."""
         return self._apportioned(self.volumes.predicted, self.prediction, self.truth)
 
     @cached_property
     def uncovered_volumes(self) -> Floats:
-        """(m,) each true edge's part of the volume that lies outside the predicted tubes."""
+        """Returns, shaped (m,), each true edge's part of the volume that lies outside the predicted tubes."""
         return self._apportioned(self.volumes.true, self.truth, self.prediction)
 
     @cached_property
     def terms(self) -> tuple[Term, ...]:
-        """Five causes whose costs sum to 1 - score."""
+        """Returns five causes whose costs sum to 1 - score."""
         # The loss is shared in proportion to 1 - F1 and 1 - IoU, each of which is a plain sum over corners or volumes.
         weight = (1 - self.score) / (2 - self.corner_f1 - self.edge_iou or 1)
         per_corner = weight / max(self.corners.predicted + self.corners.true, 1)
@@ -75,7 +75,7 @@ class Hss:
 def hss(
     predicted_vertices: Any, predicted_edges: Any, true_vertices: Any, true_edges: Any, threshold: float = 0.5
 ) -> Hss:
-    """The leaderboard's HSS, from 0 to a perfect 1. `threshold` is half a metre, in the vertices' unit."""
+    """Returns the leaderboard's HSS, from 0 to a perfect 1. `threshold` is half a metre, in the vertices' unit."""
     if not (isinstance(threshold, Real) and 0 < float(threshold) < np.inf):
         raise ValueError("the threshold must be a positive distance")
     prediction = checked("prediction", predicted_vertices, predicted_edges)

@@ -25,7 +25,7 @@ class Matching:
 
     @property
     def partners(self) -> dict[int, int]:
-        """The true vertex of each predicted one that has one."""
+        """Returns the true vertex of each predicted one that has one."""
         return dict(zip(self.predicted.tolist(), self.true.tolist(), strict=True))
 
 
@@ -49,7 +49,10 @@ class Tally:
 
 
 def match(predicted: Floats, true: Floats) -> Matching:
-    """The one-to-one pairing of least total distance. Only this solver and order break ties as the organisers' do."""
+    """Returns the one-to-one pairing of least total distance, by SciPy's Jonker-Volgenant solver.
+
+    Only this solver and order break ties as the organisers' do.
+    """
     distances = cdist(predicted, true)
     rows, columns = linear_sum_assignment(distances)
     return Matching(rows, columns, distances[rows, columns])
@@ -60,7 +63,7 @@ def tally_corners(predicted: Floats, true: Floats, threshold: float) -> Tally:
 
 
 def tally_edges(prediction: Wireframe, truth: Wireframe, correct_corners: Matching) -> Tally:
-    """An edge is correct when both its ends are, and their partners share a true edge."""
+    """Counts the edges. One is correct when both its ends are, and their partners share a true edge."""
     partners = correct_corners.partners
     predicted, true = prediction.links.tolist(), {frozenset(link) for link in truth.links.tolist()}
     correct = sum(frozenset((partners.get(a), partners.get(b))) in true for a, b in predicted)
@@ -72,7 +75,7 @@ def harmonic_mean(a: float, b: float) -> float:
 
 
 def checked(side: str, vertices: Any, edges: Any) -> Wireframe:
-    """A caller's arrays as a wireframe, with errors that say which side is at fault."""
+    """Returns a caller's arrays as a wireframe, with errors that say which side is at fault."""
     try:
         return Wireframe.of(vertices, edges)
     except ValueError as error:

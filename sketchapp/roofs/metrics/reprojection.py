@@ -14,13 +14,13 @@ TOLERANCE = 0.01  # of the picture's diagonal
 
 
 def reprojected_score(prediction: Wireframe, truth: Wireframe, cameras: Sequence[Pinhole]) -> float | None:
-    """The mean of `view_scores` over the views that show some of the truth; None if none does."""
+    """Returns the mean of `view_scores` over the views that show some of the truth; None if none does."""
     scores = [score for score in view_scores(prediction, truth, cameras) if score is not None]
     return float(np.mean(scores)) if scores else None
 
 
 def view_scores(prediction: Wireframe, truth: Wireframe, cameras: Sequence[Pinhole]) -> list[float | None]:
-    """For each view, the harmonic mean of corner F1 and of the F1 of edge length that lies near the other's edges."""
+    """Returns each view's harmonic mean of corner F1 and of the F1 of edge length near the other side's edges."""
     prediction, truth = (Wireframe(side.vertices, side.links) for side in (prediction, truth))
     return [_view_score(prediction, truth, camera) for camera in cameras]
 
@@ -40,7 +40,7 @@ def _view_score(prediction: Wireframe, truth: Wireframe, camera: Pinhole) -> flo
 
 @kernel
 def _share_near(these: Floats, those: Floats, tolerance: float) -> float:
-    """The share of these (m, 2, 2) segments' length that is within `tolerance` of one of those."""
+    """Returns the share of these (m, 2, 2) segments' length that is within `tolerance` of one of those."""
     near = total = 0.0
     for k in range(len(these)):
         dx, dy = these[k, 1, 0] - these[k, 0, 0], these[k, 1, 1] - these[k, 0, 1]

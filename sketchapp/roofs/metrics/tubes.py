@@ -42,7 +42,7 @@ class Volumes:
 
 
 def tube_axes(wireframe: Wireframe) -> tuple[Floats, Ints]:
-    """The (k, 2, 3) distinct segments that get a tube, and for each listed edge its segment or -1."""
+    """Returns the (k, 2, 3) distinct segments that get a tube, and for each listed edge its segment or -1."""
     points = [tuple(point) for point in wireframe.vertices.tolist()]
     count = len(points)
     numbers: dict[tuple[tuple[float, ...], ...], int] = {}
@@ -59,7 +59,10 @@ def tube_axes(wireframe: Wireframe) -> tuple[Floats, Ints]:
 
 
 def tube_corners(axes: Floats, radius: float, swelling: Floats | None = None) -> Floats:
-    """(k, 12, 3) corners of the official tubes, from their starts. They are sheared hexagonal prisms, not cylinders."""
+    """Returns (k, 12, 3) corners of the official tubes, from their starts.
+
+    They are sheared hexagonal prisms, not cylinders.
+    """
     along = axes[:, 1] - axes[:, 0]
     length = np.linalg.norm(along, axis=1, keepdims=True)
     x, y, z = (along / length).T
@@ -74,7 +77,7 @@ def tube_corners(axes: Floats, radius: float, swelling: Floats | None = None) ->
 
 
 def tube_triangles(wireframe: Wireframe, radius: float) -> Floats:
-    """(t, 3, 3) the surfaces of a wireframe's tubes, for drawing."""
+    """Returns the (t, 3, 3) surfaces of a wireframe's tubes, for drawing."""
     axes = tube_axes(wireframe)[0]
     fans = [face[[0, k, k + 1]] for face in FACES for k in range(1, np.count_nonzero(face >= 0) - 1)]
     return (tube_corners(axes, radius) + axes[:, :1])[:, fans].reshape(-1, 3, 3)
@@ -98,13 +101,16 @@ class _Tubes(NamedTuple):
         return cls(*map(np.ascontiguousarray, (axes[:, 0], corners, planes)))
 
     def enclosed(self, areas: Floats, origin: Floats) -> float:
-        """The volume within a closed surface that takes (k, 8) `areas` of the faces. `origin` should be near it."""
+        """Returns the volume within a closed surface that takes (k, 8) `areas` of the faces.
+
+        `origin` should be near it.
+        """
         arms = self.planes[..., 3] + (self.planes[..., :3] * (self.starts - origin)[:, None]).sum(axis=2)
         return float((areas * arms).sum() / 3)
 
 
 def volumes(predicted: Floats, true: Floats, radius: float) -> Volumes:
-    """Of the tubes around two sets of (k, 2, 3) segments."""
+    """Returns the volumes of the tubes around two sets of (k, 2, 3) segments, by the divergence theorem."""
     axes = np.concatenate([predicted, true])
     tubes, split = _Tubes.around(axes, radius), len(predicted)
     exposed, outside = _exposed_areas(*tubes, split)
@@ -123,7 +129,7 @@ def volumes(predicted: Floats, true: Floats, radius: float) -> Volumes:
 
 
 def volumes_outside(these: Floats, those: Floats, radius: float) -> Floats:
-    """(k,) how much of each of these tubes lies outside all of those."""
+    """Returns, shaped (k,), how much of each of these tubes lies outside all of those."""
     tubes, volumes = _Tubes.around(np.concatenate([these, those]), radius), np.zeros(len(these))
     low, high = those.min(axis=1) - 2 * radius, those.max(axis=1) + 2 * radius
     for index, axis in enumerate(these):
@@ -139,7 +145,7 @@ def volumes_outside(these: Floats, those: Floats, radius: float) -> Floats:
 
 @kernel
 def _exposed_areas(starts: Floats, corners: Floats, planes: Floats, split: int) -> tuple[Floats, Floats]:
-    """(k, 8) the area of each face that is outside its own side's other tubes, and outside all other tubes.
+    """Returns the (k, 8) area of each face that is outside its own side's other tubes, and outside all other tubes.
 
     Tubes before `split` are one side.
     """
@@ -235,7 +241,7 @@ def _shift(planes: Floats, origin: Floats, new_origin: Floats, shifted: Floats) 
 
 @kernel_part
 def _separated(points: Floats, size: int, planes: Floats) -> bool:
-    """Whether one of a tube's planes has all the points on its outer side."""
+    """Returns whether one of a tube's planes has all the points on its outer side."""
     for side in range(8):
         x, y, z, height = planes[side, 0], planes[side, 1], planes[side, 2], planes[side, 3]
         corner = 0

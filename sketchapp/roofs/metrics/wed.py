@@ -33,7 +33,7 @@ class Wed:
 
     @property
     def shares(self) -> tuple[Term, ...]:
-        """The terms over `true_length`, so that they sum to the total."""
+        """Returns the terms over `true_length`, so that they sum to the total."""
         return tuple(replace(term, costs=term.costs / self.true_length) for term in self.terms)
 
 
@@ -46,7 +46,7 @@ def wed(
     *,
     corrected: bool = False,
 ) -> Wed:
-    """The leaderboard's WED, faults included unless `corrected`. Lower is better, and 0 is perfect."""
+    """Returns the leaderboard's WED, faults included unless `corrected`. Lower is better, and 0 is perfect."""
     prediction = checked("prediction", predicted_vertices, predicted_edges)
     return edit_distance(prediction, checked("truth", true_vertices, true_edges), preregister, corrected=corrected)
 
@@ -86,7 +86,7 @@ def edit_distance(prediction: Wireframe, truth: Wireframe, preregister: bool = T
 
 
 def true_length(truth: Wireframe) -> float:
-    """What WED is divided by. Raises ValueError if `truth` cannot serve as one."""
+    """Returns the length that WED is divided by. Raises ValueError if `truth` cannot serve as one."""
     if not truth.in_range.all():
         raise ValueError(f"true edge {np.argmin(truth.in_range)} refers to a vertex that does not exist")
     if not (length := float(_lengths(truth.vertices, truth.edges).sum())):
@@ -95,19 +95,19 @@ def true_length(truth: Wireframe) -> float:
 
 
 def preregistered(predicted: Floats, true: Floats) -> Floats:
-    """The predicted vertices, shifted and scaled to the true ones' mean and spread."""
+    """Returns the predicted vertices, shifted and scaled to the true ones' mean and spread."""
     if not len(predicted):
         return predicted
     return (predicted - predicted.mean(axis=0)) / _spread(predicted) * _spread(true) + true.mean(axis=0)
 
 
 def one_line(count: int) -> Wireframe:
-    """Rozumnyi's winning entry: every vertex at the origin, and every possible edge."""
+    """Returns Rozumnyi's winning entry: every vertex at the origin, and every possible edge."""
     return Wireframe(np.zeros((count, 3)), np.indices((count, count)).reshape(2, -1).T)
 
 
 def _spread(vertices: Floats) -> float:
-    """The norm of the deviations along the axes, where a deviation of exactly 0 counts as 1.
+    """Returns the norm of the deviations along the axes, where a deviation of exactly 0 counts as 1.
 
     With repeated vertices its last bit decides ties in the matching, and NumPy's last bit depends on the processor.
     So round as the official code does where it has fused multiply-add: once for each term.
@@ -135,7 +135,7 @@ def _first_listings(edges: Ints, corrected: bool) -> Listings:
 
 
 def _iterates_first(a: int, b: int) -> bool:
-    """Whether `a` leads in the CPython set {a, b}, by which the official code tells edges apart.
+    """Returns whether `a` leads in the CPython set {a, b}, by which the official code tells edges apart.
 
     The set has eight slots. When both want the same one, `b` moves on, so the order of listing matters.
     """

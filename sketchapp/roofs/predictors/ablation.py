@@ -47,7 +47,7 @@ class Ablation:
 def ablate_study(
     study: Study, *, workers: int | None = None, cluster: str | None = None, progress: Progress = unwatched
 ) -> Iterator[Ablation]:
-    """Of the scenes that have a truth."""
+    """Yields the ablation of each scene that has a truth."""
     entries = [entry for entry in study.scenes.values() if entry.wireframe is not None]
     if not entries:
         raise ValueError("none of the scenes has a true wireframe")
@@ -92,5 +92,5 @@ def ablate(scene: Scene) -> Ablation:
 
 
 def mean_scores(ablations: Sequence[Ablation]) -> dict[str, float]:
-    """Table 1."""
+    """Returns the paper's Table 1: the mean WED of each method."""
     return {name: float(np.mean([each.scores[name] for each in ablations])) for name in ablations[0].scores}

@@ -55,7 +55,7 @@ def predict_roofs(
     cluster: str | None = None,
     **parameters: Any,
 ) -> dict[str, Prediction]:
-    """Each scene's roof, by id. A scene that fails warns, and is empty.
+    """Returns each scene's roof, by id. A scene that fails warns, and is empty.
 
     `scenes` is a path, several, records, an (n, 3) array of points, whose id is "cloud", or a dict of such arrays.
     `output` names a submission, an `.obj` file or a folder for such files, to write as well.
@@ -143,7 +143,7 @@ def check_output(path: Path, scenes: Sequence[Path] = ()) -> None:
 
 
 def _holds_a_submission(path: Path) -> bool:
-    """Not a drawing or a lone wireframe, which are JSON too."""
+    """Returns whether a file is a submission, and not a drawing or a lone wireframe, which are JSON too."""
     try:
         catalogue = read_catalogue([path])
     except ValueError:
@@ -154,7 +154,7 @@ def _holds_a_submission(path: Path) -> bool:
 def write_predictions(
     predictions: Mapping[str, Prediction], path: Path, year: int | None, *, with_confidence: bool = False
 ) -> None:
-    """A submission, one `.obj` file of them all, or a folder with an `.obj` file for each."""
+    """Writes a submission, one `.obj` file of all the roofs, or a folder with an `.obj` file for each."""
     if path.suffix.lower() == ".obj":
         write_obj({name: made.wireframe for name, made in predictions.items()}, path)
     elif not path.suffix:

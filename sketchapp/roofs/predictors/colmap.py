@@ -30,7 +30,7 @@ class _Picture:
     observed: Ints
 
     def distances(self, names: tuple[str, ...], rows: Ints, columns: Ints) -> Floats:
-        """The distance transform of some classes at some pixels; infinite if the picture has none of them."""
+        """Returns the distance transform of some classes at some pixels; infinite if the picture has none of them."""
         marked = np.flatnonzero(np.any([self.labels == CLASS[name] for name in names], axis=0))
         if not len(marked):
             return np.full(len(rows), np.inf)
@@ -39,7 +39,7 @@ class _Picture:
 
 
 def predict_colmap(inputs: Inputs, settings: Colmap) -> tuple[Wireframe, list[PredictorStage]]:
-    """Before any padding."""
+    """Returns the paper's prediction before any padding, and its stages."""
     pictures = [
         _Picture(camera_for(view, labels), labels, view.observed)
         for view in inputs.views
@@ -77,7 +77,7 @@ def predict_colmap(inputs: Inputs, settings: Colmap) -> tuple[Wireframe, list[Pr
 
 
 def padded(found: Wireframe, cloud: Floats, settings: Colmap) -> Wireframe:
-    """Both are in the file's frame, whose origin is where zeros go."""
+    """Returns the roof with its padding. It and the cloud are in the file's frame, whose origin is where zeros go."""
     count = len(found.vertices)
     if settings.padding == "none" or not count:
         return found
@@ -87,7 +87,7 @@ def padded(found: Wireframe, cloud: Floats, settings: Colmap) -> Wireframe:
 
 
 def _near_label(points: Floats, pictures: list[_Picture], name: str, threshold: float) -> Ints:
-    """The points whose distance to a label, averaged over the views that observe them, is under the threshold."""
+    """Returns the points whose mean distance to a label, over the views that observe them, is under the threshold."""
     totals, counts = np.zeros((2, len(points)))
     for picture in pictures:
         rows, columns, depths, inside = located(picture.camera, points[picture.observed])
@@ -100,13 +100,13 @@ def _near_label(points: Floats, pictures: list[_Picture], name: str, threshold: 
 
 
 def supported(points: Floats, settings: Colmap) -> Ints:
-    """Those with enough neighbours."""
+    """Returns the points that have enough neighbours."""
     within = KDTree(points).query_ball_point(points, settings.neighbourhood * CENTIMETRE, return_length=True)
     return np.flatnonzero(within - 1 >= settings.neighbours)
 
 
 def clusters(points: Floats, settings: Colmap) -> list[Ints]:
-    """K grows until one more would bring two centres too close. Small clusters are then dropped."""
+    """Returns k-means clusters, less small ones. K grows until one more would bring two centres too close."""
     random, assigned = np.random.default_rng(0), np.zeros(len(points), np.int64)
     for count in range(2, min(settings.most_clusters, len(np.unique(points, axis=0))) + 1):
         _, centres, attempt = min((_k_means(points, count, random) for _ in range(RESTARTS)), key=lambda run: run[0])
@@ -117,7 +117,7 @@ def clusters(points: Floats, settings: Colmap) -> list[Ints]:
 
 
 def _k_means(points: Floats, count: int, random: np.random.Generator) -> tuple[float, Floats, Ints]:
-    """The summed squared distances, centres and assignment, from a greedy k-means++ start.
+    """Returns the summed squared distances, centres and assignment, from a greedy k-means++ start.
 
     SciPy's `kmeans2` cannot stop on the centres' movement, and a poor start here would end the growth of K early.
     """
@@ -140,7 +140,7 @@ def _k_means(points: Floats, count: int, random: np.random.Generator) -> tuple[f
 
 
 def _edge_distances(vertices: Floats, members: list[Ints], pairs: Ints, types: Ints, picture: _Picture) -> Floats:
-    """Each pair's mean distance from its type's label, in pixels; infinite unless both ends are visible."""
+    """Returns each pair's mean distance from its type's label, in pixels; infinite unless both ends are visible."""
     visible = np.zeros(len(vertices), bool)
     visible[located(picture.camera, vertices)[3]] = True
     visible &= [np.isin(cluster, picture.observed).any() for cluster in members]
@@ -155,6 +155,6 @@ def _edge_distances(vertices: Floats, members: list[Ints], pairs: Ints, types: I
 
 
 def _stars(centres: Floats, members: list[Floats]) -> Wireframe:
-    """Each centre joined to its points."""
+    """Returns each centre joined to its points."""
     owners = np.repeat(np.arange(len(centres)), [len(points) for points in members])
     return Wireframe(np.vstack([centres, *members]), np.column_stack([owners, len(centres) + np.arange(len(owners))]))

@@ -49,11 +49,11 @@ class Inputs:
         return Inputs(points, tuple(views), origin, upright * metre, depth_unit, list(scene.problems), classes)
 
     def restored(self, wireframe: Wireframe) -> Wireframe:
-        """In the file's unit and axes."""
+        """Returns the wireframe in the file's unit and axes."""
         return wireframe.moved(wireframe.vertices @ self.to_file + self.origin)
 
     def image(self, view: View, layer: Layer) -> NDArray | None:
-        """Depth in nominal metres and segmentations as `Labels`; None if it is absent or damaged."""
+        """Returns depth in nominal metres, a segmentation as `Labels`, or None if the layer is absent or damaged."""
         if layer not in view.images:
             return None
         try:
@@ -75,7 +75,7 @@ def camera_for(view: View, image: NDArray) -> Pinhole:
 
 
 def located(camera: Pinhole, points: Floats) -> tuple[Ints, Ints, Floats, Ints]:
-    """The rows, columns and depths of those (n, 3) points that fall in the picture, and which they are."""
+    """Returns the rows, columns and depths of those (n, 3) points that fall in the picture, and which they are."""
     pixels, depths = camera.project(points)
     inside = np.flatnonzero((depths > 0) & (pixels >= 0).all(axis=1) & (pixels < camera.size).all(axis=1))
     columns, rows = pixels[inside].astype(np.int64).T

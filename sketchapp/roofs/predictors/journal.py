@@ -20,7 +20,7 @@ class Journal:
         self.path = output.with_name(f".sketchapp-{digest[:16]}.resume")
 
     def resume(self) -> dict[str, Prediction]:
-        """What earlier runs finished. A line that one left half written is cut off."""
+        """Returns what earlier runs finished. A line that one left half written is cut off."""
         finished, length = {}, 0
         with self.path.open("a+b") as file:
             file.seek(0)

@@ -50,7 +50,7 @@ class Outcome:
 
 
 def _parameter(default: Any, title: str, about: str, *, unit: str = "", within: tuple = (), of: tuple = ()) -> Any:
-    """A number `within` two limits, or one `of` some words, or either."""
+    """Returns the field for a number `within` two limits, or one `of` some words, or either."""
     return field(default=default, metadata={"title": title, "about": about, "unit": unit, "within": within, "of": of})
 
 
@@ -71,7 +71,7 @@ class Method:
 
     @property
     def is_oracle(self) -> bool:
-        """Whether it looks at the truth, so that its score is no real result."""
+        """Returns whether it looks at the truth, so that its score is no real result."""
         return False
 
     def __str__(self) -> str:
@@ -127,7 +127,7 @@ class Colmap(Method):
     growth: float = _parameter(2.2, "Padded count", "As a multiple of the vertices found.", unit="×", within=(1, 10))
 
     def padded_count(self, found: int) -> int:
-        """Rounded down, as the paper's 9 vertices become 19."""
+        """Returns the count with padding, rounded down as the paper's 9 vertices become 19."""
         return math.floor(found * self.growth + 1e-9)
 
 

@@ -20,7 +20,7 @@ from sketchapp.roofs.wireframe import MAX_COORDINATE
 
 
 def predict(scene: Scene, method: Method | None = None) -> Prediction:
-    """In the scene's own unit and axes. Raises ValueError if the scene has nothing that the method can use."""
+    """Returns the roof in the scene's own unit and axes. Raises ValueError if the method can use nothing in it."""
     method = method or Fused()
     if isinstance(method, OneLine):
         return _one_line(scene, method)
@@ -29,7 +29,7 @@ def predict(scene: Scene, method: Method | None = None) -> Prediction:
 
 
 def attempt(scene: Scene, method: Method) -> Outcome:
-    """For one scene among many: whatever goes wrong must not cost the rest, and the stages are not kept."""
+    """Returns one scene's outcome, with no stages. Whatever goes wrong must not cost the other scenes."""
     try:
         prediction = predict(scene, method)
         if not (np.abs(prediction.vertices) <= MAX_COORDINATE).all():
@@ -40,7 +40,7 @@ def attempt(scene: Scene, method: Method) -> Outcome:
 
 
 def predicted_count(found: int) -> int:
-    """The paper's N_pred: the vertices that `colmap` found, with their padding."""
+    """Returns the paper's N_pred: the vertices that `colmap` found, with their padding."""
     return max(Colmap().padded_count(found), 1)
 
 

@@ -41,13 +41,13 @@ def prediction_of(offer: Entry | None) -> Prediction:
 
 
 def remedies_for(study: Study, submission: str) -> list[Remedy]:
-    """Those that can be tried on it."""
+    """Returns the remedies that can be tried on a submission."""
     has_confidence = bool(len(_confidences(study, submission)))
     return [remedy for remedy in REMEDIES.values() if remedy.takes != "confidence" or has_confidence]
 
 
 def thresholds_for(study: Study, submission: str, step: RemedyStep) -> list[float | None]:
-    """The step's own, or else those to choose among, the mildest first."""
+    """Returns the step's own, or else those to choose among, the mildest first."""
     if step.remedy.takes == "confidence" and not len(confidences := _confidences(study, submission)):
         raise ValueError(f"{submission} has no vertex_confidence or edge_confidence, with a number for each, to cut by")
     if step.threshold is not None or step.remedy.takes is None:
@@ -131,7 +131,7 @@ def _confidences(study: Study, submission: str) -> Floats:
 
 
 def _scores(case: _Case) -> list[float]:
-    """Before, then after each option. Neighbouring thresholds often give the same roof, which is scored once."""
+    """Returns the score before, then after each option. Thresholds that give the same roof are scored once."""
     start = remedied(case.prediction, case.earlier, case.conventions, case.truth)
     versions = [start, *(remedied(start, [step], case.conventions, case.truth) for step in case.options)]
     scores: list[float] = []

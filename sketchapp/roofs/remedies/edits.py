@@ -25,7 +25,7 @@ _MOST_REGULARISED = 400  # vertices or edges; the work is cubic, and real roofs 
 def remedied(
     prediction: Prediction, steps: Iterable[RemedyStep], conventions: Conventions, truth: Wireframe | None = None
 ) -> Prediction:
-    """Only an oracle is shown the `truth`. A step that has nothing to do hands back what it was given."""
+    """Returns the prediction after the steps, or itself if they do nothing. Only an oracle is shown the `truth`."""
     for step in steps:
         if prediction.wireframe.is_blank:
             break
@@ -52,7 +52,7 @@ def remedied(
 
 
 def welded(prediction: Prediction, distance: float) -> Prediction:
-    """By average linkage, which unlike single linkage does not collapse a long chain of close vertices."""
+    """Merges close vertices by average linkage, which unlike single linkage does not collapse a long chain of them."""
     points, sound = prediction.vertices, prediction.wireframe.in_range
     if len(points) < 2 or (gaps := pdist(points)).min() > distance:
         return prediction
@@ -88,7 +88,7 @@ def without_short_edges(prediction: Prediction, length: float) -> Prediction:
 
 
 def confident(prediction: Prediction, least: float) -> Prediction:
-    """A vertex with no confidence of its own goes with its last edge."""
+    """Returns what is at least so sure. A vertex with no confidence of its own goes with its last edge."""
     edges, vertices = prediction.wireframe.in_range, prediction.vertex_confidence
     if prediction.edge_confidence is not None:
         edges &= prediction.edge_confidence >= least
@@ -97,7 +97,7 @@ def confident(prediction: Prediction, least: float) -> Prediction:
 
 
 def regularised(wireframe: Wireframe, conventions: Conventions) -> Wireframe:
-    """The last stage of the `fused` predictor, with the vertices themselves as its measurements."""
+    """Returns the roof after the last stage of `fused`, with the vertices themselves as its measurements."""
     links = wireframe.links
     if max(len(wireframe.vertices), len(links)) > _MOST_REGULARISED:
         return wireframe
@@ -130,14 +130,14 @@ def _joined(wireframe: Wireframe) -> Flags:
 
 
 def _not_stranded(wireframe: Wireframe, edges: Flags) -> Flags:
-    """The vertices that keep an edge, or never had one."""
+    """Returns the vertices that keep an edge, or never had one."""
     if edges.all():
         return np.ones(len(wireframe.vertices), bool)
     return _joined(wireframe.keeping_edges(edges)) | ~_joined(wireframe)
 
 
 def _keeping(prediction: Prediction, vertices: Flags, edges: Flags) -> Prediction:
-    """`edges` must be in range. Those that lose an end go too."""
+    """Returns these vertices and edges, less edges that lose an end. `edges` must be in range."""
     if vertices.all() and edges.all():
         return prediction
     edges = edges.copy()

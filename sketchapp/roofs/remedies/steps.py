@@ -74,7 +74,7 @@ class RemedyStep:
 
     @classmethod
     def parse(cls, text: str) -> "RemedyStep":
-        """From `NAME` or `NAME=THRESHOLD`."""
+        """Returns the step that `NAME` or `NAME=THRESHOLD` stands for."""
         name, equals, value = (part.strip() for part in str(text).lower().partition("="))
         if (remedy := REMEDIES.get(name.replace("_", "-").replace("regularize", "regularise"))) is None:
             raise ValueError(f"there is no remedy {name}; choose from {', '.join(REMEDIES)}")

@@ -49,7 +49,7 @@ class RemedyTrial:
         ids: Sequence[str],
         scores: Floats,
     ) -> "RemedyTrial":
-        """At the threshold that is best on the tuning half. A scene's `scores` are before, then after each."""
+        """Returns the trial at the best threshold for the tuning half. `scores` are before, then after each one."""
         tuning = tuning_half(ids)
         parts = {Half.TUNING: scores[tuning], Half.HELD_OUT: scores[~tuning], Half.ALL: scores}
         outcomes = {
@@ -61,7 +61,7 @@ class RemedyTrial:
 
     @property
     def best(self) -> int:
-        """Of equally good thresholds, the mildest."""
+        """Returns the best threshold's index: of equally good ones, the mildest."""
         return int(improvement(0, self.curve(Half.TUNING).round(6), self.ranking).argmax())
 
     @property
@@ -82,7 +82,7 @@ class RemedyTrial:
 
     @property
     def reported(self) -> Half:
-        """The scenes that had no say in the threshold, if there are any."""
+        """Returns the scenes that had no say in the threshold, if there are any."""
         if not self.is_tuned:
             return Half.ALL
         return Half.HELD_OUT if self.outcomes[Half.HELD_OUT] else Half.TUNING
@@ -99,12 +99,12 @@ class RemedyTrial:
         return self.outcomes[half][self.chosen] if self.outcomes[half] else None
 
     def curve(self, half: Half) -> Floats:
-        """The ranking number at each threshold."""
+        """Returns the ranking number at each threshold."""
         return np.array([outcome.after for outcome in self.outcomes[half]])
 
 
 def tuning_half(ids: Sequence[str]) -> Flags:
-    """Chosen by a hash of the ids, so that it is the same each time, whatever the files' order."""
+    """Returns the scenes to tune on, by a hash of their ids, so that the files' order does not matter."""
     digests = [hashlib.sha256(name.encode(errors="replace")).hexdigest() for name in ids]
     return np.argsort(np.argsort(digests)) % 2 == 0
 

@@ -18,7 +18,7 @@ _POOL = 60_000  # pixels of each view, from which its features are drawn
 
 
 def cloud_of(random: Generator, shots: Sequence[Shot], count: int, defects: Defects) -> tuple[Cloud, list[Ints]]:
-    """Also the points that each view observes."""
+    """Returns a cloud of what the views see, and the points that each observes."""
     density = np.ones(len(CLASS))
     density[[CLASS["unclassified"], CLASS["roof"], CLASS["soffit"]]] = _GROUND, defects.roof_density, 0.3
     density[[CLASS["fascia"], CLASS["window"], CLASS["door"]]] = _TRIM

@@ -118,7 +118,7 @@ def _things(random: Generator, shot: Shot) -> Labels:
 
 
 def _depth(random: Generator, shot: Shot, defects: Defects) -> Picture:
-    """In metres. Networks predict inverse depth at a low resolution, which smears every silhouette."""
+    """Returns depth in metres. Networks predict its inverse at a low resolution, which smears every silhouette."""
     size = shot.camera.size
     coarse = Image.fromarray(1 / shot.depth).reduce(max(1, round(size[0] / 256)))
     nearness = np.asarray(coarse.resize(size, Image.Resampling.BILINEAR))

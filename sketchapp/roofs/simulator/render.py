@@ -32,7 +32,7 @@ class Shot:
         return self.depth < self.bare
 
     def look_at(self, points: Floats) -> tuple[Floats, Flags, Flags]:
-        """Each point's pixel, whether no building hides it, and whether no tree does either."""
+        """Returns each point's pixel, whether no building hides it, and whether no tree does either."""
         pixels, depths = self.camera.project(points)
         inside = (depths > 0) & (pixels >= 0).all(axis=-1) & (pixels < self.camera.size).all(axis=-1)
         columns, rows = np.clip(pixels, 1, np.subtract(self.camera.size, 2)).astype(int).T
@@ -43,7 +43,7 @@ class Shot:
 
 
 def smooth_noise(random: Generator, size: tuple[int, int], cells: float) -> Picture:
-    """Of about unit variance, with `cells` independent values across the picture."""
+    """Returns noise of about unit variance, with `cells` independent values across the picture."""
     shape = max(2, round(cells * size[1] / size[0])), max(2, round(cells))
     coarse = Image.fromarray(random.standard_normal(shape, np.float32) * np.float32(1.5))
     return np.asarray(coarse.resize(size, Image.Resampling.BILINEAR))

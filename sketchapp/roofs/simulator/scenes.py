@@ -50,7 +50,7 @@ class Simulation:
 
     @property
     def _name(self) -> str:
-        """The settings give different houses for one seed, so their scenes and files must not be confused."""
+        """Returns a name with the setting in it, since settings give different houses for one seed."""
         return SIMULATED + "-smooth" * (self.defects == SETTINGS["smooth"])
 
     def scene(self, number: int) -> Scene:
@@ -79,7 +79,7 @@ class Simulation:
         return Scene(f"{self._name}-{self.seed}-{number:05}", conventions, truth, cloud, tuple(views), mesh)
 
     def record(self, number: int) -> Record:
-        """As the year's container holds it: a row of a table, or for 2024 a shard's members by name."""
+        """Returns a scene as its year holds it: a row of a table, or for 2024 a shard's members by name."""
         scene = self.scene(number)
         if self.year == 2024:
             return members_of(scene)
@@ -93,7 +93,7 @@ class Simulation:
     def write(
         self, folder: str | Path, count: int, *, workers: int | None = None, progress: Progress = unwatched
     ) -> Path:
-        """The first `count` scenes, as one file in `folder`."""
+        """Writes the first `count` scenes as one file in `folder`, and returns its path."""
         if count < 1:
             raise ValueError("the number of scenes must be at least 1")
         write, suffix = (write_shard, "tar.gz") if self.year == 2024 else (write_records, "parquet")

@@ -80,7 +80,7 @@ def _towards(bearing: float) -> Floats:
 def _camera(
     random: Generator, corners: Floats, centre: Floats, bearing: float, focal: float, size: tuple[int, int]
 ) -> Pinhole:
-    """At eye level, about far enough back to take in the house. Some pictures crop it."""
+    """Returns a camera at eye level, about far enough back to take in the house. Some pictures crop it."""
     back = _towards(bearing)
     offsets = corners[:, :2] - centre
     nearest = offsets @ back
@@ -96,7 +96,7 @@ def _camera(
 
 
 def _surfaces(random: Generator, house: House) -> Iterator[tuple[Floats, str]]:
-    """Convex polygons, and their gestalt classes."""
+    """Yields convex polygons, and their gestalt classes."""
     cladding = str(random.choice(_CLADDINGS))
     for facet in house.facets:
         for triangle in shapely.get_parts(shapely.constrained_delaunay_triangles(facet.region)):

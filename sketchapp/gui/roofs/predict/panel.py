@@ -144,7 +144,7 @@ class PredictPanel(QScrollArea):
     # All scenes
 
     def may_drop(self, submissions: set[str]) -> bool:
-        """Ask about each of these that is unsaved."""
+        """Asks about each of these that is unsaved."""
         self._saving.wait()
         if not (unsaved := sorted(submissions & self._state.unsaved)):
             return True
@@ -159,7 +159,7 @@ class PredictPanel(QScrollArea):
         return agreed
 
     def discard_journals(self) -> None:
-        """They are for a crash. By the time that the window closes, the user has saved what they want."""
+        """Deletes the journals, which are for a crash. By now the user has saved what they want."""
         for journal in self._journals:
             journal.unlink(missing_ok=True)
 

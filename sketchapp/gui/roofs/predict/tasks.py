@@ -64,14 +64,14 @@ def save(key: int, submission: str, path: Path, checkpoint: Checkpoint) -> tuple
 
 
 def one_line_curve(key: int, name: str, checkpoint: Checkpoint) -> Floats | None:
-    """WED for each of `COUNTS`, if the scene has a truth."""
+    """Returns WED for each of `COUNTS`, if the scene has a truth."""
     if (truth := study_of(key).scenes[name].wireframe) is None:
         return None
     return np.array([edit_distance(one_line(count), truth).total for count in COUNTS.tolist()])
 
 
 def mean_curves(key: int, checkpoint: Checkpoint) -> Iterator[tuple[int, Floats]]:
-    """The mean so far, and of how many scenes."""
+    """Yields the mean so far, and of how many scenes."""
     names = [name for name, scene in study_of(key).scenes.items() if scene.wireframe is not None][:MOST_CURVES]
     total = np.zeros(len(COUNTS))
     for done, name in enumerate(names, 1):

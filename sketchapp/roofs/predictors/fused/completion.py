@@ -89,7 +89,7 @@ def _extended(survey: Survey, roof: Roof) -> Roof:
 
 
 def _approach(start: Floats, direction: Floats, others: Floats, directions: Floats) -> tuple[Floats, Floats]:
-    """How far along a line, and along each of some others, they pass closest: (2, ...); and how close."""
+    """Returns how far along a line, and along each of some others, they pass closest: (2, ...); and how close."""
     offsets, cosines = others - start, directions @ direction
     along, other_along = offsets @ direction, (offsets * directions).sum(axis=-1)
     sines = np.maximum(1 - cosines**2, 1e-9)
@@ -99,7 +99,7 @@ def _approach(start: Floats, direction: Floats, others: Floats, directions: Floa
 
 
 def _stop(roof: Roof, faces: Sequence[Face], opening: Opening) -> tuple[float, Floats]:
-    """How far it gets, perhaps infinitely, and where that is: at a corner, an edge, a face or a wall."""
+    """Returns how far an opening runs, perhaps infinitely, and where it stops: at a corner, edge, face or wall."""
     start, direction = roof.points[opening.corner], opening.direction
     reach = opening.length or np.inf
 

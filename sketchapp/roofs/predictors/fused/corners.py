@@ -40,22 +40,22 @@ class Corners:
         return Corners(points, self.rays, self.scores)
 
     def votes(self, survey: Survey) -> Ints:
-        """(n, 3) how many views mark each with a blob of each of `CORNER_CLASSES`."""
+        """Returns, shaped (n, 3), how many views mark each with a blob of each of `CORNER_CLASSES`."""
         return ((survey.rays.kinds[self.rays, None] == np.arange(JUNCTION)) & (self.rays >= 0)[..., None]).sum(axis=1)
 
     def inferred(self, points: Floats) -> Corners:
-        """With more corners, that no ray points at."""
+        """Returns these corners and more, which no ray points at."""
         return self + Corners(points, np.full((len(points), self.rays.shape[1]), -1), np.zeros(len(points)))
 
 
 def depth_fit(depths: Floats, expected: Floats, error: float) -> Floats:
-    """Log odds from the depth map, which now and then describes another surface altogether."""
+    """Returns the log odds of depths by the depth map, which now and then describes another surface altogether."""
     misfit = np.log(np.maximum(depths, 1e-6) / expected) / error
     return np.nan_to_num(np.log(0.15 + 0.14 / error * np.exp(-(misfit**2) / 2)))
 
 
 def triangulate(survey: Survey) -> Corners:
-    """Every pair of rays that nearly meet proposes a corner. The best supported take their rays first."""
+    """Returns corners, chosen greedily among pairs of rays that nearly meet. The best supported take rays first."""
     free = np.ones(len(survey.rays), bool)
     proposed = _gathered(survey, _gathered(survey, _crossings(survey), free).points, free)
     proposed = proposed[np.unique(proposed.rays, axis=0, return_index=True)[1]]
@@ -80,7 +80,10 @@ def triangulate(survey: Survey) -> Corners:
 
 
 def lifted(survey: Survey, besides: Corners | None = None) -> Corners:
-    """A corner on each ray to a blob or junction, where its depth map puts it. Of any that crowd, the first stands."""
+    """Returns a corner on each ray to a blob or junction, where its depth map puts it.
+
+    Of any that crowd, the first stands.
+    """
     rays = survey.rays
     usable = np.flatnonzero(np.isfinite(rays.depths) & (rays.kinds <= JUNCTION) & (rays.arms > 0))
     usable = usable[:_MOST_CANDIDATES] if besides is None else np.setdiff1d(usable[:_MOST_CANDIDATES], besides.rays)
@@ -93,7 +96,7 @@ def lifted(survey: Survey, besides: Corners | None = None) -> Corners:
 
 
 def _crossings(survey: Survey) -> Floats:
-    """Where pairs of rays pass close, at depths that the depth maps allow."""
+    """Returns where pairs of rays pass close, at depths that the depth maps allow."""
     rays = survey.rays
     seeds = np.sort(np.argsort(-_EARNINGS[rays.kinds] - (rays.arms > 0), kind="stable")[:_MOST_SEEDS])
     a, b = seeds[np.array(np.nonzero(rays.views[seeds, None] < rays.views[seeds]))]
@@ -111,7 +114,7 @@ def _crossings(survey: Survey) -> Floats:
 
 
 def _earnings(survey: Survey, rays: Ints, pixels: Floats, depths: Floats) -> Floats:
-    """Of rays, for points that their views see at these pixels and depths."""
+    """Returns what rays earn for points that their views see at these pixels and depths."""
     known = survey.rays
     misfit = ((pixels - known.pixels[rays]) ** 2).sum(axis=-1) / known.errors[rays] ** 2
     earned = _EARNINGS[known.kinds[rays]] - _NO_ARMS * (known.arms[rays] == 0) - misfit / 2
@@ -119,7 +122,7 @@ def _earnings(survey: Survey, rays: Ints, pixels: Floats, depths: Floats) -> Flo
 
 
 def _gathered(survey: Survey, points: Floats, free: Flags) -> Corners:
-    """Each point takes the best free ray of each view, and moves to suit them."""
+    """Returns the points as corners. Each takes the best free ray of each view, and moves to suit them."""
     pixels, depths = survey.project(points)
     rays = np.full(depths.shape, -1)
     for view in range(len(survey.sizes)):
@@ -131,7 +134,7 @@ def _gathered(survey: Survey, points: Floats, free: Flags) -> Corners:
 
 
 def ray_equations(survey: Survey, rays: Ints, depths: Floats) -> tuple[Floats, Floats]:
-    """(..., 3, 3) factors and (..., 3) targets, in standard errors: a point's two pixel coordinates, and its depth."""
+    """Returns (..., 3, 3) factors and (..., 3) targets for a point's pixel and depth, in standard errors."""
     known, projections = survey.rays, survey.projections[survey.rays.views[rays]]
     depths = np.maximum(depths, 0.1)
     expected = np.nan_to_num(known.depths[rays])

@@ -37,7 +37,7 @@ def resampled(image: NDArray, size: tuple[int, int]) -> NDArray:
 def depth_of(
     camera: Pinhole, monocular: NDArray | None, covered: Flags | None, anchors: Floats, *, are_corners: bool
 ) -> Depth:
-    """`anchors` are points that the view sees, and `covered` marks where something stands in front of the house."""
+    """Returns a view's depth, fitted to the `anchors` that it sees. `covered` marks what stands before the house."""
     grid = grid_camera(camera)
     rows, columns, depths, _ = located(grid, anchors)
     if monocular is not None:
@@ -58,13 +58,13 @@ def depth_of(
 
 
 def _foreground(surface: Floats) -> Floats:
-    """The nearest around each cell. A network rounds off a roof's thin tip, so beside a steep drop it looks further."""
+    """Returns the nearest depth around each cell. A network rounds off a roof's thin tip, which then looks further."""
     close, wide = ndimage.minimum_filter(surface, 3), ndimage.minimum_filter(surface, 5)
     return np.where(close > 1.12 * wide, wide, close)
 
 
 def _correction(estimate: Floats, rows: NDArray, columns: NDArray, depths: Floats) -> Floats:
-    """A smooth factor for each cell, which brings the estimate to the depths that are known at some."""
+    """Returns a smooth factor for each cell, which brings the estimate to the depths that are known at some."""
     usable = np.isfinite(estimate[rows, columns])
     if np.count_nonzero(usable) < FEWEST_ANCHORS:
         return np.ones(estimate.shape)

@@ -44,12 +44,12 @@ class Roof:
         return Wireframe(self.points, self.edges)
 
     def keeping(self, kept: Flags) -> Roof:
-        """Only these corners, and the edges between them."""
+        """Returns the roof with only these corners, and the edges between them."""
         whole = kept[self.edges].all(axis=1)
         return Roof(self.corners[kept], (np.cumsum(kept) - 1)[self.edges[whole]], self.scores[whole])
 
     def around(self, corner: int) -> Ints:
-        """The corners that it is joined to."""
+        """Returns the corners that it is joined to."""
         return self.edges[:, ::-1][self.edges == corner]
 
     def joined(self, a: int, b: int, score: float) -> Roof:
@@ -61,7 +61,7 @@ class Roof:
         return Roof(self.corners, np.delete(self.edges, edge, axis=0), np.delete(self.scores, edge))
 
     def with_corner_at(self, point: Floats, snap: float = 0.5) -> tuple[Roof, int]:
-        """One that is within `snap`, or else a new one, which splits any edge that it lands on."""
+        """Returns the roof and a corner: one within `snap`, or else a new one, which splits any edge that it is on."""
         distances = np.linalg.norm(self.points - point, axis=1)
         if distances.min(initial=np.inf) < snap:
             return self, int(distances.argmin())
@@ -73,7 +73,7 @@ class Roof:
 
 
 def bearing_of(lines: Floats) -> float | None:
-    """The direction in plan, up to quarter turns, that most of the lines' length follows."""
+    """Returns the direction in plan, up to quarter turns, that most of the lines' length follows."""
     spans = lines[:, 1] - lines[:, 0]
     runs, turns = np.hypot(spans[:, 0], spans[:, 1]), np.exp(4j * np.arctan2(spans[:, 1], spans[:, 0]))
     if not len(lines):
@@ -84,7 +84,10 @@ def bearing_of(lines: Floats) -> float | None:
 
 
 def plausibility(lines: Floats, bearing: float | None) -> Floats:
-    """Prior log odds of (..., 2, 3) edges. Most are level or sloping along the house's axes, or slope between them."""
+    """Returns the prior log odds of (..., 2, 3) edges.
+
+    Most are level or sloping along the house's axes, or slope between them.
+    """
     spans = lines[..., 1, :] - lines[..., 0, :]
     run, rise = np.hypot(spans[..., 0], spans[..., 1]), np.abs(spans[..., 2])
 
@@ -115,7 +118,7 @@ def _claim(claimed: Flags, support: Support) -> None:
 
 
 def candidates(survey: Survey, corners: Corners, bearing: float | None) -> tuple[Ints, Floats, Support]:
-    """The pairs that some view bears out, their prior log odds and their support."""
+    """Returns the pairs that some view bears out, their prior log odds and their support."""
     points = corners.points
     pairs = np.column_stack(np.triu_indices(len(points), 1))
     spans = points[pairs[:, 1]] - points[pairs[:, 0]]
@@ -138,12 +141,12 @@ def candidates(survey: Survey, corners: Corners, bearing: float | None) -> tuple
 
 
 def points_along(lines: Floats, count: int) -> Floats:
-    """(..., 2, 3) lines as (..., count, 3) points."""
+    """Returns (..., count, 3) points along (..., 2, 3) lines."""
     return np.linspace(lines[..., 0, :], lines[..., 1, :], count, axis=-2)
 
 
 def passes_through(lines: Floats, points: Floats, radius: float = 0.25) -> Flags:
-    """Whether each line has one of the points on it, clear of its ends."""
+    """Returns whether each line has one of the points on it, clear of its ends."""
     spans = lines[:, 1] - lines[:, 0]
     lengths, offsets = np.linalg.norm(spans, axis=1, keepdims=True), points - lines[:, :1]
     along = np.einsum("epk,ek->ep", offsets, unit(spans))
@@ -152,7 +155,7 @@ def passes_through(lines: Floats, points: Floats, radius: float = 0.25) -> Flags
 
 
 def connect(survey: Survey, corners: Corners, bearing: float | None) -> Roof:
-    """Greedily. An edge claims the strokes that it explains, so they cannot vouch for another."""
+    """Returns the corners joined greedily. An edge claims the strokes that it explains, so no other can use them."""
     corners = corners[np.argsort(-corners.scores)[:_MOST_CORNERS]]
     pairs, priors, support = candidates(survey, corners, bearing)
     directions = unit(corners.points[pairs[:, 1]] - corners.points[pairs[:, 0]])
@@ -172,7 +175,7 @@ def connect(survey: Survey, corners: Corners, bearing: float | None) -> Roof:
 
 
 def follow_strokes(survey: Survey, roof: Roof, bearing: float | None) -> Corners:
-    """More corners, on rays that are still free.
+    """Returns more corners, on rays that are still free.
 
     A stroke from a known corner to such a ray fixes a plane. The new corner slides along the ray until the line in
     that plane falls on strokes in the other views, and runs as roof edges do.

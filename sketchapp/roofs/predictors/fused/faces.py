@@ -31,7 +31,7 @@ def is_level(lines: Floats) -> Flags:
 
 
 def faces_of(roof: Roof) -> list[Face]:
-    """A level edge and any that meets it at an angle span a plane, which spreads along the edges that lie in it."""
+    """Returns faces by flood fill: a level edge and one that meets it span a plane, which spreads along edges in it."""
     points, edges, faces = roof.points, roof.edges, list[Face]()
     lengths = np.linalg.norm(np.diff(roof.lines, axis=1)[:, 0], axis=1)
     meeting = (edges[:, None, :, None] == edges[None, :, None]).sum(axis=(2, 3)) == 1
@@ -55,7 +55,7 @@ def faces_of(roof: Roof) -> list[Face]:
 
 
 def plane_in_cloud(face: Face, cloud: Floats) -> Floats | None:
-    """None unless enough of the face is covered with points."""
+    """Returns the plane of the points on a face, or None unless enough of it is covered with them."""
     cloud = cloud[np.abs(heights(face.plane, cloud) - cloud[:, 2]) < 2 * _THICKNESS]
     cloud, plane = cloud[shapely.contains_xy(face.outline, *cloud[:, :2].T)], face.plane
     for thickness in _THICKNESS, _THICKNESS / 2:
@@ -67,7 +67,7 @@ def plane_in_cloud(face: Face, cloud: Floats) -> Floats | None:
 
 
 def depth_under(faces: Sequence[Face], points: Floats, inset: float = 0.0) -> Floats:
-    """How far each of (..., 3) points is below the highest face over it; minus infinity in the open."""
+    """Returns how far each of (..., 3) points is below the highest face over it; minus infinity in the open."""
     depths = np.full(points.shape[:-1], -np.inf)
     for face in faces:
         outline = face.outline.buffer(-inset, join_style="mitre") if inset else face.outline

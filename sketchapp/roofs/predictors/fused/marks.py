@@ -56,14 +56,14 @@ def marks_in(labels: Labels) -> Marks:
 
 
 def _stroke_width(labels: Labels) -> float:
-    """In the picture's own pixels: twice the strokes' area over their perimeter, which Crofton's formula gives."""
+    """Returns the strokes' width in pixels: twice their area over their perimeter, which Crofton's formula gives."""
     drawn = np.isin(np.arange(256), [CLASS[name] for name in STROKE_CLASSES]).take(labels)
     crossings = sum(np.count_nonzero(np.diff(np.where(drawn, labels, 0), axis=axis)) for axis in (0, 1))
     return 2 * np.count_nonzero(drawn) / max(crossings * np.pi / 4, 1)
 
 
 def _blobs(places: Ints) -> Floats:
-    """The (b, 3) centroids and radii of the connected pieces of some (n, 2) pixels, without specks."""
+    """Returns the (b, 3) centroids and radii of the connected pieces of some (n, 2) pixels, without specks."""
     if not len(places):
         return np.empty((0, 3))
     columns, rows = (places - places.min(axis=0)).T
@@ -83,7 +83,7 @@ def _strokes(pixels: Floats, pixel_size: float, half_width: float) -> Floats:
 
 
 def _run_into(strokes: Floats, blobs: Floats) -> Floats:
-    """With each end that a large blob covers carried on towards that blob's centre."""
+    """Returns the strokes, with each end that a large blob covers carried on towards that blob's centre."""
     ends, ways = strokes.reshape(-1, 1, 2), unit(strokes - strokes[:, ::-1]).reshape(-1, 1, 2)
     offsets = blobs[:, :2] - ends
     ahead = (offsets * ways).sum(axis=2)
@@ -95,7 +95,7 @@ def _run_into(strokes: Floats, blobs: Floats) -> Floats:
 
 
 def _junctions(strokes: Floats) -> Floats:
-    """Where two strokes would meet, close to an end of each. The squarest come first."""
+    """Returns the places where two strokes would meet, close to an end of each. The squarest come first."""
     first, second = np.triu_indices(len(strokes), 1)
     ends = np.insert(strokes, 2, 1, axis=2)
     lines = np.cross(ends[:, 0], ends[:, 1])

@@ -14,7 +14,7 @@ _PLANE_ERROR = 0.08  # metres, at a face's corner
 
 
 def measurements(survey: Survey, roof: Roof, cloud: Floats) -> Conditions:
-    """`cloud` holds the points that lie on roofs."""
+    """Returns what the views and the cloud say of the corners. `cloud` holds the points that lie on roofs."""
     parts = [_rays(survey, roof), _strokes(survey, roof)]
     for face in faces_of(roof):
         if (plane := plane_in_cloud(face, cloud)) is not None:
@@ -32,7 +32,7 @@ def _rays(survey: Survey, roof: Roof) -> Conditions:
 
 
 def _strokes(survey: Survey, roof: Roof) -> Conditions:
-    """A stroke and its camera span a plane. The stretch of an edge that the stroke covers has both ends in it."""
+    """Returns conditions that keep the stretch of an edge that a stroke covers in the plane of stroke and camera."""
     support = support_of(survey, roof.lines)
     strokes = np.where(support.slots >= 0, support.slots // SAMPLES, -1)
     same = (strokes[..., None] == strokes[..., None, :]) & (strokes[..., None] >= 0)

@@ -20,7 +20,7 @@ class Opening:
     length: float | None = None  # if it should end even where it meets nothing
 
     def aligned(self, bearing: float) -> "Opening":
-        """With the house's axes, if it nearly is. A short edge is a poor pointer."""
+        """Returns the opening along the house's axes, if it nearly is. A short edge is a poor pointer."""
         x, y, z = self.direction
         askew = (np.arctan2(y, x) - bearing + np.pi / 4) % (np.pi / 2) - np.pi / 4
         turned = complex(x, y) * np.exp(-1j * askew)
@@ -64,7 +64,7 @@ def openings_of(roof: Roof, faces: Sequence[Face], votes: Ints) -> Iterator[Open
 
 
 def _is_ridge(roof: Roof, corner: int, other: int) -> bool:
-    """Whether edges fall away to both sides of the other end."""
+    """Returns whether edges fall away to both sides of the other end."""
     spans = roof.points[roof.around(other)] - roof.points[other]
     sides = spans[spans[:, 2] < -0.2] @ _square_to(roof.points[other] - roof.points[corner])
     return bool(sides.min(initial=0) < -0.3 and sides.max(initial=0) > 0.3)

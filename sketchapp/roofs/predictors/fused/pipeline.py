@@ -70,7 +70,7 @@ def _from_views(inputs: Inputs, settings: Fused) -> Steps:
 
 
 def _from_survey(survey: Survey, cloud: Floats, settings: Fused) -> Steps:
-    """`cloud` holds the points that lie on roofs."""
+    """Builds a roof from the views, stage by stage. `cloud` holds the points that lie on roofs."""
 
     def fitted(roof: Roof) -> Roof:
         return refined(roof, measurements(survey, roof, cloud), settings.regularise)

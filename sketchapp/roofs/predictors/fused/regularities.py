@@ -22,7 +22,7 @@ _ASKEW = np.radians(14)
 
 
 def near_to(points: Floats, error: float) -> Conditions:
-    """Each coordinate, as a measurement."""
+    """Returns conditions that take each coordinate as a measurement."""
     corners = np.arange(len(points)).repeat(3)[:, None]
     return linear(corners, np.tile(np.eye(3), (len(points), 1))[:, None] / error, points.ravel() / error)
 
@@ -78,7 +78,7 @@ def _candidates(roof: Roof) -> Candidates:
 
 
 def _right_angles(points: Floats, edges: Ints, level: np.ndarray) -> Conditions:
-    """Where a level edge meets another, in parts of the house that do not follow its axes."""
+    """Returns right angles between level edges that meet, in parts of the house that do not follow its axes."""
     spans = points[edges[:, 1]] - points[edges[:, 0]]
     meeting = (edges[:, None, :, None] == edges[None, :, None]).any(axis=(2, 3)) & (level[:, None] | level)
     pairs = np.argwhere(np.triu(meeting & (np.abs(unit(spans) @ unit(spans).T) < np.sin(_ASKEW))))
@@ -86,14 +86,14 @@ def _right_angles(points: Floats, edges: Ints, level: np.ndarray) -> Conditions:
 
 
 def _equal_heights(points: Floats, edges: Ints) -> Conditions:
-    """Each level edge with the next higher."""
+    """Returns conditions that put each level edge at the height of the next higher."""
     edges = edges[np.argsort(points[edges, 2].mean(axis=1))]
     close = np.diff(points[edges, 2].mean(axis=1)) < 0.25
     return linear(np.hstack([edges[:-1], edges[1:]])[close], np.outer([0.5, 0.5, -0.5, -0.5], UP))
 
 
 def _shared_pitches(points: Floats, edges: Ints, along: Floats) -> Conditions:
-    """Each edge that runs down a slope takes the mean pitch of those that are about as steep."""
+    """Returns conditions that give each edge down a slope the mean pitch of those that are about as steep."""
     spans = points[edges[:, 1]] - points[edges[:, 0]]
     runs = np.hypot(spans[:, 0], spans[:, 1])
     pitches, shared = np.abs(spans[:, 2]) / np.maximum(runs, 1e-9), np.full(len(edges), np.nan)

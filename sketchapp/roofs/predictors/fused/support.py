@@ -29,7 +29,7 @@ class Support:
         return Support(self.slots[which], self.quality[which], self.lengths[which])
 
     def by_view(self, claimed: Flags | None = None) -> Floats:
-        """(e, v) log odds. Slots that other edges have `claimed` say nothing either way."""
+        """Returns (e, v) log odds. Slots that other edges have `claimed` say nothing either way."""
         telling = self.slots != HIDDEN
         if claimed is not None:
             telling &= (self.slots < 0) | ~claimed[self.slots]
@@ -44,7 +44,7 @@ def no_claims(survey: Survey) -> Flags:
 
 
 def support_of(survey: Survey, lines: Floats) -> Support:
-    """For (e, 2, 3) lines."""
+    """Returns the views' support for (e, 2, 3) lines."""
     views = len(survey.sizes)
     pixels, depths = survey.project(lines.reshape(-1, 3))
     ends = np.concatenate([pixels, depths[..., None]], axis=-1).reshape(len(lines), 2, views, 3)

@@ -84,7 +84,7 @@ class Survey:
 
     @staticmethod
     def of(sightings: Sequence[Sighting], anchors: Sequence[Floats], settings: Fused) -> Survey:
-        """`anchors` are the points that fix each view's depth."""
+        """Returns the survey of some views. `anchors` are the points that fix each one's depth."""
         far, parts = np.zeros((len(sightings), SIDE // CELL, SIDE // CELL)), []
         for number, (sighting, points) in enumerate(zip(sightings, anchors, strict=True)):
             camera, marks = sighting.camera, sighting.marks
@@ -114,7 +114,7 @@ class Survey:
         )
 
     def aimed_at(self, points: Floats, rays: Ints) -> Survey:
-        """With each picture shifted towards where it marks some points: a small error of pose looks like that."""
+        """Returns the survey with each picture shifted towards its marks of some points, to undo errors of pose."""
         used = rays >= 0
         if not used.any():
             return self
@@ -125,13 +125,13 @@ class Survey:
         return replace(self, projections=projections)
 
     def project(self, points: Floats) -> tuple[Floats, Floats]:
-        """(n, 3) points as (n, v, 2) pixels and (n, v) depths."""
+        """Returns the (n, v, 2) pixels and (n, v) depths of (n, 3) points."""
         seen = (points @ self.projections[:, :, :3].reshape(-1, 3).T).reshape(len(points), len(self.sizes), 3)
         seen += self.projections[:, :, 3]
         return seen[..., :2] / np.maximum(seen[..., 2:], 1e-6), seen[..., 2]
 
     def in_sight(self, pixels: Floats, depths: Floats) -> Flags:
-        """(n, v) whether each view should show each projected point."""
+        """Returns, shaped (n, v), whether each view should show each projected point."""
         inside = (depths > 0) & (pixels >= 0).all(axis=-1) & (pixels < self.sizes).all(axis=-1)
         cells = (np.where(inside[..., None], pixels, 0) // CELL).astype(int)
         return inside & (depths < HIDDEN_BEYOND * self.far[np.arange(len(self.sizes)), cells[..., 1], cells[..., 0]])

@@ -20,7 +20,7 @@ def without_strays(roof: Roof) -> Roof:
 
 
 def straightened(roof: Roof) -> Roof:
-    """Without corners that only interrupt a straight edge."""
+    """Returns the roof without corners that only interrupt a straight edge."""
     for corner in np.argsort(roof.corners.scores).tolist():
         ends = roof.around(corner)
         if len(ends) == 2 and passes_through(roof.points[ends][None], roof.points[[corner]], 0.3)[0]:
@@ -30,7 +30,7 @@ def straightened(roof: Roof) -> Roof:
 
 
 def unburied(roof: Roof) -> Roof:
-    """Without the stretches of edges that run through the attic, where no view could have refuted them."""
+    """Returns the roof without stretches of edges that run through the attic, where no view could refute them."""
     faces, edges = faces_of(roof), roof.edges
     samples = points_along(roof.lines, _SAMPLES)
     deep = depth_under(faces, samples, inset=OVERHANG + 0.3) > 0.4
@@ -46,7 +46,7 @@ def unburied(roof: Roof) -> Roof:
 
 
 def subject_of(roof: Roof, eyes: Floats) -> Roof:
-    """The building that the pictures are of. A neighbour stands apart, outside the ring of `eyes`."""
+    """Returns the building that the pictures are of. A neighbour stands apart, outside the ring of `eyes`."""
     if not len(roof.edges):
         return roof
     links = coo_array((np.ones(len(roof.edges)), tuple(roof.edges.T)), shape=(len(roof.corners),) * 2)
