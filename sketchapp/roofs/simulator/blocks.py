@@ -27,14 +27,14 @@ class Block:
 
     @cached_property
     def turn(self) -> Floats:
-        """(2, 2) its own axes, as rows."""
+        """Returns its (2, 2) own axes, as rows."""
         return np.array([[np.cos(self.angle), np.sin(self.angle)], [-np.sin(self.angle), np.cos(self.angle)]])
 
     def outward(self, side: int) -> Floats:
         return _OUTWARD[side] @ self.turn
 
     def reach(self, side: int) -> float:
-        """From the centre to the roof's edge."""
+        """Returns the distance from the centre to the roof's edge on a side."""
         return self.size[1 - side % 2] / 2
 
     def footprint(self, inset: float = 0.0) -> Floats:
@@ -42,12 +42,12 @@ class Block:
 
     @cached_property
     def planes(self) -> Floats:
-        """(k, 3) the roof is the lowest of these."""
+        """Returns the (k, 3) planes, of which the roof is the lowest."""
         planes = [self._plane(side, pitch, self.eaves) for side, pitch in enumerate(self.pitches) if pitch]
         if self.knee:
             run, upper = self.knee
             bent = [(side, self.eaves + pitch * run) for side, pitch in enumerate(self.pitches) if pitch]
-            planes += [self._plane(side, upper, height - upper * run) for side, height in bent]
+            planes += [self._plane(side, upper, height - upper * run) for side, height in bent[: None if upper else 1]]
         return np.array(planes or [[0, 0, self.eaves]], float)
 
     def _plane(self, side: int, pitch: float, eaves: float) -> list[float]:
@@ -60,7 +60,7 @@ class Block:
         return np.min([heights(plane, plan) for plane in self.planes], axis=0)
 
     def walls(self) -> list[Floats]:
-        """The convex outline of each, from the ground to just under the roof. The first two corners are its foot."""
+        """Returns the convex outline of each wall, from the ground to just under the roof, with its foot first."""
         corners, walls = self.footprint(self.overhang), []
         for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
             under = [
@@ -72,7 +72,7 @@ class Block:
 
 
 def clipped(polygon: Floats, limits: Floats) -> Floats:
-    """The part of a convex (k, 2) polygon where limit · (x, y, 1) is positive for every limit."""
+    """Returns the part of a convex (k, 2) polygon where limit · (x, y, 1) is positive for every limit."""
     for limit in limits:
         values, kept = heights(limit, polygon) - 1e-9, []
         for here in range(len(polygon)):
@@ -112,7 +112,7 @@ def house_of(blocks: Sequence[Block]) -> House:
 
 
 def _facets(blocks: Sequence[Block]) -> list[Facet]:
-    """What is left of each plane outside the other blocks."""
+    """Returns what is left of each plane outside the other blocks."""
     facets: list[Facet] = []
     for block in blocks:
         for number, plane in enumerate(block.planes):

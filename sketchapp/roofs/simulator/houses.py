@@ -54,10 +54,10 @@ def _blocks(random: Generator, gambrel: bool) -> list[Block]:
     return blocks
 
 
-def _attached(
+def attached(
     body: Block, side: int, along: float, width: float, inside: float, outside: float, skew: float = 0.0
 ) -> tuple[Floats, float, tuple[float, float]]:
-    """The centre, angle and size of a block whose front faces out from a side, and whose back is buried."""
+    """Returns the centre, angle and size of a block whose front faces out from a side, and whose back is buried."""
     outward = body.outward(side)
     centre = body.centre + outward * (body.reach(side) + (outside - inside) / 2) + along * body.outward((side + 1) % 4)
     return centre, body.angle + side * np.pi / 2 + skew, (width, inside + outside)
@@ -79,27 +79,27 @@ def _wings(random: Generator, body: Block) -> list[Block]:
     pitch = body.pitches[FRONT] * (1 if hipped or random.random() < 0.7 else random.uniform(0.8, depth / width - 0.1))
     pitches = (pitch * (hipped and random.random() < 0.75), pitch, 0, pitch)
     return [
-        Block(*_attached(body, side, along, width, depth / 2, random.uniform(1, 6)), body.eaves, pitches, body.overhang)
+        Block(*attached(body, side, along, width, depth / 2, random.uniform(1, 6)), body.eaves, pitches, body.overhang)
         for side, along in places
     ]
 
 
 def _annex(random: Generator, body: Block, side: int) -> Block:
-    """A garage or extension against an end wall, lower than the body, and now and then at an angle to it."""
+    """Returns a garage or extension against an end wall, lower than the body, and now and then at an angle to it."""
     width = random.uniform(4, body.size[1] - 1.6)
     skew = random.uniform(-0.6, 0.6) * (random.random() < 0.12)
     along = random.uniform(-1, 1) * ((body.size[1] - width) / 2 - 0.7)
-    place = _attached(body, side, along, width, 1 + 4 * abs(skew), random.uniform(3, 7), skew)
+    place = attached(body, side, along, width, 1 + 4 * abs(skew), random.uniform(3, 7), skew)
     pitch = body.pitches[FRONT] if random.random() < 0.6 else random.uniform(0.3, 0.6)
     eaves = min(random.uniform(2.4, 3.1), body.eaves - 0.45)
     return Block(*place, eaves, (pitch * (random.random() < 0.3), pitch, 0, pitch), body.overhang)
 
 
 def _porch(random: Generator, body: Block, side: int) -> Block:
-    """A lean-to, a flat roof or a small gable."""
+    """Returns a lean-to, a flat roof or a small gable."""
     width = random.uniform(2.5, 0.6 * body.size[0])
     along = random.uniform(-1, 1) * ((body.size[0] - width) / 2 - 1)
-    place = _attached(body, side, along, width, 0.9, random.uniform(1.3, 3))
+    place = attached(body, side, along, width, 0.9, random.uniform(1.3, 3))
     if body.eaves < 4:
         return Block(*place, body.eaves - 0.7, (0.1 * (random.random() < 0.6), 0, 0, 0), 0.15)
     pitch = random.uniform(0.2, 0.45)
@@ -116,6 +116,6 @@ def _dormers(random: Generator, body: Block, side: int) -> list[Block]:
     if room < count * (width + 0.8) or eaves + pitch * width / 2 > body.top(body.centre) - 0.25:
         return []
     return [
-        Block(*_attached(body, side, along, width, depth / 2, -setback), eaves, (0, pitch, 0, pitch), 0)
+        Block(*attached(body, side, along, width, depth / 2, -setback), eaves, (0, pitch, 0, pitch), 0)
         for along in ((np.arange(count) + 0.5) / count - 0.5) * room
     ]

@@ -7,7 +7,7 @@ from sketchapp.roofs.facets import Facet, lifted, wireframe_of
 from sketchapp.roofs.metrics.hss import structure_score
 from sketchapp.roofs.predictors.run import predict
 from sketchapp.roofs.scene import Cloud, PointClass, Scene
-from sketchapp.roofs.simulator.airborne import scan_of
+from sketchapp.roofs.simulator.airborne import Building, Survey, scan_of
 from sketchapp.roofs.simulator.houses import random_house
 from sketchapp.roofs.study import open_study
 from tests.roofs.simulated import hss_of
@@ -50,6 +50,33 @@ def test_a_step_has_corners_on_both_levels_and_an_annex_is_not_ground(density, n
     assert found.edge_iou > 0.75
 
 
+def surveyed(building, **survey):
+    cloud = scan_of(np.random.default_rng(3), [building], Survey(density=20, stretch=1.2, **survey)).cloud
+    points = cloud.points[cloud.classes == PointClass.BUILDING]
+    return points - (0, 0, np.median(points[points[:, 2] > 8, 2]) - 8)
+
+
+def test_a_parapet_a_solar_panel_and_a_broad_chimney_are_no_faces():
+    parapet = Facet(HOUSE.plane * 8.25 / 8, HOUSE.region - HOUSE.region.buffer(-0.35))
+    clutter = [parapet, flat(8.2, shapely.box(-3, -2, 0, 1)), flat(9.2, shapely.box(2, 0, 3.4, 1.4))]
+    found = roof_in(surveyed(Building([HOUSE], fixtures=clutter)))
+    assert (len(found.vertices), score(found, HOUSE).corner_f1) == (4, 1)
+
+
+def test_a_step_is_at_the_top_of_its_wall_and_not_in_the_middle_of_its_shadow():
+    points = scanned(HOUSE, ANNEX)
+    shadow = shapely.contains_xy(flat(3, shapely.box(5, -5, 5.9, 2)).region, *points[:, :2].T) & (points[:, 2] < 5)
+    found = roof_in(points[~shadow])
+    assert score(found, HOUSE, ANNEX).corner_f1 == 1
+    assert shapely.distance(HOUSE.region, shapely.points(found.vertices[found.vertices[:, 2] > 5])).max() < 0.15
+
+
+def test_walls_that_are_seen_at_a_slant_mark_the_outline():
+    points = surveyed(Building([HOUSE, ANNEX]), slant=0.4, strips=2)
+    assert np.count_nonzero((points[:, 2] > 3.5) & (points[:, 2] < 7.5)) > 50
+    assert score(roof_in(points), HOUSE, ANNEX).score > 0.9
+
+
 def test_a_podium_is_not_ground():
     podium = flat(4, shapely.box(-9, -8, 9, 8) - shapely.box(-5, -4, 5, 4))
     assert score(roof_in(scanned(HOUSE, podium)), HOUSE, podium).score > 0.85
@@ -68,7 +95,7 @@ def test_ground_around_a_house_is_left_out():
 @pytest.mark.parametrize("classed", [False, True])
 def test_every_house_in_a_tile_is_found_and_no_tree(classed):
     random = np.random.default_rng(5)
-    cloud, roofs = scan_of(random, [random_house(random) for _ in range(4)])
+    cloud, roofs = scan_of(random, [Building(random_house(random).facets) for _ in range(4)], Survey())
     found = roof_in(cloud.points, cloud.classes if classed else None)
     plans = [shapely.MultiPoint(roof.vertices[:, :2]).convex_hull.buffer(1.5) for roof in roofs]
     within = [shapely.contains_xy(plan, *found.vertices[:, :2].T) for plan in plans]
@@ -86,7 +113,7 @@ def test_classes_settle_what_shape_cannot():
 
 
 def woodland():
-    cloud = scan_of(random := np.random.default_rng(1), [random_house(random)]).cloud
+    cloud = scan_of(random := np.random.default_rng(1), [Building(random_house(random).facets)], Survey()).cloud
     return cloud.points[cloud.classes != PointClass.BUILDING]
 
 
@@ -115,7 +142,7 @@ def test_an_array_in_any_unit_and_axes():
         sketchapp.predict_roofs(points[:, :2])
 
 
-@pytest.mark.parametrize(("folder", "least"), [("point2roof", 0.866), ("delft", 0.7), ("delft-with-ground", 0.65)])
+@pytest.mark.parametrize(("folder", "least"), [("point2roof", 0.885), ("delft", 0.7), ("delft-with-ground", 0.65)])
 def test_other_peoples_scans(shared, folder, least):
     scenes = [entry.load() for entry in open_study(None, shared / "s23dr" / folder).scenes.values()]
     assert np.mean([hss_of(predict(scene), scene) for scene in scenes]) > least

@@ -1,67 +1,79 @@
 """The straight lines in plan along which a roof may change plane or end: creases, steps and its outline."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import compress
 
 import numpy as np
-from scipy import ndimage
 
-from sketchapp.geometry.arrays import Floats, Ints, unit
-from sketchapp.kernels import kernel
+from sketchapp.geometry.arrays import Floats, Ints, norms, unit
 from sketchapp.roofs.facets import heights
 from sketchapp.roofs.predictors.scan.plan import PIXELS, PlanView
 from sketchapp.roofs.predictors.scan.planes import Patches
+from sketchapp.roofs.predictors.scan.sides import at_edge, outwards_of, sides_of
 
-# What one more side costs, and a direction of its own, as a side's squared error along its length, in cubic grains.
-_CORNER, _ASKEW = 5.0, 3.5
 _STEP_GRAIN = 1.4  # a step is less well marked than the outline, which walls and gutters show too
-_SHORTFALL = 0.15  # spacings, from the last points on a roof to its edge
-_TURN = 1.0  # log odds against turning a side of the outline
+_TURN, _STEP_TURN = 1.0, 2.0  # log odds against turning a side
+_BEAM = 0.04  # metres: a pulse that only grazes a step is returned from its top
 _LEAST_FOLD = 0.08  # the change of slope across a crease
 _SAME_WAY = np.radians(4)
 _MOST_BEARINGS = 6
-_LONGEST_SIDE = 400  # samples
 
 
-def borders_of(patches: Patches, plan: PlanView, regularise: bool) -> Floats:
-    """(m, 2, 2) segments. One that an earlier one already stands for only makes that one longer."""
-    labels = np.where(plan.covered, patches.owners[plan.nearest], -1)
-    rings = plan.outlines(plan.covered)
-    free = np.array([side for ring in rings for side in _sides(ring, np.empty(0), plan.grain)]).reshape(-1, 2, 2)
-    bearings = _bearings(patches, free, plan.spacing) if regularise else np.empty(0)
-    outline = []
-    for ring in rings:
-        outline += _closed([_at_edge(side, plan) for side in _sides(ring, bearings, plan.grain)], plan.spacing)
-    steps = []
-    for label, box in enumerate(ndimage.find_objects(labels + 1)):
-        for ring in plan.outlines(labels[box] == label, (box[0].start, box[1].start)) if box else ():
-            sides = _sides(ring, bearings, _STEP_GRAIN * plan.grain)
-            steps += _closed([side + _outwards(side) * plan.pixel / 2 for side in sides], plan.spacing)
+def borders_of(patches: Patches, plan: PlanView, bearings: Floats) -> Floats:
+    """Returns (m, 2, 2) segments. One that a better measured one already stands for only makes that one longer."""
+    labels, outline = np.where(plan.covered, patches.owners[plan.nearest], -1), []
+    for ring in plan.outlines(plan.covered):
+        sides = [at_edge(side, plan.rim, _TURN) for side in sides_of(ring, bearings, plan.grain)]
+        outline += [*sides, *_jogs(sides, [True] * len(sides), plan.spacing)]
+    creases, (tops, rest) = list(_creases(patches, plan, labels)), _sides_of_faces(patches, plan, labels, bearings)
     borders = np.empty((0, 2, 2))
-    for kind, slack in (outline, 0.25), (list(_creases(patches, plan, labels)), 0.1), (steps, 0.8):
+    for kind, slack in (outline, 0.25), (creases, 0.1), (tops, 0.8), (rest, 1.5):
         for side in sorted(kind, key=lambda side: -np.hypot(*(side[1] - side[0]))):
             borders = _with_border(borders, side, slack * plan.spacing)
     return borders
 
 
-def _outwards(side: Floats) -> Floats:
-    """To its right."""
-    return unit(side[1] - side[0])[::-1] * (1, -1)
+def _sides_of_faces(
+    patches: Patches, plan: PlanView, labels: Ints, bearings: Floats
+) -> tuple[list[Floats], list[Floats]]:
+    """Returns the sides that are the tops of steps, and the rest. A step's foot may lie in its shadow."""
+    tops, rest = [], []
+    for label in range(len(patches.planes)):
+        rim = plan.rim[plan.rim.hosts == label]
+        surface = rim[rim.on_planes]
+        for ring in plan.rings_around(rim.places, patches.owners == label):
+            sides = list(sides_of(ring, bearings, _STEP_GRAIN * plan.grain))
+            are_tops = [_looks_down(side, label, labels, patches.planes, plan) for side in sides]
+            for k in np.flatnonzero(are_tops):
+                sides[k] = at_edge(sides[k], surface, _STEP_TURN) - _BEAM * outwards_of(sides[k])
+            tops += [*compress(sides, are_tops), *_jogs(sides, are_tops, plan.spacing)]
+            rest += [side for side, is_top in zip(sides, are_tops, strict=True) if not is_top]
+    return tops, rest
 
 
-def _closed(sides: list[Floats], spacing: float) -> list[Floats]:
-    """With a short side across each jog, where two sides in a row would not meet nearby."""
-    jogs = []
-    for side, following in zip(sides, sides[1:] + sides[:1], strict=True):
-        outwards, middle = _outwards(side), (side[1] + following[0]) / 2
+def _looks_down(side: Floats, label: int, labels: Ints, planes: Floats, plan: PlanView) -> bool:
+    """Returns whether a lower plane lies beyond much of a side, by more than a misplaced crease would explain."""
+    along = np.linspace(side[0], side[1], 7)[1:-1]
+    beyond = along + outwards_of(side) * plan.spacing * np.array([1, 2, 4])[:, None, None]
+    pixels = np.clip(np.rint((beyond - plan.origin) / plan.pixel), 0, np.subtract(labels.shape, 1)).astype(int)
+    others = labels[pixels[..., 0], pixels[..., 1]]
+    folds = planes[label] - planes[others]
+    lower = np.vecdot(folds[..., :2], along) + folds[..., 2] > norms(folds[..., :2]) * plan.pixel
+    return bool((lower & (others >= 0)).any(axis=0).sum() >= 2)
+
+
+def _jogs(sides: list[Floats], wanted: list[bool], spacing: float) -> Iterator[Floats]:
+    """Yields a short side across each jog, where two wanted sides in a row would not meet nearby."""
+    for k, following in enumerate(sides):
+        side = sides[k - 1]
+        outwards, middle = outwards_of(side), (side[1] + following[0]) / 2
         sine = abs(outwards @ unit(following[1] - following[0]))
-        if abs(outwards @ (following[0] - side[1])) > 4 * spacing * sine:
-            jogs.append(middle + np.outer([-1, 1], outwards) * spacing)
-    return sides + jogs
+        if wanted[k - 1] and wanted[k] and abs(outwards @ (following[0] - side[1])) > 4 * spacing * sine:
+            yield middle + np.outer([-1, 1], outwards) * spacing
 
 
 def _with_border(borders: Floats, side: Floats, slack: float) -> Floats:
-    """With the side added, or with a border that passes within `slack` of its ends lengthened to cover it."""
+    """Returns the borders and the side, or them with one that passes within `slack` of its ends made to cover it."""
     starts, spans = borders[:, 0], borders[:, 1] - borders[:, 0]
     ways, offsets = unit(spans), side - starts[:, None]
     along = (offsets * ways[:, None]).sum(axis=2)
@@ -77,7 +89,7 @@ def _with_border(borders: Floats, side: Floats, slack: float) -> Floats:
 
 
 def _creases(patches: Patches, plan: PlanView, labels: Ints) -> Iterator[Floats]:
-    """Where two planes meet, if their points meet there too."""
+    """Yields the segments in which two planes meet, if their points meet there too."""
     found = []
     for here, there in (labels[:-1], labels[1:]), (labels[:, :-1], labels[:, 1:]):
         x, y = np.nonzero((here != there) & (here >= 0) & (there >= 0))
@@ -94,78 +106,23 @@ def _creases(patches: Patches, plan: PlanView, labels: Ints) -> Iterator[Floats]
                 yield np.outer([along.min(), along.max()], way) - line[2] * line[:2]
 
 
-def _bearings(patches: Patches, sides: Floats, spacing: float) -> Floats:
-    """The building's own directions, modulo a right angle: the modes of those of its outline and its slopes."""
+def bearings_of(patches: Patches, plan: PlanView) -> Floats:
+    """Returns the building's own directions, modulo a right angle: the modes of those of its outline and slopes."""
+    free = [side for ring in plan.outlines(plan.covered) for side in sides_of(ring, np.empty(0), plan.grain)]
+    sides, spacing = np.reshape([at_edge(side, plan.rim, 0) for side in free], (-1, 2, 2)), plan.spacing
     spans, slopes = sides[:, 1] - sides[:, 0], patches.planes[:, :2]
-    widths = spacing * np.sqrt(np.bincount(patches.owners + 1)[1:])
+    lengths, widths = norms(spans), spacing * np.sqrt(np.bincount(patches.owners + 1)[1:])
     ways = np.concatenate([spans, slopes])
-    lengths = np.concatenate([np.linalg.norm(spans, axis=1), widths * np.clip(4 * np.hypot(*slopes.T) - 0.4, 0, 1)])
-    angles, weights, bearings = np.arctan2(ways[:, 1], ways[:, 0]), lengths**2, list[float]()
+    angles, bearings = np.arctan2(ways[:, 1], ways[:, 0]), list[float]()
+    weights = np.concatenate([lengths, widths * np.clip(4 * norms(slopes) - 0.4, 0, 1)]) ** 2
+    # A side's direction errs by the gaps between its last points, and a slope's by its sag over its rise.
+    errors = np.append((2 * spacing**2 / lengths + 0.05) / lengths, 0.002 + 0.03 / (widths * norms(slopes) + 1e-9))
+    turns = (angles - angles[:, None] + np.pi / 4) % (np.pi / 2) - np.pi / 4
     while len(bearings) < _MOST_BEARINGS and weights.any():
-        turns = (angles - angles[:, None] + np.pi / 4) % (np.pi / 2) - np.pi / 4
         votes = weights * (np.abs(turns) < _SAME_WAY)
         best = votes.sum(axis=1).argmax()
         if bearings and votes[best].sum() < (20 * spacing) ** 2:
             break
-        bearings.append(angles[best] + np.average(turns[best], weights=votes[best]))
+        bearings.append(angles[best] + np.average(turns[best], weights=(votes[best] > 0) / errors**2))
         weights = weights * (np.abs(turns[best]) > 2 * _SAME_WAY)
     return np.array(bearings)
-
-
-def _sides(ring: Floats, bearings: Floats, grain: float) -> Iterator[Floats]:
-    """The (2, 2) sides that explain a ring at the least cost, in its order."""
-    ring = np.roll(ring, -np.linalg.norm(ring - ring.mean(axis=0), axis=1).argmax(), axis=0)  # to start at a corner
-    ring = np.concatenate([ring[::2], ring[:1]])
-    step = np.linalg.norm(np.diff(ring, axis=0), axis=1).mean()
-    price = grain**3 / step
-    breaks, angles = _segment(
-        ring - ring[0], np.append(bearings, bearings + np.pi / 2), _CORNER * price, _ASKEW * price
-    )
-    for (start, end), angle in zip(pairwise(breaks), angles, strict=True):
-        way, centre = np.array([np.cos(angle), np.sin(angle)]), ring[start : end + 1].mean(axis=0)
-        along = (ring[[start, end]] - centre) @ way
-        if abs(along[1] - along[0]) > 1.5 * grain:
-            yield centre + np.outer(along, way)
-
-
-@kernel
-def _segment(path: Floats, bearings: Floats, corner: float, askew: float) -> tuple[Ints, Floats]:
-    """Segmented least squares, by dynamic programming: where the sides break, and the angle of each."""
-    costs, starts, angles = np.full(len(path), np.inf), np.zeros(len(path), np.int64), np.zeros(len(path))
-    costs[0], sines, cosines = 0.0, np.sin(bearings), np.cos(bearings)
-    for end in range(1, len(path)):
-        x = y = xx = xy = yy = 0.0
-        for start in range(end, max(-1, end - _LONGEST_SIDE), -1):
-            u, v, count = path[start, 0], path[start, 1], end - start + 1
-            x, y, xx, xy, yy = x + u, y + v, xx + u * u, xy + u * v, yy + v * v
-            a, b, c = xx - x * x / count, xy - x * y / count, yy - y * y / count
-            least, chosen = (a + c) / 2 - np.sqrt((a - c) ** 2 / 4 + b * b) + askew, -1
-            for k in range(len(bearings)):
-                error = a * sines[k] ** 2 - 2 * b * sines[k] * cosines[k] + c * cosines[k] ** 2
-                if error < least:
-                    least, chosen = error, k
-            if start < end and costs[start] + least + corner < costs[end]:
-                costs[end], starts[end] = costs[start] + least + corner, start
-                angles[end] = bearings[chosen] if chosen >= 0 else np.arctan2(2 * b, a - c) / 2
-    breaks = [len(path) - 1]
-    while breaks[-1]:
-        breaks.append(starts[breaks[-1]])
-    ordered = np.array(breaks[::-1])
-    return ordered, angles[ordered[1:]]
-
-
-def _at_edge(side: Floats, plan: PlanView) -> Floats:
-    """A side of the outline, moved to where the points end, and turned if it then encloses much less bare ground."""
-    outwards, length = _outwards(side), np.hypot(*(side[1] - side[0]))
-    offsets = plan.points - side.mean(axis=0)
-    # The last points of a roof fall short of its edge, but those of a wall or a gutter lie on it.
-    across = offsets @ outwards + _SHORTFALL * plan.spacing * plan.on_planes
-    along = offsets @ unit(side[1] - side[0])
-    near = (np.abs(across) < 2 * plan.spacing) & (np.abs(along) < (length - plan.spacing) / 2)
-    count = int(np.ceil(0.3 * length / plan.spacing))  # of the outermost points
-    if near.sum() < count + 3:
-        return side
-    turns = np.linspace(-1, 1, 21) * min(1.5 * plan.spacing / length, 0.1)
-    edges = np.sort(across[near] - turns[:, None] * along[near], axis=1)[:, -count:].mean(axis=1)
-    best = (edges * length / plan.spacing**2 + _TURN * (turns != 0)).argmin()
-    return side + np.outer(edges[best] + turns[best] * length * np.array([-0.5, 0.5]), outwards)

@@ -12,18 +12,13 @@ from scipy.sparse import coo_array, csc_array, csr_array, hstack
 
 from sketchapp.geometry.arrays import Flags, Floats, Ints, unit
 from sketchapp.geometry.min_cut import min_cut
+from sketchapp.roofs.predictors.scan.evidence import OUTSIDE, Evidence, border_prices
 from sketchapp.roofs.predictors.scan.plan import PlanView
 from sketchapp.roofs.predictors.scan.planes import Patches, distances
 
 Price = Callable[[Ints, Ints, Ints], Floats]  # of some edges, given the label on each side
 
-OUTSIDE = -1
 _RUN_ON = 3.0  # metres that a border runs on past its points, to meet the next
-# A border's price is the width, in metres, of the strip along it that it must explain. So a chimney is no roof.
-_CREASE, _STEP = 0.02, 0.25  # the outline is a step too
-_FULL_STEP = 0.5  # metres; a lower one costs less
-_UNEXPLAINED = 3  # tolerances from a plane
-_BARE = 0.5  # of what a covered area proves; chance, shadows and dark roofing leave bare patches too
 _ROUNDS = 3
 
 
@@ -36,7 +31,7 @@ class Cells:
 
     @staticmethod
     def of(borders: Floats, plan: PlanView) -> Cells:
-        """The arrangement of (m, 2, 2) segments, within the plan's picture."""
+        """Returns the arrangement of (m, 2, 2) segments, within the plan's picture."""
         frame = shapely.box(*plan.origin, *plan.origin + plan.pixel * (np.array(plan.covered.shape) - 1))
         ways = unit(borders[:, 1] - borders[:, 0])
         lines = shapely.linestrings(borders + ways[:, None] * [[-1], [1]] * max(_RUN_ON, 8 * plan.spacing))
@@ -53,18 +48,13 @@ class Cells:
         return Cells(polygons, np.column_stack([nodes.real, nodes.imag]), sides[shared, :2], beside)
 
 
-def labels_of(cells: Cells, patches: Patches, plan: PlanView) -> Ints:
-    """Each cell's plane, or OUTSIDE: what the planes explain, less the price of the borders, by alpha-expansion."""
-    gains = _gains(cells, patches, plan)
+def labels_of(cells: Cells, patches: Patches, plan: PlanView, evidence: Evidence) -> Ints:
+    """Returns each cell's plane or OUTSIDE, by alpha-expansion on what they explain less their borders' price."""
+    gains = _gains(cells, patches, plan, evidence)
     ends = cells.nodes[cells.edges]
-    lengths = np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1)
-    planes = np.vstack([patches.planes, np.zeros(3)])
 
     def price(edges: Ints, a: Ints, b: Ints) -> Floats:
-        fold = planes[a] - planes[b]
-        step = np.abs((ends[edges] * fold[:, None, :2]).sum(axis=2) + fold[:, 2:]).mean(axis=1)
-        inner = _CREASE + (_STEP - _CREASE) * np.minimum(step / _FULL_STEP, 1)
-        return lengths[edges] * np.where((a == OUTSIDE) | (b == OUTSIDE), _STEP, inner) * (a != b)
+        return border_prices(ends[edges], np.ascontiguousarray(a), np.ascontiguousarray(b), evidence)
 
     outside = gains.shape[1] - 1
     labels, earned = gains.argmax(axis=1), gains.max(axis=1).toarray()
@@ -87,7 +77,7 @@ def labels_of(cells: Cells, patches: Patches, plan: PlanView) -> Ints:
 
 
 def _expansion(cells: Cells, labels: Ints, label: int, free: Flags, gains: Floats, price: Price) -> Ints:
-    """The `free` cells that do best to take the label: Boykov, Veksler and Zabih's move, by a minimum cut."""
+    """Returns the `free` cells that do best to take the label: Boykov, Veksler and Zabih's move, by a minimum cut."""
     edges = np.flatnonzero(free[cells.beside].any(axis=1))
     pairs, new = cells.beside[edges], np.full(len(edges), label)
     a, b = labels[pairs].T
@@ -97,11 +87,11 @@ def _expansion(cells: Cells, labels: Ints, label: int, free: Flags, gains: Float
     saved = np.column_stack([neither - first + parting, neither - second + parting])
     worth = gains + np.bincount(pairs.ravel(), saved.ravel(), len(labels))
     places = np.cumsum(free) - 1
-    return np.flatnonzero(free)[min_cut(worth[free] - 1e-9, places[pairs[both]], parting[both])]
+    return np.flatnonzero(free)[min_cut(worth[free] - 1e-9, places[pairs[both]], parting[both] + 1e-9)]
 
 
-def _areas_by_point(cells: Cells, plan: PlanView, points: int) -> tuple[csr_array, Floats]:
-    """(cells, points) the area of each cell that each point stands for, and (cells,) the area that is bare."""
+def _areas_by_point(cells: Cells, plan: PlanView, evidence: Evidence, points: int) -> tuple[csr_array, Floats]:
+    """Returns the (cells, points) area of each cell that each point stands for, and the area of each that is bare."""
     picture, areas = np.full(plan.covered.shape, -1, np.int32), shapely.area(cells.polygons)
     corners, owners = shapely.get_coordinates(shapely.get_exterior_ring(cells.polygons), return_index=True)
     sixteenths = np.rint(16 * (corners - plan.origin)[:, ::-1] / plan.pixel).astype(np.int32)
@@ -113,20 +103,20 @@ def _areas_by_point(cells: Cells, plan: PlanView, points: int) -> tuple[csr_arra
     sampled = 2 * np.argwhere(picture[::2, ::2] >= 0)
     x, y = np.vstack([sampled, np.clip(middles, 0, np.subtract(picture.shape, 1)).astype(int)]).T
     cell = np.append(picture[*sampled.T], np.arange(len(areas)))
-    shares, covered = (areas / np.bincount(cell))[cell], plan.covered[x, y]
-    by_point = coo_array((shares * covered, (cell, plan.nearest[x, y])), (len(areas), points)).tocsr()
+    shares, covered = (areas / np.bincount(cell))[cell], evidence.cover[x, y]
+    by_point = coo_array((shares * np.maximum(covered, 0), (cell, plan.nearest[x, y])), (len(areas), points)).tocsr()
     by_point.eliminate_zeros()
-    return by_point, np.bincount(cell, shares * ~covered).astype(float)
+    return by_point, np.bincount(cell, shares * np.maximum(-covered, 0)).astype(float)
 
 
-def _gains(cells: Cells, patches: Patches, plan: PlanView) -> csc_array:
-    """(cells, planes + 1) the area that each plane explains in each cell, and last the area that is bare."""
-    stands_for, bare = _areas_by_point(cells, plan, len(patches.points))
+def _gains(cells: Cells, patches: Patches, plan: PlanView, evidence: Evidence) -> csc_array:
+    """Returns the (cells, planes + 1) area that each plane explains in each cell, and last the area that is bare."""
+    stands_for, bare = _areas_by_point(cells, plan, evidence, len(patches.points))
     # A point may take its own plane, or any that has points in a cell with that one.
     planar, count = np.flatnonzero(patches.owners >= 0), len(patches.planes)
     owning = coo_array((np.ones(len(planar)), (planar, patches.owners[planar])), (len(patches.points), count)).tocsr()
     present = stands_for @ owning
     options = (owning @ (present.T @ present)).tocoo()
-    gaps = distances(patches.planes[options.col], patches.points[options.row]) / (_UNEXPLAINED * patches.tolerance)
+    gaps = distances(patches.planes[options.col], patches.points[options.row]) / evidence.reach
     options.data = np.maximum(1 - gaps**2, 0.02)
-    return hstack([stands_for @ options, coo_array(_BARE * bare[:, None])], format="csc")
+    return hstack([stands_for @ options, coo_array(bare[:, None])], format="csc")

@@ -20,7 +20,7 @@ _CHUNK = 4000
 
 
 def above_ground(surface: LocalSurface, has_ground: bool) -> Flags:
-    """The points that could be on a roof. Unless the cloud is known to have ground, it may be found to have none."""
+    """Returns the points that could be on a roof. Unless the cloud is known to have ground, it may have none."""
     points = surface.points
     smooth = surface.roughness < max(2 * surface.noise, 0.1)
     level = smooth & (surface.normals[:, 2] > _LEVEL)
@@ -44,7 +44,7 @@ def above_ground(surface: LocalSurface, has_ground: bool) -> Flags:
 
 
 def _lowest_surfaces(surface: LocalSurface, level: Ints) -> Ints:
-    """The lowest level point of each cell, less those of surfaces whose borders look down on others."""
+    """Returns the lowest level point of each cell, less those of surfaces whose borders look down on others."""
     level = level[np.argsort(surface.points[level, 2])]
     cells, first = np.unique(surface.points[level, :2] // _CELL @ (1, 1j), return_index=True)
     seeds, cells = level[first], np.column_stack([cells.real, cells.imag])
@@ -73,7 +73,7 @@ def _lowest_surfaces(surface: LocalSurface, level: Ints) -> Ints:
 
 
 def _is_ground(low: Floats, above: Floats, total: int) -> bool:
-    """Whether the lowest level points, in plan, are ground rather than a flat roof or an annex.
+    """Returns whether the lowest level points, in plan, are ground rather than a flat roof or an annex.
 
     Ground fills a tile cut along the map's axes. Or else it reaches past a building on all sides or round two
     corners, and its own corners are not square with that building's.

@@ -8,10 +8,12 @@ from scipy.spatial import KDTree
 from sketchapp.geometry.arrays import Flags, Floats
 from sketchapp.roofs.facets import heights
 from sketchapp.roofs.predictors.methods import Fused, Prediction, PredictorStage
-from sketchapp.roofs.predictors.scan.borders import borders_of
+from sketchapp.roofs.predictors.scan.borders import bearings_of, borders_of
 from sketchapp.roofs.predictors.scan.cells import Cells, labels_of
+from sketchapp.roofs.predictors.scan.evidence import Evidence
 from sketchapp.roofs.predictors.scan.ground import above_ground
 from sketchapp.roofs.predictors.scan.lifting import wireframe_of
+from sketchapp.roofs.predictors.scan.network import Network, simplify
 from sketchapp.roofs.predictors.scan.plan import PlanView
 from sketchapp.roofs.predictors.scan.planes import Patches, patches_in
 from sketchapp.roofs.predictors.scan.surface import LocalSurface, pieces_of, spacing_of, thinned
@@ -31,16 +33,19 @@ class NoBuilding(ValueError):
 
 
 def predict_scan(points: Floats, classes: np.ndarray | None, settings: Fused) -> Prediction:
-    """Raises NoBuilding, naming the cause. The points must be near the origin."""
+    """Returns every roof in a cloud near the origin. Raises NoBuilding, naming the cause."""
     surface = _off_the_ground(points, np.zeros(len(points), np.uint8) if classes is None else classes)
     patches = patches_in(surface)
     roofs, borders = [], []
     for building in _buildings(patches):
         plan = PlanView.of(building)
-        lines = borders_of(building, plan, settings.regularise)
+        bearings = bearings_of(building, plan) if settings.regularise else np.empty(0)
+        lines = borders_of(building, plan, bearings)
         if len(lines) >= 3:
-            cells = Cells.of(lines, plan)
-            roofs.append(wireframe_of(cells, labels_of(cells, building, plan), building.planes, plan.spacing))
+            cells, evidence = Cells.of(lines, plan), Evidence.of(building, plan)
+            network = Network.of(cells, labels_of(cells, building, plan, evidence))
+            simplify(network, evidence, bearings)
+            roofs.append(wireframe_of(network, building.planes, plan.spacing))
             borders.append(_raised(lines, building))
     if not len((roof := _joined(roofs)).edges):
         raise NoBuilding(
@@ -58,7 +63,7 @@ def predict_scan(points: Floats, classes: np.ndarray | None, settings: Fused) ->
 
 
 def _off_the_ground(points: Floats, classes: np.ndarray) -> LocalSurface:
-    """A survey's own classes are believed. Ground that it has marked still shows how high the rest is."""
+    """Returns what may be roofs. A survey's classes are believed, and its ground shows how high the rest is."""
     is_marked = bool((classes == PointClass.BUILDING).any())
     unknown = [PointClass.NEVER_CLASSIFIED, PointClass.UNCLASSIFIED, PointClass.OVERLAP]
     usable = np.isin(classes, [PointClass.BUILDING] if is_marked else unknown)
@@ -79,7 +84,7 @@ def _off_the_ground(points: Floats, classes: np.ndarray) -> LocalSurface:
 
 
 def _buildings(patches: Patches) -> Iterator[Patches]:
-    """Each group of planes that touch in plan, with the other points around it."""
+    """Yields each group of planes that touch in plan, with the other points around it."""
     planar = np.flatnonzero(patches.owners >= 0)
     if not len(planar):
         return
@@ -96,7 +101,7 @@ def _buildings(patches: Patches) -> Iterator[Patches]:
 
 
 def _raised(lines: Floats, building: Patches) -> Wireframe:
-    """Borders in plan, each on the plane of the point nearest its middle."""
+    """Returns the borders, each on the plane of the point nearest its middle."""
     planar = building[np.flatnonzero(building.owners >= 0)]
     planes = planar.planes[planar.owners[KDTree(planar.points[:, :2]).query(lines.mean(axis=1))[1]]]
     ends = [np.column_stack([line, heights(plane, line)]) for line, plane in zip(lines, planes, strict=True)]
@@ -115,7 +120,7 @@ def _without_doubtful(roof: Wireframe, sure: Flags) -> Wireframe:
 
 
 def _confidences(roof: Wireframe, planar: Floats) -> tuple[Floats, Floats]:
-    """An edge is as sure as the points beside it are many, and a corner as its edges are."""
+    """Returns the corners' confidences, which are their edges' mean, and the edges', by the points beside them."""
     samples = np.linspace(roof.segments[:, 0], roof.segments[:, 1], 7, axis=1)
     seen = KDTree(planar).query(samples)[0] < 2 * spacing_of(planar[:, :2])
     edges, ends = 0.5 + 0.45 * seen.mean(axis=1), roof.edges.ravel()

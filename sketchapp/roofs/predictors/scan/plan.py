@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from scipy import ndimage
+from scipy.spatial import KDTree
 
 from sketchapp.geometry.arrays import Flags, Floats, Ints
 from sketchapp.roofs.predictors.scan.planes import Patches
@@ -14,8 +15,42 @@ from sketchapp.roofs.predictors.scan.surface import spacing_of
 
 PIXELS = 3  # to a spacing
 _WIDEST_GAP = 2.5  # grains: the radius of the largest gap that chance leaves among points
+_PARAPET, _TREE = 0.5, 1.0  # metres above a plane; as far below it as a parapet is above, a point is on a wall
+_HOSTS = 8  # points tried for each loose one; a face has more
 _FRINGE = 5  # spacings
 _COURTYARD = 8.0  # square metres: a smaller hole is a skylight or a shadow
+
+
+@dataclass(frozen=True, eq=False)
+class Rim:
+    """Points that show how far planes reach: their own, and those of their gutters, parapets and walls."""
+
+    places: Floats  # (n, 2)
+    hosts: Ints  # (n,) the plane that each belongs to
+    on_planes: Flags
+    on_walls: Flags
+    spacing: float
+    noise: float
+
+    def __getitem__(self, which: Flags) -> Rim:
+        arrays = self.places[which], self.hosts[which], self.on_planes[which], self.on_walls[which]
+        return Rim(*arrays, self.spacing, self.noise)
+
+    @staticmethod
+    def of(patches: Patches, spacing: float) -> Rim:
+        """Gives each loose point to the nearest plane that is not much lower, and leaves out those of trees."""
+        points, hosts = patches.points, patches.owners.copy()
+        planar, loose = np.flatnonzero(hosts >= 0), np.flatnonzero(hosts < 0)
+        gaps, near = KDTree(points[planar, :2]).query(points[loose, :2], _HOSTS)
+        options = hosts[planar[near]]
+        planes = patches.planes[options]
+        rises = points[loose, 2:] - np.vecdot(planes[..., :2], points[loose, None, :2]) - planes[..., 2]
+        fits = (rises < _PARAPET) & (gaps < 2 * spacing)
+        best = np.arange(len(loose)), fits.argmax(axis=1)
+        kept, on_walls = np.ones(len(points), bool), np.zeros(len(points), bool)
+        hosts[loose], on_walls[loose] = options[best], rises[best] < -_PARAPET
+        kept[loose] = (rises[best] < _TREE) & (gaps[:, 0] < _FRINGE * spacing)
+        return Rim(points[:, :2], hosts, patches.owners >= 0, on_walls, spacing, patches.noise)[kept]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +62,8 @@ class PlanView:
     origin: Floats  # (2,) the centre of the first pixel
     covered: Flags
     nearest: Ints  # the nearest point that lies on a plane
-    points: Floats  # (n, 2) those that cover it
-    on_planes: Flags  # (n,)
+    away: np.ndarray  # metres to the nearest point
+    rim: Rim  # the points that cover it
 
     @property
     def pixel(self) -> float:
@@ -43,15 +78,9 @@ class PlanView:
         pixels = np.rint((plan - origin) * PIXELS / spacing).astype(np.int64)
         marks = np.full(pixels.max(axis=0) + int(margin * PIXELS / spacing) + 1, -1, np.int32)
         marks[*pixels[planar].T] = planar
-        gaps, sources = ndimage.distance_transform_edt(marks < 0, return_indices=True)
-        nearest, gaps = marks[*sources], gaps / PIXELS
-
-        # Walls, gutters and parapets lie on no plane of the roof, but they show where it ends. A tree does not.
-        rises = patches.points[:, 2] - patches.points[nearest[*pixels.T], 2]
-        own = (gaps[*pixels.T] < _FRINGE) & (rises < 1)
-        bare = np.ones(marks.shape, np.uint8)
-        bare[*pixels[own].T] = 0
-        away = _distances(bare)
+        sources = ndimage.distance_transform_edt(marks < 0, return_distances=False, return_indices=True)
+        nearest, rim = marks[*sources], Rim.of(patches, spacing)
+        away = _away_from((rim.places - origin) * PIXELS / spacing, marks.shape)
         grain = float(np.quantile(away[_closing(away, 2 * PIXELS)], 0.9))
         covered = _closing(away, _WIDEST_GAP * grain)
         holes = ndimage.label(~covered)[0]
@@ -65,21 +94,42 @@ class PlanView:
             origin,
             covered | filled[holes],
             nearest,
-            plan[own],
-            patches.owners[own] >= 0,
+            away * spacing / PIXELS,
+            rim,
         )
 
+    def near_walls(self) -> np.ndarray:
+        """Returns how near each pixel is to a point on a wall: 1 within a pixel, and 0 from a spacing on."""
+        away = _away_from((self.rim.places[self.rim.on_walls] - self.origin) / self.pixel, self.covered.shape)
+        return np.clip(1.5 - away / 2, 0, 1)
+
+    def rings_around(self, places: Floats, own: Flags) -> list[Floats]:
+        """Returns the rings around what some (n, 2) places cover, where the nearest point is one of their `own`."""
+        radius = _WIDEST_GAP * self.grain / self.pixel
+        pixels = (places - self.origin) / self.pixel
+        corner = np.maximum(pixels.min(axis=0) - radius - 2, 0).astype(int)
+        nearest = self.nearest[tuple(map(slice, corner, (pixels.max(axis=0) + radius + 3).astype(int)))]
+        covered = _closing(_away_from(pixels - corner, nearest.shape), radius)
+        return self.outlines(ndimage.binary_fill_holes(covered & own[nearest]), tuple(corner))
+
     def outlines(self, region: Flags, corner: tuple[int, int] = (0, 0)) -> list[Floats]:
-        """The (k, 2) rings around a part of the picture that starts at `corner`, with the region on their left."""
+        """Returns the (k, 2) rings around a part of the picture that starts at `corner`, with it on their left."""
         rings = cv2.findContours(region.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
         return [(ring[:, 0, ::-1] + corner) * self.pixel + self.origin for ring in rings if len(ring) > 8 * PIXELS]
 
 
+def _away_from(pixels: Floats, shape: tuple[int, ...]) -> np.ndarray:
+    """Returns each pixel's distance from the nearest of some (n, 2) places."""
+    bare = np.ones(shape, np.uint8)
+    bare[*np.rint(pixels).astype(np.int64).T] = 0
+    return _distances(bare)
+
+
 def _closing(away: np.ndarray, radius: float) -> Flags:
-    """What a disc cannot reach, given each pixel's distance from the nearest point."""
+    """Returns the morphological closing by a disc, given each pixel's distance from the nearest point."""
     return _distances(away <= radius) > radius - 1
 
 
 def _distances(region: np.ndarray) -> np.ndarray:
-    """From each pixel to the nearest outside the region."""
+    """Returns the distance from each pixel to the nearest outside the region."""
     return cv2.distanceTransform(region.astype(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)

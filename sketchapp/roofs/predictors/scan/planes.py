@@ -6,13 +6,16 @@ import heapq
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial import KDTree
 
-from sketchapp.geometry.arrays import Flags, Floats, Ints
+from sketchapp.geometry.arrays import Flags, Floats, Ints, norms
 from sketchapp.kernels import kernel
 from sketchapp.roofs.predictors.scan.surface import LocalSurface, spacing_of
 
 _STEEPEST = np.cos(np.radians(75))  # anything steeper is a wall
 _SAG = 0.08  # metres: how far one face of a real roof may lie from its plane, on average
+_CHIMNEY = 3.0  # square metres: the largest top that is no roof
+_PANEL, _PARALLEL = 0.3, 0.15  # how far a solar panel or a parapet stands off a roof, and how its slope may differ
 _LEAFY = 0.18  # roughness, as a share of a neighbourhood's reach
 _RELIEF = 0.1  # metres: tiles, seams and gravel, which even a perfect scan would show
 _ALIGNED, _SAME_PITCH = np.cos(np.radians(20)), np.cos(np.radians(6))
@@ -25,15 +28,16 @@ class Patches:
     owners: Ints  # (n,) the plane of each, or -1
     planes: Floats  # (p, 3)
     tolerance: float  # how far a point may lie from its plane
+    noise: float  # the standard deviation of that
 
     def __getitem__(self, which: Ints) -> Patches:
-        """Only these points, and their planes."""
+        """Returns only these points, and their planes."""
         used, owners = np.unique(np.append(self.owners[which], -1), return_inverse=True)
-        return Patches(self.points[which], owners[:-1] - 1, self.planes[used[1:]], self.tolerance)
+        return Patches(self.points[which], owners[:-1] - 1, self.planes[used[1:]], self.tolerance, self.noise)
 
 
 def fit_plane(points: Floats) -> Floats:
-    """By vertical least squares, which suits anything less steep than a wall."""
+    """Returns the plane of vertical least squares, which suits anything less steep than a wall."""
     centre = points.mean(axis=0)
     moments = (points - centre).T @ (points - centre)
     slopes = np.linalg.solve(moments[:2, :2] + 1e-9 * np.eye(2), moments[:2, 2])
@@ -41,18 +45,17 @@ def fit_plane(points: Floats) -> Floats:
 
 
 def distances(planes: Floats, points: Floats) -> Floats:
-    """Of (..., 3) points from their (..., 3) planes."""
+    """Returns the distances of (..., 3) points from their (..., 3) planes."""
     rise = planes[..., 0] * points[..., 0] + planes[..., 1] * points[..., 1] + planes[..., 2] - points[..., 2]
     return np.abs(rise) / np.sqrt(1 + planes[..., 0] ** 2 + planes[..., 1] ** 2)
 
 
 def patches_in(surface: LocalSurface) -> Patches:
-    """Patches grow from the flattest points. Those that explain too little are then merged or dropped."""
+    """Returns patches grown from the flattest points, after those that explain too little are merged or dropped."""
     points, near = surface.points, surface.near
     facing_up = surface.normals[:, 2] > _STEEPEST
-    spacing = spacing_of(
-        (points[facing_up] if facing_up.sum() > _FEWEST_POINTS else points)[:, :2]
-    )  # walls are dense in plan
+    # Walls are dense in plan.
+    spacing = spacing_of((points[facing_up] if facing_up.sum() > _FEWEST_POINTS else points)[:, :2])
     tolerance = max(3 * surface.noise, _RELIEF)
     fewest = max(_FEWEST_POINTS, int(_LEAST_AREA / spacing**2))
     flat = surface.roughness < tolerance / 2
@@ -63,12 +66,13 @@ def patches_in(surface: LocalSurface) -> Patches:
         owners = _renumbered(points, _without_needless(points, near, owners, tolerance, fewest), fewest)
         owners = _reassigned(points, near, owners, 1.5 * tolerance)
     owners = _renumbered(points, _without_foliage(owners, surface), fewest)
-    return Patches(points, owners, _planes_of(points, owners), tolerance)
+    owners = _renumbered(points, _without_chimneys(points, owners, spacing), fewest)
+    return Patches(points, owners, _planes_of(points, owners), tolerance, surface.noise)
 
 
 @kernel
 def _grow(points: Floats, near: Ints, normals: Floats, flat: Flags, seeds: Ints, tolerance: float, fewest: int) -> Ints:
-    """Each seed takes the free points that it can reach within its plane, which is fitted again as it grows."""
+    """Returns each point's patch. A seed takes the free points that it can reach in its plane, refitted as it grows."""
     owners, tried, members = np.full(len(points), -1), np.zeros(len(points), np.bool_), np.empty(len(points), np.int64)
     count = 0
     for seed in seeds:
@@ -98,8 +102,21 @@ def _grow(points: Floats, near: Ints, normals: Floats, flat: Flags, seeds: Ints,
     return owners
 
 
+def _without_chimneys(points: Floats, owners: Ints, spacing: float) -> Ints:
+    """Drops small faces that nowhere come down to the roof beside them: the tops of chimneys, tanks and vents."""
+    sizes, planes = np.bincount(owners + 1), _planes_of(points, owners)
+    is_small = (sizes * spacing**2 < _CHIMNEY)[owners + 1]
+    small, large = np.flatnonzero(is_small & (owners >= 0)), np.flatnonzero(~is_small & (owners >= 0))
+    if not len(large):
+        return owners
+    hosts = planes[owners[large[KDTree(points[large, :2]).query(points[small, :2])[1]]]]
+    rises = points[small, 2] - np.vecdot(hosts[:, :2], points[small, :2]) - hosts[:, 2]
+    meets = np.bincount(owners[small] + 1, rises < _PANEL, len(sizes)) > 0
+    return np.where(is_small & ~meets[owners + 1], -1, owners)
+
+
 def _without_foliage(owners: Ints, surface: LocalSurface) -> Ints:
-    """A slice through a tree's crown fits a plane too, but it is rough in most places.
+    """Drops slices through trees' crowns, which fit planes too but are rough in most places.
 
     In a sparse cloud so is a small face, whose neighbourhoods take in other faces. A slice's take in loose points.
     """
@@ -110,13 +127,13 @@ def _without_foliage(owners: Ints, surface: LocalSurface) -> Ints:
 
 
 def _moments(points: Floats, owners: Ints) -> Floats:
-    """(p, 4, 4) sums of the products of x, y, z and 1."""
+    """Returns each patch's (4, 4) sums of the products of x, y, z and 1."""
     rows, own = np.column_stack([points, np.ones(len(points))])[owners >= 0], owners[owners >= 0]
     return np.stack([np.bincount(own, a * b) for a in rows.T for b in rows.T], axis=1).reshape(-1, 4, 4).astype(float)
 
 
 def _fitted(moments: Floats) -> tuple[Floats, Floats]:
-    """The (..., 4) planes of least squares, with upward unit normals, and the (..., 3) variances along their axes."""
+    """Returns (..., 4) planes with upward unit normals, by principal components, and their (..., 3) variances."""
     centres = moments[..., 3, :3] / moments[..., 3, 3:]
     variances, axes = np.linalg.eigh(
         moments[..., :3, :3] / moments[..., 3:, 3:] - centres[..., None] * centres[..., None, :]
@@ -131,7 +148,7 @@ def _planes_of(points: Floats, owners: Ints) -> Floats:
 
 
 def _renumbered(points: Floats, owners: Ints, fewest: int) -> Ints:
-    """Without patches that are too small or too narrow to fix a plane, or that are walls."""
+    """Renumbers the patches, without those that are too small or too narrow to fix a plane, or are walls."""
     owners = np.unique(np.append(owners, -1), return_inverse=True)[1][:-1] - 1
     planes, variances = _fitted(moments := _moments(points, owners))
     kept = (
@@ -143,14 +160,14 @@ def _renumbered(points: Floats, owners: Ints, fewest: int) -> Ints:
 
 
 def _touching(near: Ints, owners: Ints) -> Ints:
-    """(k, 2) the pairs of patches with points that are neighbours, lower first."""
+    """Returns the (k, 2) pairs of patches with points that are neighbours, lower first."""
     rows, columns = np.nonzero((owners[near] != owners[:, None]) & (owners[near] >= 0) & (owners[:, None] >= 0))
     a, b = owners[rows], owners[near[rows, columns]]
     return np.column_stack(np.divmod(np.unique(np.minimum(a, b) * len(owners) + np.maximum(a, b)), len(owners)))
 
 
 def _merged(points: Floats, near: Ints, owners: Ints) -> Ints:
-    """Neighbours become one face, the most alike first, if they differ by no more than a sag or a fall to a drain."""
+    """Merges neighbours, the most alike first, if they differ by no more than a sag or a fall to a drain."""
     moments = _moments(points, owners)
     roots = np.arange(len(moments))
 
@@ -173,18 +190,21 @@ def _merged(points: Floats, near: Ints, owners: Ints) -> Ints:
 
 
 def _without_needless(points: Floats, near: Ints, owners: Ints, tolerance: float, fewest: int) -> Ints:
-    """A patch must explain points that its neighbours do not. A strip along a rounded ridge explains none."""
+    """Drops patches that larger neighbours explain, such as a strip along a rounded ridge or a solar panel."""
     planes, pairs, sizes = _planes_of(points, owners), _touching(near, owners), np.bincount(owners + 1)
     members, kept = np.split(np.argsort(owners), np.cumsum(sizes))[1:], np.ones(len(planes), bool)
     for patch in np.argsort(sizes[1:]).tolist():
         others = pairs[:, ::-1][pairs == patch]
-        gaps = distances(planes[others[kept[others]]], points[members[patch], None]).min(axis=1, initial=np.inf)
-        kept[patch] = np.count_nonzero(gaps > 1.5 * tolerance) >= max(0.6 * fewest, 0.2 * len(gaps))
+        others = others[kept[others] & (sizes[1 + others] >= sizes[1 + patch])]
+        is_parallel = norms(planes[others, :2] - planes[patch, :2]) < _PARALLEL
+        slack = np.maximum(1.5 * tolerance, _PANEL * is_parallel)
+        own = (distances(planes[others], points[members[patch], None]) > slack).all(axis=1)
+        kept[patch] = own.sum() >= max(0.6 * fewest, 0.2 * len(own))
     return np.where(np.append(kept, False)[owners], owners, -1)
 
 
 def _reassigned(points: Floats, near: Ints, owners: Ints, tolerance: float) -> Ints:
-    """Each point on a border joins the best fitting of its neighbours' planes."""
+    """Gives each point on a border to the best fitting of its neighbours' planes."""
     planes, owners = np.vstack([_planes_of(points, owners), (0, 0, np.inf)]), owners.copy()
     for _ in range(2):
         border = np.flatnonzero((owners[near] != owners[:, None]).any(axis=1))

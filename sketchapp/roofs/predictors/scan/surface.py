@@ -27,7 +27,7 @@ class LocalSurface:
 
     @staticmethod
     def of(points: Floats) -> LocalSurface:
-        """Principal components of each neighbourhood. There must be more points than NEIGHBOURS."""
+        """Fits each neighbourhood by principal components. There must be more points than NEIGHBOURS."""
         tree, parts = KDTree(points), []
         for start in range(0, len(points), _CHUNK):
             distances, near = tree.query(points[start : start + _CHUNK], NEIGHBOURS)
@@ -40,30 +40,30 @@ class LocalSurface:
 
     @property
     def noise(self) -> float:
-        """The standard deviation of a point from a flat surface, judged by the flatter neighbourhoods."""
+        """Returns the standard deviation of a point from a flat surface, judged by the flatter neighbourhoods."""
         return min(float(np.quantile(self.roughness, 0.25)) / 0.78, _NOISIEST)  # 0.78 is that quantile of chi
 
     @property
     def has_normal(self) -> Flags:
-        """(n,) whether each neighbourhood is enough wider than the noise for its normal to mean something."""
+        """Returns whether each neighbourhood is enough wider than the noise for its normal to mean something."""
         return self.reach > 8 * self.noise
 
 
 def thinned(points: Floats) -> Ints:
-    """One point from each cell of a grid."""
+    """Returns one point from each cell of a grid."""
     cells = ((points - points.min(axis=0)) // _FINEST).astype(np.int64)
     return np.unique(np.ravel_multi_index(cells.T, cells.max(axis=0) + 1), return_index=True)[1]
 
 
 def spacing_of(plan: Floats) -> float:
-    """The side of the square that each of some (n, 2) points has to itself."""
+    """Returns the side of the square that each of some (n, 2) points has to itself."""
     count = min(16, len(plan) - 1)
     reach = KDTree(plan).query(plan[:: 1 + len(plan) // 500], count + 1)[0][:, -1]
     return max(float(np.median(reach)) * np.sqrt(np.pi / count), _FINEST / 2)
 
 
 def pieces_of(plan: Floats, gap: float) -> list[Ints]:
-    """The groups of (n, 2) points that gaps of about this width, or more, keep apart."""
+    """Returns the groups of (n, 2) points that gaps of about this width, or more, keep apart."""
     cells, cell = np.unique(plan // (gap / 2) @ (1, 1j), return_inverse=True)
     a, b = KDTree(np.column_stack([cells.real, cells.imag])).query_pairs(2.1, output_type="ndarray").T
     pieces = connected_components(coo_array((np.ones(len(a)), (a, b)), (len(cells),) * 2), directed=False)[1][cell]
