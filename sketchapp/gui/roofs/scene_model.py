@@ -105,13 +105,13 @@ class SceneModel(QAbstractTableModel):
             return _alignment(is_number)
         arrow = "▴▾"[self._sorted_by[1]] if section == self._sorted_by[0] else ""
         if not is_number:
-            return ("  Notes" if section else "Scene") + arrow if role == Role.DisplayRole else None
+            return ("  Notes" if section else "Scene") + f" {arrow}".rstrip() if role == Role.DisplayRole else None
         column, names = self.columns[section - 1], self._state.contents.submissions
         measure, owner = _MEASURES[column.measure], "change" if column.less is not None else names[column.submission]
         if role == Role.DisplayRole:
             short = owner if len(owner) <= 11 else f"{owner[:5]}…{owner[-5:]}"
             *above, below = [short, measure.title] if len(names) > 1 else measure.title.rsplit(" ", 1)
-            return "\n".join([*above, arrow + below])
+            return "\n".join([*above, f"{arrow} {below}".lstrip()])
         return plain_tip(f"{owner}: {measure.meaning}") if role == Role.ToolTipRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:

@@ -154,7 +154,8 @@ class SceneTable(QTableView):
         for section in range(1, len(self.scenes.columns) + 1):
             column = self.scenes.columns[section - 1]
             widest_value = "0.000" if column.less is None and column.measure != GAIN else "+0.000"
-            lines = [f"{widest_value}  ", *self.scenes.headerData(section, Qt.Orientation.Horizontal).split("\n")]
+            *above, below = self.scenes.headerData(section, Qt.Orientation.Horizontal).split("\n")
+            lines = [f"{widest_value}  ", *above, f"▾ {below.lstrip('▴▾ ')}"]  # Any column may come to be sorted.
             header.resizeSection(section, max(map(metrics.horizontalAdvance, lines)) + 10)
         header.resizeSection(len(self.scenes.columns) + 1, 60)
         worst_is_highest = self._state.loss or (measures and MEASURES[measures[0]].higher_is_better is False)

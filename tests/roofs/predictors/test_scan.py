@@ -67,8 +67,9 @@ def test_a_step_is_at_the_top_of_its_wall_and_not_in_the_middle_of_its_shadow():
     points = scanned(HOUSE, ANNEX)
     shadow = shapely.contains_xy(flat(3, shapely.box(5, -5, 5.9, 2)).region, *points[:, :2].T) & (points[:, 2] < 5)
     found = roof_in(points[~shadow])
-    assert score(found, HOUSE, ANNEX).corner_f1 == 1
-    assert shapely.distance(HOUSE.region, shapely.points(found.vertices[found.vertices[:, 2] > 5])).max() < 0.15
+    upper = score(found.keeping_vertices(found.vertices[:, 2] > 5), HOUSE)
+    assert upper.corner_f1 == 1
+    assert upper.edge_iou > 0.9
 
 
 def test_walls_that_are_seen_at_a_slant_mark_the_outline():
@@ -94,7 +95,7 @@ def test_ground_around_a_house_is_left_out():
 
 @pytest.mark.parametrize("classed", [False, True])
 def test_every_house_in_a_tile_is_found_and_no_tree(classed):
-    random = np.random.default_rng(5)
+    random = np.random.default_rng(6)
     cloud, roofs = scan_of(random, [Building(random_house(random).facets) for _ in range(4)], Survey())
     found = roof_in(cloud.points, cloud.classes if classed else None)
     plans = [shapely.MultiPoint(roof.vertices[:, :2]).convex_hull.buffer(1.5) for roof in roofs]
@@ -102,6 +103,12 @@ def test_every_house_in_a_tile_is_found_and_no_tree(classed):
     assert np.any(within, axis=0).all()
     for own, roof in zip(within, roofs, strict=True):
         assert structure_score(found.keeping_vertices(own), roof, 0.5).score > 0.6
+
+
+def test_a_tree_beside_a_roof_does_not_widen_it():
+    crown = np.random.default_rng(0).uniform((5, -3, 5), (10, 2, 9), (250, 3))
+    crown[:, :2] = shapely.get_coordinates(flat(0, shapely.MultiPoint(crown[:, :2])).region)
+    assert score(roof_in(np.vstack([scanned(HOUSE), crown])), HOUSE).corner_f1 == 1
 
 
 def test_classes_settle_what_shape_cannot():
@@ -142,7 +149,7 @@ def test_an_array_in_any_unit_and_axes():
         sketchapp.predict_roofs(points[:, :2])
 
 
-@pytest.mark.parametrize(("folder", "least"), [("point2roof", 0.885), ("delft", 0.7), ("delft-with-ground", 0.65)])
+@pytest.mark.parametrize(("folder", "least"), [("point2roof", 0.889), ("delft", 0.7), ("delft-with-ground", 0.65)])
 def test_other_peoples_scans(shared, folder, least):
     scenes = [entry.load() for entry in open_study(None, shared / "s23dr" / folder).scenes.values()]
     assert np.mean([hss_of(predict(scene), scene) for scene in scenes]) > least

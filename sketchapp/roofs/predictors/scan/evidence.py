@@ -14,6 +14,7 @@ from sketchapp.roofs.predictors.scan.planes import Patches
 OUTSIDE = -1
 # A border's price is the width, in metres, of the strip along it that it must explain.
 _CREASE, _STEP, _OUTLINE = 0.06, 0.2, 0.15
+_CORNER_AREA, _CORNER_POINTS = 0.12, 1.0  # a corner must explain so many square metres, and so many points more
 _FULL_STEP = 0.5  # metres; a lower one costs less
 _UNEXPLAINED = 3  # tolerances from a plane
 _BARE = 0.5  # of what a covered area proves; chance, shadows and dark roofing leave bare patches too
@@ -32,6 +33,7 @@ class Evidence(NamedTuple):
     pixel: float
     spacing: float
     reach: float  # the distance from a plane at which a point is no longer explained
+    corner: float  # the price of one
 
     @staticmethod
     def of(patches: Patches, plan: PlanView) -> Evidence:
@@ -39,7 +41,8 @@ class Evidence(NamedTuple):
         arrays = patches.points, patches.planes, cover, plan.near_walls()
         points, planes, cover, walls = (np.ascontiguousarray(array, np.float64) for array in arrays)
         nearest, reach = np.ascontiguousarray(plan.nearest, np.int64), float(_UNEXPLAINED * patches.tolerance)
-        return Evidence(points, planes, cover, walls, nearest, plan.origin, plan.pixel, plan.spacing, reach)
+        corner = _CORNER_AREA + _CORNER_POINTS * plan.spacing**2
+        return Evidence(points, planes, cover, walls, nearest, plan.origin, plan.pixel, plan.spacing, reach, corner)
 
 
 @kernel_part

@@ -16,10 +16,9 @@ from sketchapp.roofs.predictors.scan.evidence import Evidence, border_price, exp
 
 Sides = tuple[int, int]  # the labels to the left and right of an edge
 
-_CORNER_AREA, _CORNER_POINTS = 0.12, 1.0  # a corner must explain so many square metres, and so many points more
-_ASKEW, _SQUARED = 1.5, 0.3  # corners: the price of turning a step off the building's directions, and gain if onto
-_MOVED = 0.3  # the price of an area that changes sides, since borders were placed more finely than pixels show
-_MOST_SWEPT = 10  # corners' worth of such area; a collapse that sweeps more is not tried
+_ASKEW, _SQUARED = 0.8, 0.2  # corners: the price of turning a step off the building's directions, and gain if onto
+_MOVED = 0.3  # the price of the area that a step sweeps, since it was placed more finely than pixels show
+_MOST_SWEPT = 10  # corners' worth of area; a collapse that sweeps more is not tried
 
 
 @dataclass(eq=False)
@@ -123,31 +122,33 @@ def _cheapest(
 
     By Green's theorem, only the triangles between that place and the old edges change their labels.
     """
-    corner = _CORNER_AREA + _CORNER_POINTS * evidence.spacing**2
+    corner, steps = evidence.corner, np.empty(len(old))
     before, skew = 2 * corner, 0.0
     for k in range(len(old)):
-        price, off = _edge_price(old[k, 0], old[k, 1], old_labels[k], evidence, bearings)
-        before, skew = before + price, skew + off
+        price, steps[k] = border_price(old[k, 0], old[k, 1], old_labels[k, 0], old_labels[k, 1], evidence)
+        before, skew = before + price, skew + steps[k] * _skew(old[k, 0], old[k, 1], bearings, evidence.spacing)
     places = _places_for(old)
     least, best = np.inf, 0
     for option in range(len(places)):
-        place, swept = places[option], 0.0
+        place, swept, moved = places[option], 0.0, 0.0
         for k in range(len(old)):
-            swept += abs(_area(place, old[k, 0], old[k, 1]))
+            area = abs(_area(place, old[k, 0], old[k, 1]))
+            swept, moved = swept + area, moved + area * steps[k]
         if swept > _MOST_SWEPT * corner:
             continue
         after, turned = corner * (len(ends) > 0), -skew
         for k in range(len(ends)):
-            price, off = _edge_price(place, ends[k], labels[k], evidence, bearings)
-            after, turned = after + price, turned + off
+            price, step = border_price(place, ends[k], labels[k, 0], labels[k, 1], evidence)
+            after, turned = after + price, turned + step * _skew(place, ends[k], bearings, evidence.spacing)
         after += corner * max(_ASKEW * turned, _SQUARED * turned)
         # If only two edges are left, the corner between them may go too.
         cut = abs(_area(place, ends[0], ends[1])) if len(ends) == 2 else np.inf
         if cut < _MOST_SWEPT * corner:
-            price, off = _edge_price(ends[0], ends[1], labels[1], evidence, bearings)
-            price += explained_in(ends[0], place, ends[1], labels[1, 0], labels[1, 1], evidence) + _MOVED * cut
-            after = min(after, price + corner * max(_ASKEW * (off - skew), _SQUARED * (off - skew)))
-        cost = after - before + _MOVED * swept
+            price, step = border_price(ends[0], ends[1], labels[1, 0], labels[1, 1], evidence)
+            turned = step * _skew(ends[0], ends[1], bearings, evidence.spacing) - skew
+            price += explained_in(ends[0], place, ends[1], labels[1, 0], labels[1, 1], evidence) + _MOVED * cut * step
+            after = min(after, price + corner * max(_ASKEW * turned, _SQUARED * turned))
+        cost = after - before + _MOVED * moved
         for k in range(len(old)):
             cost += explained_in(place, old[k, 0], old[k, 1], old_labels[k, 0], old_labels[k, 1], evidence)
         if cost < least:
@@ -178,12 +179,11 @@ def _area(a: Floats, b: Floats, c: Floats) -> float:
 
 
 @kernel_part
-def _edge_price(start: Floats, end: Floats, labels: Ints, evidence: Evidence, bearings: Floats) -> tuple[float, float]:
-    """Returns a border's price, and how far it is a step that runs off the building's directions, from 0 to 1."""
+def _skew(start: Floats, end: Floats, bearings: Floats, spacing: float) -> float:
+    """Returns how far an edge runs off the nearest of the building's directions, in spacings and at most 1."""
     x, y = end[0] - start[0], end[1] - start[1]
-    price, step = border_price(start, end, labels[0], labels[1], evidence)
-    off = evidence.spacing if len(bearings) else 0.0
+    off = spacing if len(bearings) else 0.0
     for bearing in bearings:
         cosine, sine = np.cos(bearing), np.sin(bearing)
         off = min(off, abs(x * cosine + y * sine), abs(y * cosine - x * sine))
-    return price, step * off / evidence.spacing
+    return off / spacing
