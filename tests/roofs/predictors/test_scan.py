@@ -105,8 +105,8 @@ def test_every_house_in_a_tile_is_found_and_no_tree(classed):
         assert structure_score(found.keeping_vertices(own), roof, 0.5).score > 0.6
 
 
-def test_a_tree_beside_a_roof_does_not_widen_it():
-    crown = np.random.default_rng(0).uniform((5, -3, 5), (10, 2, 9), (250, 3))
+def test_a_lower_tree_beside_a_roof_does_not_widen_it():
+    crown = np.random.default_rng(0).uniform((5, -3, 4), (10, 2, 7.5), (250, 3))
     crown[:, :2] = shapely.get_coordinates(flat(0, shapely.MultiPoint(crown[:, :2])).region)
     assert score(roof_in(np.vstack([scanned(HOUSE), crown])), HOUSE).corner_f1 == 1
 

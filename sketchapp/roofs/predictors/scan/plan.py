@@ -51,7 +51,7 @@ class Rim:
         hosts[loose], on_walls[loose] = options[best], rises[best] < -_PARAPET
         # A crown beside the roof reaches past its fringe, and takes with it what is not at the roof's very edge.
         beyond = KDTree(points[loose[gaps[:, 0] > _FRINGE * spacing], :2])
-        leafy = (beyond.query(points[loose, :2], 4)[0][:, -1] < (_FRINGE + 1) * spacing) & (gaps[:, 0] > spacing / 2)
+        leafy = (beyond.query(points[loose, :2], 4)[0][:, -1] < (_FRINGE + 3) * spacing) & (gaps[:, 0] > spacing / 2)
         kept[loose] = (rises[best] < _TREE) & (gaps[:, 0] < _FRINGE * spacing) & ~leafy
         return Rim(points[:, :2], hosts, patches.owners >= 0, on_walls, spacing, patches.noise)[kept]
 
