@@ -40,7 +40,9 @@ def solve_with_arcs(drawing: Drawing, hints: Hints, checkpoint: Checkpoint) -> S
     if not swept.status.solved:
         return flat()
     marked = {arc for problem in swept.problems for arc in problem.arcs}
-    is_worse = any(problem.edges for problem in swept.problems) or len(marked) >= len(left_over(flat()))
+    # If both explain everything, the lines alone win only when they leave nothing to guess.
+    is_worse = len(marked) >= len(left_over(flat())) and bool(marked or flat().status is Status.EXACT)
+    is_worse |= any(problem.edges for problem in swept.problems)
     return flat() if is_worse and flat().closed else swept
 
 

@@ -179,6 +179,13 @@ def _rounded(reading: Redrawing, index: int) -> Iterator[list[Corner]]:
                 longer = [Corner(at + lift * (at.imag == corners[0].point.imag), bulge) for at, bulge in corners]
                 yield [*_fillet(longer, 0, reach), *longer[1:]]
     corners = corners_of(sweep)
+    if sweep.turned and len(corners) == 4:  # or a dome, in place of a flat end
+        for k in (k for k in undrawn if corners[k].point.real):
+            rim, ends_on_axis = corners[k].point, not corners[(k + 1) % 4].point.real
+            domed, tip = list(corners), (k + 1) % 4 if ends_on_axis else k - 1
+            domed[tip] = Corner(1j * (rim.imag + (rim.real if ends_on_axis else -rim.real)), 0.0)
+            domed[k if ends_on_axis else tip] = domed[k if ends_on_axis else tip]._replace(turn=math.pi / 2)
+            yield domed
     for share in FILLETS[:2] if len(undrawn) > 1 else ():
         reach = share * min(_room(corners, k) for k in undrawn)
         yield [new for k, old in enumerate(corners) for new in (_fillet(corners, k, reach) if k in undrawn else [old])]

@@ -63,7 +63,7 @@ def _has_floor(sweep: Sweep, reading: Redrawing) -> bool:
 def _unseen_ends(reading: Redrawing) -> Iterator[str]:
     """For each sweep of which one end is not drawn at all, unless something else in the drawing tells what it is.
 
-    A revolution is told by another that it is coaxial with, and a round hole by another that shows its depth.
+    A revolution is told by a stouter sweep that it is coaxial with, and a round hole by another that shows its depth.
     """
     samples, drawn, unseen = reading.samples, reading.match.line_misses < MISSED, []
     for index, sweep in enumerate(reading.sweeps):
@@ -72,9 +72,15 @@ def _unseen_ends(reading: Redrawing) -> Iterator[str]:
         unseen += [sweep] * any(rim.any() and not drawn[rim].any() for rim in rims)
     shows_depth = any(sweep.turned and not sweep.adds and sweep not in unseen for sweep in reading.sweeps)
     for sweep in unseen:
-        is_coaxial = any(_is_about(each, sweep) for each in reading.sweeps if each is not sweep)
+        is_coaxial = any(
+            _is_about(each, sweep) for each in reading.sweeps if _girth(each, sweep) > _girth(sweep, sweep)
+        )
         if not (sweep.turned and (is_coaxial or (shows_depth and not sweep.adds))):
             yield "Where one part joins the rest is out of sight, so its place is a guess" if sweep.adds else HOLE
+
+
+def _girth(sweep: Sweep, about: Sweep) -> float:
+    return float(np.ptp(bounds(sweep)[:, about.across], axis=0).max())
 
 
 def _is_about(sweep: Sweep, revolution: Sweep) -> bool:

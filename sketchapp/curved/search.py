@@ -99,7 +99,8 @@ class Search:
     @cached_property
     def _seeds(self) -> list[Redrawing]:
         found = [each for plane in self._proposals.planes for each in mitres(plane)]
-        return [self._redrawn(replace(view, side=side), sweeps) for view, sweeps in found for side in (1.0, -1.0)]
+        seeds = (self._redrawn(replace(view, side=side), sweeps) for view, sweeps in found for side in (1.0, -1.0))
+        return [seed for seed in seeds if seed.undrawn < 0.1 * seed.owed.sum()]
 
     def _with(self, parent: Redrawing | None, index: int, count: int) -> list[Redrawing]:
         proposal = self._proposals.sweeps[index]

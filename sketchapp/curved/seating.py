@@ -20,6 +20,7 @@ from sketchapp.geometry.sweeps import Sweep
 MOST_DEPTHS = 12
 PROBES, GOLDEN_ANGLE = 36, np.pi * (3 - np.sqrt(5))
 VOTE, AS_DRAWN = 0.08, 0.25  # beside the share of its surface that is flush
+COAXIAL, CENTRED = 1.8, 0.7  # votes, where a face that is level with another has 1
 MIXED = 0.2  # a sweep that is this far from wholly in or out of the body is tried both ways
 
 
@@ -73,7 +74,9 @@ def _shifts(proposal: LooseSweep, view: ParallelView, reading: Redrawing) -> tup
     axes = ours[own, 0].astype(int)
     depths, rates = (theirs[other, 2] - ours[own, 2] - start[axes]) / eye[axes], np.abs(eye[axes])
     agree = np.abs(depths[:, None] - depths) * rates < reach
-    weights = np.where(ours[own, 1] == CENTRE, 0.7, 1.0) + 0.2 * (axes == sweep.axis)
+    weights = np.where(
+        ours[own, 1] == CENTRE, np.where(sweep.turned & (axes != sweep.axis), COAXIAL, CENTRED), 1.0
+    ) + 0.2 * (axes == sweep.axis)
     votes, means = agree @ weights, agree @ (depths * rates**2) / (agree @ rates**2)
     boxes, shifts = np.array([bounds(each) for each in reading.sweeps if each.adds]), start + means[:, None] * eye
     low, high = bounds(sweep)[:, None, None] + shifts[:, None]
