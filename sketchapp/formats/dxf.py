@@ -1,4 +1,4 @@
-"""DXF drawings: lines, polylines, splines and blocks, with hidden lines told by their line type or layer."""
+"""DXF drawings: lines, arcs, polylines, splines and blocks, with hidden lines told by their line type or layer."""
 
 import codecs
 import io
@@ -16,7 +16,7 @@ import ezdxf.recover
 import numpy as np
 from ezdxf.document import Drawing
 from ezdxf.lldxf.tagger import binary_tags_loader
-from ezdxf.math import OCS, Bezier3P, Bezier4P, Matrix44
+from ezdxf.math import OCS, Bezier3P, Bezier4P, ConstructionEllipse, Matrix44
 
 from sketchapp.document.document import Document
 from sketchapp.formats.importing import MAX_VECTOR_BYTES, Budget, Refusal, noted
@@ -27,6 +27,7 @@ from sketchapp.geometry.arrays import Floats, diagonal
 from sketchapp.vectorise import vectors
 
 OUTLINES = {"LINE", "LWPOLYLINE", "POLYLINE", "ARC", "CIRCLE", "ELLIPSE", "SPLINE", "3DFACE"}
+ROUND = {"ARC", "CIRCLE", "ELLIPSE"}
 FILLS = {"SOLID", "TRACE"}
 FLAT = 1e-4  # of the drawing's size: how far from one plane its points may lie
 DWG = re.compile(rb"AC1\d{3}\0")
@@ -152,7 +153,11 @@ class _DxfReader:
             yield from filter(None, [self._spans(entity, matrix)])
             return
         is_mesh = entity.dxftype() == "POLYLINE" and (entity.is_poly_face_mesh or entity.is_polygon_mesh)
-        for part in entity.virtual_entities() if is_mesh else [entity]:
+        for part in entity.virtual_entities() if is_mesh or getattr(entity, "has_arc", False) else [entity]:
+            if part.dxftype() in ROUND:
+                self._budget.spend(len(quarters := _quarters(part, matrix)))
+                yield from filter(None, [quarters])
+                continue
             outline = ezdxf.path.make_path(part).transform(matrix)
             self._budget.spend(len(outline))
             if len(outline):
@@ -174,6 +179,17 @@ class _DxfReader:
             steps = (np.interp(vectors.CURVE_STEPS, (0, 1), ends) for ends in pairwise(knots))
             spans = [np.array(list(curve.points(each))) for each in steps]
         return [span for span in spans if np.ptp(span, axis=0).any()]
+
+
+def _quarters(entity: Any, matrix: Matrix44) -> list[Floats]:
+    """Points that lie exactly on an arc, a circle or an ellipse, as those of Bézier curves would not."""
+    if entity.dxftype() == "ELLIPSE":
+        ellipse = entity.construction_tool()
+    else:
+        angles = (entity.dxf.start_angle, entity.dxf.end_angle) if entity.dxftype() == "ARC" else ()
+        ellipse = ConstructionEllipse.from_arc(entity.dxf.center, entity.dxf.radius, entity.dxf.extrusion, *angles)
+    steps = vectors.quarter_steps(ellipse.param_span) * ellipse.param_span + ellipse.start_param
+    return [np.array(list(matrix.transform_vertices(ellipse.vertices(each)))) for each in steps if np.ptp(each)]
 
 
 def _sampled(start: Any, command: Any) -> Floats:

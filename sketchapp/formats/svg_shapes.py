@@ -19,7 +19,7 @@ from sketchapp.formats.importing import MAX_PARTS, Budget
 from sketchapp.formats.painting import Colour, Paint, Painted, Subpath, common_region, region_of, transformed
 from sketchapp.formats.svg_styles import MARKERS, TRANSFORMS, Style, inherit, own_styles
 from sketchapp.geometry.arrays import Floats, diagonal
-from sketchapp.vectorise.vectors import CURVE_STEPS
+from sketchapp.vectorise.vectors import CURVE_STEPS, quarter_steps
 
 GROUPS = {"svg", "g", "a", "switch"}
 SHAPES = {
@@ -147,6 +147,8 @@ class _SvgReader:
         for segment in outline:
             if isinstance(segment, svgelements.Move):
                 subpaths.append([])
+            elif isinstance(segment, svgelements.Arc):
+                subpaths[-1] += [np.array(segment.npoint(steps), float) for steps in quarter_steps(segment.sweep)]
             elif not isinstance(segment, svgelements.Linear):
                 subpaths[-1].append(np.array(segment.npoint(CURVE_STEPS), float))
             elif segment.start != segment.end:

@@ -36,7 +36,7 @@ def straight_lines(path: Floats) -> list[Stroke]:
     breaks = _corners(points)
     runs = [points[start : end + 1] for start, end in pairwise(breaks)]
     if _is_round(runs):
-        raise ValueError("Edges are straight.")
+        raise ValueError("the stroke is a curve")
     fits = _without_flicks([fitted(run) for run in runs])
     if not fits:
         return []

@@ -43,6 +43,12 @@ class Path(NamedTuple):
         return np.concatenate(self.segments)
 
 
+def quarter_steps(sweep: float) -> Floats:
+    """Where a reader samples an arc, from 0 to 1: a row for each segment, which turns through a right angle at most."""
+    count = int(np.clip(np.nan_to_num(np.ceil(abs(sweep) / (np.pi / 2) - 1e-6)), 1, 4))
+    return (np.arange(count)[:, None] + CURVE_STEPS) / count
+
+
 def trace_paths(paths: Sequence[Path], shapes: Sequence[FilledShape] = ()) -> Cleaned:
     """Stroked paths make the figure, with the middle lines of thin `shapes` if need be; else filled paths' outlines do.
 

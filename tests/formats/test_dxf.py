@@ -63,7 +63,17 @@ def test_annotations_are_left_out_and_circles_kept(source, read):
     space.add_circle((100, 80), 20)
     document = read()
     assert same_graph(document.drawing(), CABINET)
-    assert [arc.centre for arc in document.arcs.values()] == [pytest.approx((100, 80), abs=1e-3)]
+    assert [arc.centre for arc in document.arcs.values()] == [pytest.approx((100, 80))]
+
+
+def test_arcs_ellipses_and_bulges_are_exact(source, read):
+    space = source.modelspace()
+    space.add_arc((-40, 60), 25, 300, 200, dxfattribs={"extrusion": (0, 0, -1)})  # mirrored
+    space.add_ellipse((100, 60), (0, 30), 0.4, dxfattribs={"linetype": "DASHED"})
+    space.add_lwpolyline([(140, 30, 0), (170, 30, 1), (170, 50, 0), (140, 50, 1)], "xyb", close=True)
+    found = [(*arc.centre, arc.size, np.degrees(arc.sweep), arc.hidden) for arc in read().arcs.values()]
+    expected = [(40, 60, 25, 260, 0), (100, 60, 30, 360, 1), (140, 40, 10, 180, 0), (170, 40, 10, 180, 0)]
+    assert np.array(sorted(found)) == pytest.approx(np.array(expected), abs=1e-6)
 
 
 def test_binary_files_and_windows_line_ends(read):

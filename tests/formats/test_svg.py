@@ -276,6 +276,17 @@ def test_true_curves_are_arcs(read):
     assert [arc.centre for arc in document.arcs.values() if arc.closed] == [pytest.approx((99, 80))]
 
 
+def test_an_arc_of_nearly_a_whole_turn_is_exact(read):
+    (arc,) = read(svg(BOX + '<path d="M100 -20A40 30 0 1 1 102 -20" stroke="red" fill="none"/>')).arcs.values()
+    assert sorted(np.linalg.svd(arc.radii)[1]) == pytest.approx([30, 40])
+
+
+def test_more_arcs_than_a_drawing_may_have_are_refused(read, monkeypatch):
+    monkeypatch.setattr("sketchapp.vectorise.curves.MAX_ARCS", 3)
+    with pytest.raises(ValueError, match="more than 3 arcs"):
+        read(svg(BOX + "".join(f'<circle cx="{x}" cy="-60" r="9" stroke="red"/>' for x in (30, 70, 110, 150))))
+
+
 def test_links_to_other_files_are_not_followed(read, tmp_path):
     (tmp_path / "other.svg").write_text(svg(f'<g id="box">{BOX}</g>'))
     (tmp_path / "other.css").write_text("path {display: none}")

@@ -23,9 +23,10 @@ from sketchapp.vectorise.splicing import spliced
 
 ERROR = 3.0  # times the noise of a fragment's points: how far a whole curve may be off
 # Shares of the drawing's size:
-ROUGH = 0.005  # the noise that a hand is allowed
-RULED = 0.0003  # how far ruled ink usually is from its rough cut
+ROUGH = 0.003  # the noise that a hand is allowed
+RULED = 0.0001  # how far ruled ink usually is from its rough cut
 
+WAVERING = 0.8  # a hand's rough cut has less than this share of the pieces that follow it exactly
 SPUR = 5  # pens: a shorter stretch at the end of a middle line may be a blot's or a letter's
 WORD = 1.2  # of a letter's size: a mark this near it belongs to its word
 
@@ -55,7 +56,7 @@ def _wavers(middles: list[Floats], pieces: list[Piece], pen: float) -> bool:
     size = diagonal(np.concatenate(middles))
     long = [path for path in middles if len(path) > 3 * SPUR * pen]
     rough = [path_of(piece) for path in long for piece in cut(path, Noise(ROUGH * size, pen, 15 * pen)).pieces]
-    if not rough or len(rough) > sum(not piece.hidden for piece in pieces):
+    if not rough or len(rough) > WAVERING * sum(not piece.hidden for piece in pieces):
         return False
     strays = shapely.distance(shapely.MultiLineString(rough), shapely.points(np.concatenate(long)[:: int(2 * pen)]))
     return bool(np.median(strays) > pen / 16 + RULED * size)
