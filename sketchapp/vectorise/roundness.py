@@ -20,6 +20,7 @@ LETTERS = 0.2  # rims that measure less in all may be lettering, unless they are
 WORTHWHILE = 10.0  # nats that a sloppy drawing's arcs must save; a steady one's need a third of it
 DECISIVE = 28.0  # nats: no doodle's flat faces are that much briefer as arcs
 FEW = 9  # pieces: a cup or a cone has no more, so weaker arcs are worth a try
+FEWEST_EDGES = 5  # that a flat-faced solid shows
 RIM = 2.2  # radians: a rounded corner turns through less
 TANGENT = np.cos(np.radians(8))
 # Shares of the ink that is in arcs, beyond which no flat-faced solid is meant:
@@ -46,9 +47,11 @@ def roundness_of(reading: CurvedReading, beside: Drawing | None = None) -> Round
     hidden, steady = np.array([arc.hidden for arc in arcs]), error < STEADY * size
     if not (bent & ~hidden if error else bent).any():  # stray dashes may line up by chance
         return Roundness.NONE
+    if reading.outline:  # there is no solid to ask
+        return Roundness.PLAIN if reading.saving > WORTHWHILE / 2 else Roundness.NONE
     if reading.saving < WORTHWHILE / (3 if steady else 1):
-        return Roundness.SLIGHT if len(drawing.edges) + len(arcs) <= FEW and not reading.outline else Roundness.NONE
-    if reading.outline:
+        return Roundness.SLIGHT if len(drawing.edges) + len(arcs) <= FEW else Roundness.NONE
+    if not error and len(drawing.edges) < FEWEST_EDGES:
         return Roundness.PLAIN
     lengths = np.array([norms(np.diff(path, axis=0)).sum() for path in paths])
     share = lengths[bent].sum() / (lengths.sum() + norms(np.diff(drawing.vertices[drawing.edges], axis=1)).sum())

@@ -1,5 +1,7 @@
 """Choosing between straight and curved readings of ink, from files and from the pen."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 import shapely
@@ -53,6 +55,13 @@ def test_a_smooth_outline_never_becomes_facets(outline, seed):
     assert len(drawing.edges) <= 4 < len(drawing.arcs)
     assert runs_round(drawing)
     assert apart(paths_of(drawing, False), [stroke.path for stroke in outline()]) < 9
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_smooth_wall_stays_smooth_among_shaky_lines(seed):
+    wall, sides = vase()
+    shaky = [InkStroke(Hand(seed).stroke(*ends)) for ends in pairwise(sides.path)]
+    assert len(penned([*shaky, *by_hand([wall], seed, wobble=0.5)]).arcs) > 3
 
 
 def test_a_first_loop_is_an_ellipse_at_once():
