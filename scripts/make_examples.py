@@ -14,7 +14,7 @@ from OCP.GeomAbs import GeomAbs_Circle, GeomAbs_Ellipse
 from sketchapp.cad.hidden_edges import hidden_edges
 from sketchapp.cad.outlines import seen_curves
 from sketchapp.cad.page import Style
-from sketchapp.cad.swept_shape import shape_of
+from sketchapp.cad.swept_shape import joined_at_size
 from sketchapp.cad.visibility import from_above
 from sketchapp.document.document import Document
 from sketchapp.document.trimming import joined
@@ -124,7 +124,7 @@ ROUND_SOLIDS = {  # sweeps, and whether hidden lines are dashed
             drilled(1, 0, 1, (2, 3.2), axis=0),
             drilled(0.8, 0, 1, (4.2, 2)),
         ],
-        False,
+        True,
     ),
 }
 
@@ -132,7 +132,7 @@ ROUND_SOLIDS = {  # sweeps, and whether hidden lines are dashed
 def draw_round(sweeps, dashed):
     """By OpenCASCADE's removal of hidden lines, which keeps each circle as an ellipse."""
     segments, hidden, pieces = [], [], {}
-    for curve, style in seen_curves(shape_of(sweeps), from_above(56, 31)[:2], smooth=True):
+    for curve, style in seen_curves(joined_at_size(tuple(sweeps))[0].shape, from_above(56, 31)[:2], smooth=True):
         first, last, is_hidden = curve.FirstParameter(), curve.LastParameter(), style is Style.HIDDEN
         if is_hidden and not dashed:
             continue
