@@ -12,7 +12,7 @@ from sketchapp.geometry.sweeps import CENTRE, CORNER, Sweep
 
 GLIMPSED = 0.15  # of a face's edges: with less drawn, the face could be elsewhere
 STRAINED = 0.03  # a miss that precise ink should not have
-FINE, CUSP = 2.5, 2.3  # reaches, and radians of bend
+FINE, SMALL = 2.5, 10  # reaches
 HOLE = "The far end of a hole is out of sight, so its depth is a guess"
 
 
@@ -46,10 +46,13 @@ def guesses(reading: Redrawing) -> Iterator[str]:
 
 
 def _is_delicate(sweep: Sweep, reach: float) -> bool:
-    """Whether its profile has a side that is very short, or a corner that is nearly a cusp."""
+    """Whether it has a very short side, a small arc that ends in a sharp corner, or a conical bore."""
     runs = np.diff(sweep.profile[:, CORNER] @ [1, 1j], append=complex(*sweep.profile[0, CORNER]))
-    bends = np.angle(runs * np.roll(runs, 1).conj() * np.exp(-0.5j * (sweep.turns + np.roll(sweep.turns, 1))))
-    return bool(np.abs(runs).min() < FINE * reach or (np.abs(bends).max() > CUSP and sweep.adds and not sweep.turned))
+    bends = np.abs(np.angle(runs * np.roll(runs, 1).conj() * np.exp(-0.5j * (sweep.turns + np.roll(sweep.turns, 1)))))
+    is_sharp = np.maximum(bends, np.roll(bends, -1)) > 1
+    is_small = (sweep.turns > 0) & (np.abs(runs) < SMALL * reach) & sweep.adds & (not sweep.turned)
+    is_bore = sweep.turned and not sweep.adds and slopes_of(sweep)
+    return bool(np.abs(runs).min() < FINE * reach or (is_small & is_sharp).any() or is_bore)
 
 
 def _has_floor(sweep: Sweep, reading: Redrawing) -> bool:
