@@ -109,4 +109,4 @@ def _is_ring(arc: Arc, lines: Floats, size: float) -> bool:
     if arc.sweep < 1.5 * np.pi or (radius := arc.size) > RING * size or np.linalg.norm(arc.radii, -2) < 0.85 * radius:
         return False
     near = lines[norms(lines - arc.centre).min(axis=1) < 1.5 * radius] - arc.centre
-    return np.count_nonzero(np.abs(cross(near[:, 0], unit(near[:, 1] - near[:, 0]))) < radius / 2) > 1
+    return bool((np.abs(cross(near[:, 0], unit(near[:, 1] - near[:, 0]))) < radius / 2).sum() > 1)

@@ -50,8 +50,8 @@ def _corners(path: Floats) -> Floats:
 
 
 def _is_computed(path: Floats, size: float) -> bool:
-    """Whether it is one exact line or arc, or has both a long side and a deep arc that are exact."""
-    if is_one_piece(path, EXACT * size):
+    """Whether it closes exactly, is one exact line or arc, or has both a long side and a deep arc that are exact."""
+    if np.array_equal(path[0], path[-1]) or is_one_piece(path, EXACT * size):
         return True
     if len(path) < 12 or norms(np.diff(path, axis=0)).max() < 2 * FACET * size:
         return False
