@@ -82,7 +82,7 @@ class Method:
 @dataclass(frozen=True)
 class Fused(Method):
     name = "fused"
-    summary = "Triangulates corners and lines, weighs edges in all views, then regularises and completes the roof."
+    summary = "Triangulates corners and weighs edges in all views, or fits planes to a bare scan, then regularises."
 
     pixel_error: float = _parameter(
         3.0, "Picture error", "Of a corner's position, in a picture 768 pixels wide.", unit="px", within=(0.5, 20)
