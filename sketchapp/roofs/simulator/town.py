@@ -97,7 +97,7 @@ def _box_dormers(random: Generator, body: Block) -> list[Block]:
     room, dormers = length - (depth if body.pitches[RIGHT] else 0.6), []
     for side in FRONT, BACK:
         width, setback, fall = random.uniform(1.6, 4), random.uniform(0.3, 1.2), random.choice([0, 0.15])
-        count = min(int(room // (width + 1)), random.integers(4)) if body.pitches[side] > 0.55 else 0
+        count = min(int(room // (width + 1)), int(random.integers(4))) if body.pitches[side] > 0.55 else 0
         eaves = body.eaves + body.pitches[side] * setback + random.uniform(1, 1.6)
         if body.knee is None and eaves + fall * depth / 2 < body.top(body.centre) - 0.2:
             for along in ((np.arange(count) + 0.5) / max(count, 1) - 0.5) * room:
