@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import typing
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -19,7 +20,7 @@ AXIS, TURNED, ADDS, FIRST, LAST, PLACE, LOW, HIGH = 0, 1, 2, 3, 4, 5, 7, 10
 # The columns of a side: its ends, its centre and signed radius, its first angle about that centre, and its turn.
 U0, V0, U1, V1, CU, CV, R, START, TURN = range(9)
 # A face is the number of a side, or one of these.
-BOTTOM, TOP, NO_FACE = -np.arange(1, 4)  # not literals, for each of which numba would compile anew
+BOTTOM, TOP, NO_FACE = typing.cast(list[int], -np.arange(1, 4))  # numba would compile anew for each literal
 FACET = 0.3  # radians of a turned arc that a ray takes for one cone
 MOST_HITS = 64
 

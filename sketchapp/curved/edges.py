@@ -97,7 +97,7 @@ def wireframe_of(body: Packed, eye: Vector) -> Floats:
 
 @kernel
 def _own_lines(heads: Floats, sides: Floats, eye: Vector, samples: Floats) -> int:
-    count = np.int64(0)
+    count = len(samples[:0])  # a literal 0 would make numba compile every callee twice
     for sweep in range(len(heads)):
         if heads[sweep, TURNED]:
             count = _of_revolution(heads, sides, sweep, eye, samples, count)

@@ -18,7 +18,7 @@ from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.problem import Status
 from sketchapp.jobs.cancel import Checkpoint
 
-# Each step is a view, by its rank, and an effort. The steps of one row are all taken, and the best is kept.
+# Each step is a view, by its rank, and a breadth. The steps of one row are all taken, and the best is kept.
 LOOPS, CHAINS = False, True
 PLAN = (
     [(0, Breadth(LOOPS, 1, 4, 2))],
@@ -45,11 +45,8 @@ def readings_of(tracing: Tracing, hints: Hints, checkpoint: Checkpoint) -> Itera
     is_doodle, budget, pool = tracing.noise > DOODLED, WorkBudget(checkpoint), list[Redrawing]()
     if is_doodle:
         pool += _enveloped(scales, hints)
-        yield from (
-            each
-            for each in pool
-            if each.tracing.noise == tracing.noise and verdict_on(each, tracing.noise)[0] is Status.EXACT
-        )
+        close = [each for each in pool if each.tracing.noise == tracing.noise]
+        yield from (each for each in close if verdict_on(each, tracing.noise)[0] is Status.EXACT)
     for level, scale in enumerate(scales):
         is_needed = not any(map(is_likeness, pool))
         if not (is_needed or is_doodle) and (level > 1 or tracing.is_rough):
@@ -74,7 +71,7 @@ def _found(tracing: Tracing, rows: int | None, hints: Hints, budget: WorkBudget)
     for row, steps in enumerate((PLAN if tracing.shows_hidden else PLAN_IN_SIGHT)[:rows]):
         if row and budget.left < RESERVE:
             return
-        found = [each for rank, effort in steps if rank < len(views) and (each := search(rank).best(effort))]
+        found = [each for rank, breadth in steps if rank < len(views) and (each := search(rank).best(breadth))]
         for reading in sorted(found, key=cost_of):
             yield reading
             if not reading.is_clean and (other := _seen_through(reading)).cost < reading.cost:

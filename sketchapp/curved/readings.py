@@ -19,9 +19,9 @@ from sketchapp.geometry.sweeps import CORNER, RADIUS, Sweep
 
 # What each length of line costs, where unexplained ink costs 1:
 UNDRAWN, UNDASHED = 0.6, 0.4
-MIXED = 0.15
+MIXED = 0.15  # for tangent edges that are drawn where the rest are not, or the reverse
 UNSEEN = 0.01  # for being out of sight, so that the plainest back is preferred
-EXCUSED = 0.04
+EXCUSED = 0.04  # for the far rim, in sight, of a hole that is only marked
 ACCIDENTAL = 0.2  # for an edge that happens to lie just where a silhouette would
 # What each costs, in reaches:
 SWEEP, NUMBER, SURFACE = 0.7, 0.4, 0.6
