@@ -68,3 +68,13 @@ def test_a_thin_door_seen_nearly_edge_on_is_not_called_exact():
     assert solid.status == "underdetermined"
     assert "proportions" in solid.problems[0].message
     assert solve(door.drawn(azimuth=12, elevation=40)).status == "exact"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_wall_thinner_than_the_hands_error_stays_a_wall(seed):
+    part = known.box().holding(known.prism(known.polygon(3, 0.5, (2.49, 1)), 0.4, 1.3), {1: 1})
+    drawing = dashed(part, part.seen())
+    shaken = drawing.vertices + np.random.default_rng(seed).normal(0, 0.012, drawing.vertices.shape)
+    solid = solve(Drawing.checked(shaken, drawing.edges, drawing.hidden))
+    assert solid.status.solved
+    assert outlines(solid.faces) == outlines(part.faces)
