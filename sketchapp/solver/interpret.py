@@ -122,7 +122,10 @@ def interpret(
         message = "No solid looks like this: going round the marked lines leads to two depths for one corner"
         return unsolved, replace(unsolved.solid, status=Status.IMPOSSIBLE, problems=(problem_with(message, lines),))
     if in_sight and not in_sight.is_forced:
-        return in_sight, in_sight.solid
+        closure = in_sight.readings[0].closure
+        # A sheet that has just these lines is likelier than a solid that needs thin walls and still misdraws them.
+        if closure.misdrawn < FAITHFUL or not closure.edge_on or not is_a_sheet(as_drawn, unsolved.readings[0]):
+            return in_sight, in_sight.solid
     if is_a_sheet(as_drawn, unsolved.readings[0]):
         problem = Problem("This is an open surface, with nothing behind it")
         return unsolved, replace(unsolved.solid, status=Status.UNDERDETERMINED, problems=(problem,))
