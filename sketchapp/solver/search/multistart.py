@@ -113,7 +113,8 @@ class Multistart:
 
     def _try_symmetry(self) -> None:
         detected = DetectedSymmetry.of(self.sketch, self.body)
-        if detected.highest_order > 2 or not self._convinced(HALF):
+        forced = (best := self._best) and best.shape.extra_conditions  # it is sound only because a wall was opened
+        if detected.highest_order > 2 or forced or not self._convinced(HALF):
             self._try(starts.by_symmetry(self.sketch, self.body, detected), self.bodies[self.body])
 
     def _try_polygon(self) -> None:
