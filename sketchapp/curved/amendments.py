@@ -13,6 +13,7 @@ from sketchapp.curved.csg import bounds
 from sketchapp.curved.edges import FACES, HIDDEN
 from sketchapp.curved.outlines import Corner, corners_of, frustum, is_simple, reshaped
 from sketchapp.curved.readings import MISSED, Redrawing
+from sketchapp.curved.tracing import RULED
 from sketchapp.geometry.sweeps import RADIUS, Sweep
 
 SHORT = 3  # reaches: a shorter side may be a slip of the hand
@@ -34,7 +35,7 @@ def moves(reading: Redrawing) -> Iterator[tuple[Sweep, ...]]:
 def reshapings(reading: Redrawing) -> Iterator[tuple[Sweep, ...]]:
     """With one profile made plainer or rounder, but only roughly in its place."""
     tracing, is_settled = reading.tracing, reading.is_clean and reading.tracing.shows_hidden
-    for index, sweep in enumerate(reading.sweeps if tracing.is_rough or not is_settled else ()):
+    for index, sweep in enumerate(reading.sweeps if tracing.noise > RULED or not is_settled else ()):
         outlines = [*_simplified(sweep, tracing.reach), *_blended(sweep)]
         if tracing.is_rough or sweep.turned:  # or else any arc that it has would be there in the ink
             outlines += [*_rounded(reading, index), *(() if is_settled else _bent(sweep))]

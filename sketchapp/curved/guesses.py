@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from sketchapp.curved.csg import NO_FACE, bounds, contains, packed
-from sketchapp.curved.edges import FACES, HIDDEN, POINT, PROBE
+from sketchapp.curved.edges import FACES, HIDDEN, KEPT, POINT, PROBE
 from sketchapp.curved.readings import MISSED, Redrawing, slopes_of
 from sketchapp.curved.tracing import RULED
 from sketchapp.geometry.sweeps import CENTRE, CORNER, Sweep
@@ -13,6 +13,7 @@ from sketchapp.geometry.sweeps import CENTRE, CORNER, Sweep
 GLIMPSED = 0.15  # of a face's edges: with less drawn, the face could be elsewhere
 STRAINED = 0.03  # a miss that precise ink should not have
 FINE, SMALL = 2.5, 10  # reaches
+BEVEL = 0.03  # of the diagonal
 HOLE = "The far end of a hole is out of sight, so its depth is a guess"
 
 
@@ -26,6 +27,10 @@ def guesses(reading: Redrawing) -> Iterator[str]:
         # A floor would look the same as the mouth of a narrower hole.
         if any(_has_floor(sweep, reading) for sweep in reading.sweeps):
             yield HOLE
+        if any(_is_pocket(reading, index) for index in range(len(reading.sweeps))):
+            yield "Most of a pocket's floor is out of sight, so its depth is a guess"
+        if any(map(_has_small_bevel, reading.sweeps)):
+            yield "A small bevel would look much the same as a step, so its shape is a guess"
         # Sides that slope a little can pass for axes, in a view that is a little wrong.
         ink, is_sloped = reading.tracing.ink, any(map(slopes_of, reading.sweeps))
         if (
@@ -34,6 +39,9 @@ def guesses(reading: Redrawing) -> Iterator[str]:
             and ink.lengths @ (reading.match.ink_misses > STRAINED) > 0.05 * ink.lengths.sum()
         ):
             yield "The solid is only a loose fit to the drawing"
+    is_precise = shows_hidden and reading.tracing.noise == RULED
+    if not is_precise and not any(each.turned for each in reading.sweeps) and sum(map(slopes_of, reading.sweeps)) > 1:
+        yield "It has sloping sides and no whole circle, so which of its lines are square is a guess"
     in_sight = set(samples[samples[:, HIDDEN] < 1][:, [FACES, FACES + 2]].ravel().tolist())
     if any(sweep.adds and index not in in_sight for index, sweep in enumerate(reading.sweeps)):
         yield "One part is wholly out of sight, so its place is a guess"
@@ -52,7 +60,20 @@ def _is_delicate(sweep: Sweep, reach: float) -> bool:
     is_sharp = np.maximum(bends, np.roll(bends, -1)) > 1
     is_small = (sweep.turns > 0) & (np.abs(runs) < SMALL * reach) & sweep.adds & (not sweep.turned)
     is_bore = sweep.turned and not sweep.adds and slopes_of(sweep)
-    return bool(np.abs(runs).min() < FINE * reach or (is_small & is_sharp).any() or is_bore)
+    shortest = min(np.abs(runs).min(), np.ptp(bounds(sweep)[:, sweep.axis]))
+    return bool(shortest < FINE * reach or (is_small & is_sharp).any() or is_bore)
+
+
+def _is_pocket(reading: Redrawing, index: int) -> bool:
+    """Whether a sweep is an extruded cut with walls all round it, and a floor."""
+    sweep, samples = reading.sweeps[index], reading.samples
+    faces = samples[:, [FACES + 1, FACES + 3]][(samples[:, [FACES, FACES + 2]] == index) & (samples[:, KEPT:] > 0)]
+    return not (sweep.adds or sweep.turned) and len(np.unique(faces)) > len(sweep.profile)
+
+
+def _has_small_bevel(sweep: Sweep) -> bool:
+    runs = np.abs(np.roll(sweep.profile[:, CORNER], -1, axis=0) - sweep.profile[:, CORNER])
+    return sweep.turned and bool(((runs.min(axis=1) > PROBE) & (runs.min(axis=1) < BEVEL)).any())
 
 
 def _has_floor(sweep: Sweep, reading: Redrawing) -> bool:
