@@ -91,4 +91,4 @@ class Pace:
         amount, unit = (
             (seconds, "s") if seconds < 90 else (seconds / 60, "min") if seconds < 7200 else (seconds / 3600, "h")
         )
-        return f"up to {max(amount, 1):.0f} {unit} left"
+        return f"up to {max(amount, 1):.0f} {unit} left in this stage"

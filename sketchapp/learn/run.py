@@ -45,7 +45,7 @@ def learn_from(objects: list[KnownObject], others: list[KnownObject], plan: Plan
     samples = _grouped((yield from samples_of(objects, plan, judge)), others, plan)
     training = [replace(each, rotations=each.rotations[: plan.training_views]) for each in samples[Group.TRAINING]]
     manual = Settings(adaptive=plan.adaptive)
-    yield Baseline((yield from staged(judge.errors([manual], training), "Starting")).sum())
+    yield Baseline((yield from staged(judge.errors([manual], training), "Trying the manual weights")).sum())
     ends = [(yield from _search("cma-es" if plan.optimiser == "cma-es" else "evolution", plan, training, judge))]
     if plan.optimiser == "both":
         ends.append((yield from _search("cma-es", plan, training, judge, budget=ends[0].evaluations)))

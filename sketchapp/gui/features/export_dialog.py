@@ -90,6 +90,7 @@ class ExportDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.formats.currentRowChanged.connect(self._show_more)
         self.formats.currentRowChanged.connect(self._refresh)
+        self.formats.itemSelectionChanged.connect(self._keep_choice_lit)
         self.formats.itemDoubleClicked.connect(self.export.click)
         self._part_job.start("sketchapp.gui.features.tasks:preview_part", document, solid, self._pixels)
         self.choose(last)
@@ -115,6 +116,11 @@ class ExportDialog(QDialog):
             for each in range(first, self.formats.count()):
                 self.formats.setRowHidden(each, each == first)
             self.formats.setCurrentRow(min(each for each in self._rows if each >= row))
+
+    def _keep_choice_lit(self) -> None:
+        """A click on More… ends on the heading that takes its place, which would leave no row selected."""
+        if not self.formats.selectedItems():
+            self.formats.currentItem().setSelected(True)
 
     @property
     def _pixels(self) -> tuple[int, int]:

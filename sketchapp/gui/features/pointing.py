@@ -34,6 +34,7 @@ PATHS = {C.PEN_TOOL: "pen", C.LINE_TOOL: "line", C.ARC_TOOL: "arc"}
 DRAGGED = (*SHAPES, *PATHS, C.POLYGON_TOOL, C.EXTRUDE_TOOL)
 PRESSES = (Type.MouseButtonPress, Type.MouseButtonDblClick)
 BEGINS_A_NUMBER = "0123456789.,-"
+BEGINS_A_SIZE = BEGINS_A_NUMBER + "Mm"  # a screw's name too, or else M8 would be taken for 8
 RETRY_MILLISECONDS = 10
 
 
@@ -45,7 +46,7 @@ class PartPointer(QObject):
     made = Signal(object, object)  # the feature to replace, and the new one
     failed = Signal(str)
     escaped = Signal()
-    typed = Signal(str)  # the start of a number, for the form
+    typed = Signal(str)  # the start of a size, for the form
     entered = Signal()
 
     def __init__(self, rebuilder: RebuildController, canvas: Canvas, view: SolidView) -> None:
@@ -229,7 +230,7 @@ class PartPointer(QObject):
                 return partial(self._carry_on, lambda pushing: setattr(pushing, "typed", typed))
         elif gesture and self._tool is C.POLYGON_TOOL and key in SIDE_KEYS:
             return partial(self._change_sides, SIDE_KEYS[key])
-        elif self.has_form and not gesture and (enters or (is_plain and text in BEGINS_A_NUMBER)):
+        elif self.has_form and not gesture and (enters or (is_plain and text in BEGINS_A_SIZE)):
             return self.entered.emit if enters else partial(self.typed.emit, text)
         return None
 

@@ -185,8 +185,9 @@ class RemedyPanel(QScrollArea):
         self.list.setFixedHeight(self.list.sizeHintForRow(0) * rows + 2)
         for control in self.list, self.try_all:
             control.setEnabled(bool(self._subject and state.contents.ids))
-        kept = f"On top of {', '.join(map(str, self.kept))}." if self.kept else "Choose one to try it on every scene."
-        self.caption.setText(kept if self._subject else "Open predictions to try remedies on them.")
+        kept = ", ".join(map(self._in_words, self.kept))
+        prompt = f"Kept: {kept}. Try another on top." if kept else "Choose one to try it on every scene."
+        self.caption.setText(prompt if self._subject else "Open predictions to try remedies on them.")
         self.clear.setVisible(bool(self.kept))
 
         is_oracle = any(step.remedy.is_oracle for step in self.steps)
@@ -202,6 +203,12 @@ class RemedyPanel(QScrollArea):
         if trial is not None:
             self._show_trial(trial)
 
+    def _in_words(self, step: RemedyStep) -> str:
+        return step.remedy.title if step.threshold is None else f"{step.remedy.title} at {self._threshold_of(step)}"
+
+    def _threshold_of(self, step: RemedyStep) -> str:
+        return f"{step.threshold:g}" + f" {self._state.contents.conventions.unit}" * (step.remedy.takes == "distance")
+
     def _show_trial(self, trial: RemedyTrial) -> None:
         result, paired = trial.result, trial.result.paired
         self.scores.setText(f"{result.before:.4f} → {result.after:.4f}")
@@ -213,9 +220,8 @@ class RemedyPanel(QScrollArea):
             f"95% interval {paired.interval_text}"
         )
         if trial.is_tuned:
-            unit = f" {self._state.contents.conventions.unit}" * (trial.remedy.takes == "distance")
             best = "the best" if trial.chosen == trial.best else f"where {trial.thresholds[trial.best]:g} is best"
-            self.threshold.setText(f"Threshold {trial.step.threshold:g}{unit}, {best} for tuning")
+            self.threshold.setText(f"Threshold {self._threshold_of(trial.step)}, {best} for tuning")
             self.curve.show_trial(trial)
             with QSignalBlocker(self.slider):
                 self.slider.setMaximum(len(trial.thresholds) - 1)

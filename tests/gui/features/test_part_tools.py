@@ -268,7 +268,17 @@ def test_export_offers_three_formats_and_both_readings_only_of_a_guess(dashes, m
     assert rows == ["Print: 3MF", "CAD: STEP", "Sheet: PDF", "More…"]
     maker.until(lambda: "so 100 mm long" in dialog.extent.text())
     assert [button.isVisible() for button in dialog.readings] == [not dashes] * 2
+    User(dialog.formats.viewport()).click(dialog.formats.visualItemRect(dialog.more).center().toTuple())
+    assert [row.text().strip() for row in dialog.formats.selectedItems()] == ["STL"]
     dialog.reject()
+
+
+@pytest.mark.parametrize("screw", ["M8", "m8"])
+def test_a_screw_typed_straight_after_a_click_on_a_row_keeps_its_letter(screw, maker):
+    maker.open(SIZED.adding(Hole(TOP, 5)))
+    maker.click_row(3)
+    maker.enter(screw)
+    assert maker.volume == approx(BLOCK - 25 * pi * 4.5**2)
 
 
 def test_a_drawn_cylinder_is_sized_by_its_rim_and_its_side_and_takes_a_hole(maker):

@@ -54,6 +54,7 @@ def test_from_a_loss_to_its_scenes_and_a_saved_remedy(window, settle, qtbot, tmp
     wait(lambda: remedies.trial)
     click(remedies.keep)
     wait(remedies.clear.isVisible)
+    assert remedies.caption.text() == "Kept: Count edges from 0. Try another on top."
     click_item(remedies.list, "Weld")
     wait(lambda: remedies.trial)
     assert remedies.slider.value() == remedies.trial.best
