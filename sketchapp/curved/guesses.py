@@ -1,6 +1,7 @@
 """What a reading leaves to the priors, though it redraws the ink."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 import numpy as np
 
@@ -47,6 +48,8 @@ def guesses(reading: Redrawing) -> Iterator[str]:
         yield "One part is wholly out of sight, so its place is a guess"
     if reading.tracing.is_rough and any(_is_delicate(sweep, reading.tracing.reach) for sweep in reading.sweeps):
         yield "Some of its details are no larger than the wobble of the lines"
+    if not is_precise and any(_graze(*pair, reading.tracing.reach) for pair in combinations(reading.sweeps, 2)):
+        yield "Two round parts all but touch, so whether they join is a guess"
     if (reading.faces < GLIMPSED).any():
         yield "Too little of one face is drawn, so that face is a guess"
     if not reading.owed @ (samples[:, FACES + 3] != NO_FACE) and len(reading.sweeps) > 1:
@@ -62,6 +65,14 @@ def _is_delicate(sweep: Sweep, reach: float) -> bool:
     is_bore = sweep.turned and not sweep.adds and slopes_of(sweep)
     shortest = min(np.abs(runs).min(), np.ptp(bounds(sweep)[:, sweep.axis]))
     return bool(shortest < FINE * reach or (is_small & is_sharp).any() or is_bore)
+
+
+def _graze(one: Sweep, other: Sweep, reach: float) -> bool:
+    if not (one.turned and other.turned and one.axis == other.axis and one.adds == other.adds):
+        return False
+    return bool(
+        abs(np.linalg.norm(one.place - other.place) - one.profile[:, 0].max() - other.profile[:, 0].max()) < reach
+    )
 
 
 def _is_pocket(reading: Redrawing, index: int) -> bool:
