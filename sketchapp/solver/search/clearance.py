@@ -17,7 +17,7 @@ MOST_CUTS, MOST_OPENINGS = 12, 2
 
 
 def _clearance(body: Body, corners: Floats, furthest: float) -> Conditions | None:
-    """The longest of the least moves that each free a line from the face that it cuts; None if none is within reach.
+    """The longest of the least moves that each free a line from the face that it cuts; None if one is out of reach.
 
     Several lines cut one thin wall, and moves that each made it exactly `WALL` thick would conflict.
     """
@@ -37,9 +37,10 @@ def _clearance(body: Body, corners: Floats, furthest: float) -> Conditions | Non
         options = np.vstack([pulls, slips]).astype(np.int64)
         depths = on_planes(options).at(corners).residuals
         depths[np.abs(depths) < 1e-6] = np.inf
-        if len(depths) and abs(depths[best := np.abs(depths).argmin()]) <= furthest:
-            found[abs(depths[best])] = on_planes(options[[best]], -np.sign(depths[best]) * WALL)
-    return found[max(found)] if found else None
+        if not len(depths) or abs(depths[best := np.abs(depths).argmin()]) > furthest:
+            return None
+        found[abs(depths[best])] = on_planes(options[[best]], -np.sign(depths[best]) * WALL)
+    return found[max(found)]
 
 
 def _triangle(body: Body, face: int, corners: Floats) -> list[int]:
