@@ -17,7 +17,7 @@ from sketchapp.roofs.metrics.hss import structure_score
 from sketchapp.roofs.predictors.methods import Fused
 from sketchapp.roofs.predictors.run import attempt, predict
 from sketchapp.roofs.scene import Cloud, PointClass, Scene
-from sketchapp.roofs.simulator.airborne import PLOT, Building, Survey, scan_of
+from sketchapp.roofs.simulator.airborne import PLOT, Building, Flight, scan_of
 from sketchapp.roofs.simulator.houses import random_house
 from sketchapp.roofs.study import open_study
 
@@ -27,7 +27,7 @@ DENSITY = 10
 def one_roof(random: np.random.Generator) -> None:
     seconds = []
     for _ in range(21):
-        cloud = scan_of(random, [Building(random_house(random).facets)], Survey(density=60)).cloud
+        cloud = scan_of(random, [Building(random_house(random).facets)], Flight(density=60)).cloud
         scene = Scene("roof", cloud=Cloud(cloud.points[cloud.classes == PointClass.BUILDING][:5000]))
         start = time.process_time()
         predict(scene)
@@ -38,7 +38,7 @@ def one_roof(random: np.random.Generator) -> None:
 def tile(random: np.random.Generator, points: int) -> None:
     """From a LAZ file with no classes to an OBJ file."""
     houses = [Building(random_house(random).facets) for _ in range(-(-points // int(DENSITY * PLOT**2)))]
-    cloud, roofs = scan_of(random, houses, Survey(DENSITY))
+    cloud, roofs = scan_of(random, houses, Flight(DENSITY))
     survey = laspy.create(point_format=0)
     survey.x, survey.y, survey.z = cloud.points.T
     with TemporaryDirectory() as folder:

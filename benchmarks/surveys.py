@@ -12,7 +12,7 @@ from numpy.random import Generator
 from sketchapp.geometry.arrays import Floats
 from sketchapp.roofs.facets import Facet
 from sketchapp.roofs.scene import PointClass
-from sketchapp.roofs.simulator.airborne import Survey, scan_of
+from sketchapp.roofs.simulator.airborne import Flight, scan_of
 from sketchapp.roofs.simulator.houses import random_house
 from sketchapp.roofs.simulator.town import block_of_flats, cluttered, terraced_house
 from sketchapp.roofs.wireframe import Wireframe
@@ -22,7 +22,7 @@ DELFT = "Pand.0503"  # how the ids of that city's buildings begin
 
 class Sample(NamedTuple):
     family: str
-    survey: Survey
+    survey: Flight
     points: Floats  # those classed as the building; half of the time also cut to its outline
     with_ground: Floats  # all that is within 4 m of it
     truth: Wireframe
@@ -42,7 +42,7 @@ def samples(seed: int, count: int, solids: Path | None) -> Iterator[Sample]:
         else:
             facets = (terraced_house if family == "terrace" else block_of_flats)(random)
             overhang = random.choice([0, 0.3])
-        survey = Survey.random(random)
+        survey = Flight.random(random)
         cloud, (truth,) = scan_of(random, [cluttered(random, facets, overhang)], survey)
         outline = shapely.union_all([facet.region.buffer(0.01, join_style="mitre") for facet in facets])
         own, near = (shapely.contains_xy(outline.buffer(reach), *cloud.points[:, :2].T) for reach in (0, 4))

@@ -49,7 +49,7 @@ class Drilled(Origin):
         return self.plain.assumptions
 
 
-class Rim(NamedTuple):
+class DrawnRim(NamedTuple):
     arc: int
     depth: float
     radius: float
@@ -60,7 +60,7 @@ class Bore:
     face: int
     frame: FaceFrame  # about the centre of its mouth
     wall: float  # the depth at which it would come out
-    rims: list[Rim]  # the mouth first
+    rims: list[DrawnRim]  # the mouth first
     is_round: bool
     sizes: dict[str, float] = field(default_factory=dict)
     has_an_end: bool = False
@@ -252,7 +252,7 @@ class _RimReader:
             if miss < OVAL * radius and inside:
                 frame = frame.about(frame.at(centre.astype(float)))
                 walls = [reach for reach, _ in self._crossed(frame.origin, -frame.normal) if reach > 1e-6 * self.slack]
-                bore = Bore(face, frame, min(walls, default=np.inf), [Rim(arc, 0.0, radius)], miss < self.slack)
+                bore = Bore(face, frame, min(walls, default=np.inf), [DrawnRim(arc, 0.0, radius)], miss < self.slack)
                 fits.append((max(miss, self.slack), len(fits), bore))
         return min(fits)[2] if fits else None
 
@@ -286,7 +286,7 @@ class _RimReader:
             sizes["depth"] = end[0].depth
         return replace(mouth, rims=used + end, sizes=sizes, has_an_end=bool(end))
 
-    def _rim(self, mouth: Bore, arc: int, deepest: float) -> Rim | None:
+    def _rim(self, mouth: Bore, arc: int, deepest: float) -> DrawnRim | None:
         """Returns the circle about a hole's axis that an arc is a picture of, if there is one that could be seen."""
         frame, radius, path = mouth.frame, mouth.rims[0].radius, self.paths[arc]
         top, bottom = (self._on_plane(frame, path, depth) for depth in (0.0, deepest))
@@ -303,7 +303,7 @@ class _RimReader:
                 comes_out = self.sees_through and (1 - share) * deepest < self.slack
                 shows = self.arcs[arc].hidden or comes_out or norms(top).max() < radius + self.slack
                 if shows and own < radius + self.slack:
-                    return Rim(
+                    return DrawnRim(
                         arc, float(share * deepest), radius if own > radius - min(self.slack, TELLING * radius) else own
                     )
         return None

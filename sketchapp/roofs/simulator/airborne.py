@@ -30,7 +30,7 @@ class Building:
 
 
 @dataclass(frozen=True)
-class Survey:
+class Flight:
     density: float = 10  # points to the square metre, from all strips together
     noise: float = 0.03  # the standard deviation of a point's height
     drift: float = 0.03  # and of its place in plan
@@ -42,9 +42,9 @@ class Survey:
     sag: float = 0.0  # how far a roof lies from its planes
 
     @staticmethod
-    def random(random: Generator) -> Survey:
+    def random(random: Generator) -> Flight:
         """Returns a survey from the range that national and city programmes fly."""
-        return Survey(
+        return Flight(
             density=float(np.exp(random.uniform(np.log(6), np.log(45)))),
             noise=random.uniform(0.01, 0.05),
             drift=random.uniform(0.01, 0.06),
@@ -62,7 +62,7 @@ class Tile(NamedTuple):
     roofs: list[Wireframe]
 
 
-def scan_of(random: Generator, buildings: Sequence[Building], survey: Survey) -> Tile:
+def scan_of(random: Generator, buildings: Sequence[Building], survey: Flight) -> Tile:
     """Scans plots that fill a square, row by row, on rolling ground."""
     points, classes, roofs, columns = [], [], [], int(np.ceil(np.sqrt(len(buildings))))
     for number, building in enumerate(buildings):
@@ -84,7 +84,7 @@ def scan_of(random: Generator, buildings: Sequence[Building], survey: Survey) ->
     return Tile(Cloud(np.concatenate(points), None, np.concatenate(classes)), roofs)
 
 
-def _pulses(random: Generator, survey: Survey) -> Floats:
+def _pulses(random: Generator, survey: Flight) -> Floats:
     """Returns the (n, 2) places on a plot at which one strip's pulses are aimed."""
     density = survey.density / survey.strips
     if survey.stretch is None:
@@ -98,7 +98,7 @@ def _pulses(random: Generator, survey: Survey) -> Floats:
 
 
 def _echoes(
-    random: Generator, feet: Floats, building: Building, trees: Floats, survey: Survey
+    random: Generator, feet: Floats, building: Building, trees: Floats, survey: Flight
 ) -> tuple[Floats, np.ndarray]:
     """Casts a ray up from each of the (n, 3) feet, and returns its highest hit and the class of that."""
     heading = random.uniform(0, 2 * np.pi)

@@ -58,7 +58,7 @@ def test_stepping_shows_the_move_and_weights_but_keeps_the_finished_solid_for_ex
         user.type(key)
     assert mode.player.step == mode.panel.transport.scrubber.value() == 2
     assert sketch.session.lights[MOVED].vertices == (trace[2].move.vertex,)
-    assert float(mode.panel.table.item(0, Column.IN_FORCE).text()) == pytest.approx(trace[2].weights[0], abs=1e-3)
+    assert mode.panel.table.item(0, Column.IN_FORCE).text() == f"{trace[2].weights[0]:.3g}"
     payer = Regularity(trace[2].gains.argmax())
     assert payer.label.lower() in mode.panel.story.text().lower()
     assert mode.panel.table.item(payer, Column.GAIN).data(SHARE) > 0

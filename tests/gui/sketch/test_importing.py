@@ -55,7 +55,7 @@ def test_pasting_pictures_and_svg(qtbot, window, sketch, user, picture):
     clipboard.setText(svg(BOX + '<circle cx="99" cy="-80" r="20" stroke="red"/>'))
     with qtbot.waitSignal(sketch.session.replaced, timeout=PATIENCE):
         user.type("Ctrl+V")
-    assert "Left out 1 curve" in window.shell.banner.message.text()
+    assert [arc.centre for arc in sketch.session.document.arcs.values()] == [pytest.approx((99, 80))]
 
     box(canvas := Canvas(None))
     (data := QMimeData()).setData("application/pdf", canvas.getpdfdata())

@@ -46,14 +46,16 @@ def test_changing_layers_leaks_no_buffers(view):
         view.surface.makeCurrent()
         return sum(view.surface.context().functions().glIsBuffer(name) for name in range(1, 3000))
 
-    view.show_model(SHEET)
-    before = buffers()
-    for step in range(40):
-        view.show_model(None if step % 3 == 0 else SHEET.moved_to(ELL * step))
-        view.set_layer(f"dots {step}", Dots(ELL, "red"))
-        view.surface.grabFramebuffer()
-    view.show_model(SHEET)
-    assert buffers() == before > 0
+    def after_changes(steps):
+        for step in steps:
+            view.show_model(None if step % 3 == 0 else SHEET.moved_to(ELL * step))
+            view.set_layer(f"dots {step}", Dots(ELL, "red"))
+            view.surface.grabFramebuffer()
+        view.show_model(SHEET)
+        return buffers()
+
+    before = after_changes(range(40))  # by then, the buffers of earlier windows are gone
+    assert after_changes(range(40, 80)) == before > 0
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from sketchapp.roofs.facets import Facet, lifted, wireframe_of
 from sketchapp.roofs.metrics.hss import structure_score
 from sketchapp.roofs.predictors.run import predict
 from sketchapp.roofs.scene import Cloud, PointClass, Scene
-from sketchapp.roofs.simulator.airborne import Building, Survey, scan_of
+from sketchapp.roofs.simulator.airborne import Building, Flight, scan_of
 from sketchapp.roofs.simulator.houses import random_house
 from sketchapp.roofs.study import open_study
 from tests.roofs.simulated import hss_of
@@ -51,7 +51,7 @@ def test_a_step_has_corners_on_both_levels_and_an_annex_is_not_ground(density, n
 
 
 def surveyed(building, **survey):
-    cloud = scan_of(np.random.default_rng(3), [building], Survey(density=20, stretch=1.2, **survey)).cloud
+    cloud = scan_of(np.random.default_rng(3), [building], Flight(density=20, stretch=1.2, **survey)).cloud
     points = cloud.points[cloud.classes == PointClass.BUILDING]
     return points - (0, 0, np.median(points[points[:, 2] > 8, 2]) - 8)
 
@@ -96,7 +96,7 @@ def test_ground_around_a_house_is_left_out():
 @pytest.mark.parametrize("classed", [False, True])
 def test_every_house_in_a_tile_is_found_and_no_tree(classed):
     random = np.random.default_rng(6)
-    cloud, roofs = scan_of(random, [Building(random_house(random).facets) for _ in range(4)], Survey())
+    cloud, roofs = scan_of(random, [Building(random_house(random).facets) for _ in range(4)], Flight())
     found = roof_in(cloud.points, cloud.classes if classed else None)
     plans = [shapely.MultiPoint(roof.vertices[:, :2]).convex_hull.buffer(1.5) for roof in roofs]
     within = [shapely.contains_xy(plan, *found.vertices[:, :2].T) for plan in plans]
@@ -120,7 +120,7 @@ def test_classes_settle_what_shape_cannot():
 
 
 def woodland():
-    cloud = scan_of(random := np.random.default_rng(1), [Building(random_house(random).facets)], Survey()).cloud
+    cloud = scan_of(random := np.random.default_rng(1), [Building(random_house(random).facets)], Flight()).cloud
     return cloud.points[cloud.classes != PointClass.BUILDING]
 
 

@@ -9,13 +9,13 @@ from sketchapp.geometry.arrays import Floats, Ints, norms
 from sketchapp.geometry.segments import feet
 from sketchapp.roofs.facets import heights
 from sketchapp.roofs.predictors.scan.evidence import OUTSIDE
-from sketchapp.roofs.predictors.scan.network import Network
+from sketchapp.roofs.predictors.scan.network import BorderNetwork
 from sketchapp.roofs.wireframe import Wireframe
 
 _LEAST_STEP = 0.2  # metres
 
 
-def wireframe_of(network: Network, planes: Floats, spacing: float) -> Wireframe:
+def wireframe_of(network: BorderNetwork, planes: Floats, spacing: float) -> Wireframe:
     """Returns the roof, with a corner on each level at each node, and no upright edges."""
     corners, corner_of = list[Floats](), dict[tuple[int, int], int]()
     for node, others in network.beside.items():

@@ -22,14 +22,14 @@ _MOST_SWEPT = 10  # corners' worth of area; a collapse that sweeps more is not t
 
 
 @dataclass(eq=False)
-class Network:
+class BorderNetwork:
     places: Floats  # (n, 2)
     beside: dict[int, dict[int, Sides]]  # from one node to another
 
     @staticmethod
-    def of(cells: Cells, labels: Ints) -> Network:
+    def of(cells: Cells, labels: Ints) -> BorderNetwork:
         """Returns the edges between cells of different labels, with those that are in line joined."""
-        network, pairs = Network(cells.nodes.copy(), {}), labels[cells.beside]
+        network, pairs = BorderNetwork(cells.nodes.copy(), {}), labels[cells.beside]
         parts = pairs[:, 0] != pairs[:, 1]
         for edge, pair in zip(cells.edges[parts].tolist(), pairs[parts].tolist(), strict=True):
             network.join(*edge, *pair)
@@ -71,7 +71,7 @@ def _overlaid(first: Sides, second: Sides) -> Sides:
     return (first[0], second[1]) if first[1] == second[0] else (second[0], first[1])
 
 
-def simplify(network: Network, evidence: Evidence, bearings: Floats) -> None:
+def simplify(network: BorderNetwork, evidence: Evidence, bearings: Floats) -> None:
     """Collapses edges greedily while that pays, the best first, as in Garland and Heckbert's mesh simplification."""
     waiting: list[tuple[float, int, int]] = []
     best: dict[tuple[int, int], tuple[float, Floats]] = {}
@@ -94,7 +94,7 @@ def simplify(network: Network, evidence: Evidence, bearings: Floats) -> None:
             appraise((node, other) for node in others for other in network.beside.get(node, ()))
 
 
-def _tangles(network: Network, a: int, b: int, place: Floats) -> bool:
+def _tangles(network: BorderNetwork, a: int, b: int, place: Floats) -> bool:
     """Returns whether any edges would cross if one shrank to a place."""
     ends = network.places[list({*network.beside[a], *network.beside[b]} - {a, b})]
     moved = place + (ends - place)[:, None] * np.array([[0.001], [0.999]])  # clear of the nodes that they share
@@ -102,7 +102,7 @@ def _tangles(network: Network, a: int, b: int, place: Floats) -> bool:
     return bool(len(crossings(moved, network.places[rest])))
 
 
-def _collapse(network: Network, a: int, b: int, evidence: Evidence, bearings: Floats) -> tuple[float, Floats]:
+def _collapse(network: BorderNetwork, a: int, b: int, evidence: Evidence, bearings: Floats) -> tuple[float, Floats]:
     """Returns the least that collapsing an edge costs, and the place that it then shrinks to."""
     around = [(end, other, *pair) for end in (a, b) for other, pair in network.beside[end].items()]
     old = np.array([(a, b, *network.beside[a][b]), *(edge for edge in around if edge[1] not in (a, b))])

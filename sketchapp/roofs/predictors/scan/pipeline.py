@@ -13,7 +13,7 @@ from sketchapp.roofs.predictors.scan.cells import Cells, labels_of
 from sketchapp.roofs.predictors.scan.evidence import Evidence
 from sketchapp.roofs.predictors.scan.ground import above_ground
 from sketchapp.roofs.predictors.scan.lifting import wireframe_of
-from sketchapp.roofs.predictors.scan.network import Network, simplify
+from sketchapp.roofs.predictors.scan.network import BorderNetwork, simplify
 from sketchapp.roofs.predictors.scan.plan import PlanView
 from sketchapp.roofs.predictors.scan.planes import Patches, patches_in
 from sketchapp.roofs.predictors.scan.surface import LocalSurface, pieces_of, spacing_of, thinned
@@ -43,7 +43,7 @@ def predict_scan(points: Floats, classes: np.ndarray | None, settings: Fused) ->
         lines = borders_of(building, plan, bearings)
         if len(lines) >= 3:
             cells, evidence = Cells.of(lines, plan), Evidence.of(building, plan)
-            network = Network.of(cells, labels_of(cells, building, plan, evidence))
+            network = BorderNetwork.of(cells, labels_of(cells, building, plan, evidence))
             simplify(network, evidence, bearings)
             roofs.append(wireframe_of(network, building.planes, plan.spacing))
             borders.append(_raised(lines, building))
