@@ -9,11 +9,11 @@ from sketchapp.curved.csg import NO_FACE, bounds, contains, packed
 from sketchapp.curved.edges import FACES, HIDDEN, KEPT, POINT, PROBE
 from sketchapp.curved.readings import MISSED, Redrawing, slopes_of
 from sketchapp.curved.tracing import RULED
-from sketchapp.geometry.sweeps import CENTRE, CORNER, Sweep
+from sketchapp.geometry.sweeps import CENTRE, CORNER, RADIUS, Sweep
 
 GLIMPSED = 0.15  # of a face's edges: with less drawn, the face could be elsewhere
 STRAINED = 0.03  # a miss that precise ink should not have
-FINE, SMALL = 2.5, 10  # reaches
+FINE, TIGHT, SMALL = 2.5, 4, 10  # reaches
 BEVEL = 0.03  # of the diagonal
 HOLE = "The far end of a hole is out of sight, so its depth is a guess"
 
@@ -57,14 +57,15 @@ def guesses(reading: Redrawing) -> Iterator[str]:
 
 
 def _is_delicate(sweep: Sweep, reach: float) -> bool:
-    """Whether it has a very short side, a small arc that ends in a sharp corner, or a conical bore."""
+    """Whether it has a very short side, a tight arc, a small one that ends in a sharp corner, or a conical bore."""
     runs = np.diff(sweep.profile[:, CORNER] @ [1, 1j], append=complex(*sweep.profile[0, CORNER]))
     bends = np.abs(np.angle(runs * np.roll(runs, 1).conj() * np.exp(-0.5j * (sweep.turns + np.roll(sweep.turns, 1)))))
     is_sharp = np.maximum(bends, np.roll(bends, -1)) > 1
     is_small = (sweep.turns > 0) & (np.abs(runs) < SMALL * reach) & sweep.adds & (not sweep.turned)
+    is_tight = (sweep.turns != 0) & (np.abs(sweep.profile[:, RADIUS]) < TIGHT * reach)
     is_bore = sweep.turned and not sweep.adds and slopes_of(sweep)
     shortest = min(np.abs(runs).min(), np.ptp(bounds(sweep)[:, sweep.axis]))
-    return bool(shortest < FINE * reach or (is_small & is_sharp).any() or is_bore)
+    return bool(shortest < FINE * reach or ((is_small & is_sharp) | is_tight).any() or is_bore)
 
 
 def _graze(one: Sweep, other: Sweep, reach: float) -> bool:
