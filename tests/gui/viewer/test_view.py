@@ -3,6 +3,7 @@ import gc
 import numpy as np
 import pytest
 from PySide6.QtGui import QColor
+from PySide6.QtOpenGL import QOpenGLBuffer
 
 from sketchapp.geometry.solid import Solid
 from sketchapp.gui.theme import theme
@@ -44,18 +45,18 @@ def test_changing_layers_leaks_no_buffers(view):
         gc.collect()  # earlier windows share the count
         view.surface.grabFramebuffer()
         view.surface.makeCurrent()
-        return sum(view.surface.context().functions().glIsBuffer(name) for name in range(1, 3000))
+        (newest := QOpenGLBuffer()).create()  # names only grow, and earlier tests have used thousands
+        is_buffer = view.surface.context().functions().glIsBuffer
+        return sum(map(is_buffer, range(1, newest.bufferId() + 3000))) - 1
 
-    def after_changes(steps):
-        for step in steps:
-            view.show_model(None if step % 3 == 0 else SHEET.moved_to(ELL * step))
-            view.set_layer(f"dots {step}", Dots(ELL, "red"))
-            view.surface.grabFramebuffer()
-        view.show_model(SHEET)
-        return buffers()
-
-    before = after_changes(range(40))  # by then, the buffers of earlier windows are gone
-    assert after_changes(range(40, 80)) == before > 0
+    view.show_model(SHEET)
+    before = buffers()
+    for step in range(40):
+        view.show_model(None if step % 3 == 0 else SHEET.moved_to(ELL * step))
+        view.set_layer(f"dots {step}", Dots(ELL, "red"))
+        view.surface.grabFramebuffer()
+    view.show_model(SHEET)
+    assert buffers() == before > 0
 
 
 @pytest.mark.parametrize(
