@@ -9,7 +9,7 @@ from sketchapp.curved.csg import NO_FACE, bounds, contains, packed
 from sketchapp.curved.edges import FACES, HIDDEN, KEPT, POINT, PROBE
 from sketchapp.curved.readings import MISSED, Redrawing, slopes_of
 from sketchapp.curved.tracing import RULED
-from sketchapp.geometry.sweeps import CENTRE, CORNER, RADIUS, Sweep
+from sketchapp.geometry.sweeps import CENTRE, RADIUS, Sweep
 
 GLIMPSED = 0.15  # of a face's edges: with less drawn, the face could be elsewhere
 STRAINED = 0.03  # a miss that precise ink should not have
@@ -58,7 +58,7 @@ def guesses(reading: Redrawing) -> Iterator[str]:
 
 def _is_delicate(sweep: Sweep, reach: float) -> bool:
     """Whether it has a very short side, a tight arc, a small one that ends in a sharp corner, or a conical bore."""
-    runs = np.diff(sweep.profile[:, CORNER] @ [1, 1j], append=complex(*sweep.profile[0, CORNER]))
+    runs = sweep.chords @ [1, 1j]
     bends = np.abs(np.angle(runs * np.roll(runs, 1).conj() * np.exp(-0.5j * (sweep.turns + np.roll(sweep.turns, 1)))))
     is_sharp = np.maximum(bends, np.roll(bends, -1)) > 1
     is_small = (sweep.turns > 0) & (np.abs(runs) < SMALL * reach) & sweep.adds & (not sweep.turned)
@@ -84,7 +84,7 @@ def _is_pocket(reading: Redrawing, index: int) -> bool:
 
 
 def _has_small_bevel(sweep: Sweep) -> bool:
-    runs = np.abs(np.roll(sweep.profile[:, CORNER], -1, axis=0) - sweep.profile[:, CORNER])
+    runs = np.abs(sweep.chords)
     return sweep.turned and bool(((runs.min(axis=1) > PROBE) & (runs.min(axis=1) < BEVEL)).any())
 
 

@@ -160,8 +160,7 @@ class Redrawing:
 @lru_cache(maxsize=4096)
 def slopes_of(sweep: Sweep) -> int:
     """How many of its straight sides follow no axis."""
-    runs = np.roll(sweep.profile[:, CORNER], -1, axis=0) - sweep.profile[:, CORNER]
-    return int(((np.abs(runs).min(axis=1) > 1e-7) & (sweep.profile[:, RADIUS] == 0)).sum())
+    return int(((np.abs(sweep.chords).min(axis=1) > 1e-7) & (sweep.profile[:, RADIUS] == 0)).sum())
 
 
 @lru_cache(maxsize=4096)

@@ -36,6 +36,11 @@ class Sweep:
     def across(self) -> list[int]:
         return [(self.axis + 1) % 3, (self.axis + 2) % 3]
 
+    @property
+    def chords(self) -> Floats:
+        """(n, 2): from the start of each side to its end."""
+        return np.roll(self.profile[:, CORNER], -1, axis=0) - self.profile[:, CORNER]
+
     @cached_property
     def turns(self) -> Floats:
         """(n,): the anticlockwise angle that each side turns through, which is 0 if it is straight."""
