@@ -65,6 +65,10 @@ class Worker(QObject):
         if self._listeners.pop(number, None):
             self.process.write(HEADER.pack(number, 0))
 
+    def flush(self) -> None:
+        """Send requests now. Qt would wait for the event loop, which first repaints the window."""
+        self.process.waitForBytesWritten(0)
+
     def stop(self) -> None:
         """End the process, and with it every call and all its memory."""
         self._listeners.clear()
@@ -171,6 +175,8 @@ class Job(QObject):
         self._running = self._worker.submit(call, self._hear) if call else None
         if self.busy != was_busy:
             self.busy_changed.emit(self.busy)
+        if call:
+            self._worker.flush()
 
     def _hear(self, kind: Reply, value: Any) -> None:
         if not isValid(self):  # its owner, such as a dialog, has gone meanwhile

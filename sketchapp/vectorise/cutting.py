@@ -94,7 +94,7 @@ def saving(path: Floats, noise: Noise) -> float:
 
 
 def resampled(path: Floats, step: float) -> Floats:
-    """At even steps, no longer than the one given."""
+    """At even steps no longer than the one given, since a hand lingers at corners and a mouse skips between them."""
     travelled = np.concatenate([[0], np.cumsum(norms(np.diff(path, axis=0)))])
     stops = np.linspace(0, travelled[-1], int(travelled[-1] / step) + 2)
     return np.column_stack([np.interp(stops, travelled, coordinate) for coordinate in path.T])

@@ -9,6 +9,7 @@ import shapely
 from sketchapp.geometry.arcs import FULL_TURN, Arc
 from sketchapp.geometry.arrays import Floats, diagonal
 from sketchapp.geometry.segments import cross
+from sketchapp.vectorise.cutting import resampled
 from sketchapp.vectorise.doubles import merge_doubles
 from sketchapp.vectorise.ellipses import LOOP_GAP, arc_through, offsets_from
 from sketchapp.vectorise.polylines import bend, bow, breaks_of
@@ -32,7 +33,7 @@ OUT_OF_ROUND = 0.025  # of its size: how far a loop may stray from its ellipse
 
 def straight_lines(path: Floats) -> list[Stroke]:
     """The lines of an (n, 2) path, with its corners sharpened. Raises ValueError if it is a curve."""
-    points = _resampled(path)
+    points = resampled(path, STEP)
     breaks = _corners(points)
     runs = [points[start : end + 1] for start, end in pairwise(breaks)]
     if _is_round(runs):
@@ -48,7 +49,7 @@ def straight_lines(path: Floats) -> list[Stroke]:
 
 def lines_and_arcs(path: Floats) -> tuple[list[Stroke], list[Arc]]:
     """A first look at an (n, 2) path: its lines, or its one arc. Any other curve waits to be read with the rest."""
-    points = _resampled(path)
+    points = resampled(path, STEP)
     try:
         lines = straight_lines(path)
     except ValueError:
@@ -67,7 +68,7 @@ def lines_and_arcs(path: Floats) -> tuple[list[Stroke], list[Arc]]:
 
 def is_scribble(path: Floats) -> bool:
     """Back and forth, closely, and over more ground than going over one line would cover; or a small knot."""
-    line, size = shapely.LineString(_resampled(path)), diagonal(path)
+    line, size = shapely.LineString(resampled(path, STEP)), diagonal(path)
     if line.length < 1.8 * size or line.convex_hull.area > 18 * line.length:
         return False
     reversals, (along, across) = _reversals(line), np.ptp(fitted(path).local(path), axis=0)
@@ -99,13 +100,6 @@ def continues(dashes: list[Stroke], dash: Stroke) -> bool:
 def dashed_line(dashes: list[Stroke]) -> Stroke:
     """A row of dashes often starts and stops a gap short of its corners."""
     return replace(fitted(ends_of(dashes).reshape(-1, 2)), hidden=True, reach=(1.3 * TIP_REACH,) * 2)
-
-
-def _resampled(path: Floats) -> Floats:
-    """Evenly, since a hand lingers at corners and a mouse skips between them."""
-    travelled = np.r_[0, np.cumsum(np.hypot(*np.diff(path, axis=0).T))]
-    stops = np.linspace(0, travelled[-1], int(travelled[-1] / STEP) + 2)
-    return np.column_stack([np.interp(stops, travelled, coordinate) for coordinate in path.T])
 
 
 def _corners(points: Floats) -> list[int]:

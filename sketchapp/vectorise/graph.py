@@ -11,10 +11,14 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 from operator import methodcaller
 from typing import Self
 
-from sketchapp.geometry.arrays import Loop
+import numpy as np
+
+from sketchapp.geometry.arrays import Floats, Ints
+from sketchapp.kernels import kernel, kernel_part
 
 Link = tuple[int, int]  # the lower corner first
 Change = Callable[["InkGraph"], "InkGraph"]
@@ -44,8 +48,8 @@ class InkGraph(ABC):
 
     @property
     @abstractmethod
-    def outline(self) -> Loop:
-        """The corners of a polygon that covers its faces."""
+    def outline(self) -> Floats:
+        """The (n, 2) corners of a polygon that covers its faces."""
 
     @abstractmethod
     def figure(self) -> Self:
@@ -62,6 +66,21 @@ class InkGraph(ABC):
     @abstractmethod
     def chords(self) -> list[Link]:
         """The lines that could be added."""
+
+    @cached_property
+    def arrays(self) -> tuple[list[int], Floats, Ints]:
+        """The corners in use, their (n, 2) places, and the sorted lines by index into those."""
+        ends = list(chain.from_iterable(sorted(self.links)))
+        index = {corner: place for place, corner in enumerate(sorted(set(ends)))}
+        places = np.array([self.corners[corner] for corner in index], complex).view(float).reshape(-1, 2)
+        return list(index), places, np.array([index[end] for end in ends], np.int64).reshape(-1, 2)
+
+    def moved_to(self, places: Floats) -> Self:
+        """With the corners in use at new places."""
+        used, _, edges = self.arrays
+        moved = type(self)(dict(zip(used, places.view(complex)[:, 0].tolist(), strict=True)), self.links)
+        moved.arrays = used, places, edges
+        return moved
 
     @cached_property
     def around(self) -> dict[int, list[int]]:
@@ -83,7 +102,7 @@ class InkGraph(ABC):
 
     def turn(self, before: int, corner: int, after: int) -> float:
         """From 0, for going straight on, to π."""
-        return abs(math.remainder(self.way(corner, after) - self.way(before, corner), math.tau))
+        return abs(wrapped(self.way(corner, after) - self.way(before, corner), math.tau))
 
     def tidyings(self) -> Iterator[Change]:
         """Each way to have one corner fewer."""
@@ -133,29 +152,44 @@ class InkGraph(ABC):
     def _with(self, links: frozenset[Link]) -> Self:
         return self if links == self.links else type(self)(self.corners, links)
 
-    def _price_of_corners(self, detail: float) -> float:
-        crowding = sum(max(len(others) - 3, 0) for others in self.around.values())
-        slips = sum(max(1 - abs(self.corners[a] - self.corners[b]) * detail / SHORT, 0) for a, b in self.links)
-        return CORNER * (len(self.around) + slips) + CROWDED * crowding
-
 
 def links_of(pairs: Iterable[tuple[int, int]]) -> frozenset[Link]:
     return frozenset((a, b) if a < b else (b, a) for a, b in pairs if a != b)
 
 
+@kernel
+def price_of_corners(corners: Floats, edges: Ints, detail: float) -> float:
+    """For each corner, for each line past the third at one, and for lines so short that they are likely slips."""
+    total, degrees = CORNER * len(corners), np.zeros(len(corners), np.int64)
+    for line in range(len(edges)):
+        a, b = edges[line, 0], edges[line, 1]
+        degrees[a] += 1
+        degrees[b] += 1
+        length = math.hypot(corners[a, 0] - corners[b, 0], corners[a, 1] - corners[b, 1])
+        total += CORNER * max(1 - length * detail / SHORT, 0.0) + CROWDED * (int(degrees[a] > 3) + int(degrees[b] > 3))
+    return total
+
+
+@kernel_part
+def wrapped(angle: float, period: float) -> float:
+    """The angle, less the nearest whole number of periods."""
+    return angle - period * math.floor(angle / period + 0.5)
+
+
+@kernel_part
 def straightness(turn: float) -> float:
     """From 1, where a line goes straight on, to 0 at a clear corner."""
     return math.exp(-((turn / STRAIGHT) ** 2) / 2)
 
 
+@kernel_part
 def price_of_sliver(turn: float) -> float:
     return SLIVER * math.exp(-(math.pi - abs(turn)) / NARROW)
 
 
-def saved_by_parallel(way: float, others: list[float]) -> float:
-    """A line may take its direction from one of some others, with a heavy-tailed error."""
-    if not others:
-        return 0.0
-    falloff = 1 / (1 + (min([abs(math.remainder(other - way, math.pi)) for other in others]) / PARALLEL) ** 2)
+@kernel_part
+def saved_by_parallel(least_angle: float, others: int) -> float:
+    """A line may take its direction from the nearest of so many others, with a heavy-tailed error."""
+    falloff = 1 / (1 + (least_angle / PARALLEL) ** 2)
     odds = (falloff**2 + falloff / 2) / PARALLEL  # against a direction that is drawn evenly from half a turn
-    return PARALLEL_WEIGHT * math.log(1 - PAIRED + PAIRED * odds / len(others))
+    return PARALLEL_WEIGHT * math.log(1 - PAIRED + PAIRED * odds / others)

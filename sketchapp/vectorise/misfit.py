@@ -1,5 +1,6 @@
 """How well a graph explains some ink. Lengths are shares of the ink's diagonal, and prices are in nats."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -8,6 +9,8 @@ import shapely
 
 from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal, norms
 from sketchapp.geometry.segments import cross
+from sketchapp.kernels import kernel
+from sketchapp.vectorise.cutting import resampled
 from sketchapp.vectorise.fitting import bare_lengths, enclosed, misses
 
 SPACING = 0.01  # between the ink's points
@@ -31,7 +34,7 @@ class InkPoints:
         everything = np.concatenate(paths)
         self.origin, self.size = everything.min(axis=0), diagonal(everything)
         self.ends = self.from_page(np.concatenate([path[[0, -1]] for path in paths]))
-        points = np.concatenate([_resampled(self.from_page(path)) for path in paths])
+        points = np.concatenate([resampled(self.from_page(path), SPACING) for path in paths])
         # Going over a line again does not make it count twice.
         self.points = points[np.sort(np.unique(np.rint(points / (0.7 * SPACING)) @ [1, 1000], return_index=True)[1])]
         paper = np.ones((int((1 + 2 * MARGIN) / CELL),) * 2, np.uint8)
@@ -50,14 +53,8 @@ class InkPoints:
 
         In a drawing with twice the `detail`, a length of ink or of bare line says twice as much.
         """
-        distances, owners, shares, bows = misses(corners, edges, self.points, REACH)
-        squares = distances**2
-        prices = STRAY * squares / (squares + SWAY**2 / detail)
-        prices = np.where(self.within(outline), np.minimum(prices, MARKING), prices)
-        by_length = SPACING * prices.sum() + BARE * self.bare(corners[edges]).sum()
-        inked = np.bincount(owners, (shares > 0) & (shares < 1) & (distances < REACH), len(edges)) * SPACING
-        unseen = np.maximum(1 - inked / (0.8 * norms(corners[edges[:, 0]] - corners[edges[:, 1]]) + 1e-9), 0)
-        return float(detail * by_length + UNSEEN * unseen @ unseen + bows @ bows / (2 * BOW**2))
+        bare = BARE * detail * float(self.bare(corners[edges]).sum())
+        return bare + _price_of_misses(corners, edges, outline, self.points, detail)
 
     def bare(self, segments: Floats) -> Floats:
         """The length of each of (m, 2, 2) segments that has no ink beside it."""
@@ -110,11 +107,18 @@ class InkPoints:
         """Each point's distance from the nearest line, once that has bowed to meet its ink."""
         return misses(corners, edges, self.points, REACH)[0]
 
-    def within(self, outline: Floats) -> Flags:
-        return enclosed(outline, self.points)
 
-
-def _resampled(path: Floats) -> Floats:
-    travelled = np.r_[0, np.cumsum(norms(np.diff(path, axis=0)))]
-    stops = np.linspace(0, travelled[-1], int(travelled[-1] / SPACING) + 2)
-    return np.column_stack([np.interp(stops, travelled, coordinate) for coordinate in path.T])
+@kernel
+def _price_of_misses(corners: Floats, edges: Ints, outline: Floats, ink: Floats, detail: float) -> float:
+    """The price of stray ink, which is less within the outline, of lines that own too little ink, and of bows."""
+    distances, owners, shares, bows = misses(corners, edges, ink, REACH)
+    within, inked, total = enclosed(outline, ink), np.zeros(len(edges)), 0.0
+    for point in range(len(ink)):
+        price = STRAY * distances[point] ** 2 / (distances[point] ** 2 + SWAY**2 / detail)
+        total += detail * SPACING * (min(price, MARKING) if within[point] else price)
+        inked[owners[point]] += SPACING if 0 < shares[point] < 1 and distances[point] < REACH else 0.0
+    for line in range(len(edges)):
+        a, b = edges[line, 0], edges[line, 1]
+        length = math.hypot(corners[a, 0] - corners[b, 0], corners[a, 1] - corners[b, 1])
+        total += UNSEEN * max(1 - inked[line] / (0.8 * length + 1e-9), 0.0) ** 2 + bows[line] ** 2 / (2 * BOW**2)
+    return total

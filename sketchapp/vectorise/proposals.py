@@ -19,7 +19,7 @@ from sketchapp.vectorise.graph import links_of
 from sketchapp.vectorise.ink import InkStroke
 from sketchapp.vectorise.misfit import REACH, SPACING, InkPoints
 from sketchapp.vectorise.plane_graph import PlaneGraph
-from sketchapp.vectorise.simplify import MOST_LINES, Simplifier, Trial, arrays_of
+from sketchapp.vectorise.simplify import MOST_LINES, Simplifier, Trial
 
 # Shares of the ink's diagonal:
 RULED = 0.001  # lines that lie closer to their ink were drawn with a ruler, or by a program
@@ -145,7 +145,7 @@ def _distinct(trials: list[Trial], ink: InkPoints, detail: float) -> list[Propos
     found: list[Proposal] = []
     limit = min([MERE_MARKS * detail * SPACING * len(ink.points), *(trial.total + FURTHEST for trial in trials)])
     for total, graph in sorted((trial for trial in trials if trial.total < limit), key=attrgetter("total")):
-        _, corners, edges = arrays_of(graph)
+        _, corners, edges = graph.arrays
         drawing = Drawing(ink.to_page(corners), edges, np.zeros(len(edges), bool))
         if not found and isinstance(graph, PlaneGraph) and _is_turned(graph, ink):
             break
@@ -158,10 +158,7 @@ def _distinct(trials: list[Trial], ink: InkPoints, detail: float) -> list[Propos
 
 def _is_turned(graph: PlaneGraph, ink: InkPoints) -> bool:
     """A cylinder or a cone shows two faces, of which one is an ellipse."""
-    faces = [
-        np.array([graph.corners[corner] for corner in loop]).view(float).reshape(-1, 2) for _, loop in graph.loops[1:]
-    ]
-    return len(faces) == 2 and any(map(ink.is_round, faces))
+    return len(faces := graph.faces) == 2 and any(map(ink.is_round, faces))
 
 
 def _improving(proposals: list[Proposal], traced: Drawing, ink: InkPoints, ruled: bool) -> list[Proposal]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from sketchapp.geometry.arrays import Floats, Ints, norms
+from sketchapp.geometry.arrays import norms
 from sketchapp.geometry.segments import distances_to
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.vectorise.fitting import laid_on, misses
@@ -89,7 +89,7 @@ class Simplifier:
 
     def _detail(self) -> float:
         """Short lines from a steady hand are small features. From a rough one, they are slips and markings."""
-        _, corners, edges = arrays_of(max(self._starts[:2], key=lambda graph: len(graph.links)))
+        _, corners, edges = max(self._starts[:2], key=lambda graph: len(graph.links)).arrays
         lengths = norms(corners[edges[:, 0]] - corners[edges[:, 1]])
         wobble = self._ink.wobble(laid_on(corners, edges, self._ink.points, REACH), edges)
         detail = min(USUAL_LINE / weighted_median(lengths, lengths), USUAL_WOBBLE / (wobble + 1e-9))
@@ -102,7 +102,7 @@ class Simplifier:
         yield from graph.tidyings()
         yield from graph.removals()
         yield from self._additions(graph)
-        (_, corners, edges), points = arrays_of(graph), self._ink.points
+        (_, corners, edges), points = graph.arrays, self._ink.points
         distances, owners, shares, _ = misses(corners, edges, points, REACH)
         alongside = np.flatnonzero((distances < 2 * REACH) & (shares > 0) & (shares < 1))
         strays = distances_to(corners[edges[owners[alongside]]], points[alongside])
@@ -114,7 +114,7 @@ class Simplifier:
     def _additions(self, graph: InkGraph) -> Iterator[Change]:
         """A line between two corners, wherever ink runs along most of it."""
         if chords := graph.chords():
-            used, corners, _ = arrays_of(graph)
+            used, corners, _ = graph.arrays
             ends = corners[np.searchsorted(used, chords)]
             inked = self._ink.bare(ends) < MOST_BARE * norms(ends[:, 1] - ends[:, 0])
             yield from (methodcaller("joined", *chord) for chord in compress(chords, inked))
@@ -136,19 +136,11 @@ class Simplifier:
             if not graph.links or self._effort > EFFORT * (1 if optional else 1.2):
                 return NOTHING
             self._effort += len(graph.links)
-            used, corners, edges = arrays_of(graph)
-            corners = laid_on(corners, edges, self._ink.points, REACH / self.detail**0.5)
-            laid = type(graph)(dict(zip(used, corners.view(complex)[:, 0].tolist(), strict=True)), graph.links)
+            _, corners, edges = graph.arrays
+            laid = graph.moved_to(corners := laid_on(corners, edges, self._ink.points, REACH / self.detail**0.5))
             if (figure := laid.figure()).links == laid.links:
-                misfit = self._ink.misfit(corners, edges, corners[np.searchsorted(used, laid.outline)], self.detail)
+                misfit = self._ink.misfit(corners, edges, laid.outline, self.detail)
                 self._tried[graph.key] = Trial(misfit + laid.price(self.detail), laid)
             else:
                 self._tried[graph.key] = self.judged(figure, optional=optional)
         return self._tried[graph.key]
-
-
-def arrays_of(graph: InkGraph) -> tuple[list[int], Floats, Ints]:
-    """The corners in use, their places, and the lines by index into those."""
-    used = sorted(graph.around)
-    corners = np.array([graph.corners[corner] for corner in used]).view(float).reshape(-1, 2)
-    return used, corners, np.searchsorted(used, sorted(graph.links))

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import combinations
 from operator import methodcaller
 from typing import Self
@@ -10,7 +9,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from sketchapp.geometry.arrays import Loop
+from sketchapp.geometry.arrays import Floats
 from sketchapp.vectorise.graph import (
     STRAIGHT,
     TEE,
@@ -18,20 +17,21 @@ from sketchapp.vectorise.graph import (
     InkGraph,
     Link,
     links_of,
+    price_of_corners,
     price_of_sliver,
     saved_by_parallel,
     straightness,
+    wrapped,
 )
 
 LACKING = 8.0  # nats, for a corner of only two lines
 
 
 class WireGraph(InkGraph):
-    @cached_property
-    def outline(self) -> Loop:
-        used = list(self.around)
-        points = np.array([self.corners[corner] for corner in used], np.complex64).view(np.float32).reshape(-1, 2)
-        return [used[int(index)] for index in cv2.convexHull(points, returnPoints=False).ravel()]
+    @property
+    def outline(self) -> Floats:
+        places = self.arrays[1]
+        return places[cv2.convexHull(places.astype(np.float32), returnPoints=False).ravel()]
 
     def figure(self) -> Self:
         loose = {link for link in self.links if min(len(self.around[end]) for end in link) < 2}
@@ -40,7 +40,7 @@ class WireGraph(InkGraph):
     def price(self, detail: float = 1.0) -> float:
         if len(self.links) < 6:
             return math.inf
-        around, total = self.around, self._price_of_corners(detail)
+        around, total = self.around, price_of_corners(*self.arrays[1:], detail)
         for corner, others in around.items():
             total += LACKING * (len(others) < 3)
             for before, after in combinations(others, 2):
@@ -48,7 +48,8 @@ class WireGraph(InkGraph):
         for a, b in self.links:
             # The far side of a four-sided face joins a neighbour of each end.
             opposite = [self.way(c, d) for c in around[a] for d in around[b] if c != b and d != a and d in around[c]]
-            total -= max((saved_by_parallel(self.way(a, b), [way]) for way in opposite), default=0.0)
+            if opposite:
+                total -= saved_by_parallel(min(abs(wrapped(way - self.way(a, b), math.pi)) for way in opposite), 1)
         return total
 
     def tidyings(self) -> Iterator[Change]:
