@@ -45,7 +45,7 @@ FEATURES = {
         for name, file in DRAWINGS.items()
     },
     "other readings": Feature("", "solid.alternatives", SOLVED),
-    "find faces": Feature("", "find_faces(**drawing)", ARRAYS),
+    "find faces": Feature("", "find_faces(drawing['vertices'], drawing['edges'])", ARRAYS),
     "hill climb": Feature("inflate drawing.json -o out.json --trace out.csv", "list(climb(**drawing))", ARRAYS),
     "save and open": Feature("", "save(document, 'copy.json'); load('copy.json')"),
     **{

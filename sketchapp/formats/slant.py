@@ -1,4 +1,7 @@
-"""Squaring up a sheet of paper that was photographed at a slant. Points are in pixels, with y down."""
+"""Squaring up a sheet of paper that was photographed at a slant. Points are in pixels, with y down.
+
+The sheet's proportions come from the perspective, the focal length that the camera recorded, and the usual paper sizes.
+"""
 
 from collections.abc import Iterator
 
