@@ -35,12 +35,13 @@ class Painted(NamedTuple):
     even_odd: bool = False
     clip: shapely.Geometry | None = None
     arrow: bool = False
+    opaque: bool = False  # whether nothing shows through its fill
 
 
 def visible_paths(painted: Sequence[Painted]) -> tuple[list[vectors.Path], list[FilledShape]]:
     """The paths that show, and the shapes that they fill without a stroke."""
     paths, shapes, budget = [], [], Budget()
-    for shape in _with_strokes_centred(painted):
+    for shape in painted:
         pen, subpaths = shape.pen, shape.subpaths
         if shape.clip is not None:
             subpaths = list(_clipped(shape, budget))
@@ -124,7 +125,7 @@ def _cut_at_border(ends: Floats, line: shapely.LineString, clip: shapely.Geometr
 # Strokes inside or outside their shapes
 
 
-def _with_strokes_centred(painted: Sequence[Painted]) -> Sequence[Painted]:
+def with_strokes_centred(painted: Sequence[Painted]) -> Sequence[Painted]:
     """Strokes are always centred, so a program that offers others shrinks or grows each shape by half a pen.
 
     That is undone if it makes the corners of neighbouring shapes meet.

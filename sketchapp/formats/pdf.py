@@ -18,6 +18,7 @@ from pypdfium2 import raw
 from scipy.interpolate import BPoly
 
 from sketchapp.document.document import Document
+from sketchapp.formats.covering import as_seen
 from sketchapp.formats.importing import MAX_VECTOR_BYTES, Budget, Refusal, noted
 from sketchapp.formats.painting import (
     Colour,
@@ -38,6 +39,8 @@ from sketchapp.vectorise.vectors import CURVE_STEPS
 MAX_PAGES = 10  # that are searched for a drawing
 MAX_SIDE = 3000  # pixels, of a rendered scan
 FEWEST_LINES = 5  # of a solid's drawing; a frame around a picture has four
+PROBE_SIDE = 256  # pixels, of a page that is rendered to see whether one thing on it shows
+PATTERN = (191 / 255,) * 3  # the colour that PDFium gives for a pattern
 STREAM = re.compile(rb"(?<!end)stream\r?\n")
 BEZIER = BPoly(np.eye(4)[:, None], [0, 1])(CURVE_STEPS)  # samples from a cubic's control points
 
@@ -95,7 +98,7 @@ def _first_drawing(source: pdfium.PdfDocument) -> Document:
 
 def _read_page(page: pdfium.PdfPage) -> Document:
     reader = _PageReader(page)
-    paths, shapes = visible_paths(reader.painted)
+    paths, shapes = visible_paths(as_seen(reader.painted))
     if not reader.pictures:
         return document_of_paths(paths, shapes)
     try:
@@ -123,29 +126,56 @@ class _PageReader:
         self.painted: list[Painted] = []
         self.pictures: list[tuple[Floats, float]] = []  # each one's corners, and its pixels to a point
         self._page, self._budget = page, Budget()
+        self._shown_marks: set[tuple[int, ...]] = {()}
         left, bottom, right, top = page.get_bbox()
         turn = np.linalg.matrix_power([[0.0, -1.0], [1.0, 0.0]], page.get_rotation() // 90)
         shown = np.array([(left, bottom), (right, top)]) @ turn
         matrix = np.block([[turn, np.zeros((2, 1))], [-shown.min(axis=0), 1]])
         self._read(None, matrix, shapely.box(0, 0, *np.ptp(shown, axis=0)), 0)
 
-    def _read(self, form: Any, outer: Floats, clip: shapely.Geometry, depth: int) -> None:
-        for item in self._page.get_objects(max_depth=1, form=form):
-            self._budget.spend(item.type != raw.FPDF_PAGEOBJ_TEXT, depth)
-            if item.type not in (raw.FPDF_PAGEOBJ_FORM, raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE):
-                continue
+    def _read(self, form: Any, outer: Floats, clip: shapely.Geometry, depth: int, blended: bool = False) -> None:
+        for item in self._shown(form, depth):
             matrix = np.column_stack([np.reshape(item.get_matrix().get(), (3, 2)), (0, 0, 1)]) @ outer
             if item.type == raw.FPDF_PAGEOBJ_FORM:
-                self._read(item, matrix, self._clip_of(item, outer, clip), depth + 1)
+                faint = blended or bool(raw.FPDFPageObj_HasTransparency(item))
+                self._read(item, matrix, self._clip_of(item, outer, clip), depth + 1, faint)
             elif item.type == raw.FPDF_PAGEOBJ_PATH:
-                self._paint(item, matrix, self._clip_of(item, outer, clip))
+                self._paint(item, matrix, self._clip_of(item, outer, clip), blended)
             elif area := abs(np.linalg.det(matrix)):
                 width, height = item.get_px_size()
                 check_size(width, height)
                 corners = np.array([(0, 0, 1), (0, 1, 1), (1, 0, 1), (1, 1, 1)]) @ matrix[:, :2]
                 self.pictures.append((corners, (width * height / area) ** 0.5))
 
-    def _paint(self, path: Any, matrix: Floats, clip: shapely.Geometry) -> None:
+    def _shown(self, form: Any, depth: int) -> Iterator[Any]:
+        """The forms, paths and pictures that are on no hidden layer. Each is the only active one while it is given."""
+        items = []
+        for item in self._page.get_objects(max_depth=1, form=form):
+            self._budget.spend(item.type != raw.FPDF_PAGEOBJ_TEXT, depth)
+            raw.FPDFPageObj_SetIsActive(item, False)
+            items.append(item)
+        for item in items:
+            if item.type in (raw.FPDF_PAGEOBJ_FORM, raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE):
+                raw.FPDFPageObj_SetIsActive(item, True)
+                if self._leaves_ink(item):
+                    yield item
+                raw.FPDFPageObj_SetIsActive(item, False)
+        for item in items:
+            raw.FPDFPageObj_SetIsActive(item, True)
+
+    def _leaves_ink(self, item: Any) -> bool:
+        """PDFium obeys layers but does not tell their states, so a form or a marked item is rendered to find out."""
+        count = raw.FPDFPageObj_CountMarks(item)
+        marks = tuple(ctypes.addressof(raw.FPDFPageObj_GetMark(item, k).contents) for k in range(count))
+        if item.type == raw.FPDF_PAGEOBJ_FORM or marks not in self._shown_marks:
+            scale, clear = PROBE_SIDE / max(self._page.get_size()), (0, 0, 0, 0)
+            probe = self._page.render(scale, fill_color=clear, draw_annots=False, may_draw_forms=False)
+            if not probe.to_numpy().any():
+                return False
+            self._shown_marks.add(marks)
+        return True
+
+    def _paint(self, path: Any, matrix: Floats, clip: shapely.Geometry, blended: bool) -> None:
         fill_rule, stroked = _values(raw.FPDFPath_GetDrawMode, path, ctypes.c_int, 2)
         stroke = _colour(raw.FPDFPageObj_GetStrokeColor, path) if stroked else None
         fill = _colour(raw.FPDFPageObj_GetFillColor, path) if fill_rule else None
@@ -157,7 +187,9 @@ class _PageReader:
         dashed = any(gap > 0 for gap in (list(dashes) * 2)[1::2])
         pen = Paint(stroke, width * abs(np.linalg.det(matrix)) ** 0.5 if stroke else 0.0, dashed, fill)
         steps = (raw.FPDFPath_GetPathSegment(path, index) for index in range(raw.FPDFPath_CountSegments(path)))
-        self.painted.append(Painted(self._subpaths(steps, matrix), pen, fill_rule == raw.FPDF_FILLMODE_ALTERNATE, clip))
+        even_odd = fill_rule == raw.FPDF_FILLMODE_ALTERNATE
+        opaque = fill not in (None, PATTERN) and not blended and not raw.FPDFPageObj_HasTransparency(path)
+        self.painted.append(Painted(self._subpaths(steps, matrix), pen, even_odd, clip, opaque=opaque))
 
     def _clip_of(self, item: Any, matrix: Floats, region: shapely.Geometry) -> shapely.Geometry:
         """PDFium does not tell a clip's rule, and even-odd is right for all but shapes that overlap."""

@@ -13,6 +13,7 @@ import numpy as np
 from shapely.errors import GEOSException
 
 from sketchapp.document.document import Document
+from sketchapp.formats.covering import as_seen
 from sketchapp.formats.importing import MAX_VECTOR_BYTES, Budget, Refusal
 from sketchapp.formats.painting import visible_paths
 from sketchapp.formats.picture import decode_picture
@@ -31,7 +32,7 @@ def decode_svg(content: bytes) -> Document:
     root = _parse(_inflated(content).lstrip(b" \t\r\n"))
     try:
         with np.errstate(invalid="ignore", over="ignore"):  # wild numbers are refused later
-            paths, shapes = visible_paths(painted_shapes(root))
+            paths, shapes = visible_paths(as_seen(painted_shapes(root)))
     except Refusal:
         raise
     except (ValueError, IndexError, TypeError, AttributeError, ArithmeticError, RecursionError, GEOSException):

@@ -47,6 +47,7 @@ class Placement(NamedTuple):
     depth: int = 0
     clip: shapely.Geometry | None = None  # on the page
     clipping: bool = False  # within a clip path, where only shapes count and paint does not
+    blended: bool = False  # with what lies under it
 
 
 def painted_shapes(root: Element) -> list[Painted]:
@@ -75,7 +76,8 @@ class _SvgReader:
         self._budget.spend(1 + sum(map(len, style.values())) // PART_CHARACTERS, outer.depth)
         if style.get("display") == "none" or _is_zero(style, "opacity") or tag_of(element) not in DRAWABLE:
             return
-        own = outer._replace(style=style, depth=outer.depth + 1)
+        blended = _is_faint(style, "opacity") or style.get("mix-blend-mode", "normal") != "normal"
+        own = outer._replace(style=style, depth=outer.depth + 1, blended=outer.blended or blended)
         own = own._replace(matrix=self._transform(element, own) * outer.matrix)
         if tag_of(element) == "use":
             own = own._replace(
@@ -128,7 +130,20 @@ class _SvgReader:
         affine = np.array([(matrix.a, matrix.b), (matrix.c, matrix.d), (matrix.e, matrix.f)], float)
         even_odd = style.get("clip-rule" if own.clipping else "fill-rule") == "evenodd"
         subpaths = transformed(self._subpaths(element), affine)
-        yield Painted(subpaths, pen, even_odd, own.clip, arrow=(start or end) and not middle)
+        opaque = fill is not None and not own.blended and self._has_opaque_fill(style)
+        yield Painted(subpaths, pen, even_odd, own.clip, (start or end) and not middle, opaque)
+
+    def _has_opaque_fill(self, style: Style) -> bool:
+        """A gradient is opaque if all of its stops are. A pattern is taken to have gaps."""
+        fill = style.get("fill", "black")
+        if not fill.startswith("url"):
+            return not _is_faint(style, "fill-opacity", fill)
+        if (source := self._linked(fill)) is not None and not len(source):
+            source = self._linked(link_of(source))
+        stops = [] if source is None else [self._styles[stop] for stop in source.iterfind("{*}stop")]
+        self._budget.spend(len(stops) // PART_CHARACTERS)
+        faint = (_is_faint(stop, "stop-opacity", stop.get("stop-color", "black")) for stop in stops)
+        return bool(stops) and not any(faint) and not _is_faint(style, "fill-opacity")
 
     def _subpaths(self, element: Element) -> list[Subpath]:
         data = element.get("d", "") + element.get("points", "")
@@ -258,6 +273,17 @@ def _is_zero(style: Style, *names: str) -> bool:
     return any(_numbers(style[name])[:1] == [0] for name in names if name in style)
 
 
+def _is_faint(style: Style, opacity: str, colour: str = "black") -> bool:
+    """Whether the named opacity, or the colour's own alpha, is under 1."""
+    value = style.get(opacity, "1")
+    return [*_numbers(value), 1][0] < (100 if "%" in value else 1) or _alpha(colour) < 1
+
+
+@lru_cache(256)
+def _alpha(paint: str) -> float:
+    return getattr(parse_color(paint), "alpha", 1)
+
+
 def _paint(style: Style, paint: str, default: str) -> Colour | None:
     """None if nothing would be seen."""
     if _is_zero(style, f"{paint}-opacity", f"{paint}-width"):
@@ -269,6 +295,6 @@ def _paint(style: Style, paint: str, default: str) -> Colour | None:
 @lru_cache(256)
 def _colour(paint: str) -> Colour | None:
     colour = parse_color(paint)
-    if paint.lower() == "none" or getattr(colour, "alpha", 1) == 0:
+    if paint.lower() == "none" or _alpha(paint) == 0:
         return None
     return colour.to("srgb").coordinates if getattr(colour, "space", None) in ("srgb", "hsl", "hwb") else GREY

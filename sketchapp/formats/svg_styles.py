@@ -13,7 +13,16 @@ INHERITED = {"stroke", "stroke-width", "stroke-opacity", "stroke-dasharray", "fi
 MARKERS = ("marker-start", "marker-mid", "marker-end")
 INHERITED |= {"fill-rule", "clip-rule", "color", *MARKERS}
 TRANSFORMS = ("translate", "rotate", "scale", "transform")  # outermost first
-PROPERTIES = INHERITED | {"display", "opacity", "clip-path", "mask", "mask-type"}
+PROPERTIES = INHERITED | {
+    "display",
+    "opacity",
+    "clip-path",
+    "mask",
+    "mask-type",
+    "mix-blend-mode",
+    "stop-color",
+    "stop-opacity",
+}
 PROPERTIES |= {"transform-origin", "transform-box", *TRANSFORMS}
 ATTRIBUTES = PROPERTIES - {"translate", "rotate", "scale"}
 MAX_RULES = 5000
