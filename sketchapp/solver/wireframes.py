@@ -112,7 +112,10 @@ def _is_regular(wireframe: AllEdges) -> bool:
 def _needs_every_line(wireframe: AllEdges) -> bool:
     """Whether it fits too well to gain by setting lines aside. One across a face only harms a pocket or boss there."""
     best = wireframe.readings[0]
-    flawless = best.shape.evidence > FLAWLESS_PER_CORNER * len(best.shape.body.vertices) and not best.seams
+    corners = len(best.shape.body.vertices)
+    if corners > 2 * INTRICATE and not best.seams:  # so many faces do not close by chance, and no line lies across one
+        return True
+    flawless = best.shape.evidence > FLAWLESS_PER_CORNER * corners and not best.seams
     regular = _is_regular(wireframe) and not (best.seams and best.joints)
     return best.shape.noise < STEADY_HAND and best.sound and (flawless or regular)
 

@@ -2,6 +2,8 @@
 
 from functools import cache, partial
 
+import numpy as np
+
 from sketchapp.faces.identify import Piece
 from sketchapp.geometry.arrays import Floats, diagonal
 from sketchapp.geometry.camera import Projection
@@ -16,6 +18,7 @@ from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.search.assembly import Assembler
+from sketchapp.solver.search.blocks import is_buried, is_surrounded
 from sketchapp.solver.search.clearance import freed
 from sketchapp.solver.search.hands import by_either_hand
 from sketchapp.solver.search.kit import Assembly
@@ -55,7 +58,7 @@ def _assembled(sketch: NormalisedDrawing, pieces: list[Piece], effort: Effort) -
         flush = any(_runs_along(sketch, root.shape, piece) for piece in others)
         if (flush or not best.sound) and (blocks := assemblers[root].as_blocks()):
             fused = _weighed(root, assemblers[root], blocks)
-            if fused.shape.evidence > best.shape.evidence - priors.RIVALRY:
+            if fused.shape.evidence > best.shape.evidence - priors.RIVALRY and not _buries(sketch, fused.shape, others):
                 return distinct([*readings, fused])
     return readings
 
@@ -83,6 +86,16 @@ def _runs_along(sketch: NormalisedDrawing, root: Shape, piece: Body) -> bool:
     """Whether two of a piece's corners are drawn on one line of the root, as they are where blocks are flush."""
     gaps = feet(sketch.page[piece.vertices], sketch.page[root.body.edges])[0]
     return bool(((gaps < 3 * root.noise).sum(axis=0) > 1).any())
+
+
+def _buries(sketch: NormalisedDrawing, shape: Shape, pieces: list[Body]) -> bool:
+    """Whether fitting has sunk a surrounded piece into the rest. Such a piece is a pocket that has found no seat."""
+    faces, page = shape.body.facets(shape.state), sketch.page
+    return any(
+        is_surrounded(page[piece.vertices], page[np.setdiff1d(shape.body.vertices, piece.vertices)], 3 * shape.noise)
+        and is_buried(faces, piece.facets(shape.state))
+        for piece in pieces
+    )
 
 
 def _weighed(root: Reading, assembler: Assembler, assembly: Assembly) -> Reading:
