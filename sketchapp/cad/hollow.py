@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from OCP.BRep import BRep_Tool
-from OCP.BRepOffset import BRepOffset_Skin
-from OCP.BRepOffsetAPI import BRepOffsetAPI_MakeThickSolid
+from OCP.BRepAlgoAPI import BRepAlgoAPI_Fuse
+from OCP.BRepOffset import BRepOffset_MakeOffset, BRepOffset_Skin
 from OCP.BRepTools import BRepTools, BRepTools_WireExplorer
 from OCP.GeomAbs import GeomAbs_Arc, GeomAbs_Intersection
 from OCP.TopAbs import TopAbs_VERTEX, TopAbs_WIRE
@@ -36,17 +37,27 @@ def hollowed(
     A small fillet leaves a sharp corner inside and a thin pad stays solid, so the body is also tried as it was before
     those, `plainer`.
     """
+    cause = "the walls would run into each other; try thinner ones, another open face, or hollowing earlier"
     for source in (body, *plainer):
+        partial_ones = []
         for cavity, is_sure in _cavities(source, mouth, hollow.thickness):
-            walls = body.cut(_named(cavity, source, hollow, mouth))
-            walls = walls if is_sure else walls.simplified()
-            if walls.pieces != body.pieces or not walls.is_valid_after(body):
-                continue
-            if (is_sure and source is body) or (
-                walls.meshes_well and _is_thick_enough(body, walls, cavity, mouth, hollow.thickness)
-            ):
-                return walls, cavity
-    raise ValueError("the walls would run into each other; try thinner ones, another open face, or hollowing earlier")
+            with suppress(ValueError), kernel.refusing():
+                walls = body.cut(_named(cavity, source, hollow, mouth))
+                walls = walls if is_sure else walls.simplified()
+                if not walls.is_valid_after(body):
+                    continue
+                if walls.pieces > body.pieces:
+                    cause = "the wall round a pocket in the open face would come loose; open another face"
+                elif walls.pieces == body.pieces and (
+                    (is_sure and source is body)
+                    or (walls.meshes_well and _is_thick_enough(body, walls, cavity, mouth, hollow.thickness))
+                ):
+                    if is_sure or not _leaves_a_lump(source, cavity, hollow.thickness):
+                        return walls, cavity
+                    partial_ones.append((walls, cavity))
+        if partial_ones:  # rightly so, where a neck is too narrow to reach through
+            return max(partial_ones, key=lambda each: kernel.volume(each[1]))
+    raise ValueError(cause)
 
 
 def _cavities(body: NamedShape, mouth: FaceName, thickness: float) -> Iterator[tuple[Shape, bool]]:
@@ -61,15 +72,66 @@ def _cavities(body: NamedShape, mouth: FaceName, thickness: float) -> Iterator[t
                 yield cavity, find is _shrunk
         return
     openings = [kernel.index_of(piece).FindIndex(face) - 1 for face in mouths]
-    for join in (GeomAbs_Intersection, GeomAbs_Arc):  # sharp inside corners if possible
-        maker, copy = BRepOffsetAPI_MakeThickSolid(), kernel.moved(piece, np.zeros(3))  # as it alters what it is given
-        gone = kernel.listed([kernel.faces(copy)[index] for index in openings if index >= 0])
-        spaces = []
+    # OpenCASCADE's offset often fails one way and works another. Sharp inside corners come first.
+    ways = (
+        partial(_within_walls, join=GeomAbs_Intersection),
+        partial(_within_walls, join=GeomAbs_Arc),
+        _offset_but_for_mouth,
+        _offset_and_opened,
+        partial(_within_walls, join=GeomAbs_Arc, crossing=True),
+    )
+    for way in ways:
+        copy, spaces = kernel.moved(piece, np.zeros(3)), []  # as the offset alters what it is given
         with suppress(ValueError), kernel.refusing():
-            maker.MakeThickSolidByJoin(copy, gone, -thickness, 1e-5, BRepOffset_Skin, False, False, join)
-            spaces = kernel.solids(kernel.cut(copy, maker.Shape())) if kernel.is_valid(maker.Shape()) else []
+            spaces = kernel.solids(way(copy, [kernel.faces(copy)[k] for k in openings if k >= 0], thickness))
         if spaces:
             yield kernel.together(spaces), False
+
+
+def _within_walls(shape: Shape, mouths: list[Shape], thickness: float, join: object, crossing: bool = False) -> Shape:
+    maker = _offsetter(shape, thickness, join, crossing)
+    for face in mouths:
+        maker.AddFace(face)
+    maker.MakeThickSolid()
+    return kernel.cut(shape, _offset_of(maker, shape))
+
+
+def _offset_but_for_mouth(shape: Shape, mouths: list[Shape], thickness: float) -> Shape:
+    maker = _offsetter(shape, thickness, GeomAbs_Intersection)
+    for face in mouths:
+        maker.SetOffsetOnFace(face, 0)
+    maker.MakeOffsetShape()
+    return _offset_of(maker, shape)
+
+
+def _offset_and_opened(shape: Shape, mouths: list[Shape], thickness: float) -> Shape:
+    """Returns a closed cavity, with the wall between it and a flat mouth taken out."""
+    maker = _offsetter(shape, thickness, GeomAbs_Arc)
+    maker.MakeOffsetShape()
+    closed, (point, outwards) = _offset_of(maker, shape), kernel.on_surface(mouths[0])
+    behind = []
+    for face in filter(kernel.is_flat, kernel.faces(closed)):
+        at, normal = kernel.on_surface(face)
+        if normal @ outwards > 1 - NEAR and abs((point - at) @ outwards / thickness - 1) < ROUGHLY:
+            behind += [face] * (kernel.gap(face, kernel.together(mouths)) < (1 + ROUGHLY) * thickness)
+    if not behind or not kernel.is_flat(mouths[0]):
+        raise ValueError("no wall lies behind the mouth")
+    plugs = [kernel.prism(face, thickness * outwards) for face in behind]
+    return kernel.unifier(kernel.combined(BRepAlgoAPI_Fuse(), closed, plugs).Shape()).Shape()
+
+
+def _offsetter(shape: Shape, thickness: float, join: object, crossing: bool = False) -> BRepOffset_MakeOffset:
+    """With `crossing`, every face is intersected with every other, and not only with its neighbours."""
+    maker = BRepOffset_MakeOffset()
+    maker.Initialize(shape, -thickness, 1e-5, BRepOffset_Skin, crossing, False, join)
+    return maker
+
+
+def _offset_of(maker: BRepOffset_MakeOffset, shape: Shape) -> Shape:
+    made = maker.Shape()
+    if made.IsNull() or not kernel.is_valid(made) or not 0 < kernel.volume(made) < kernel.volume(shape):
+        raise ValueError("the offset failed")
+    return made
 
 
 def _flat_faced(shape: Shape) -> Solid | None:
@@ -117,6 +179,18 @@ def _is_thick_enough(body: NamedShape, walls: NamedShape, cavity: Shape, mouth: 
         return False
     outside = [face for index, face in enumerate(body.faces) if not _meets_the_cavity(body, mouth, index)]
     return kernel.gap(kernel.together(kernel.faces(cavity)), kernel.together(outside)) > (1 - ROUGHLY) * thickness
+
+
+def _leaves_a_lump(body: NamedShape, cavity: Shape, thickness: float) -> bool:
+    """Returns whether some point behind a face is deep in the body and yet not in the cavity, as offsets may leave."""
+    surface, spaces, pieces = kernel.together(body.faces), kernel.solids(cavity), kernel.solids(body.shape)
+    probes = (point - 2 * thickness * normal for point, normal in map(kernel.on_surface, body.faces))
+    return any(
+        not any(kernel.contains(space, probe) for space in spaces)
+        and any(kernel.contains(piece, probe) for piece in pieces)
+        and kernel.gap(probe, surface) > np.sqrt(3) * thickness  # which is past a sharp inside corner
+        for probe in probes
+    )
 
 
 def _meets_the_cavity(body: NamedShape, mouth: FaceName, index: int) -> bool:

@@ -20,6 +20,7 @@ from OCP.BRepBuilderAPI import (
     BRepBuilderAPI_Transform,
 )
 from OCP.BRepCheck import BRepCheck_Analyzer
+from OCP.BRepClass3d import BRepClass3d_SolidClassifier
 from OCP.BRepExtrema import BRepExtrema_DistShapeShape
 from OCP.BRepGProp import BRepGProp, BRepGProp_Face
 from OCP.BRepPrimAPI import BRepPrimAPI_MakeCone, BRepPrimAPI_MakeCylinder, BRepPrimAPI_MakePrism
@@ -31,7 +32,7 @@ from OCP.GeomAbs import GeomAbs_Plane
 from OCP.gp import gp_Ax2, gp_Circ, gp_Dir, gp_Pnt, gp_Trsf, gp_Vec
 from OCP.GProp import GProp_GProps
 from OCP.ShapeUpgrade import ShapeUpgrade_UnifySameDomain
-from OCP.TopAbs import TopAbs_EDGE, TopAbs_FACE, TopAbs_INTERNAL, TopAbs_SOLID
+from OCP.TopAbs import TopAbs_EDGE, TopAbs_FACE, TopAbs_IN, TopAbs_INTERNAL, TopAbs_SOLID
 from OCP.TopExp import TopExp, TopExp_Explorer
 from OCP.TopoDS import TopoDS, TopoDS_Compound, TopoDS_Face, TopoDS_Shell, TopoDS_Solid, TopoDS_Wire
 
@@ -172,6 +173,10 @@ def gap(first: Shape | Floats, second: Shape) -> float:
     if isinstance(first, np.ndarray):
         first = BRepBuilderAPI_MakeVertex(gp_Pnt(*first)).Vertex()
     return BRepExtrema_DistShapeShape(first, second).Value()
+
+
+def contains(solid: Shape, point: Floats) -> bool:
+    return BRepClass3d_SolidClassifier(solid, gp_Pnt(*point), TOLERANCE).State() == TopAbs_IN
 
 
 def cut(shape: Shape, *tools: Shape) -> Shape:

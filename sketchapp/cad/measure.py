@@ -5,7 +5,7 @@ import numpy as np
 from sketchapp.geometry.arrays import Face, Floats, sides, unit
 from sketchapp.geometry.curved import Curved
 from sketchapp.geometry.design import Angle, Dimension, Distance, Length, Size
-from sketchapp.geometry.drawn import DrawnSize
+from sketchapp.geometry.drawn import DIAMETERS, DrawnSize, kind_of
 from sketchapp.geometry.naming import Corners
 from sketchapp.geometry.solid import Solid, area_vector
 
@@ -96,6 +96,18 @@ def spans_round(size: Size, solid: Solid) -> Floats:
     ends = points[(points @ ways.T).argmax(axis=0), None].repeat(2, axis=1)
     ends[..., axis] = levels
     return curved.in_solid(ends)
+
+
+def at_diameter(size: Size, solid: Solid, points: Floats) -> Floats:
+    """Returns those of some (n, 3) points on a size's faces where it is measured, such as one rim of a cone."""
+    drawn, curved = measure_of(size, solid), solid.curved
+    if curved is None or kind_of(drawn.name) not in DIAMETERS:
+        return points
+    step = next(step for step in solid.drawn if step.name == size.of)
+    sweep = curved.body.sweeps[curved.sources[curved.keys.index((drawn.faces or step.faces)[0])][0]]
+    radii = np.linalg.norm(curved.in_body(points)[:, sweep.across] - sweep.place, axis=1)
+    misses = np.abs(2 * radii * np.linalg.norm(curved.frame[0]) / drawn.value - 1)
+    return points[misses < misses.min() + 1e-3] if sweep.turned else points
 
 
 def _along_an_axis(curved: Curved, start: Floats, end: Floats) -> Floats:

@@ -14,7 +14,7 @@ from itertools import accumulate, groupby
 import numpy as np
 
 from sketchapp.cad import kernel, shaping
-from sketchapp.cad.blends import blended
+from sketchapp.cad.blends import blended, run_alike
 from sketchapp.cad.frames import FaceFrame
 from sketchapp.cad.hollow import hollowed
 from sketchapp.cad.lid import parted
@@ -71,7 +71,8 @@ def rebuilt(solid: Solid, checkpoint: Checkpoint) -> Build:
         build = _remembered(keys[done], _states.get(keys[done]) or _first(solid))
         while done < len(features):
             # The last is made alone, since that is the one most likely to be changed next.
-            run = features[done : done + max(1, shaping.run_apart(_independent(build, features[done:-1])))]
+            rest = features[done:-1]
+            run = features[done : done + max(1, run_alike(rest), shaping.run_apart(_independent(build, rest)))]
             done += len(run)
             build = _remembered(keys[done], _added(build, run, checkpoint))
         return build
@@ -125,7 +126,7 @@ def _added(build: Build, features: Sequence[Feature], checkpoint: Checkpoint) ->
 def _step(build: Build, features: Sequence[Feature], checkpoint: Checkpoint) -> Build:
     feature, datums = features[0], build.datums
     if isinstance(feature, Blend):
-        bodies = blended(build.bodies, feature, datums)
+        bodies = blended(build.bodies, [each for each in features if isinstance(each, Blend)], datums)
         return _with_bodies(replace(build, plainer=(build.bodies[0], *build.plainer)), bodies)
     if isinstance(feature, Hollow | Split):
         return _opened(build, feature)

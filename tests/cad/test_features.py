@@ -28,6 +28,7 @@ from sketchapp import (
     Slot,
     Split,
 )
+from sketchapp.cad import rebuild
 from sketchapp.cad.references import Datums, DrawnBody
 from sketchapp.cad.sites import site_of
 from tests.cad.blocks import BLOCK, BOTTOM, FRONT, SHELL, TOP, UPRIGHTS, solid_of
@@ -242,3 +243,14 @@ def test_a_warped_solid_is_not_passed_off_as_flat():
     assert Part.of(solid).mesh.closed
     with pytest.raises(ValueError, match="not quite flat"):
         _ = Part.of(solid).shape
+
+
+@pytest.mark.parametrize("edges", [UPRIGHTS, [(0, 4), (4, 5), (2, 6), (1, 2)]], ids=["apart", "meeting"])
+def test_like_fillets_come_out_the_same_at_once_as_in_turn(edges):
+    fillets = [Fillet([edge], 3.125) for edge in edges]
+    rebuild._states.clear()
+    at_once = Part.of(solid_of(*fillets))
+    rebuild._states.clear()
+    *_, in_turn = (Part.of(solid_of(*fillets[: count + 1])) for count in range(4))
+    assert at_once.volume == approx(in_turn.volume)
+    assert set(at_once.build.bodies[0].called) == set(in_turn.build.bodies[0].called)

@@ -28,7 +28,7 @@ from sketchapp import (
     Size,
     Status,
 )
-from sketchapp.cad import kernel
+from sketchapp.cad import kernel, measure
 from sketchapp.cad.dimensions import sized
 from sketchapp.cad.drawing_sheet import sheet_of
 from sketchapp.cad.guesses import guessed_dimensions
@@ -42,7 +42,18 @@ from sketchapp.drafting.outlines import Outlines
 from sketchapp.geometry.camera import Camera
 from sketchapp.geometry.design import Design
 from sketchapp.geometry.drawing import Drawing
-from tests.cad.round_bodies import BODIES, NO_LINES, block, body_of, census, circle, cylinder_lines, rod, with_arcs
+from tests.cad.round_bodies import (
+    BODIES,
+    NO_LINES,
+    block,
+    body_of,
+    census,
+    circle,
+    cylinder_lines,
+    rod,
+    turned,
+    with_arcs,
+)
 from tests.known_solids import box, extruded
 
 PLATE = box(80, 50, 10)
@@ -270,3 +281,27 @@ def test_a_size_is_typed_on_the_command_line():
 def test_a_length_that_is_typed_on_a_silhouette_is_no_longer_a_guess():
     placed = CYLINDER.adding(Length((0, 1), 25)).solve().placed()
     assert [size.name for size in guessed_dimensions(placed)] == ["diameter"]
+
+
+def test_each_diameter_of_a_cone_is_measured_at_its_own_rim():
+    solid = solid_of(body_of(turned((0, 0), (30, 0), (12, 100), (0, 100))), NO_LINES).placed()
+    [cone] = solid.drawn
+    heights = {
+        round(size.value): measure.at_diameter(Size(cone.name, size.name, 1), solid, solid.vertices)[:, 2]
+        for size in cone.measures
+        if size.span is None
+    }
+    assert heights[60] == approx(0, abs=1e-6) and heights[24] == approx(100)
+
+
+def test_a_slotted_pin_is_hollow_beside_its_slot_too():
+    slot = replace(block(80, 10, 15), profile=block(80, 10, 15).profile - [40, 5, 0, 0, 0], adds=False)
+    solid = solid_of(body_of(rod(33, 0, 31), rod(24, 31, 100), slot), NO_LINES)
+    part = Part.of(sized(solid, Design((Hollow(Made("Cylinder B", "end"), 1),))))
+    assert part.volume == approx(pi * (2 * 33**2 - 24**2 + 66 * 31 + 48 * 69) + 2 * 66 * 15 - 2 * 10 * 15, rel=0.05)
+
+
+def test_a_pocket_in_the_open_face_is_named_as_the_cause():
+    solid = solid_of(body_of(rod(30, 0, 100), rod(10, 80, 100, adds=False)), NO_LINES)
+    with pytest.raises(ValueError, match="pocket in the open face"):
+        Part.of(sized(solid, Design((Hollow(Made("Cylinder A", "end"), 2),))))

@@ -10,6 +10,7 @@ from sketchapp.cad.guesses import guessed_dimensions
 from sketchapp.cli import run
 from sketchapp.document.inferred import accept_inferred
 from sketchapp.geometry.design import Design
+from tests.known_solids import level, loft, rectangle
 from tests.thin_drawings import BACK, BOX, CHAIR, FOLD, LEGS, SEAT, below, drawn
 
 CHAIR_VOLUME = 40 * 3 * (42 + 45 + 3) + 4 * 3 * 3 * 42  # a mitred seat and back, on four legs
@@ -76,6 +77,13 @@ def test_with_no_length_the_thickness_is_still_true():
 def test_a_frame_has_no_plates():
     document = replace(drawn([SEAT, *LEGS]), hints=Hints(frame=True))
     assert part_of(document, 40).volume == pytest.approx(3 * (40 * 42 - 34 * 36) + 4 * 3 * 3 * 42)
+
+
+def test_a_rack_of_many_bars_is_made_square():
+    rack = loft(*(level(rectangle(0, 0, 300, 200), 130 * k) for k in range(9)))
+    document = replace(sketchapp.Document.from_drawing(rack.drawn(wobble=0.0005)), hints=Hints(frame=True))
+    solid = document.adding(Length((0, 1), 300), Thickness(10)).solve()
+    assert (solid.status, len(solid.faces)) == ("exact", 10 + 20 * 8)
 
 
 @pytest.mark.parametrize(("paths", "mm", "cause"), [(FOLD, 500, "too thick"), (BOX, 3, "no sticks or sheets")])

@@ -13,6 +13,7 @@ from sketchapp.cad.references import NEAR
 from sketchapp.cad.sites import Site
 from sketchapp.geometry.arrays import Floats, unit
 from sketchapp.geometry.design import Angle, Dimension, Distance, Size
+from sketchapp.geometry.drawn import DIAMETERS, kind_of
 from sketchapp.geometry.features import Feature, Hollow, Rib, Split
 from sketchapp.geometry.lengths import text_in
 from sketchapp.geometry.naming import Made
@@ -95,10 +96,11 @@ def outline_tag(site: Site) -> Tag:
 def _on_drawn_face(part: PickModel, size: Size) -> Floats:
     """Returns the point of the faces that have a size which is nearest to the drawing's viewer."""
     own = measure.measure_of(size, part.solid).faces
+    is_round = own or kind_of(size.name) in DIAMETERS  # a cone's smaller diameter has no face to itself
     faces = own or next(step.faces for step in part.solid.drawn if step.name == size.of)
     if not len(corners := np.concatenate([np.empty((0, 3, 3)), *map(part.triangles_of, faces)])):
         raise ValueError("it has no face")
-    points = corners.reshape(-1, 3) if own else corners.mean(axis=1)
+    points = measure.at_diameter(size, part.solid, corners.reshape(-1, 3)) if is_round else corners.mean(axis=1)
     return points[part.to_view(points)[:, 2].argmax()]
 
 

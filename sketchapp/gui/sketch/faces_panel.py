@@ -60,9 +60,10 @@ class FacesPanel(QWidget):
             self._none_yet.setVisible(not faces)
             points = solid.camera.project(solid.as_drawn.vertices)[:, :2] if solid else session.shown.drawing().vertices
             self.faces.show_rows(rows, points)
-            self.ask_rejected.setEnabled(not session.shown.arcs)
-            self.ask_rejected.setChecked(self.ask_rejected.isChecked() and not session.shown.arcs)
             self._find_rejected()
+        offered = bool(session.shown.lines) and not session.shown.arcs
+        self.ask_rejected.setVisible(offered)
+        self.ask_rejected.setChecked(self.ask_rejected.isChecked() and offered)
 
     def _forget(self) -> None:
         self._faces = None

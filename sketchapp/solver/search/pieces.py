@@ -27,7 +27,8 @@ from sketchapp.solver.search.reading import Reading, appraise, facing_the_viewer
 
 WIDER = 4  # times the beam, once no assembly in it has made a solid
 NEARLY_SOUND = 20  # lines at fault; with more, the trouble is not in the choice of seats
-LARGEST_UNFINISHED = 60  # lines; more are shown only roughly until they close
+LARGEST_UNFINISHED = 60  # lines; more get only one start until they close
+LARGEST_SETTLED = 400  # lines, the most that can take a thickness; more are shown only roughly
 
 
 def read_pieces(sketch: NormalisedDrawing, pieces: list[Piece], effort: Effort) -> list[Reading]:
@@ -110,7 +111,10 @@ def read_unfinished(sketch: NormalisedDrawing, body: Body, effort: Effort) -> li
     if len(body.edges) <= LARGEST_UNFINISHED:
         return by_either_hand(sketch, lambda hand: Multistart(hand, {body: 0.0}, effort).winners())
     guesses = starts.by_axes(sketch, body, starts.parallel_views(sketch, body)[:2], 1, 0.0)
-    return [appraise(sketch, facing_the_viewer(sketch, next(guesses, starts.flat(sketch, body))), 0.0)]
+    shape = next(guesses, starts.flat(sketch, body))
+    if len(body.edges) <= LARGEST_SETTLED:
+        shape = polish(sketch, settle(sketch, shape))
+    return [appraise(sketch, facing_the_viewer(sketch, shape), 0.0)]
 
 
 def _bodies(piece: Piece) -> dict[Body, float]:

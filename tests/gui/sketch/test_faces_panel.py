@@ -30,6 +30,14 @@ def test_rejected_cycles_are_listed_on_request_with_reasons(qtbot, sketch, examp
     assert all(row.text and set(row.face[0]) not in faces for row in sketch.faces.rejected.rows)
 
 
+def test_rejected_cycles_are_offered_only_for_straight_lines(sketch, example, solved):
+    assert sketch.faces.ask_rejected.isHidden()
+    for name, offered in ("Box", True), ("Cone", False):
+        sketch.session.open(example[name])
+        solved()
+        assert sketch.faces.ask_rejected.isHidden() != offered
+
+
 def test_the_names_of_faces_follow_typed_sizes(sketch, solved):
     sketch.session.open(BOX)
     solved()
