@@ -36,7 +36,7 @@ def reshapings(reading: Redrawing) -> Iterator[tuple[Sweep, ...]]:
     """With one profile made plainer or rounder, but only roughly in its place."""
     tracing, is_settled = reading.tracing, reading.is_clean and reading.tracing.shows_hidden
     for index, sweep in enumerate(reading.sweeps if tracing.noise > RULED or not is_settled else ()):
-        outlines = [*_simplified(sweep, tracing.reach), *_blended(sweep)]
+        outlines = [*_simplified(sweep, tracing.reach), *_blended(sweep), *_squared_off(sweep)]
         if tracing.is_rough or sweep.turned:  # or else any arc that it has would be there in the ink
             outlines += [*_rounded(reading, index), *(() if is_settled else _bent(sweep))]
         others = [*(reshaped(sweep, corners) for corners in outlines), *_cylinders(sweep)]
@@ -151,6 +151,21 @@ def _blended(sweep: Sweep) -> Iterator[list[Corner]]:
                 turn = cmath.phase(leaving / arriving)
                 yield [before, Corner(apex - reach * arriving, turn), Corner(apex + reach * leaving, 0.0), *rest]
                 yield [before, Corner(apex, 0.0), *rest]
+
+
+def _squared_off(sweep: Sweep) -> Iterator[list[Corner]]:
+    """With a quarter circle and a short flat, in place of an arc that leaves one line smoothly and ends in a corner."""
+    for corners, radius in () if sweep.turned else zip(_rotations(sweep), sweep.profile[:, RADIUS], strict=True):
+        first, second, *rest = corners
+        smooth = [abs(_bend(corners, k)) < SLIGHT for k in (0, 1)]
+        if 0.7 < abs(first.turn) < 2.6 and sum(smooth) == 1 and not (second.turn or corners[-1].turn):
+            way, run = _headings(corners, smooth[1])[smooth[1]], second.point - first.point
+            along = way * (run / way).real
+            sharp = [Corner(second.point - along if smooth[1] else first.point + along, 0.0), *corners[1:], corners[0]]
+            sharp[-1] = Corner(first.point, 0.0)
+            del sharp[1 if smooth[1] else -1]
+            if (room := _room(sharp, 0)) > 0:
+                yield [*_fillet(sharp, 0, min(abs(radius), 0.65 * room)), *sharp[1:]]
 
 
 def _bent(sweep: Sweep) -> Iterator[list[Corner]]:

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchapp.curved.outlines import Corner, LooseSweep, profile_of
+from sketchapp.curved.circuits import circuits
+from sketchapp.curved.outlines import Corner, LooseSweep, profile_of, rows_of
 from sketchapp.curved.planes import Plane, Track
 from sketchapp.geometry.arcs import FULL_TURN
 from sketchapp.geometry.sweeps import Sweep
@@ -56,6 +57,9 @@ class Chains:
             for chain in self._walks(start, joint.tracks[0], start) if len(joint.tracks) == 2 else ():
                 if chain[-1].end == start and chain[-1].track is not chain[0].track:
                     yield from self._swept(chain, [])
+        for corners in circuits(self.plane) if self.plane.pieces.tracing.is_rough else ():
+            circles = [Track(complex(u, v), 1, abs(radius), []) for _, _, u, v, radius in rows_of(corners) if radius]
+            yield from self._extruded(corners, circles)
 
     def closed_chains(self) -> Iterator[LooseSweep]:
         for start, joint in enumerate(self.joints):
@@ -115,11 +119,13 @@ class Chains:
     def _swept(self, chain: list[Side], closure: list[complex]) -> Iterator[LooseSweep]:
         corners = [Corner(self.joints[side.start].point, side.turn) for side in chain]
         corners += [Corner(point, 0.0) for point in closure]
+        return self._extruded(corners, [side.track for side in chain if side.turn])
+
+    def _extruded(self, corners: list[Corner], circles: list[Track]) -> Iterator[LooseSweep]:
         if (profile := profile_of(corners, self.plane.reach)) is None:
             return
         rises = [rise for corner in corners for rise in self._rises(corner.point)]
-        for side in (side for side in chain if side.turn):
-            rises += self._rises_of_circle(side.track)
+        rises += [rise for circle in circles for rise in self._rises_of_circle(circle)]
         for rise in likeliest(rises, self.plane.reach) or [0.0]:
             yield LooseSweep(Sweep(self.plane.axis, False, profile, np.sort([0.0, rise])), rise)
 

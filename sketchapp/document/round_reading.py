@@ -35,9 +35,11 @@ def round_or_flat(
     if roundness is Roundness.UNLIKELY:
         return curved, None
     solid = reconstruct(curved.drawing(), "auto", hints=curved.all_hints, checkpoint=checkpoint)
-    if _is_close(solid, curved) and (straight or solid.status is Status.EXACT or _has_loop(curved)):
+    if (is_close := _is_close(solid, curved)) and (straight or solid.status is Status.EXACT or _has_loop(curved)):
         return curved, solid
     straight = straight or flat()
+    if is_close and curved.drawing().hidden.any():  # a hand that dashes what is hidden means its rounded corners too
+        return curved, solid
     return straight if straight[1] or (straight[0] and roundness is Roundness.SLIGHT) else (curved, solid)
 
 

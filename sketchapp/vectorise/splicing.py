@@ -12,6 +12,7 @@ from sketchapp.vectorise.ink import InkStroke, size_of
 ONWARDS = np.cos(np.radians(30))
 LONGEST_DASH = 0.08  # of the ink's size
 FEWEST_DASHES = 3
+WINDING = 1.15  # the most that a dash is longer than its chord
 
 
 def spliced(strokes: Sequence[InkStroke], reach: float) -> list[InkStroke]:
@@ -29,7 +30,7 @@ def with_dashes_joined(strokes: Sequence[InkStroke]) -> list[InkStroke]:
     (ends, ways), size = _tips(strokes), size_of(strokes)
     lengths = np.repeat([diagonal(stroke.path) for stroke in strokes], 2)
     alone = KDTree(ends).query_ball_point(ends, 0.02 * lengths, return_length=True) == 1
-    tips = np.flatnonzero(alone & (lengths < LONGEST_DASH * size))
+    tips = np.flatnonzero(alone & (lengths < LONGEST_DASH * size) & np.repeat(list(map(_may_be_dash, strokes)), 2))
     if len(tips) < 2 * FEWEST_DASHES:
         return list(strokes)
     gaps, nearest = KDTree(ends[tips]).query(ends[tips], min(8, len(tips)))
@@ -43,6 +44,12 @@ def with_dashes_joined(strokes: Sequence[InkStroke]) -> list[InkStroke]:
         dashed = len(row) >= FEWEST_DASHES
         joined += [InkStroke(_path(strokes, row), hidden=True)] if dashed else [strokes[tip // 2] for tip in row]
     return joined
+
+
+def _may_be_dash(stroke: InkStroke) -> bool:
+    """A short stroke that is dashed already, or that turns as far as half a rim, is an edge of its own."""
+    chord = norms(stroke.path[-1] - stroke.path[0])
+    return not stroke.hidden and bool(norms(np.diff(stroke.path, axis=0)).sum() <= WINDING * chord)
 
 
 def is_outline(strokes: Sequence[InkStroke], reach: float) -> bool:
