@@ -161,9 +161,10 @@ def _squared_off(sweep: Sweep) -> Iterator[list[Corner]]:
         if 0.7 < abs(first.turn) < 2.6 and sum(smooth) == 1 and not (second.turn or corners[-1].turn):
             way, run = _headings(corners, smooth[1])[smooth[1]], second.point - first.point
             along = way * (run / way).real
-            sharp = [Corner(second.point - along if smooth[1] else first.point + along, 0.0), *corners[1:], corners[0]]
-            sharp[-1] = Corner(first.point, 0.0)
-            del sharp[1 if smooth[1] else -1]
+            if smooth[0]:
+                sharp = [Corner(first.point + along, 0.0), second, *rest]
+            else:
+                sharp = [Corner(second.point - along, 0.0), *rest, Corner(first.point, 0.0)]
             if (room := _room(sharp, 0)) > 0:
                 yield [*_fillet(sharp, 0, min(abs(radius), 0.65 * room)), *sharp[1:]]
 

@@ -8,12 +8,14 @@ import numpy as np
 from sketchapp.curved.csg import NO_FACE, bounds, contains, packed
 from sketchapp.curved.edges import FACES, HIDDEN, KEPT, POINT, PROBE
 from sketchapp.curved.readings import MISSED, Redrawing, slopes_of
+from sketchapp.curved.refinement import vagueness
 from sketchapp.curved.tracing import RULED
 from sketchapp.geometry.sweeps import CENTRE, RADIUS, Sweep
 
 GLIMPSED = 0.15  # of a face's edges: with less drawn, the face could be elsewhere
 STRAINED = 0.03  # a miss that precise ink should not have
-FINE, TIGHT, SMALL = 2.5, 4, 10  # reaches
+CLEAR = 5  # reaches: with less of a lead, a rival is nearly as likely
+VAGUE = 3.4  # times the noise: a greater standard error is the viewpoint's fault
 BEVEL = 0.03  # of the diagonal
 HOLE = "The far end of a hole is out of sight, so its depth is a guess"
 
@@ -46,26 +48,17 @@ def guesses(reading: Redrawing) -> Iterator[str]:
     in_sight = set(samples[samples[:, HIDDEN] < 1][:, [FACES, FACES + 2]].ravel().tolist())
     if any(sweep.adds and index not in in_sight for index, sweep in enumerate(reading.sweeps)):
         yield "One part is wholly out of sight, so its place is a guess"
-    if reading.tracing.is_rough and any(_is_delicate(sweep, reading.tracing.reach) for sweep in reading.sweeps):
+    is_bored = any(each.turned and not each.adds and slopes_of(each) for each in reading.sweeps)
+    if reading.lead < CLEAR or (reading.tracing.is_rough and is_bored):
         yield "Some of its details are no larger than the wobble of the lines"
+    if reading.tracing.is_rough and (spread := vagueness(reading)) > VAGUE * reading.tracing.noise:
+        yield f"From this viewpoint the drawing fixes the proportions only to about {2 * spread:.0%}"
     if not is_precise and any(_graze(*pair, reading.tracing.reach) for pair in combinations(reading.sweeps, 2)):
         yield "Two round parts all but touch, so whether they join is a guess"
     if (reading.faces < GLIMPSED).any():
         yield "Too little of one face is drawn, so that face is a guess"
     if not reading.owed @ (samples[:, FACES + 3] != NO_FACE) and len(reading.sweeps) > 1:
         yield "Only its outline is drawn, so its tilt is a guess"
-
-
-def _is_delicate(sweep: Sweep, reach: float) -> bool:
-    """Whether it has a very short side, a tight arc, a small one that ends in a sharp corner, or a conical bore."""
-    runs = sweep.chords @ [1, 1j]
-    bends = np.abs(np.angle(runs * np.roll(runs, 1).conj() * np.exp(-0.5j * (sweep.turns + np.roll(sweep.turns, 1)))))
-    is_sharp = np.maximum(bends, np.roll(bends, -1)) > 1
-    is_small = (sweep.turns > 0) & (np.abs(runs) < SMALL * reach) & sweep.adds & (not sweep.turned)
-    is_tight = (sweep.turns != 0) & (np.abs(sweep.profile[:, RADIUS]) < TIGHT * reach)
-    is_bore = sweep.turned and not sweep.adds and slopes_of(sweep)
-    shortest = min(np.abs(runs).min(), np.ptp(bounds(sweep)[:, sweep.axis]))
-    return bool(shortest < FINE * reach or ((is_small & is_sharp) | is_tight).any() or is_bore)
 
 
 def _graze(one: Sweep, other: Sweep, reach: float) -> bool:
@@ -121,6 +114,8 @@ def _girth(sweep: Sweep, about: Sweep) -> float:
 
 def _is_about(sweep: Sweep, revolution: Sweep) -> bool:
     """Whether a sweep has its middle or one of its arcs' centres on a revolution's axis."""
-    centres = np.vstack([bounds(sweep).mean(axis=0)[revolution.across], sweep.profile[:, CENTRE]])
+    centres = np.vstack(
+        [bounds(sweep).mean(axis=0)[revolution.across], sweep.profile[sweep.profile[:, RADIUS] != 0, CENTRE]]
+    )
     centres = centres[: 1 if sweep.turned or sweep.axis != revolution.axis else None]
     return bool((np.abs(centres - revolution.place).max(axis=1) < PROBE).any())

@@ -10,6 +10,7 @@ from sketchapp.curved.budget import WorkBudget
 from sketchapp.curved.envelopes import envelopes
 from sketchapp.curved.readings import Redrawing, redrawn
 from sketchapp.curved.refinement import refined
+from sketchapp.curved.rivals import contested
 from sketchapp.curved.search import Breadth, Search, cost_of
 from sketchapp.curved.tracing import Tracing
 from sketchapp.curved.verdict import is_likeness, verdict_on
@@ -41,6 +42,11 @@ NOISES = (0.004, 0.01, 0.028)  # of the diagonal: a neat figure may still be out
 
 def readings_of(tracing: Tracing, hints: Hints, checkpoint: Checkpoint) -> Iterator[Redrawing]:
     """The most promising first. The later ones are sought only if they are asked for."""
+    for reading in _searched(tracing, hints, checkpoint):
+        yield contested(reading, hints) if tracing.is_rough and reading.is_clean else reading
+
+
+def _searched(tracing: Tracing, hints: Hints, checkpoint: Checkpoint) -> Iterator[Redrawing]:
     scales = [tracing, *(replace(tracing, noise=noise) for noise in NOISES if noise > 1.5 * tracing.noise)]
     is_doodle, budget, pool = tracing.noise > DOODLED, WorkBudget(checkpoint), list[Redrawing]()
     if is_doodle:

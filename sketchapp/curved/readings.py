@@ -45,6 +45,7 @@ class Redrawing:
     sweeps: tuple[Sweep, ...]
     samples: Floats  # of its lines
     match: Match
+    lead: float = np.inf  # in reaches: how much less it costs than its nearest rival, if that was sought
 
     @cached_property
     def levels(self) -> Levels:

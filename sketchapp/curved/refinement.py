@@ -10,7 +10,7 @@ from scipy.linalg import solve_triangular
 from sketchapp.constraints.evidence import ACCEPTED, FORBIDDEN, IMPLIED, REQUIRED, Beliefs, Candidates, weigh
 from sketchapp.constraints.linear import Equations, normal_equations
 from sketchapp.curved import conditions
-from sketchapp.curved.conditions import EXTREME
+from sketchapp.curved.conditions import CENTRE, EXTREME
 from sketchapp.curved.csg import (
     AXIS,
     BOTTOM,
@@ -41,6 +41,7 @@ from sketchapp.kernels import kernel
 
 VIEW = 5  # numbers: a small turn, and a shift on the page
 STRIDE = 0.1  # of the diagonal: the spread of a number before it is measured
+FIRM = 1e4  # the weight of a condition that holds
 # Prior log odds:
 HOLDING, SQUARE, SMOOTH, SHARED, GRAZING = 2.0, 2.0, 1.0, 0.3, -1.5
 NEAR = 0.02  # of the diagonal: levels that are this close are tried as one, however precise the ink
@@ -53,8 +54,7 @@ def refined(reading: Redrawing, hints: Hints | None = None) -> Redrawing:
     tracing, sweeps = reading.tracing, reading.sweeps
     numbers = np.concatenate([conditions.numbers_of(sweeps), np.zeros(VIEW)])
     normal, gradient = normal_equations([_misfits(reading)], len(numbers))
-    spreads = np.full(len(numbers), STRIDE)
-    spreads[-VIEW:-2] *= 1e-9 if reading.view.is_oblique else 1
+    spreads = _spreads(reading)
     modes = solve_triangular(np.linalg.cholesky(normal + np.diag(spreads**-2)), np.eye(len(numbers)), lower=True)
     shifts = np.array([-modes.T @ (modes @ gradient), np.zeros(len(numbers))])
     candidates = _candidates(reading, numbers)
@@ -71,6 +71,27 @@ def refined(reading: Redrawing, hints: Hints | None = None) -> Redrawing:
         if inverted or not is_simple(new) or (not new.turned and new.place[1] - new.place[0] < 1e-4):
             return reading
     return redrawn(tracing, reading.view.moved(moved[-VIEW:-2], moved[-2:]), changed)
+
+
+def vagueness(reading: Redrawing) -> float:
+    """The greatest standard error of a face's place, as a share of the diagonal, leaving out shifts and scaling."""
+    numbers, levels = np.concatenate([conditions.numbers_of(reading.sweeps), np.zeros(VIEW)]), reading.levels
+    held = conditions.holding(reading.sweeps).at(numbers)
+    normal, _ = normal_equations([_misfits(reading), held.weighted(np.full(len(held.residuals), FIRM))], len(numbers))
+    slopes = np.zeros((len(levels.values), len(numbers)))
+    np.add.at(slopes, (np.arange(len(slopes))[:, None], levels.columns), levels.factors)
+    similar = np.column_stack([levels.groups[:, None] == np.arange(3), levels.values])
+    slopes = (slopes - similar @ np.linalg.lstsq(similar, slopes)[0])[levels.kinds != CENTRE]
+    return float(
+        np.sqrt(np.vecdot(slopes, np.linalg.solve(normal + np.diag(_spreads(reading) ** -2), slopes.T).T).max())
+    )
+
+
+def _spreads(reading: Redrawing) -> Floats:
+    """Of each number, before it is measured. An oblique view is not turned."""
+    spreads = np.full(conditions.offsets_of(reading.sweeps)[-1] + VIEW, STRIDE)
+    spreads[-VIEW:-2] *= 1e-9 if reading.view.is_oblique else 1
+    return spreads
 
 
 def _candidates(reading: Redrawing, numbers: Floats) -> Candidates:

@@ -14,6 +14,8 @@ import numpy as np
 
 from sketchapp.curved.amendments import moves, reshapings
 from sketchapp.curved.budget import FITTING, WorkBudget
+from sketchapp.curved.conditions import levels_of
+from sketchapp.curved.csg import bounds
 from sketchapp.curved.edges import FACES, HIDDEN
 from sketchapp.curved.mitres import mitres
 from sketchapp.curved.outlines import LooseSweep, is_simple
@@ -152,7 +154,11 @@ class Search:
         """With a sweep that is out of sight put at another depth, since what it stands on may have come later."""
         owners, in_sight = reading.samples[:, FACES], reading.samples[:, HIDDEN] < 1
         for index, sweep in enumerate(reading.sweeps):
-            if index and sweep.adds and in_sight[owners == index].sum() < 0.2 * (owners == index).sum():
+            if (
+                index
+                and (sweep.adds or _is_adrift(sweep, reading))
+                and in_sight[owners == index].sum() < 0.2 * (owners == index).sum()
+            ):
                 rest = self._redrawn(reading.view, (*reading.sweeps[:index], *reading.sweeps[index + 1 :]))
                 yield from seatings(LooseSweep(sweep, None), reading.view, rest, FITTED)
 
@@ -169,6 +175,13 @@ class Search:
         self._budget.spend(FITTING + 1)
         loose = refined(redrawn(self._tracing.coarser, reading.view, reading.sweeps))
         return self._redrawn(loose.view, loose.sweeps)
+
+
+def _is_adrift(sweep: Sweep, reading: Redrawing) -> bool:
+    """Whether it is a revolution with neither end level with another sweep's face."""
+    levels = levels_of([each for each in reading.sweeps if each is not sweep])
+    ends = bounds(sweep)[:, sweep.axis, None]
+    return sweep.turned and not np.isclose(ends, levels.values[levels.groups == sweep.axis]).any()
 
 
 def _differ(one: Redrawing, other: Redrawing) -> bool:

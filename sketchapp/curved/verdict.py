@@ -16,7 +16,7 @@ MOST_LEFT, MOST_UNDRAWN = 0.35, 0.22
 NEAT = 0.004  # of the diagonal: how far out of true a ruled figure may be
 STRAY = 0.35  # of a curve: one with more of it unexplained is marked
 FORESHORTENED = 1.15  # an ellipse's longer axis over its shorter
-LOOSE = 3  # reaches
+LOOSE, OVERSHOTS = 3, 5  # reaches: a wider gap is a loose end, and more ink is not just a hand's overshooting
 
 Verdict = tuple[Status, tuple[Problem, ...]]
 
@@ -37,7 +37,7 @@ def verdict_on(reading: Redrawing, noise: float) -> Verdict:
         return unfitted(tracing, stray if stray.any() else None)
     if stray.any():
         return Status.UNDERDETERMINED, (_marking("The solid does not explain the marked strokes", tracing, stray),)
-    if not reading.is_clean:
+    if reading.unexplained > (OVERSHOTS * tracing.reach if tracing.is_rough else np.inf) or not reading.is_clean:
         return Status.UNDERDETERMINED, (Problem("The solid's lines and the drawing's differ in places"),)
     if tracing.noise > max(2.5 * noise, NEAT):
         return Status.UNDERDETERMINED, (Problem("The solid is only a loose fit to the drawing"),)
