@@ -36,7 +36,6 @@ PLAN_IN_SIGHT = (
 )
 SLACK = 0.3  # reaches of cost that a last fit may add, for the regularities that it makes exact
 RESERVE = 200  # of the budget: with less left, no greater effort is begun
-DOODLED = 0.008  # rougher ink is read at every coarser scale too, since its strokes hide how far off they are
 NOISES = (0.004, 0.01, 0.028)  # of the diagonal: a neat figure may still be out of true
 
 
@@ -48,7 +47,8 @@ def readings_of(tracing: Tracing, hints: Hints, checkpoint: Checkpoint) -> Itera
 
 def _searched(tracing: Tracing, hints: Hints, checkpoint: Checkpoint) -> Iterator[Redrawing]:
     scales = [tracing, *(replace(tracing, noise=noise) for noise in NOISES if noise > 1.5 * tracing.noise)]
-    is_doodle, budget, pool = tracing.noise > DOODLED, WorkBudget(checkpoint), list[Redrawing]()
+    # A doodle is read at every coarser scale too, since its strokes hide how far off they are.
+    is_doodle, budget, pool = tracing.is_doodled, WorkBudget(checkpoint), list[Redrawing]()
     if is_doodle:
         pool += _enveloped(scales, hints)
         close = [each for each in pool if each.tracing.noise == tracing.noise]

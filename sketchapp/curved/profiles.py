@@ -57,7 +57,8 @@ class Chains:
             for chain in self._walks(start, joint.tracks[0], start) if len(joint.tracks) == 2 else ():
                 if chain[-1].end == start and chain[-1].track is not chain[0].track:
                     yield from self._swept(chain, [])
-        for corners in circuits(self.plane) if self.plane.pieces.tracing.is_rough else ():
+        tracing = self.plane.pieces.tracing
+        for corners in circuits(self.plane) if tracing.is_rough and not tracing.is_doodled else ():
             circles = [Track(complex(u, v), 1, abs(radius), []) for _, _, u, v, radius in rows_of(corners) if radius]
             yield from self._extruded(corners, circles)
 

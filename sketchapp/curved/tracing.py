@@ -16,6 +16,7 @@ from sketchapp.geometry.drawing import Drawing
 # Shares of the diagonal:
 RULED = 0.0003  # the least noise that is assumed
 ROUGH = 0.002  # any more is a hand's
+DOODLED = 0.008  # and any more than this is a careless hand's
 WAVELENGTH, WAVELENGTHS = 0.15, 25  # a rougher hand also keeps its errors for longer
 SCATTERED = 0.012  # the most noise that is assumed at first, however far off a corner may be
 POINTS = 13  # that stand for a curve in a fit
@@ -48,6 +49,10 @@ class Tracing:
     @property
     def is_rough(self) -> bool:
         return self.noise > ROUGH
+
+    @property
+    def is_doodled(self) -> bool:
+        return self.noise > DOODLED
 
     @property
     def reach(self) -> float:

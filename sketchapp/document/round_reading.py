@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 from sketchapp.document.document import Document
 from sketchapp.document.methods import reconstruct
@@ -16,6 +17,7 @@ from sketchapp.vectorise.ink import Ink, InkStroke
 from sketchapp.vectorise.roundness import Roundness
 
 LOOSEST = 2.0  # times the ink's own error: a round solid that fits only more loosely is a coincidence
+FORCED = -30.0  # nats: a doodled box scores more, and a cup that is taken for one scores less
 NEAT = 0.002  # of the drawing's size: the error that is allowed however neat the ink is
 
 Outcome = tuple[Document | None, Solid | None]  # the solid, if one was sought; a flat one only if it is closed
@@ -29,18 +31,15 @@ def round_or_flat(
         return flat()
     if roundness is Roundness.PLAIN:
         return curved, None
-    straight = flat() if roundness < Roundness.POSSIBLE else None
-    if straight and straight[1]:
-        return straight
-    if roundness is Roundness.UNLIKELY:
+    flat = cache(flat)
+    if roundness < Roundness.POSSIBLE and _is_likely(flat()[1]):
+        return flat()
+    if roundness is Roundness.UNLIKELY and not flat()[1]:
         return curved, None
     solid = reconstruct(curved.drawing(), "auto", hints=curved.all_hints, checkpoint=checkpoint)
-    if (is_close := _is_close(solid, curved)) and (straight or solid.status is Status.EXACT or _has_loop(curved)):
+    if _is_close(solid, curved) and (solid.status is Status.EXACT or _is_telling(curved) or not _is_likely(flat()[1])):
         return curved, solid
-    straight = straight or flat()
-    if is_close and curved.drawing().hidden.any():  # a hand that dashes what is hidden means its rounded corners too
-        return curved, solid
-    return straight if straight[1] or (straight[0] and roundness is Roundness.SLIGHT) else (curved, solid)
+    return flat() if flat()[1] or (flat()[0] and roundness is Roundness.SLIGHT) else (curved, solid)
 
 
 def round_document(reading: CurvedReading, strokes: tuple[InkStroke, ...]) -> Document:
@@ -49,9 +48,13 @@ def round_document(reading: CurvedReading, strokes: tuple[InkStroke, ...]) -> Do
     return replace(Document.from_drawing(reading.drawing), hints=Hints(least_error=reading.error), ink=ink)
 
 
-def _has_loop(document: Document) -> bool:
-    """No flat reading explains one, so a solid that does need not be beyond doubt."""
-    return any(arc.sweep > 1.5 * math.pi for arc in document.arcs.values())
+def _is_likely(flat: Solid | None) -> bool:
+    return flat is not None and flat.score > FORCED
+
+
+def _is_telling(document: Document) -> bool:
+    """Whether it has a loop, which no flat reading explains, or dashes, whose drawer means its rounded corners too."""
+    return any(arc.sweep > 1.5 * math.pi for arc in document.arcs.values()) or bool(document.drawing().hidden.any())
 
 
 def _is_close(solid: Solid, document: Document) -> bool:
