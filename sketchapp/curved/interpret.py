@@ -35,6 +35,7 @@ PLAN_IN_SIGHT = (
     [(0, Breadth(CHAINS, 4, 12, 4))],
 )
 SLACK = 0.3  # reaches of cost that a last fit may add, for the regularities that it makes exact
+FAIR = 0.2  # of the ink
 RESERVE = 200  # of the budget: with less left, no greater effort is begun
 NOISES = (0.004, 0.01, 0.028)  # of the diagonal: a neat figure may still be out of true
 
@@ -54,7 +55,7 @@ def _searched(tracing: Tracing, hints: Hints, checkpoint: Checkpoint) -> Iterato
         close = [each for each in pool if each.tracing.noise == tracing.noise]
         yield from (each for each in close if verdict_on(each, tracing.noise)[0] is Status.EXACT)
     for level, scale in enumerate(scales):
-        is_needed = not any(map(is_likeness, pool))
+        is_needed = not any(map(_is_fair, pool))
         if not (is_needed or is_doodle) and (level > 1 or tracing.is_rough):
             break
         for found in _found(scale, None if is_needed and not is_doodle else 1, hints, budget):
@@ -64,11 +65,16 @@ def _searched(tracing: Tracing, hints: Hints, checkpoint: Checkpoint) -> Iterato
                 yield pool.pop()
             elif level and found.is_clean and not is_doodle:
                 break
-    if not (is_doodle or any(map(is_likeness, pool))):
+    if not (is_doodle or any(map(_is_fair, pool))):
         pool += _enveloped(scales, hints)
     for reading in sorted(pool, key=lambda each: (not is_likeness(each), -each.evidence)):
         is_harsh = is_doodle and reading.tracing.noise == tracing.noise  # its strokes are judged by their true scatter
         yield redrawn(reading.tracing.coarser, reading.view, reading.sweeps) if is_harsh else reading
+
+
+def _is_fair(reading: Redrawing) -> bool:
+    """Whether it misses so little that a coarser look is unlikely to find a better body."""
+    return is_likeness(reading) and reading.unexplained < FAIR * reading.tracing.ink.lengths.sum()
 
 
 def _found(tracing: Tracing, rows: int | None, hints: Hints, budget: WorkBudget) -> Iterator[Redrawing]:

@@ -15,6 +15,7 @@ from sketchapp.curved.ink import Match, matched
 from sketchapp.curved.tracing import Tracing
 from sketchapp.curved.views import ParallelView
 from sketchapp.geometry.arrays import Flags, Floats
+from sketchapp.geometry.segments import cross
 from sketchapp.geometry.sweeps import CORNER, RADIUS, Sweep
 
 # What each length of line costs, where unexplained ink costs 1:
@@ -28,6 +29,7 @@ SWEEP, NUMBER, SURFACE = 0.7, 0.4, 0.6
 UNSHOWN = 1.0  # more, for a face of which no line is drawn
 SLOPE = 1.0  # for a straight side that follows no axis
 TWINS = 15  # for two arcs in a row that are nearly one
+ODD = 3  # for a sharp corner in a profile whose other corners are rounded alike
 TIP = 5  # for a point or a dome that shows no silhouette, since a lone circle fits any
 FROM_BELOW = 0.3
 LENIENCE = 1.6  # a miss is raised to this power, since a hand's small errors say little
@@ -138,7 +140,7 @@ class Redrawing:
         values, faces = (self.levels.values + 100 * self.levels.groups)[self.levels.kinds != EXTREME], self.faces
         price = SWEEP * len(self.sweeps) + NUMBER * len(set(values.round(7).tolist())) + SURFACE * len(faces)
         price += UNSHOWN * np.count_nonzero(faces == 0) + sum(
-            SLOPE * slopes_of(each) + TWINS * _twins(each) for each in self.sweeps
+            SLOPE * slopes_of(each) + TWINS * _twins(each) + ODD * _odd_corners(each) for each in self.sweeps
         )
         if tips := {index for index, sweep in enumerate(self.sweeps) if _has_tip(sweep)}:
             outlined = self.samples[(self.samples[:, FACES + 3] == NO_FACE) & (self.match.line_misses < MISSED), FACES]
@@ -180,6 +182,16 @@ def _twins(sweep: Sweep) -> int:
     return sum(
         1e-9 < abs(centre - other) + abs(radius - size) < 0.4 * abs(radius) for (centre, radius), (other, size) in pairs
     )
+
+
+@lru_cache(maxsize=4096)
+def _odd_corners(sweep: Sweep) -> int:
+    """How many of its corners between straight sides turn the same way as three or more arcs of one radius."""
+    radii, counts = np.unique(sweep.profile[:, RADIUS].round(7), return_counts=True)
+    if not len(common := radii[(counts > 2) & (radii != 0)]):
+        return 0
+    straight, chords = sweep.profile[:, RADIUS] == 0, sweep.chords
+    return int((straight & np.roll(straight, 1) & (cross(np.roll(chords, 1, axis=0), chords) * common[0] > 0)).sum())
 
 
 def redrawn(tracing: Tracing, view: ParallelView, sweeps: tuple[Sweep, ...]) -> Redrawing:

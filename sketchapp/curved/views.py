@@ -11,6 +11,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from sketchapp.curved.tracing import Tracing, circles_through, lines_through
+from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Floats, norms, unit
 from sketchapp.geometry.camera import Projection
 
@@ -18,6 +19,7 @@ EDGE_ON = 0.06  # no axis is nearer to the page than this sine
 MOST_DIRECTIONS, MOST_ELLIPSES = 6, 4
 UPRIGHT, OBLIQUE = 0.08, 0.08  # the share of its score that a view gains or loses for being so
 BALL = 0.5  # slacks: added to the misfit of a ball's outline, which would suit any view
+SHALLOW, COMPASSES = 2.0, 1.3  # an arc's sweep, and the ratio of its axes
 ISOMETRIC = np.sqrt(2 / 3)  # the length on the page of a unit along an axis
 UP, ASLANT = np.array([0.0, 1.0]), np.array([np.sqrt(3), 1.0]) / 2
 ACROSS = np.array([[1, 2], [2, 0], [0, 1]])
@@ -92,13 +94,21 @@ def _rims(tracing: Tracing) -> list[Floats]:
     """For each of the fullest ellipses, the unit normal of its circle, on the page."""
     found: list[Floats] = []
     for arc in sorted(tracing.arcs, key=lambda arc: -(arc.sweep**2) * np.linalg.norm(arc.radii)):
-        _, (major, minor), (_, way) = np.linalg.svd(arc.radii)
+        _, (major, minor), (_, way) = np.linalg.svd(_rim_of(arc, tracing))
         normal = way * np.sqrt(1 - (minor / major) ** 2)
         if EDGE_ON < minor / major < 0.995 and all(
             min(norms(normal - old), norms(normal + old)) > 0.01 for old in found
         ):
             found.append(normal)
     return found[:MOST_ELLIPSES]
+
+
+def _rim_of(arc: Arc, tracing: Tracing) -> Floats:
+    """Its radii. A rim is often drawn with compasses, as two shallow arcs, each of which stands for half an ellipse."""
+    if tracing.is_rough and arc.sweep < SHALLOW and np.linalg.cond(arc.radii) < COMPASSES:
+        middle = arc.ends.mean(axis=0)
+        return np.array([arc.ends[0], arc.at(np.array([arc.start + arc.sweep / 2]))[0]]) - middle
+    return np.array(arc.radii)
 
 
 def _orthographic(directions: list[Floats], rims: list[Floats]) -> Iterator[Floats]:

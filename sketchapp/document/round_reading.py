@@ -58,7 +58,8 @@ def _is_telling(document: Document) -> bool:
 
 
 def _is_close(solid: Solid, document: Document) -> bool:
-    """Whether it explains every stroke, about as closely as they were drawn."""
+    """Whether it has a curved face and explains every stroke, about as closely as they were drawn."""
     allowed = LOOSEST * max(document.hints.least_error, NEAT / LOOSEST * diagonal(document.drawing().extent))
     marked = any(problem.edges or problem.arcs for problem in solid.problems)
-    return solid.status.solved and not marked and solid.precision <= allowed
+    is_round = solid.curved is not None and not all(solid.curved.flat)
+    return solid.status.solved and is_round and not marked and solid.precision <= allowed

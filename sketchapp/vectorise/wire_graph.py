@@ -31,7 +31,7 @@ class WireGraph(InkGraph):
     @property
     def outline(self) -> Floats:
         places = self.arrays[1]
-        return places[cv2.convexHull(places.astype(np.float32), returnPoints=False).ravel()]
+        return places[cv2.convexHull(places.astype(np.float32), returnPoints=False).ravel().astype(int)]
 
     def figure(self) -> Self:
         loose = {link for link in self.links if min(len(self.around[end]) for end in link) < 2}

@@ -27,6 +27,16 @@ def drilled_plate(holes):
     return [block(10 + 20 * side, 10 + 20 * side, 5), *(rod(5, 0, 5, at=at, adds=False) for at in places)]
 
 
+def rounded_pocket(left, front, width, depth, radius, height):
+    corners = []
+    for k, way in enumerate(1j ** np.arange(4)):
+        centre = complex(left + width / 2, front + depth / 2) + complex(width / 2 - radius, 0) * (1, -1, -1, 1)[k]
+        centre += 1j * (depth / 2 - radius) * (1, 1, -1, -1)[k]
+        start, end = centre + radius * way, centre + 1j * radius * way
+        corners += [(start.real, start.imag, centre.real, centre.imag, radius), (end.real, end.imag)]
+    return extruded(*corners, between=(0, height), adds=False)
+
+
 ROUND = BODIES | {
     "tube": [rod(20, 0, 50, axis=0), rod(14, 0, 50, axis=0, adds=False)],
     "arch": [
@@ -39,6 +49,7 @@ ROUND = BODIES | {
     ],
     "flange": [rod(40, 0, 8), rod(20, 8, 35), rod(11, 0, 35, adds=False)],
     "pulley": [rod(40, 0, 24), turned((40, 5), (40, 19), (30, 12), adds=False), rod(8, 0, 24, adds=False)],
+    "hollow block": [block(78, 38, 30), *(rounded_pocket(left, 5, 31, 28, 3.5, 30) for left in (5, 42))],
     "mitre": [rod(20, 0, 70), extruded((-25, 40), (25, 70), (-25, 70), between=(-25, 25), axis=0, adds=False)],
 }
 

@@ -11,7 +11,7 @@ from sketchapp.cad.curved_solid import MOST_CURVES, solve_swept
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints, Kind
 from sketchapp.vectorise.ink import InkStroke
-from tests.cad.round_bodies import VIEW, census, circle, cylinder_lines, rod, turned
+from tests.cad.round_bodies import VIEW, census, circle, cylinder_lines, extruded, rod, turned
 from tests.curved.projections import ROUND, assert_is, by_hand, document_of, drilled_plate, strokes_of
 from tests.hand import Hand
 
@@ -47,6 +47,32 @@ def test_the_lines_in_sight_are_enough(name):
 @pytest.mark.parametrize(("seed", "name"), list(enumerate(["cylinder", "cone", "tube", "arch", "link", "flange"])))
 def test_a_wobbly_hand_gives_true_surfaces(seed, name):
     assert_is(document_of(by_hand(strokes_of(ROUND[name]), seed)).solve(), ROUND[name], 0.04)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_hands_small_rounded_corners_take_their_plane_from_their_loop(seed):
+    assert_is(document_of(by_hand(strokes_of(ROUND["hollow block"]), seed)).solve(), ROUND["hollow block"], 0.04)
+
+
+def test_a_rival_with_a_face_fewer_denies_the_tick():
+    bar = [extruded((0, 0), (60, 0), (60, 1.5, 52, 1.5, 8), (52, 9.5), (0, 9.5), between=(0, 30))]
+    assert document_of(strokes_of(bar)).solve().status == "exact"
+    problems = document_of(by_hand(strokes_of(bar), 0)).solve().problems
+    assert [problem.message for problem in problems] == [
+        "Some of its details are no larger than the wobble of the lines"
+    ]
+
+
+def test_rims_drawn_with_compasses_are_circles():
+    def bow(height, side, hidden):
+        start = -side * np.pi / 2 - 0.42
+        return replace(Arc.of((0, height + side * 100 * np.cos(0.42)), 100 * np.eye(2), start, 0.84), hidden=hidden)
+
+    half = 100 * np.sin(0.42)
+    corners = [(-half, 0), (-half, 110), (0, 180), (half, 110), (half, 0)]
+    arcs = [bow(height, side, side < 0) for height in (0, 110) for side in (1, -1)]
+    solid = sketchapp.reconstruct(corners, [(0, 1), (1, 2), (2, 3), (3, 4)], arcs=arcs)
+    assert census(Part.of(solid).shape) == {"Plane": 1, "Cylinder": 1, "Cone": 1}
 
 
 def test_the_solid_lands_on_its_drawing():

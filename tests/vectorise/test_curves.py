@@ -12,6 +12,7 @@ from sketchapp.vectorise.cutting import resampled
 from sketchapp.vectorise.ink import InkStroke
 from sketchapp.vectorise.picture.tracer import TracedPicture
 from sketchapp.vectorise.roundness import Roundness, roundness_of
+from sketchapp.vectorise.splicing import with_dashes_joined
 from tests.hand import DOODLES, Hand, QuickHand
 from tests.vectorise.round_figures import apart, by_hand, cylinder, line, paths_of, rim, scanned, tube, vase
 
@@ -142,3 +143,11 @@ def test_a_picture_of_a_rough_drawing_is_known_to_be_rough():
     reading = TracedPicture(np.asarray(scanned(by_hand(cylinder(dashed=False), 1, 2.5)))).curves()
     assert reading.error > 1.5
     assert roundness_of(reading) is Roundness.PLAIN
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_row_of_small_rims_or_of_dashed_strokes_is_no_dashed_line(hidden):
+    turns = np.linspace(np.pi, 2 * np.pi, 12)
+    piece = np.array([[-15.0, 0], [15, 0]]) if hidden else np.column_stack([15 * np.cos(turns), 9 * np.sin(turns)])
+    row = [InkStroke(piece + np.array([50 * k, 25 * (k % 2) * (not hidden)]), hidden) for k in range(6)]
+    assert len(with_dashes_joined([InkStroke(np.array([[0.0, 100], [500, 400]])), *row])) == 7
