@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from sketchapp.cad import measure
-from sketchapp.cad.hole_features import with_drawn_holes
+from sketchapp.cad.drawn_features import with_drawn_features
 from sketchapp.cad.references import Datums, DrawnBody
 from sketchapp.cad.sites import site_of
 from sketchapp.cad.skeleton import steadied
@@ -78,7 +78,7 @@ def with_features(solid: Solid, design: Design) -> Solid:
         item: message for item, message in solid.unmet.items() if isinstance(item, Dimension | Thickness)
     }
     placed = replace(solid, design=design).placed()
-    design, datums = with_drawn_holes(design, placed), Datums(DrawnBody(placed), wall=0.0)
+    design, datums = with_drawn_features(design, placed), Datums(DrawnBody(placed), wall=0.0)
     for item in design.items:
         try:
             if isinstance(item, Base):

@@ -1,32 +1,28 @@
-"""Ellipses in the faces of a flat-faced solid, read as holes. It holds on any face, and under any camera."""
+"""Ellipses in the faces of a flat-faced solid, read as holes and bosses. It holds on any face, and under any camera."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import shapely
 from scipy.optimize import minimize_scalar
 
-from sketchapp.cad import measure
+from sketchapp.cad.drawn_bosses import DrawnBoss, boss_of, posts_in
 from sketchapp.cad.frames import FaceFrame
-from sketchapp.geometry.arcs import Arc
-from sketchapp.geometry.arrays import Flags, Floats, area_vectors, diagonal, norms, unit
+from sketchapp.cad.rims import TOUCHING, on_arcs, points_of, sides_between_rims
+from sketchapp.cad.seen_faces import SeenFaces, circle_through
+from sketchapp.geometry.arrays import Floats, diagonal, norms
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.drawn import Drawn, DrawnSize, lettered
 from sketchapp.geometry.facts import Fact
 from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.solid import Origin, Solid
 
-SAMPLES = 24  # along an arc
 LEAST_ERROR, MOST_ERROR = 0.001, 0.008  # of the diagonal
 TELLING = 0.2  # of a radius or a wall: however rough the hand, a greater difference was meant
 ALIKE = 2.5  # errors: sizes and places that differ by no more are the same
 OVAL = 0.3  # of its radius: a circle that is drawn with no foreshortening is off by nearly this
-EDGE_ON = 0.05  # the sine of the angle at which a face is seen, below which it shows no circle
 MOST_ARCS = 900  # each may be a feature, and a design must have room for more
 UNSEEN = "The far end of a hole is out of sight, so its depth is a guess"
 NOT_ROUND = "The marked ellipses are only roughly circles on their faces"
@@ -67,14 +63,16 @@ class Bore:
 
 
 def straight_part(drawing: Drawing) -> Drawing:
-    """Returns its lines alone, less any that only run from one arc to another, as the sides of a hidden hole do."""
-    loose = _is_loose(drawing)
-    return Drawing(drawing.vertices, drawing.edges[~loose], drawing.hidden[~loose])
+    """Returns its lines alone, less any that only run from one arc to another, as the sides of a hole or a boss do."""
+    kept = ~sides_between_rims(drawing)
+    return Drawing(drawing.vertices, drawing.edges[kept], drawing.hidden[kept])
 
 
 def is_joined_to_arcs(drawing: Drawing, points: Floats) -> bool:
-    """Returns whether any of (n, 2) points is on one of the drawing's arcs."""
-    return bool(_on_arcs(drawing, points[:, None], drawing.arcs).any())
+    """Returns whether any of (n, 2) points is on one of the drawing's arcs, other than where a boss hides it."""
+    for post in posts_in(drawing):
+        points = points[~post.hides(points, TOUCHING * diagonal(drawing.extent))]
+    return bool(on_arcs(drawing, points[:, None], drawing.arcs).any())
 
 
 def drilled(solid: Solid, drawing: Drawing, error: float = 0.0) -> Solid:
@@ -83,30 +81,39 @@ def drilled(solid: Solid, drawing: Drawing, error: float = 0.0) -> Solid:
     `error` is how far off the hand that drew it typically was.
     """
     reader = _RimReader(solid, drawing, error)
-    bores = reader.bores() if solid.status.solved and solid.closed and len(drawing.arcs) <= MOST_ARCS else []
-    used = {rim.arc for bore in bores for rim in bore.rims}
+    bores, posts = reader.bores() if reader.is_usable else [], [boss.post for boss in reader.bosses]
+    used = {rim.arc for bore in bores for rim in bore.rims}.union(*(post.arcs for post in posts))
     marked = {
         LEFT_OVER: [arc for arc in range(len(drawing.arcs)) if arc not in used],
         UNSEEN: [bore.rims[0].arc for bore in bores if not bore.has_an_end],
         NOT_ROUND: [bore.rims[0].arc for bore in bores if not bore.is_round],
     }
     problems = tuple(Problem(message, arcs=tuple(sorted(arcs))) for message, arcs in marked.items() if arcs)
-    stray = drawing.edges[_is_loose(drawing)]
+    sides = sides_between_rims(drawing)
+    sides[[side for post in posts for side in post.sides]] = False
+    stray = drawing.edges[sides]
     for bore in (bore for bore in bores if len(bore.rims) > 1 and len(stray)):
-        stray = stray[~_on_arcs(drawing, drawing.vertices[stray], [drawing.arcs[rim.arc] for rim in bore.rims])]
+        stray = stray[~on_arcs(drawing, drawing.vertices[stray], [drawing.arcs[rim.arc] for rim in bore.rims])]
     if len(stray):
         problems += (Problem(NO_SIDE, edges=tuple((a, b) for a, b in stray.tolist())),)
-    holes: dict[str, Drawn] = {}
-    for bore in reader.regularised(sorted(bores, key=lambda bore: bore.rims[0].arc)):
-        name = lettered("hole", holes)
-        holes[name] = reader.hole(bore, name)
+    steps: dict[str, Drawn] = {}
+    shafts = list(map(_shaft_of, reader.bosses))
+    for bore in reader.regularised([*shafts, *sorted(bores, key=lambda bore: bore.rims[0].arc)]):
+        name = lettered("boss" if bore in shafts else "hole", steps)
+        steps[name] = reader.step(bore, name)
     return replace(
         solid,
         status=Status.UNDERDETERMINED if problems and solid.status.solved else solid.status,
         problems=solid.problems + problems,
         origin=Drilled(solid, drawing, error),
-        drawn=tuple(holes.values()),
+        drawn=tuple(steps.values()),
     )
+
+
+def _shaft_of(boss: DrawnBoss) -> Bore:
+    """Returns a boss in a hole's terms, so that its sizes and its place are regularised together with theirs."""
+    sizes = {"diameter": 2 * boss.radius, "depth": boss.height}
+    return Bore(boss.face, boss.frame, 0.0, [DrawnRim(boss.post.arcs[0], 0.0, boss.radius)], True, sizes)
 
 
 def left_over(solid: Solid) -> set[int]:
@@ -114,36 +121,24 @@ def left_over(solid: Solid) -> set[int]:
     return {arc for problem in solid.problems if problem.message == LEFT_OVER for arc in problem.arcs}
 
 
-def _is_loose(drawing: Drawing) -> Flags:
-    loose = (drawing.degrees[drawing.edges] == 1).all(axis=1)
-    loose[loose] = _on_arcs(drawing, drawing.vertices[drawing.edges[loose]], drawing.arcs)
-    return loose
-
-
-def _on_arcs(drawing: Drawing, lines: Floats, arcs: Sequence[Arc]) -> Flags:
-    """Returns, for each of (m, 2, 2) lines, whether both of its ends are on these arcs."""
-    if not len(lines):
-        return np.zeros(0, bool)
-    curves = shapely.multilinestrings([shapely.LineString(arc.path()) for arc in arcs])
-    return shapely.dwithin(curves, shapely.points(lines), 0.015 * diagonal(drawing.extent)).all(axis=1)
-
-
 class _RimReader:
     def __init__(self, solid: Solid, drawing: Drawing, error: float) -> None:
         self.solid, self.arcs, self.own = solid, drawing.arcs, len(drawing.vertices)
         size = diagonal(drawing.extent)
         self.slack = ALIKE * float(np.clip(max(error, solid.precision), LEAST_ERROR * size, MOST_ERROR * size))
-        self.normals = unit(area_vectors(solid.vertices, solid.faces))
-        self.anchors = solid.vertices[[face[0][0] for face in solid.faces]]
+        self.faces = SeenFaces(solid, self.slack)
         self.sees_through = not (drawing.hidden.any() or solid.inferred)
-        self.paths = [arc.at(arc.start + arc.sweep * (np.arange(SAMPLES) + 0.5) / SAMPLES) for arc in self.arcs]
+        self.paths = list(map(points_of, self.arcs))
+        self.is_usable = solid.status.solved and solid.closed and len(self.arcs) <= MOST_ARCS
+        stood = (boss_of(post, self.faces) for post in posts_in(drawing)) if self.is_usable else ()
+        self.bosses = [boss for boss in stood if boss]
         self.boxes = np.array([[path.min(axis=0), path.max(axis=0)] for path in self.paths])
 
     def bores(self) -> list[Bore]:
         """Returns the holes. Mouths in sight are tried first, and wide ones before narrow, since they own the rest."""
-        whole = [k for k, arc in enumerate(self.arcs) if arc.closed]
-        mouths = {k: bore for k in whole if (bore := self._mouth(k))}
-        free, found, taken = set(range(len(self.arcs))), list[Bore](), np.empty((0, 5))
+        free = set(range(len(self.arcs))).difference(*(boss.post.arcs for boss in self.bosses))
+        mouths = {k: bore for k in sorted(free) if self.arcs[k].closed and (bore := self._mouth(k))}
+        found, taken = list[Bore](), np.empty((0, 5))
 
         def turn(arc: int) -> tuple[bool, float, float]:
             bore = mouths[arc]
@@ -167,14 +162,14 @@ class _RimReader:
             for bore, size in zip(sized, self._levelled([bore.sizes[name] for bore in sized], TELLING), strict=True):
                 bore.sizes[name] = size
         for face in {bore.face for bore in bores}:
-            frame, own = self._frames[face], [bore for bore in bores if bore.face == face]
+            frame, own = self.faces.frames[face], [bore for bore in bores if bore.face == face]
             centres = frame.local(np.array([bore.frame.origin for bore in own]))[:, :2]
             away = np.column_stack([self._levelled(list(np.abs(column))) for column in centres.T])
             for bore, centre in zip(own, np.sign(centres) * away * (away > self.slack / 2), strict=True):
                 bore.frame = frame.about(frame.at(centre))
         return bores
 
-    def hole(self, bore: Bore, name: str) -> Drawn:
+    def step(self, bore: Bore, name: str) -> Drawn:
         outline = self.solid.faces[bore.face][0]
         drawn = [corner for corner in outline if corner < self.own]
         corners = (
@@ -197,62 +192,22 @@ class _RimReader:
             groups[index] = first = index if is_apart else first
         return (np.bincount(groups, values)[groups] / np.bincount(groups)[groups]).tolist()
 
-    @cached_property
-    def _regions(self) -> list[shapely.Polygon]:
-        """Each face in its own frame."""
-        loops = (
-            [self._frames[k].local(self.solid.vertices[loop])[:, :2] for loop in face]
-            for k, face in enumerate(self.solid.faces)
-        )
-        return [shapely.Polygon(outline, holes) for outline, *holes in loops]
-
-    @cached_property
-    def _frames(self) -> list[FaceFrame]:
-        frames = []
-        for index, (outline, *_) in enumerate(self.solid.faces):
-            runs = np.roll(self.solid.vertices[outline], -1, axis=0) - self.solid.vertices[outline]
-            across, normal = unit(runs[norms(runs).argmax()]), self.normals[index]
-            frames.append(
-                FaceFrame(measure.centroid(self.solid, index), np.array([across, np.cross(normal, across), normal]))
-            )
-        return frames
-
-    def _rays(self, page: Floats) -> tuple[Floats, Floats]:
-        """Returns a point of each line of sight through (n, 2) points of the page, and its way towards the viewer."""
-        starts = np.insert(page, 2, 0.0, axis=1)
-        return starts, unit(starts - self.solid.camera.lift(starts - [0, 0, self.slack]))
-
-    def _on_plane(self, frame: FaceFrame, page: Floats, depth: float = 0.0) -> Floats:
-        """Returns where (n, 2) points of the page are in a frame, at a depth below it."""
-        starts, ways = self._rays(page)
-        starts, ways = frame.local(starts), ways @ frame.axes.T
-        return (starts - ways * ((starts[:, 2] + depth) / ways[:, 2])[:, None])[:, :2]
-
-    def _crossed(self, start: Floats, way: Floats) -> Iterator[tuple[float, int]]:
-        """Yields how far along a line it crosses each face that it does."""
-        slopes = self.normals @ way
-        for face in np.flatnonzero(np.abs(slopes) > EDGE_ON).tolist():
-            reach = (self.anchors[face] - start) @ self.normals[face] / slopes[face]
-            if shapely.contains_xy(self._regions[face], *self._frames[face].local(start + reach * way)[:2]):
-                yield float(reach), face
-
     def _mouth(self, arc: int) -> Bore | None:
         """Returns the hole whose mouth an ellipse is: in the nearest face or, if it is dashed, the one it fits best."""
-        (start,), (way,) = self._rays(np.array([self.arcs[arc].centre]))
-        faces = [face for _, face in sorted(self._crossed(start, way), reverse=True)]
+        centre = np.array(self.arcs[arc].centre)
+        boss = None if self.arcs[arc].hidden else next((each for each in self.bosses if each.post.tops(centre)), None)
+        faces = [boss.face] if boss else self.faces.under(centre)
         faces = faces[1:] if self.arcs[arc].hidden else faces if self.sees_through else faces[:1]
         fits: list[tuple[float, int, Bore]] = []
         for face in faces:
-            frame = self._frames[face]
-            points = self._on_plane(frame, self.paths[arc])
-            centre = np.linalg.lstsq(np.insert(2 * points, 2, 1.0, axis=1), np.vecdot(points, points))[0][:2]
-            radii = norms(points - centre)
-            miss, radius = np.abs(radii - radii.mean()).max(), float(radii.mean())
-            inside = self._regions[face].boundary.distance(shapely.Point(centre)) > radius
-            if miss < OVAL * radius and inside:
-                frame = frame.about(frame.at(centre.astype(float)))
-                walls = [reach for reach, _ in self._crossed(frame.origin, -frame.normal) if reach > 1e-6 * self.slack]
-                bore = Bore(face, frame, min(walls, default=np.inf), [DrawnRim(arc, 0.0, radius)], miss < self.slack)
+            frame, height = self.faces.frames[face], boss.height if boss else 0.0
+            centre, radius, miss = circle_through(self.faces.on_plane(frame, self.paths[arc], -height))
+            if boss and norms(frame.at(centre) - boss.frame.origin) > max(self.slack, TELLING * boss.radius):
+                continue  # a hole starts from a boss's top only if it shares its centre
+            if miss < OVAL * radius and self.faces.holds(face, centre, radius):
+                frame = boss.frame if boss else frame.about(frame.at(centre))
+                wall = self.faces.wall_at(frame) + height
+                bore = Bore(face, frame.raised(height), wall, [DrawnRim(arc, 0.0, radius)], miss < self.slack)
                 fits.append((max(miss, self.slack), len(fits), bore))
         return min(fits)[2] if fits else None
 
@@ -289,7 +244,7 @@ class _RimReader:
     def _rim(self, mouth: Bore, arc: int, deepest: float) -> DrawnRim | None:
         """Returns the circle about a hole's axis that an arc is a picture of, if there is one that could be seen."""
         frame, radius, path = mouth.frame, mouth.rims[0].radius, self.paths[arc]
-        top, bottom = (self._on_plane(frame, path, depth) for depth in (0.0, deepest))
+        top, bottom = (self.faces.on_plane(frame, path, depth) for depth in (0.0, deepest))
 
         def radii(share: float) -> Floats:
             return norms(top + share * (bottom - top))

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
+import numpy as np
+
 from sketchapp.curved.budget import WorkBudget
 from sketchapp.curved.envelopes import envelopes
 from sketchapp.curved.readings import Redrawing, redrawn
@@ -14,24 +16,25 @@ from sketchapp.curved.rivals import contested
 from sketchapp.curved.search import Breadth, Search, cost_of
 from sketchapp.curved.tracing import Tracing
 from sketchapp.curved.verdict import is_likeness, verdict_on
-from sketchapp.curved.views import likely_views
+from sketchapp.curved.views import ParallelView, likely_views
 from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.problem import Status
 from sketchapp.jobs.cancel import Checkpoint
 
 # Each step is a view, by its rank, and a breadth. The steps of one row are all taken, and the best is kept.
 LOOPS, CHAINS = False, True
+ASLANT = 2  # the rank of the view that an earlier reading's sloping face suggests
 PLAN = (
     [(0, Breadth(LOOPS, 1, 4, 2))],
     [(0, Breadth(LOOPS, 1, 5, 2, wary=True))],
-    [(0, Breadth(CHAINS, 1, 8, 2))],
+    [(0, Breadth(CHAINS, 1, 8, 2)), (ASLANT, Breadth(LOOPS, 1, 4, 2))],
     [(0, Breadth(LOOPS, 1, 4, 2, depth=1)), (1, Breadth(LOOPS, 1, 4, 2))],
     [(0, Breadth(CHAINS, 3, 8, 3, wary=True))],
 )
 # With no hidden lines to hold it, the first body that fits is seldom the plainest.
 PLAN_IN_SIGHT = (
     [(0, Breadth(LOOPS, 2, 6, 2)), (0, Breadth(CHAINS, 2, 8, 2))],
-    [(0, Breadth(LOOPS, 1, 4, 2, depth=1)), (1, Breadth(CHAINS, 1, 6, 2))],
+    [(0, Breadth(LOOPS, 1, 4, 2, depth=1)), (1, Breadth(CHAINS, 1, 6, 2)), (ASLANT, Breadth(LOOPS, 2, 6, 2))],
     [(0, Breadth(CHAINS, 4, 12, 4))],
 )
 SLACK = 0.3  # reaches of cost that a last fit may add, for the regularities that it makes exact
@@ -84,10 +87,22 @@ def _found(tracing: Tracing, rows: int | None, hints: Hints, budget: WorkBudget)
         if row and budget.left < RESERVE:
             return
         found = [each for rank, breadth in steps if rank < len(views) and (each := search(rank).best(breadth))]
+        if len(views) == ASLANT and found:
+            views += _aslant(min(found, key=cost_of))
         for reading in sorted(found, key=cost_of):
             yield reading
             if not reading.is_clean and (other := _seen_through(reading)).cost < reading.cost:
                 yield other
+
+
+def _aslant(reading: Redrawing) -> list[ParallelView]:
+    """The view whose axes suit the widest sloping face of the first extrusion, on which a boss or a hole may be."""
+    first, view = reading.sweeps[0], reading.view
+    runs = first.chords @ [1, 1j] * (first.turns == 0) * (np.abs(first.chords).min(axis=1) > reading.tracing.reach)
+    if first.turned or view.is_oblique or not runs.any():
+        return []
+    turn = np.angle(runs[np.abs(runs).argmax()] ** 4) / 4
+    return [ParallelView(view.moved(turn * np.eye(3)[first.axis], np.zeros(2)).matrix, np.zeros(2))]
 
 
 def _enveloped(scales: list[Tracing], hints: Hints) -> Iterator[Redrawing]:

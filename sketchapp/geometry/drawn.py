@@ -37,7 +37,7 @@ class Drawn:
     measures: tuple[DrawnSize, ...]
     on_page: tuple[float, float]  # its middle, by which it is known again after the drawing has changed
     faces: tuple[Made, ...] = ()  # on a curved solid
-    mouth: Corners = ()  # of a hole in a flat-faced solid: the face that it is in
+    mouth: Corners = ()  # of a hole or a boss of a flat-faced solid: the face that it is on
     around: tuple[tuple[float, float], ...] = ()  # where those corners are, with its centre at (0, 0)
 
     @property

@@ -134,8 +134,11 @@ class Hole(_Round, frozen=True):
 class Boss(_Round, frozen=True):
     """Its `depth` is how far it stands out."""
 
+    drawn: bool = False  # as for a hole
+
     def __post_init__(self) -> None:
         super().__post_init__()
+        self._check(drawn=bool)
         if self.depth is None:
             raise ValueError("a boss needs a height")
 

@@ -54,14 +54,16 @@ ROUND = BODIES | {
 }
 
 
-def curves_of(sweeps):
-    BRepLib.EncodeRegularity_s(shape := shape_of(tuple(sweeps)), 0.01)  # or tangent edges would count as sharp
+def curves_of(body):
+    """Of some sweeps, or of any shape."""
+    shape = shape_of(tuple(body)) if isinstance(body, list | tuple) else body
+    BRepLib.EncodeRegularity_s(shape, 0.01)  # or tangent edges would count as sharp
     return seen_curves(shape, VIEW[:, :2].T, smooth=False)
 
 
-def strokes_of(sweeps, *, dashed=True):
+def strokes_of(body, *, dashed=True):
     strokes = []
-    for curve, style in curves_of(sweeps):
+    for curve, style in curves_of(body):
         steps = np.linspace(
             curve.FirstParameter(), curve.LastParameter(), 2 if curve.GetType() == GeomAbs_Line else 120
         )

@@ -9,12 +9,12 @@ from msgspec.structs import replace as altered
 from PySide6.QtCore import QObject, Signal
 
 from sketchapp.cad import guesses
-from sketchapp.cad.hole_features import with_drawn_holes, with_typed_diameters
+from sketchapp.cad.drawn_features import is_drawn, with_drawn_features, with_typed_diameters
 from sketchapp.document.document import Document
 from sketchapp.document.inferred import accept_inferred
 from sketchapp.document.saved_body import SavedBody, digest_of
 from sketchapp.geometry.design import Design, Item
-from sketchapp.geometry.features import Feature, Hole, Marking
+from sketchapp.geometry.features import Feature, Marking
 from sketchapp.geometry.naming import Made
 from sketchapp.gui.features.pick_model import PickModel
 from sketchapp.gui.features.results import Finished, Showing
@@ -64,7 +64,7 @@ class RebuildController(QObject):
         """By index, with every feature named. It is there even while the drawing is no solid."""
         document = self._session.document
         design = document.design.renamed(document.vertex_index)
-        return (with_drawn_holes(design, self.part.solid) if self.part else design).named()
+        return (with_drawn_features(design, self.part.solid) if self.part else design).named()
 
     @property
     def unmet(self) -> dict[Item, str]:
@@ -81,7 +81,7 @@ class RebuildController(QObject):
 
     def propose(self, old: Item | None, new: Item | None) -> None:
         """Add, change or remove an item that names corners by index. It ends in `settled` or `refused`."""
-        if isinstance(old, Hole) and old.drawn and new is None:  # its ellipse would only bring it back
+        if is_drawn(old) and new is None:  # its ellipse would only bring it back
             self.apply(self.design.replacing(old, altered(old, suppressed=True)), f"Suppress {old.name}")
             return
         item = new or old
