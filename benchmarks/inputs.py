@@ -20,7 +20,7 @@ from sketchapp.formats.export.svg import write_svg
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.roofs.formats.submissions import write_submission
-from sketchapp.roofs.simulator.airborne import scan_of
+from sketchapp.roofs.simulator.airborne import Building, Flight, scan_of
 from sketchapp.roofs.simulator.houses import random_house
 from sketchapp.roofs.simulator.scenes import Simulation
 from sketchapp.roofs.study import open_study
@@ -117,7 +117,8 @@ def write_roofs(folder: Path, size: int, random: np.random.Generator) -> None:
     known = skyline(8 * size, random)
     large = Wireframe.of(known.vertices / 10, known.edges)
     arrays = [array for side in (guess(large, random), large) for array in (side.vertices, side.edges)]
-    np.save(folder / "scan.npy", scan_of(random, [random_house(random) for _ in range(size)], 10).cloud.points)
+    houses = [Building(random_house(random).facets) for _ in range(size)]
+    np.save(folder / "scan.npy", scan_of(random, houses, Flight(density=10)).cloud.points)
     np.savez(folder / "pair.npz", *arrays)
 
 

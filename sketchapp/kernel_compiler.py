@@ -41,6 +41,11 @@ class Compiler:
         self._asked: dict[tuple[str, Signature], threading.Event] = {}
         self._unanswered: deque[threading.Event] = deque()
 
+    @property
+    def was_needed(self) -> bool:
+        """Whether any kernel has been missing from the cache, as after installing."""
+        return bool(self._asked)
+
     def submit(self, name: str, signature: Signature) -> threading.Event:
         """Compile the kernel "module:name", once. The event is set when that has ended, whether or not it worked."""
         with self._turn:

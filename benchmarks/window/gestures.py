@@ -1,4 +1,4 @@
-"""How soon the pointer is answered on a drawing of about 1,000 lines."""
+"""How soon the pointer is answered on a drawing of about 1,000 lines, and one of as many arcs."""
 
 import time
 
@@ -9,9 +9,13 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.window.driving import opened_window, pause
 from benchmarks.window.inputs import many_boxes
+from sketchapp import Arc, Document
+from sketchapp.geometry.drawing import Drawing
 from sketchapp.gui.canvas.tools.frame import SelectionFrame
 from sketchapp.gui.commands import Command
 from sketchapp.gui.session import Selection
+
+ARCS = 1000
 
 
 def gestures(window):
@@ -69,6 +73,16 @@ def gestures(window):
     yield "zoom", timed(lambda n, pixel: QTest.wheelEvent(handle, QPointF(pixel), QPoint(0, 30 if n < 40 else -30)))
     sketch.session.commit(many_boxes(6, 14, 83), "Edit")
     yield "undo, redo", timed(lambda number, pixel: actions[Command.REDO if number % 2 else Command.UNDO].trigger())
+    centres = 60.0 * np.column_stack(np.divmod(np.arange(ARCS), 40))
+    arcs = [Arc((x, y), ((25, 0), (0, 15)), k / ARCS, 4.0) for k, (x, y) in enumerate(centres.tolist())]
+    sketch.session.open(Document.from_drawing(Drawing.checked([], [], arcs=arcs)))
+    pause(1600)
+    on_arc = QPoint(
+        *sketch.canvas.page.viewport.to_pixels(arcs[500].at(np.array([2.5])))[0].round().astype(int).tolist()
+    )
+    yield "drag an arc", dragging(Command.SELECT_TOOL, on_arc)
+    actions[Command.SELECT_ALL].trigger()
+    yield "drag all arcs", dragging(Command.SELECT_TOOL, on_arc)
 
 
 def main():

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -57,27 +58,30 @@ def move_vertices(document: Document, places: Mapping[int, Point], arcs: Mapping
     moved = {vertex: (float(x), float(y)) for vertex, (x, y) in places.items()}
     if any(vertex in moved for vertex, _ in document.hints.pinned):  # the other pins would hold the old shape
         document = replace(document, hints=replace(document.hints, pinned=()))
-    steps = [np.reshape([(document.vertices[vertex], moved[vertex]) for vertex in moved], (-1, 2, 2))]
-    joints = steps + [np.stack([document.arcs[k].ends, arc.ends], axis=1) for k, arc in arcs.items() if not arc.closed]
-    steps += [np.stack([document.arcs[key].at(TRIANGLE), arc.at(TRIANGLE)], axis=1) for key, arc in arcs.items()]
-    before, after = np.concatenate(steps).swapaxes(0, 1)
+    steps = np.reshape([(document.vertices[vertex], moved[vertex]) for vertex in moved], (-1, 2, 2))
     is_whole = len(arcs) == len(document.arcs) and moved.keys() >= ends_of(document, document.lines)
-    if document.ink.strokes and len(before) > 2 and is_whole:
-        motion = np.linalg.lstsq(np.insert(before, 2, 1, axis=1), after)[0]
-        document = replace(document, ink=document.ink.mapped(motion[:2], motion[2]))  # it goes with the whole drawing
-    if len(arcs) < len(document.arcs):
-        pulls, reach = np.concatenate(joints), touching(document)
-        arcs = {key: arcs.get(key) or _following(arc, pulls, reach) for key, arc in document.arcs.items()}
+    if document.ink.strokes and is_whole:
+        marks = [np.stack([document.arcs[key].at(TRIANGLE), arc.at(TRIANGLE)], axis=1) for key, arc in arcs.items()]
+        before, after = np.concatenate([steps, *marks]).swapaxes(0, 1)
+        if len(before) > 2:
+            motion = np.linalg.lstsq(np.insert(before, 2, 1, axis=1), after)[0]
+            document = replace(document, ink=document.ink.mapped(motion[:2], motion[2]))  # it goes with the drawing
+    if still := {key: arc for key, arc in document.arcs.items() if key not in arcs and not arc.closed}:
+        joints = [np.stack([document.arcs[key].ends, arc.ends], axis=1) for key, arc in arcs.items() if not arc.closed]
+        arcs = {**arcs, **_followers(still, np.concatenate([steps, *joints]), touching(document))}
     return replace(document, vertices={**document.vertices, **moved}, arcs={**document.arcs, **arcs})
 
 
-def _following(arc: Arc, pulls: Floats, reach: float) -> Arc:
-    """`pulls` are (k, 2, 2) points, each before and after it moved."""
-    if arc.closed or not len(pulls):
-        return arc
-    gaps = norms(arc.ends[:, None] - pulls[:, 0])
-    shifts = np.diff(pulls[gaps.argmin(axis=1)], axis=1)[:, 0] * (gaps.min(axis=1) <= reach)[:, None]
-    return arc.between(arc.ends + shifts) if shifts.any() else arc
+def _followers(arcs: Mapping[int, Arc], pulls: Floats, reach: float) -> dict[int, Arc]:
+    """Those of some open arcs that are pulled along. `pulls` are (k, 2, 2) points, each before and after it moved."""
+    ends, found = np.array([arc.ends for arc in arcs.values()]), {}
+    low, high = pulls[:, 0].min(axis=0, initial=np.inf), pulls[:, 0].max(axis=0, initial=-np.inf)
+    for key in compress(arcs, ((ends >= low - reach) & (ends <= high + reach)).all(axis=2).any(axis=1)):
+        gaps = norms(arcs[key].ends[:, None] - pulls[:, 0])
+        shifts = np.diff(pulls[gaps.argmin(axis=1)], axis=1)[:, 0] * (gaps.min(axis=1) <= reach)[:, None]
+        if shifts.any():
+            found[key] = arcs[key].between(arcs[key].ends + shifts)
+    return found
 
 
 def touching(document: Document) -> float:

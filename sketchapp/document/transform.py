@@ -7,6 +7,7 @@ import numpy as np
 
 from sketchapp.document import edits
 from sketchapp.document.document import Document, Line
+from sketchapp.geometry.arcs import mapped_arcs
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.facts import Hints
 
@@ -35,7 +36,7 @@ def transformed(
     """Pinned corners take their depths along, provided that they all move and keep their shape."""
     offset = about + shift - about @ matrix.T
     points = np.reshape([document.vertices[vertex] for vertex in vertices], (-1, 2)) @ matrix.T + offset
-    curves = {key: document.arcs[key].mapped(matrix.T, offset) for key in arcs}
+    curves = dict(zip(arcs, mapped_arcs((document.arcs[key] for key in arcs), matrix.T, offset), strict=True))
     moved = edits.move_vertices(document, dict(zip(vertices, points.tolist(), strict=True)), curves)
     longest, shortest = np.linalg.svdvals(matrix).tolist()
     if np.isclose(longest, shortest) and all(vertex in vertices for vertex, _ in document.hints.pinned):

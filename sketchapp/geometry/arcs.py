@@ -47,7 +47,8 @@ class Arc:
     @cached_property
     def size(self) -> float:
         """Its ellipse's major radius."""
-        return float(np.linalg.norm(self.radii, 2))
+        (a, b), (c, d) = self.radii
+        return (math.hypot(a + d, b - c) + math.hypot(a - d, b + c)) / 2
 
     @cached_property
     def box(self) -> Floats:
@@ -63,6 +64,10 @@ class Arc:
     @property
     def ends(self) -> Floats:
         """(2, 2): its first and last points."""
+        return self._ends.copy()
+
+    @cached_property
+    def _ends(self) -> Floats:
         return self.at(np.array([self.start, self.start + self.sweep]))
 
     def at(self, angles: Floats) -> Floats:
@@ -111,14 +116,25 @@ class Arc:
 
     def path(self, tolerance: float = 0.0) -> Floats:
         """(n, 2) points from end to end, whose chords stray from it by no more than the tolerance, if there is one."""
+        return self.at(self.start + np.linspace(0, self.sweep, self.chord_count(tolerance) + 1))
+
+    def chord_count(self, tolerance: float) -> int:
         step = math.sqrt(8 * (min(tolerance / max(self.size, 1e-300), 1) or FINE))
-        count = max(4, math.ceil(min(self.sweep / step, MOST_CHORDS)))
-        return self.at(self.start + np.linspace(0, self.sweep, count + 1))
+        return max(4, math.ceil(min(self.sweep / step, MOST_CHORDS)))
 
     def mapped(self, matrix: Floats, shift: Floats) -> Arc:
         """With each point multiplied by a (2, 2) matrix on its right, and then shifted."""
-        (x, y), (first, second) = (self.centre @ matrix + shift).tolist(), (self.radii @ matrix).tolist()
-        return replace(self, centre=(x, y), radii=(tuple(first), tuple(second)))
+        return mapped_arcs([self], matrix, shift)[0]
+
+
+def mapped_arcs(arcs: Iterable[Arc], matrix: Floats, shift: Floats) -> list[Arc]:
+    """`Arc.mapped` for many, in plain floats, since a drag maps thousands for each frame."""
+    ((p, q), (r, s)), (across, up), found = matrix.tolist(), shift.tolist(), []
+    for arc in arcs:
+        (x, y), ((a, b), (c, d)) = arc.centre, arc.radii
+        radii = (a * p + b * r, a * q + b * s), (c * p + d * r, c * q + d * s)
+        found.append(Arc((x * p + y * r + across, x * q + y * s + up), radii, arc.start, arc.sweep, arc.hidden))
+    return found
 
 
 def chords_of(arcs: Iterable[Arc], tolerance: float = 0.0) -> Floats:

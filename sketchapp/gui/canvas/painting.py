@@ -37,7 +37,8 @@ class PagePainter:
         session, viewport = self._page.session, self._page.viewport
         drawing = session.shown.drawing()
         moving = (drawing.vertices != session.document.drawing().vertices).any(axis=1)[drawing.edges].any(axis=1)
-        bent = [arc != session.document.arcs.get(key) for key, arc in session.shown.arcs.items()]
+        still = session.document.arcs
+        bent = [arc is not still.get(key) and arc != still.get(key) for key, arc in session.shown.arcs.items()]
         moving = np.concatenate([moving, np.array(bent, bool)])
         pixels, ratio = viewport.to_pixels(drawing.vertices), painter.device().devicePixelRatioF()
         outdated = self._picture.devicePixelRatio() != ratio or not np.array_equal(moving, self._moving)
@@ -109,14 +110,15 @@ class PagePainter:
         corners = np.unique(drawing.edges[which])
         chosen = corners[np.isin(np.array(document.vertex_ids, int)[corners], list(selection.vertices))]
         width = 1 / painter.device().devicePixelRatioF() if self._crowded else strokes.LINE_WIDTH
+        bold = width if self._crowded else 3
         stretches = model.stretches if (model := session.current_model) else NO_STRETCHES
         strokes.draw_ink(painter, *stretches.split(segments, drawing.hidden, which & ~selected), width)
         arcs = dict(compress(session.shown.arcs.items(), which_arcs))
-        for is_selected, thickness, colour in ((False, width, ""), (True, 3, theme().accent)):
+        for is_selected, thickness, colour in ((False, width, ""), (True, bold, theme().accent)):
             some = [arc for key, arc in arcs.items() if (key in selection.arcs) == is_selected]
             strokes.draw_inked_arcs(painter, self._page.viewport.on_screen(some), thickness, colour)
         for dashed in (True, False):
-            style = strokes.pen(theme().accent, width if self._crowded else 3, dashed=dashed)
+            style = strokes.pen(theme().accent, bold, dashed=dashed)
             strokes.draw_lines(painter, segments[selected & (drawing.hidden == dashed)], style)
         if self._crowded:
             strokes.draw_dots(painter, pixels[chosen], 4, theme().accent)

@@ -6,10 +6,11 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
 from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Flags, Floats
+from sketchapp.geometry.drawing import MAX_ARCS
 from sketchapp.geometry.segments import cross
 from sketchapp.gui.theme import theme, translucent
 
@@ -38,8 +39,10 @@ def draw_ink(painter: QPainter, segments: Floats, hidden: Flags, width: float = 
 
 
 def draw_arcs(painter: QPainter, arcs: Iterable[Arc], style: QPen) -> None:
+    painter.setPen(style)
     for arc in arcs:
-        draw_path(painter, arc.path(SMOOTH), style)
+        placing = QTransform(*arc.radii[0], *arc.radii[1], *arc.centre)
+        painter.drawPolyline(placing.map(_unit_arc(arc.start, arc.sweep, arc.chord_count(SMOOTH))))
 
 
 def draw_inked_arcs(painter: QPainter, arcs: Sequence[Arc], width: float = LINE_WIDTH, colour: str = "") -> None:
@@ -111,6 +114,14 @@ def draw_snap(painter: QPainter, pixel: Floats, *, attached: bool) -> None:
 def on_screen(segments: Floats, size: tuple[int, int]) -> Flags:
     """Which of (m, 2, 2) segments may touch a canvas of this size."""
     return np.asarray(((segments.max(axis=1) > -10) & (segments.min(axis=1) < np.add(size, 10))).all(axis=1))
+
+
+@lru_cache(maxsize=MAX_ARCS)
+def _unit_arc(start: float, sweep: float, chords: int) -> QPolygonF:
+    """Points of the unit circle. They stay the same while an arc is dragged or the page is panned."""
+    return QPolygonF(
+        [QPointF(math.cos(t), math.sin(t)) for t in np.linspace(start, start + sweep, chords + 1).tolist()]
+    )
 
 
 @lru_cache(maxsize=64)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sketchapp.geometry.arcs import Arc
+from sketchapp.geometry.arcs import Arc, mapped_arcs
 from sketchapp.geometry.arrays import Floats
 
 FIT_MARGIN = 80  # pixels, which leaves room for the floating bars
@@ -39,7 +39,7 @@ class Viewport:
 
     def on_screen(self, arcs: Iterable[Arc]) -> list[Arc]:
         """The same arcs in pixels."""
-        return [arc.mapped(np.diag([self.scale, -self.scale]), self.to_pixels(np.zeros(2))) for arc in arcs]
+        return mapped_arcs(arcs, np.diag([self.scale, -self.scale]), self.to_pixels(np.zeros(2)))
 
     def shows(self, points: Floats) -> bool:
         return bool((np.abs(self.to_pixels(points) - self.middle) <= self.middle).all())

@@ -15,6 +15,7 @@ from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.solid import Solid
 from sketchapp.gui.viewer.model import Model
 from sketchapp.jobs.cancel import Checkpoint
+from sketchapp.kernel_compiler import COMPILER
 from sketchapp.kernels import waiting_for_compiler
 from sketchapp.vectorise.ink import InkStroke
 from sketchapp.vectorise.stroke import Stroke
@@ -42,6 +43,13 @@ def warm_up(document: Document, *, checkpoint: Checkpoint) -> None:
         document.solve("adaptive", checkpoint=checkpoint)
         solve_exactly(document, with_assumptions=True, checkpoint=checkpoint)
         read_and_solve(_doodled_box(), checkpoint=checkpoint)
+
+
+def compile_ahead(document: Document, *, checkpoint: Checkpoint) -> None:
+    """Solve a drawing for the sake of its kernels, but only after installing, since loading them takes memory."""
+    if COMPILER.was_needed:
+        with waiting_for_compiler():
+            document.solve(checkpoint=checkpoint)
 
 
 def _doodled_box() -> Document:

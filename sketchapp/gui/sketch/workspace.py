@@ -70,7 +70,7 @@ class SketchWorkspace(Workspace):
         self._modes: dict[Command, Mode] = {}
         self._chosen_mode = Command.EXACT  # by the user, as against the climb that the first example shows
         self._has_begun = False
-        self._warming = Job(self)
+        self._warming, self._compiling = Job(self), Job(self)
         self._slow_start = QTimer(self, singleShot=True, interval=SLOW_START_MILLISECONDS)
         self._lay_out()
         self.mode = self._mode(Command.EXACT)
@@ -137,6 +137,7 @@ class SketchWorkspace(Workspace):
         self.stage.alternatives.shut()
         self._slow_start.stop()
         self._warming.cancel()
+        self._compiling.cancel()
         self.ink_reader.stop()
         self.canvas.page.drafter.cancel()
         self.faces.shut()
@@ -203,6 +204,7 @@ class SketchWorkspace(Workspace):
     def _warmed(self) -> None:
         self._slow_start.stop()
         self.stage.set_preparing(False)
+        self._compiling.start("sketchapp.gui.sketch.tasks:compile_ahead", examples()[-1].document)  # a round part
 
     def _on_edit(self) -> None:
         self._show_status()
