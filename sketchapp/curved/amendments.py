@@ -12,7 +12,7 @@ import numpy as np
 from sketchapp.curved.csg import bounds
 from sketchapp.curved.edges import FACES, HIDDEN
 from sketchapp.curved.outlines import Corner, corners_of, frustum, is_simple, reshaped
-from sketchapp.curved.readings import MISSED, Redrawing
+from sketchapp.curved.readings import MISSED, Redrawing, slopes_of
 from sketchapp.curved.tracing import RULED
 from sketchapp.geometry.sweeps import RADIUS, Sweep
 
@@ -24,12 +24,16 @@ FILLETS = (0.12, 0.25, 0.5)  # how much of the shorter side beside it a new roun
 
 
 def moves(reading: Redrawing) -> Iterator[tuple[Sweep, ...]]:
-    """With one sweep left out, or one of its flat faces moved. They need no fitting."""
+    """With one sweep left out, or one of its flat faces moved, or made plainer behind. They need no fitting."""
     for index, sweep in enumerate(sweeps := reading.sweeps):
         if (rest := (*sweeps[:index], *sweeps[index + 1 :])) and rest[0].adds:
             yield rest
         if not (reading.is_clean and reading.tracing.shows_hidden) or reading.excused.any() or reading.tracing.is_rough:
             yield from _replaced(sweeps, index, _pushed(sweep, reading))
+        if not reading.tracing.shows_hidden:
+            yield from _replaced(sweeps, index, _boxed(sweep))
+            for place, other in enumerate(rest):
+                yield from _replaced(rest, place, _bevelled(other, sweep))
 
 
 def reshapings(reading: Redrawing) -> Iterator[tuple[Sweep, ...]]:
@@ -70,6 +74,35 @@ def _pushed(sweep: Sweep, reading: Redrawing) -> Iterator[Sweep | None]:
                     yield reshaped(
                         sweep, [Corner(at + step * (j in ends), turn) for j, (at, turn) in enumerate(corners)]
                     )
+
+
+def _boxed(sweep: Sweep) -> Iterator[Sweep | None]:
+    """The rectangle about an extruded cut, as its profile may follow the body's outline only where that is in sight."""
+    if not (sweep.turned or sweep.adds) and sweep.turns.any():
+        (left, bottom), (right, top) = bounds(sweep)[:, sweep.across].tolist()
+        points = complex(left, bottom), complex(right, bottom), complex(right, top), complex(left, top)
+        yield reshaped(sweep, [Corner(point, 0.0) for point in points])
+
+
+def _bevelled(sweep: Sweep, stub: Sweep) -> Iterator[Sweep | None]:
+    """A cylinder with a chamfer, in place of a stub on its end. From behind, the two look much the same."""
+    if not (_is_rod(sweep) and _is_rod(stub) and sweep.axis == stub.axis and np.allclose(sweep.place, stub.place)):
+        return
+    (wide, low, high), (narrow, start, end) = (
+        (each.profile[:, 0].max(), *bounds(each)[:, each.axis]) for each in (sweep, stub)
+    )
+    if 0 < wide - narrow < 2 * (end - start) < 4 * (wide - narrow):
+        side = [complex(wide, low), complex(wide, high)]
+        side = (
+            [complex(narrow, start)] * math.isclose(end, low)
+            + side
+            + [complex(narrow, end)] * math.isclose(start, high)
+        )
+        yield reshaped(sweep, [Corner(point, 0.0) for point in (1j * side[0].imag, *side, 1j * side[-1].imag)])
+
+
+def _is_rod(sweep: Sweep) -> bool:
+    return sweep.turned and sweep.adds and len(sweep.profile) == 4 and not (slopes_of(sweep) or sweep.turns.any())
 
 
 def _cylinders(sweep: Sweep) -> Iterator[Sweep]:

@@ -75,6 +75,11 @@ def test_rims_drawn_with_compasses_are_circles():
     assert census(Part.of(solid).shape) == {"Plane": 1, "Cylinder": 1, "Cone": 1}
 
 
+def test_a_chamfer_on_the_far_end_is_no_step():
+    stud = [rod(30, 0, 12, axis=1), replace(turned((0, 12), (20, 12), (20, 70), (14, 76), (0, 76)), axis=1)]
+    assert_is(document_of(strokes_of(stud, dashed=False)).solve(), stud, 0.003)
+
+
 def test_the_solid_lands_on_its_drawing():
     document = document_of(strokes_of(ROUND["bracket"]))
     solid, drawn = document.solve(), document.drawing().vertices
