@@ -9,6 +9,7 @@ from sketchapp.curved.search import cost_of
 from sketchapp.geometry.facts import Hints
 
 FITTED, MOST_ROUNDS = 5, 3
+HOPEFUL = 0.4  # diagonals of ink: a rival that costs this much more after one step of fitting gets no second
 
 
 def contested(reading: Redrawing, hints: Hints) -> Redrawing:
@@ -16,7 +17,8 @@ def contested(reading: Redrawing, hints: Hints) -> Redrawing:
     tracing = reading.tracing
     for _ in range(MOST_ROUNDS):
         rough = sorted((redrawn(tracing, reading.view, sweeps) for sweeps in reshapings(reading)), key=cost_of)
-        rivals = [refined(refined(each, hints), hints) for each in rough[:FITTED]]
+        rivals = [refined(each, hints) for each in rough[:FITTED] if _make_up(each) != _make_up(reading)]
+        rivals = [refined(each, hints) if each.cost < reading.cost + HOPEFUL else each for each in rivals]
         rivals += [redrawn(tracing, reading.view, sweeps) for sweeps in moves(reading)]
         rival = min((each for each in rivals if _make_up(each) != _make_up(reading)), key=cost_of, default=None)
         if rival is None:

@@ -76,7 +76,7 @@ def test_rims_drawn_with_compasses_are_circles():
 
 
 def test_a_chamfer_on_the_far_end_is_no_step():
-    stud = [rod(30, 0, 12, axis=1), replace(turned((0, 12), (20, 12), (20, 70), (14, 76), (0, 76)), axis=1)]
+    stud = [rod(30, 0, 12, axis=1), replace(turned((0, 12), (20, 12), (20, 70), (15, 78), (0, 78)), axis=1)]
     assert_is(document_of(strokes_of(stud, dashed=False)).solve(), stud, 0.003)
 
 
