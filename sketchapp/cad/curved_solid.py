@@ -10,7 +10,7 @@ from sketchapp.curved.facts import facts_of
 from sketchapp.curved.interpret import readings_of
 from sketchapp.curved.placing import body_of
 from sketchapp.curved.tracing import Tracing
-from sketchapp.curved.verdict import is_flat, may_be_round, unfitted, verdict_on
+from sketchapp.curved.verdict import may_be_round, unfitted, verdict_on
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.problem import Problem, Status
@@ -29,7 +29,7 @@ def solve_swept(drawing: Drawing, hints: Hints, checkpoint: Checkpoint = keep_go
     if len(tracing.dashed) > MOST_CURVES or tracing.ink.lengths.sum() > MOST_INK:
         limit = f"{MOST_CURVES} lines and arcs, which together may be {MOST_INK} times as long as it is wide"
         return _unsolved(drawing, Status.GAVE_UP, (Problem(f"A drawing with curves may have up to {limit}"),))
-    if is_flat(tracing) and not may_be_round(tracing):
+    if tracing.is_flat and not may_be_round(tracing):
         return _unsolved(drawing, *unfitted(tracing))
     for reading in islice(readings_of(tracing, hints, checkpoint), MOST_BUILT):
         status, problems = verdict_on(reading, hints.least_error / tracing.size)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from sketchapp.curved.ink import SPACING, InkSamples, sampled
 from sketchapp.geometry.arcs import Arc
@@ -19,6 +20,7 @@ ROUGH = 0.002  # any more is a hand's
 DOODLED = 0.008  # and any more than this is a careless hand's
 WAVELENGTH, WAVELENGTHS = 0.15, 25  # a rougher hand also keeps its errors for longer
 SCATTERED = 0.012  # the most noise that is assumed at first, however far off a corner may be
+LOOSE = 3  # reaches: an end that is further from all other ink is loose
 POINTS = 13  # that stand for a curve in a fit
 
 
@@ -75,6 +77,26 @@ class Tracing:
     def shows_hidden(self) -> bool:
         """Whether lines that are out of sight should have been drawn."""
         return self.see_through or bool(self.ink.lengths @ self.ink.dashed > 0.04 * self.ink.lengths.sum())
+
+    @cached_property
+    def is_flat(self) -> bool:
+        """Whether there are only outlines: no curve ends on the middle of another, or where two others meet."""
+        ends, gaps = self._ends
+        meeting = (norms(ends[:, None] - ends) < self.reach).sum(axis=1)
+        return bool(((meeting == 2) | ((meeting == 1) & (gaps > LOOSE * self.reach))).all())
+
+    @property
+    def has_loose_end(self) -> bool:
+        return bool((self._ends[1] > LOOSE * self.reach + SPACING).any())
+
+    @cached_property
+    def _ends(self) -> tuple[Floats, Floats]:
+        """Each end of each open curve, and how far it is from any other curve."""
+        curves = [*self.lines, *(() if arc.closed else arc.ends for arc in self.arcs)]
+        owners = np.repeat(np.arange(len(curves)), [len(ends) for ends in curves])
+        ends, ink = np.array([end for own in curves for end in own]).reshape(-1, 2), self.ink
+        gaps = np.where(owners[:, None] == ink.curves, np.inf, cdist(ends, ink.points) - ink.lengths / 2)
+        return ends, gaps.min(axis=1)
 
     @cached_property
     def line_points(self) -> Floats:

@@ -3,20 +3,18 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from sketchapp.curved.guesses import guesses
-from sketchapp.curved.ink import SPACING
 from sketchapp.curved.readings import MISSED, Redrawing
 from sketchapp.curved.tracing import Tracing
-from sketchapp.geometry.arrays import Flags, Floats, norms
+from sketchapp.geometry.arrays import Flags
 from sketchapp.geometry.problem import Problem, Status
 
 MOST_LEFT, MOST_UNDRAWN = 0.35, 0.22
 NEAT = 0.004  # of the diagonal: how far out of true a ruled figure may be
 STRAY = 0.35  # of a curve: one with more of it unexplained is marked
 FORESHORTENED = 1.15  # an ellipse's longer axis over its shorter
-LOOSE, OVERSHOTS = 3, 5  # reaches: a wider gap is a loose end, and more ink is not just a hand's overshooting
+OVERSHOTS = 5  # reaches: more ink than this is not just a hand's overshooting
 
 Verdict = tuple[Status, tuple[Problem, ...]]
 
@@ -33,7 +31,7 @@ def verdict_on(reading: Redrawing, noise: float) -> Verdict:
     missed, whole = (np.bincount(ink.curves, ink.lengths * share) for share in (reading.match.ink_misses > MISSED, 1))
     stray = missed > np.maximum(STRAY * whole, 2 * tracing.reach)
     is_turned = all(sweep.turned and sweep.adds for sweep in reading.sweeps)
-    if not is_likeness(reading) or (is_flat(tracing) and not (is_turned and reading.is_clean)):
+    if not is_likeness(reading) or (tracing.is_flat and not (is_turned and reading.is_clean)):
         return unfitted(tracing, stray if stray.any() else None)
     if stray.any():
         return Status.UNDERDETERMINED, (_marking("The solid does not explain the marked strokes", tracing, stray),)
@@ -48,11 +46,11 @@ def verdict_on(reading: Redrawing, noise: float) -> Verdict:
 
 def unfitted(tracing: Tracing, curves: Flags | None = None) -> Verdict:
     """For a drawing that no solid fits. It marks the given curves, counting lines and then arcs, or else every arc."""
-    if is_flat(tracing):
+    if tracing.is_flat:
         return Status.INCOMPLETE, (
             Problem("These outlines are flat so far: extrude one, or draw the lines that give it depth"),
         )
-    if _has_loose_end(tracing):
+    if tracing.has_loose_end:
         return Status.INCOMPLETE, (Problem("Some strokes end in the open"),)
     arcs = np.arange(len(tracing.dashed)) >= len(tracing.lines)
     problem = _marking("No solid was found that has the marked curves", tracing, arcs if curves is None else curves)
@@ -65,26 +63,6 @@ def may_be_round(tracing: Tracing) -> bool:
     if len(tracing.dashed) == 1:
         return bool(aspects and tracing.arcs[0].closed and aspects[0] < 1 + 5 * tracing.reach)
     return max(aspects, default=1) > FORESHORTENED and not any(arc.closed for arc in tracing.arcs)
-
-
-def is_flat(tracing: Tracing) -> bool:
-    """Whether no curve ends on the middle of another or where two others meet, so that there are only outlines."""
-    ends, gaps = _ends(tracing)
-    meeting = (norms(ends[:, None] - ends) < tracing.reach).sum(axis=1)
-    return bool(((meeting == 2) | ((meeting == 1) & (gaps > LOOSE * tracing.reach))).all())
-
-
-def _has_loose_end(tracing: Tracing) -> bool:
-    return bool((_ends(tracing)[1] > LOOSE * tracing.reach + SPACING).any())
-
-
-def _ends(tracing: Tracing) -> tuple[Floats, Floats]:
-    """Each end of each open curve, and how far it is from any other curve."""
-    curves = [*tracing.lines, *(() if arc.closed else arc.ends for arc in tracing.arcs)]
-    owners = np.repeat(np.arange(len(curves)), [len(ends) for ends in curves])
-    ends, ink = np.array([end for own in curves for end in own]).reshape(-1, 2), tracing.ink
-    gaps = np.where(owners[:, None] == ink.curves, np.inf, cdist(ends, ink.points) - ink.lengths / 2)
-    return ends, gaps.min(axis=1)
 
 
 def _marking(message: str, tracing: Tracing, curves: Flags) -> Problem:
