@@ -32,9 +32,9 @@ def round_or_flat(
     if roundness is Roundness.PLAIN:
         return curved, None
     flat = cache(flat)
-    if roundness < Roundness.POSSIBLE and _is_likely(flat()[1]):
+    if roundness < Roundness.POSSIBLE and flat()[1]:
         return flat()
-    if roundness is Roundness.UNLIKELY and not flat()[1]:
+    if roundness is Roundness.UNLIKELY:
         return curved, None
     solid = reconstruct(curved.drawing(), "auto", hints=curved.all_hints, checkpoint=checkpoint)
     if _is_close(solid, curved) and (solid.status is Status.EXACT or _is_telling(curved) or not _is_likely(flat()[1])):

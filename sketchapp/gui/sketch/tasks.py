@@ -17,6 +17,7 @@ from sketchapp.gui.viewer.model import Model
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.kernel_compiler import COMPILER
 from sketchapp.kernels import waiting_for_compiler
+from sketchapp.solver.solve import solve
 from sketchapp.vectorise.ink import InkStroke
 from sketchapp.vectorise.stroke import Stroke
 
@@ -26,11 +27,12 @@ def solve_exactly(document: Document, *, with_assumptions: bool, checkpoint: Che
 
 
 def read_and_solve(document: Document, *, checkpoint: Checkpoint) -> tuple[Document, Model]:
+    """An unfinished solid comes without suggested lines, which take several times as long to find."""
     document, solid = read_ink(document, checkpoint)
-    if solid is None or document.design.items:  # a part may have a saved body
+    if document.design.items or (document.arcs and solid is None):  # a part may have a saved body
         solid = document.solve(checkpoint=checkpoint)
     else:
-        solid = document.sized(solid, checkpoint)
+        solid = document.sized(solid or solve(document.drawing(), document.all_hints, checkpoint), checkpoint)
     return document, _model(document, solid, with_assumptions=True)
 
 

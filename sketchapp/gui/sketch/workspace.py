@@ -190,6 +190,8 @@ class SketchWorkspace(Workspace):
             self.ink_reader.read()
         elif not self.session.shown.is_blank and model and isinstance(self.mode, ExactMode):
             self.stage.show_model(model)
+            if model.solid.is_thin and not self.session.shown.arcs:  # for the lines to suggest
+                self.mode.solve()
         elif not self.session.shown.is_blank:
             self.mode.solve()
         else:
