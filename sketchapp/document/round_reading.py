@@ -17,7 +17,6 @@ from sketchapp.vectorise.ink import Ink, InkStroke
 from sketchapp.vectorise.roundness import Roundness
 
 LOOSEST = 2.0  # times the ink's own error: a round solid that fits only more loosely is a coincidence
-FORCED = -30.0  # nats: a doodled box scores more, and a cup that is taken for one scores less
 NEAT = 0.002  # of the drawing's size: the error that is allowed however neat the ink is
 
 Outcome = tuple[Document | None, Solid | None]  # the solid, if one was sought; a flat one only if it is closed
@@ -32,12 +31,13 @@ def round_or_flat(
     if roundness is Roundness.PLAIN:
         return curved, None
     flat = cache(flat)
-    if roundness < Roundness.POSSIBLE and flat()[1]:
+    if roundness < Roundness.POSSIBLE and flat()[1] and not _could_be_a_can(flat()[0]):
         return flat()
-    if roundness is Roundness.UNLIKELY:
+    if roundness is Roundness.UNLIKELY and not flat()[1]:
         return curved, None
     solid = reconstruct(curved.drawing(), "auto", hints=curved.all_hints, checkpoint=checkpoint)
-    if _is_close(solid, curved) and (solid.status is Status.EXACT or _is_telling(curved) or not _is_likely(flat()[1])):
+    is_sure = roundness is Roundness.POSSIBLE and (solid.status is Status.EXACT or _is_telling(curved))
+    if _is_close(solid, curved) and (is_sure or not flat()[1] or (_could_be_a_can(flat()[0]) and _is_can(solid))):
         return curved, solid
     return flat() if flat()[1] or (flat()[0] and roundness is Roundness.SLIGHT) else (curved, solid)
 
@@ -48,8 +48,13 @@ def round_document(reading: CurvedReading, strokes: tuple[InkStroke, ...]) -> Do
     return replace(Document.from_drawing(reading.drawing), hints=Hints(least_error=reading.error), ink=ink)
 
 
-def _is_likely(flat: Solid | None) -> bool:
-    return flat is not None and flat.score > FORCED
+def _could_be_a_can(flat: Document | None) -> bool:
+    """Whether its lines enclose just two regions, as a lid and a side would. A tent has fewer corners."""
+    return flat is not None and len(flat.lines) - 1 == len(flat.vertices) > 5
+
+
+def _is_can(solid: Solid) -> bool:
+    return [step.noun for step in solid.drawn] in (["cylinder"], ["cone"])
 
 
 def _is_telling(document: Document) -> bool:
