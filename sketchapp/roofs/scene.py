@@ -108,6 +108,7 @@ class Cloud:
     points: Floats = field(default_factory=lambda: np.empty((0, 3)))  # (n, 3)
     colours: NDArray[np.uint8] | None = None  # (n, 3)
     classes: NDArray[np.uint8] | None = None  # (n,) see `PointClass`
+    unplaced: int = 0  # rows that were left out for a NaN or an infinity, as scanners mark a pulse with no echo
 
 
 @dataclass(frozen=True, eq=False)

@@ -140,7 +140,9 @@ def read_scene(
         views = _views(record, model.views)
     with part("mesh"):
         mesh = _mesh(record)
-    return Scene(name, conventions, truth, record.get("cloud", model.cloud), views, mesh, tuple(problems))
+    if (cloud := record.get("cloud", model.cloud)).unplaced:
+        problems.append(f"points left out for a NaN or an infinity: {cloud.unplaced:,}")
+    return Scene(name, conventions, truth, cloud, views, mesh, tuple(problems))
 
 
 def record_of(scene: Scene, poses: Sequence[Pinhole | None] | None = None) -> Record:

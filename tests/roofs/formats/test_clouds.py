@@ -64,6 +64,31 @@ def test_commas_inside_numbers_are_not_taken_for_columns(tmp_path):
         read_cloud(tmp_path / "a.xyz")
 
 
+@pytest.mark.parametrize("line", [2, 5, 32])
+@pytest.mark.parametrize(
+    ("row", "fault"),
+    [
+        ("1.5,2.5x,3.5", "has '2.5x' in place of a number"),
+        ("#N/A,2.5,3.5", "has '#N/A' in place of a number"),
+        ("1.5,2.5,#REF!", "has '#REF!' in place of a number"),
+        ("1.5,,3.5", "has an empty cell"),
+        (",2.5,3.5", "has 2 numbers"),
+    ],
+)
+def test_a_spoiled_cell_is_named_by_its_line(tmp_path, line, row, fault):
+    rows = ["Survey 7 of 2019", *["1.5,2.5,3.5"] * 29, "# the end"]
+    rows.insert(line - 1, row)
+    (path := tmp_path / "a.xyz").write_text("\n".join(rows))
+    with pytest.raises(ValueError, match=f"a.xyz: line {line} {fault}"):
+        read_cloud(path)
+
+
+def test_pulses_with_no_echo_are_counted(tmp_path):
+    np.savetxt(path := tmp_path / "a.xyz", np.vstack([[np.nan] * 3, POINTS, [1, 2, np.nan]]))
+    scene = read_catalogue([path]).surroundings["a"].load()
+    assert (len(scene.cloud.points), scene.problems) == (700, ("points left out for a NaN or an infinity: 2",))
+
+
 def test_notes_and_matrices_in_a_folder_are_not_clouds(tmp_path):
     WRITERS["a.txt"](tmp_path / "a.txt")
     (tmp_path / "README.txt").write_text("Scanned in 2019.\n1 2 3\n")
