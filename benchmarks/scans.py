@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import laspy
 import numpy as np
 from scipy.spatial import KDTree
+from scipy.stats import bootstrap
 
 import sketchapp
 from benchmarks.surveys import samples
@@ -70,10 +71,8 @@ def scans(folder: Path) -> None:
     for entry in open_study(None, folder).scenes.values():
         found = attempt(scene := entry.load(), Fused()).prediction.wireframe
         scores.append(structure_score(found, scene.truth, scene.conventions.threshold).score)
-    third, rest = np.mean(scores[2::3]), np.mean(np.delete(scores, np.s_[2::3]))
-    print(
-        f"{folder.name}: HSS {np.mean(scores):.3f} on {len(scores)}; {third:.3f} on every third, {rest:.3f} on the rest"
-    )
+    low, high = bootstrap([scores], np.mean, rng=0).confidence_interval
+    print(f"{folder.name}: HSS {np.mean(scores):.3f} on {len(scores)}; 95% from {low:.3f} to {high:.3f}")
 
 
 def main() -> None:

@@ -45,7 +45,7 @@ def read_cloud(path: Path) -> Cloud:
 
 
 def cloud_of(rows: Any) -> Cloud:
-    """Returns the cloud in rows of x, y, z and perhaps red, green and blue, less and counting those that are not finite."""
+    """Returns the cloud in rows of x, y, z and perhaps red, green and blue, less those that are not finite."""
     table = np.asarray(rows)
     if table.ndim != 2 or table.shape[1] < 3 or table.dtype.kind not in "fiu":
         raise ValueError(f"points must be rows of numbers that start with x, y and z, not of shape {table.shape}")

@@ -1,4 +1,9 @@
-"""Section 2 of Rozumnyi's paper: vertices by clustering the cloud near corner labels, and edges by their type."""
+"""Section 2 of Rozumnyi's paper: vertices by clustering the cloud near corner labels, and edges by their type.
+
+Where the paper is unclear, we read it so. Its 50 cm is what pixels span at the point's depth, and its edge thresholds
+are pixels. A point is visible in the views of its COLMAP track, and a vertex wherever it is in the picture and one of
+its points is. A view with no pixel of a label is left out of the mean. K-means has seeded k-means++ starts.
+"""
 
 from dataclasses import dataclass
 from itertools import combinations

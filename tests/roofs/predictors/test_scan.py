@@ -63,13 +63,22 @@ def test_a_parapet_a_solar_panel_and_a_broad_chimney_are_no_faces():
     assert (len(found.vertices), score(found, HOUSE).corner_f1) == (4, 1)
 
 
+def test_a_tall_parapet_is_no_face():
+    parapet = Facet(HOUSE.plane * 8.6 / 8, HOUSE.region - HOUSE.region.buffer(-0.5))
+    assert len(roof_in(surveyed(Building([HOUSE], fixtures=[parapet]))).vertices) == 4
+
+
+def test_half_a_roof_that_is_a_little_higher_is_a_level_of_its_own():
+    halves = flat(8, shapely.box(-6, -4, 1, 4)), flat(8.28, shapely.box(1, -4, 6, 4))
+    assert score(roof_in(scanned(*halves)), *halves).corner_f1 == 1
+
+
 def test_a_step_is_at_the_top_of_its_wall_and_not_in_the_middle_of_its_shadow():
     points = scanned(HOUSE, ANNEX)
     shadow = shapely.contains_xy(flat(3, shapely.box(5, -5, 5.9, 2)).region, *points[:, :2].T) & (points[:, 2] < 5)
     found = roof_in(points[~shadow])
-    upper = score(found.keeping_vertices(found.vertices[:, 2] > 5), HOUSE)
-    assert upper.corner_f1 == 1
-    assert upper.edge_iou > 0.9
+    assert score(found, HOUSE, ANNEX).corner_f1 == 1
+    assert shapely.distance(HOUSE.region, shapely.points(found.vertices[found.vertices[:, 2] > 5])).max() < 0.15
 
 
 def test_walls_that_are_seen_at_a_slant_mark_the_outline():
@@ -94,19 +103,21 @@ def test_ground_around_a_house_is_left_out():
 
 
 @pytest.mark.parametrize("classed", [False, True])
-def test_every_house_in_a_tile_is_found_and_no_tree(classed):
-    random = np.random.default_rng(6)
+@pytest.mark.parametrize(("seed", "least"), [(6, 0.6), (5, 0.5)], ids=["in the open", "one half under trees"])
+def test_every_house_in_a_tile_is_found_and_no_tree(seed, least, classed):
+    random = np.random.default_rng(seed)
     cloud, roofs = scan_of(random, [Building(random_house(random).facets) for _ in range(4)], Flight())
     found = roof_in(cloud.points, cloud.classes if classed else None)
     plans = [shapely.MultiPoint(roof.vertices[:, :2]).convex_hull.buffer(1.5) for roof in roofs]
     within = [shapely.contains_xy(plan, *found.vertices[:, :2].T) for plan in plans]
     assert np.any(within, axis=0).all()
     for own, roof in zip(within, roofs, strict=True):
-        assert structure_score(found.keeping_vertices(own), roof, 0.5).score > 0.6
+        assert structure_score(found.keeping_vertices(own), roof, 0.5).score > least
 
 
-def test_a_lower_tree_beside_a_roof_does_not_widen_it():
-    crown = np.random.default_rng(0).uniform((5, -3, 4), (10, 2, 7.5), (250, 3))
+@pytest.mark.parametrize(("bottom", "top"), [(4, 7.5), (5, 9)])
+def test_a_tree_beside_a_roof_does_not_widen_it(bottom, top):
+    crown = np.random.default_rng(0).uniform((5, -3, bottom), (10, 2, top), (250, 3))
     crown[:, :2] = shapely.get_coordinates(flat(0, shapely.MultiPoint(crown[:, :2])).region)
     assert score(roof_in(np.vstack([scanned(HOUSE), crown])), HOUSE).corner_f1 == 1
 

@@ -40,7 +40,7 @@ def _sides_of_faces(
     tops, rest = [], []
     for label in range(len(patches.planes)):
         rim = plan.rim[plan.rim.hosts == label]
-        surface = rim[rim.on_planes]
+        surface = rim[~rim.on_walls]
         for ring in plan.rings_around(rim.places, patches.owners == label):
             sides = list(sides_of(ring, bearings, _STEP_GRAIN * plan.grain))
             are_tops = [_looks_down(side, label, labels, patches.planes, plan) for side in sides]

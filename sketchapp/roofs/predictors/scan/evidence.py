@@ -18,7 +18,7 @@ _CORNER_AREA, _CORNER_POINTS = 0.12, 1.0  # a corner must explain so many square
 _FULL_STEP = 0.5  # metres; a lower one costs less
 _UNEXPLAINED = 3  # tolerances from a plane
 _BARE = 0.5  # of what a covered area proves; chance, shadows and dark roofing leave bare patches too
-_GAP = 0.1  # what a gap among the points proves, likewise
+_GAP = 0.1  # what a gap among the points or a shadow proves, likewise
 
 
 class Evidence(NamedTuple):
@@ -38,6 +38,7 @@ class Evidence(NamedTuple):
     @staticmethod
     def of(patches: Patches, plan: PlanView) -> Evidence:
         cover = np.where(plan.covered, np.clip(2 - 1.4 * plan.away / plan.grain, _GAP, 1), -_BARE)
+        cover[plan.shadows(patches.points)] *= _GAP
         arrays = patches.points, patches.planes, cover, plan.near_walls()
         points, planes, cover, walls = (np.ascontiguousarray(array, np.float64) for array in arrays)
         nearest, reach = np.ascontiguousarray(plan.nearest, np.int64), float(_UNEXPLAINED * patches.tolerance)

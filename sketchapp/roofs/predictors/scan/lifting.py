@@ -10,9 +10,8 @@ from sketchapp.geometry.segments import feet
 from sketchapp.roofs.facets import heights
 from sketchapp.roofs.predictors.scan.evidence import OUTSIDE
 from sketchapp.roofs.predictors.scan.network import BorderNetwork
+from sketchapp.roofs.predictors.scan.planes import LEAST_STEP
 from sketchapp.roofs.wireframe import Wireframe
-
-_LEAST_STEP = 0.2  # metres
 
 
 def wireframe_of(network: BorderNetwork, planes: Floats, spacing: float) -> Wireframe:
@@ -36,7 +35,7 @@ def _levels(meeting: Ints, planes: Floats, place: Floats, spacing: float) -> Ite
     above = heights(planes[meeting].T, place)
     meeting, above = meeting[np.argsort(above)], np.sort(above)
     slopes = planes[meeting, :2]
-    steps = np.diff(above) > _LEAST_STEP + norms(np.diff(slopes, axis=0)) * spacing / 2
+    steps = np.diff(above) > LEAST_STEP + norms(np.diff(slopes, axis=0)) * spacing / 2
     for level in np.split(np.arange(len(meeting)), 1 + np.flatnonzero(steps)) if len(meeting) else ():
         yield meeting[level], np.average(above[level], weights=(0.1 + norms(slopes[level])) ** -2)
 

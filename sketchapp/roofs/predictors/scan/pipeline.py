@@ -11,6 +11,7 @@ from sketchapp.roofs.predictors.methods import Fused, Prediction, PredictorStage
 from sketchapp.roofs.predictors.scan.borders import bearings_of, borders_of
 from sketchapp.roofs.predictors.scan.cells import Cells, labels_of
 from sketchapp.roofs.predictors.scan.evidence import Evidence
+from sketchapp.roofs.predictors.scan.foliage import leaves_in
 from sketchapp.roofs.predictors.scan.ground import above_ground
 from sketchapp.roofs.predictors.scan.lifting import wireframe_of
 from sketchapp.roofs.predictors.scan.network import BorderNetwork, simplify
@@ -76,11 +77,14 @@ def _off_the_ground(points: Floats, classes: np.ndarray) -> LocalSurface:
     if (spacing := spacing_of(points[:, :2])) > _WIDEST_SPACING:
         raise NoBuilding(f"its points are {spacing:.3g} m apart, too far to show one. Is the unit wrong?")
     surface = LocalSurface.of(points)
-    if is_marked or (above := above_ground(surface, has_ground)).all():
+    if is_marked:
         return surface
+    above = above_ground(surface, has_ground)
     if np.count_nonzero(above) < _FEWEST_POINTS:
         raise NoBuilding("it shows only ground")
-    return LocalSurface.of(points[above])
+    if np.count_nonzero(above := above & ~leaves_in(surface)) < _FEWEST_POINTS:
+        raise NoBuilding("it shows only ground and trees")
+    return surface if above.all() else LocalSurface.of(points[above])
 
 
 def _buildings(patches: Patches) -> Iterator[Patches]:

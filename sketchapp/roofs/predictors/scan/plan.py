@@ -9,7 +9,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from sketchapp.geometry.arrays import Flags, Floats, Ints
+from sketchapp.geometry.arrays import Flags, Floats, Ints, norms
 from sketchapp.roofs.predictors.scan.planes import Patches
 from sketchapp.roofs.predictors.scan.surface import spacing_of
 
@@ -18,6 +18,8 @@ _WIDEST_GAP = 2.5  # grains: the radius of the largest gap that chance leaves am
 _PARAPET, _TREE = 0.5, 1.0  # metres above a plane; as far below it as a parapet is above, a point is on a wall
 _HOSTS = 8  # points tried for each loose one; a face has more
 _FRINGE = 5  # spacings
+_STOREY, _SLANT = 2.0, 0.25  # the least drop that casts a shadow, in metres, and its width for each
+_ACROSS = 1.8  # radii: a disc that touches two roofs this far apart is between them
 _COURTYARD = 8.0  # square metres: a smaller hole is a skylight or a shadow
 
 
@@ -105,6 +107,19 @@ class PlanView:
         """Returns how near each pixel is to a point on a wall: 1 within a pixel, and 0 from a spacing on."""
         away = _away_from((self.rim.places[self.rim.on_walls] - self.origin) / self.pixel, self.covered.shape)
         return np.clip(1.5 - away / 2, 0, 1)
+
+    def shadows(self, points: Floats) -> Flags:
+        """Returns the gaps between a roof and a lower one that slanting pulses may have missed.
+
+        They are the discs that fit between the two, and that are narrow for the drop.
+        """
+        jumps = cv2.morphologyEx(points[self.nearest], cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+        widths, drops, shaded = norms(jumps[..., :2]), jumps[..., 2], np.zeros(self.covered.shape, np.uint8)
+        is_between = ~self.covered & (widths > _ACROSS * self.away)  # and not in the angle where two walls meet
+        middles = is_between & (drops > _STOREY) & (widths < _SLANT * drops + 2 * self.grain)
+        for x, y in np.argwhere(middles).tolist():
+            cv2.circle(shaded, (y, x), round(self.away[x, y] / self.pixel), (1,), cv2.FILLED)
+        return (shaded > 0) & ~self.covered
 
     def rings_around(self, places: Floats, own: Flags) -> list[Floats]:
         """Returns the rings around what some (n, 2) places cover, where the nearest point is one of their `own`."""

@@ -8,17 +8,19 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import KDTree
 
-from sketchapp.geometry.arrays import Flags, Floats, Ints, norms
-from sketchapp.kernels import kernel
-from sketchapp.roofs.predictors.scan.surface import LocalSurface, spacing_of
+from sketchapp.geometry.arrays import Floats, Ints, norms
+from sketchapp.roofs.predictors.scan.growth import grown, with_leftovers
+from sketchapp.roofs.predictors.scan.surface import RELIEF, LocalSurface, spacing_of, width_of
 
 _STEEPEST = np.cos(np.radians(75))  # anything steeper is a wall
 _SAG = 0.08  # metres: how far one face of a real roof may lie from its plane, on average
+LEAST_STEP = 0.2  # metres
 _CHIMNEY = 3.0  # square metres: the largest top that is no roof
-_PANEL, _PARALLEL = 0.3, 0.15  # how far a solar panel or a parapet stands off a roof, and how its slope may differ
+_PANEL, _PARALLEL = 0.3, 0.15  # how far a solar panel stands off a roof, and how its slope may differ
 _LEAFY = 0.18  # roughness, as a share of a neighbourhood's reach
-_RELIEF = 0.1  # metres: tiles, seams and gravel, which even a perfect scan would show
-_ALIGNED, _SAME_PITCH = np.cos(np.radians(20)), np.cos(np.radians(6))
+_LARGEST_PANEL = 0.3  # as a share of its roof
+_LEDGE, _PARAPET = 0.8, 1.0  # metres: the widest ledge, and the highest that one stands on a roof
+_SAME_PITCH = np.cos(np.radians(6))
 _FEWEST_POINTS, _LEAST_AREA, _LEAST_WIDTH = 10, 1.5, 0.5  # of a face; square metres, and metres
 
 
@@ -56,50 +58,19 @@ def patches_in(surface: LocalSurface) -> Patches:
     facing_up = surface.normals[:, 2] > _STEEPEST
     # Walls are dense in plan.
     spacing = spacing_of((points[facing_up] if facing_up.sum() > _FEWEST_POINTS else points)[:, :2])
-    tolerance = max(3 * surface.noise, _RELIEF)
+    tolerance = max(3 * surface.noise, RELIEF)
     fewest = max(_FEWEST_POINTS, int(_LEAST_AREA / spacing**2))
-    flat = surface.roughness < tolerance / 2
-    seeds = np.argsort(surface.roughness)[: np.count_nonzero(flat)]
-    owners = _grow(points, near, surface.normals, flat & surface.has_normal, seeds, tolerance, fewest)
-    for _ in range(2):
+
+    def settled(owners: Ints) -> Ints:
         owners = _renumbered(points, _merged(points, near, _renumbered(points, owners, fewest)), fewest)
         owners = _renumbered(points, _without_needless(points, near, owners, tolerance, fewest), fewest)
-        owners = _reassigned(points, near, owners, 1.5 * tolerance)
+        return _reassigned(points, near, owners, 1.5 * tolerance)
+
+    owners = settled(grown(surface, tolerance, fewest))
+    owners = settled(with_leftovers(surface, owners, tolerance, fewest))
     owners = _renumbered(points, _without_foliage(owners, surface), fewest)
     owners = _renumbered(points, _without_chimneys(points, owners, spacing), fewest)
     return Patches(points, owners, _planes_of(points, owners), tolerance, surface.noise)
-
-
-@kernel
-def _grow(points: Floats, near: Ints, normals: Floats, flat: Flags, seeds: Ints, tolerance: float, fewest: int) -> Ints:
-    """Returns each point's patch. A seed takes the free points that it can reach in its plane, refitted as it grows."""
-    owners, tried, members = np.full(len(points), -1), np.zeros(len(points), np.bool_), np.empty(len(points), np.int64)
-    count = 0
-    for seed in seeds:
-        if owners[seed] >= 0 or tried[seed]:
-            continue
-        centre, normal = points[seed].copy(), normals[seed].copy()
-        members[0], owners[seed], size, done, refit = seed, count, 1, 0, near.shape[1]
-        while done < size:
-            for other in near[members[done]]:
-                gap = facing = 0.0
-                for axis in range(3):
-                    gap += (points[other, axis] - centre[axis]) * normal[axis]
-                    facing += normals[other, axis] * normal[axis]
-                if owners[other] < 0 and abs(gap) < tolerance and (abs(facing) > _ALIGNED or not flat[other]):
-                    members[size], owners[other] = other, count
-                    size += 1
-            done += 1
-            if size >= refit:
-                own = points[members[:size]]
-                centre, refit = own.sum(axis=0) / size, size + size // 2
-                normal = np.linalg.eigh((own - centre).T @ (own - centre))[1][:, 0].copy()
-        if size >= fewest:
-            count += 1
-        else:
-            for member in members[:size]:
-                owners[member], tried[member] = -1, True
-    return owners
 
 
 def _without_chimneys(points: Floats, owners: Ints, spacing: float) -> Ints:
@@ -121,7 +92,7 @@ def _without_foliage(owners: Ints, surface: LocalSurface) -> Ints:
     In a sparse cloud so is a small face, whose neighbourhoods take in other faces. A slice's take in loose points.
     """
     has_loose = (owners[surface.near] < 0).any(axis=1)
-    rough = surface.roughness > np.clip(_LEAFY * surface.reach, _RELIEF, np.where(has_loose, 1.5 * _RELIEF, np.inf))
+    rough = surface.roughness > np.clip(_LEAFY * surface.reach, RELIEF, np.where(has_loose, 1.5 * RELIEF, np.inf))
     leafy = np.bincount(owners + 1, rough) > 0.6 * np.bincount(owners + 1)
     return np.where(leafy[owners + 1], -1, owners)
 
@@ -159,17 +130,22 @@ def _renumbered(points: Floats, owners: Ints, fewest: int) -> Ints:
     return np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1)[owners]
 
 
-def _touching(near: Ints, owners: Ints) -> Ints:
-    """Returns the (k, 2) pairs of patches with points that are neighbours, lower first."""
+def _touching(points: Floats, near: Ints, owners: Ints) -> tuple[Ints, Floats]:
+    """Returns the (k, 2) pairs of patches with points that are neighbours, lower first, and the middle of those."""
     rows, columns = np.nonzero((owners[near] != owners[:, None]) & (owners[near] >= 0) & (owners[:, None] >= 0))
     a, b = owners[rows], owners[near[rows, columns]]
-    return np.column_stack(np.divmod(np.unique(np.minimum(a, b) * len(owners) + np.maximum(a, b)), len(owners)))
+    keys, pair = np.unique(np.minimum(a, b) * len(owners) + np.maximum(a, b), return_inverse=True)
+    middles = np.column_stack([np.bincount(pair, axis) for axis in points[rows].T]) / np.bincount(pair)[:, None]
+    return np.column_stack(np.divmod(keys, len(owners))), middles
 
 
 def _merged(points: Floats, near: Ints, owners: Ints) -> Ints:
     """Merges neighbours, the most alike first, if they differ by no more than a sag or a fall to a drain."""
     moments = _moments(points, owners)
-    roots = np.arange(len(moments))
+    roots, (pairs, middles) = np.arange(len(moments)), _touching(points, near, owners)
+    # One tilted plane may fit two levels, so a step between them must be measured where they touch.
+    folds = np.diff(_planes_of(points, owners)[pairs], axis=1)[:, 0]
+    pairs = pairs[np.abs(np.vecdot(folds[:, :2], middles[:, :2]) + folds[:, 2]) < LEAST_STEP]
 
     def misfit(a: int, b: int) -> float:
         parts = moments[[a, b]]
@@ -177,7 +153,7 @@ def _merged(points: Floats, near: Ints, owners: Ints) -> Ints:
         moved = float(np.sqrt(np.abs(planes[2] @ parts @ planes[2] / parts[:, 3, 3] - variances[:2, 0]).max()))
         return moved if planes[0, :3] @ planes[1, :3] > _SAME_PITCH else 4 * moved
 
-    waiting = sorted((misfit(a, b), a, b) for a, b in _touching(near, owners).tolist())
+    waiting = sorted((misfit(a, b), a, b) for a, b in pairs.tolist())
     while waiting and waiting[0][0] < _SAG:
         known, a, b = heapq.heappop(waiting)
         if (a := roots[a]) != (b := roots[b]):
@@ -190,14 +166,19 @@ def _merged(points: Floats, near: Ints, owners: Ints) -> Ints:
 
 
 def _without_needless(points: Floats, near: Ints, owners: Ints, tolerance: float, fewest: int) -> Ints:
-    """Drops patches that larger neighbours explain, such as a strip along a rounded ridge or a solar panel."""
-    planes, pairs, sizes = _planes_of(points, owners), _touching(near, owners), np.bincount(owners + 1)
+    """Drops patches that larger neighbours explain, such as a strip along a rounded ridge, a panel or a parapet."""
+    planes, pairs, sizes = _planes_of(points, owners), _touching(points, near, owners)[0], np.bincount(owners + 1)
     members, kept = np.split(np.argsort(owners), np.cumsum(sizes))[1:], np.ones(len(planes), bool)
     for patch in np.argsort(sizes[1:]).tolist():
         others = pairs[:, ::-1][pairs == patch]
         others = others[kept[others] & (sizes[1 + others] >= sizes[1 + patch])]
         is_parallel = norms(planes[others, :2] - planes[patch, :2]) < _PARALLEL
-        slack = np.maximum(1.5 * tolerance, _PANEL * is_parallel)
+        is_small = sizes[1 + patch] < _LARGEST_PANEL * sizes[1 + others]
+        slack = np.maximum(1.5 * tolerance, _PANEL * (is_parallel & is_small))
+        if is_parallel.any() and width_of(points[members[patch]], fewest) < _LEDGE:
+            centre = points[members[patch]].mean(axis=0)
+            is_lower = planes[others, :2] @ centre[:2] + planes[others, 2] < centre[2]
+            slack[is_parallel] = np.where(is_lower, _PARAPET, np.maximum(slack, _PANEL))[is_parallel]
         own = (distances(planes[others], points[members[patch], None]) > slack).all(axis=1)
         kept[patch] = own.sum() >= max(0.6 * fewest, 0.2 * len(own))
     return np.where(np.append(kept, False)[owners], owners, -1)

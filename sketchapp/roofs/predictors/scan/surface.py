@@ -13,6 +13,7 @@ from sketchapp.geometry.arrays import Flags, Floats, Ints
 
 _FINEST = 0.15  # metres; closer points add time and no detail
 _NOISIEST = 0.1  # metres; what is rougher is foliage
+RELIEF = 0.1  # metres: tiles, seams and gravel, which even a perfect scan would show
 NEIGHBOURS = 10
 _CHUNK = 50_000  # points whose neighbourhoods are held at once
 
@@ -60,6 +61,14 @@ def spacing_of(plan: Floats) -> float:
     count = min(16, len(plan) - 1)
     reach = KDTree(plan).query(plan[:: 1 + len(plan) // 500], count + 1)[0][:, -1]
     return max(float(np.median(reach)) * np.sqrt(np.pi / count), _FINEST / 2)
+
+
+def width_of(points: Floats, count: int) -> float:
+    """Returns how wide a sheet of points is in most places, however it winds, from neighbourhoods of `count`."""
+    around = points[KDTree(points).query(points[:: 1 + len(points) // 15], count)[1]]
+    around -= around.mean(axis=1, keepdims=True)
+    across = np.abs(np.linalg.eigvalsh(around.transpose(0, 2, 1) @ around)[:, -2])
+    return float(np.sqrt(12 * np.median(across) / count))  # A strip's variance is a twelfth of its width squared.
 
 
 def pieces_of(plan: Floats, gap: float) -> list[Ints]:
