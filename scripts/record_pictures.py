@@ -28,12 +28,14 @@ from sketchapp.gui.commands import Command
 from sketchapp.gui.features.export_dialog import ExportDialog
 from sketchapp.gui.jobs import shared_worker
 from sketchapp.gui.launch import make_application
+from sketchapp.gui.roofs.messages import Request
 from sketchapp.gui.shell.profile import Profile
 from sketchapp.gui.shell.window import MainWindow
 from sketchapp.gui.shell.workspaces import INSPECTOR, LAB
 from sketchapp.gui.sketch.examples import examples
 from sketchapp.learn.plan import Plan
 from sketchapp.learn.projection import project
+from sketchapp.roofs.simulator.scenes import Simulation
 from tests.gui import parts
 from tests.gui.maker import Maker
 from tests.hand import STEP, QuickHand
@@ -226,6 +228,23 @@ def inspector(window):
     keep(picture_of(window), "inspector")
 
 
+def predict(window):
+    maker, roofs = Maker(window.workspace), window.show_workspace(INSPECTOR)
+    state, panel = roofs.state, roofs.predicting
+    with tempfile.TemporaryDirectory() as folder:
+        state.open(Request(truth=(Simulation(seed=3).write(folder, 6, workers=1),)))
+        maker.until(lambda: state.scene and state.is_settled and state.scene.id.startswith("simulated"))
+        roofs.tabs.setCurrentWidget(panel)
+        panel.run_all.click()
+        maker.until(lambda: state.submission == "fused*" and state.is_settled and not state.scoring.busy)
+        roofs.overview.table.choose("simulated-3-00002")
+        maker.pause(1000)
+        panel.run_one.click()
+        maker.until(lambda: panel.trial)
+        maker.pause(3000)
+        keep(picture_of(window), "predict")
+
+
 def lab(window):
     maker, workspace = Maker(window.workspace), window.show_workspace(LAB)
     workspace.tabs.setCurrentIndex(1)
@@ -270,6 +289,7 @@ RECORDERS = (
     tools,
     importing,
     inspector,
+    predict,
     lab,
     written,
 )

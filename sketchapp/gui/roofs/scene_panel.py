@@ -135,9 +135,8 @@ class ScenePanel(QScrollArea):
         elif len(truth.vertices):
             counts += f" (true: {len(truth.vertices)}, {len(truth.edges)})"
         elif state.scene:
-            counts += (
-                f"\n{counted(len(state.scene.cloud.points), 'point')} drawn, {counted(len(state.scene.views), 'view')}"
-            )
+            seen = f"{counted(len(state.scene.cloud.points), 'point')} drawn, {counted(len(state.scene.views), 'view')}"
+            counts = f"{counts}\n{seen}" if row.submission or len(prediction.vertices) else seen
         self.counts.setText(counts)
         standing = STANDINGS.get(row.standing, "") if row.submission else NO_SUBMISSION
         if isinstance(explanation, Unscored):

@@ -118,9 +118,12 @@ def _ply_table(data: bytes) -> Floats:
     file = io.BytesIO(_EMPTY_ELEMENT.sub(b"", header) + end + body)  # trimesh fails on `element face 0`
     try:
         content = load_ply(file, skip_materials=True, fix_texture=False)
+        points = np.asarray(content.get("vertices", ()), np.float64)
     except Exception as error:  # trimesh's parsers raise whatever a damaged file happens to cause
         raise ValueError("it is not a readable PLY file") from error
-    if "vertices" not in content:
+    if not len(points):
         raise ValueError("it holds no points")
+    if len(points) < (count := content["metadata"]["_ply_raw"]["vertex"]["length"]):
+        raise ValueError(f"it is cut short: it holds {len(points):,} of its {count:,} points")
     colours = content.get("vertex_colors")
-    return np.column_stack([content["vertices"], *([] if colours is None else [colours[:, :3]])]).astype(np.float64)
+    return np.column_stack([points, *([] if colours is None else [colours[:, :3]])]).astype(np.float64)

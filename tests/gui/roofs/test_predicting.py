@@ -2,6 +2,8 @@ import json
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 
 from sketchapp.gui.roofs.messages import COUNTS, Request
 from sketchapp.gui.shell.saving import Button
@@ -14,6 +16,16 @@ from tests.roofs.simulated import SMALL
 
 def click(widget, place=None):
     User(widget).click((place or widget.rect()).center().toTuple())
+
+
+def test_a_dropped_cloud_opens_roofs(window, qtbot, tmp_path):
+    np.savetxt(path := tmp_path / "barn.xyz", np.random.default_rng(0).uniform(0, 9, (50, 3)))
+    data, none = QMimeData(), Qt.KeyboardModifier.NoModifier
+    data.setUrls([QUrl.fromLocalFile(path)])
+    window.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, Qt.MouseButton.NoButton, none))
+    state = window.workspace.state
+    qtbot.waitUntil(lambda: bool(state.scene and state.scene.id == "barn"), timeout=3 * PATIENCE)
+    assert len(state.scene.cloud.points) == 50
 
 
 def test_predicting_one_scene_and_then_all(window, qtbot, tmp_path, monkeypatch):

@@ -83,6 +83,16 @@ def test_a_spoiled_cell_is_named_by_its_line(tmp_path, line, row, fault):
         read_cloud(path)
 
 
+@pytest.mark.parametrize(
+    ("rows", "cause"), [("1 2 3\n", "holds 1 of its 2 points"), ("1 2 3\n4 5\n", "not a readable")]
+)
+def test_a_ply_that_lacks_numbers_is_refused(tmp_path, rows, cause):
+    properties = "".join(f"property float {axis}\n" for axis in "xyz")
+    (path := tmp_path / "a.ply").write_text(f"ply\nformat ascii 1.0\nelement vertex 2\n{properties}end_header\n{rows}")
+    with pytest.raises(ValueError, match=cause):
+        read_cloud(path)
+
+
 def test_pulses_with_no_echo_are_counted(tmp_path):
     np.savetxt(path := tmp_path / "a.xyz", np.vstack([[np.nan] * 3, POINTS, [1, 2, np.nan]]))
     scene = read_catalogue([path]).surroundings["a"].load()
