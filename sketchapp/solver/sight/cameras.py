@@ -29,6 +29,7 @@ from sketchapp.solver.model.camera_model import (
     SLANT,
     CameraGuess,
 )
+from sketchapp.solver.priors import USUAL_ELEVATION, VIEW_SPREAD
 from sketchapp.solver.search.reading import viewpoint_cost
 from sketchapp.solver.sight import priors
 from sketchapp.solver.sight.arrangement import Arrangement
@@ -37,6 +38,8 @@ from sketchapp.solver.sight.labelling import axis_costs
 from sketchapp.solver.sight.plane_filter import ASLANT
 
 PERSPECTIVE_NOISE = 2e-3, 4e-3  # converging lines spoil the first estimate, so it is kept within these
+STEADIEST = 2e-3  # a hand that seems to have less noise than this has had luck with a few parallels
+MOST_UPRIGHT = 3
 MOST_SWEPT, MOST_EXTRUSIONS, MOST_EXTRUDED_FACES = 5, 3, 8
 ROUGH_ROLL = 0.5  # radians: a rough polygon that seems to lean by less is level
 LOW_EYE = np.radians(5)
@@ -66,8 +69,8 @@ def viewpoints(arrangement: Arrangement, rough: bool) -> list[Viewpoint]:
     for view, noise, bonus in (_for_a_rough_hand if rough else _for_a_steady_hand)(arrangement):
         view = _fitted(arrangement, view, noise, anything)
         if not any(other.noise == noise and _is_same(view, other.view, noise) for other in found):
-            prior = _cost(view, noise) - bonus
-            found.append(Viewpoint(view, noise, prior, prior + _least_cost(arrangement, view, noise), anything))
+            hope = hope_of(arrangement, view, noise) - bonus
+            found.append(Viewpoint(view, noise, _cost(view, noise) - bonus, hope, anything))
     found += [_from_below(each) for each in found if each.view.family in (ORTHOGRAPHIC, OBLIQUE)]
     return sorted(found, key=lambda each: each.hope)
 
@@ -127,19 +130,51 @@ def _for_a_steady_hand(arrangement: Arrangement) -> Iterator[tuple[CameraGuess, 
     steady = sketch.as_precise_as(max(USUAL, sketch.least_noise)) if sketch.is_rough else sketch
     if steady.is_rough:
         return
+    if 2 * PRECISE < steady.noise < STEADIEST:
+        steady = steady.as_precise_as(STEADIEST)
     lines = np.unique(arrangement.lines[~arrangement.bridges], axis=0)
     parallel = starts.parallel_views(steady, Body([], lines, closed=False))
     if steady.noise < PRECISE and sketch.allows(Projection.ORTHOGRAPHIC):
         follows = axis_costs(arrangement, ISOMETRIC, steady.noise)[0] < 0
         if follows[:, :2].any():
             yield ISOMETRIC, steady.noise, priors.ISOMETRIC
-    yield from ((view, steady.noise, 0.0) for view in parallel)
+    yield from ((view, steady.noise, 0.0) for view in (*parallel, *_upright(arrangement, steady.noise)))
     yield from _by_polygon(arrangement, steady.noise)
     finer = sketch.as_precise_as(max(float(np.clip(sketch.noise, *PERSPECTIVE_NOISE)), sketch.least_noise))
     converging = sketch.noise > USUAL or sketch.hints.camera == Projection.PERSPECTIVE
     if sketch.allows(Projection.PERSPECTIVE) and converging:
         rivals = [view.settings for view in parallel if view.family == ORTHOGRAPHIC]
         yield from ((view, finer.noise, 0.0) for view in perspective_views(finer, rivals))
+
+
+def _upright(arrangement: Arrangement, noise: float) -> Iterator[CameraGuess]:
+    """Any two lines that slope opposite ways could be level and square, which fixes a camera with no roll. The few
+    that suit most lines are kept. Unlike bundles, this needs no line to be upright, or parallel to another."""
+    if not arrangement.sketch.allows(Projection.ORTHOGRAPHIC):
+        return
+    slacks = np.hypot(arrangement.sketch.slack(arrangement.lines, noise), noise)
+    surest = np.argsort(slacks + arrangement.bridges, kind="stable")[:40]
+    headings, slacks, underside = arrangement.headings[::2][surest], slacks[surest], arrangement.underside(0.3)[surest]
+    slopes = np.tan(headings)
+    squares = -np.outer(slopes, slopes) * (slopes[:, None] < 0)  # of the elevation's sine
+    first, second = np.nonzero((squares > 0.03) & (squares < 0.7))
+    offsets = turn(headings[:, None], headings) / np.hypot(slacks[:, None], slacks)
+    shares = _shares(arrangement)[surest] * (1 + underside / 2)
+    support = np.exp(-(offsets**2) / 4) @ (shares * np.log1p(0.3 / slacks))
+    elevations = np.arcsin(np.sqrt(squares[first, second]))
+    merits = support[first] + support[second] - ((elevations - USUAL_ELEVATION) / VIEW_SPREAD) ** 2
+    grounded = underside[first] & underside[second]
+    if grounded.any():  # most solids stand on a base, so its likeliest corner goes first
+        merits[np.where(grounded, merits, -np.inf).argmax()] = np.finfo(float).max
+    for _ in range(MOST_UPRIGHT * bool(len(merits))):
+        if np.isfinite(merits[best := merits.argmax()]):
+            settings = np.zeros(camera_model.SETTINGS)
+            settings[[AZIMUTH, ELEVATION]] = (
+                np.arctan(-slopes[first[best]] / np.sin(elevations[best])),
+                elevations[best],
+            )
+            yield CameraGuess(ORTHOGRAPHIC, settings)
+            merits[np.hypot(offsets[first, first[best]], offsets[second, second[best]]) < 2.5] = -np.inf
 
 
 def _for_a_rough_hand(arrangement: Arrangement) -> Iterator[tuple[CameraGuess, float, float]]:
@@ -237,7 +272,10 @@ def _fitted(arrangement: Arrangement, view: CameraGuess, noise: float, allowed: 
     x, y, _ = np.array(camera_model.axis_directions((settings + nudges).T, 0.0, 0.0, 0.0)).transpose(1, 2, 0)
     misses = turn(arrangement.headings[::2][used], np.arctan2(y, x)[:, axes]) * weights
     slopes = (misses[1:] - misses[0]) / 1e-6
-    settings[free] -= np.linalg.solve(slopes @ slopes.T + 100 * np.eye(len(free)), slopes @ misses[0])
+    # A steady hand that is nearly upright is quite so.
+    upright = (np.array(free) == ROLL) * (noise <= ROUGH and abs(settings[ROLL]) < priors.USUAL_TILT) / noise**2
+    stiffness = slopes @ slopes.T + np.diag(100 + 10 * upright)
+    settings[free] -= np.linalg.solve(stiffness, slopes @ misses[0] + 10 * upright * settings[free])
     if view.family == OBLIQUE:
         extents = np.array(
             [
@@ -268,8 +306,9 @@ def face_on_cost(settings: Floats) -> float:
     return float(priors.FACE_ON * np.cos(2 * settings[AZIMUTH]) ** 8)
 
 
-def _least_cost(arrangement: Arrangement, view: CameraGuess, noise: float) -> float:
-    return float(np.minimum(axis_costs(arrangement, view, noise)[0].min(axis=1), 0).sum())
+def hope_of(arrangement: Arrangement, view: CameraGuess, noise: float) -> float:
+    """The least that a labelling under this camera could cost, with the camera's own price."""
+    return _cost(view, noise) + float(np.minimum(axis_costs(arrangement, view, noise)[0].min(axis=1), 0).sum())
 
 
 def _is_same(first: CameraGuess, second: CameraGuess, noise: float) -> bool:

@@ -24,7 +24,7 @@ from sketchapp.geometry.segments import feet
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.solver.sight import priors
 from sketchapp.solver.sight.hidden_planes import SAME, Planes
-from sketchapp.solver.sight.relief import MirrorPlane, Relief
+from sketchapp.solver.sight.relief import MirrorPlane, Motion, Relief, normal_images
 
 MOST_WHOLE, MOST_CELLS = 1500, 60_000  # past the first, planes cut only near where they were suggested
 MOST_PLANES = 400
@@ -74,7 +74,9 @@ class Closure:
         """In nats: for the corners that it adds, which mirrors make cheaper, and for what it gets wrong."""
         seen = self.relief.corners[~self.relief.surface.stems]
         added = max(len(self.points) - len(seen), 0)
-        cost = priors.HIDDEN_CORNER * added / (1 + self.symmetries) - priors.WHOLE_MIRROR * self.symmetries
+        # Once a back has many more corners than the front, it is a poor guess, and how poor says little.
+        corners = (len(seen) + 1) * np.log1p(added / (1 + self.symmetries) / (len(seen) + 1))
+        cost = priors.HIDDEN_CORNER * corners - priors.WHOLE_MIRROR * self.symmetries
         cost += priors.UPSIDE_DOWN * any(mirror.axis == 2 for mirror in self.mirrors) * bool(added > 1)
         if _is_convex(seen, np.array(list(self.relief.planes.values()))):
             cost += priors.HIDDEN_DENT * (not _is_convex(self.points, self.facets.planes))
@@ -121,7 +123,7 @@ class _Space:
     def __init__(self, relief: Relief, planes: Planes, cells: CellComplex) -> None:
         self.relief, self.planes, self.cells = relief, planes, cells
         self.pairs = cells.facets[:, 1:]
-        self._mirrored: dict[tuple[MirrorPlane, ...], Floats] = {}
+        self._moved: dict[tuple[Motion, ...], Floats] = {}
 
     def settled(self) -> _Space:
         """With more planes if any cell is seen to be both full and empty: first behind the faces, then edge on."""
@@ -197,18 +199,18 @@ class _Space:
             empty + np.bincount(outer, areas[on], count)
         ).astype(float)
 
-    def _seen_in(self, mirrors: tuple[MirrorPlane, ...]) -> Floats:
-        """How much more full than empty each cell's image is seen to be, in all these mirrors at once."""
-        if mirrors not in self._mirrored:
+    def _seen_in(self, motions: tuple[Motion, ...]) -> Floats:
+        """How much more full than empty each cell's image is seen to be, after all these motions in turn."""
+        if motions not in self._moved:
             facets = np.flatnonzero(~self.cells.outermost[self.pairs].all(axis=1))
-            points = reduce(lambda points, mirror: mirror.reflected(points), mirrors, self.cells.centres[facets])
-            normals = self.cells.planes[self.cells.facets[facets, 0], :3]
-            normals[:, [mirror.axis for mirror in mirrors]] *= -1
+            points, normals = self.cells.centres[facets], self.cells.planes[self.cells.facets[facets, 0], :3]
+            for motion in motions:
+                points, normals = motion.images(points), normal_images(motion, normals)
             full, empty = self._votes(
                 facets, *self.relief.cover(points, self.relief.margin, self.relief.sliver), normals
             )
-            self._mirrored[mirrors] = full - empty
-        return self._mirrored[mirrors]
+            self._moved[motions] = full - empty
+        return self._moved[motions]
 
     @cached_property
     def _prices(self) -> Floats:
@@ -223,6 +225,8 @@ class _Space:
         gains = CERTAIN * (full - empty) + fullness * self.cells.volumes
         for size in range(len(group)):
             gains += priors.MIRRORED_AREA * sum(map(self._seen_in, combinations(group, size + 1)))
+        for turn in self.relief.turns:
+            gains += priors.MIRRORED_AREA * self._seen_in((turn,))
         gains[self.cells.outermost] = -np.inf
         for _ in range(2):
             for _ in range(MOST_REPAIRS):
@@ -296,7 +300,7 @@ class _Space:
         kept = [
             mirror
             for mirror in group
-            if feet(mirror.reflected(points), corners)[0].min(axis=1).max() < 2 * self.relief.margin
+            if feet(mirror.images(points), corners)[0].min(axis=1).max() < 2 * self.relief.margin
         ]
         pieces = len(np.unique(self._pieces(full)[full]))
         return Closure(

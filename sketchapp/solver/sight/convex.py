@@ -128,7 +128,7 @@ def hulls(relief: Relief) -> list[Closure]:
     rim = corners[np.unique(surface.edges[surface.edge_of[relief.contours // 2]])]
     mirrors, clouds = relief.mirrors(tolerance), [(corners, 0)]
     for mirror in mirrors:
-        clouds.append((_with(clouds[-1][0], mirror.reflected(clouds[-1][0]), tolerance), len(clouds)))
+        clouds.append((_with(clouds[-1][0], mirror.images(clouds[-1][0]), tolerance), len(clouds)))
     centres = [(rim[0] + other) / 2 for other in rim[1:]]
     fits = [np.median(norms((2 * centre - rim)[:, None] - corners).min(axis=1)) for centre in centres]
     if min(fits) < tolerance:

@@ -56,7 +56,7 @@ def _unsupported(named: NamedSolid) -> Flags:
         return unseen & (not named.closure.equilateral)
     plain = np.array([len(face) == 1 for face in named.closure.faces])
     for mirror in named.closure.mirrors * 2:
-        gaps = norms(mirror.reflected(facets.centres)[:, None] - facets.centres[~undrawn])
+        gaps = norms(mirror.images(facets.centres)[:, None] - facets.centres[~undrawn])
         undrawn &= ~(plain & (gaps.min(axis=1, initial=1) < named.closure.relief.margin))
     sight = named.closure.relief.towards_the_eye(facets.centres)
     return undrawn | (np.abs(np.vecdot(sight, facets.normals)) < 1e-6)

@@ -9,7 +9,8 @@ import numpy as np
 
 from sketchapp.geometry.arrays import Floats, Ints, norms, unit
 from sketchapp.solver.sight import priors
-from sketchapp.solver.sight.relief import MirrorPlane, Relief
+from sketchapp.solver.sight.relief import MirrorPlane, Relief, normal_images
+from sketchapp.solver.sight.junctions import CONCAVE
 
 AXES = np.eye(3)
 SAME = 1e-7
@@ -31,10 +32,11 @@ class Planes:
             face: self._add(plane[:3], patches[regions == face], priors.SEEN_PLANE, SAME, plane[3])
             for face, plane in relief.planes.items()
         }
+        self._round_the_back()
         self._behind_contours()
         for mirror in mirrors:
             for plane, price, anchors in list(zip(self.equations, self.prices, self.anchors, strict=True)):
-                self._add(plane[:3] * (1 - 2 * AXES[mirror.axis]), mirror.reflected(anchors), price, relief.margin)
+                self._add(normal_images(mirror, plane[:3]), mirror.images(anchors), price, relief.margin)
         self.low, self.high = relief.corners.min(axis=0), relief.corners.max(axis=0)
         self.room = (
             np.clip(patches.min(axis=0), self.low - 1, self.low) - ROOM,
@@ -67,6 +69,24 @@ class Planes:
     def _ends(self, darts: Ints) -> Floats:
         surface = self.relief.surface
         return self.relief.corners[surface.edges[surface.edge_of[darts // 2]]]
+
+    def _round_the_back(self) -> None:
+        """The turned images of the faces between rings, and a level plane under each ring that overhangs."""
+        relief = self.relief
+        if not relief.turns:
+            return
+        centre, order = relief.turns[0].centre, len(relief.turns) + 1
+        ends = relief.corners[relief.surface.edges]
+        starts, stops = (ends @ [1, 1j, 0] - centre).T
+        steps = np.exp(2j * np.pi / order * np.sign((stops * starts.conj()).imag))
+        on_ring = np.abs(starts * steps - stops) + np.ptp(ends[..., 2], axis=1) < SAME
+        faces = relief.surface.face_of[relief.surface.arrangement.sides[relief.surface.segments[on_ring]]]
+        seen = [self.of_face[face] for face in np.unique(faces).tolist() if face in self.of_face]
+        for normal, anchors in [(self.equations[plane, :3], self.anchors[plane]) for plane in seen]:
+            for turn in relief.turns:
+                self._add(normal_images(turn, normal), turn.images(anchors), priors.SPANNED_PLANE, relief.margin)
+        for side in ends[on_ring & (relief.surface.labels[2 * relief.surface.segments] > CONCAVE)]:
+            self._add(AXES[2], np.vstack([side, *(turn.images(side) for turn in relief.turns)]), priors.SPANNED_PLANE)
 
     def _behind_contours(self) -> None:
         relief, surface, darts = self.relief, self.relief.surface, self.relief.contours

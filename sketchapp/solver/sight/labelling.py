@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from sketchapp.constraints.conditions import Conditions
 from sketchapp.faces.noise import ROUGH, SWAY, turn
 from sketchapp.geometry.arrays import Flags, Floats, Ints, norms
 from sketchapp.kernels import kernel, kernel_part
@@ -38,6 +39,18 @@ MARGIN = 7.0  # nats behind the best
 ALIKE = 6  # the most labellings kept that differ only where every junction is finished
 LEAST_ERROR = 6e-4
 SLIVER = 0.012  # of the diagonal: the width of a region
+
+
+@dataclass(frozen=True, eq=False)
+class KnownDepths:
+    """What a symmetry says of each of the sketch's vertices."""
+
+    nearness: Floats  # but for a shift that all share; NaN where it says nothing
+    errors: Floats
+
+    def conditions(self, corner_at: Ints, view: CameraGuess) -> Conditions:
+        """That the symmetry holds exactly, given each vertex's index among a surface's corners, or -1."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,14 +102,25 @@ def axis_costs(arrangement: Arrangement, view: CameraGuess, noise: float) -> tup
 
 
 def labellings(
-    arrangement: Arrangement, view: CameraGuess, noise: float, allowed: Flags, bar: float
+    arrangement: Arrangement,
+    view: CameraGuess,
+    noise: float,
+    allowed: Flags,
+    bar: float,
+    known: KnownDepths | None = None,
 ) -> list[Labelling]:
     """The cheapest few, best first. `allowed` (s, 4) limits the axes, and none is returned that costs over `bar`."""
     junctions, tables, order = _prepared(arrangement, noise)
     segments = _segments(arrangement, view, noise, order)
     segments.axis_costs[~allowed] = np.inf
     spreads = np.tile(SPREADS, len(arrangement.regions) + 1)
-    spreads[segments.planes[order[0]].max() + 2] = 1e-3  # the whole may slide towards the eye, so one height is held
+    if known:
+        places = arrangement.sketch.page[arrangement.lines] - arrangement.page[arrangement.ends].mean(axis=1)[:, None]
+        segments.anchors[..., 0] = np.vecdot(places, segments.ways[:, None])
+        segments.anchors[..., 1] = (known.nearness - np.nanmean(known.nearness))[arrangement.lines]
+        segments.anchors[..., 2] = known.errors[arrangement.lines]
+    else:
+        spreads[segments.planes[order[0]].max() + 2] = 1e-3  # the whole may slide towards the eye, so one is held
     width = int(np.clip(BEAM_WORK / len(order) / len(spreads) ** 2, 6, WIDEST_BEAM))
     found = _search(segments, junctions, tables, order, spreads, width, bar)
     return [Labelling(arrangement, view, noise, segments, *each) for each in zip(*found, strict=True)]
@@ -153,6 +177,7 @@ def _segments(arrangement: Arrangement, view: CameraGuess, noise: float, order: 
         np.column_stack([costs, np.zeros(len(costs))]),
         axes,
         np.linalg.inv(axes.transpose(0, 2, 1)).astype(float),
+        np.full((len(sides), 2, 3), np.nan),
         float(view.settings[camera_model.CONVERGENCE]),
         prices,
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from operator import attrgetter, itemgetter
 
 import numpy as np
@@ -17,6 +18,7 @@ from sketchapp.geometry.facts import Hints
 from sketchapp.solver.fitting.regularise import regularise
 from sketchapp.solver.fitting.regularities import Scope, along_axes
 from sketchapp.solver.model import camera_model
+from sketchapp.solver.model.camera_model import CameraGuess
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.priors import CORNER_ROOM, RIVALRY
@@ -24,10 +26,10 @@ from sketchapp.solver.search.multistart import Effort
 from sketchapp.solver.search.reading import appraise
 from sketchapp.solver.sight import priors
 from sketchapp.solver.sight.arrangement import Arrangement
-from sketchapp.solver.sight.cameras import Viewpoint, extrusions, fewest_regular_sides, viewpoints
+from sketchapp.solver.sight.cameras import Viewpoint, extrusions, fewest_regular_sides, hope_of, viewpoints
 from sketchapp.solver.sight.convex import convex_surface, equilateral
 from sketchapp.solver.sight.folds import coplanarities, flattened, slight_folds
-from sketchapp.solver.sight.labelling import Labelling, labellings
+from sketchapp.solver.sight.labelling import KnownDepths, Labelling, labellings
 from sketchapp.solver.sight.plane_filter import ASLANT
 from sketchapp.solver.sight.plausibility import (
     NEARLY_ALONG,
@@ -42,7 +44,9 @@ from sketchapp.solver.sight.plausibility import (
     plainness,
 )
 from sketchapp.solver.sight.relief import Relief
-from sketchapp.solver.sight.twins import allowed_axes, mirror_twins, mirrored
+from sketchapp.solver.sight.rings import rings
+from sketchapp.solver.sight.symmetric import belies, symmetric_lifts
+from sketchapp.solver.sight.twins import mirror_twins
 from sketchapp.solver.sight.voting import Lift, lifts
 
 MOST_VIEWPOINTS, MOST_LABELLINGS, MOST_LIFTS, MOST_MIRRORED = 7, 12, 8, 2
@@ -114,7 +118,7 @@ def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
     polyhedron = found and len(arrangement.ends) > LUCKY_LINES and found[0].evidence > SURELY_CONVEX * junctions
     if not (polyhedron and effort.hurried):
         found += filter(None, map(_made_exact, _likely_lifts(arrangement, rough=False)))
-        found += filter(None, map(_made_exact, _mirrored_lifts(found)))
+        found += filter(None, map(_made_exact, _lifts_by_symmetry(arrangement, found)))
     steady = [front for front in found if front.relief.shape.noise <= ROUGH]
     steadiness = max((front.evidence - near_miss_cost(front.relief) for front in steady), default=-np.inf)
     finest = max((front.evidence for front in steady if front.relief.shape.noise < USUAL), default=-np.inf)
@@ -172,23 +176,29 @@ def _likely_lifts(arrangement: Arrangement, rough: bool) -> list[Lift]:
     return kept[: affordable(arrangement, MOST_LIFTS)]
 
 
-def _mirrored_lifts(found: list[Front]) -> Iterator[Lift]:
-    """Under the likeliest cameras, where the page shows a symmetry that the best lift so far does not have."""
+def _lifts_by_symmetry(arrangement: Arrangement, found: list[Front]) -> Iterator[Lift]:
+    """Where the page shows a symmetry that the best lifts so far do not have."""
     ranked = sorted((front for front in found if front.lift), key=attrgetter("score"), reverse=True)
     firsts: dict[int, Lift] = {}
     for front in ranked:
         if front.lift and front.score > ranked[0].score - MARGIN:
             firsts.setdefault(id(front.lift.labelling.view), front.lift)
+    cues: list[tuple[CameraGuess, float, KnownDepths]] = []
     for lift in list(firsts.values())[:MOST_MIRRORED]:
-        arrangement, view, noise = lift.labelling.arrangement, lift.labelling.view, lift.labelling.noise
+        view, noise = lift.labelling.view, lift.labelling.noise
         mirrors = [] if view.settings[camera_model.CONVERGENCE] else mirror_twins(arrangement, view, noise)
-        real = ~lift.surface.stems
-        seen = lift.surface.junctions[real], camera_model.seen_in(lift.state)[:, 2][real]
-        if any(twins.belied_by(*seen) for twins in mirrors):
-            arrangement.sketch.checkpoint()
-            labelled = labellings(arrangement, view, noise, allowed_axes(arrangement, view, noise, mirrors), np.inf)
-            own = [mirrored(labelling, mirrors) for labelling in labelled[: affordable(arrangement, 3)]]
-            yield from sorted(own, key=lambda each: each.labelling.cost + _cost_of_lifting(each))[:1]
+        cues += [(view, noise, twins) for twins in mirrors if belies(lift, twins)]
+    sketch = arrangement.sketch
+    noise = max(sketch.noise if sketch.noise < PRECISE else 0.8 * USUAL, sketch.least_noise)
+    best = next(iter(firsts.values()), None)
+    slanted = not best or np.count_nonzero(best.surface.axes == ASLANT) > 1
+    if slanted and noise <= ROUGH and sketch.allows(Projection.ORTHOGRAPHIC):
+        turned = rings(arrangement, noise)
+        if turned and (not best or turned.order > 4 or belies(best, turned)):
+            cues.append((min(turned.views, key=lambda view: hope_of(arrangement, view, noise)), noise, turned))
+    for cue in cues:
+        own = islice(symmetric_lifts(arrangement, *cue), affordable(arrangement, 3))
+        yield from sorted(own, key=lambda each: each.labelling.cost + _cost_of_lifting(each))[:1]
 
 
 def _labelled(arrangement: Arrangement, viewpoint: Viewpoint, bar: float) -> list[tuple[float, Labelling]]:
@@ -247,7 +257,7 @@ def _made_exact(lift: Lift) -> Front | None:
     mirrors = relief.mirrors(tolerance)
     symmetries = tuple(filter(None, (relief.symmetry(mirror, tolerance) for mirror in mirrors)))
     shape = regularise(sketch, replace(shape, partial_mirrors=symmetries), Scope.FORM)
-    relief = Relief(surface, shape, slopes)
+    relief = Relief(surface, shape, slopes, lift.ring)
     cost = labelling.label_cost + priors.SEAM_AS_MEANT * (~surface.creases).sum() + priors.UNSETTLED * lift.unsettled
     cost += priors.DISORDER_SHARE * labelling.misfits(lift.planes) + irregularity(surface, shape.state, 0.0)
     cost += priors.PROTRUSION * lift.protrusion + priors.FLAT_FOLD * flattened(relief).sum()

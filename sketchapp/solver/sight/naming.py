@@ -10,6 +10,7 @@ import networkx as nx
 import numpy as np
 
 from sketchapp.faces.lacks import splits
+from sketchapp.faces.noise import PRECISE
 from sketchapp.geometry.arrays import Face, Flags, Floats, Ints, norms, sides
 from sketchapp.geometry.segments import feet
 from sketchapp.solver.initialisation.depth import match_axes
@@ -71,6 +72,11 @@ class NamedSolid:
         gaps = norms(corners[:, None] - points) / (3 * relief.margin) + 0.3 * ~real
         unseen = self._dashed & np.isnan(points[:, 0])
         gaps[:, unseen] = norms(relief.see(corners)[:, None, :2] - sketch.page[unseen]) / self._reach + 0.3
+        if relief.shape.noise < PRECISE:
+            # In an isometric view, faces are seen edge on, and lines end at their far corners.
+            on_page = norms(relief.see(corners)[:, None, :2] - sketch.page) < PRECISE
+            bare = relief.cover(corners, relief.margin, -PRECISE)[0] < relief.margin
+            gaps = np.where(on_page & bare[:, None], np.fmin(gaps, 1.2), gaps)
         matches: dict[int, int] = {}
         for corner, vertex in sorted(np.argwhere(gaps < 1.3).tolist(), key=lambda pair: gaps[*pair]):
             if corner not in matches and vertex not in matches.values():

@@ -42,6 +42,7 @@ class Segments(NamedTuple):
     axis_costs: Floats  # (4,)
     axes: Floats  # (3, 3) rows: the way that each axis runs there, in page x, page y and nearness
     to_solid: Floats  # (3, 3) takes such a direction into the solid's frame
+    anchors: Floats  # (2, 3) for each end of its line: how far along, the nearness if known or else NaN, and its error
     convergence: float
     prices: priors.LinePrices
 
@@ -69,6 +70,14 @@ def impose(
             a, b, c = x - growth * dx, y - growth * dy, -growth
             row = (0.0, 0.0, 0.0, a, b, c) if side else (a, b, c, 0.0, 0.0, 0.0)
             cost += _observe(belief, row, z, CAMERA_DOUBT)
+    for end in range(2):
+        along, nearness, error = segments.anchors[segment, end]
+        for side in range(0 if np.isnan(nearness) else 2):
+            if label != (RIGHT, LEFT)[side]:
+                at, (dx, dy) = (left, right)[side], segments.offsets[segment, side]
+                a, b, tilt = dx + along * u, dy + along * v, np.hypot(mean[at], mean[at + 1])
+                row = (0.0, 0.0, 0.0, a, b, 1.0) if side else (a, b, 1.0, 0.0, 0.0, 0.0)
+                cost += _observe(belief, row, nearness, 2 * np.hypot(error, segments.errors[segment] * tilt))
     if label in (LEFT, RIGHT):
         return cost
     bend = 1.5 + np.hypot(mean[left] - mean[right], mean[left + 1] - mean[right + 1])

@@ -83,7 +83,7 @@ FULLNESS, GREAT_FULLNESS = 2.5, 15.0  # is earned by a unit of hidden volume, in
 MIRRORED_AREA = 5.0
 
 # Prices of a back.
-HIDDEN_CORNER = 0.5
+HIDDEN_CORNER = 0.6
 WHOLE_MIRROR = 1.0
 UPSIDE_DOWN = 3.5  # most solids stand on a flat base, so the top seldom says what is underneath
 HIDDEN_DENT = 2.5  # in the back of a solid whose front is convex
@@ -91,4 +91,4 @@ SEPARATE_PIECE = 6.0
 EDGE_ON_SHARE = 10.0
 STRAY_DASH = 2.5
 WRONG_BACK = 600.0
-MISDRAWN = 25.0
+MISDRAWN = 45.0

@@ -31,10 +31,29 @@ class MirrorPlane:
     axis: int
     place: float
 
-    def reflected(self, points: Floats) -> Floats:
+    def images(self, points: Floats) -> Floats:
         images = points.copy()
         images[..., self.axis] = 2 * self.place - points[..., self.axis]
         return images
+
+
+@dataclass(frozen=True)
+class Turn:
+    """About an upright axis."""
+
+    centre: complex  # x and y
+    angle: float
+
+    def images(self, points: Floats) -> Floats:
+        turned = self.centre + (points @ [1, 1j, 0] - self.centre) * np.exp(1j * self.angle)
+        return np.stack([turned.real, turned.imag, points[..., 2]], axis=-1)
+
+
+Motion = MirrorPlane | Turn
+
+
+def normal_images(motion: Motion, normals: Floats) -> Floats:
+    return motion.images(normals) - motion.images(np.zeros(3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +63,7 @@ class Relief:
     surface: VisibleSurface
     shape: Shape
     slopes: Floats  # (r, 2) of each region's nearness over the page, roughly; for those that corners do not fix
+    ring: tuple[int, int, int] | None = None  # if it has rings: the corners of one side, anticlockwise, and their order
 
     @cached_property
     def settings(self) -> Floats:
@@ -270,17 +290,26 @@ class Relief:
             for mirror in (
                 MirrorPlane(axis, float(place)) for place in places if np.ptp(real[:, axis]) > 2 * tolerance
             ):
-                images = mirror.reflected(self.samples).reshape(-1, 3)
+                images = mirror.images(self.samples).reshape(-1, 3)
                 depths, hosts = self.cover(images, tolerance / 2, max(tolerance, self.sliver))
                 if depths.min() > -tolerance and hosts.max() < 0:
                     found.append(mirror)
                     break
         return found
 
+    @cached_property
+    def turns(self) -> list[Turn]:
+        """Those that take its rings to themselves."""
+        if not self.ring:
+            return []
+        (start, end), order = self.corners[list(self.ring[:2])] @ [1, 1j, 0], self.ring[2]
+        centre = complex((start + end) / 2 + 1j * (end - start) / (2 * np.tan(np.pi / order)))
+        return [Turn(centre, 2 * np.pi * step / order) for step in range(1, order)]
+
     def symmetry(self, mirror: MirrorPlane, tolerance: float) -> Symmetry | None:
         """Among the corners whose images are in sight too, if there are enough to say anything."""
         real = np.flatnonzero(~self.surface.stems)
-        gaps = norms(mirror.reflected(self.corners[real])[:, None] - self.corners[real])
+        gaps = norms(mirror.images(self.corners[real])[:, None] - self.corners[real])
         images = gaps.argmin(axis=1)
         paired = (gaps.min(axis=1) < tolerance) & (images[images] == np.arange(len(real)))
         return (

@@ -38,6 +38,7 @@ class Lift:
     unsettled: float  # about how many depths were more guessed than voted for
     coincidences: float  # about how many were voted for along two axes at once
     protrusion: float  # how far its faces reach out of its corners' box, where they pass behind others
+    ring: tuple[int, int, int] | None = None  # see `Relief`
 
 
 def lifts(labelling: Labelling) -> list[Lift]:
