@@ -124,7 +124,8 @@ def interpret(
     if in_sight and not in_sight.is_forced:
         closure = in_sight.readings[0].closure
         # A sheet that has just these lines is likelier than a solid that needs thin walls and still misdraws them.
-        if closure.misdrawn < FAITHFUL or not closure.edge_on or not is_a_sheet(as_drawn, unsolved.readings[0]):
+        flimsy = closure.misdrawn > FAITHFUL and closure.edge_on > MOST_EDGE_ON / 3
+        if not (flimsy and is_a_sheet(as_drawn, unsolved.readings[0])):
             return in_sight, in_sight.solid
     if is_a_sheet(as_drawn, unsolved.readings[0]):
         problem = Problem("This is an open surface, with nothing behind it")

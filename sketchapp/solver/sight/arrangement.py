@@ -16,12 +16,13 @@ from sketchapp.geometry.arrays import Flags, Floats, Ints, norms, unit
 from sketchapp.geometry.segments import closest_points, cross, crossings, feet
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 
-MOST_LINES, MOST_SET_ASIDE = 600, 3
+MOST_LINES, MOST_SET_ASIDE, MOST_SPLIT = 600, 3, 45
 # Lengths are shares of the diagonal.
 TOUCH = 0.011  # a loose end this near a line ends on it
 GAP = 0.027  # a line this short may have been left out
 WIDE_GAP = 0.06  # so may a longer one, between two loose ends
 MENDING = 3.5  # times those, where the lines would not close otherwise
+DRIFTING = 2.5  # the same for corners: in a rough hand, parts that no line joins drift apart
 GRAZE = 0.02  # a line that crosses another by less only touches it
 COINCIDENT = 5e-5
 OUTSIDE = -1
@@ -57,6 +58,8 @@ class Arrangement:
             kept = usual.lines[~usual.bridges] if usual else solid[:0]
             if len(np.unique(kept, axis=0)) < len(solid) and (mended := Arrangement._of(sketch, touching, MENDING)):
                 yield from [mended] * bool(np.count_nonzero(~mended.bridges) > len(kept))
+            if usual and len(solid) <= MOST_SPLIT and (joined := Arrangement._of(sketch, touching, MENDING, DRIFTING)):
+                yield from [joined] * bool(joined.bridges.sum() > usual.bridges.sum())
         for aside in _untanglings(drawing.edges[solid], clashes):
             hidden = drawing.hidden | np.isin(np.arange(len(drawing.edges)), solid[aside])
             rest = sketch.with_drawing(replace(drawing, hidden=hidden))
@@ -64,7 +67,9 @@ class Arrangement:
             yield from filter(None, [] if left else [Arrangement._of(rest, touching)])
 
     @staticmethod
-    def _of(sketch: NormalisedDrawing, touching: set[Pair], reach: float = 1.0) -> Arrangement | None:
+    def _of(
+        sketch: NormalisedDrawing, touching: set[Pair], reach: float = 1.0, drift: float = 1.0
+    ) -> Arrangement | None:
         lines = sketch.drawing.edges[~sketch.drawing.hidden]
         page, junction_of, stops = _joined(sketch, lines, touching)
         segments: dict[tuple[int, int], tuple[int, int]] = {}
@@ -74,7 +79,7 @@ class Arrangement:
                 if start != end and (end, start) not in segments:
                     segments[start, end] = a, b
         drawn = len(segments)
-        segments |= {pair: pair for pair in _bridges(page, np.array(list(segments)).reshape(-1, 2), reach)}
+        segments |= {pair: pair for pair in _bridges(page, np.array(list(segments)).reshape(-1, 2), reach, drift)}
         ends = np.array(list(segments)).reshape(-1, 2)
         if not (kept := _without_loose_ends(ends)).any():
             return None
@@ -255,13 +260,14 @@ def _joined(sketch: NormalisedDrawing, lines: Ints, touching: set[Pair]) -> tupl
     return page, junction_of, stops
 
 
-def _bridges(page: Floats, ends: Ints, reach: float) -> list[tuple[int, int]]:
-    """Short gaps between corners that lack a line, nearest first. A loose end may span `reach` times the usual."""
+def _bridges(page: Floats, ends: Ints, reach: float, drift: float) -> list[tuple[int, int]]:
+    """Short gaps between corners that lack a line, nearest first. A loose end may span `reach` times the usual,
+    and other corners `drift` times."""
     degrees = np.bincount(ends.ravel(), minlength=len(page))
     gaps = norms(page[:, None] - page)
     gaps[ends[:, 0], ends[:, 1]] = gaps[ends[:, 1], ends[:, 0]] = np.inf
     fewer, more = np.minimum(degrees[:, None], degrees), np.maximum(degrees[:, None], degrees)
-    limits = np.where(more == 1, WIDE_GAP, GAP) * np.where(fewer == 1, reach, 1) * _fineness(page, ends)
+    limits = np.where(more == 1, WIDE_GAP, GAP) * np.where(fewer == 1, reach, drift) * _fineness(page, ends)
     wanted = (fewer > 0) & ((fewer == 1) | (more == 2)) & (gaps < limits)
     pairs = np.argwhere(np.triu(wanted, 1))
     found: list[tuple[int, int]] = []

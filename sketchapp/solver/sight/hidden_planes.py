@@ -9,8 +9,8 @@ import numpy as np
 
 from sketchapp.geometry.arrays import Floats, Ints, norms, unit
 from sketchapp.solver.sight import priors
-from sketchapp.solver.sight.relief import MirrorPlane, Relief, normal_images
 from sketchapp.solver.sight.junctions import CONCAVE
+from sketchapp.solver.sight.relief import MirrorPlane, Relief, normal_images
 
 AXES = np.eye(3)
 SAME = 1e-7
@@ -75,11 +75,7 @@ class Planes:
         relief = self.relief
         if not relief.turns:
             return
-        centre, order = relief.turns[0].centre, len(relief.turns) + 1
-        ends = relief.corners[relief.surface.edges]
-        starts, stops = (ends @ [1, 1j, 0] - centre).T
-        steps = np.exp(2j * np.pi / order * np.sign((stops * starts.conj()).imag))
-        on_ring = np.abs(starts * steps - stops) + np.ptp(ends[..., 2], axis=1) < SAME
+        ends, on_ring = relief.corners[relief.surface.edges], relief.on_rings
         faces = relief.surface.face_of[relief.surface.arrangement.sides[relief.surface.segments[on_ring]]]
         seen = [self.of_face[face] for face in np.unique(faces).tolist() if face in self.of_face]
         for normal, anchors in [(self.equations[plane, :3], self.anchors[plane]) for plane in seen]:

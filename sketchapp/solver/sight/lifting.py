@@ -259,11 +259,14 @@ def _made_exact(lift: Lift) -> Front | None:
     shape = regularise(sketch, replace(shape, partial_mirrors=symmetries), Scope.FORM)
     relief = Relief(surface, shape, slopes, lift.ring)
     cost = labelling.label_cost + priors.SEAM_AS_MEANT * (~surface.creases).sum() + priors.UNSETTLED * lift.unsettled
-    cost += priors.DISORDER_SHARE * labelling.misfits(lift.planes) + irregularity(surface, shape.state, 0.0)
+    upright = sum(mirror.axis < 2 for mirror in mirrors)
+    copies = 1 + max(len(relief.turns), upright * (shape.noise <= SHAKY))
+    cost += priors.DISORDER_SHARE * labelling.misfits(lift.planes) + irregularity(surface, shape.state, 0.0, copies)
     cost += priors.PROTRUSION * lift.protrusion + priors.FLAT_FOLD * flattened(relief).sum()
     cost += priors.SHAKY_MISS * near_misses(relief) * (USUAL < shape.noise <= ROUGH)
     cost += distortion(relief) + oddity_of_view(relief) + oddity_of_hand(shape.noise)
-    return _front(sketch, relief, cost - priors.UPRIGHT_MIRROR * sum(mirror.axis < 2 for mirror in mirrors), lift)
+    cost -= priors.UPRIGHT_MIRROR * upright + priors.RING_SIDE * relief.on_rings.sum()
+    return _front(sketch, relief, cost, lift)
 
 
 def _with_its_choices(sketch: NormalisedDrawing, lift: Lift) -> Shape:

@@ -9,9 +9,9 @@ from itertools import pairwise
 import networkx as nx
 import numpy as np
 
-from sketchapp.faces.lacks import splits
-from sketchapp.faces.noise import PRECISE
+from sketchapp.faces.noise import PRECISE, line_headings
 from sketchapp.geometry.arrays import Face, Flags, Floats, Ints, norms, sides
+from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.segments import feet
 from sketchapp.solver.initialisation.depth import match_axes
 from sketchapp.solver.sight.arrangement import TOUCH
@@ -21,6 +21,14 @@ from sketchapp.solver.sight.surface import DRAWN_STRAIGHT
 
 FURTHEST_CORNER = 0.05  # of the diagonal: a drawn corner that the solid lacks is put on an edge this near
 Line = tuple[int, int]
+
+
+def _bent(drawing: Drawing) -> Flags:
+    """The vertices at which several lines meet, and no two of those are one straight line."""
+    origins, ways = drawing.edges.ravel(), np.exp(1j * line_headings(drawing)).repeat(2)
+    ways[1::2] *= -1
+    straight = (origins[:, None] == origins) & (np.abs(ways[:, None] + ways) < DRAWN_STRAIGHT)
+    return (drawing.degrees > 1) & (np.bincount(origins, straight.any(axis=1), len(drawing.vertices)) == 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +67,10 @@ class NamedSolid:
         drawing = arrangement.sketch.drawing
         # A line that stops well short of another ends in a corner, from which the next was too short to draw.
         real |= norms(arrangement.page[arrangement.junction_of] - drawing.vertices) > TOUCH / 2
-        # So may any loose end, in a drawing that is seen to leave out short lines.
-        real |= (drawing.degrees == 1) & (arrangement.bridges & (surface.edge_of >= 0)).any()
-        real[vertices[passed]] |= ((drawing.degrees == 2) & ~splits(drawing, 1e-6))[vertices[passed]]
+        # So may any loose end, in a drawing that leaves out short lines, or that has no likely solid without.
+        sketchy = (arrangement.bridges & (surface.edge_of >= 0)).any() or self.closure.edge_on or self.closure.misdrawn
+        real |= (drawing.degrees == 1) & bool(sketchy)
+        real[vertices] |= _bent(drawing)[vertices]
         return points, real
 
     @cached_property
@@ -187,6 +196,12 @@ class NamedSolid:
             ]
             for face in loops
         ]
+
+    @cached_property
+    def lost(self) -> int:
+        """How many drawn corners it does not pass through."""
+        real = self._in_sight[1]
+        return int(real.sum() - real[[v for v in set(self.edges.ravel().tolist()) if v < len(real)]].sum())
 
     @cached_property
     def edges(self) -> Ints:

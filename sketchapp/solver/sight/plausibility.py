@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sketchapp.faces.noise import PRECISE, USUAL, line_vectors
+from sketchapp.faces.noise import PRECISE, UNSURE, line_vectors
 from sketchapp.geometry.arrays import Floats, norms, unit
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.priors import CORNER_ROOM
@@ -17,8 +17,11 @@ NEARLY_ALONG = 0.97  # the cosine of 14°
 SHAKY = 0.005  # a noise
 
 
-def irregularity(surface: VisibleSurface, state: Floats, noise: float) -> float:
-    """Slanted edges and faces, many levels, bulk, fins and gaps all cost. `noise` is what `state` has."""
+def irregularity(surface: VisibleSurface, state: Floats, noise: float, copies: int = 1) -> float:
+    """Slanted edges and faces, many levels, bulk, fins and gaps all cost. `noise` is what `state` has.
+
+    Where a symmetry makes `copies` of each slant, all but the first few are paid for only once.
+    """
     corners, error = camera_model.corners_of(state), 2 * noise + 0.003
     runs = line_vectors(corners, surface.edges)
     lengths = norms(runs)
@@ -28,11 +31,13 @@ def irregularity(surface: VisibleSurface, state: Floats, noise: float) -> float:
     skew_faces = np.abs(surface.body.facets(state).normals).min(axis=1, initial=1) > 0.03 + 4 * noise
     faces, labels = surface.face_of[surface.arrangement.sides.ravel()], surface.labels
     fins = set(faces[labels == LEFT].tolist()) - set(faces[labels == CONVEX].tolist())
+    base = square[:, 2] & (corners[surface.edges[:, 0], 2] < corners[:, 2].min(initial=np.inf) + error)
     real = np.sort(corners[~surface.stems], axis=0)
+    slanting = slants @ np.minimum(25 * lengths, 1) + priors.SKEW_FACE * skew_faces.sum()
     return float(
-        slants @ np.minimum(25 * lengths, 1)
-        + priors.SKEW_FACE * skew_faces.sum()
+        min(slanting, priors.FIRST_SLANTS + (slanting - priors.FIRST_SLANTS) / copies)
         + priors.OFF_THE_GROUND * (on_the_ground(surface) & ~square[:, 2]).sum()
+        + priors.NO_BASE * (np.count_nonzero(base) < 2)
         + priors.LEVEL * (np.diff(real, axis=0) > max(error, 0.006)).sum()
         + priors.BULK * (real[-1] - real[0] if len(real) else real).sum()
         + priors.FIN * len(fins)
@@ -61,7 +66,7 @@ def plainness(relief: Relief) -> float:
 
 def near_miss_cost(relief: Relief) -> float:
     """Edges that nearly follow an axis are what a rough hand looks like, read as steady, unless all else is precise."""
-    return priors.NEAR_MISS * near_misses(relief) * (relief.shape.noise > USUAL / 2)
+    return priors.NEAR_MISS * near_misses(relief) * (relief.shape.noise > UNSURE)
 
 
 def near_misses(relief: Relief) -> int:

@@ -34,6 +34,7 @@ SEAM_OF_A_SLIVER = 3.0  # it is more likely a face that is nearly edge on
 FLAP = 1.0  # for each line of a lone face that stands out from another
 AXIS_ODDS = 0.8  # that a line follows one given axis, against none
 SUREST_HEADING = 0.03  # radians: agreeing with an axis more closely earns no more, as views have their accidents
+BASE_LINE = 1.5  # more is earned by a long line under the outline that follows a level axis
 ROUGH_AXIS = 0.5
 ROUGH_TAILS, STEADY_TAILS = 3.0, 12.0  # degrees of freedom
 
@@ -58,8 +59,8 @@ REGULAR_SIDE = 2.5  # is earned for each side of a polygon that the camera makes
 
 # Prices of a surface in sight. These were fitted to rank the right lift first on simulated drawings, then rounded.
 LEVEL_EDGE, SQUARE_EDGE, SKEW_EDGE = 0.25, 0.15, 0.4  # for one that follows no axis
-SKEW_FACE = 1.1
-OFF_THE_GROUND = 1.6
+SKEW_FACE, FIRST_SLANTS = 1.1, 3.0
+OFF_THE_GROUND, NO_BASE = 1.6, 1.2
 LEVEL = 0.2  # for each distinct coordinate
 BULK = 1.2  # for each unit of its bounding box's sides
 PROTRUSION = 3.0  # for each unit that its faces reach out of that box
@@ -69,11 +70,11 @@ UNSETTLED = 0.25
 COINCIDING_VOTES = 3.0  # is earned
 SEAM_AS_MEANT, FLAT_FOLD = 0.7, 2.5  # the second is for a seam that was labelled as a fold
 POLYHEDRON = 2.0
-UPRIGHT_MIRROR = 2.2  # is earned
+UPRIGHT_MIRROR, RING_SIDE = 2.2, 0.4  # are earned
 ROUGHLY_SQUARE, ROUGHLY_EXTRUDED = 2.8, 1.5  # are earned
 LOST_DETAIL = 12.0
 NEAR_MISS, SHAKY_MISS = 2.0, 0.5
-STEADY_BY_LUCK = 7.0  # the evidence that a rough drawing may seem to have for a steady hand
+STEADY_BY_LUCK = 5.5  # the evidence that a rough drawing may seem to have for a steady hand
 USUAL_ROUGHNESS, WILD_HAND = 0.04, 1.6  # a noise; the price of twice that
 EVIDENCE_SHARE, PRIOR_SHARE, DISORDER_SHARE = 0.38, 0.8, 0.4
 
@@ -89,6 +90,7 @@ UPSIDE_DOWN = 3.5  # most solids stand on a flat base, so the top seldom says wh
 HIDDEN_DENT = 2.5  # in the back of a solid whose front is convex
 SEPARATE_PIECE = 6.0
 EDGE_ON_SHARE = 10.0
+LOST_CORNER = 4.0
 STRAY_DASH = 2.5
 WRONG_BACK = 600.0
 MISDRAWN = 45.0

@@ -43,6 +43,8 @@ class SightReading:
     def score(self) -> float:
         sketch = self.closure.relief.surface.arrangement.sketch
         cost = self.closure.cost
+        if self.closure.misdrawn or not self.closure.relief.surface.creases.all():
+            cost += priors.LOST_CORNER * np.sqrt(self.named.lost)
         if sketch.has_dashes:
             cost += priors.STRAY_DASH * (len(self.named.stray_dashes) + len(self.named.dash_ends))
         for fact in sketch.hints.required:

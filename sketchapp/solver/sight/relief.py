@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from sketchapp.faces.noise import line_vectors
-from sketchapp.geometry.arrays import Floats, Ints, norms, unit
+from sketchapp.geometry.arrays import Flags, Floats, Ints, norms, unit
 from sketchapp.geometry.camera import Camera
 from sketchapp.geometry.facts import Kind
 from sketchapp.geometry.packed_faces import PackedFaces
@@ -305,6 +305,13 @@ class Relief:
         (start, end), order = self.corners[list(self.ring[:2])] @ [1, 1j, 0], self.ring[2]
         centre = complex((start + end) / 2 + 1j * (end - start) / (2 * np.tan(np.pi / order)))
         return [Turn(centre, 2 * np.pi * step / order) for step in range(1, order)]
+
+    @cached_property
+    def on_rings(self) -> Flags:
+        """The edges that are sides of its rings."""
+        ends = self.corners[self.surface.edges]
+        gaps = [norms(turn.images(ends[:, 0]) - ends[:, 1]) for turn in (*self.turns[:1], *self.turns[-1:])]
+        return np.min([*gaps, np.ones(len(ends))], axis=0) < HAIR
 
     def symmetry(self, mirror: MirrorPlane, tolerance: float) -> Symmetry | None:
         """Among the corners whose images are in sight too, if there are enough to say anything."""
