@@ -12,7 +12,7 @@ import numpy as np
 from scipy.ndimage import maximum_filter
 
 from sketchapp.faces.noise import PRECISE, ROUGH, USUAL, turn
-from sketchapp.geometry.arrays import Flags, Floats, unit
+from sketchapp.geometry.arrays import Flags, Floats, Ints, unit
 from sketchapp.geometry.camera import Projection
 from sketchapp.solver.initialisation import starts
 from sketchapp.solver.initialisation.camera_estimation import perspective_views, usual_depth_scale
@@ -39,7 +39,7 @@ from sketchapp.solver.sight.plane_filter import ASLANT
 
 PERSPECTIVE_NOISE = 2e-3, 4e-3  # converging lines spoil the first estimate, so it is kept within these
 STEADIEST = 2e-3  # a hand that seems to have less noise than this has had luck with a few parallels
-MOST_UPRIGHT = 3
+MOST_UPRIGHT, PLAIN_LENGTH = 3, 1.2  # the second is in diagonals
 MOST_SWEPT, MOST_EXTRUSIONS, MOST_EXTRUDED_FACES = 5, 3, 8
 ROUGH_ROLL = 0.5  # radians: a rough polygon that seems to lean by less is level
 LOW_EYE = np.radians(5)
@@ -66,11 +66,18 @@ def viewpoints(arrangement: Arrangement, rough: bool) -> list[Viewpoint]:
     """Those that leave each line free to follow any axis or none, most hopeful first."""
     found: list[Viewpoint] = []
     anything = np.ones((len(arrangement.ends), 4), bool)
+    matches: list[Ints] = []
     for view, noise, bonus in (_for_a_rough_hand if rough else _for_a_steady_hand)(arrangement):
         view = _fitted(arrangement, view, noise, anything)
-        if not any(other.noise == noise and _is_same(view, other.view, noise) for other in found):
-            hope = hope_of(arrangement, view, noise) - bonus
-            found.append(Viewpoint(view, noise, _cost(view, noise) - bonus, hope, anything))
+        costs = np.column_stack([axis_costs(arrangement, view, noise)[0], np.zeros(len(anything))])
+        match = np.array([0, 0, 2, ASLANT])[costs.argmin(axis=1)]
+        if not any(
+            other.noise == noise and _is_same(view, other.view, noise * (1 if rough or (match != own).any() else 4))
+            for other, own in zip(found, matches, strict=True)
+        ):
+            prior = _cost(view, noise) - bonus
+            found.append(Viewpoint(view, noise, prior, prior + float(costs.min(axis=1).sum()), anything))
+            matches.append(match)
     found += [_from_below(each) for each in found if each.view.family in (ORTHOGRAPHIC, OBLIQUE)]
     return sorted(found, key=lambda each: each.hope)
 
@@ -138,13 +145,21 @@ def _for_a_steady_hand(arrangement: Arrangement) -> Iterator[tuple[CameraGuess, 
         follows = axis_costs(arrangement, ISOMETRIC, steady.noise)[0] < 0
         if follows[:, :2].any():
             yield ISOMETRIC, steady.noise, priors.ISOMETRIC
-    yield from ((view, steady.noise, 0.0) for view in (*parallel, *_upright(arrangement, steady.noise)))
+    yield from ((view, steady.noise, 0.0) for view in parallel)
+    if not (parallel and _is_plain(arrangement, parallel[0], steady.noise)):
+        yield from ((view, steady.noise, 0.0) for view in _upright(arrangement, steady.noise))
     yield from _by_polygon(arrangement, steady.noise)
     finer = sketch.as_precise_as(max(float(np.clip(sketch.noise, *PERSPECTIVE_NOISE)), sketch.least_noise))
     converging = sketch.noise > USUAL or sketch.hints.camera == Projection.PERSPECTIVE
     if sketch.allows(Projection.PERSPECTIVE) and converging:
         rivals = [view.settings for view in parallel if view.family == ORTHOGRAPHIC]
         yield from ((view, finer.noise, 0.0) for view in perspective_views(finer, rivals))
+
+
+def _is_plain(arrangement: Arrangement, view: CameraGuess, noise: float) -> bool:
+    """Whether the camera is upright, and each of its axes is followed by several long lines."""
+    lengths = arrangement.lengths @ (axis_costs(arrangement, view, noise)[0] < 0)
+    return bool(abs(view.settings[ROLL]) < priors.USUAL_TILT and lengths.min() > PLAIN_LENGTH)
 
 
 def _upright(arrangement: Arrangement, noise: float) -> Iterator[CameraGuess]:

@@ -52,6 +52,8 @@ from sketchapp.solver.sight.voting import Lift, lifts
 MOST_VIEWPOINTS, MOST_LABELLINGS, MOST_LIFTS, MOST_MIRRORED = 7, 12, 8, 2
 MARGIN, VIEW_MARGIN = 6.5, 3.0  # nats behind the best labelling: for another, and for the most that a camera could hope
 STEADY_MARGIN, CLOSE_VIEW, USUAL_LABEL = 4.5, 3.4, 0.3  # the last is what a line's label costs
+CLOSE_LIFT = 3.0  # nats behind the best lift, in a drawing that is steady and not small
+MIRROR_MARGIN = 0.4  # nats for each segment: a mirror costs the lines that followed an axis by chance
 SURELY_STEADY = 3.4  # nats of evidence for each of the first dozen or so junctions
 USUAL_SIZE = 70  # segments
 TAUT, STRAINED = 1.15, 3.0  # times the expected noise
@@ -166,12 +168,19 @@ def _likely_lifts(arrangement: Arrangement, rough: bool) -> list[Lift]:
         for cost, each in sorted(labelled, key=itemgetter(0))[: affordable(arrangement, MOST_LABELLINGS)]
         if cost < best + margin
     ]
-    ranked = sorted(
-        ((cost + _cost_of_lifting(lift), lift) for cost, each in likely for lift in lifts(each)), key=itemgetter(0)
-    )
+    ranked: list[tuple[float, Lift]] = []
+    least, cheapest = np.inf, np.inf  # of the totals so far, and of what lifting added to them
+    for cost, each in likely:
+        if doubtful or not ranked or cost + cheapest < least + CLOSE_LIFT:
+            lifted = [(_cost_of_lifting(lift), lift) for lift in lifts(each)]
+            ranked += [(cost + added, lift) for added, lift in lifted]
+            cheapest, least = min(cheapest, *map(itemgetter(0), lifted)), min(map(itemgetter(0), ranked))
+    ranked.sort(key=itemgetter(0))
     kept = _plain_lifts(arrangement, tried, best + 3 * MARGIN) if rough and tried else []
     for cost, lift in ranked:
-        if cost < ranked[0][0] + margin + 0.5 and not any(_is_repeat(lift, other) for other in kept):
+        if cost < least + (margin + 0.5 if doubtful else CLOSE_LIFT) and not any(
+            _is_repeat(lift, other) for other in kept
+        ):
             kept.append(lift)
     return kept[: affordable(arrangement, MOST_LIFTS)]
 
@@ -183,11 +192,12 @@ def _lifts_by_symmetry(arrangement: Arrangement, found: list[Front]) -> Iterator
     for front in ranked:
         if front.lift and front.score > ranked[0].score - MARGIN:
             firsts.setdefault(id(front.lift.labelling.view), front.lift)
-    cues: list[tuple[CameraGuess, float, KnownDepths]] = []
+    cues: list[tuple[CameraGuess, float, KnownDepths, float]] = []
     for lift in list(firsts.values())[:MOST_MIRRORED]:
         view, noise = lift.labelling.view, lift.labelling.noise
         mirrors = [] if view.settings[camera_model.CONVERGENCE] else mirror_twins(arrangement, view, noise)
-        cues += [(view, noise, twins) for twins in mirrors if belies(lift, twins)]
+        bar = lift.labelling.cost + MIRROR_MARGIN * len(arrangement.ends)
+        cues += [(view, noise, twins, bar) for twins in mirrors if belies(lift, twins)]
     sketch = arrangement.sketch
     noise = max(sketch.noise if sketch.noise < PRECISE else 0.8 * USUAL, sketch.least_noise)
     best = next(iter(firsts.values()), None)
@@ -195,9 +205,10 @@ def _lifts_by_symmetry(arrangement: Arrangement, found: list[Front]) -> Iterator
     if slanted and noise <= ROUGH and sketch.allows(Projection.ORTHOGRAPHIC):
         turned = rings(arrangement, noise)
         if turned and (not best or turned.order > 4 or belies(best, turned)):
-            cues.append((min(turned.views, key=lambda view: hope_of(arrangement, view, noise)), noise, turned))
+            view = min(turned.views, key=lambda view: hope_of(arrangement, view, noise))
+            cues.append((view, noise, turned, np.inf))
     for cue in cues:
-        own = islice(symmetric_lifts(arrangement, *cue), affordable(arrangement, 3))
+        own = islice(symmetric_lifts(arrangement, *cue), affordable(arrangement, 2))
         yield from sorted(own, key=lambda each: each.labelling.cost + _cost_of_lifting(each))[:1]
 
 

@@ -19,11 +19,13 @@ def belies(lift: Lift, known: KnownDepths) -> bool:
     return bool((_misses(lift, known) > GATE).any())
 
 
-def symmetric_lifts(arrangement: Arrangement, view: CameraGuess, noise: float, known: KnownDepths) -> Iterator[Lift]:
+def symmetric_lifts(
+    arrangement: Arrangement, view: CameraGuess, noise: float, known: KnownDepths, bar: float
+) -> Iterator[Lift]:
     """In the order of their labellings. In each, the symmetry is to be exact among the corners that agree with it."""
     arrangement.sketch.checkpoint()
     allowed = _allowed_axes(arrangement, view, noise, known)
-    for labelling in labellings(arrangement, view, noise, allowed, np.inf, known):
+    for labelling in labellings(arrangement, view, noise, allowed, bar, known):
         lift = lifts(labelling)[0]
         agreeing, corner_at = np.flatnonzero(_misses(lift, known) < GATE), np.full(len(known.nearness), -1)
         corner_at[lift.surface.junctions[agreeing]] = agreeing

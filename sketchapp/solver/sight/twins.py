@@ -20,7 +20,7 @@ from sketchapp.solver.model.camera_model import CameraGuess
 from sketchapp.solver.sight.arrangement import Arrangement
 from sketchapp.solver.sight.labelling import KnownDepths, axis_costs
 
-LEAST_SHARE = 0.3  # of the corners: fewer are paired in any drawing with a box in it
+LEAST_SHARE = 0.45  # of the corners: fewer are paired in any drawing with a box in it
 GATE = 3.0  # standard errors
 STRAY = 0.005  # radians: how far the camera may be off
 
