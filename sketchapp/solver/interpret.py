@@ -28,7 +28,11 @@ from sketchapp.solver.sight.reading import SightReading, choice_of, sight_readin
 from sketchapp.solver.unfinished import contradiction, is_a_sheet
 from sketchapp.solver.wireframes import RESOLUTION, AllEdges, best_wireframe, surplus
 
-MOST_EDGE_ON, MOST_MISDRAWN = 0.15, 0.25  # shares of a solid's area, and of the drawn lines' length
+FLIMSY, MOST_EDGE_ON, MOST_MISDRAWN = (
+    0.02,
+    0.15,
+    0.25,
+)  # shares of a solid's area, twice, and of the drawn lines' length
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +128,7 @@ def interpret(
     if in_sight and not in_sight.is_forced:
         closure = in_sight.readings[0].closure
         # A sheet that has just these lines is likelier than a solid that needs thin walls and still misdraws them.
-        flimsy = closure.misdrawn > FAITHFUL and closure.edge_on > MOST_EDGE_ON / 3
+        flimsy = closure.misdrawn > FAITHFUL and closure.edge_on > FLIMSY
         if not (flimsy and is_a_sheet(as_drawn, unsolved.readings[0])):
             return in_sight, in_sight.solid
     if is_a_sheet(as_drawn, unsolved.readings[0]):

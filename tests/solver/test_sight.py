@@ -260,6 +260,38 @@ def test_a_slanted_edge_that_looks_upright_is_told_by_its_mirror_twins():
     assert edge_lengths(solid) == pytest.approx(edge_lengths(obelisk), abs=0.01)
 
 
+def turned(order, profile):
+    """Regular rings about the z axis, from (radius, height) pairs. The first is the base, and the last the top."""
+    points = np.vstack([np.c_[radius * polygon(order), np.full(order, height)] for radius, height in profile])
+    loops = np.arange(len(points)).reshape(-1, order)
+    onward = np.roll(loops, -1, axis=1)
+    walls = np.stack([loops[:-1], onward[:-1], onward[1:], loops[1:]], axis=-1).reshape(-1, 1, 4)
+    return Known(points, [[loops[0, ::-1].tolist()], *walls.tolist(), [loops[-1].tolist()]])
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        turned(6, [(1.0, 0), (1.2, 0.9), (1.0, 1.7), (0.5, 2.1)]),
+        turned(8, [(2, 0), (1.2, 0.7), (0.6, 0.4)]),
+    ],
+    ids=["urn", "crater"],
+)
+def test_rings_about_one_axis_go_on_round_the_back(part):
+    solid = solve(shaken(in_sight(part, part.seen(13, 27)), 0))
+    assert len(solid.faces) == len(part.faces)
+    assert solid.volume == pytest.approx(volume_of(part), rel=0.06)
+
+
+def test_a_step_whose_short_lines_are_left_out_is_bridged():
+    part = known.prism([[0, 0], [3, 0], [3, 0.25], [3.6, 0.25], [3.6, 3], [0, 3]], 0, 2.5)
+    drawing = in_sight(part, part.seen(30, 30))
+    lengths = np.linalg.norm(np.diff(drawing.vertices[drawing.edges], axis=1)[:, 0], axis=1)
+    kept = lengths > 1.01 * lengths.min()
+    solid = solve(shaken(Drawing(drawing.vertices, drawing.edges[kept], drawing.hidden[kept]), 0))
+    assert (solid.closed, len(solid.faces)) == (True, 8)
+
+
 def test_rough_hexagonal_prisms_come_out_regular():
     part = known.prism(polygon(6), 0, 1.6)
     solids = [solve(roughly(in_sight(part, part.seen(20, 28)), seed)) for seed in range(6)]

@@ -24,6 +24,7 @@ WIDE_GAP = 0.06  # so may a longer one, between two loose ends
 MENDING = 3.5  # times those, where the lines would not close otherwise
 DRIFTING = 2.5  # the same for corners: in a rough hand, parts that no line joins drift apart
 GRAZE = 0.02  # a line that crosses another by less only touches it
+GENTLE = 0.05, 0.5  # radians: the least and the greatest bend of a curve that is drawn as lines
 COINCIDENT = 5e-5
 OUTSIDE = -1
 
@@ -167,6 +168,13 @@ class Arrangement:
         for island in (island for region in self.regions for island in region[1:]):
             bare[island] = 0 if np.ptp(across[island]) else len(island)
         return bare
+
+    @cached_property
+    def on_curves(self) -> Flags:
+        """The segments from both of whose ends another runs on with a gentle bend, as an arch's do."""
+        origins, bends = self.ends.ravel(), np.abs(np.sin((self.headings[:, None] + np.pi - self.headings) / 2))
+        gentle = (origins[:, None] == origins) & (bends > GENTLE[0] / 2) & (bends < GENTLE[1] / 2)
+        return gentle.any(axis=1).reshape(-1, 2).all(axis=1)
 
     def underside(self, flattest: float) -> Flags:
         """The segments with the outside below them, whose headings have a cosine of more than `flattest`."""

@@ -103,6 +103,8 @@ def axis_costs(arrangement: Arrangement, view: CameraGuess, noise: float) -> tup
         * (noise <= ROUGH)
     )
     shares = np.minimum(arrangement.lengths / sketch.drawn_lengths(lines), 1) * np.where(arrangement.bridges, 0.3, 1)
+    if noise <= ROUGH:
+        costs[arrangement.on_curves] += priors.FACET
     return np.where(costs < (8 if noise > ROUGH else 3), costs * shares[:, None], np.inf), axes
 
 
@@ -124,6 +126,8 @@ def labellings(
         segments.anchors[..., 0] = np.vecdot(places, segments.ways[:, None])
         segments.anchors[..., 1] = (known.nearness - np.nanmean(known.nearness))[arrangement.lines]
         segments.anchors[..., 2] = known.errors[arrangement.lines]
+        inner = (np.isfinite(segments.anchors[..., 1]) & (arrangement.sides != OUTSIDE)).all(axis=1)
+        segments.label_costs[np.ix_(inner, [LEFT, RIGHT])] += priors.KNOWN_CONTOUR
     else:
         spreads[segments.planes[order[0]].max() + 2] = 1e-3  # the whole may slide towards the eye, so one is held
     width = int(np.clip(BEAM_WORK / len(order) / len(spreads) ** 2, 6, WIDEST_BEAM))

@@ -39,6 +39,7 @@ from sketchapp.solver.sight.plausibility import (
     irregularity,
     near_miss_cost,
     near_misses,
+    oddity_of_base,
     oddity_of_hand,
     oddity_of_view,
     plainness,
@@ -269,13 +270,15 @@ def _made_exact(lift: Lift) -> Front | None:
     symmetries = tuple(filter(None, (relief.symmetry(mirror, tolerance) for mirror in mirrors)))
     shape = regularise(sketch, replace(shape, partial_mirrors=symmetries), Scope.FORM)
     relief = Relief(surface, shape, slopes, lift.ring)
+    if lift.ring and relief.on_rings.sum() < 3:  # the fit let them go
+        relief = replace(relief, ring=None)
     cost = labelling.label_cost + priors.SEAM_AS_MEANT * (~surface.creases).sum() + priors.UNSETTLED * lift.unsettled
     upright = sum(mirror.axis < 2 for mirror in mirrors)
     copies = 1 + max(len(relief.turns), upright * (shape.noise <= SHAKY))
     cost += priors.DISORDER_SHARE * labelling.misfits(lift.planes) + irregularity(surface, shape.state, 0.0, copies)
     cost += priors.PROTRUSION * lift.protrusion + priors.FLAT_FOLD * flattened(relief).sum()
     cost += priors.SHAKY_MISS * near_misses(relief) * (USUAL < shape.noise <= ROUGH)
-    cost += distortion(relief) + oddity_of_view(relief) + oddity_of_hand(shape.noise)
+    cost += distortion(relief) + oddity_of_view(relief) + oddity_of_base(relief) + oddity_of_hand(shape.noise)
     cost -= priors.UPRIGHT_MIRROR * upright + priors.RING_SIDE * relief.on_rings.sum()
     return _front(sketch, relief, cost, lift)
 

@@ -45,11 +45,22 @@ def irregularity(surface: VisibleSurface, state: Floats, noise: float, copies: i
     )
 
 
+def oddity_of_base(relief: Relief) -> float:
+    """Of all a solid's corners, those on the ground are the likeliest to be square. Only a steady hand shows it."""
+    runs = line_vectors(relief.corners, relief.surface.edges[on_the_ground(relief.surface)])
+    skew = np.abs(unit(runs)).max(axis=1) < 1 - 1e-9
+    steady = relief.shape.noise <= SHAKY and not relief.ring
+    return float(priors.SKEW_BASE * steady * np.minimum(5 * norms(runs[skew]), 1).sum())
+
+
 def oddity_of_view(relief: Relief) -> float:
     settings = relief.settings
     below = settings[camera_model.ELEVATION] < 0 or np.sin(settings[camera_model.SLANT]) < -1e-9
     isometric = np.abs(np.abs(relief.rotation[2]) - np.sqrt(1 / 3)).max() < 1e-3 and relief.shape.noise < PRECISE
-    return float(priors.FROM_BELOW * below + face_on_cost(settings) - priors.ISOMETRIC * isometric)
+    rolled = abs(settings[camera_model.ROLL]) > 2 * priors.USUAL_TILT and relief.shape.noise <= SHAKY
+    return float(
+        priors.TILTED * rolled + priors.FROM_BELOW * below + face_on_cost(settings) - priors.ISOMETRIC * isometric
+    )
 
 
 def oddity_of_hand(noise: float) -> float:

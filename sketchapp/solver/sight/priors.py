@@ -34,6 +34,8 @@ SEAM_OF_A_SLIVER = 3.0  # it is more likely a face that is nearly edge on
 FLAP = 1.0  # for each line of a lone face that stands out from another
 AXIS_ODDS = 0.8  # that a line follows one given axis, against none
 SUREST_HEADING = 0.03  # radians: agreeing with an axis more closely earns no more, as views have their accidents
+KNOWN_CONTOUR = 1.0  # more, between known depths, or it would be chosen to spare one side the test of them
+FACET = 1.5  # less is earned by a line of a curve, since some are bound to run along an axis
 BASE_LINE = 1.5  # more is earned by a long line under the outline that follows a level axis
 ROUGH_AXIS = 0.5
 ROUGH_TAILS, STEADY_TAILS = 3.0, 12.0  # degrees of freedom
@@ -60,7 +62,7 @@ REGULAR_SIDE = 2.5  # is earned for each side of a polygon that the camera makes
 # Prices of a surface in sight. These were fitted to rank the right lift first on simulated drawings, then rounded.
 LEVEL_EDGE, SQUARE_EDGE, SKEW_EDGE = 0.25, 0.15, 0.4  # for one that follows no axis
 SKEW_FACE, FIRST_SLANTS = 1.1, 3.0
-OFF_THE_GROUND, NO_BASE = 1.6, 1.2
+OFF_THE_GROUND, SKEW_BASE, NO_BASE = 1.6, 0.8, 1.2
 LEVEL = 0.2  # for each distinct coordinate
 BULK = 1.2  # for each unit of its bounding box's sides
 PROTRUSION = 3.0  # for each unit that its faces reach out of that box

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sketchapp.geometry.arrays import Flags, norms
+from sketchapp.geometry.arrays import Flags, Floats, norms
 from sketchapp.solver.model.camera_model import CameraGuess, seen_in
 from sketchapp.solver.sight.arrangement import Arrangement
 from sketchapp.solver.sight.labelling import KnownDepths, axis_costs, labellings
@@ -13,6 +13,7 @@ from sketchapp.solver.sight.rings import Rings
 from sketchapp.solver.sight.voting import Lift, lifts
 
 GATE = 3.0  # standard errors
+LEEWAY, RING_LEEWAY = 7e-4, 0.03  # added to a depth's error: some of a ring's faces are always nearly edge on
 
 
 def belies(lift: Lift, known: KnownDepths) -> bool:
@@ -25,21 +26,22 @@ def symmetric_lifts(
     """In the order of their labellings. In each, the symmetry is to be exact among the corners that agree with it."""
     arrangement.sketch.checkpoint()
     allowed = _allowed_axes(arrangement, view, noise, known)
+    leeway = RING_LEEWAY if isinstance(known, Rings) else LEEWAY
     for labelling in labellings(arrangement, view, noise, allowed, bar, known):
         lift = lifts(labelling)[0]
-        agreeing, corner_at = np.flatnonzero(_misses(lift, known) < GATE), np.full(len(known.nearness), -1)
+        agreeing, corner_at = np.flatnonzero(_misses(lift, known, leeway) < GATE), np.full(len(known.nearness), -1)
         corner_at[lift.surface.junctions[agreeing]] = agreeing
         ring = known.ring(corner_at) if isinstance(known, Rings) else None
         yield replace(lift, choices=known.conditions(corner_at, view) or lift.choices, ring=ring)
 
 
-def _misses(lift: Lift, known: KnownDepths) -> np.ndarray:
+def _misses(lift: Lift, known: KnownDepths, leeway: float = LEEWAY) -> Floats:
     """Of each corner's depth, in standard errors; NaN for a stem, and where nothing is known."""
     vertices = lift.surface.junctions
     misses = np.where(lift.surface.stems, np.nan, known.nearness[vertices] - seen_in(lift.state)[:, 2])
     if np.isnan(misses).all():
         return misses
-    return np.abs(misses - np.nanmedian(misses)) / (known.errors[vertices] + 7e-4)
+    return np.abs(misses - np.nanmedian(misses)) / (known.errors[vertices] + leeway)
 
 
 def _allowed_axes(arrangement: Arrangement, view: CameraGuess, noise: float, known: KnownDepths) -> Flags:
