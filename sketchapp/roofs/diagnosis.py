@@ -41,8 +41,8 @@ def diagnose(prediction: Wireframe, truth: Wireframe | None, conventions: Conven
         return mends
     if truth is not None:
         mends += _misplacements(prediction, truth.vertices, conventions)
-        # What a change of unit alone explains is no normalisation. With a shift too, its scale is a coincidence.
-        if not mends or [mend.blunder for mend in mends] == [Blunder.UNIT, Blunder.OFFSET]:
+        # What a change of unit alone explains is no normalisation. A shift that fits so small a roof is chance.
+        if not mends or mends[-1].blunder is Blunder.OFFSET:
             mends = _normalisation(prediction, truth.vertices, conventions) or mends
     current = mends[-1].mended if mends else prediction
 

@@ -70,3 +70,10 @@ def test_some_blunders_show_with_no_truth(truths):
     spoiled = unwelded(truths["hip"])
     mends = diagnose(replace(spoiled, edges=spoiled.edges + 1), None, METRES)
     assert [(mend.blunder, mend.hss) for mend in mends] == [(Blunder.ONE_BASED, None), (Blunder.UNWELDED, None)]
+
+
+def test_a_normalised_roof_is_not_shifted_onto_a_cluster_of_true_corners():
+    corners = np.array([[0, 0, 3], [7, 0, 3], [7, 5, 3], [0, 5, 3], [7, 0.4, 3], [6.7, 0.4, 3]], float) + 5000
+    truth = Wireframe(corners, np.array([[0, 1], [1, 5], [5, 4], [4, 2], [2, 3], [3, 0]]))
+    small = Wireframe((corners[:4] - corners[:4].mean(axis=0)) / 4.3, np.array([[0, 1], [1, 2], [2, 3], [3, 0]]))
+    assert [mend.blunder for mend in diagnose(small, truth, METRES)] == [Blunder.NORMALISED]

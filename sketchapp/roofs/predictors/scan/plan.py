@@ -9,7 +9,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from sketchapp.geometry.arrays import Flags, Floats, Ints, norms
+from sketchapp.geometry.arrays import Flags, Floats, Ints
 from sketchapp.roofs.predictors.scan.planes import Patches
 from sketchapp.roofs.predictors.scan.surface import spacing_of
 
@@ -114,7 +114,11 @@ class PlanView:
         They are the discs that fit between the two, and that are narrow for the drop.
         """
         jumps = cv2.morphologyEx(points[self.nearest], cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
-        widths, drops, shaded = norms(jumps[..., :2]), jumps[..., 2], np.zeros(self.covered.shape, np.uint8)
+        widths, drops, shaded = (
+            np.hypot(jumps[..., 0], jumps[..., 1]),
+            jumps[..., 2],
+            np.zeros(self.covered.shape, np.uint8),
+        )
         is_between = ~self.covered & (widths > _ACROSS * self.away)  # and not in the angle where two walls meet
         middles = is_between & (drops > _STOREY) & (widths < _SLANT * drops + 2 * self.grain)
         for x, y in np.argwhere(middles).tolist():

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from sketchapp.geometry.arrays import Floats, Ints, norms
+from sketchapp.roofs.facets import heights
 from sketchapp.roofs.predictors.scan.growth import grown, with_leftovers
 from sketchapp.roofs.predictors.scan.surface import RELIEF, LocalSurface, spacing_of, width_of
 
@@ -166,21 +167,21 @@ def _merged(points: Floats, near: Ints, owners: Ints) -> Ints:
 
 
 def _without_needless(points: Floats, near: Ints, owners: Ints, tolerance: float, fewest: int) -> Ints:
-    """Drops patches that larger neighbours explain, such as a strip along a rounded ridge, a panel or a parapet."""
+    """Drops patches that neighbours explain, such as a strip along a rounded ridge, a panel or a parapet."""
     planes, pairs, sizes = _planes_of(points, owners), _touching(points, near, owners)[0], np.bincount(owners + 1)
     members, kept = np.split(np.argsort(owners), np.cumsum(sizes))[1:], np.ones(len(planes), bool)
     for patch in np.argsort(sizes[1:]).tolist():
         others = pairs[:, ::-1][pairs == patch]
-        others = others[kept[others] & (sizes[1 + others] >= sizes[1 + patch])]
+        others, own = others[kept[others]], points[members[patch]]
         is_parallel = norms(planes[others, :2] - planes[patch, :2]) < _PARALLEL
         is_small = sizes[1 + patch] < _LARGEST_PANEL * sizes[1 + others]
-        slack = np.maximum(1.5 * tolerance, _PANEL * (is_parallel & is_small))
-        if is_parallel.any() and width_of(points[members[patch]], fewest) < _LEDGE:
-            centre = points[members[patch]].mean(axis=0)
-            is_lower = planes[others, :2] @ centre[:2] + planes[others, 2] < centre[2]
-            slack[is_parallel] = np.where(is_lower, _PARAPET, np.maximum(slack, _PANEL))[is_parallel]
-        own = (distances(planes[others], points[members[patch], None]) > slack).all(axis=1)
-        kept[patch] = own.sum() >= max(0.6 * fewest, 0.2 * len(own))
+        slack = np.maximum(1.5 * tolerance, _PANEL * (is_parallel & is_small)) * (sizes[1 + others] >= len(own))
+        if is_parallel.any() and width_of(own, fewest) < _LEDGE:
+            is_lower = heights(planes[others].T, own.mean(axis=0)) < own[:, 2].mean()
+            slack[is_parallel] = np.where(is_lower, _PARAPET, _PANEL * (slack > 0))[is_parallel]
+        kept[patch] = (distances(planes[others], own[:, None]) > slack).all(axis=1).sum() >= max(
+            0.6 * fewest, 0.2 * len(own)
+        )
     return np.where(np.append(kept, False)[owners], owners, -1)
 
 
