@@ -75,7 +75,8 @@ class Closure:
         seen = self.relief.corners[~self.relief.surface.stems]
         added = max(len(self.points) - len(seen), 0)
         # Once a back has many more corners than the front, it is a poor guess, and how poor says little.
-        corners = (len(seen) + 1) * np.log1p(added / (1 + self.symmetries) / (len(seen) + 1))
+        corners, plenty = added / (1 + self.symmetries), len(seen) + 1
+        corners = min(corners, plenty) + plenty * np.log(max(corners / plenty, 1)) / 2
         cost = priors.HIDDEN_CORNER * corners - priors.WHOLE_MIRROR * self.symmetries
         cost += priors.UPSIDE_DOWN * any(mirror.axis == 2 for mirror in self.mirrors) * bool(added > 1)
         if _is_convex(seen, np.array(list(self.relief.planes.values()))):
@@ -206,9 +207,8 @@ class _Space:
             points, normals = self.cells.centres[facets], self.cells.planes[self.cells.facets[facets, 0], :3]
             for motion in motions:
                 points, normals = motion.images(points), normal_images(motion, normals)
-            full, empty = self._votes(
-                facets, *self.relief.cover(points, self.relief.margin, self.relief.sliver), normals
-            )
+            depths = self.relief.cover(points, self.relief.margin, self.relief.sliver)[0]
+            full, empty = self._votes(facets, depths, self.relief.cover(points, self.relief.margin)[1], normals)
             self._moved[motions] = full - empty
         return self._moved[motions]
 

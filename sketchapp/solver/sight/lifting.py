@@ -187,7 +187,7 @@ def _likely_lifts(arrangement: Arrangement, rough: bool) -> list[Lift]:
 
 
 def _lifts_by_symmetry(arrangement: Arrangement, found: list[Front]) -> Iterator[Lift]:
-    """Where the page shows a symmetry that the best lifts so far do not have."""
+    """Where the page shows rings, or a mirror that the best lifts so far do not have."""
     ranked = sorted((front for front in found if front.lift), key=attrgetter("score"), reverse=True)
     firsts: dict[int, Lift] = {}
     for front in ranked:
@@ -203,11 +203,9 @@ def _lifts_by_symmetry(arrangement: Arrangement, found: list[Front]) -> Iterator
     noise = max(sketch.noise if sketch.noise < PRECISE else 0.8 * USUAL, sketch.least_noise)
     best = next(iter(firsts.values()), None)
     slanted = not best or np.count_nonzero(best.surface.axes == ASLANT) > 1
-    if slanted and noise <= ROUGH and sketch.allows(Projection.ORTHOGRAPHIC):
-        turned = rings(arrangement, noise)
-        if turned and (not best or turned.order > 4 or belies(best, turned)):
-            view = min(turned.views, key=lambda view: hope_of(arrangement, view, noise))
-            cues.append((view, noise, turned, np.inf))
+    if slanted and noise <= ROUGH and sketch.allows(Projection.ORTHOGRAPHIC) and (turned := rings(arrangement, noise)):
+        view = min(turned.views, key=lambda view: hope_of(arrangement, view, noise))
+        cues.append((view, noise, turned, np.inf))
     for cue in cues:
         own = islice(symmetric_lifts(arrangement, *cue), affordable(arrangement, 2))
         yield from sorted(own, key=lambda each: each.labelling.cost + _cost_of_lifting(each))[:1]

@@ -86,7 +86,7 @@ FULLNESS, GREAT_FULLNESS = 2.5, 15.0  # is earned by a unit of hidden volume, in
 MIRRORED_AREA = 5.0
 
 # Prices of a back.
-HIDDEN_CORNER = 0.6
+HIDDEN_CORNER = 0.5
 WHOLE_MIRROR = 1.0
 UPSIDE_DOWN = 3.5  # most solids stand on a flat base, so the top seldom says what is underneath
 HIDDEN_DENT = 2.5  # in the back of a solid whose front is convex
