@@ -97,13 +97,10 @@ def axis_costs(arrangement: Arrangement, view: CameraGuess, noise: float) -> tup
     tails = priors.ROUGH_TAILS if noise > ROUGH else priors.STEADY_TAILS
     gains = np.log(priors.AXIS_ODDS * np.sqrt(np.pi / 2) / np.hypot(slacks, priors.SUREST_HEADING))
     costs = (tails + 1) / 2 * np.log1p(offsets**2 / tails) - gains - priors.ROUGH_AXIS * (noise > ROUGH)
-    costs[:, :2] -= (
-        priors.BASE_LINE
-        * (arrangement.underside(0.3) * np.minimum(5 * arrangement.lengths, 1))[:, None]
-        * (noise <= ROUGH)
-    )
     shares = np.minimum(arrangement.lengths / sketch.drawn_lengths(lines), 1) * np.where(arrangement.bridges, 0.3, 1)
     if noise <= ROUGH:
+        base = arrangement.underside(0.3) * np.minimum(5 * arrangement.lengths, 1)
+        costs[:, :2] -= priors.BASE_LINE * base[:, None]
         costs[arrangement.on_curves] += priors.FACET
     return np.where(costs < (8 if noise > ROUGH else 3), costs * shares[:, None], np.inf), axes
 

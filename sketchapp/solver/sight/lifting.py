@@ -178,10 +178,9 @@ def _likely_lifts(arrangement: Arrangement, rough: bool) -> list[Lift]:
             cheapest, least = min(cheapest, *map(itemgetter(0), lifted)), min(map(itemgetter(0), ranked))
     ranked.sort(key=itemgetter(0))
     kept = _plain_lifts(arrangement, tried, best + 3 * MARGIN) if rough and tried else []
+    bar = least + (margin + 0.5 if doubtful else CLOSE_LIFT)
     for cost, lift in ranked:
-        if cost < least + (margin + 0.5 if doubtful else CLOSE_LIFT) and not any(
-            _is_repeat(lift, other) for other in kept
-        ):
+        if cost < bar and not any(_is_repeat(lift, other) for other in kept):
             kept.append(lift)
     return kept[: affordable(arrangement, MOST_LIFTS)]
 
