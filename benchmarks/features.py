@@ -1,7 +1,7 @@
 """Every feature, on the command line and in Python, on small, usual and ten-times-usual inputs. Needs Linux.
 
 The sizes are 1, 4 and 40. For each, a drawing or a roof has 8 corners, a plate one drawn hole, a rack one level, a part
-one feature or one more length, a shard one full scene, a scan one house, a submission 50 bare roofs, and a database 4
+one feature or one more length, a shard one full scene, a scan one house, a submission 10 bare roofs, and a database 4
 objects. A command is timed as a whole process, and starred if it did not exit with 0. A call is timed once its
 libraries and kernels are loaded. Memory is the largest process's.
 """
@@ -80,7 +80,7 @@ FEATURES = {
         )
         for method in ("fused", "colmap", "one-line")
     },
-    "predict a scan": Feature("predict scan.npy -o out.obj", "predict_roofs('scan.npy')"),
+    "predict a scan": Feature("predict scan.npy -o roofs.obj", "predict_roofs('scan.npy')"),
     **{
         name: Feature(
             f"score submissions.json --truth truths.json --{name}",

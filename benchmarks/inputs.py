@@ -110,7 +110,7 @@ def write_roofs(folder: Path, size: int, random: np.random.Generator) -> None:
     scenes = Simulation(SEED).write(folder, size).rename(folder / "scenes.parquet")
     truths = {name: entry.wireframe for name, entry in open_study(None, scenes).scenes.items()}
     roofs = list(truths.values())
-    many = {f"roof-{k}": roofs[k % size] for k in range(50 * size)}
+    many = {f"roof-{k}": roofs[k % size] for k in range(10 * size)}
     write_submission(many, folder / "truths.json")
     for name, known in ("submission", truths), ("submissions", many):
         write_submission({key: guess(truth, random) for key, truth in known.items()}, folder / f"{name}.json")
