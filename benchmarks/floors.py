@@ -36,7 +36,7 @@ def at_size(diagonal):
 
 def main():
     objects = read_objects([], shipped=True).objects
-    views = shipped_views("fixed", "full")
+    views = shipped_views("fixed")
     random = [Sample.unselected(known, VIEWS) for known in objects]
     selected = [Sample.at_angles(known, views[known.digest].angles) for known in objects]
 

@@ -23,8 +23,8 @@ class Size(NamedTuple):
 
 SIZES = {
     "small": Size(1, 1, 600, 10, 0, 1),
-    "usual": Size(3, 8, 2000, 500, 50, 50),
-    "large": Size(7, 83, 6000, 5000, 500, 500),
+    "usual": Size(3, 8, 2000, 100, 50, 50),
+    "large": Size(7, 83, 6000, 1000, 500, 500),
 }
 
 

@@ -71,7 +71,7 @@ def as_markdown(tables: Tables) -> str:
     lines = [
         f"Seed {plan.seed}. Searches ran on {plan.training_views} views of each object, selected by {plan.selector} "
         f"weights, for {plan.generations} generations or until {plan.patience} had brought no better best. Views that "
-        f"are not shipped in full came from a {plan.search} search."
+        f"are not shipped came from a {plan.search} search."
     ]
     for name, rows in tables.rows().items():
         body = [_line(_cell(column, value) for column, value in row.items()) for row in rows]

@@ -68,7 +68,7 @@ def selected_samples(
 ) -> Work[list[Sample]]:
     """Returns each object's best views. Any that are not shipped are searched for, and kept in `folder`."""
     name = file_name(selector, search)
-    shipped, stored = shipped_views(selector, search), read_views(folder / name)
+    shipped, stored = shipped_views(selector), read_views(folder / name)
     if missing := [known for known in objects if known.digest not in shipped and known.digest not in stored]:
         select = partial(select_views, selector=selector, search=search)
         found = parallel_map(select, missing, len(missing), workers=workers, cluster=cluster)
@@ -82,9 +82,9 @@ def selected_samples(
     return [Sample.at_angles(known, selections[known.digest].angles) for known in objects]
 
 
-def shipped_views(selector: Selector, search: Search) -> dict[str, SelectedViews]:
-    """The shipped views, by each object's digest. Those of the full search also serve for a coarse one."""
-    return read_views(SHIPPED / file_name(selector, search)) | read_views(SHIPPED / file_name(selector, "full"))
+def shipped_views(selector: Selector) -> dict[str, SelectedViews]:
+    """The shipped views, by each object's digest. They come from the full search."""
+    return read_views(SHIPPED / file_name(selector, "full"))
 
 
 def file_name(selector: Selector, search: Search) -> str:

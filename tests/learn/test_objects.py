@@ -39,7 +39,7 @@ def test_none_is_another_resized_or_stretched_along_its_axes(shipped):
 
 @pytest.mark.parametrize("selector", ["fixed", "adaptive"])
 def test_each_ships_with_ten_views_from_the_grid(shipped, selector):
-    views = shipped_views(selector, "coarse")
+    views = shipped_views(selector)
     assert set(views) == {known.digest for known in shipped.objects}
     for selection in views.values():
         assert len(set(selection.angles)) == 10
