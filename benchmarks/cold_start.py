@@ -17,7 +17,7 @@ from benchmarks.processes import COMMAND, RESOURCES, measured
 from sketchapp.kernels import COMPILE_FIRST
 
 EXAMPLES = RESOURCES / "examples"
-# The real command. It writes S for the first solid, then chooses Hill Climb, and writes C for its first steps.
+# The real command. It writes S once the first solid is painted, then chooses Hill Climb, and writes C for its steps.
 WATCHED = """
 import os
 from PySide6.QtCore import QTimer
@@ -25,17 +25,24 @@ from PySide6.QtWidgets import QApplication
 from sketchapp.cli import main
 from sketchapp.gui.commands import Command
 from sketchapp.gui.session import Session
-set_model, marks = Session.set_model, [b"C", b"S"]
+from sketchapp.gui.viewer.surface import GLSurface
+set_model, paint, marks, ready = Session.set_model, GLSurface.paintGL, [b"C", b"S"], []
 def climb():
+    os.write(1, marks.pop())
     window, = (each for each in QApplication.topLevelWidgets() if hasattr(each, "workspace"))
     window.shell.actions[Command.CLIMB].trigger()
 def announcing(self, model, *arguments, **keywords):
     set_model(self, model, *arguments, **keywords)
-    if model and marks and model.solid.status == ("exact" if marks[1:] else "approximate"):
+    if model and marks == [b"C"] and model.solid.status == "approximate":
         os.write(1, marks.pop())
-        if marks:
-            QTimer.singleShot(0, climb)
-Session.set_model = announcing
+    elif model and model.solid.status == "exact":
+        ready.append(False)
+def painting(self):
+    paint(self)
+    if ready and not any(ready):
+        ready.append(True)
+        QTimer.singleShot(0, climb)
+Session.set_model, GLSurface.paintGL = announcing, painting
 main()
 """
 FIRST_MOVE = """
