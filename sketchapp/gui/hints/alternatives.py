@@ -38,7 +38,7 @@ class Alternatives(QFrame):
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(4, 4, 4, 4)
         self._row.setSpacing(2)
-        self._pause.timeout.connect(self._search)
+        self._pause.timeout.connect(self._on_pause)
         self._job.finished.connect(self._list)
         self.buttons.idClicked.connect(self._choose)
         session.shown_changed.connect(self._on_edit)
@@ -84,6 +84,11 @@ class Alternatives(QFrame):
             self.hide()
         elif not session.dragging:
             self._pause.start()
+
+    def _on_pause(self) -> None:
+        """A solid or a climb that the user is waiting for comes first. Its arrival starts the pause again."""
+        if not self._session.model_is_stale:
+            self._search()
 
     def _search(self) -> None:
         if self._searched is None and not self._session.dragging:
