@@ -33,8 +33,8 @@ from sketchapp.solver.priors import USUAL_ELEVATION, VIEW_SPREAD
 from sketchapp.solver.search.reading import viewpoint_cost
 from sketchapp.solver.sight import priors
 from sketchapp.solver.sight.arrangement import Arrangement
+from sketchapp.solver.sight.axes import axis_costs
 from sketchapp.solver.sight.convex import regular_nearness
-from sketchapp.solver.sight.labelling import axis_costs
 from sketchapp.solver.sight.plane_filter import ASLANT
 
 PERSPECTIVE_NOISE = 2e-3, 4e-3  # converging lines spoil the first estimate, so it is kept within these

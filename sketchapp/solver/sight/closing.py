@@ -125,6 +125,7 @@ class _Space:
         self.relief, self.planes, self.cells = relief, planes, cells
         self.pairs = cells.facets[:, 1:]
         self._moved: dict[tuple[Motion, ...], Floats] = {}
+        self._numbered: dict[bytes, Ints] = {}
 
     def settled(self) -> _Space:
         """With more planes if any cell is seen to be both full and empty: first behind the faces, then edge on."""
@@ -264,10 +265,11 @@ class _Space:
 
     def _pieces(self, full: Flags) -> Ints:
         """A number for each cell, which full ones share if they are joined."""
-        pairs = self.pairs[full[self.pairs].all(axis=1)]
-        return connected_components(coo_array((np.ones(len(pairs)), pairs.T), shape=(len(full),) * 2), directed=False)[
-            1
-        ]
+        if (key := full.tobytes()) not in self._numbered:
+            pairs = self.pairs[full[self.pairs].all(axis=1)]
+            graph = coo_array((np.ones(len(pairs)), pairs.T), shape=(len(full),) * 2)
+            self._numbered[key] = connected_components(graph, directed=False)[1]
+        return self._numbered[key]
 
     def _bridges(self, full: Flags, allowed: Flags) -> list[int]:
         """The cells on the shortest hidden ways from the largest piece to the others."""

@@ -12,13 +12,14 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from sketchapp.constraints.conditions import Conditions
-from sketchapp.faces.noise import ROUGH, SWAY, turn
+from sketchapp.faces.noise import ROUGH, SWAY
 from sketchapp.geometry.arrays import Flags, Floats, Ints, norms
 from sketchapp.kernels import kernel, kernel_part
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.camera_model import CameraGuess
 from sketchapp.solver.sight import priors
 from sketchapp.solver.sight.arrangement import OUTSIDE, Arrangement
+from sketchapp.solver.sight.axes import axis_costs
 from sketchapp.solver.sight.junctions import (
     CONCAVE,
     CONVEX,
@@ -83,26 +84,6 @@ class Labelling:
         return all_misfits(
             self.segments, self.labels, planes, 0 * self.covariance if covariance is None else covariance
         )
-
-
-def axis_costs(arrangement: Arrangement, view: CameraGuess, noise: float) -> tuple[Floats, Floats]:
-    """What it costs each segment to follow each axis, by its heading alone, and the ways that the axes run there."""
-    sketch, lines = arrangement.sketch, arrangement.lines
-    x, y = sketch.page[lines].mean(axis=1).T
-    axes = np.empty((len(lines), 3, 3))
-    for axis, way in enumerate(camera_model.axis_directions(view.settings, x, y, np.zeros(len(x)))):
-        axes[:, axis] = np.column_stack(way)
-    slacks = np.hypot(sketch.slack(lines, noise), noise + 3e-4)[:, None]
-    offsets = turn(arrangement.headings[::2, None], np.arctan2(axes[..., 1], axes[..., 0])) / slacks
-    tails = priors.ROUGH_TAILS if noise > ROUGH else priors.STEADY_TAILS
-    gains = np.log(priors.AXIS_ODDS * np.sqrt(np.pi / 2) / np.hypot(slacks, priors.SUREST_HEADING))
-    costs = (tails + 1) / 2 * np.log1p(offsets**2 / tails) - gains - priors.ROUGH_AXIS * (noise > ROUGH)
-    shares = np.minimum(arrangement.lengths / sketch.drawn_lengths(lines), 1) * np.where(arrangement.bridges, 0.3, 1)
-    if noise <= ROUGH:
-        base = arrangement.underside(0.3) * np.minimum(5 * arrangement.lengths, 1)
-        costs[:, :2] -= priors.BASE_LINE * base[:, None]
-        costs[arrangement.on_curves] += priors.FACET
-    return np.where(costs < (8 if noise > ROUGH else 3), costs * shares[:, None], np.inf), axes
 
 
 def labellings(

@@ -47,7 +47,7 @@ class Segments(NamedTuple):
     prices: priors.LinePrices
 
 
-@kernel
+@kernel_part
 def impose(
     segments: Segments,
     segment: int,
@@ -128,7 +128,7 @@ def _observe(belief: tuple[Floats, Floats, int, int, int, Floats], row: Row, tar
     return 2.5 * np.log1p(surprise / 4) * (1.0 if variance < TESTED**2 else 0.1)
 
 
-@kernel
+@kernel_part
 def misfit(
     segments: Segments, segment: int, label: int, mean: Floats, covariance: Floats, left: int, right: int
 ) -> float:

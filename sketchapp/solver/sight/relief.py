@@ -279,9 +279,10 @@ class Relief:
     def mirrors(self, tolerance: float) -> list[MirrorPlane]:
         """Those under which no edge's image would be in sight where no line is drawn."""
         real, found = self.corners[~self.surface.stems], []
+        offsets = real[:, None] - real
+        close = np.abs(offsets) < tolerance
         for axis in range(3 * bool(len(real))):
-            level = np.abs(np.delete(real[:, None] - real, axis, axis=2)).max(axis=2) < tolerance
-            apart = real[:, None, axis] - real[:, axis] > 4 * tolerance
+            level, apart = close[..., axis - 1] & close[..., axis - 2], offsets[..., axis] > 4 * tolerance
             middles = ((real[:, None, axis] + real[:, axis]) / 2)[level & apart]
             places = [(real[:, axis].min() + real[:, axis].max()) / 2]
             if len(middles):

@@ -8,7 +8,8 @@ import numpy as np
 from sketchapp.geometry.arrays import Flags, Floats, norms
 from sketchapp.solver.model.camera_model import CameraGuess, seen_in
 from sketchapp.solver.sight.arrangement import Arrangement
-from sketchapp.solver.sight.labelling import KnownDepths, axis_costs, labellings
+from sketchapp.solver.sight.axes import axis_costs
+from sketchapp.solver.sight.labelling import KnownDepths, labellings
 from sketchapp.solver.sight.rings import Rings
 from sketchapp.solver.sight.voting import Lift, lifts
 

@@ -18,7 +18,8 @@ from sketchapp.geometry.segments import cross
 from sketchapp.solver.fitting.symmetries import MIRRORS, Symmetry
 from sketchapp.solver.model.camera_model import CameraGuess
 from sketchapp.solver.sight.arrangement import Arrangement
-from sketchapp.solver.sight.labelling import KnownDepths, axis_costs
+from sketchapp.solver.sight.axes import axis_costs
+from sketchapp.solver.sight.labelling import KnownDepths
 
 LEAST_SHARE = 0.45  # of the corners: fewer are paired in any drawing with a box in it
 GATE = 3.0  # standard errors
