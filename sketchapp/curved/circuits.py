@@ -24,7 +24,7 @@ ASLANT = 0.08  # radians on the page: a long line that leans less from an axis f
 MOST_DOUBT, MOST_STEPS, MOST_LOOPS = 3.0, 150, 2  # of the search from one arc
 
 
-class Run(NamedTuple):
+class Leg(NamedTuple):
     """A curve, as it is walked in the plane."""
 
     start: complex
@@ -32,7 +32,7 @@ class Run(NamedTuple):
     end: complex
     line: Track | None  # if it is straight
 
-    def reversed(self) -> Run:
+    def reversed(self) -> Leg:
         return self._replace(start=self.end, end=self.start)
 
 
@@ -56,18 +56,18 @@ def circuits(plane: Plane) -> Iterator[list[Corner]]:
                 yield _corners([runs[end // 2].reversed() if end % 2 else runs[end // 2] for end in loop], plane)
 
 
-def _runs_in(plane: Plane) -> list[Run]:
+def _runs_in(plane: Plane) -> list[Leg]:
     """The open arcs, and the lines that do not follow the plane's own axis."""
     tracing, ways = plane.pieces.tracing, unit(plane.pieces.view.matrix.T)
     points = tracing.arc_points[[not arc.closed for arc in tracing.arcs]]
-    runs = [Run(own[0], own[len(own) // 2], own[-1], None) for own in plane.from_page(points).tolist()]
+    runs = [Leg(own[0], own[len(own) // 2], own[-1], None) for own in plane.from_page(points).tolist()]
     for ends in tracing.lines:
         leans = np.abs(cross(ways, unit(ends[1] - ends[0])))
         is_square = leans.min() < ASLANT + 0.5 * tracing.noise / norms(ends[1] - ends[0])
         if not (is_square and leans.argmin() == plane.axis):
             start, end = plane.from_page(ends).tolist()
             way = complex(plane.from_page(ways[leans.argmin()])) if is_square else end - start
-            runs.append(Run(start, (start + end) / 2, end, Track((start + end) / 2, way / abs(way), 0.0, [])))
+            runs.append(Leg(start, (start + end) / 2, end, Track((start + end) / 2, way / abs(way), 0.0, [])))
     return runs
 
 
@@ -88,7 +88,7 @@ def _loops(start: int, onward: list[list[tuple[float, int]]]) -> Iterator[list[i
                 heappush(heap, (doubt + more, -next(order), [*chain, end]))
 
 
-def _corners(loop: list[Run], plane: Plane) -> list[Corner]:
+def _corners(loop: list[Leg], plane: Plane) -> list[Corner]:
     loop = [_as_fillet(loop[k - 1], run, loop[(k + 1) % len(loop)], plane) or run for k, run in enumerate(loop)]
     points = [_joint(loop[k - 1], run, plane) for k, run in enumerate(loop)]
     sides = zip(points, loop, points[1:] + points[:1], strict=True)
@@ -99,7 +99,7 @@ def _turn(start: complex, middle: complex, end: complex) -> float:
     return 2 * cmath.phase((end - middle) * (middle - start).conjugate())
 
 
-def _joint(before: Run, after: Run, plane: Plane) -> complex:
+def _joint(before: Leg, after: Leg, plane: Plane) -> complex:
     between = (before.end + after.start) / 2
     if before.line and after.line:
         point = plane.meeting(before.line, after.line, between)
@@ -110,7 +110,7 @@ def _joint(before: Run, after: Run, plane: Plane) -> complex:
     return between
 
 
-def _as_fillet(before: Run, run: Run, after: Run, plane: Plane) -> Run | None:
+def _as_fillet(before: Leg, run: Leg, after: Leg, plane: Plane) -> Leg | None:
     """The arc that is tangent to both its neighbours, if they are lines and it nearly is."""
     if run.line or not (before.line and after.line) or (apex := plane.meeting(before.line, after.line, 0)) is None:
         return None
@@ -125,4 +125,4 @@ def _as_fillet(before: Run, run: Run, after: Run, plane: Plane) -> Run | None:
     ):
         return None
     start, end = apex + reach * back, apex + reach * ahead
-    return Run(start, (start + end) / 2 - 0.5j * (end - start) * math.tan(bend / 4), end, None)
+    return Leg(start, (start + end) / 2 - 0.5j * (end - start) * math.tan(bend / 4), end, None)

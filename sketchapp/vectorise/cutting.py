@@ -13,7 +13,7 @@ from sketchapp.geometry.segments import cross
 from sketchapp.vectorise.biarcs import tangent_arcs
 from sketchapp.vectorise.conics import CIRCLE, ELLIPSE, LINE, PRICES, cheapest_cut
 from sketchapp.vectorise.ellipses import LOOP_GAP, arc_through, offsets_from
-from sketchapp.vectorise.ink import simplified
+from sketchapp.vectorise.ink import resampled, simplified
 from sketchapp.vectorise.stroke import Stroke, fitted
 
 STOP_TURN = 0.3  # radians that a path turns through between the places where it is first tried for a cut
@@ -91,13 +91,6 @@ def saving(path: Floats, noise: Noise) -> float:
     cuts = (_cheapest(points, each) for each in (noise._replace(least_turn=math.inf), noise))
     straight, curved = (rows[:, 3].sum() + np.take(PRICES, rows[:, 2].astype(int)).sum() for rows in cuts)
     return float(straight - curved)
-
-
-def resampled(path: Floats, step: float) -> Floats:
-    """At even steps no longer than the one given, since a hand lingers at corners and a mouse skips between them."""
-    travelled = np.concatenate([[0], np.cumsum(norms(np.diff(path, axis=0)))])
-    stops = np.linspace(0, travelled[-1], int(travelled[-1] / step) + 2)
-    return np.column_stack([np.interp(stops, travelled, coordinate) for coordinate in path.T])
 
 
 def _steadied(path: Floats, step: float) -> Floats:

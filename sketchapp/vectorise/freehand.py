@@ -9,9 +9,9 @@ import shapely
 from sketchapp.geometry.arcs import FULL_TURN, Arc
 from sketchapp.geometry.arrays import Floats, diagonal
 from sketchapp.geometry.segments import cross
-from sketchapp.vectorise.cutting import resampled
 from sketchapp.vectorise.doubles import merge_doubles
 from sketchapp.vectorise.ellipses import LOOP_GAP, arc_through, offsets_from
+from sketchapp.vectorise.ink import resampled
 from sketchapp.vectorise.polylines import bend, bow, breaks_of
 from sketchapp.vectorise.stroke import Stroke, ends_of, fitted
 

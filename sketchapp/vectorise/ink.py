@@ -40,6 +40,13 @@ class Ink:
         return Ink(outside(self.strokes, area), outside(self.markings, area))
 
 
+def resampled(path: Floats, step: float) -> Floats:
+    """At even steps no longer than the one given, since a hand lingers at corners and a mouse skips between them."""
+    travelled = np.concatenate([[0], np.cumsum(norms(np.diff(path, axis=0)))])
+    stops = np.linspace(0, travelled[-1], int(travelled[-1] / step) + 2)
+    return np.column_stack([np.interp(stops, travelled, coordinate) for coordinate in path.T])
+
+
 def simplified(path: Floats, tolerance: float) -> Floats:
     """Without the points that make no difference to a path."""
     return shapely.get_coordinates(shapely.simplify(shapely.LineString(path), tolerance, preserve_topology=False))

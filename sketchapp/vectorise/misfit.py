@@ -10,8 +10,8 @@ import shapely
 from sketchapp.geometry.arrays import Flags, Floats, Ints, diagonal, norms
 from sketchapp.geometry.segments import cross
 from sketchapp.kernels import kernel
-from sketchapp.vectorise.cutting import resampled
 from sketchapp.vectorise.fitting import bare_lengths, enclosed, misses
+from sketchapp.vectorise.ink import resampled
 
 SPACING = 0.01  # between the ink's points
 REACH = 0.04  # ink that lies further from a line hardly belongs to it

@@ -5,8 +5,7 @@ import shapely
 from PIL import Image, ImageDraw, ImageFilter
 from scipy.ndimage import gaussian_filter1d
 
-from sketchapp.vectorise.cutting import resampled
-from sketchapp.vectorise.ink import InkStroke
+from sketchapp.vectorise.ink import InkStroke, resampled
 
 
 def rim(centre, radii, first=0, last=360, hidden=False):

@@ -8,8 +8,7 @@ import pytest
 from sketchapp.geometry.arcs import Arc
 from sketchapp.vectorise import freehand
 from sketchapp.vectorise.curves import curved_drawing
-from sketchapp.vectorise.cutting import resampled
-from sketchapp.vectorise.ink import InkStroke
+from sketchapp.vectorise.ink import InkStroke, resampled
 from sketchapp.vectorise.picture.tracer import TracedPicture
 from sketchapp.vectorise.roundness import Roundness, roundness_of
 from sketchapp.vectorise.splicing import with_dashes_joined

@@ -10,9 +10,9 @@ from scipy.spatial import KDTree
 from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Flags, Floats, diagonal, norms
 from sketchapp.vectorise.curves import CurvedReading, curved_drawing, neat_reading
-from sketchapp.vectorise.cutting import Noise, Piece, cut, resampled
+from sketchapp.vectorise.cutting import Noise, Piece, cut
 from sketchapp.vectorise.figure import path_of
-from sketchapp.vectorise.ink import InkStroke, simplified
+from sketchapp.vectorise.ink import InkStroke, resampled, simplified
 from sketchapp.vectorise.picture.arrowheads import has_arrowhead
 from sketchapp.vectorise.picture.extents import pieces_along
 from sketchapp.vectorise.picture.fragments import fragments_of
