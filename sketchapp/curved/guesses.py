@@ -117,5 +117,7 @@ def _is_about(sweep: Sweep, revolution: Sweep) -> bool:
     centres = np.vstack(
         [bounds(sweep).mean(axis=0)[revolution.across], sweep.profile[sweep.profile[:, RADIUS] != 0, CENTRE]]
     )
+    if sweep.turned and sweep.axis != revolution.axis and not revolution.adds:
+        return False  # a cross hole may stop at the bore
     centres = centres[: 1 if sweep.turned or sweep.axis != revolution.axis else None]
     return bool((np.abs(centres - revolution.place).max(axis=1) < PROBE).any())

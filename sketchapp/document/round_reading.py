@@ -66,5 +66,5 @@ def _is_close(solid: Solid, document: Document) -> bool:
     """Whether it has a curved face and explains every stroke, about as closely as they were drawn."""
     allowed = LOOSEST * max(document.hints.least_error, NEAT / LOOSEST * diagonal(document.drawing().extent))
     marked = any(problem.edges or problem.arcs for problem in solid.problems)
-    is_round = solid.curved is not None and not all(solid.curved.flat)
+    is_round = not all(solid.curved.flat) if solid.curved else bool(solid.drawn)
     return solid.status.solved and is_round and not marked and solid.precision <= allowed

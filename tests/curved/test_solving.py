@@ -11,9 +11,10 @@ from sketchapp.cad.curved_solid import MOST_CURVES, solve_swept
 from sketchapp.geometry.drawing import Drawing
 from sketchapp.geometry.facts import Hints, Kind
 from sketchapp.vectorise.ink import InkStroke
-from tests.cad.round_bodies import VIEW, census, circle, cylinder_lines, extruded, rod, turned
+from tests.cad.round_bodies import VIEW, block, census, circle, cylinder_lines, extruded, rod, turned
 from tests.curved.projections import ROUND, assert_is, by_hand, document_of, drilled_plate, strokes_of
 from tests.hand import Hand
+from tests.vectorise.round_figures import scanned
 
 
 @pytest.mark.parametrize(
@@ -78,6 +79,22 @@ def test_rims_drawn_with_compasses_are_circles():
 def test_a_chamfer_on_the_far_end_is_no_step():
     stud = [rod(30, 0, 12, axis=1), replace(turned((0, 12), (20, 12), (20, 70), (15, 78), (0, 78)), axis=1)]
     assert_is(document_of(strokes_of(stud, dashed=False)).solve(), stud, 0.003)
+
+
+def test_a_small_lone_ellipse_in_a_scan_is_a_hole(tmp_path):
+    drilled = [block(80, 50, 30), rod(6, 0, 30, at=(25, 25), adds=False)]
+    strokes = strokes_of(drilled, dashed=False)
+    left, top = np.vstack([stroke.path * [1, -1] for stroke in strokes]).min(axis=0)
+    strokes = [InkStroke(stroke.path * [1, -1] - [left - 30, top - 30]) for stroke in strokes]
+    scanned(strokes, size=(700, 600)).save(tmp_path / "block.png")
+    solid = sketchapp.load(tmp_path / "block.png").solve()
+    assert solid.status == "underdetermined"
+    assert_is(solid, drilled, 0.01)
+
+
+def test_a_cross_hole_may_stop_at_the_bore():
+    collar = [rod(30, -20, 20, axis=1), rod(13, -20, 20, axis=1, adds=False), rod(7, 0, 30, adds=False)]
+    assert document_of(strokes_of(collar, dashed=False)).solve().status == "underdetermined"
 
 
 def test_the_solid_lands_on_its_drawing():
