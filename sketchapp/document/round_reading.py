@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
+from sketchapp.cad.drawn_holes import UNSEEN
 from sketchapp.document.document import Document
 from sketchapp.document.methods import reconstruct
 from sketchapp.geometry.arrays import diagonal
@@ -65,6 +66,6 @@ def _is_telling(document: Document) -> bool:
 def _is_close(solid: Solid, document: Document) -> bool:
     """Whether it has a curved face and explains every stroke, about as closely as they were drawn."""
     allowed = LOOSEST * max(document.hints.least_error, NEAT / LOOSEST * diagonal(document.drawing().extent))
-    marked = any(problem.edges or problem.arcs for problem in solid.problems)
+    marked = any(problem.edges or problem.arcs for problem in solid.problems if problem.message != UNSEEN)
     is_round = not all(solid.curved.flat) if solid.curved else bool(solid.drawn)
     return solid.status.solved and is_round and not marked and solid.precision <= allowed
