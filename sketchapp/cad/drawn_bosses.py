@@ -1,5 +1,6 @@
 """An ellipse, two sides and a foot, read as a boss on a face of a flat-faced solid, at any slope."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -39,11 +40,12 @@ class DrawnBoss(NamedTuple):
     height: float
 
 
-def posts_in(drawing: Drawing) -> list[Post]:
+@lru_cache(maxsize=1)  # each stage of one solve asks
+def posts_in(drawing: Drawing) -> tuple[Post, ...]:
     """Returns each whole ellipse in sight from which two solid lines lead to the ends of one arc."""
     lines = np.flatnonzero(sides_between_rims(drawing) & ~drawing.hidden)
     if len(lines) < 2:
-        return []
+        return ()
     ends, reach = drawing.vertices[drawing.edges[lines]], TOUCHING * diagonal(drawing.extent)
     curves = [shapely.LineString(arc.path()) for arc in drawing.arcs]
     touches = shapely.dwithin(np.array(curves)[:, None, None], shapely.points(ends), reach)  # arc, line, end
@@ -57,7 +59,7 @@ def posts_in(drawing: Drawing) -> list[Post]:
         if feet and not any(top in post.arcs for post in posts):
             foot = np.vstack([points_of(drawing.arcs[k]) for k in feet])
             posts.append(Post([top, *feet], lines[own].tolist(), points_of(arc), foot))
-    return posts
+    return tuple(posts)
 
 
 def boss_of(post: Post, faces: SeenFaces) -> DrawnBoss | None:

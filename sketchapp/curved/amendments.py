@@ -11,7 +11,7 @@ import numpy as np
 
 from sketchapp.curved.csg import bounds
 from sketchapp.curved.edges import FACES, HIDDEN
-from sketchapp.curved.outlines import Corner, corners_of, frustum, is_simple, reshaped
+from sketchapp.curved.outlines import Corner, corners_of, fillet, frustum, is_simple, middle_of, reshaped, turn_through
 from sketchapp.curved.readings import MISSED, Redrawing, slopes_of
 from sketchapp.curved.tracing import RULED
 from sketchapp.geometry.sweeps import RADIUS, Sweep
@@ -158,11 +158,8 @@ def _simplified(sweep: Sweep, reach: float) -> Iterator[list[Corner]]:
 def _through(first: Corner, second: Corner, third: Corner) -> Corner:
     """One side from the first corner to the third. If either side is an arc, so is it, through that one's middle."""
     start, end = (first, second) if first.turn else (second, third)
-    middle = (start.point + end.point) / 2 - 0.5j * (end.point - start.point) * math.tan(start.turn / 4)
-    middle = second.point if first.turn and second.turn else middle
-    return Corner(
-        first.point, start.turn and 2 * cmath.phase((third.point - middle) * (middle - first.point).conjugate())
-    )
+    middle = second.point if first.turn and second.turn else middle_of(start.point, end.point, start.turn)
+    return Corner(first.point, start.turn and turn_through(first.point, middle, third.point))
 
 
 def _blended(sweep: Sweep) -> Iterator[list[Corner]]:
@@ -181,8 +178,8 @@ def _blended(sweep: Sweep) -> Iterator[list[Corner]]:
             room = min(((apex - before.point) / arriving).real, ((rest[0].point - apex) / leaving).real)
             reach = min((abs(apex - run[0].point) + abs(after.point - apex)) / 2, 0.9 * room)
             if reach > 0:
-                turn = cmath.phase(leaving / arriving)
-                yield [before, Corner(apex - reach * arriving, turn), Corner(apex + reach * leaving, 0.0), *rest]
+                arc, end = fillet(apex, arriving, leaving, reach)
+                yield [before, arc, Corner(end, 0.0), *rest]
                 yield [before, Corner(apex, 0.0), *rest]
 
 
@@ -247,8 +244,8 @@ def _room(corners: list[Corner], k: int) -> float:
 
 def _fillet(corners: list[Corner], k: int, reach: float) -> list[Corner]:
     """The two corners that take the place of one, `reach` before it and after it."""
-    (point, onward), (arriving, leaving) = corners[k], _headings(corners, k)
-    return [Corner(point - reach * arriving, _bend(corners, k)), Corner(point + reach * leaving, onward)]
+    arc, end = fillet(corners[k].point, *_headings(corners, k), reach)
+    return [arc, Corner(end, corners[k].turn)]
 
 
 def _undrawn_corners(reading: Redrawing, index: int) -> list[int]:

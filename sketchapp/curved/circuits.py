@@ -5,7 +5,6 @@ A small rough arc does not tell which plane it is in, or where it touches its ne
 
 from __future__ import annotations
 
-import cmath
 import math
 from collections.abc import Iterator
 from heapq import heappop, heappush
@@ -14,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchapp.curved.outlines import Corner
+from sketchapp.curved.outlines import Corner, fillet, middle_of, turn_through
 from sketchapp.curved.planes import GRAZING, Plane, Track
 from sketchapp.geometry.arrays import norms, unit
 from sketchapp.geometry.segments import cross
@@ -92,11 +91,7 @@ def _corners(loop: list[Leg], plane: Plane) -> list[Corner]:
     loop = [_as_fillet(loop[k - 1], run, loop[(k + 1) % len(loop)], plane) or run for k, run in enumerate(loop)]
     points = [_joint(loop[k - 1], run, plane) for k, run in enumerate(loop)]
     sides = zip(points, loop, points[1:] + points[:1], strict=True)
-    return [Corner(start, 0.0 if run.line else _turn(start, run.middle, end)) for start, run, end in sides]
-
-
-def _turn(start: complex, middle: complex, end: complex) -> float:
-    return 2 * cmath.phase((end - middle) * (middle - start).conjugate())
+    return [Corner(start, 0.0 if run.line else turn_through(start, run.middle, end)) for start, run, end in sides]
 
 
 def _joint(before: Leg, after: Leg, plane: Plane) -> complex:
@@ -118,11 +113,10 @@ def _as_fillet(before: Leg, run: Leg, after: Leg, plane: Plane) -> Leg | None:
         line.way * math.copysign(1, line.place_of(far) - line.place_of(apex))
         for line, far in ((before.line, before.start), (after.line, after.end))
     )
-    bend, reach = cmath.phase(-ahead / back), (abs(run.start - apex) + abs(run.end - apex)) / 2
+    reach = (abs(run.start - apex) + abs(run.end - apex)) / 2
+    (start, bend), end = fillet(apex, -back, ahead, reach)
     is_tiny = abs(plane.on_page(run.end - run.start)) < TINY * plane.reach
-    if reach > 2 * abs(run.end - run.start) or not (
-        is_tiny or abs(_turn(run.start, run.middle, run.end) - bend) < GRAZING
-    ):
+    turns_alike = abs(turn_through(run.start, run.middle, run.end) - bend) < GRAZING
+    if reach > 2 * abs(run.end - run.start) or not (is_tiny or turns_alike):
         return None
-    start, end = apex + reach * back, apex + reach * ahead
-    return Leg(start, (start + end) / 2 - 0.5j * (end - start) * math.tan(bend / 4), end, None)
+    return Leg(start, middle_of(start, end, bend), end, None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cmath
 import math
 from dataclasses import replace
 from functools import lru_cache
@@ -24,6 +25,21 @@ class LooseSweep(NamedTuple):
 
     sweep: Sweep
     rise: float | None  # where its other end was drawn, or 0 if nowhere; None if that end cannot be moved
+
+
+def turn_through(start: complex, middle: complex, end: complex) -> float:
+    """The anticlockwise angle that the arc through three points turns by."""
+    return 2 * cmath.phase((end - middle) * (middle - start).conjugate())
+
+
+def middle_of(start: complex, end: complex, turn: float) -> complex:
+    """The point halfway along a side."""
+    return (start + end) / 2 - 0.5j * (end - start) * math.tan(turn / 4)
+
+
+def fillet(apex: complex, arriving: complex, leaving: complex, reach: float) -> tuple[Corner, complex]:
+    """The arc that rounds a corner between two unit headings, from `reach` before it; and where that arc ends."""
+    return Corner(apex - reach * arriving, cmath.phase(leaving / arriving)), apex + reach * leaving
 
 
 def profile_of(corners: list[Corner], shortest: float) -> Floats | None:

@@ -156,7 +156,7 @@ class Search:
         for index, sweep in enumerate(reading.sweeps):
             if (
                 index
-                and (sweep.adds or _is_adrift(sweep, reading))
+                and (sweep.adds or is_adrift(sweep, reading.sweeps))
                 and in_sight[owners == index].sum() < 0.2 * (owners == index).sum()
             ):
                 rest = self._redrawn(reading.view, (*reading.sweeps[:index], *reading.sweeps[index + 1 :]))
@@ -177,9 +177,9 @@ class Search:
         return self._redrawn(loose.view, loose.sweeps)
 
 
-def _is_adrift(sweep: Sweep, reading: Redrawing) -> bool:
+def is_adrift(sweep: Sweep, body: tuple[Sweep, ...]) -> bool:
     """Whether it is a revolution with neither end level with another sweep's face."""
-    levels = levels_of([each for each in reading.sweeps if each is not sweep])
+    levels = levels_of([each for each in body if each is not sweep])
     ends = bounds(sweep)[:, sweep.axis, None]
     return sweep.turned and not np.isclose(ends, levels.values[levels.groups == sweep.axis]).any()
 
