@@ -121,6 +121,11 @@ def left_over(solid: Solid) -> set[int]:
     return {arc for problem in solid.problems if problem.message == LEFT_OVER for arc in problem.arcs}
 
 
+def unexplained(solid: Solid) -> int:
+    """Returns how many lines and arcs a round solid fails to explain. A hole of unknown depth does explain its rim."""
+    return sum(len(problem.edges) + len(problem.arcs) for problem in solid.problems if problem.message != UNSEEN)
+
+
 class _RimReader:
     def __init__(self, solid: Solid, drawing: Drawing, error: float) -> None:
         self.solid, self.arcs, self.own = solid, drawing.arcs, len(drawing.vertices)

@@ -71,7 +71,7 @@ def read_ink(document: Document, checkpoint: Checkpoint = keep_going) -> tuple[D
 
     roundness = Roundness.PLAIN if base.arcs else roundness_of(reading, beside=base.drawing())
     curved = inking.with_curves(base, reading.drawing, reading.error) if roundness else None
-    chosen, solid = round_or_flat(curved, roundness, flat, checkpoint)
+    chosen, solid = round_or_flat(curved, roundness, reading.saving, flat, checkpoint)
     assert chosen is not None
     markings = reading.markings if chosen is curved else _markings(chosen, strokes)
     ink = Ink(document.ink.strokes, base.ink.markings + markings)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
-from sketchapp.cad.drawn_holes import UNSEEN
+from sketchapp.cad.drawn_holes import unexplained
 from sketchapp.document.document import Document
 from sketchapp.document.methods import reconstruct
 from sketchapp.geometry.arrays import diagonal
@@ -15,32 +15,39 @@ from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.vectorise.curves import CurvedReading
 from sketchapp.vectorise.ink import Ink, InkStroke
-from sketchapp.vectorise.roundness import Roundness
+from sketchapp.vectorise.roundness import DECISIVE, Roundness
 
-LOOSEST = 2.0  # times the ink's own error: a round solid that fits only more loosely is a coincidence
+LOOSEST = 2.0  # times the ink's own error: a round solid that fits only more loosely may be a coincidence
 NEAT = 0.002  # of the drawing's size: the error that is allowed however neat the ink is
+# Nats:
+PAR = 44.0  # is added to a flat-faced solid's score, so that 0 is as good as no solid
+GUESSED = 24.0  # times the share of its edges that were not drawn
+UNEXPLAINED = 3.0  # for each stroke that a round solid leaves over
+LOOSE = 10.0  # for each unit of the log of how much too loosely it fits
 
 Outcome = tuple[Document | None, Solid | None]  # the solid, if one was sought; a flat one only if it is closed
 
 
 def round_or_flat(
-    curved: Document | None, roundness: Roundness, flat: Callable[[], Outcome], checkpoint: Checkpoint
+    curved: Document | None, roundness: Roundness, saving: float, flat: Callable[[], Outcome], checkpoint: Checkpoint
 ) -> Outcome:
-    """Only as much is solved as it takes to decide. Arcs that fit no solid are kept if lines fit none either."""
+    """The reading with more evidence. Arcs that fit no solid are kept if lines fit none either, unless they are slight.
+
+    The arcs earn at most their `saving`, so the slow search for a round solid is made only if that would be enough.
+    """
     if curved is None or roundness is Roundness.NONE:
         return flat()
     if roundness is Roundness.PLAIN:
         return curved, None
-    flat = cache(flat)
-    if roundness < Roundness.POSSIBLE and flat()[1] and not _could_be_a_can(flat()[0]):
-        return flat()
-    if roundness is Roundness.UNLIKELY and not flat()[1]:
-        return curved, None
-    solid = reconstruct(curved.drawing(), "auto", hints=curved.all_hints, checkpoint=checkpoint)
-    is_sure = roundness is Roundness.POSSIBLE and (solid.status is Status.EXACT or _is_telling(curved))
-    if _is_close(solid, curved) and (is_sure or not flat()[1] or (_could_be_a_can(flat()[0]) and _is_can(solid))):
-        return curved, solid
-    return flat() if flat()[1] or (flat()[0] and roundness is Roundness.SLIGHT) else (curved, solid)
+    solid = cache(lambda: reconstruct(curved.drawing(), "auto", hints=curved.all_hints, checkpoint=checkpoint))
+    if roundness is Roundness.LIKELY and solid().status is Status.EXACT and _is_round(solid()):
+        return curved, solid()
+    lines, flat_solid = flat()
+    if not (flat_solid or (lines and roundness is Roundness.SLIGHT)):
+        return curved, solid() if roundness is Roundness.LIKELY else None
+    if saving > (bar := _flat_evidence(flat_solid)) and _round_evidence(solid(), curved, saving) > bar:
+        return curved, solid()
+    return lines, flat_solid
 
 
 def round_document(reading: CurvedReading, strokes: tuple[InkStroke, ...]) -> Document:
@@ -49,23 +56,18 @@ def round_document(reading: CurvedReading, strokes: tuple[InkStroke, ...]) -> Do
     return replace(Document.from_drawing(reading.drawing), hints=Hints(least_error=reading.error), ink=ink)
 
 
-def _could_be_a_can(flat: Document | None) -> bool:
-    """Whether its lines enclose just two regions, as a lid and a side would. A tent has fewer corners."""
-    return flat is not None and len(flat.lines) - 1 == len(flat.vertices) > 5
+def _is_round(solid: Solid) -> bool:
+    return not all(solid.curved.flat) if solid.curved else bool(solid.drawn)
 
 
-def _is_can(solid: Solid) -> bool:
-    return [step.noun for step in solid.drawn] in (["cylinder"], ["cone"])
+def _flat_evidence(solid: Solid | None) -> float:
+    return max(solid.score + PAR - GUESSED * len(solid.inferred) / len(solid.edges), 0.0) if solid else 0.0
 
 
-def _is_telling(document: Document) -> bool:
-    """Whether it has a loop, which no flat reading explains, or dashes, whose drawer means its rounded corners too."""
-    return any(arc.sweep > 1.5 * math.pi for arc in document.arcs.values()) or bool(document.drawing().hidden.any())
-
-
-def _is_close(solid: Solid, document: Document) -> bool:
-    """Whether it has a curved face and explains every stroke, about as closely as they were drawn."""
-    allowed = LOOSEST * max(document.hints.least_error, NEAT / LOOSEST * diagonal(document.drawing().extent))
-    marked = any(problem.edges or problem.arcs for problem in solid.problems if problem.message != UNSEEN)
-    is_round = not all(solid.curved.flat) if solid.curved else bool(solid.drawn)
-    return solid.status.solved and is_round and not marked and solid.precision <= allowed
+def _round_evidence(solid: Solid, document: Document, saving: float) -> float:
+    """What the arcs save, less what their solid fails to explain. With any flaw, even true arcs may be lettering."""
+    if not (solid.status.solved and _is_round(solid)):
+        return -math.inf
+    allowed = max(LOOSEST * document.hints.least_error, NEAT * diagonal(document.drawing().extent))
+    flaws = UNEXPLAINED * unexplained(solid) + LOOSE * math.log(max(solid.precision / allowed, 1.0))
+    return min(saving, DECISIVE) - flaws if flaws else saving

@@ -42,7 +42,8 @@ def document_of_picture(image: Image.Image) -> Document:
 def _document_of(curved: CurvedReading | None, ink: tuple[InkStroke, ...], lines: Callable[[], Cleaned]) -> Document:
     roundness = roundness_of(curved) if curved else Roundness.NONE
     with_arcs = _with_markings_noted(round_document(curved, ink)) if curved and roundness else None
-    if (document := round_or_flat(with_arcs, roundness, lambda: _flat(lines()), keep_going)[0]) is None:
+    saving = curved.saving if curved else 0.0
+    if (document := round_or_flat(with_arcs, roundness, saving, lambda: _flat(lines()), keep_going)[0]) is None:
         raise ValueError("no line drawing was found: it has no lines or curves that enclose a face")
     return document
 

@@ -29,9 +29,9 @@ ROUND_IF_STEADY, ROUND_IF_SLOPPY = 0.2, 0.41
 
 class Roundness(IntEnum):
     NONE = 0
-    SLIGHT = 1  # the arcs stand only if they show a solid, and lines alone do not
-    UNLIKELY = 2  # they stand unless lines alone show a solid
-    POSSIBLE = 3  # they stand if they show a solid, or if lines alone do not
+    SLIGHT = 1  # the arcs stand only if their solid outweighs that of the lines alone
+    POSSIBLE = 2  # they also stand if lines alone show no solid
+    LIKELY = 3  # so much of the ink is arcs that, if their solid is exact, lines need not be tried
     PLAIN = 4
 
 
@@ -55,17 +55,16 @@ def roundness_of(reading: CurvedReading, beside: Drawing | None = None) -> Round
         return Roundness.PLAIN
     lengths = np.array([norms(np.diff(path, axis=0)).sum() for path in paths])
     share = lengths[bent].sum() / (lengths.sum() + norms(np.diff(drawing.vertices[drawing.edges], axis=1)).sum())
+    doubtful = Roundness.LIKELY if share > (ROUND_IF_STEADY if steady else ROUND_IF_SLOPPY) else Roundness.POSSIBLE
     if not steady:
-        if share > ROUND_IF_SLOPPY:
-            return Roundness.PLAIN if reading.saving > DECISIVE else Roundness.POSSIBLE
-        return Roundness.POSSIBLE if any(arc.closed for arc in arcs) else Roundness.UNLIKELY
+        return Roundness.PLAIN if doubtful is Roundness.LIKELY and reading.saving > DECISIVE else doubtful
     rims = extents[bent & [arc.sweep > RIM for arc in arcs]].sum() > LETTERS
     fillets = error < RULED * size and sum(_is_fillet(arcs[k], drawing, error) for k in np.flatnonzero(bent)) > bool(
         error
     )
     behind = (bent & hidden).any() and bent.sum() > 2
-    plain = behind or (reading.saving > DECISIVE and (rims or fillets or share > ROUND_IF_STEADY))
-    return Roundness.PLAIN if plain else Roundness.POSSIBLE
+    plain = behind or (reading.saving > DECISIVE and (rims or fillets or doubtful is Roundness.LIKELY))
+    return Roundness.PLAIN if plain else doubtful
 
 
 def _is_bent(path: Floats, error: float) -> bool:

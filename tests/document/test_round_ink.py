@@ -8,14 +8,16 @@ import shapely
 from PIL import ImageDraw
 
 from sketchapp.cad.arc_outline import runs_round
-from sketchapp.document import inking
+from sketchapp.document import inking, round_reading
 from sketchapp.document.document import Document
 from sketchapp.document.ink_reading import read_ink
 from sketchapp.formats.svg import decode_svg
 from sketchapp.formats.tracing import document_of_picture
 from sketchapp.vectorise import freehand
+from sketchapp.vectorise.curves import curved_drawing
 from sketchapp.vectorise.ink import InkStroke
-from tests.hand import BOX, Hand
+from sketchapp.vectorise.roundness import Roundness, roundness_of
+from tests.hand import BOX, Hand, QuickHand
 from tests.vectorise.round_figures import apart, as_svg, by_hand, cylinder, line, paths_of, rim, scanned, vase
 
 RULED_BOX = [line(*corners) for corners in BOX]
@@ -39,6 +41,25 @@ def test_the_pen_draws_a_cylinder(seed):
     document = penned(by_hand(cylinder(dashed=False), seed))
     assert (len(document.lines), [arc.closed for arc in document.arcs.values()]) == (2, [True, False])
     assert not document.ink.markings
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_box_with_one_bowed_edge_needs_no_search_for_a_round_solid(seed, monkeypatch):
+    monkeypatch.delattr(round_reading, "reconstruct")
+    front = InkStroke(Hand(seed).stroke((60, 380), (60, 180), (300, 180), (300, 380)))
+    strokes = [front, *by_hand([rim((180, 346), (138, 68), 30, 150)], seed), *rough_box(seed)[1:]]
+    assert roundness_of(curved_drawing(strokes, rough=True)) is not Roundness.NONE
+    document = penned(strokes)
+    assert (len(document.lines), len(document.arcs)) == (9, 0)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_quick_cup_with_an_angular_rim_is_round(seed):
+    mouth = [(60, 120), (110, 82), (200, 72), (290, 84), (340, 120), (285, 158), (195, 168), (105, 156), (60, 120)]
+    wall = [(60, 120), (100, 400), (150, 428), (250, 428), (300, 400), (340, 120)]
+    solid = penned([InkStroke(path * [1, -1]) for path in QuickHand(seed).doodle([mouth, wall])]).solve()
+    assert solid.closed
+    assert not all(solid.curved.flat)
 
 
 def hook():
