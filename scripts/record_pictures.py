@@ -236,7 +236,7 @@ def predict(window):
         maker.until(lambda: state.scene and state.is_settled and state.scene.id.startswith("simulated"))
         roofs.tabs.setCurrentWidget(panel)
         panel.run_all.click()
-        maker.until(lambda: state.submission == "fused*" and state.is_settled and not state.scoring.busy)
+        maker.until(lambda: state.submission == "fused (new)" and state.is_settled and not state.scoring.busy)
         roofs.overview.table.choose("simulated-3-00002")
         maker.pause(1000)
         panel.run_one.click()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -66,23 +65,25 @@ def guessed_dimensions(solid: Solid) -> Sequence[Length | Size]:
     """Returns the sizes of a placed solid's drawn body that have not been typed, the most telling first."""
     if not solid.curved:
         return _guessed_lengths(solid)
-    typed = {item.subject for item in solid.design.dimensions}
-    sizes = [
-        (not size.faces, Size(step.name, size.name, size.value))
-        for step in solid.drawn
-        for size in step.measures
-        if size.value >= SHORTEST
-    ]
-    found, spans = list[Size](), {_levels(item, solid) for item in solid.design.dimensions if item not in solid.unmet}
-    for _, size in sorted(sizes, key=itemgetter(0)):
-        if (
-            size.subject not in typed
-            and len(found) < MOST_GUESSES
-            and (span := _levels(size, solid)) not in spans - {()}
-        ):
+    found, spans = list[Size](), set[tuple[float, ...]]()
+    for size in sorted(untyped_sizes(solid), key=lambda size: not measure.measure_of(size, solid).faces):
+        if len(found) < MOST_GUESSES and (span := _levels(size, solid)) not in spans - {()}:
             found.append(size)
             spans.add(span)
     return found
+
+
+def untyped_sizes(solid: Solid) -> list[Size]:
+    """Returns the sizes of a placed solid's round things that no dimension gives, by name or by spanning the same."""
+    typed = {item.subject for item in solid.design.dimensions}
+    spans = {_levels(item, solid) for item in solid.design.dimensions if item not in solid.unmet} - {()}
+    sizes = (
+        Size(step.name, size.name, size.value)
+        for step in solid.drawn
+        for size in step.measures
+        if size.value >= SHORTEST
+    )
+    return [size for size in sizes if size.subject not in typed and not (spans and _levels(size, solid) in spans)]
 
 
 def _levels(item: Dimension, solid: Solid) -> tuple[float, ...]:

@@ -56,9 +56,12 @@ class Drawn:
     def scaled(self, factor: float) -> Drawn:
         return replace(self, measures=tuple(each._replace(value=each.value * factor) for each in self.measures))
 
-    def label(self, unit: str) -> str:
-        """Returns its sizes in words. They must be millimetres, as a placed solid's are."""
-        words = [worded(each.name, number_in(unit, each.value)) for each in self.measures[:MOST_WORDED]]
+    def label(self, unit: str, guessed: Container[str] = ()) -> str:
+        """Returns its sizes in words, with ≈ before the `guessed`. They must be millimetres, as in a placed solid."""
+        words = [
+            "≈ " * (each.name in guessed) + worded(each.name, number_in(unit, each.value))
+            for each in self.measures[:MOST_WORDED]
+        ]
         return ", ".join(words + ["…"] * (len(self.measures) > MOST_WORDED))
 
 

@@ -30,6 +30,7 @@ class Spec:
 class Command(Enum):
     NEW = Spec("&New", "ph.file", (Key.New,))
     OPEN = Spec("&Open…", "ph.folder-open", (Key.Open,))
+    OPEN_FOLDER = Spec("Open a Fol&der…", tip="Open a folder of scenes, predictions or both")
     RECENT = Spec("Open &Recent", submenu=True)
     EXAMPLES = Spec("&Examples…", "ph.squares-four", ("Ctrl+G",), "Browse the examples")
     SAVE = Spec("&Save", "ph.floppy-disk", (Key.Save,))
@@ -146,6 +147,7 @@ MENUS: dict[str, list[Entry]] = {
     "&File": [
         C.NEW,
         C.OPEN,
+        C.OPEN_FOLDER,
         C.RECENT,
         C.EXAMPLES,
         C.SAMPLE_ROOFS,

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QKeyEvent,
@@ -137,6 +137,9 @@ class Canvas(QWidget):
         self.update()
 
     def _enter(self, state: State) -> None:
+        # Qt would drop the moves that queue up while the window is busy, and so cut the corners off a stroke.
+        keeps_moves = state.follows_path and self.underMouse()
+        QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents, not keeps_moves)
         if state is not self.state:
             self.state = state
             self._show_cursor()

@@ -28,7 +28,7 @@ def story_of(step: Step, last: int | None) -> str:
     way = "nearer" if step.move.distance > 0 else "further"
     move = f"{where}: corner {step.move.vertex} moved {brief(abs(step.move.distance))} {way}"
     if step.number == last:
-        return f"{move}.\nNo move lowers the cost now. Change a weight or drag a corner to carry on."
+        return f"{move}.\nNo move lowers the cost. To go on, change a weight, or press V and drag a corner."
     least = WORTH_NAMING * step.gains.max()
     paid, lost = _named(step.gains, least, 2), _named(-step.gains, least, 1)
     why = capitalised(f"{paid} paid for it" + (f"; {lost} gave way." if lost else "."))

@@ -11,6 +11,7 @@ from sketchapp.geometry.design import Base, Design, Item, Size
 from sketchapp.geometry.drawn import Drawn
 from sketchapp.geometry.features import Feature
 from sketchapp.gui.commands import Command
+from sketchapp.gui.features.labels import with_guesses
 from sketchapp.gui.features.rebuild_controller import RebuildController
 from sketchapp.gui.icons import icon
 from sketchapp.gui.theme import theme
@@ -45,6 +46,7 @@ class HistoryList(QListWidget):
         super().__init__()
         self._rebuilder, self._design = rebuilder, Design()
         self.entries: list[Item | Drawn] = []
+        self._untyped: list[Size] = []
         self._ticked = False
         set_role(self, "history")
         self.setAccessibleName("History")
@@ -55,8 +57,9 @@ class HistoryList(QListWidget):
         self.itemClicked.connect(self._click)
         self.itemActivated.connect(lambda row: self.chosen.emit(self.entries[self.row(row)]))
 
-    def show_design(self, design: Design, unmet: dict[Item, str], drawn: Sequence[Drawn] = ()) -> None:
-        """`drawn` are the sweeps of a curved body, in millimetres."""
+    def show_design(self, design: Design, unmet: dict[Item, str], drawn: Sequence[Drawn], untyped: list[Size]) -> None:
+        """`drawn` are the sweeps of a curved body, in millimetres, and `untyped` their sizes that are guesses."""
+        self._untyped = untyped
         current = self.entries[self.currentRow()].subject if self.currentRow() >= 0 else None
         names = {step.name for step in drawn}  # their rows show their sizes
         sizes = {size for size in design.of_kind(Size) if size.of in names and size not in unmet}
@@ -114,7 +117,7 @@ class HistoryList(QListWidget):
         sign = DRAWN_ICONS.get(item.noun, command.value.icon) if isinstance(item, Drawn) else command.value.icon
         row.setIcon(icon(sign, "danger" if problem else "muted"))
         if isinstance(item, Feature):
-            row.setText(f"{item.name}\n{'≈ ' * bool(item.guessed)}{item.label(unit)}")
+            row.setText(f"{item.name}\n{with_guesses(item.label(unit), item.guessed)}")
             row.setFlags(Flag.ItemIsEnabled | Flag.ItemIsSelectable | Flag.ItemIsUserCheckable | Flag.ItemIsDragEnabled)
             row.setCheckState(Qt.CheckState.Unchecked if item.suppressed else Qt.CheckState.Checked)
         else:
@@ -125,10 +128,10 @@ class HistoryList(QListWidget):
         row.setToolTip(plain_tip(problem or row.text()))
 
     def _words(self, item: Item | Drawn) -> str:
-        label = item.label(self._design.unit)
         if isinstance(item, Drawn):
-            typed = sum(size.of == item.name for size in self._design.of_kind(Size))
-            return f"{item.name}\n{'≈ ' * (typed < len(item.measures))}{label}"
+            guessed = {size.name for size in self._untyped if size.of == item.name}
+            return f"{item.name}\n{item.label(self._design.unit, guessed)}"
+        label = item.label(self._design.unit)
         if isinstance(item, Size):
             return f"{item.of}: {label}"
         return label if isinstance(item, Base) else f"{item.noun.capitalize()} {label}"

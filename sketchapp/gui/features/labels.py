@@ -1,7 +1,7 @@
 """The labels of a part's dimensions, guesses and features."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import pairwise
 
@@ -41,9 +41,16 @@ def standing(part: PickModel) -> Iterator[Tag]:
             point = part.mesh.corners[np.argmax(part.mesh.patches == patch)].mean(axis=0)
             alike[_words(feature, part.unit)].append((feature, point))
     for words, members in alike.items():
-        guess = any(feature.guessed for feature, _ in members)
-        text = f"{len(members)}× " * (len(members) > 1) + "≈ " * guess + words
-        yield Tag(text, members[0][1], item=members[0][0], guess=guess, aside=True)
+        guessed = {size for feature, _ in members for size in feature.guessed}
+        text = f"{len(members)}× " * (len(members) > 1) + with_guesses(words, guessed)
+        yield Tag(text, members[0][1], item=members[0][0], guess=bool(guessed), aside=True)
+
+
+def with_guesses(words: str, guessed: Collection[str]) -> str:
+    """Returns a feature's label, marked to show whether its sizes are guesses, or only its place."""
+    if any("offset" not in size for size in guessed):
+        return f"≈ {words}"
+    return f"{words}, ≈ place" if guessed else words
 
 
 def guesses(part: PickModel) -> list[Tag]:

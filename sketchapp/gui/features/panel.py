@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QPushButton, QVBoxLayout, QWidget
 
-from sketchapp.cad.guesses import guessed_dimensions
+from sketchapp.cad.guesses import guessed_dimensions, untyped_sizes
 from sketchapp.geometry.lengths import MILLIMETRES, number_in, text_in
 from sketchapp.geometry.placement import DEFAULT_SIZE
 from sketchapp.gui.features.history_list import HistoryList
@@ -55,8 +55,10 @@ class PartPanel(QWidget):
         if not self.isVisible():
             return
         part, unit = self._rebuilder.part, self._rebuilder.design.unit
-        drawn = part.solid.drawn if part and part.solid.curved else ()
-        self.history.show_design(self._rebuilder.design, self._rebuilder.unmet, drawn)
+        drawn, untyped = (
+            (part.solid.drawn, untyped_sizes(part.model.placed)) if part and part.solid.curved else ((), [])
+        )
+        self.history.show_design(self._rebuilder.design, self._rebuilder.unmet, drawn, untyped)
         self.note.setText(UNSIZED if part else "An exact, closed solid can be given sizes, holes and walls.")
         self.note.setVisible(not (part and part.solid.scale))
         guesses = len(guessed_dimensions(part.model.placed)) if part and part.design.items else 0

@@ -19,6 +19,7 @@ from sketchapp.roofs.scene import Layer, View
 from sketchapp.roofs.wireframe import Wireframe
 
 UNCLASSIFIED_GREY = 225  # shown in place of the shocking pink that means no class
+MADE_HERE = " (new)"  # ends the name of a submission that was predicted in the window
 COUNTS = np.arange(1, 61)  # of one-line's vertices
 
 
@@ -92,5 +93,5 @@ class Headway:
 
 
 def title_of(method: Method) -> str:
-    """Returns a method's name as a submission. The star marks it as unsaved, and tells it from a file of that name."""
-    return f"{method}*"
+    """Returns a method's name as a submission. The ending tells it from a file of that name."""
+    return f"{method}{MADE_HERE}"

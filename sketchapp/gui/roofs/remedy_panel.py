@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QSlider, QTreeWi
 
 from sketchapp.gui.jobs import Job
 from sketchapp.gui.layout import column, row
-from sketchapp.gui.roofs.messages import RemediedScene
+from sketchapp.gui.roofs.messages import MADE_HERE, RemediedScene
 from sketchapp.gui.roofs.predict.panel import AskWhere
 from sketchapp.gui.roofs.remedy_curve import RemedyCurve
 from sketchapp.gui.roofs.state import InspectorState
@@ -160,8 +160,8 @@ class RemedyPanel(QScrollArea):
 
     def _save(self) -> None:
         state, steps = self._state, self.steps
-        name = Path(self._subject.rstrip("*")).name + "-remedied"
-        if path := self._ask_where(name, "Submission", state.contents.conventions.submission_suffix):
+        name = Path(self._subject.removesuffix(MADE_HERE)).name + "-remedied"
+        if path := self._ask_where(name, "Submission", state.contents.conventions.submission_suffix, "json", "parquet"):
             self.saving.start("sketchapp.gui.roofs.whole_tasks:save", state.contents.key, self._subject, steps, path)
             self._saved_steps = steps
 

@@ -96,6 +96,8 @@ class InspectorWorkspace(Workspace):
         pane = self.stage.pane
         return {
             Command.OPEN: lambda: self.open_files(list(self.sources.ask("Open predictions and their truth"))),
+            Command.OPEN_FOLDER: lambda: self.open_files(list(self.sources.ask("Open a folder", folder=True))),
+            Command.SAVE: self._save,
             Command.SAMPLE_ROOFS: partial(self.state.open, SAMPLES),
             Command.EXPORT_FIGURE: self._ask_for_figure,
             Command.EXPORT_TABLE: self._ask_for_table,
@@ -162,7 +164,18 @@ class InspectorWorkspace(Workspace):
             actions[Command.REDO].setEnabled(bool(state.edits.undone))
             actions[Command.DELETE].setEnabled(state.selected is not None and state.selected.kind.is_predicted)
 
-    # Exporting
+    # Saving and exporting
+
+    def _save(self) -> None:
+        """Saves the remedied submission if that is on show, or else what was predicted."""
+        if self.remedies.isVisible() and self.remedies.save.isEnabled():
+            self.remedies.save.click()
+        elif self.state.submission in self.state.contents.request.made and not self.predicting.isVisible():
+            self.predicting.save_submission(self.state.submission)
+        elif not self.predicting.save.isHidden():
+            self.predicting.save.click()
+        else:
+            self.shell.banner.tell("There is nothing to save until you try a remedy or predict a roof.")
 
     def export_figure(self, path: Path) -> None:
         """Saves the roofs, the views and the costs, as they are on screen."""
@@ -182,8 +195,9 @@ class InspectorWorkspace(Workspace):
         if path := self._ask_where("scores", "CSV table", "csv"):
             self.export_table(path)
 
-    def _ask_where(self, name: str, kind: str, suffix: str) -> Path | None:
-        return ask_where(self, f"Export {name}.{suffix}", kind, self.shell.profile.last_folder / f"{name}.{suffix}")
+    def _ask_where(self, name: str, kind: str, suffix: str, *others: str) -> Path | None:
+        suggestion = self.shell.profile.last_folder / f"{name}.{suffix}"
+        return ask_where(self, f"Export {suggestion.name}", kind, suggestion, [f".{other}" for other in others])
 
     def _announce(self, path: Path) -> None:
         self.shell.banner.tell(f"Exported {path}.")

@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMenu, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 
 from sketchapp.document import edits
 from sketchapp.gui.canvas.arranger import Arranger
@@ -17,7 +17,7 @@ from sketchapp.gui.hints.menu import add_hints, pop_up_hints
 from sketchapp.gui.session import Selection, Session
 from sketchapp.gui.sketch.notice import Notice
 from sketchapp.gui.sketch.paper import Paper
-from sketchapp.gui.widgets import button_bar, float_over, label, set_role
+from sketchapp.gui.widgets import button_bar, float_over, label
 
 Align = Qt.AlignmentFlag
 
@@ -36,19 +36,14 @@ class Editor(QWidget):
         self.welcome = Notice(
             "hint-box",
             "Draw a solid",
-            "Drag to draw each edge, or sketch an outline\nand extrude it. It takes shape in 3D as you go.",
+            "Doodle it with the pen (B), or rule each edge (L).\nIt takes shape in 3D as you go.",
         )
-        self._browse = QPushButton("Browse Examples")
-        set_role(self._browse, "primary")
-        self._browse.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._browse.clicked.connect(actions[Command.EXAMPLES].trigger)
         self._zoom = label("100%", "muted")
         self._zoom.setAlignment(Align.AlignCenter)
         self._zoom.setFixedWidth(self._zoom.fontMetrics().horizontalAdvance("20000%"))
         zoom_bar = [actions[Command.ZOOM_OUT], self._zoom, actions[Command.ZOOM_IN], None, actions[Command.FIT]]
         zoom_bar += [None, actions[Command.GUIDES]]
         float_over(self, self.welcome, Align.AlignCenter)
-        float_over(self, self._browse, Align.AlignBottom | Align.AlignRight)
         float_over(self, button_bar(actions[tool] for tool in TOOLS), Align.AlignTop | Align.AlignHCenter)
         float_over(self, button_bar(zoom_bar), Align.AlignBottom | Align.AlignLeft)
         clipboard = [Command.CUT, Command.COPY, Command.PASTE, Command.DUPLICATE, None, ARRANGE]
@@ -129,10 +124,9 @@ class Editor(QWidget):
 
     def _refresh(self) -> None:
         session, actions = self._session, self._actions
-        for widget in (self.welcome, self._browse):
-            widget.setVisible(
-                session.document.is_blank and not self.canvas.in_gesture and self.canvas.page.template is None
-            )
+        self.welcome.setVisible(
+            session.document.is_blank and not self.canvas.in_gesture and self.canvas.page.template is None
+        )
         for command, edit in ((Command.UNDO, session.history.undo_label), (Command.REDO, session.history.redo_label)):
             actions[command].setEnabled(edit is not None)
             actions[command].setText(f"{command.value.text} {edit or ''}".strip())

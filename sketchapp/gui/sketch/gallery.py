@@ -42,7 +42,7 @@ class Gallery(QDialog):
         self.wall.itemActivated.connect(self._choose)
         column = QVBoxLayout(self)
         column.setContentsMargins(22, 20, 8, 12)
-        for heading in (label("Examples", "title"), label("Open one, then drag a corner or add to it.", "muted")):
+        for heading in (label("Examples", "title"), label("Open one, then add to it or give it sizes.", "muted")):
             heading.setIndent(8)
             column.addWidget(heading)
         column.addSpacing(8)

@@ -6,7 +6,7 @@ from sketchapp.gui.canvas.page import ScreenPage
 from sketchapp.gui.canvas.tools.shapes import SIDES
 from sketchapp.gui.commands import Actions, Command
 
-# No one wants to begin with the eraser in hand, so of the tools only the pen is kept.
+# No one wants to begin with the eraser in hand, so of the tools only the pen is kept. A first run has it.
 KEPT = [Command.PEN_TOOL, Command.PERSPECTIVE, *(command for command in Command if command.value.group == "guide")]
 CHOSEN, POLYGON_SIDES = "sketch/chosen", "sketch/polygon-sides"
 
@@ -17,7 +17,7 @@ def remember(settings: QSettings, actions: Actions, page: ScreenPage) -> None:
 
 
 def recall(settings: QSettings, actions: Actions, page: ScreenPage) -> None:
-    chosen, sides = str(settings.value(CHOSEN, "")).split(), str(settings.value(POLYGON_SIDES))
+    chosen, sides = str(settings.value(CHOSEN, Command.PEN_TOOL.name)).split(), str(settings.value(POLYGON_SIDES))
     for command in KEPT:
         if command.name in chosen and not actions[command].isChecked():
             actions[command].trigger()

@@ -58,6 +58,7 @@ def _parameter(default: Any, title: str, about: str, *, unit: str = "", within: 
 class Method:
     name: ClassVar[str]
     summary: ClassVar[str]
+    for_views: ClassVar[tuple[str, ...]] = ()  # the parameters that a bare scan ignores
 
     def __post_init__(self) -> None:
         for parameter in fields(self):
@@ -83,6 +84,7 @@ class Method:
 class Fused(Method):
     name = "fused"
     summary = "Triangulates corners and weighs edges in all views, or fits planes to a bare scan, then regularises."
+    for_views = ("pixel_error", "depth_error", "complete")
 
     pixel_error: float = _parameter(
         3.0, "Picture error", "Of a corner's position, in a picture 768 pixels wide.", unit="px", within=(0.5, 20)

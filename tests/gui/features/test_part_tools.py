@@ -134,7 +134,7 @@ def test_the_history_edits_suppresses_reorders_and_deletes(maker):
     post, pin = Boss(TOP, 10, 5, name="post"), Hole(Made("post", "end"), 4, 2, name="pin")
     maker.open(SIZED.adding(post, pin, Fillet([(0, 4)], 3, name="round")))
     side, rounded = maker.sketch.side, BLOCK - 25 * 9 * (1 - pi / 4)
-    assert (side.tabs.tabText(side.tabs.currentIndex()), side.tabs.currentIndex()) == ("Part", 0)
+    assert (side.tabs.tabText(side.tabs.currentIndex()), side.tabs.currentIndex()) == ("Part", 2)
     assert maker.sketch.stage.alternatives.isHidden()
     maker.click_row(3)
     maker.enter("12")
@@ -287,13 +287,14 @@ def test_a_drawn_cylinder_is_sized_by_its_rim_and_its_side_and_takes_a_hole(make
     maker.click_part((40, 0, 100), on_page=True)
     maker.enter("30")
     assert maker.part.size == approx([30, 30, 37.5], rel=1e-4)
+    assert maker.rows == ["Cylinder A\nØ30, ≈ 37.5 long"]
     maker.on_page.click(maker.sketch.canvas.page.vertex_pixels()[:2].mean(axis=0))
     maker.enter("20")
     maker.key("O")
     maker.click_part((15, 15, 20))
     maker.enter("10")
     assert maker.volume == approx(pi * 200 * 20)
-    assert maker.rows == ["Length 20 mm", "Cylinder A\n≈ Ø30, 20 long", "Hole 1\nØ10 mm"]
+    assert maker.rows == ["Length 20 mm", "Cylinder A\nØ30, 20 long", "Hole 1\nØ10 mm"]
 
 
 def test_a_drawn_hole_takes_a_diameter_and_one_click_makes_it_a_marking(maker):

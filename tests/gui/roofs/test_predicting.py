@@ -5,7 +5,9 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
+from sketchapp.gui.commands import Command
 from sketchapp.gui.roofs.messages import COUNTS, Request
+from sketchapp.gui.shell import saving
 from sketchapp.gui.shell.saving import Button
 from sketchapp.gui.shell.workspaces import INSPECTOR, SKETCH
 from sketchapp.roofs.predictors.methods import Colmap, OneLine
@@ -26,6 +28,28 @@ def test_a_dropped_cloud_opens_roofs(window, qtbot, tmp_path):
     state = window.workspace.state
     qtbot.waitUntil(lambda: bool(state.scene and state.scene.id == "barn"), timeout=3 * PATIENCE)
     assert len(state.scene.cloud.points) == 50
+
+
+def test_the_roof_of_a_scan_is_saved_as_obj(window, qtbot, tmp_path, monkeypatch):
+    x, y = np.random.default_rng(0).uniform(0, [10, 8], (900, 2)).T
+    np.savetxt(path := tmp_path / "barn.xyz", np.column_stack([x, y, 8 - 0.7 * abs(y - 4)]))
+    monkeypatch.setattr(saving, "_ask", lambda parent, title, types, suggestion: tmp_path / suggestion.name)
+    inspector = window.show_workspace(INSPECTOR)
+    state, panel = inspector.state, inspector.predicting
+    inspector.open_files([path])
+    inspector.tabs.setCurrentWidget(panel)
+    qtbot.waitUntil(lambda: bool(state.scene and state.scene.id == "barn"), timeout=PATIENCE)
+    assert [name for name, box in panel.form.numbers.items() if box.isVisible()] == ["confidence"]
+    steps = [
+        (panel.run_one, lambda: panel.trial, "barn-roof.obj"),
+        (panel.run_all, lambda: state.submission, "roofs.obj"),
+    ]
+    for button, outcome, name in steps:
+        button.click()
+        qtbot.waitUntil(lambda outcome=outcome: bool(outcome()), timeout=PATIENCE)
+        window.shell.actions[Command.SAVE].trigger()
+        qtbot.waitUntil((tmp_path / name).exists, timeout=PATIENCE)
+        assert (tmp_path / name).read_text().count("\nl ") == 7
 
 
 def test_predicting_one_scene_and_then_all(window, qtbot, tmp_path, monkeypatch):
@@ -70,16 +94,16 @@ def test_predicting_one_scene_and_then_all(window, qtbot, tmp_path, monkeypatch)
     wait(lambda: not panel.trying.busy)
     qtbot.wait(20)
     click(panel.run_all)
-    wait(lambda: state.submission == "fused*" and len(state.rows) == 2 and state.is_settled)
+    wait(lambda: state.submission == "fused (new)" and len(state.rows) == 2 and state.is_settled)
     assert state.rows[first][0].values["hss"] == pytest.approx(fused)
     assert "preview" not in pane.layers
 
-    monkeypatch.setattr(panel, "_ask_where", lambda name, kind, suffix: tmp_path / f"{name}.{suffix}")
+    monkeypatch.setattr(panel, "_ask_where", lambda name, kind, suffix, *others: tmp_path / f"{name}.{suffix}")
     click(panel.save)
     wait((tmp_path / "submission.json").exists)
     assert [row["order_id"] for row in json.loads((tmp_path / "submission.json").read_text())] == state.contents.ids
 
-    state.open(Request(truth=state.contents.request.truth, unit="cm", made=("fused*",)))
+    state.open(Request(truth=state.contents.request.truth, unit="cm", made=("fused (new)",)))
     wait(lambda: state.contents.conventions.unit == "cm")
     assert state.contents.submissions == [""]  # they were made for another unit
 

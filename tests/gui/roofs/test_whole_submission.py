@@ -61,7 +61,7 @@ def test_from_a_loss_to_its_scenes_and_a_saved_remedy(window, settle, qtbot, tmp
     remedies.slider.setValue(2)
     held_out, promised = (remedies.trial.outcome(half) for half in (Half.HELD_OUT, Half.ALL))
     assert remedies.scores.text() == f"{held_out.before:.4f} → {held_out.after:.4f}"
-    monkeypatch.setattr(remedies, "_ask_where", lambda name, kind, suffix: tmp_path / f"{name}.{suffix}")
+    monkeypatch.setattr(remedies, "_ask_where", lambda name, kind, suffix, *others: tmp_path / f"{name}.{suffix}")
     remedies.save.click()
     wait(window.shell.banner.isVisible)
     assert window.shell.banner.message.text().endswith("after zero-based, weld=0.125.")

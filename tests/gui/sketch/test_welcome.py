@@ -1,6 +1,7 @@
 """The tour, the shortcut sheet and what is remembered."""
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from sketchapp.gui.canvas.tools.pen import PenTool
@@ -33,6 +34,16 @@ def test_the_tour_is_offered_once_and_gives_way_to_drawing(qtbot, sketch, user, 
     again = open_window()
     again.begin([])
     assert again.workspace.tour.isHidden()
+
+
+def test_a_first_run_has_the_pen_and_loses_none_of_its_moves(qapp, sketch, user):
+    drops_moves = Qt.ApplicationAttribute.AA_CompressHighFrequencyEvents
+    sketch.begin([])
+    user.move((100, 200))
+    assert isinstance(sketch.canvas.state, PenTool)
+    assert not qapp.testAttribute(drops_moves)
+    user.type("V")
+    assert qapp.testAttribute(drops_moves)
 
 
 def test_the_sheet_lists_the_keys(window, user):

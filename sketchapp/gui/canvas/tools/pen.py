@@ -36,6 +36,7 @@ class PenTool(Idle):
         "Sketch freely. Dashes make a hidden line, and a scribble erases. Click ink or a line to mend how it was read."
     )
     cursor = Qt.CursorShape.CrossCursor
+    follows_path = True  # already, since a whole stroke may be queued before its press is seen
     _pixel: Floats | None = None
 
     def move(self, pointer: Pointer) -> State:
@@ -54,6 +55,7 @@ class PenTool(Idle):
 class Sketching(State):
     hint = "Lift the pen to make the stroke a line or a curve. Esc cancels."
     cursor = Qt.CursorShape.CrossCursor
+    follows_path = True
 
     def __init__(self, tool: PenTool, pointer: Pointer) -> None:
         super().__init__(tool.page)

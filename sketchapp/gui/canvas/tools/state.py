@@ -17,6 +17,7 @@ class State:
 
     hint = ""  # for the status bar
     cursor = Qt.CursorShape.ArrowCursor
+    follows_path = False  # whether every position of the pointer matters, and not only the latest
 
     def __init__(self, page: ScreenPage) -> None:
         self.page = page

@@ -21,6 +21,7 @@ class MethodForm(QWidget):
         self.switches: dict[str, QCheckBox] = {}
         self.words: dict[str, QComboBox] = {}  # a word overrides the number of the same name
         self.numbers: dict[str, QSpinBox | QDoubleSpinBox] = {}
+        self._for_views: list[QWidget] = []
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(3)
@@ -30,7 +31,9 @@ class MethodForm(QWidget):
             row, title = grid.rowCount(), label(parameter.metadata["title"], "muted")
             title.setToolTip(parameter.metadata["about"])
             grid.addWidget(title, row, 0)
-            for offset, editor in enumerate(self._editors(parameter)):
+            editors = self._editors(parameter)
+            self._for_views += [title, *editors] if parameter.name in kind.for_views else []
+            for offset, editor in enumerate(editors):
                 editor.setAccessibleName(parameter.metadata["title"])
                 editor.setToolTip(parameter.metadata["about"])
                 grid.addWidget(editor, row + offset, 1)
@@ -42,6 +45,11 @@ class MethodForm(QWidget):
         values: dict[str, Any] = {name: box.value() for name, box in self.numbers.items()}
         values |= {name: box.currentData() for name, box in self.words.items() if box.currentData()}
         return self._kind(**values, **{name: box.isChecked() for name, box in self.switches.items()})
+
+    def suit(self, *, has_views: bool) -> None:
+        """Hides the parameters that do nothing for a bare scan."""
+        for widget in self._for_views:
+            widget.setVisible(has_views)
 
     def reset(self) -> None:
         defaults = vars(self._kind())

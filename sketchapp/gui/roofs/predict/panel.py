@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from sketchapp.gui.jobs import Job
-from sketchapp.gui.roofs.messages import Headway, PredictorTrial, title_of
+from sketchapp.gui.roofs.messages import MADE_HERE, Headway, PredictorTrial, title_of
 from sketchapp.gui.roofs.predict.form import MethodForm
 from sketchapp.gui.roofs.state import InspectorState
 from sketchapp.gui.shell.banner import Banner
@@ -29,7 +29,7 @@ from sketchapp.roofs.predictors.methods import METHODS, Method, Prediction, Pred
 from sketchapp.roofs.results import abridged
 from sketchapp.roofs.wireframe import Wireframe
 
-AskWhere = Callable[[str, str, str], Path | None]  # given a file's name, kind and extension
+AskWhere = Callable[..., Path | None]  # given a file's name, its kind, its extension, and others that may be typed
 
 
 class PredictPanel(QScrollArea):
@@ -45,7 +45,7 @@ class PredictPanel(QScrollArea):
         self.chooser, self.summary = chooser("Method", {name: name for name in METHODS}), label("", "muted", wrap=True)
         self.forms = {name: MethodForm(kind) for name, kind in METHODS.items()}
         self.run_one, self.run_all = QPushButton("This Scene"), QPushButton("All Scenes")
-        self.defaults, self.save = QPushButton("Defaults"), QPushButton("Save Submission…")
+        self.defaults, self.save = QPushButton("Defaults"), QPushButton()
         self.progress, self.stages = ProgressBar(), QTreeWidget()
         self.scores, self.problems = label("", "heading", wrap=True), label("", "warning", wrap=True)
         self.trying = Job(self, refused=self._refuse_trial, worker=state.worker)
@@ -60,7 +60,7 @@ class PredictPanel(QScrollArea):
         self.defaults.clicked.connect(lambda: self.form.reset())
         self.run_one.clicked.connect(self._follow)
         self.run_all.clicked.connect(self._start_or_stop)
-        self.save.clicked.connect(lambda: self._save(title_of(self.method)))
+        self.save.clicked.connect(self._save)
         self.stages.currentItemChanged.connect(self._preview)
         self.trying.finished.connect(self._take_trial)
         self.batch.yielded.connect(self._take_headway)
@@ -71,6 +71,7 @@ class PredictPanel(QScrollArea):
         state.opened.connect(self.batch.cancel)
         state.opened.connect(self._drop_trial)
         state.stepped.connect(self._drop_trial)
+        state.surrounded.connect(self._refresh)
         self._refresh()
 
     @property
@@ -119,7 +120,6 @@ class PredictPanel(QScrollArea):
         for stage in stages:
             item = QTreeWidgetItem(self.stages, [stage.name, _size(stage.found)])
             item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            item.setToolTip(1, "Points, and edges")
             if stage.name == self._stage or (stage is stages[-1] and not self.stages.currentItem()):
                 self.stages.setCurrentItem(item)
         self.stages.setFixedHeight(max(self.stages.sizeHintForRow(0), 0) * len(stages) + 2)
@@ -151,7 +151,9 @@ class PredictPanel(QScrollArea):
         was_running = self.batch.busy
         self.batch.cancel()
         agreed = all(
-            may_lose(self, f"Save the predictions of “{name.rstrip('*')}”?", partial(self._save_and_wait, name))
+            may_lose(
+                self, f"Save the predictions of “{name.removesuffix(MADE_HERE)}”?", partial(self._save_and_wait, name)
+            )
             for name in unsaved
         )
         if was_running and not agreed:
@@ -197,12 +199,32 @@ class PredictPanel(QScrollArea):
         if failures:
             self._banner.tell(f"{counted(len(failures), 'scene')} failed: {abridged(failures, 3)}.")
 
-    def _save(self, submission: str) -> None:
-        if path := self._ask_where("submission", "Submission", self._state.contents.conventions.submission_suffix):
+    @property
+    def _has_submission(self) -> bool:
+        return title_of(self.method) in self._state.contents.request.made
+
+    def _save(self) -> None:
+        """Saves the method's submission or, until there is one, the roof of this scene."""
+        if self._has_submission:
+            self.save_submission(title_of(self.method))
+        elif (trial := self.trial) and (path := self._ask_where(f"{Path(trial.id).name}-roof", "Wireframe", "obj")):
+            self._saving.start(
+                "sketchapp.gui.roofs.predict.tasks:save_roof", trial.id, trial.prediction.wireframe, path
+            )
+
+    def save_submission(self, submission: str) -> None:
+        """Asks where. Scenes of no year are not the challenge's, so their roofs are offered as OBJ."""
+        conventions = self._state.contents.conventions
+        usual = (
+            ("submission", "Submission", conventions.submission_suffix)
+            if conventions.year
+            else ("roofs", "Wireframes", "obj")
+        )
+        if path := self._ask_where(*usual, "json", "parquet", "obj"):
             self._saving.start("sketchapp.gui.roofs.predict.tasks:save", self._state.contents.key, submission, path)
 
     def _save_and_wait(self, submission: str) -> bool:
-        self._save(submission)
+        self.save_submission(submission)
         self._saving.wait()
         return submission not in self._state.unsaved
 
@@ -216,13 +238,16 @@ class PredictPanel(QScrollArea):
     def _refresh(self) -> None:
         for form in self.forms.values():
             form.setVisible(form is self.form)
+        if self._state.scene:
+            self.form.suit(has_views=bool(self._state.scene.views))
         self.summary.setText(self.method.summary)
         self.defaults.setEnabled(self.method != type(self.method)())
         self.run_one.setEnabled(self._state.scene_id is not None)
         self.run_all.setEnabled(bool(self._state.contents.ids))
         self.run_all.setText("Stop" if self.batch.busy else "All Scenes")
         self.progress.setVisible(self.batch.busy)
-        self.save.setVisible(title_of(self.method) in self._state.contents.request.made)
+        self.save.setText("Save Submission…" if self._has_submission else "Save This Roof…")
+        self.save.setVisible(self._has_submission or self.trial is not None)
         self.stages.setVisible(self.trial is not None)
         for text in self.scores, self.problems:
             text.setVisible(bool(text.text()))
@@ -280,4 +305,4 @@ class PredictPanel(QScrollArea):
 
 
 def _size(found: Wireframe) -> str:
-    return f"{len(found.vertices):,}" + (f" · {len(found.edges):,}" if len(found.edges) else "")
+    return counted(len(found.edges), "edge") if len(found.edges) else counted(len(found.vertices), "point")

@@ -19,6 +19,7 @@ from sketchapp.roofs.predictors.journal import Journal
 from sketchapp.roofs.predictors.methods import Method, Prediction
 from sketchapp.roofs.predictors.run import predict
 from sketchapp.roofs.scoring import compare
+from sketchapp.roofs.wireframe import Wireframe
 
 MOST_CURVES = 200  # scenes in the mean curve
 
@@ -61,6 +62,12 @@ def save(key: int, submission: str, path: Path, checkpoint: Checkpoint) -> tuple
     study, made = study_of(key), made_for(key)[submission]
     write_predictions({name: made.get(name, Prediction()) for name in study.scenes}, path, study.conventions.year)
     return submission, path
+
+
+def save_roof(name: str, roof: Wireframe, path: Path) -> tuple[str, Path]:
+    check_output(path)
+    write_predictions({name: Prediction(roof)}, path, None)
+    return name, path
 
 
 def one_line_curve(key: int, name: str, checkpoint: Checkpoint) -> Floats | None:
