@@ -1,7 +1,7 @@
 """The way of painting that SVG and PDF share: shapes that are filled, stroked and clipped, and the lines they show."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,8 @@ Subpath = list[Floats]  # segments joined end to end: two points for a straight 
 
 ROUNDING = 1e-5  # of a clip's size: how far off its border a line that runs along it may be written
 CLIP_CORNERS = 50  # cutting a segment against so many counts as a part
+ADJOINING = 0.02  # of a figure's size: a shape beyond the page that comes this near belongs to it
+MOST_GROWTH = 100  # rounds, after which a figure is taken to include everything
 
 
 class Paint(NamedTuple):
@@ -54,6 +56,27 @@ def visible_paths(painted: Sequence[Painted]) -> tuple[list[vectors.Path], list[
         if not vectors.is_hatching(own):
             paths += own
     return paths, shapes
+
+
+def on_page(painted: Sequence[Painted], page: Floats) -> list[Painted]:
+    """Returns the shapes without the scraps that lie beside a page, which is given by (2, 2) corners.
+
+    A figure that runs over the edge is kept whole: the box round what is on the page grows by each shape that it meets.
+    If nothing is on the page, all are kept.
+    """
+    shapes = [shape for shape in painted if shape.subpaths]
+    outlines = (np.concatenate([part for path in shape.subpaths for part in path]) for shape in shapes)
+    lows, highs = np.reshape([(each.min(axis=0), each.max(axis=0)) for each in outlines], (-1, 2, 2)).swapaxes(0, 1)
+    low, high, count = page.min(axis=0), page.max(axis=0), 0
+    for _ in range(MOST_GROWTH):
+        if not (kept := ((lows <= high) & (highs >= low)).all(axis=1)).any():
+            break
+        if kept.sum() == count:
+            return list(compress(shapes, kept))
+        low, high, count = lows[kept].min(axis=0), highs[kept].max(axis=0), kept.sum()
+        gap = ADJOINING * np.hypot(*(high - low))
+        low, high = low - gap, high + gap
+    return shapes
 
 
 def transformed(subpaths: list[Subpath], affine: Floats) -> list[Subpath]:

@@ -16,7 +16,7 @@ from svgelements import Matrix
 from tinycss2.color4 import parse_color
 
 from sketchapp.formats.importing import MAX_PARTS, Budget
-from sketchapp.formats.painting import Colour, Paint, Painted, Subpath, common_region, region_of, transformed
+from sketchapp.formats.painting import Colour, Paint, Painted, Subpath, common_region, on_page, region_of, transformed
 from sketchapp.formats.svg_styles import MARKERS, TRANSFORMS, Style, inherit, own_styles
 from sketchapp.geometry.arrays import Floats, diagonal
 from sketchapp.vectorise.vectors import CURVE_STEPS, quarter_steps
@@ -51,8 +51,10 @@ class Placement(NamedTuple):
 
 
 def painted_shapes(root: Element) -> list[Painted]:
-    """In the order of painting, and in the page's frame with y up."""
-    return list(_SvgReader(root).shapes(root, Placement({}, Matrix("scale(1, -1)"))))
+    """Returns those on the page, in the order of painting, and in the page's frame with y up."""
+    reader = _SvgReader(root)
+    shapes = list(reader.shapes(root, Placement({}, Matrix("scale(1, -1)"))))
+    return shapes if (page := reader.viewport(root)) is None else on_page(shapes, page * [1, -1])
 
 
 def tag_of(element: Element) -> str:
@@ -148,7 +150,8 @@ class _SvgReader:
     def _subpaths(self, element: Element) -> list[Subpath]:
         data = element.get("d", "") + element.get("points", "")
         self._budget.spend(least := _fewest_segments(data))  # before the slow work of parsing it
-        if tag_of(element) == "path" and POLYLINE.fullmatch(data) and len(numbers := _numbers(data)) % 2 == 0:
+        is_polyline = tag_of(element) == "polyline" or (tag_of(element) == "path" and POLYLINE.fullmatch(data))
+        if is_polyline and len(numbers := _numbers(data)) % 2 == 0:
             points = np.reshape(numbers, (-1, 2))  # a pen's stroke, read ten times as fast as by the full parser
             sides = np.stack([points[:-1], points[1:]], axis=1)[np.diff(points, axis=0).any(axis=1)]
             return [list(sides)] if len(sides) else []
@@ -171,6 +174,14 @@ class _SvgReader:
         return [segments for segments in subpaths if segments]
 
     # Frames
+
+    def viewport(self, root: Element) -> Floats | None:
+        """Returns two corners of what a viewer shows, in the frame of the shapes. None if the file gives no size."""
+        size = [self._length(root, side) or whole for side, whole in zip(("width", "height"), self._page, strict=True)]
+        if min(*size, *self._page) <= 0 or ("viewBox" not in root.attrib and "%" in root.get("width", "%")):
+            return None
+        back = Matrix() if root.get("preserveAspectRatio") == "none" else ~self._fit(root, root)
+        return np.array([tuple(back.point_in_matrix_space(corner)) for corner in ((0, 0), size)], float)
 
     def _transform(self, element: Element, own: Placement) -> Matrix:
         """CSS's transform properties together, about their origin."""

@@ -257,6 +257,23 @@ def test_a_picture_inside_the_file(read):
     assert same_graph(document.drawing(), truth)
 
 
+SCRAP = (
+    '<path fill="none" stroke="#000" transform="translate({})" d="M0 0l300 40l-90 300zl250 400l50-360M210 340l40 60"/>'
+)
+
+
+@pytest.mark.parametrize("place", ["900 0", "-700 300", "0 -900"])
+def test_a_scrap_beside_the_page_is_left_out(read, place):
+    document = read(svg(f'<g transform="translate(50 300)">{BOX}</g>{SCRAP.format(place)}'))
+    assert (len(document.vertices), len(document.lines)) == (8, 12)
+    assert len(read(svg(SCRAP.format(place))).lines) == 6  # unless it is all that there is
+
+
+def test_a_figure_that_runs_over_the_edge_of_the_page_is_whole(read):
+    lines = "".join('<path d="M{} {}L{} {}"/>'.format(*ends.ravel()) for ends in CABINET.vertices[CABINET.edges])
+    assert len(read(svg(f'<g stroke="#000" transform="translate(380 100)">{lines}</g>')).lines) == 12
+
+
 def test_a_page_that_stretches_its_content(read):
     root = '<svg width="400" height="400" viewBox="0 0 800 400" preserveAspectRatio="none">'
     assert same_graph(read(f'{root}<g transform="scale(2 1)">{BOX}</g></svg>').drawing(), CABINET, within=1e-6)
