@@ -89,13 +89,14 @@ class _Linker:
         self._bridges: dict[tuple[int, int], bool] = {}
 
     def chains(self) -> list[Chain]:
-        heap, seen = [], set[tuple[int, int]]()
+        heap, chains_with = [], [set[int]() for _ in self._free]
         for seed in sorted(range(len(self._free)), key=lambda k: -len(self._points[2 * k])):
             for entry in (2 * seed, 2 * seed + 1):
                 for _, other in self._extensions([entry], self._alone[seed])[:2]:
-                    if (seed, other // 2) not in seen and self._is_bridged([entry, other]):
+                    if chains_with[seed].isdisjoint(chains_with[other // 2]) and self._is_bridged([entry, other]):
                         chain = self._grown([entry, other])
-                        seen.update((a // 2, b // 2) for a in chain for b in chain)
+                        for member in chain:
+                            chains_with[member // 2].add(len(heap))
                         heap.append((-self._saving(chain), chain))
         heapq.heapify(heap)
         chains = []
@@ -170,7 +171,7 @@ class _Linker:
         if (link := (chain[-2], chain[-1])) not in self._bridges:
             start, end = self._points[link[0]][-1], self._points[link[1]][0]
             path = np.linspace(start, end, int(norms(end - start)) + 2)
-            if len(path) > self._dashing.gap and isinstance(arc := self._piece(chain), Arc):
+            if len(path) > self._dashing.gap and (arc := self._arc(chain)):
                 first, last = angles_on(arc, path[[0, -1]])
                 path = arc.at(first + np.linspace(0, (last - first + 0.1) % (2 * np.pi) - 0.1, len(path)))
             level = INKED * min(self._fragments[entry // 2].darkness for entry in link)
@@ -179,14 +180,17 @@ class _Linker:
         return self._bridges[link]
 
     def _piece(self, chain: list[int]) -> Piece:
-        kind = cheapest_piece(points := self._joined(chain), self._noise)[0]
-        arc = arc_through(points, self._noise**2, circular=kind == CIRCLE) if kind != LINE else None
-        line = fitted(points)
-        if arc is None or np.ptp(line.local(points)[:, 1]) < STRAIGHT * self._ink.pen * min(
-            line.length / (30 * self._ink.pen), 1
-        ):
-            return line
-        return arc if _length(arc.path()) < 1.5 * _length(points) else line  # a needle may go far beyond its points
+        return self._arc(chain) or fitted(self._joined(chain))
+
+    def _arc(self, chain: list[int]) -> Arc | None:
+        """Returns the arc through a chain, or None if it is straight."""
+        if (kind := cheapest_piece(points := self._joined(chain), self._noise)[0]) == LINE:
+            return None
+        line, pen = fitted(points), self._ink.pen
+        if np.ptp(line.local(points)[:, 1]) < STRAIGHT * min(line.length / 30, pen):
+            return None
+        arc = arc_through(points, self._noise**2, circular=kind == CIRCLE)
+        return arc if arc and _length(arc.path()) < 1.5 * _length(points) else None  # a needle may overrun its points
 
 
 def _length(path: Floats) -> float:

@@ -115,24 +115,28 @@ def _follow(pieces: list[Floats], ink: InkMask, wobble: float) -> list[Stroke]:
             continue
         free[seed], points, untried = False, pieces[seed], free.copy()
         untried[seed] = False
-        while True:
-            along, across = np.moveaxis(line.local(ends), -1, 0)
-            gaps = np.maximum(along.min(axis=1) - line.length, -along.max(axis=1))
-            doubt = 0.5 * ink.pen + (gaps.clip(0) + lengths) * (1.5 / (line.length + 1) + 5 * wobble)
-            near = np.flatnonzero(untried & (np.abs(across).max(axis=1) < doubt + wobble * line.length))
-            near = near[gaps[near] < min(30 * ink.pen, 2 * ink.pen + 1.5 * line.length)]
-            if not len(near):
-                break
-            other = near[gaps[near].argmin()]
-            untried[other] = False
+        ahead = _in_line(line, ends, lengths, untried, ink.pen, wobble)
+        while ahead:
+            untried[other := ahead.pop(0)] = False
             both = np.concatenate([points, pieces[other]])
             longer = fitted(both)
             strays = np.abs(longer.local(np.concatenate([line.ends, ends[other]]))[:, 1]).max()
             if strays < 0.3 * ink.pen + 2 * wobble * longer.length and _is_inked(ink, points, pieces[other], longer):
                 free[other], points, line = False, both, longer
+                ahead = _in_line(line, ends, lengths, untried, ink.pen, wobble)
         if line.length > 0:
             strokes.append(_to_ends_of_ink(line, points, ink, by_hand=wobble > BY_HAND))
     return _without_shadows(strokes, ink.pen)
+
+
+def _in_line(line: Stroke, ends: Floats, lengths: Floats, among: Flags, pen: float, wobble: float) -> list[int]:
+    """Returns the indices of the (n, 2, 2) chords that may continue a line, nearest first."""
+    (along, along_too), (across, across_too) = line.local(ends.reshape(-1, 2)).reshape(-1, 2, 2).T
+    gaps = np.maximum(np.minimum(along, along_too) - line.length, -np.maximum(along, along_too))
+    doubt = 0.5 * pen + (gaps.clip(0) + lengths) * (1.5 / (line.length + 1) + 5 * wobble) + wobble * line.length
+    is_near = gaps < min(30 * pen, 2 * pen + 1.5 * line.length)
+    found = np.flatnonzero(among & is_near & (np.maximum(np.abs(across), np.abs(across_too)) < doubt))
+    return found[gaps[found].argsort(kind="stable")].tolist()
 
 
 def _wobble(pieces: list[Floats]) -> float:
