@@ -37,7 +37,7 @@ from OCP.TopExp import TopExp, TopExp_Explorer
 from OCP.TopoDS import TopoDS, TopoDS_Compound, TopoDS_Face, TopoDS_Shell, TopoDS_Solid, TopoDS_Wire
 
 from sketchapp.cad import measure
-from sketchapp.geometry.arrays import Floats, sides, unit
+from sketchapp.geometry.arrays import Floats, area_vectors, sides, unit
 from sketchapp.geometry.solid import Solid
 
 Shape = Any  # TopoDS_Shape; the binding has no types
@@ -65,9 +65,9 @@ def polyhedron(solid: Solid) -> tuple[Shape, list[Shape]]:
         builder.UpdateVertex(corner, tolerance)
     edges: dict[tuple[int, int], Shape] = {}
     faces = []
-    for index, loops in enumerate(solid.faces):
+    for loops, normal in zip(solid.faces, unit(area_vectors(solid.vertices, solid.faces)).tolist(), strict=True):
         face = TopoDS_Face()
-        plane = Geom_Plane(gp_Pnt(*solid.vertices[loops[0][0]]), gp_Dir(*measure.normal(solid, index)))
+        plane = Geom_Plane(gp_Pnt(*solid.vertices[loops[0][0]]), gp_Dir(*normal))
         builder.MakeFace(face, plane, TOLERANCE)
         for loop in loops:
             wire = TopoDS_Wire()
@@ -97,7 +97,8 @@ def polyhedron(solid: Solid) -> tuple[Shape, list[Shape]]:
 def warp(solid: Solid) -> float:
     """Returns the furthest that any corner is from the plane of its face."""
     offsets = (solid.vertices[np.concatenate(face)] - solid.vertices[face[0][0]] for face in solid.faces)
-    return max(float(np.abs(each @ measure.normal(solid, index)).max()) for index, each in enumerate(offsets))
+    normals = unit(area_vectors(solid.vertices, solid.faces))
+    return max(float(np.abs(each @ normal).max()) for each, normal in zip(offsets, normals, strict=True))
 
 
 def bodies_of(solid: Solid) -> list[list[int]]:
@@ -183,8 +184,8 @@ def cut(shape: Shape, *tools: Shape) -> Shape:
     return combined(BRepAlgoAPI_Cut(), shape, tools).Shape()
 
 
-def common(shape: Shape, tool: Shape) -> Shape:
-    return combined(BRepAlgoAPI_Common(), shape, [tool]).Shape()
+def common(shape: Shape, *tools: Shape) -> Shape:
+    return combined(BRepAlgoAPI_Common(), shape, tools).Shape()
 
 
 def combined(operation: Any, shape: Shape, tools: Sequence[Shape]) -> Any:

@@ -37,6 +37,8 @@ def shaped(
     if isinstance(feature, Marking):
         return body, []
     sounder, tools = Sounder(body, undrilled, {site.by for site in earlier if removes(site.feature)}), []
+    if run_apart(sites) == len(sites):
+        sounder.sound_holes([(site.frame, site.feature) for site in sites if isinstance(site.feature, Hole)])
     for site in sites:
         checkpoint()
         try:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from sketchapp.geometry.arrays import Face, Floats, area_vectors, sides, unit
 from sketchapp.geometry.solid import Solid
@@ -129,22 +131,31 @@ class ThinParts:
         return 0.0 if vertex in self._on_faces else self._span(vertex, outwards) + 1
 
     def _span(self, vertex: int, way: Floats) -> float:
-        """Returns how many thicknesses from a vertex material starts along a direction. It ends one further on.
+        """Returns how many thicknesses from a vertex material starts along an axis, either way. It ends one further on.
 
         All that is joined in one plane shares a side of it, so joints are flush: that of a panel in the plane, or
         else the side on which everything else lies, or else half of each.
         """
-        level, sides_taken = [vertex], set[float]()
-        for corner in level:
-            for other in self._neighbours[corner]:
-                if abs(cosine := unit(self.points[other] - self.points[corner]) @ way) > SQUARE:
-                    sides_taken.add(float(np.sign(cosine)))
-                elif other not in level:
-                    level.append(other)
-        for panel, cosine in zip(self._panels, self._normals @ way, strict=True):
-            if abs(cosine) > 1 - SQUARE and panel[0][0] in level:
-                return -1.0 if cosine > 0 else 0.0
-        return (sum(sides_taken) - 1) / 2
+        axis = int(np.abs(way).argmax())
+        start = float(self._starts[axis][vertex])
+        return start if way[axis] > 0 else -1 - start
+
+    @cached_property
+    def _starts(self) -> list[Floats]:
+        """For each axis, every vertex's span along it. A level is a connected set of lines square to the axis."""
+        edges, count, starts = self.solid.edges, len(self.points), []
+        for axis, cosines in enumerate(unit(self.points[edges[:, 1]] - self.points[edges[:, 0]]).T):
+            flat, rising = (
+                edges[np.abs(cosines) <= SQUARE],
+                np.vstack([edges[cosines > SQUARE], edges[cosines < -SQUARE, ::-1]]),
+            )
+            levels = connected_components(coo_array((np.ones(len(flat)), flat.T), (count, count)), directed=False)[1]
+            has_above, has_below = (np.isin(levels, levels[ends]) for ends in rising.T)
+            starts.append(((has_above - 1.0) - has_below) / 2)
+            for panel, cosine in zip(self._panels[::-1], self._normals[::-1, axis], strict=True):
+                if abs(cosine) > 1 - SQUARE:
+                    starts[axis][levels == levels[panel[0][0]]] = -1.0 if cosine > 0 else 0.0
+        return starts
 
 
 def _is_axis(way: Floats) -> bool:
