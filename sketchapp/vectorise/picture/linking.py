@@ -89,7 +89,7 @@ class _Linker:
         self._bridges: dict[tuple[int, int], bool] = {}
 
     def chains(self) -> list[Chain]:
-        heap, chains_with = [], [set[int]() for _ in self._free]
+        heap, chains_with = list[tuple[float, list[int]]](), [set[int]() for _ in self._free]
         for seed in sorted(range(len(self._free)), key=lambda k: -len(self._points[2 * k])):
             for entry in (2 * seed, 2 * seed + 1):
                 for _, other in self._extensions([entry], self._alone[seed])[:2]:
