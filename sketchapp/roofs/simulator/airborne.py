@@ -132,6 +132,7 @@ def _walls(building: Building) -> Iterator[tuple[Floats, Floats, Floats]]:
     """Yields the plane on top of each wall, and the wall's two ends in plan."""
     outline = shapely.union_all([facet.region.buffer(0.01, join_style="mitre") for facet in building.facets])
     footprint = outline.buffer(-building.overhang - 0.01, join_style="mitre")
+    footprint = shapely.make_valid(footprint, method="structure", keep_collapsed=False)  # mitres may cross at a sliver
     for facet in *building.facets, *building.fixtures:
         for ring in shapely.get_rings(shapely.get_parts(facet.region & footprint)):
             yield from ((facet.plane, start, end) for start, end in pairwise(shapely.get_coordinates(ring)))

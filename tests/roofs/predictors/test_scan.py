@@ -115,9 +115,16 @@ def test_every_house_in_a_tile_is_found_and_no_tree(seed, least, classed):
         assert structure_score(found.keeping_vertices(own), roof, 0.5).score > least
 
 
+def test_a_house_whose_facets_meet_in_a_sliver_can_be_scanned():
+    random = np.random.default_rng(100)
+    cloud = scan_of(random, [Building(random_house(random).facets)], Flight()).cloud
+    assert (cloud.classes == PointClass.BUILDING).sum() > 500
+
+
+@pytest.mark.parametrize("seed", [0, 4, 13, 14])
 @pytest.mark.parametrize(("bottom", "top"), [(4, 7.5), (5, 9)])
-def test_a_tree_beside_a_roof_does_not_widen_it(bottom, top):
-    crown = np.random.default_rng(0).uniform((5, -3, bottom), (10, 2, top), (250, 3))
+def test_a_tree_beside_a_roof_does_not_widen_it(bottom, top, seed):
+    crown = np.random.default_rng(seed).uniform((5, -3, bottom), (10, 2, top), (250, 3))
     crown[:, :2] = shapely.get_coordinates(flat(0, shapely.MultiPoint(crown[:, :2])).region)
     assert score(roof_in(np.vstack([scanned(HOUSE), crown])), HOUSE).corner_f1 == 1
 

@@ -53,8 +53,12 @@ class Rim:
         hosts[loose], on_walls[loose] = options[best], rises[best] < -_PARAPET
         # A crown beside the roof reaches past its fringe, and takes with it what is not at the roof's very edge.
         beyond = KDTree(points[loose[gaps[:, 0] > _FRINGE * spacing], :2])
-        leafy = (beyond.query(points[loose, :2], 4)[0][:, -1] < (_FRINGE + 3) * spacing) & (gaps[:, 0] > spacing / 2)
-        kept[loose] = (rises[best] < _TREE) & (gaps[:, 0] < _FRINGE * spacing) & ~leafy
+        leafy = beyond.query(points[:, :2], 4, distance_upper_bound=(_FRINGE + 3) * spacing)[0][:, -1] < np.inf
+        kept[loose] = (rises[best] < _TREE) & (gaps[:, 0] < _FRINGE * spacing)
+        kept[loose] &= ~leafy[loose] | (gaps[:, 0] < spacing / 2)
+        # Some leaves lie in the roof's plane by chance. They are known by their neighbours in plan.
+        around = KDTree(points[:, :2]).query(points[leafy, :2], _HOSTS)[1]
+        kept[leafy] &= (patches.owners[around] >= 0).mean(axis=1) >= 0.5
         return Rim(points[:, :2], hosts, patches.owners >= 0, on_walls, spacing, patches.noise)[kept]
 
 
