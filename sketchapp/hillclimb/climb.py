@@ -31,6 +31,13 @@ class Climb:
         self._state = start_at(objective, np.column_stack([objective.flat_points[:, :2], self.depths / scale]))
         self._batch = _moves_per_call(objective)
 
+    def lift_to(self, guess: Floats) -> None:
+        """Make the next moves take each vertex that is still on the page to a guessed depth, in the sketch's units.
+
+        If some have left it already, the rest follow them into the same Necker reading.
+        """
+        self._state.lifts[:] = np.where(self.depths == 0, guess if guess @ self.depths >= 0 else -guess, 0)
+
     def advance(self, most: int = MAX_MOVES) -> Trace:
         """Make the next batch of moves, and return its trace.
 
@@ -42,8 +49,7 @@ class Climb:
             self._objective, self._state, weights, self._floors, settings.adaptive, self._sizes, self._round, log
         )
         terms, in_force, rounds = log.terms[: moves + 1], log.weights[: moves + 1], log.rounds[: moves + 1]
-        moved, lowered = np.divmod(log.children[:moves], 2)
-        distances = self._sizes[rounds[:-1]] * (1 - 2 * lowered) * self._scale
+        moved, distances = log.moved[:moves], log.distances[:moves] * self._scale
         floor = self._floors[rounds[:-1], None]
         gains = costs(terms[:-1], settings, floor) - costs(terms[1:], settings, floor)
         first, depths = self._first + self.moves, self.depths.copy()

@@ -15,6 +15,7 @@ from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.solid import Solid
 from sketchapp.geometry.straightening import COARSE, straightened
 from sketchapp.hillclimb.climb import MAX_MOVES, Climb
+from sketchapp.hillclimb.first_guess import first_guess
 from sketchapp.hillclimb.objective import objective_of
 from sketchapp.hillclimb.reading import facing_outwards, is_reversed
 from sketchapp.hillclimb.settings import Settings
@@ -22,9 +23,7 @@ from sketchapp.hillclimb.sketch import Sketch, check_size
 from sketchapp.hillclimb.trace import Step, Trace
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 
-# No step can be given out until the reading is chosen. A small drawing's whole climb takes only milliseconds, so its
-# reading is chosen from the result. A larger one's is chosen after so many moves, by when its shape has begun to show.
-SMALL_DRAWING, LOOK_AHEAD = 150, 256  # lines, and moves
+SMALL_DRAWING = 80  # lines: a larger one's climb gets little way from flat, so it is first lifted to a guess
 STRAIGHTENED = "The hill climb knows only straight lines, so it inflated the curves' straightened outline"
 
 
@@ -34,6 +33,8 @@ class Inflation:
         self.sketch = Sketch.of(drawing, report.faces)
         self._drawing, self._report = drawing, report
         self._climb = Climb(objective_of(self.sketch), settings, self.sketch.scale, start)
+        if len(drawing.edges) > SMALL_DRAWING and (start is None or start.number < len(drawing.vertices)):
+            self._climb.lift_to(first_guess(self.sketch))
         self._sign = 1 if self._climb.depths.any() else 0  # -1 for the mirror image, and 0 until that is chosen
         self._pieces: list[Trace] = []
         self.remarks: tuple[Problem, ...] = ()  # in place of problems with corners that nobody drew
@@ -94,8 +95,9 @@ class Inflation:
             yield held
 
     def _look_ahead(self, checkpoint: Checkpoint) -> Trace:
+        """Choose the reading, before which no step can be given out: from the result, or a large drawing's guess."""
         climb, pieces = self._climb, []
-        enough = MAX_MOVES if len(self._drawing.edges) <= SMALL_DRAWING else LOOK_AHEAD
+        enough = MAX_MOVES if len(self._drawing.edges) <= SMALL_DRAWING else len(self._drawing.vertices)
         while not climb.finished and climb.moves < enough:
             checkpoint()
             pieces.append(climb.advance(enough - climb.moves))

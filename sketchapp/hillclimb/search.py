@@ -34,6 +34,7 @@ class ClimbState(NamedTuple):
     angles: Floats  # (terms + 2 slots,), room to work in
     squares: Floats  # likewise
     step: Floats  # (1,), the step size that the gains were measured for; 0 until they have been
+    lifts: Floats  # (n,), moves that are still to be made, whatever they cost, before any child is chosen
 
 
 class Log(NamedTuple):
@@ -41,7 +42,8 @@ class Log(NamedTuple):
 
     terms: Floats  # (k + 1, 12), the thesis's α
     weights: Floats  # (k + 1, 12), in force
-    children: Ints  # (k + 1,)
+    moved: Ints  # (k + 1,)
+    distances: Floats  # (k + 1,)
     rounds: Ints  # (k + 1,)
 
 
@@ -49,12 +51,12 @@ def start_at(objective: Objective, points: Floats) -> ClimbState:
     values, trials = np.zeros(len(objective.compliance)), np.zeros((len(objective.slot_vertices), 2))
     room = np.empty((2, values.size + trials.size))
     sums, gains = np.zeros(SUMS), np.zeros((2 * len(points), SUMS))
-    return ClimbState(points.copy(), sums, gains, values, trials, room[0], room[1], np.zeros(1))
+    return ClimbState(points.copy(), sums, gains, values, trials, room[0], room[1], np.zeros(1), np.zeros(len(points)))
 
 
 def empty_log(moves: int) -> Log:
-    rows = moves + 1
-    return Log(np.empty((rows, COUNT)), np.empty((rows, COUNT)), np.empty(rows, np.int64), np.empty(rows, np.int64))
+    (terms, weights), (moved, rounds) = np.empty((2, moves + 1, COUNT)), np.empty((2, moves + 1), np.int64)
+    return Log(terms, weights, moved, np.empty(moves + 1), rounds)
 
 
 @kernel
@@ -72,7 +74,7 @@ def search(
 
     There is a floor and a step size for each round. A further call carries on exactly as one long call would have.
     """
-    moves, round_now = 0, first_round
+    moves, round_now, lifted = 0, first_round, 0
     everything = len(state.points)
     moved = everything if state.step[0] != step_sizes[round_now] else -1
     while True:
@@ -81,17 +83,24 @@ def search(
             state.step[0] = step_sizes[round_now]
         weigh(objective.counts, state.sums, weights, floors[round_now], adaptive, log, moves)
         log.rounds[moves] = round_now
-        if moves == len(log.children) - 1:
+        if moves == len(log.moved) - 1:
             return moves
+        while lifted < everything and state.lifts[lifted] == 0:
+            lifted += 1
         child = best_child(objective.counts, state.sums, state.gains, log, moves)
-        if child >= 0:
-            log.children[moves] = child
-            moves, moved = moves + 1, child // 2
-            state.points[moved, 2] += step_sizes[round_now] * (1 - 2 * (child % 2))
+        if lifted < everything:
+            moved, distance = lifted, state.lifts[lifted]
+            state.lifts[lifted] = 0.0
+        elif child >= 0:
+            moved, distance = child // 2, step_sizes[round_now] * (1 - 2 * (child % 2))
         elif round_now + 1 < len(step_sizes):
             round_now, moved = round_now + 1, everything
+            continue
         else:
             return moves
+        log.moved[moves], log.distances[moves] = moved, distance
+        state.points[moved, 2] += distance
+        moves += 1
 
 
 @kernel_part

@@ -26,7 +26,7 @@ class Step:
     terms: Floats  # (12,), the value of each regularity
     weights: Floats  # (12,), in force for choosing the next move
     objective: float  # the terms under the weights as they were given, before any adapting
-    gains: Floats  # (12,), how far each regularity lowered the cost in the move that led here; their sum is positive
+    gains: Floats  # (12,), how far each regularity lowered the cost in the move that led here
 
 
 @dataclass(frozen=True, eq=False)

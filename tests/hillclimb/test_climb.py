@@ -21,7 +21,7 @@ from sketchapp.hillclimb.search import empty_log, search, start_at
 from sketchapp.hillclimb.settings import PRESETS, Regularity, Settings
 from sketchapp.hillclimb.sketch import Sketch
 from sketchapp.jobs.cancel import Cancelled
-from tests.known_solids import ELL, box, notched_box, polygon, prism
+from tests.known_solids import ELL, box, extruded, notched_box, polygon, prism
 
 BOTH = pytest.mark.parametrize("settings", [Settings(), Settings(adaptive=False)], ids=["adaptive", "fixed"])
 DEFAULT = Settings()
@@ -159,9 +159,21 @@ def test_a_large_climb_gives_its_first_moves_before_it_has_made_the_rest(monkeyp
     assert [step.number for step in steps] == list(range(len(steps)))
     for before, after in pairwise(steps):
         assert np.flatnonzero(after.depths - before.depths).tolist() == [after.move.vertex]
-        assert after.gains.sum() > 0
+        assert after.gains.sum() > 0 or before.depths[after.move.vertex] == 0  # unless it is a lift off the page
     solid = sketchapp.reconstruct(drawing.vertices, drawing.edges, method="adaptive")
     assert (steps[-1].depths == solid.vertices[:, 2]).all()
+
+
+@pytest.mark.parametrize("teeth", [8, 20])
+def test_a_large_drawing_is_lifted_from_flat_and_ends_near_the_truth(teeth):
+    tops = [[k + side, 2 + 3 * (k % 2)] for k in range(2 * teeth) for side in (0, 1)]
+    known = extruded([[0, 0], *tops, [2 * teeth, 0]][::-1], 6)
+    drawing, truth = known.drawn(wobble=0.0003), known.seen()[:, 2]
+    steps = list(sketchapp.climb(drawing.vertices, drawing.edges))
+    assert not steps[0].depths.any()
+    assert np.std(steps[-1].depths - truth) < 0.2 * np.std(truth)
+    resumed = list(sketchapp.climb(drawing.vertices, drawing.edges, start=steps[9]))
+    assert resumed[-1].depths == approx(steps[-1].depths)
 
 
 def test_a_climb_carries_on_from_any_step():

@@ -29,6 +29,8 @@ def story_of(step: Step, last: int | None) -> str:
     move = f"{where}: corner {step.move.vertex} moved {brief(abs(step.move.distance))} {way}"
     if step.number == last:
         return f"{move}.\nNo move lowers the cost. To go on, change a weight, or press V and drag a corner."
+    if step.gains.sum() < 0:
+        return f"{move}.\nA large drawing is first lifted to a guess, whatever that costs."
     least = WORTH_NAMING * step.gains.max()
     paid, lost = _named(step.gains, least, 2), _named(-step.gains, least, 1)
     why = capitalised(f"{paid} paid for it" + (f"; {lost} gave way." if lost else "."))
