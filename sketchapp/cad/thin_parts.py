@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from sketchapp.geometry.arrays import Face, Floats, area_vectors, sides, unit
+from sketchapp.geometry.arrays import Face, Floats, area_vectors, norms, sides, unit
 from sketchapp.geometry.solid import Solid
 
 SQUARE = 1e-5  # a cosine that is smaller is that of a right angle
@@ -33,7 +33,7 @@ class ThinParts:
         """Returns closed solids that overlap or touch. Raises ValueError if a fold leaves no room for the thickness."""
         blocks = [_piece(self.points, group) for group in self._groups if _is_closed(group)]
         slabs = [self._slab(face, thickness) for face in range(len(self._panels))]
-        return [*blocks, *slabs, *(self._bar(stick, thickness) for stick in self.solid.sticks)]
+        return [*blocks, *slabs, *(self._bar(stick, thickness) for stick in self._runs)]
 
     @cached_property
     def _groups(self) -> list[list[Face]]:
@@ -66,6 +66,25 @@ class ThinParts:
             found[a].append(b)
             found[b].append(a)
         return found
+
+    @cached_property
+    def _runs(self) -> list[Line]:
+        """The sticks, with those that continue one another made one, since every piece slows the fusing."""
+        runs, waiting = list[Line](), {frozenset(stick) for stick in self.solid.sticks}
+        for a, b in self.solid.sticks:
+            if {a, b} in waiting:
+                waiting.remove(frozenset((a, b)))
+                runs.append((self._end_of_run(b, a, waiting), self._end_of_run(a, b, waiting)))
+        return runs
+
+    def _end_of_run(self, start: int, end: int, waiting: set[frozenset[int]]) -> int:
+        """Returns the last vertex straight ahead of a stick, and takes the sticks on the way out of `waiting`."""
+        ahead = unit(self.points[end] - self.points[start])
+        for other in self._neighbours[end]:
+            if {end, other} in waiting and norms(unit(self.points[other] - self.points[end]) - ahead) < SQUARE:
+                waiting.remove(frozenset((end, other)))
+                return self._end_of_run(end, other, waiting)
+        return end
 
     @cached_property
     def _on_faces(self) -> set[int]:
