@@ -16,6 +16,7 @@ from OCP.TopAbs import TopAbs_VERTEX, TopAbs_WIRE
 from OCP.TopoDS import TopoDS
 
 from sketchapp.cad import kernel, measure
+from sketchapp.cad.erosion import SMOOTH, eroded
 from sketchapp.cad.kernel import Shape
 from sketchapp.cad.named_shape import NamedShape
 from sketchapp.cad.references import NEAR
@@ -77,6 +78,7 @@ def _cavities(body: NamedShape, mouth: FaceName, thickness: float) -> Iterator[t
         partial(_within_walls, join=GeomAbs_Intersection),
         partial(_within_walls, join=GeomAbs_Arc),
         _offset_but_for_mouth,
+        eroded,
         _offset_and_opened,
         partial(_within_walls, join=GeomAbs_Arc, crossing=True),
     )
@@ -194,13 +196,17 @@ def _leaves_a_lump(body: NamedShape, cavity: Shape, thickness: float) -> bool:
 
 
 def _meets_the_cavity(body: NamedShape, mouth: FaceName, index: int) -> bool:
-    """Returns whether a face rightly does: it is level with the opening, blends its rim, or rises from it."""
+    """Returns whether a face rightly does: it is level with the opening, rounds or bevels its rim, or rises from it."""
     point, outwards = kernel.on_surface(body.called[mouth][0])
     heights = [(kernel.along(edge) - point) @ outwards for edge in kernel.edges(body.faces[index])]
     if np.abs(heights).max() < NEAR:
         return True
-    if not any(index in two and mouth in body.names[sum(two) - index] for _, two in body.meeting):
+    sides = [(edge, two) for edge, two in body.meeting if index in two and len(two) == 2]
+    rim = [(edge, two) for edge, two in sides if mouth in body.names[sum(two) - index]]
+    if not rim:
         return False
+    if any(abs(kernel.turn_at(edge, *(body.faces[k] for k in two))) < SMOOTH for edge, two in rim):
+        return True
     return bool(min(heights) > -NEAR) or any(isinstance(name, Made) and mouth in name.of for name in body.names[index])
 
 

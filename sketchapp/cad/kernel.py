@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from OCP.Bnd import Bnd_Box
 from OCP.BRep import BRep_Builder, BRep_Tool
-from OCP.BRepAdaptor import BRepAdaptor_Curve, BRepAdaptor_Surface
+from OCP.BRepAdaptor import BRepAdaptor_Curve, BRepAdaptor_Curve2d, BRepAdaptor_Surface
 from OCP.BRepAlgoAPI import BRepAlgoAPI_Common, BRepAlgoAPI_Cut
 from OCP.BRepBndLib import BRepBndLib
 from OCP.BRepBuilderAPI import (
@@ -32,7 +32,7 @@ from OCP.GeomAbs import GeomAbs_Plane
 from OCP.gp import gp_Ax2, gp_Circ, gp_Dir, gp_Pnt, gp_Trsf, gp_Vec
 from OCP.GProp import GProp_GProps
 from OCP.ShapeUpgrade import ShapeUpgrade_UnifySameDomain
-from OCP.TopAbs import TopAbs_EDGE, TopAbs_FACE, TopAbs_IN, TopAbs_INTERNAL, TopAbs_SOLID
+from OCP.TopAbs import TopAbs_EDGE, TopAbs_FACE, TopAbs_IN, TopAbs_INTERNAL, TopAbs_REVERSED, TopAbs_SOLID
 from OCP.TopExp import TopExp, TopExp_Explorer
 from OCP.TopoDS import TopoDS, TopoDS_Compound, TopoDS_Face, TopoDS_Shell, TopoDS_Solid, TopoDS_Wire
 
@@ -237,6 +237,24 @@ def edges(shape: Shape) -> list[Shape]:
 def along(edge: Shape, share: float = 0.5) -> Floats:
     curve = BRepAdaptor_Curve(edge)
     return np.array(curve.Value((1 - share) * curve.FirstParameter() + share * curve.LastParameter()).Coord())
+
+
+def heading(edge: Shape, share: float = 0.5) -> Floats:
+    """Returns the unit tangent of an edge's curve."""
+    curve = BRepAdaptor_Curve(edge)
+    return unit(np.array(curve.DN((1 - share) * curve.FirstParameter() + share * curve.LastParameter(), 1).Coord()))
+
+
+def turn_at(edge: Shape, first: Shape, second: Shape) -> float:
+    """Returns the angle between two faces' normals, halfway along the first's edge. An inner corner's is negative."""
+    normals = []
+    for face in first, second:
+        curve, normal = BRepAdaptor_Curve2d(edge, face), gp_Vec()
+        place = curve.Value((curve.FirstParameter() + curve.LastParameter()) / 2).Coord()
+        BRepGProp_Face(face).Normal(*place, gp_Pnt(), normal)
+        normals.append(normal.Coord())
+    way = heading(edge) * (-1 if edge.Orientation() == TopAbs_REVERSED else 1)
+    return float(np.arctan2(np.cross(*normals) @ way, np.dot(*normals)))
 
 
 def is_flat(face: Shape) -> bool:

@@ -28,7 +28,9 @@ from sketchapp import (
     Slot,
     Split,
 )
-from sketchapp.cad import rebuild
+from sketchapp.cad import kernel, rebuild
+from sketchapp.cad.hollow import hollowed
+from sketchapp.cad.named_shape import NamedShape
 from sketchapp.cad.references import Datums, DrawnBody
 from sketchapp.cad.sites import site_of
 from tests.cad.blocks import BLOCK, BOTTOM, FRONT, SHELL, TOP, UPRIGHTS, solid_of
@@ -123,6 +125,15 @@ def test_a_body_whose_rounded_edges_meet_in_a_mitre_is_hollowed():
     outside = Part.of(solid_of(Fillet([], 5, [BOTTOM]))).volume
     inside = Part.of(solid_of(Fillet([], 3, [BOTTOM]), known=box(56, 36, 23))).volume
     assert Part.of(solid_of(Fillet([], 5, [BOTTOM]), Hollow(TOP, 2))).volume == approx(outside - inside)
+
+
+def test_a_face_that_runs_smoothly_into_a_round_can_be_the_open_one():
+    strip = extruded([[0, 0], [60, 0], [60, 10], [10, 10], [10, 40], [0, 40]], 30)
+    shape = Part.of(solid_of(Fillet([NOOK], 6), Fillet([(0, 6)], 16), known=strip)).shape
+    names = [(Made("Profile A", f"side {k}"),) for k in range(len(kernel.faces(shape)))]  # as if it were drawn so
+    underside = np.argmin([kernel.on_surface(face)[0][2] for face in kernel.faces(shape)])
+    _, cavity = hollowed(NamedShape(shape, names), Hollow(names[underside][0], 2), names[underside][0], [])
+    assert kernel.volume(cavity) == approx(26 * (56 * 6 + 6 * 30 + (8**2 - 14**2) * CORNER + 42 * 2))
 
 
 def test_an_edge_that_a_feature_made_can_be_rounded():
