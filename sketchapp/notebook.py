@@ -69,7 +69,7 @@ class Inspection:
 
     @cached_property
     def totals(self) -> dict[str, Summary]:
-        """By submission. Each has Building3D's pooled scores as `building3d`."""
+        """The totals by submission. Each has Building3D's pooled scores as `building3d`."""
         return summaries(self._review.scenes)
 
     @cached_property

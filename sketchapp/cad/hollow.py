@@ -123,7 +123,10 @@ def _offset_and_opened(shape: Shape, mouths: list[Shape], thickness: float) -> S
 
 
 def _offsetter(shape: Shape, thickness: float, join: object, crossing: bool = False) -> BRepOffset_MakeOffset:
-    """With `crossing`, every face is intersected with every other, and not only with its neighbours."""
+    """Returns an inward offset, ready to run.
+
+    With `crossing`, every face is intersected with every other, and not only with its neighbours.
+    """
     maker = BRepOffset_MakeOffset()
     maker.Initialize(shape, -thickness, 1e-5, BRepOffset_Skin, crossing, False, join)
     return maker

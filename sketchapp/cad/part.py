@@ -38,7 +38,10 @@ class Part:
 
     @classmethod
     def of(cls, solid: Solid, checkpoint: Checkpoint = keep_going) -> Part:
-        """Raises ValueError, naming the cause, unless it is a closed solid with all of its design."""
+        """Returns the solid's part.
+
+        Raises ValueError, naming the cause, unless it is a closed solid with all of its design.
+        """
         part = cls.as_far_as_possible(solid, checkpoint)
         if part.unmet:
             raise ValueError("; ".join(part.unmet.values()))

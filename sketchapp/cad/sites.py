@@ -53,7 +53,7 @@ class Site:
 
 
 def site_of(feature: Placed, datums: Datums) -> Site:
-    """Raises ValueError, naming the cause, if it has no place."""
+    """Returns where a feature goes. Raises ValueError, naming the cause, if it has no place."""
     if isinstance(feature, Rib):
         return _rib_site(feature, datums)
     face = feature.face

@@ -139,7 +139,7 @@ class SweepDriver:
         return numbers
 
     def _rebuilt(self, sweeps: tuple[Sweep, ...], numbers: Floats) -> Solid:
-        """Raises KeyError if it has other faces than before."""
+        """Returns the body with its new sizes. Raises KeyError if it has other faces than before."""
         solid, curved, levels = self._solid, self._curved, self._levels
         facets = Approximation.of(replace(curved.body, sweeps=sweeps))
         names = dict(zip(curved.sources, curved.keys, strict=True))

@@ -70,7 +70,7 @@ class Approximation:
 
     @cached_property
     def is_corner(self) -> Flags:
-        """For each of the mesh's vertices, whether three or more true faces meet there."""
+        """Whether three or more true faces meet at each of the mesh's vertices."""
         count = len(self.mesh.vertices)
         return np.bincount(np.unique(self.mesh.triangles + count * self.mesh.patches[:, None]) % count) > 2
 

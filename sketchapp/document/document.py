@@ -108,15 +108,18 @@ class Document:
         return not (self.lines or self.arcs)
 
     def by_index(self, hints: Hints) -> Hints:
-        """From hints that name this document's vertices and arcs by id."""
+        """Returns by index the hints that name this document's vertices and arcs by id."""
         return hints.renamed(self.vertex_index, self.arc_index)
 
     def drawing(self) -> Drawing:
-        """As arrays, by index. They are shared between calls: copy before changing them."""
+        """Returns the drawing as arrays, by index. They are shared between calls: copy before changing them."""
         return self._drawing
 
     def adding(self, *items: Item) -> Document:
-        """With more dimensions and features. They name vertices by id, which in an opened file is the index."""
+        """Returns the document with more dimensions and features.
+
+        They name vertices by id, which in an opened file is the index.
+        """
         design = self.design.adding(*items)
         if unknown := {corner for item in items for corner in item.corners} - self.vertices.keys():
             raise ValueError(f"the drawing has no vertex {min(unknown)}")
@@ -143,7 +146,7 @@ class Document:
 
     @property
     def all_hints(self) -> Hints:
-        """With the choice, by index, as the solver takes them."""
+        """The hints with the choice, by index, as the solver takes them."""
         return self.by_index(self.hints | self.choice)
 
     @property
@@ -152,13 +155,16 @@ class Document:
         return self.body if self.body and self.design.items and self.body.fits(self.drawing(), self.all_hints) else None
 
     def body_from(self, solid: Solid) -> SavedBody | None:
-        """To keep, from this document's exact solid. None if that is not whole, or owes nothing to the solver."""
+        """Returns the body to save, from this document's exact solid.
+
+        None if that is not whole, or owes nothing to the solver.
+        """
         if self._turning or not (solid.status.solved and solid.closed):
             return None
         return SavedBody.of(unsized(solid), self.drawing(), self.all_hints, solid.design.dimensions)
 
     def with_body(self) -> Document:
-        """As a part is saved: with its solved body, which is found now if need be."""
+        """Returns the document as a part is saved: with its solved body, which is found now if need be."""
         if self.standing_body or not self.design.items:
             return self
         return replace(self, body=None if self._turning else self.body_from(self.solve()))

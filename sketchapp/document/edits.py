@@ -18,7 +18,7 @@ TRIANGLE = np.array([0.0, 2.0, 4.0])  # angles of three points that fix an ellip
 
 
 def add_vertex(document: Document, point: Point) -> tuple[Document, int]:
-    """Also returns the new vertex's id."""
+    """Returns the document with a new vertex, and that vertex's id."""
     vertex = document.next_id
     vertices = {**document.vertices, vertex: (float(point[0]), float(point[1]))}
     return replace(document, vertices=vertices, next_id=vertex + 1), vertex
@@ -73,7 +73,7 @@ def move_vertices(document: Document, places: Mapping[int, Point], arcs: Mapping
 
 
 def _followers(arcs: Mapping[int, Arc], pulls: Floats, reach: float) -> dict[int, Arc]:
-    """Those of some open arcs that are pulled along. `pulls` are (k, 2, 2) points, each before and after it moved."""
+    """Returns the open arcs that are pulled along. `pulls` are (k, 2, 2) points, each before and after it moved."""
     ends, found = np.array([arc.ends for arc in arcs.values()]), {}
     low, high = pulls[:, 0].min(axis=0, initial=np.inf), pulls[:, 0].max(axis=0, initial=-np.inf)
     for key in compress(arcs, ((ends >= low - reach) & (ends <= high + reach)).all(axis=2).any(axis=1)):

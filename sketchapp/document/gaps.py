@@ -16,7 +16,10 @@ CARE = 0.4  # no end moves by more than this share of its line, or of its arc's 
 
 
 def with_gaps_closed(document: Document, base: Document, pixel: float) -> Document:
-    """Only the loose ends of what `base` lacks are moved. `pixel` is a screen pixel's size on the page."""
+    """Returns the document with loose ends joined to what is near them.
+
+    Only the loose ends of what `base` lacks are moved. `pixel` is a screen pixel's size on the page.
+    """
     if not document.arcs:
         return document
     drawing = document.drawing()
@@ -32,7 +35,7 @@ def with_gaps_closed(document: Document, base: Document, pixel: float) -> Docume
 
 
 def _landed(document: Document, vertex: int, reach: float) -> Document:
-    """With a vertex on the end of an arc, or else on its side, if one is within reach."""
+    """Returns the document with a vertex on the end of an arc, or else on its side, if one is within reach."""
     drawing, point = document.drawing(), np.array(document.vertices[vertex])
     arcs = [drawing.arcs[index] for index in drawing.arcs_around(point, reach)]
     ends = [[end for arc in arcs if not arc.closed and arc.hidden == dashed for end in arc.ends] for dashed in (0, 1)]
@@ -43,7 +46,7 @@ def _landed(document: Document, vertex: int, reach: float) -> Document:
 
 
 def _tips_merged(document: Document, vertices: list[int], reach: float) -> Document:
-    """With one corner for any two of these loose ends that nearly meet, away from the arcs."""
+    """Returns the document with one corner for any two of these loose ends that nearly meet, away from the arcs."""
     degrees, on_arcs = document.drawing().degrees, edits.corners_on(document, document.arcs)
     tips = [vertex for vertex in vertices if degrees[document.vertex_index[vertex]] == 1 and vertex not in on_arcs]
     while tips:
@@ -58,7 +61,7 @@ def _tips_merged(document: Document, vertices: list[int], reach: float) -> Docum
 
 
 def _stretched(document: Document, key: int, reach: float) -> Document:
-    """With an arc's ends on the nearest corners, or ends of other arcs, that are within reach.
+    """Returns the document with an arc's ends on the nearest corners, or ends of other arcs, that are within reach.
 
     It runs on along its own ellipse as far as that helps, and so stays on its ink.
     """

@@ -103,7 +103,9 @@ def after_merge(document: Document, names: Mapping[int, int]) -> Document:
 
 
 def after_erasing(document: Document, lines: Collection[frozenset[int]]) -> Document:
-    """Without what was said of these lines, each given by its ends, or of vertices and arcs that are gone."""
+    """Returns the document without what was said of these lines, each given by its ends, or of vertices and arcs that
+    are gone.
+    """
 
     def surviving(fact: Fact) -> Fact | None:
         parts = [part for part in fact.parts if all(vertex in document.vertices for vertex in part)]

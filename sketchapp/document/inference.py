@@ -127,7 +127,7 @@ def _radii(lines: Floats, origin: Floats, pointer: Floats) -> Iterator[Inference
 
 
 def _equal_lengths(lines: Floats, origin: Floats, direction: Direction) -> Iterator[Inference]:
-    """Only parallel lines count: the rest are foreshortened differently."""
+    """Yields snaps to the length of another line. Only parallel lines count: the rest are foreshortened differently."""
     runs = lines[:, 1] - lines[:, 0]
     for line in lines[np.abs(cross(unit(runs), direction.way)) < SAME_WAY]:
         run = direction.way * np.linalg.norm(line[1] - line[0])

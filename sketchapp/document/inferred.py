@@ -18,7 +18,10 @@ ON_EDGE = 1e-3  # of the diagonal
 
 
 def accept_inferred(document: Document, solid: Solid) -> Document:
-    """With the inferred lines. Other solids have the same wireframe, so a guess is also pinned where it is."""
+    """Returns the document with the inferred lines.
+
+    Other solids have the same wireframe, so a guess is also pinned where it is.
+    """
     if not solid.inferred:
         return document
     solid = solid.as_drawn if solid.skeleton is None else replace(solid.as_drawn, edges=solid.skeleton)
@@ -41,7 +44,7 @@ def with_inferred(document: Document, solid: Solid) -> Document:
 
 
 def _completed(document: Document, solid: Solid) -> tuple[Document, dict[int, int]]:
-    """Also returns the id of each of the solid's vertices."""
+    """Returns the document with the solid's lines, and the id of each of the solid's vertices."""
     ids, seen = dict(enumerate(document.vertex_ids)), solid.camera.project(solid.vertices)
     for vertex in np.setdiff1d(solid.inferred, list(ids)).tolist():
         document, ids[vertex] = edits.add_vertex(document, (seen[vertex, 0], seen[vertex, 1]))
@@ -57,7 +60,10 @@ def _completed(document: Document, solid: Solid) -> tuple[Document, dict[int, in
 
 
 def _wireframe(solid: Solid) -> list[tuple[int, int, bool]]:
-    """Its seams, and its edges, each whole but for where a seam ends on it. Those mostly inferred are hidden."""
+    """Returns the solid's seams, and its edges, each whole but for where a seam ends on it.
+
+    Those mostly inferred are hidden.
+    """
     points, reach = solid.vertices, ON_EDGE * diagonal(solid.vertices[solid.edges.ravel()])
     stops = np.setdiff1d(np.array(solid.seams, int), solid.edges)
     gaps, shares = feet(points[stops], points[solid.edges])

@@ -41,7 +41,10 @@ def is_unread(document: Document) -> bool:
 def with_ink(
     document: Document, stroke: InkStroke, lines: Sequence[Stroke], pixel: float, arcs: Sequence[Arc] = ()
 ) -> Document:
-    """With one more stroke, which was cut into lines or arcs. `pixel` is a screen pixel's size on the page."""
+    """Returns the document with one more stroke, which was cut into lines or arcs.
+
+    `pixel` is a screen pixel's size on the page.
+    """
     plain = replace(document, pen_run=None)
     run = run_of(document) or PenRun(plain, plain, plain, unread=False)
     traced = with_strokes(replace(run.traced, next_id=document.next_id), lines, pixel, fixed=run.base.vertices)
@@ -62,7 +65,10 @@ def with_rough_lines(document: Document, lines: Sequence[Stroke], size: float) -
 
 
 def with_curves(document: Document, drawing: Drawing, error: float) -> Document:
-    """With the lines and arcs that rough strokes were read as. Corners are joined as far as the hand's error allows."""
+    """Returns the document with the lines and arcs that rough strokes were read as.
+
+    Corners are joined as far as the hand's error allows.
+    """
     lines = map(Stroke, drawing.vertices[drawing.edges], drawing.hidden.tolist())
     joined = with_strokes(document, list(lines), error / HAND_PIXELS / 2, fixed=document.vertices)
     hints = replace(document.hints, least_error=max(error, document.hints.least_error))
@@ -71,7 +77,7 @@ def with_curves(document: Document, drawing: Drawing, error: float) -> Document:
 
 
 def nearest_stroke(strokes: Sequence[InkStroke], point: Floats, reach: float) -> tuple[int, Floats] | None:
-    """Its index, and its nearest point."""
+    """Returns the index of the nearest stroke, and its nearest point."""
     lines, place = [shapely.LineString(stroke.path) for stroke in strokes], shapely.Point(point)
     distances = shapely.distance(np.array(lines, object), place)
     if not lines or distances.min() > reach:
@@ -80,7 +86,7 @@ def nearest_stroke(strokes: Sequence[InkStroke], point: Floats, reach: float) ->
 
 
 def marking_as_lines(document: Document, index: int) -> Document:
-    """With a marking as lines, or as an arc. Raises ValueError if it is some other curve."""
+    """Returns the document with a marking as lines, or as an arc. Raises ValueError if it is some other curve."""
     markings = list(document.ink.markings)
     marking = markings.pop(index)
     size = diagonal(np.concatenate([document.drawing().extent, marking.path]))
@@ -98,7 +104,7 @@ def marking_as_lines(document: Document, index: int) -> Document:
 
 
 def line_as_marking(document: Document, line: int) -> Document:
-    """Its ends go too, where they only met the side of another line."""
+    """Returns the document with a line as a marking. Its ends go too, where they only met the side of another line."""
     start, end, hidden = document.lines[line]
     marking = InkStroke(edits.segments_of(document, [line])[0], hidden)
     ink = Ink(document.ink.strokes or (marking,), (*document.ink.markings, marking))
@@ -117,7 +123,7 @@ def arc_as_marking(document: Document, arc: int) -> Document:
 
 
 def without_bend(document: Document, vertex: int) -> Document:
-    """With one line in place of the two that meet at a vertex. Any other vertex stays."""
+    """Returns the document with one line in place of the two that meet at a vertex. Any other vertex stays."""
     if len(others := _neighbours(document, vertex)) != 2:
         return document
     hidden = all(line.hidden for line in document.lines.values() if vertex in line.ends)
@@ -126,7 +132,7 @@ def without_bend(document: Document, vertex: int) -> Document:
 
 
 def with_bend(document: Document, point: Floats) -> Document:
-    """With the nearest line bent to pass through a point."""
+    """Returns the document with the nearest line bent to pass through a point."""
     nearest = int(distances_to(edits.segments_of(document, document.lines), point).argmin())
     return edits.split_line(document, document.line_ids[nearest], (point[0], point[1]))[0]
 

@@ -73,7 +73,10 @@ def _corner(
 
 
 def _retraced(document: Document, stroke: Stroke, pixel: float, fixed: Container[int]) -> Document | None:
-    """If the stroke goes over lines that are there: restyled by dashes, and with loose ends drawn out to its own."""
+    """Returns the lines that a stroke goes over, restyled by its dashes and drawn out to its ends.
+
+    None if it goes over none.
+    """
     drawing = document.drawing()
     lines = drawing.vertices[drawing.edges]
     along, across = np.moveaxis(stroke.local(lines), -1, 0)

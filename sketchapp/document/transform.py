@@ -15,7 +15,7 @@ LEFT_FOR_RIGHT, TOP_FOR_BOTTOM = np.diag([-1.0, 1.0]), np.diag([1.0, -1.0])
 
 
 def turning(angle: float) -> Floats:
-    """Anticlockwise, in radians."""
+    """Returns the matrix of an anticlockwise turn, in radians."""
     return np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
 
 
@@ -46,7 +46,7 @@ def transformed(
 
 
 def excerpt(document: Document, lines: Collection[int], arcs: Collection[int] = ()) -> Document:
-    """Those lines and arcs alone, with what the user has said of them."""
+    """Returns a document of those lines and arcs alone, with what the user has said of them."""
     ends = edits.ends_of(document, lines)
     said = document.hints.renamed({vertex: vertex for vertex in ends}, {arc: arc for arc in arcs})
     return Document(
@@ -59,7 +59,7 @@ def excerpt(document: Document, lines: Collection[int], arcs: Collection[int] = 
 
 
 def with_copy(document: Document, part: Document, shift: Floats) -> tuple[Document, list[int]]:
-    """Also returns the ids of the new lines. The new arcs come last among the document's."""
+    """Returns the document with a copy added, and the new lines' ids. The new arcs come last among the document's."""
     names = {vertex: document.next_id + index for index, vertex in enumerate(part.vertices)}
     first = document.next_id + len(names)
     places = (part.drawing().vertices + shift).tolist()
@@ -78,7 +78,7 @@ def with_copy(document: Document, part: Document, shift: Floats) -> tuple[Docume
 
 
 def welded(document: Document, moved: Collection[int], reach: float) -> Document:
-    """With each moved corner joined to any other that it has landed on."""
+    """Returns the document with each moved corner joined to any other that it has landed on."""
     still = sorted(edits.ends_of(document, document.lines) - set(moved))
     places = np.array([document.vertices[vertex] for vertex in still]).reshape(-1, 2)
     for vertex in moved if still else ():

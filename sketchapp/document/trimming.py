@@ -42,7 +42,10 @@ def arc_piece(document: Document, key: int, point: Floats) -> TrimPiece:
 
 
 def line_piece(document: Document, key: int, point: Floats) -> TrimPiece:
-    """Only the outline of something round cuts a line: visible arcs, and the visible lines that end on them."""
+    """Returns the piece of a line that the eraser would take.
+
+    Only the outline of something round cuts a line: visible arcs, and the visible lines that end on them.
+    """
     if not document.arcs:
         return TrimPiece(False, key, 0.0, 1.0)
     line, drawing = edits.segments_of(document, [key]), document.drawing()
@@ -147,7 +150,7 @@ def joined(pieces: Iterable[Arc]) -> list[Arc]:
 
 
 def with_arcs_for(document: Document, keys: Sequence[int], arcs: Sequence[Arc]) -> Document:
-    """With arcs in place of those with some ids, which they take for as long as those last."""
+    """Returns the document with arcs in place of those with some ids, which they take for as long as those last."""
     document = replace(document, arcs={**document.arcs, **dict(zip(keys, arcs, strict=False))})
     for arc in arcs[len(keys) :]:
         document = edits.add_arc(document, arc)
@@ -155,7 +158,7 @@ def with_arcs_for(document: Document, keys: Sequence[int], arcs: Sequence[Arc]) 
 
 
 def _cut(document: Document, pieces: Collection[TrimPiece]) -> tuple[Document, list[int], list[int]]:
-    """With each piece a line or an arc of its own. Also returns their ids."""
+    """Returns the document with each piece a line or an arc of its own, and their ids."""
     lines, arcs = [], []
     for is_arc, key in sorted({piece[:2] for piece in pieces}):
         spans = {piece[2:] for piece in pieces if piece[:2] == (is_arc, key)}

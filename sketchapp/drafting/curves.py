@@ -104,7 +104,9 @@ def rounding_ends(planes: Sequence[CirclePlane], start: Floats, first: Floats, s
 
 
 def slot(plane: CirclePlane, centres: Floats, rim: Floats) -> tuple[Floats, list[Arc]]:
-    """Its (2, 2, 2) sides and its two ends, about (2, 2) centres and as wide as a point is far from their line."""
+    """Returns a slot's (2, 2, 2) sides and its two ends, about (2, 2) centres and as wide as a point is far from their
+    line.
+    """
     along = plane.flat(centres[1] - centres[0])
     across = 1j * along * abs((plane.flat(rim - centres[0]) / along).imag)
     across = across or 1e-9j * along

@@ -43,7 +43,7 @@ def as_seen(painted: Sequence[Painted]) -> list[Painted]:
 
 
 def _covers(shapes: list[Painted], size: float) -> Iterator[shapely.Geometry | None]:
-    """For each shape, the region that later ones paint over, or None if they leave it whole."""
+    """Yields, for each shape, the region that later ones paint over, or None if they leave it whole."""
     numbers = np.flatnonzero(_can_hide(shapes, size))
     areas = [common_region(shapes[k].clip, region_of(shapes[k].subpaths, shapes[k].even_odd)) for k in numbers]
     tree, budget, seam = shapely.STRtree(areas), Budget(), SEAM * size

@@ -22,7 +22,7 @@ MAX_BYTES = 16 * 2**20  # the largest drawing allowed takes about 2 MiB, or 5 Mi
 
 
 def read_drawing(path: str | Path) -> Document:
-    """Raises ValueError, naming the file and the cause, if it is not a drawing."""
+    """Returns a drawing file's document. Raises ValueError, naming the file and the cause, if it is not a drawing."""
     with named(path):
         return decode(content_of(Path(path), MAX_BYTES))
 

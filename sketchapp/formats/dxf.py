@@ -61,7 +61,10 @@ class Context(NamedTuple):
 
 
 def read_dxf(path: Path) -> Document:
-    """Raises ValueError, naming the file and the cause, if it is damaged, too large or shows no drawing."""
+    """Returns a DXF file's document.
+
+    Raises ValueError, naming the file and the cause, if it is damaged, too large or shows no drawing.
+    """
     with named(path):
         content = content_of(path, MAX_VECTOR_BYTES)
         try:
@@ -119,7 +122,7 @@ class _DxfReader:
         self._source, self._budget = source, Budget()
 
     def paths(self, entities: Iterable[Any], outer: Context) -> Iterator[vectors.Path]:
-        """With x, y and z. Text, dimensions, leaders and hatching are not among them."""
+        """Yields the entities' paths, with x, y and z. Text, dimensions, leaders and hatching are not among them."""
         for entity in entities:
             self._budget.spend(1, outer.depth)
             kind = entity.dxftype()

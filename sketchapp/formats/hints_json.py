@@ -11,7 +11,7 @@ MAX_VALUE = 1e6
 
 
 def encode_hints(hints: Hints) -> dict[str, Any]:
-    """Only what differs from the defaults."""
+    """Returns only what differs from the defaults."""
     fields = {
         "camera": None if hints.camera == "auto" else hints.camera,
         "depth_scale": hints.depth_scale,
@@ -25,7 +25,7 @@ def encode_hints(hints: Hints) -> dict[str, Any]:
 
 
 def decode_hints(fields: object, name: str, vertex_count: int, arc_count: int = 0) -> Hints:
-    """Raises ValueError, starting with the field's `name`, if it is malformed."""
+    """Returns the hints in a JSON value. Raises ValueError, starting with the field's `name`, if it is malformed."""
     try:
         return Hints() if fields is None else _decode(fields, vertex_count, arc_count)
     except ValueError as error:

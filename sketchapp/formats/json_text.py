@@ -6,7 +6,7 @@ from typing import Any
 
 
 def parse_json(content: bytes) -> Any:
-    """Raises ValueError, naming the cause, if it is not JSON."""
+    """Returns the value in some JSON. Raises ValueError, naming the cause, if it is not JSON."""
     try:
         return json.loads(content)
     except json.JSONDecodeError as error:

@@ -56,7 +56,7 @@ def read_listed_solids(path: Path) -> list[ListedSolid]:
 
 
 def read_views(path: Path) -> dict[str, SelectedViews]:
-    """Empty if there is no such file."""
+    """Returns the selected views by object, or none if there is no such file."""
     return _read(path, ViewsFile, "file of views").objects if path.exists() else {}
 
 
@@ -66,7 +66,7 @@ def write_views(selections: dict[str, SelectedViews], path: Path) -> None:
 
 
 def read_checkpoint(path: Path) -> dict[str, dict[str, float]]:
-    """Empty if there is no such file."""
+    """Returns the errors by weights and by sample, or none if there is no such file."""
     return _read(path, CheckpointFile, "checkpoint").errors if path.exists() else {}
 
 

@@ -17,7 +17,10 @@ WELD_DIGITS = 6  # of the diagonal: vertices that agree so far are one
 
 
 def read_mesh(path: Path) -> Solid:
-    """With coplanar triangles merged; it may be open. Raises ValueError, naming the cause, if it is not a mesh."""
+    """Returns the solid with coplanar triangles merged; it may be open.
+
+    Raises ValueError, naming the cause, if it is not a mesh.
+    """
     import trimesh
 
     vertices, triangles = _triangles(path)

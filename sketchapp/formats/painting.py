@@ -173,7 +173,7 @@ def with_strokes_centred(painted: Sequence[Painted]) -> Sequence[Painted]:
 
 
 def _polygon(shape: Painted) -> Floats | None:
-    """Its corners, if it is one stroked and closed run of straight segments."""
+    """Returns a shape's corners, if it is one stroked and closed run of straight segments."""
     if not 0 < shape.pen.width < MAX_COORDINATE**0.5 or len(shape.subpaths) != 1:
         return None
     sides = shape.subpaths[0]
@@ -183,7 +183,7 @@ def _polygon(shape: Painted) -> Floats | None:
 
 
 def _grown(corners: Floats, distance: float) -> Floats:
-    """With each side moved outwards, and mitred."""
+    """Returns the polygon with each side moved outwards, and mitred."""
     following = np.roll(corners, -1, axis=0)
     after = unit(following - corners)[:, ::-1] * (1, -1) * np.sign(cross(corners, following).sum())
     before = np.roll(after, 1, axis=0)

@@ -46,7 +46,10 @@ BEZIER = BPoly(np.eye(4)[:, None], [0, 1])(CURVE_STEPS)  # samples from a cubic'
 
 
 def read_pdf(path: Path) -> Document:
-    """Raises ValueError, naming the file and the cause, if it is damaged, too large or shows no drawing."""
+    """Returns a PDF's document.
+
+    Raises ValueError, naming the file and the cause, if it is damaged, too large or shows no drawing.
+    """
     with named(path):
         return decode_pdf(content_of(path, MAX_BYTES))
 

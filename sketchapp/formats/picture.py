@@ -23,7 +23,10 @@ pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=Fa
 
 
 def read_picture(path: Path) -> Document:
-    """Raises ValueError, naming the file and the cause, if it is damaged, too large or shows no drawing."""
+    """Returns a picture's document.
+
+    Raises ValueError, naming the file and the cause, if it is damaged, too large or shows no drawing.
+    """
     with named(path):
         return decode_picture(content_of(path, MAX_BYTES))
 
@@ -74,7 +77,7 @@ def _decoded(content: bytes) -> Image.Image:
 
 
 def _on_paper(image: Image.Image) -> Image.Image:
-    """As RGB. What is transparent becomes white, or black if the lines themselves are white."""
+    """Returns the picture as RGB. What is transparent becomes white, or black if the lines themselves are white."""
     if image.mode.startswith("I"):
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if not image.has_transparency_data:

@@ -14,7 +14,7 @@ def named(prefix: object) -> Iterator[None]:
 
 
 def content_of(path: Path, max_bytes: int) -> bytes:
-    """Raises ValueError if it is empty or too large."""
+    """Returns a file's bytes. Raises ValueError if it is empty or too large."""
     if path.stat().st_size > max_bytes:
         raise ValueError(f"it is too large: the limit for its kind is {max_bytes // 2**20} MiB")
     with path.open("rb") as file:

@@ -49,7 +49,7 @@ def squared_up(image: Image.Image, focal_length: float | None = None) -> Image.I
 
 
 def _find_sheet(lightness: np.ndarray) -> Floats | None:
-    """Its corners, clockwise from the top left."""
+    """Returns the corners of the sheet of paper, clockwise from the top left."""
     paper = cv2.medianBlur(cv2.morphologyEx(lightness, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8)), 5)  # without ink
     for outline in _even_regions(paper):
         sides = [_edge_near(ends, paper) for ends in _long_sides(outline, paper.shape)]
@@ -74,7 +74,10 @@ def _even_regions(paper: np.ndarray) -> Iterator[np.ndarray]:
 
 
 def _long_sides(outline: np.ndarray, shape: tuple[int, ...]) -> Floats:
-    """Up to four, as (n, 2, 2), clockwise. A corner may be out of the picture, whose own border is no side."""
+    """Returns the sheet's sides: up to four, as (n, 2, 2), clockwise.
+
+    A corner may be out of the picture, whose own border is no side.
+    """
     hull = cv2.convexHull(outline)
     corners = cv2.approxPolyDP(hull, 0.008 * cv2.arcLength(hull, True), True)[:, 0].astype(float)
     sides = np.stack([corners, np.roll(corners, -1, axis=0)], axis=1)

@@ -23,7 +23,10 @@ from sketchapp.formats.tracing import document_of_paths
 
 
 def read_svg(path: Path) -> Document:
-    """Raises ValueError, naming the file and the cause, if it is damaged, too large or shows no drawing."""
+    """Returns an SVG file's document.
+
+    Raises ValueError, naming the file and the cause, if it is damaged, too large or shows no drawing.
+    """
     with named(path):
         return decode_svg(content_of(path, MAX_VECTOR_BYTES))
 

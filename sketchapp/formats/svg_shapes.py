@@ -274,7 +274,10 @@ def _pixels(length: str, whole: float) -> float:
 
 
 def _fewest_segments(data: str) -> int:
-    """Of a path or a list of points. A command may repeat unwritten; only curves take more than two numbers."""
+    """Returns a lower bound on the segments of a path or a list of points.
+
+    A command may repeat unwritten; only curves take more than two numbers.
+    """
     numbers = sum(1 for _ in islice(NUMBER.finditer(data), 8 * MAX_PARTS))
     commands = sum(map(data.lower().count, "mlhvcsqtaz"))
     return max(commands, numbers // (7 if re.search("(?i)[csqa]", data) else 2), len(data) // PART_CHARACTERS)
@@ -296,7 +299,7 @@ def _alpha(paint: str) -> float:
 
 
 def _paint(style: Style, paint: str, default: str) -> Colour | None:
-    """None if nothing would be seen."""
+    """Returns the colour, or None if nothing would be seen."""
     if _is_zero(style, f"{paint}-opacity", f"{paint}-width"):
         return None
     value = style.get(paint, default)

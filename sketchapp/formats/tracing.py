@@ -24,7 +24,10 @@ from sketchapp.vectorise.roundness import Roundness, roundness_of
 
 
 def document_of_paths(paths: Sequence[vectors.Path], shapes: Sequence[FilledShape] = ()) -> Document:
-    """Raises ValueError if there is no figure. The shapes are those that the paths fill without a stroke."""
+    """Returns the figure in some paths.
+
+    Raises ValueError if there is no figure. The shapes are those that the paths fill without a stroke.
+    """
     ink = vectors.stroked_ink(paths)
     if size_of(ink) < diagonal(np.concatenate([np.empty((0, 2)), *(path.points for path in paths)])) / 2 and shapes:
         curved = middle_curves(shapes) or curved_drawing(ink)
@@ -34,7 +37,10 @@ def document_of_paths(paths: Sequence[vectors.Path], shapes: Sequence[FilledShap
 
 
 def document_of_picture(image: Image.Image) -> Document:
-    """Raises ValueError if there is no figure. The page is the RGB picture's pixels, from its bottom left corner."""
+    """Returns the figure in a picture.
+
+    Raises ValueError if there is no figure. The page is the RGB picture's pixels, from its bottom left corner.
+    """
     picture = TracedPicture(np.asarray(image))
     return replace(_document_of(picture.curves(), (), picture.lines), underlay=_underlay(image))
 

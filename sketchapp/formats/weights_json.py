@@ -12,7 +12,10 @@ MAX_BYTES = 2**20
 
 
 def read_weights(path: Path) -> Weights:
-    """Raises ValueError, naming the file and the cause, if it does not hold weights."""
+    """Returns a file's twelve weights.
+
+    Raises ValueError, naming the file and the cause, if it does not hold weights.
+    """
     with named(f"{path}: not a file of weights"):
         fields = parse_json(content_of(path, MAX_BYTES))
         weights = fields.get("weights", fields) if isinstance(fields, dict) else fields

@@ -30,7 +30,7 @@ class Arc:
 
     @classmethod
     def of(cls, centre: Floats, radii: Floats, start: float = 0.0, sweep: float = FULL_TURN) -> Arc:
-        """From arrays. A negative sweep gives the same points in the same order."""
+        """Returns an arc from arrays. A negative sweep gives the same points in the same order."""
         (x, y), ((a, b), (c, d)), way = map(float, centre), np.asarray(radii, float).tolist(), -1 if sweep < 0 else 1
         return cls((x, y), ((a, b), (way * c, way * d)), float(way * start), min(float(way * sweep), FULL_TURN))
 
@@ -84,12 +84,12 @@ class Arc:
         return math.atan2(second, first) + np.array([0, math.pi])
 
     def within(self, angles: Floats) -> Floats:
-        """Those of the angles that are on it, counted on from its start."""
+        """Returns the angles that are on the arc, counted on from its start."""
         turns = (angles - self.start) % FULL_TURN
         return self.start + turns[turns <= self.sweep]
 
     def nearest(self, points: Floats) -> tuple[Floats, Floats]:
-        """For each of (n, 2) points: the angle at which it comes nearest, and the distance there."""
+        """Returns, for each of (n, 2) points: the angle at which it comes nearest, and the distance there."""
         samples, step = np.linspace(self.start, self.start + self.sweep, SAMPLES, retstep=True)
         angles = samples[norms(points[:, None] - self.at(samples)).argmin(axis=1)]
         for _ in range(5):
@@ -101,11 +101,14 @@ class Arc:
         return angles, norms(points - self.at(angles))
 
     def piece(self, first: float, last: float) -> Arc:
-        """Its ellipse between two angles."""
+        """Returns the arc of its ellipse between two angles."""
         return replace(self, start=float(first), sweep=min(float(last - first), FULL_TURN))
 
     def between(self, ends: Floats) -> Arc:
-        """With these (2, 2) ends, and the same sweep. Its ellipse keeps its shape, and so its plane in space."""
+        """Returns the arc with these (2, 2) ends, and the same sweep.
+
+        Its ellipse keeps its shape, and so its plane in space.
+        """
         chord, turn = np.linalg.lstsq(np.transpose(self.radii), ends[1] - ends[0])[0], np.exp(1j * self.sweep) - 1
         first = complex(*chord) / turn  # where it starts, from its centre, in the frame of its radii
         if not first:
@@ -123,7 +126,7 @@ class Arc:
         return max(4, math.ceil(min(self.sweep / step, MOST_CHORDS)))
 
     def mapped(self, matrix: Floats, shift: Floats) -> Arc:
-        """With each point multiplied by a (2, 2) matrix on its right, and then shifted."""
+        """Returns the arc with each point multiplied by a (2, 2) matrix on its right, and then shifted."""
         return mapped_arcs([self], matrix, shift)[0]
 
 

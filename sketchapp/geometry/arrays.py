@@ -15,7 +15,9 @@ Face = list[Loop]  # the outer loop, anticlockwise from outside, then any holes,
 
 
 def as_rows(values: Any, any_order: bool) -> Any:
-    """As a list, where numpy would see one thing: an iterator, an array of objects or, if order is free, a set."""
+    """Returns the value as a list, where numpy would see one thing: an iterator, an array of objects or, if order is
+    free, a set.
+    """
     if getattr(values, "dtype", None) == np.dtype(object):  # as pandas holds a list of lists
         return values.tolist()
     return list(values) if isinstance(values, Iterator) or (any_order and isinstance(values, Set)) else values
@@ -46,7 +48,9 @@ def area_vectors(vertices: Floats, faces: list[Face]) -> Floats:
 
 
 def enclosed_volume(triangles: Floats) -> float:
-    """Of a closed surface of (t, 3, 3) corners, as a sum of signed tetrahedra; negative if it faces inwards."""
+    """Returns the volume of a closed surface of (t, 3, 3) corners, as a sum of signed tetrahedra; negative if it faces
+    inwards.
+    """
     return float(np.linalg.det(triangles - triangles[:1, :1]).sum()) / 6
 
 

@@ -41,7 +41,7 @@ class CellComplex:
         return CellComplex(planes, points, rings, np.arange(0, 25, 4), facets, np.arange(2))
 
     def cut(self, planes: Floats, reaches: Floats, most: int, among: Flags | None = None) -> CellComplex:
-        """By each of (k, 4) planes in turn, through all cells or those flagged.
+        """Returns the complex cut by each of (k, 4) planes in turn, through all cells or those flagged.
 
         Once there are `most` cells, a plane cuts only those near its reach, a (2, 3) least and greatest corner.
         """
@@ -62,7 +62,7 @@ class CellComplex:
         return np.where(outside, BEYOND, _trace(*self._tree, rays, np.arange(len(self.parents)))[0])
 
     def crossings(self, rays: Floats) -> Ints:
-        """For each cell, how many of (n, 2, 3) straight segments pass through it."""
+        """Returns, for each cell, how many of (n, 2, 3) straight segments pass through it."""
         return _trace(*self._tree, np.ascontiguousarray(rays), self.parents)[1]
 
     def meet(self, rays: Floats, some: Flags) -> Flags:
@@ -95,7 +95,7 @@ class CellComplex:
 
     @cached_property
     def centres(self) -> Floats:
-        """Of the facets."""
+        """The centres of the facets."""
         return np.add.reduceat(self.points.take(self.rings, axis=0), self.starts[:-1]) / np.diff(self.starts)[:, None]
 
     @cached_property

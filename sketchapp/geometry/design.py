@@ -28,7 +28,7 @@ _edge = partial(edge_name, least=0)
 
 
 def _face(face: FaceName) -> FaceName:
-    """Only the faces of a curved body are `Made` before any feature."""
+    """Returns a face's checked name. Only the faces of a curved body are `Made` before any feature."""
     return face if isinstance(face, Made) else face_name(face, least=0)
 
 
@@ -251,7 +251,10 @@ class Design(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
         return replace(self, items=tuple(items.values()))
 
     def replacing(self, old: Item | None, new: Item | None) -> Design:
-        """With None for `old` it adds, and with None for `new` it removes."""
+        """Returns the design with one item in place of another.
+
+        With None for `old` it adds, and with None for `new` it removes.
+        """
         if old not in self.items:
             return self.adding(*filter(None, [new]))
         changes: dict[Item | None, Item | None] = {old: new}
@@ -261,18 +264,18 @@ class Design(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
         return self._of(filter(None, (changes.get(item, item) for item in self.items)))
 
     def holes_down(self, boss: Boss) -> list[Hole]:
-        """Those that were given the boss's own place on its face, and so go where it goes."""
+        """Returns the holes that were given the boss's own place on its face, and so go where it goes."""
         place = attrgetter("face", "offsets", "inside", "around")
         return [hole for hole in self.of_kind(Hole) if place(hole) == place(boss)]
 
     def moved(self, feature: Feature, place: int) -> Design:
-        """With that many other features before it."""
+        """Returns the design with a feature moved, so that so many others come before it."""
         features = [each for each in self.features if each != feature]
         features.insert(place, feature)
         return replace(self, items=(*self.without_features.items, *features))
 
     def named(self) -> Design:
-        """With a name, such as "Hole 2", for each feature that has none."""
+        """Returns the design with a name, such as "Hole 2", for each feature that has none."""
         taken = {feature.name for feature in self.features}
         numbers = {feature.noun: count(1) for feature in self.features}
 
@@ -290,7 +293,10 @@ class Design(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
         return next(name for number in count(1) if (name := f"{noun.capitalize()} {number}") not in taken)
 
     def renamed(self, names: Names) -> Design:
-        """With other names for the corners. A dimension goes with its corners; a feature stays, and will say so."""
+        """Returns the design with other names for the corners.
+
+        A dimension goes with its corners; a feature stays, and will say so.
+        """
         items = []
         for item in self.items:
             with suppress(ValueError):
@@ -306,7 +312,7 @@ class Design(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
                 )
 
     def _of(self, items: Iterable[Item]) -> Design:
-        """Of two dimensions of the same thing, the later holds."""
+        """Returns the design of some items. Of two dimensions of the same thing, the later holds."""
         unique = {place if isinstance(item, Feature) else item.subject: item for place, item in enumerate(items)}
         return replace(self, items=tuple(unique.values()))
 

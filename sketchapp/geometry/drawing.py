@@ -62,9 +62,10 @@ class Drawing:
         return np.reshape([(*arc.centre, arc.size) for arc in self.arcs], (-1, 3))
 
     def tidied(self) -> Drawing:
-        """Without repeated or zero-length edges. Vertices keep their indices, so some may be left unused.
+        """Returns the drawing without repeated or zero-length edges.
 
-        The ends of a zero-length edge become the lower-numbered one. A repeated line is dashed if every copy is.
+        Vertices keep their indices, so some may be left unused. The ends of a zero-length edge become the lower-
+        numbered one. A repeated line is dashed if every copy is.
         """
         lengths = np.linalg.norm(np.diff(self.vertices[self.edges], axis=1)[:, 0], axis=1)
         collapsed = self.edges[lengths <= SAME_POINT * diagonal(self.vertices[self.edges.ravel()])]

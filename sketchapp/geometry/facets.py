@@ -26,7 +26,7 @@ def merged(vertices: Floats, triangles: Ints, flat: float = FLAT) -> Solid:
 
 
 def solid_of(vertices: Floats, faces: list[Face]) -> Solid:
-    """With the faces' sides as its edges, and only the vertices that they use."""
+    """Returns a solid with the faces' sides as its edges, and only the vertices that they use."""
     used = sorted({vertex for face in faces for loop in face for vertex in loop})
     index = {vertex: k for k, vertex in enumerate(used)}
     faces = [[[index[vertex] for vertex in loop] for loop in face] for face in faces]

@@ -101,7 +101,7 @@ class Hints:
             raise ValueError(f"the depth scale must be from 0.05 to 5, not {self.depth_scale}")
 
     def __or__(self, other: Hints) -> Hints:
-        """Both sets of hints; where they differ on the camera, the second's."""
+        """Returns both sets of hints; where they differ on the camera, the second's."""
         camera = self.camera if other.camera == "auto" else other.camera
         return Hints(
             self.required + other.required,
@@ -114,7 +114,10 @@ class Hints:
         )
 
     def renamed(self, names: Mapping[int, int], arc_names: Mapping[int, int] | None = None) -> Hints:
-        """With other names for the vertices and the arcs. Facts about any that has none are left out."""
+        """Returns the hints with other names for the vertices and the arcs.
+
+        Facts about any that has none are left out.
+        """
         arcs = arc_names or {}
 
         def kept(facts: tuple[Fact, ...]) -> tuple[Fact, ...]:

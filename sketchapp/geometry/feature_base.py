@@ -28,7 +28,7 @@ class FeatureBase(Checked, frozen=True, tag_field="kind", tag=str.lower, kw_only
         self._check(name=text, suppressed=bool, guessed=lambda names: tuple(sorted(map(text, names))))
 
     def changed(self, change: Change) -> Self:
-        """With each face and edge that it names passed through `change`."""
+        """Returns the feature with each face and edge that it names passed through `change`."""
         return self
 
     def label(self, unit: str) -> str:

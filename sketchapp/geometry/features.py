@@ -94,7 +94,7 @@ class _Round(_OnFace, frozen=True):
 
     @property
     def outline(self) -> Circle:
-        """Without its offsets."""
+        """Its circle, without its offsets."""
         return Circle(self.diameter)
 
     def changed(self, change: Change) -> Self:

@@ -21,7 +21,7 @@ _NUMBER = re.compile(rf"(?:(?:(\d+)[\s-]+)?(\d+)\s*/\s*(\d+)|({_DECIMAL}))\s*(.*
 
 
 def millimetres(length: float | str, unit: str = "mm") -> float:
-    """From a number, or text such as `12,5`, `1/2"` or `3 cm`. `unit` is that of a bare number."""
+    """Returns a length from a number, or text such as `12,5`, `1/2"` or `3 cm`. `unit` is that of a bare number."""
     factor = MILLIMETRES[checked_unit(unit)]
     number, suffix = _split(length, "a length, such as 12.5, 3 cm or 1/2 in")
     if suffix:
@@ -34,7 +34,7 @@ def millimetres(length: float | str, unit: str = "mm") -> float:
 
 
 def signed_millimetres(length: float | str, unit: str = "mm") -> float:
-    """As `millimetres`, but it may also be zero or negative."""
+    """Returns a length as `millimetres` does, but it may also be zero or negative."""
     expected = "a length, such as 12.5, 3 cm or 1/2 in"
     if not isinstance(length, str):
         number = _split(length, expected)[0]
@@ -51,7 +51,7 @@ def degrees(angle: float | str) -> float:
 
 
 def turn(angle: float | str) -> float:
-    """In degrees, up to once round."""
+    """Returns an angle in degrees, up to once round."""
     number, suffix = _split(angle, "an angle in degrees")
     if suffix not in _DEGREES or not 0 <= number <= 360:
         raise ValueError(f"a turn must be from 0 to 360 degrees, not {angle!r:.40}")
@@ -65,7 +65,7 @@ def checked_unit(unit: str) -> str:
 
 
 def figure(value: float, decimals: int = 2) -> str:
-    """With no trailing zeros."""
+    """Returns a number as text, with no trailing zeros."""
     return f"{value:z.{decimals}f}".rstrip("0").removesuffix(".")
 
 

@@ -86,7 +86,7 @@ class Mesh:
 
     @cached_property
     def seams(self) -> tuple[Ints, Ints]:
-        """Of a closed mesh: each (s, 2) side, and the (s, 2) triangles that share it."""
+        """Each (s, 2) side of a closed mesh, and the (s, 2) triangles that share it."""
         pairs = np.argsort(np.sort(self._runs, axis=1) @ [len(self.vertices), 1], kind="stable").reshape(-1, 2)
         return self._runs[pairs[:, 0]], pairs // 3
 
@@ -98,7 +98,7 @@ class Mesh:
 
     @property
     def folds(self) -> tuple[Ints, Ints]:
-        """Those of the `seams` that lie within a curved face, along which its silhouettes run."""
+        """The `seams` that lie within a curved face, along which its silhouettes run."""
         (ends, beside), normals = self.seams, unit(self.area_vectors)
         is_bent = np.vecdot(*normals[beside.T]) < 1 - 1e-9
         within = is_bent & (self.patches[beside[:, 0]] == self.patches[beside[:, 1]])

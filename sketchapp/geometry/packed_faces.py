@@ -75,7 +75,8 @@ class PackedFaces:
         return depths, hosts
 
     def cuts(self, lines: Ints, slack: float, lying: bool = True) -> Ints:
-        """For each line, a face that it pierces, crosses the outline of or (if `lying` counts) lies in; else -1.
+        """Returns, for each line, a face that it pierces, crosses the outline of or (if `lying` counts) lies in; else
+        -1.
 
         Anything within `slack` of only touching is allowed, except a line in the face's plane that ends on its outline.
         """

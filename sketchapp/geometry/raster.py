@@ -13,15 +13,18 @@ Nearness = NDArray[np.float32]  # (height, width): greater is nearer
 
 
 def rasterise(corners: Floats, size: tuple[int, int]) -> tuple[Shown, Nearness]:
-    """In a parallel view of this width and height. `corners` is (t, 3, 3): pixels right and down, and nearness."""
+    """Returns what each pixel shows and its nearness, by z-buffer, in a parallel view of this width and height.
+
+    `corners` is (t, 3, 3): pixels right and down, and nearness.
+    """
     nearness = np.full(size[::-1], -np.inf, np.float32)
     return _rasterise(corners * [1, 1, 0] + [0, 0, 1], corners[..., 2], nearness), nearness
 
 
 def rasterise_in_perspective(corners: Floats, inverse_depth: Nearness) -> Shown:
-    """Over what `inverse_depth` holds, which is updated. `corners` is (t, 3, 3): pixels times depth, and depth.
+    """Returns what each pixel shows over what `inverse_depth` holds, which is updated.
 
-    A triangle that passes behind the lens needs no clipping.
+    `corners` is (t, 3, 3): pixels times depth, and depth. A triangle that passes behind the lens needs no clipping.
     """
     return _rasterise(corners, np.ones(corners.shape[:2]), inverse_depth)
 

@@ -27,7 +27,10 @@ _NAME = re.compile(r"\s*m\s*(\d+(?:[.,]\d)?)\s*(tap(?:ped)?)?\s*", re.IGNORECASE
 
 
 def screw_named(name: object) -> Screw | None:
-    """None unless it is text such as "M3". "M3 tap" has the tapping drill in place of the clearance."""
+    """Returns the screw that text such as "M3" names, or None.
+
+    "M3 tap" has the tapping drill in place of the clearance.
+    """
     if not (isinstance(name, str) and (match := _NAME.fullmatch(name))):
         return None
     if (screw := SCREWS.get(f"M{match[1].replace(',', '.')}")) is None:

@@ -33,7 +33,9 @@ def around(ring: Floats) -> Floats:
 
 
 def feet(points: Floats, segments: Floats) -> tuple[Floats, Floats]:
-    """For each of (n, d) points and (m, 2, d) segments: their distance, and how far along the segment is nearest."""
+    """Returns, for each of (n, d) points and (m, 2, d) segments: their distance, and how far along the segment is
+    nearest.
+    """
     offsets, runs = points[:, None] - segments[:, 0], segments[:, 1] - segments[:, 0]
     shares = np.clip(np.vecdot(offsets, runs) / np.maximum(np.vecdot(runs, runs), 1e-300), 0, 1)
     return norms(offsets - shares[..., None] * runs), shares

@@ -125,7 +125,7 @@ class Solid:
 
     @property
     def as_drawn(self) -> Solid:
-        """In the proportions that its camera takes back to the drawing, whatever has been typed since."""
+        """The solid in the proportions that its camera takes back to the drawing, whatever has been typed since."""
         return self if self.undriven is None else replace(self, vertices=self.undriven, undriven=None)
 
     def face_at(self, corners: Collection[int] | Made) -> int:
@@ -159,7 +159,8 @@ class Solid:
         return placement.ground_axes(self.vertices, self.edges, self.faces, self.axes, base)
 
     def placed(self, unit: str = "mm") -> Solid:
-        """As it is exported: standing on the plane z = 0, with z up, at a real size in mm, cm, m or in.
+        """Returns the solid as it is exported: standing on the plane z = 0, with z up, at a real size in mm, cm, m or
+        in.
 
         Its front is towards -y, and the least corner of its bounding box is at the origin.
         """

@@ -8,7 +8,10 @@ ASKEW = np.sin(np.radians(12))  # a side this nearly level or upright was meant 
 
 
 def squared(points: Floats, straight: Flags | bool = True) -> Floats:
-    """Of a closed outline of (n, 2) corners. Only the sides that are `straight`, and not arcs, count."""
+    """Returns a closed outline of (n, 2) corners, squared up.
+
+    Only the sides that are `straight`, and not arcs, count.
+    """
     points, runs = points.copy(), np.array(sides(list(range(len(points)))))
     ways = np.abs(unit(np.diff(points[runs], axis=1)[:, 0]))
     for axis in range(2):

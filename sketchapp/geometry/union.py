@@ -12,7 +12,9 @@ MOST_CELLS = 2000  # past this, a plane cuts only the cells near its faces
 
 
 def union(faces: PackedFaces) -> tuple[Floats, list[Face]] | None:
-    """Of closed shells of about unit size that face outwards; None if two would meet along no more than an edge."""
+    """Returns the union of closed shells of about unit size that face outwards; None if two would meet along no more
+    than an edge.
+    """
     corners = faces.points[faces.sides[:, 0]]
     cells = CellComplex.box(corners.min(axis=0) - 0.1, corners.max(axis=0) + 0.1).cut(*_planes(faces), MOST_CELLS)
     owners, count = cells.facets[:, 1:].ravel(), len(cells.parents)

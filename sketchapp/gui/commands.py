@@ -194,7 +194,7 @@ HEADER_RIGHT = [C.EXAMPLES, C.EXPORT, C.EXPORT_FIGURE, C.EXPORT_TABLE]  # with t
 
 
 def key_of(action: QAction) -> str:
-    """As this system writes it."""
+    """Returns a command's key, as this system writes it."""
     return action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
 
 

@@ -49,7 +49,7 @@ class Worker(QObject):
         self.process.finished.connect(self._died)
 
     def start(self, *modules: str) -> None:
-        """Unless it is running already. It imports the modules at once, with no need of the event loop."""
+        """Starts the process, unless it is running. It imports the modules at once, with no need of the event loop."""
         if self.process.state() == QProcess.ProcessState.NotRunning:
             self.process.start(sys.executable, ["-P", "-c", "from sketchapp.jobs.worker import main; main()", *modules])
 

@@ -45,7 +45,7 @@ def face_light(solid: Solid, face: int) -> Highlight:
 
 
 def nearest_vertex(points: Floats, edges: Ints, at: Floats, reach: float = VERTEX_REACH) -> int | None:
-    """Only the ends of `edges` count."""
+    """Returns the vertex under the pointer. Only the ends of `edges` count."""
     ends = edges.ravel()
     index = _least(np.hypot(*(points[ends] - at).T), reach)
     return None if index is None else int(ends[index])

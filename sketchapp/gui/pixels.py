@@ -34,7 +34,7 @@ def untinted(pixmap: QPixmap) -> QIcon:
 
 
 def image_of(pixels: np.ndarray) -> QImage:
-    """From (height, width, 3 or 4) bytes."""
+    """Returns an image from (height, width, 3 or 4) bytes."""
     height, width, channels = pixels.shape
     layout = QImage.Format.Format_RGB888 if channels == 3 else QImage.Format.Format_RGBA8888
     return QImage(pixels.tobytes(), width, height, channels * width, layout).copy()

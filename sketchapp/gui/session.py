@@ -101,7 +101,7 @@ class Session(QObject):
 
     @property
     def document_to_keep(self) -> Document:
-        """With the solved body, if that has arrived."""
+        """The document with the solved body, if that has arrived."""
         model = self.current_model
         return replace(self.document, body=model.body) if model and model.body else self.document
 

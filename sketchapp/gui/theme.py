@@ -117,7 +117,7 @@ def theme() -> Theme:
 
 
 def style_sheet() -> str:
-    """For each window to take. Setting the application's instead takes five times as long."""
+    """Returns the style sheet for each window to take. Setting the application's instead takes five times as long."""
     return Template(files("sketchapp.resources").joinpath("style.qss").read_text("utf-8")).substitute(asdict(theme()))
 
 

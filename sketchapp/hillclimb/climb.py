@@ -76,7 +76,7 @@ def costs(terms: Floats, settings: Settings, floor: Floats) -> Floats:
 
 
 def floors(objective: Objective, settings: Settings) -> Floats:
-    """For each round, the value of a term below which its adaptive weight stops growing.
+    """Returns, for each round, the value of a term below which its adaptive weight stops growing.
 
     Under a fine step it falls with the square of the step size, as does the change that one step makes to a term.
     """

@@ -139,7 +139,7 @@ def _run_starts(lengths: Ints) -> Ints:
 
 
 def lines_acted_on(sketch: Sketch) -> list[Ints]:
-    """For each regularity, the indices of the sketch's lines that its terms involve."""
+    """Returns, for each regularity, the indices of the sketch's lines that its terms involve."""
 
     def keys(lines: Ints) -> Ints:
         return lines.min(axis=1) * len(sketch.points) + lines.max(axis=1)

@@ -58,7 +58,7 @@ Terms = VectorTerms | PointTerms
 
 
 def ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
-    """For every number in each of several ranges: which range it is in, and the number."""
+    """Returns, for every number in each of several ranges: which range it is in, and the number."""
     counts = stops - starts
     rows = np.repeat(np.arange(len(counts)), counts)
     return rows, np.arange(len(rows)) + (stops - counts.cumsum())[rows]

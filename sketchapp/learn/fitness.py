@@ -23,7 +23,7 @@ Work = Generator[float, None, Result]  # yields the share that is done
 
 
 def reconstructions(sample: Sample, candidates: Sequence[Settings]) -> Iterator[list[Floats]]:
-    """For each view, the depths that each candidate finds, given the true faces."""
+    """Yields, for each view, the depths that each candidate finds, given the true faces."""
     solid = sample.known.solid
     topology = Topology(solid.edges, solid.faces, solid.vertices)
     for pose in sample.poses:

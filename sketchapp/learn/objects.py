@@ -108,7 +108,7 @@ def _files(sources: Iterable[Path]) -> Iterator[Path]:
 
 
 def _entries(path: Path) -> list[tuple[str, str, Callable[[], Solid]]]:
-    """For each solid in a file: its name, how a message should point to it, and how to read it."""
+    """Returns, for each solid in a file: its name, how a message should point to it, and how to read it."""
     if path.suffix.lower() != ".jsonl":
         return [(path.stem, str(path), partial(mesh.read_mesh, path))]
     try:

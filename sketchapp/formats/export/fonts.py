@@ -46,7 +46,7 @@ def _font_for(letter: str) -> Path | None:
 
 @cache
 def _installed() -> list[Path]:
-    """This computer's TrueType fonts, the plainest first."""
+    """Returns this computer's TrueType fonts, the plainest first."""
     fonts = {font for folder in rl_config.TTFSearchPath for font in Path(folder).rglob("*.[tT][tT][fFcC]")}
     return sorted(
         fonts, key=lambda font: (font.stem not in PLAIN_FACES, "Regular" not in font.stem, len(font.stem), font)

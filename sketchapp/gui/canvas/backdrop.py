@@ -66,7 +66,9 @@ def draw_guide(painter: QPainter, viewport: Viewport, guide: Guide) -> None:
 
 
 def _image(picture: bytes) -> QImage:
-    """Empty if the bytes, which may come from anyone's file, are not a picture of the size that we store."""
+    """Returns the picture, or an empty one if the bytes, which may come from anyone's file, are not a picture of the
+    size that we store.
+    """
     buffer = QBuffer()
     buffer.setData(QByteArray(picture))
     reader = QImageReader(buffer, b"png" if picture.startswith(b"\x89PNG") else b"jpeg")

@@ -48,7 +48,7 @@ class Perspective:
 
     @classmethod
     def within(cls, viewport: Viewport, count: int) -> Perspective:
-        """With every point in sight, and room below the horizon to draw a solid from above."""
+        """Returns a guide with every point in sight, and room below the horizon to draw a solid from above."""
         places = [(0.8, 0.3)] if count == 1 else [(0.03, 0.3), (0.97, 0.3), (0.5, 0.97)][:count]
         return cls(tuple((x, y) for x, y in viewport.to_page(np.multiply(places, viewport.size)).tolist()))
 
@@ -61,7 +61,9 @@ class Perspective:
         return replace(self, vanishing=tuple((x, y) for x, y in points.tolist()))
 
     def nearest(self, viewport: Viewport, point: Floats, origin: Floats | None, corners: Floats) -> Floats:
-        """On a ray from the line's origin, and where a ray from another corner crosses it, so that faces close."""
+        """Returns the nearest point on a ray from the line's origin, and where a ray from another corner crosses it, so
+        that faces close.
+        """
         pull = PULL_PIXELS / viewport.scale
         others = self._rays_near(corners, point, pull)[:6]
         own = [] if origin is None else self._rays_near(origin[None], point, pull)[:1]

@@ -22,7 +22,9 @@ MOST_RINGS = 150  # with more, they are small
 
 
 def draw_assumed(painter: QPainter, pixels: Floats, assumed: Assumed) -> None:
-    """As a geometer would: a square in a right angle, arrows on parallel lines and ticks on equal ones."""
+    """Marks assumptions as a geometer would: a square in a right angle, arrows on parallel lines and ticks on equal
+    ones.
+    """
     arms = pixels[assumed.squares[:, 1:]] - pixels[assumed.squares[:, :1]]
     roomy = np.linalg.norm(arms, axis=2).min(axis=1) > 2.5 * SQUARE
     corners, arms = pixels[assumed.squares[roomy, :1]], SQUARE * unit(arms[roomy])
@@ -36,7 +38,9 @@ def draw_assumed(painter: QPainter, pixels: Floats, assumed: Assumed) -> None:
 
 
 def draw_assumed_of_arcs(painter: QPainter, pixels: Floats, arcs: list[Arc], facts: list[Fact]) -> None:
-    """As a draughtsman would: a centre mark, a centre line, ticks on equal circles, and a bar across a tangent."""
+    """Marks assumptions as a draughtsman would: a centre mark, a centre line, ticks on equal circles, and a bar across
+    a tangent.
+    """
     colour, groups = translucent(theme().accent, 0.85), 0
     for fact in facts:
         own = [arcs[index] for index in fact.arcs]
@@ -119,7 +123,9 @@ def draw_note(painter: QPainter, pixel: Floats, text: str) -> None:
 
 
 def _stations(pixels: Floats, lines: Ints, share: float) -> tuple[Floats, Floats, Floats]:
-    """As many points on each line as its group's number, each with the way along the line and the way across it."""
+    """Returns as many points on each line as its group's number, each with the way along the line and the way across
+    it.
+    """
     ends = pixels[lines[:, :2]]
     ends = np.where(((ends[:, 1] - ends[:, 0]) @ [1, -0.3] < 0)[:, None, None], ends[:, ::-1], ends)  # all one way
     runs = ends[:, 1] - ends[:, 0]

@@ -89,9 +89,9 @@ class ScreenPage:
         *,
         arcs: Collection[int] = (),
     ) -> Snap:
-        """To the drawing first, and then to the guide. `origin` is the other end of a line that is being drawn.
+        """Returns a snap to the drawing first, and then to the guide.
 
-        Some vertices may be ignored, and some `arcs`.
+        `origin` is the other end of a line that is being drawn. Some vertices may be ignored, and some `arcs`.
         """
         drawn = self._snap_to_drawing(pointer, ignoring, arcs)
         if drawn.vertex is None and not pointer.free and (landmark := self._landmark(pointer.pixel, origin, arcs)):
@@ -119,7 +119,7 @@ class ScreenPage:
         return Snap((float(point[0]), float(point[1])), line=None if line is None else document.line_ids[line])
 
     def arcs_around(self, point: Floats, ignoring: Collection[int] = ()) -> dict[int, Arc]:
-        """By id: those that may be near a point, or hold it."""
+        """Returns by id the arcs that may be near a point, or hold it."""
         document, reach = self.document, LANDMARK_REACH / self.viewport.scale
         keys = [document.arc_ids[index] for index in document.drawing().arcs_around(point, reach)]
         return {key: document.arcs[key] for key in keys[-MOST_ARCS:] if key not in ignoring}
@@ -177,7 +177,7 @@ class ScreenPage:
         return Selection() if snap.line is None else Selection(lines=frozenset([snap.line]))
 
     def piece_at(self, pixel: Floats) -> TrimPiece | None:
-        """Of the line or arc under a pixel. None at a vertex."""
+        """Returns the piece of the line or arc under a pixel. None at a vertex."""
         snap = self._snap_to_drawing(Pointer(pixel))
         if snap.arc is not None:
             return arc_piece(self.document, snap.arc, np.array(snap.point))

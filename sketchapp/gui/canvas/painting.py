@@ -148,7 +148,7 @@ class PagePainter:
         return np.concatenate([pixels, self._seen(model.solid.as_drawn.vertices[len(pixels) :])]) if model else pixels
 
     def _seen(self, points: Floats) -> Floats:
-        """From the solid's frame to pixels."""
+        """Returns points taken from the solid's frame to pixels."""
         model = self._page.session.model
         return self._page.viewport.to_pixels((model.solid.camera.project(points) if model else points)[:, :2])
 

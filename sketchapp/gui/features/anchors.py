@@ -46,7 +46,7 @@ def offset_of(part: PickModel, face: FaceName, frame: FaceFrame, datum: Datum) -
 
 
 def offsets_to(part: PickModel, face: FaceName, point: Floats) -> Offsets:
-    """None for the middle of the face, which needs none."""
+    """Returns the offsets of a point. The middle of the face needs none."""
     whole = part.datums.frame(face)
     if np.allclose(point, whole.origin):
         return ()
@@ -55,7 +55,10 @@ def offsets_to(part: PickModel, face: FaceName, point: Floats) -> Offsets:
 
 
 def _neighbours(part: PickModel, face: FaceName, point: Floats) -> list[FaceName]:
-    """Nearest first. The sides of other small features come last, so that moving one does not move another."""
+    """Returns the faces to measure from, nearest first.
+
+    The sides of other small features come last, so that moving one does not move another.
+    """
     lines, across = part.rim(part.datums.key(face))
     distances, found = distances_to(lines, point), []
     for patch in np.unique(across):

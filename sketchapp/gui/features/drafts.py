@@ -45,7 +45,7 @@ class Draft:
         return list(map(self._question, self.sizes))
 
     def answered(self, answers: Answers) -> Any:
-        """Raises ValueError, naming the cause, if an answer will not do."""
+        """Returns the item with the form's answers. Raises ValueError, naming the cause, if an answer will not do."""
         return self._with(self._typed(answers))
 
     def tags(self, answers: Answers) -> list[Tag]:

@@ -60,7 +60,7 @@ class Form(QFrame):
         self.opened.emit()
 
     def focus_on(self, name: str | None = None) -> QLineEdit | None:
-        """By default, on the first field that is typed in."""
+        """Focuses a field and returns it: by default, the first that is typed in."""
         lines = {label: field for label, field in self.fields.items() if isinstance(field, QLineEdit)}
         field = lines.get(name or next(iter(lines), ""))
         (field or self.apply).setFocus()

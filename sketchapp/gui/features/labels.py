@@ -54,7 +54,7 @@ def with_guesses(words: str, guessed: Collection[str]) -> str:
 
 
 def guesses(part: PickModel) -> list[Tag]:
-    """Of the drawn body's sizes that have not been typed."""
+    """Returns the tags of the drawn body's sizes that have not been typed."""
     tags: dict[object, Tag] = {}
     for guess in guessed_dimensions(part.model.placed):
         with suppress(ValueError):  # a feature has taken its face away
@@ -64,7 +64,7 @@ def guesses(part: PickModel) -> list[Tag]:
 
 
 def dimension_tag(part: PickModel, item: Dimension) -> Tag:
-    """Raises ValueError if it has no place on the solid."""
+    """Returns a dimension's tag. Raises ValueError if it has no place on the solid."""
     solid, text, reach = part.solid, item.label(part.unit), STAND_OFF * np.linalg.norm(part.size)
     if isinstance(item, Size):
         if not len(spans := measure.spans_round(item, solid)):
@@ -91,7 +91,7 @@ def _beside(text: str, item: Dimension, spans: list[Floats], reach: float) -> Ta
 
 
 def outline_tag(site: Site) -> Tag:
-    """Only lines."""
+    """Returns a tag that has only lines."""
     frame = site.frame
     if isinstance(site.feature, Rib) and site.line is not None:
         web = frame.origin + np.vstack([np.zeros(3), site.line @ frame.axes])

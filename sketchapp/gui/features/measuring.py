@@ -14,7 +14,7 @@ from sketchapp.gui.features.tags import Tag
 
 
 def dimension_for(part: PickModel, first: Pick, second: Pick | None = None) -> Dimension | None:
-    """At its present value, for picks on the drawn body."""
+    """Returns a dimension at its present value, for picks on the drawn body."""
     solid = part.solid
     if second is None:
         if not isinstance(first.edge, tuple):
@@ -34,7 +34,7 @@ def dimension_for(part: PickModel, first: Pick, second: Pick | None = None) -> D
 
 
 def measured(part: PickModel, first: Pick, second: Pick | None = None) -> Tag | None:
-    """On the finished part. A round hole or boss counts as its axis."""
+    """Returns a tag that measures picks on the finished part. A round hole or boss counts as its axis."""
     if second is None:
         if isinstance(maker := part.maker_of(first), Round):
             return Tag(maker.label(part.unit), first.point)

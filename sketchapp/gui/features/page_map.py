@@ -26,7 +26,9 @@ class PageMap:
             self._levels.append([np.insert(far, 1, near) for far, near in zip(beyond, (levels, goals), strict=True)])
 
     def __call__(self, points: Floats) -> Floats:
-        """From (n, 3) millimetres to page x, page y and nearness, the last as a share of the drawing's size."""
+        """Returns points taken from (n, 3) millimetres to page x, page y and nearness, the last as a share of the
+        drawing's size.
+        """
         drawn = np.column_stack(
             [np.interp(own, now, was) for own, (now, was) in zip(points.T, self._levels, strict=True)]
         )

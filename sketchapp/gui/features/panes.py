@@ -39,7 +39,7 @@ class PartPane:
         return self.project(self.part.mesh.vertices)
 
     def pixels(self, points: Floats) -> Floats:
-        """Of an array of points of any shape."""
+        """Returns the pixels of an array of points of any shape."""
         return self.project(points.reshape(-1, 3))[0].reshape(*points.shape[:-1], 2)
 
     def slopes(self, point: Floats, ways: Floats) -> Floats:

@@ -89,7 +89,7 @@ class PickModel:
         return lines[round_it], np.where(own[:, 0], patches[:, 1], patches[:, 0])[round_it]
 
     def frame_of(self, face: FaceName | None) -> FaceFrame | None:
-        """None if it is curved."""
+        """Returns a face's frame, or None if it is curved."""
         if face is None or (isinstance(face, Made) and face not in self.datums.made):
             return None
         return self.datums.frame(face)

@@ -20,7 +20,7 @@ MOST_TRIED = 12  # of the pieces of edges within reach
 
 
 def face_at(pane: PartPane, pixel: Floats, *, snap: bool = False) -> Pick | None:
-    """With `snap`, a click near the middle of a flat face is on it."""
+    """Returns the face under a pixel. With `snap`, a click near the middle of a flat face is on it."""
     part = pane.part
     cover = front_triangle(*pane.mesh, part.mesh.triangles, pixel)
     if cover is None or (face := part.finished.names[part.mesh.patches[cover[0]]]) is None:
@@ -55,7 +55,10 @@ def mouth_at(pane: PartPane, pixel: Floats) -> Pick | None:
 
 
 def edge_at(pane: PartPane, pixel: Floats, *, behind: bool = False) -> Pick | None:
-    """Of the finished part. With `behind`, a hidden one will do if the pointer is right on it."""
+    """Returns the finished part's edge under a pixel.
+
+    With `behind`, a hidden one will do if the pointer is right on it.
+    """
     (lines, patches), names = pane.part.creases, pane.part.finished.names
     index = _nearest_seen(pane, lines, pixel, pane.mesh, pane.part.mesh.triangles, behind)
     if index is None:
@@ -68,7 +71,7 @@ def edge_at(pane: PartPane, pixel: Floats, *, behind: bool = False) -> Pick | No
 
 
 def corner_at(pane: PartPane, pixel: Floats) -> Pick | None:
-    """Of the finished part: where three or more edges meet."""
+    """Returns the finished part's corner under a pixel, where three or more edges meet."""
     mesh = pane.part.mesh
     corners = np.flatnonzero(np.bincount(mesh.edges.ravel()) > 2)
     index = _nearest_seen(pane, mesh.vertices[corners, None][:, [0, 0]], pixel, pane.mesh, mesh.triangles, False)
@@ -103,7 +106,9 @@ def drawn_at(pane: PartPane, pixel: Floats, drawing: Drawing) -> Pick | None:
 def _nearest_seen(
     pane: PartPane, lines: Floats, pixel: Floats, body: tuple[Floats, Floats], triangles: Ints, behind: bool
 ) -> int | None:
-    """Of (m, 2, 3) lines, or points given as lines of no length, that the projected `body` may hide."""
+    """Returns the index of the nearest in sight of (m, 2, 3) lines, or points given as lines of no length, that the
+    projected `body` may hide.
+    """
     if not len(lines):
         return None
     pixels, nearness = (each.reshape(len(lines), 2, -1) for each in pane.project(lines.reshape(-1, 3)))

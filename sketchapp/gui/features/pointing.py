@@ -138,7 +138,7 @@ class PartPointer(QObject):
 
     @property
     def _goes_by_clicks(self) -> bool:
-        """In the 3D view, so that a drag still turns it while the usual tool is in hand."""
+        """Whether the tool takes only clicks. The usual ones do in the 3D view, so that a drag still turns it."""
         return self._tool in (C.LINE_TOOL, C.ARC_TOOL) and self.widget is not self._canvas
 
     def _is_for_a_face(self, pointer: Pointer) -> bool:

@@ -61,7 +61,7 @@ class RebuildController(QObject):
 
     @property
     def design(self) -> Design:
-        """By index, with every feature named. It is there even while the drawing is no solid."""
+        """The design by index, with every feature named. It is there even while the drawing is no solid."""
         document = self._session.document
         design = document.design.renamed(document.vertex_index)
         return (with_drawn_features(design, self.part.solid) if self.part else design).named()
@@ -141,7 +141,9 @@ class RebuildController(QObject):
         self.worker.stop()
 
     def _keeping_body(self, design: Design) -> Document:
-        """With the solved body, and with the inferred lines drawn in if the design names one of their corners."""
+        """Returns the document with the solved body, and with the inferred lines drawn in if the design names one of
+        their corners.
+        """
         document, model = self._session.document_to_keep, self._session.current_model
         if not model or all(max(item.corners, default=-1) < len(document.vertices) for item in design.items):
             return document

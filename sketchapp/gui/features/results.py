@@ -43,7 +43,7 @@ class Finished:
 
     @classmethod
     def plain(cls, solid: Solid, placed: Solid) -> Finished:
-        """Without its features, which takes no kernel."""
+        """Returns the part without its features, which takes no kernel."""
         mesh, drawn = Mesh.of(placed), DrawnBody(placed)
         names = placed.curved.keys if placed.curved else drawn.keys
         return cls(solid, Datums(drawn), mesh, names, solid.unmet, placed.box, placed.body_volume, mesh.area)

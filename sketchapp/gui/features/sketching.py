@@ -48,7 +48,7 @@ class FacePad:
         return None
 
     def point(self, pointer: Pointer) -> Floats:
-        """It snaps to the face's middle, its corners and its edges."""
+        """Returns the point under the pointer, snapped to the face's middle, its corners and its edges."""
         rim, pixel = self._rim, pointer.pixel
         if not pointer.free:
             ends = np.vstack([self.frame.origin, rim.reshape(-1, 3)])
@@ -98,7 +98,7 @@ class Gesture:
         self.pointer = pointer
 
     def release(self, pointer: Pointer) -> object:
-        """It ends at the release of a drag or, after a click, at the next one."""
+        """Ends the outline at the release of a drag or, after a click, at the next one."""
         self.move(pointer)
         self.is_held = False
         return self.result() if is_drag(self.start.pixel, pointer.pixel) else None

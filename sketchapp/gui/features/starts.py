@@ -56,7 +56,7 @@ def draft_of(part: PickModel, item: Item | Drawn) -> Draft:
 
 
 def new_round(kind: type[Hole] | type[Boss], part: PickModel, pick: Pick) -> Draft:
-    """Like the last of its kind. One that is put on the top of a boss shares its centre."""
+    """Returns a hole or boss like the last of its kind. One that is put on the top of a boss shares its centre."""
     face, usual = _flat(part, pick), _usual(part, 1 / 16 if kind is Hole else 1 / 8)
     last: Any = _last(part, kind) or kind(face, usual, None if kind is Hole else usual)
     item = replace(

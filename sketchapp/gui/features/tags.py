@@ -139,7 +139,7 @@ class Tags(QObject):
         view.set_layer("leaders", self._leaders(*np.reshape(leaders, (-1, 2, 3)).swapaxes(0, 1)) if leaders else None)
 
     def _leaders(self, starts: Floats, pixels: Floats) -> Lines:
-        """From points of the view, across it by so many pixels each."""
+        """Returns lines from points of the view, across it by so many pixels each."""
         ways = self._view.orbit.rotation[:2]
         seen = [self._view.project(starts + way)[0] for way in (0, *ways)]
         scales = np.stack([(seen[1] - seen[0])[:, 0], (seen[2] - seen[0])[:, 1]], axis=1)

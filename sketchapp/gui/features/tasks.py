@@ -71,7 +71,7 @@ def preview_page(
 
 
 def export(document: Document, solid: Solid, path: Path, mirror: bool, tidy: bool, body: int | None = None) -> Path:
-    """With `body`, only that one of them."""
+    """Writes the part and returns its path. With `body`, it writes only that one."""
     if tidy:
         registry.format_of(path, registry.PAGE_WRITERS)
         registry.save(document, path)

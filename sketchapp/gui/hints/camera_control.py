@@ -86,5 +86,5 @@ class CameraControl(QWidget):
 
 
 def _name(camera: Camera) -> str:
-    """After a Necker flip, far things are drawn larger."""
+    """Returns the camera's name. After a Necker flip, far things are drawn larger."""
     return "Reverse perspective" if camera.convergence < 0 else camera.name.capitalize()

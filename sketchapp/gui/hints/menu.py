@@ -10,7 +10,7 @@ from sketchapp.gui.session import HOVER, Session
 
 
 def add_hints(menu: QMenu, session: Session) -> None:
-    """About the selection, and the face under the pointer. The hill climb takes none."""
+    """Adds hints about the selection, and the face under the pointer. The hill climb takes none."""
     model, lit = session.current_model, session.lights.get(HOVER)
     if model and model.assumed:
         face = lit.faces[0] if lit and len(lit.faces) == 1 else None

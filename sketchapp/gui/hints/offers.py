@@ -48,7 +48,7 @@ def offers(document: Document, model: Model, selected: Highlight, face: Face | N
 
 
 def reversal(document: Document, model: Model, fact: Fact, holds: bool) -> Offer | None:
-    """None if it rests on inferred corners, of which the document knows nothing."""
+    """Returns the offer of a flip, or None if it rests on inferred corners, of which the document knows nothing."""
     label = EDITS[fact.kind][holds]
     if fact.kind in hinting.JOINTS:  # a through-hole has two mouths, and a hint may have named either
         piece = _piece(model.solid, fact.parts[0][0])

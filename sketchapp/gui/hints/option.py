@@ -25,7 +25,7 @@ class Option:
     thumbnail: ReadingPicture | None = None
 
     def distance(self, solid: Solid) -> float:
-        """From another reading of the same drawing; 0 if it is the same."""
+        """Returns its distance from another reading of the same drawing; 0 if it is the same."""
         own = self.model.solid
         solid = solid.as_drawn
         shared = np.intersect1d(own.edges, solid.edges)

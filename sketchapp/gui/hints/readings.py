@@ -16,7 +16,7 @@ SAME = 0.01  # readings that differ in depth by less than this share of their si
 
 
 def find_options(document: Document, *, checkpoint: Checkpoint) -> list[Option]:
-    """Those that the user's own hints allow, best first."""
+    """Returns the readings that the user's own hints allow, best first."""
     document = replace(document, design=Design())  # readings differ in shape as drawn, whatever their sizes
     best = replace(document, choice=Hints()).solve(checkpoint=checkpoint)
     others = alternatives(document.drawing(), document.by_index(document.hints), best, checkpoint)

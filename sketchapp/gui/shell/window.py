@@ -68,7 +68,7 @@ class MainWindow(QMainWindow):
 
     @property
     def shell(self) -> WorkspaceHost:
-        """That of the workspace on show."""
+        """The shell of the workspace on show."""
         return self.workspace.shell
 
     def begin(self, files: list[Path], entry: WorkspaceEntry | None = None) -> None:

@@ -63,7 +63,7 @@ class ExactMode(Mode):
         return hinting.is_flipped(self.session.document)
 
     def flip(self) -> None:
-        """As an edit, so that it is saved. It names the ends of the line that recedes furthest."""
+        """Swaps near and far as an edit, so that it is saved. It names the ends of the line that recedes furthest."""
         document, model = self.session.document, self.session.current_model
         if self.flipped:
             self.session.commit(hinting.unflip(document), "Necker Flip")

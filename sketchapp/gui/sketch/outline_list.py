@@ -27,7 +27,7 @@ class OutlineRow(NamedTuple):
 
     @property
     def face(self) -> Face:
-        """For a curved one, its first facet."""
+        """The face or, for a curved one, its first facet."""
         return self.light.faces[0]
 
 

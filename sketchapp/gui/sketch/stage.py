@@ -211,7 +211,7 @@ class Stage(QWidget):
 
 
 def _stands_otherwise(model: Model, earlier: Model) -> bool:
-    """After a flip or a change of camera, say, the old standpoint would show the solid askew."""
+    """Returns whether the old standpoint would show the solid askew, as after a flip or a change of camera."""
     axes, sight = model.level[1] @ earlier.level[1], model.aside(0)[2] @ earlier.aside(0)[2]
     lean = 2 if model.solid.curved else 10  # degrees; the least one shows on a cylinder
     return bool(axes < np.cos(np.radians(lean)) or sight < np.cos(np.radians(30)))

@@ -53,7 +53,7 @@ class Verdict(QWidget):
         self._refresh()
 
     def show_unmet(self, messages: list[str]) -> None:
-        """Of the part's dimensions and features. A part that lacks any gets no green tick."""
+        """Shows the part's unmet dimensions and features. A part that has any gets no green tick."""
         if messages != self._unmet:
             self._unmet = messages
             self._refresh()

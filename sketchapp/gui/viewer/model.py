@@ -43,7 +43,7 @@ class Model:
     def read_exactly(
         solid: Solid, marked_on: Drawing | None, markings: Floats | None = None, body: SavedBody | None = None
     ) -> Model:
-        """Of the exact solver's result, with its assumptions if there is a drawing to mark them on."""
+        """Returns a model of the exact solver's result, with its assumptions if there is a drawing to mark them on."""
         triangles, owners = triangulate(solid.vertices, solid.faces)
         assumed = Assumed.of(solid, triangles, marked_on) if marked_on else None
         stretches = NO_STRETCHES
@@ -86,7 +86,7 @@ class Model:
         return self.shrunk(self.solid.vertices)
 
     def shrunk(self, points: Floats) -> Floats:
-        """From the solid's frame to that of `points`."""
+        """Returns points taken from the solid's frame to that of `points`."""
         centre, radius = self._ball
         return (points - centre) / radius
 
@@ -162,7 +162,7 @@ class Model:
 
     @cached_property
     def placed(self) -> Solid:
-        """As it is exported, in millimetres."""
+        """The solid as it is exported, in millimetres."""
         return self.solid.placed()
 
     @cached_property

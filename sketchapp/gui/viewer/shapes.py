@@ -13,7 +13,10 @@ def name_by_sides(count: int) -> str:
 
 
 def name_of(outline: Floats) -> str:
-    """Of the (n, 3) corners of a flat face. A corner in the middle of a straight side does not count."""
+    """Returns the name of a flat face's shape, from its (n, 3) corners.
+
+    A corner in the middle of a straight side does not count.
+    """
     ways = unit(np.roll(outline, -1, axis=0) - outline)
     corners = outline[(ways * np.roll(ways, 1, axis=0)).sum(axis=1) < 1 - EXACT**2]
     if (count := len(corners)) < 3:

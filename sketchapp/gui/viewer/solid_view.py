@@ -66,7 +66,7 @@ class SolidView(View3D):
 
     @property
     def as_drawn(self) -> Orbit:
-        """From where the drawing was made, and through its own kind of camera."""
+        """The view from where the drawing was made, and through its own kind of camera."""
         shear, convergence = self.model.lens if self.model else (np.zeros(2), 0.0)
         perspective = self.orbit.perspective
         convergence -= (perspective and bool(convergence)) / EYE_DISTANCE / self.framed(self.orbit).reach
@@ -138,7 +138,7 @@ class SolidView(View3D):
         return picking.face_light(model.solid, face) if face >= 0 else NOTHING
 
     def triangle_at(self, pixel: Floats) -> int | None:
-        """Of the tessellation if there is one, and otherwise of the model."""
+        """Returns the triangle under a pixel: of the tessellation if there is one, and otherwise of the model."""
         shown = self.tessellation or self.model
         cover = shown and picking.front_triangle(*self.project(shown.points), shown.triangles, pixel)
         return cover[0] if cover else None

@@ -32,7 +32,10 @@ WORD = 1.2  # of a letter's size: a mark this near it belongs to its word
 
 
 def trace_curves(ink: InkMask, thinned_from: float = 0.0) -> CurvedReading | None:
-    """In the mask's pixels. None if it has no clear lines. Lines that were once much broader say how broad."""
+    """Returns the lines and arcs in the mask's pixels.
+
+    None if it has no clear lines. Lines that were once much broader say how broad.
+    """
     middles = middle_paths(ink.marks.large[ink.marks.labels] & (ink.darkness > 0.02))
     if not middles:
         return None
@@ -69,7 +72,7 @@ def _is_large(piece: Piece, ink: InkMask) -> bool:
 
 
 def _missed(middles: list[Floats], pieces: list[Piece], pen: float) -> list[Piece]:
-    """Along the middle of any stretch of ink that no piece covers, as where a line was drawn twice."""
+    """Returns pieces along the middle of any stretch of ink that no piece covers, as where a line was drawn twice."""
     traced = KDTree(np.concatenate([resampled(path_of(piece), pen / 2) for piece in pieces]))
     missed = list[Piece]()
     for path in middles:

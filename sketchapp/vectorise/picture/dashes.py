@@ -54,7 +54,10 @@ def _inked_share(ink: InkMask, line: Stroke) -> float:
 
 
 def _hidden(line: Stroke, pattern: Pattern, ink: InkMask) -> Stroke:
-    """It may go on for a gap, and for a dash that is lost in the ink of the corner."""
+    """Returns a row of dashes as one stroke.
+
+    It may go on for a gap, and for a dash that is lost in the ink of the corner.
+    """
     reach = 1.2 * pattern.gap + ink.pen
     back = [max(limit, 0.5 * ink.pen) for limit in line.back]
     further = []

@@ -104,7 +104,7 @@ def _course(chain: Chain, ink: InkMask, dashing: Dashing) -> Course:
 
 
 def _needed(courses: list[Course], width: float) -> list[Course]:
-    """Those that have ink of their own, beyond that of the better supported."""
+    """Returns the courses that have ink of their own, beyond that of the better supported."""
     courses = [course for course in courses if len(course.points) > 1]
     if not courses:
         return []

@@ -35,7 +35,7 @@ class Fragments(NamedTuple):
 
 
 def fragments_of(ink: InkMask) -> Fragments | None:
-    """None if no ink is a clear line."""
+    """Returns the ink's fragments, or None if no ink is a clear line."""
     paths = middle_paths(ink.mask & (ink.darkness > 0.02))
     if not paths:
         return None
@@ -59,7 +59,7 @@ def fragments_of(ink: InkMask) -> Fragments | None:
 
 
 def _measured(pixels: Floats, counts: Ints, ink: InkMask) -> tuple[Floats, Floats, Floats]:
-    """For each pixel of some paths: the ink's middle, its width at half its darkness, and that darkness.
+    """Returns, for each pixel of some paths: the ink's middle, its width at half its darkness, and that darkness.
 
     The width is infinite where the ink has no edge close by.
     """

@@ -17,7 +17,10 @@ EDGE_PENS = 14  # a mark with several lines this long is a small part of the fig
 
 
 def around_figure(ink: InkMask) -> InkMask | None:
-    """Without the small marks that are far from any large one, such as a page's text. None if all are small."""
+    """Returns the ink without the small marks that are far from any large one, such as a page's text.
+
+    None if all are small.
+    """
     labels, boxes, centres, sizes = ink.marks
     if sizes.max() < max(FIGURE_PENS * ink.pen, 0.1 * max(ink.mask.shape)):
         return None

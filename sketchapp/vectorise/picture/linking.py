@@ -41,7 +41,7 @@ class Chain(NamedTuple):
 
 
 def dashing_of(found: Fragments, ink: InkMask) -> Dashing:
-    """From the bare paper ahead of each mark that stands alone and is short."""
+    """Returns the dashing, measured from the bare paper ahead of each mark that stands alone and is short."""
     labels, _, _, sizes = ink.marks
     own = [(each, sizes[labels[*np.rint(each.points[0]).astype(int)[::-1]]]) for each in found.all]
     size = diagonal(np.concatenate([each.points for each in found.all]))
@@ -116,7 +116,10 @@ class _Linker:
         return [Chain(self._piece(chain), [self._fragments[entry // 2] for entry in chain]) for chain in chains]
 
     def _continuations(self) -> list[list[tuple[float, int]]]:
-        """For each entry, those that may follow it, with the price of the turn. An arc leaves and arrives alike."""
+        """Returns, for each entry, those that may follow it, with the price of the turn.
+
+        An arc leaves and arrives alike.
+        """
         starts = np.array([points[0] for points in self._points])
         inwards = unit(np.array([points[min(3, len(points) - 1)] - points[0] for points in self._points]))
         leaving = np.arange(len(starts)) ^ 1

@@ -68,11 +68,11 @@ class InkMask:
         return self.mask[rows.clip(0, self.mask.shape[0] - 1), columns.clip(0, self.mask.shape[1] - 1)]
 
     def darkness_at(self, points: Floats) -> Floats:
-        """At each of (..., 2) points, by linear interpolation."""
+        """Returns the darkness at each of (..., 2) points, by linear interpolation."""
         return ndimage.map_coordinates(self.darkness, np.moveaxis(points, -1, 0)[::-1], float, order=1)
 
     def to_picture(self, points: Floats) -> Floats:
-        """From the centres of the mask's pixels to a frame with the picture's corner at zero."""
+        """Returns points taken from the centres of the mask's pixels to a frame with the picture's corner at zero."""
         return (points + 0.5) / self.scale + self.origin
 
 

@@ -103,7 +103,7 @@ def _one_way(outline: Floats) -> Floats:
 
 
 def _follow(pieces: list[Floats], ink: InkMask, wobble: float) -> list[Stroke]:
-    """Longest first, each piece takes in those that continue it with no break in the ink."""
+    """Returns whole lines. Longest first, each piece takes in those that continue it with no break in the ink."""
     if not pieces:
         return []
     pieces = sorted(pieces, key=len, reverse=True)
@@ -171,7 +171,9 @@ def _to_ends_of_ink(line: Stroke, points: Floats, ink: InkMask, *, by_hand: bool
 
 
 def _without_shadows(strokes: list[Stroke], pen: float) -> list[Stroke]:
-    """Without the short strokes that only go over the ink of longer ones, as where two lines close in on a corner."""
+    """Returns the strokes without the short ones that only go over the ink of longer ones, as where two lines close in
+    on a corner.
+    """
     strokes = sorted(strokes, key=lambda stroke: sum(stroke.back) - stroke.length)
     starts, frames = np.array([s.ends[0] for s in strokes]), np.array([s.frame for s in strokes])
     lengths, kept = np.array([stroke.length for stroke in strokes]), np.zeros(len(strokes), bool)

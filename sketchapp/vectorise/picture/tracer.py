@@ -48,7 +48,7 @@ class TracedPicture:
         self._readings = tee(readings, 1)[0]  # a copy of a tee starts again from what it has kept
 
     def lines(self) -> Cleaned:
-        """As straight lines, with its ink. It may have none."""
+        """Returns the figure as straight lines, with its ink. It may have none."""
         unread = clean([])
         for (grey, fallback, _), looks in copy(self._readings):
             cleaned = _read(copy(looks), fallback).mapped(*self._frame_of(grey))
@@ -58,7 +58,7 @@ class TracedPicture:
         return unread
 
     def curves(self) -> CurvedReading | None:
-        """As lines and arcs, if it has clear ones."""
+        """Returns the figure as lines and arcs, if it has clear ones."""
         for (grey, fallback, pen), looks in copy(self._readings):
             if fallback:
                 break
@@ -116,7 +116,7 @@ def _readings(rgb: Colours) -> Iterator[Rendering]:
 
 
 def _grey(rgb: Colours) -> Grey:
-    """Between brightness and the darkest channel, so that a yellow or cyan line counts as ink too."""
+    """Returns a grey between brightness and the darkest channel, so that a yellow or cyan line counts as ink too."""
     red, green, blue = cv2.split(rgb)
     darkest = cv2.min(cv2.min(red, green), blue)
     return cv2.addWeighted(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), 0.6, darkest, 0.4, 0).astype(np.uint8)
@@ -146,6 +146,9 @@ def _accounts_for(ink: InkMask, lengths: Floats) -> bool:
 
 
 def _is_figure(drawing: Drawing, ink: InkMask, *, needs_corner: bool) -> bool:
-    """Any sheet of paper has a border, but that has no corner where three lines meet."""
+    """Returns whether the drawing accounts for the ink.
+
+    Any sheet of paper has a border, but that has no corner where three lines meet.
+    """
     lengths = np.linalg.norm(np.diff(drawing.vertices[drawing.edges[~drawing.hidden]], axis=1)[:, 0], axis=1)
     return _accounts_for(ink, lengths) and (drawing.degrees.max() > 2 or not needs_corner)

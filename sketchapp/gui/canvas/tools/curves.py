@@ -250,7 +250,7 @@ def _copy_at(page: ScreenPage, snap: Snap) -> Arc | None:
 
 
 def _plane_under(page: ScreenPage, snap: Snap, point: Floats) -> CirclePlane | None:
-    """That of the ellipse that the snap is on or in line with, or else of the solid's face at the point."""
+    """Returns the plane of the ellipse that the snap is on or in line with, or else of the face at the point."""
     if arc := snap.axis_of or (None if snap.arc is None else page.document.arcs[snap.arc]):
         return plane_of(arc, [])
     return page.drafter.base_body.plane_at(point) if page.drafter.base_body else None

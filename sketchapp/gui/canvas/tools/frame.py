@@ -34,7 +34,7 @@ class SelectionFrame:
 
     @property
     def handles(self) -> Floats:
-        """In pixels: the four corners, then the knob."""
+        """The handles in pixels: the four corners, then the knob."""
         box = self.page.viewport.to_pixels(self.corners) + PADDING * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
         return np.vstack([box, box[:2].mean(axis=0) - (0, KNOB)])
 

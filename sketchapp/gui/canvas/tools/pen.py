@@ -185,7 +185,7 @@ def _mend(page: ScreenPage, pixel: Floats) -> None:
 
 
 def _marking_at(page: ScreenPage, pixel: Floats) -> int | None:
-    """Its index. A line comes first."""
+    """Returns the index of the marking under the pointer. A line comes first."""
     point = page.viewport.to_page(pixel)
     found = inking.nearest_stroke(page.document.ink.markings, point, CLICK_REACH / page.viewport.scale)
     return found[0] if found and _is_off_lines(page, point) else None

@@ -25,7 +25,7 @@ class SelectTool(Idle):
 
     @property
     def frame(self) -> SelectionFrame | None:
-        """It is kept, since finding what lies on many arcs is too slow for each paint."""
+        """The selection's frame. It is kept, since finding what lies on many arcs is too slow for each paint."""
         document, selection = self.page.document, self.session.selection
         if not (self._framed and self._framed[0] is document and self._framed[1] is selection):
             self._framed = document, selection, SelectionFrame.of(self.page)
