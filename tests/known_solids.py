@@ -122,6 +122,13 @@ def dashed(known, seen):
     return Drawing.checked(seen[:, :2], known.edges, shares > 0.5)
 
 
+def shaken(known, view, wobble):
+    """The dashed drawing from an azimuth and elevation, with corners off by `wobble` of its diagonal."""
+    seen = known.seen(*view)
+    seen[:, :2] += np.random.default_rng(0).normal(size=(len(seen), 2)) * wobble * diagonal(seen[:, :2])
+    return dashed(known, seen)
+
+
 def with_pocket():
     return box().holding(prism(rectangle(0.5, 0.4, 1.4, 1.1), 0.75, 1.3), {1: 1})
 

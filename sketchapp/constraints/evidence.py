@@ -68,6 +68,11 @@ class Candidates(Generic[Sort]):
         conditions, *others = zip(*(vars(part).values() for part in parts), strict=True)
         return Candidates(conditions[0].joined(conditions), *map(np.concatenate, others))
 
+    def distances(self, unknowns: Floats) -> Floats:
+        """(c,) how far each is from holding: its largest residual, over that one's scale."""
+        misses = np.abs(self.conditions.at(unknowns).residuals) / self.scales
+        return np.maximum.reduceat(misses, np.cumsum(self.sizes) - self.sizes)
+
     def rows(self, which: Flags) -> Flags:
         return which.repeat(self.sizes)
 

@@ -22,6 +22,7 @@ TAPER = -1.0  # the edges that leave a face would meet in a point
 EVEN_DRAFT = -0.5  # the faces around one all lean from it alike, as a draft or a chamfer makes them
 RIGHT_ANGLE = -2.0
 EQUAL_NEIGHBOURS = -2.5
+ISOMETRIC = -2.0  # of the view, in a precise drawing
 MITRE = -3.0  # at 45° between two axes
 COINCIDENCE = -1.5  # equal lengths or levels anywhere, less the log of how many there are to choose from
 
@@ -42,7 +43,7 @@ LEVEL_BASE = 1.5
 UNSOUND = 60.0  # more than a sound reading can lose by being less regular
 
 # Prices of joining pieces.
-BOSS = 2.0  # where nothing else decides, a piece is a pocket
+BOSS = 2.0  # where nothing else decides, the first piece is a pocket
 FROM_BEHIND = 0.3  # people turn a part's features towards them
 SECOND_JOINT = -3.5  # a coincidence, so evidence
 CENTRED = 3.0  # the price of assuming that a joint is in the middle of its face
@@ -61,6 +62,7 @@ SLIGHT_EVIDENCE = 5.0  # what one lucky coincidence earns
 # Viewpoints of a wireframe.
 USUAL_ELEVATION, USUAL_SLANT, VIEW_SPREAD = radians(30), radians(40), radians(17)
 LEVEL_GAZE = radians(18)  # how far below the horizon a solid usually is, in two-point perspective
+HIDDEN_TAPER = 2.0  # for a taper that perspective just cancels, since far more boxes are drawn than frustums
 USUAL_ROLL = 0.1  # radians; only an orthographic view is often rolled further
 ODD_VIEWPOINT = 3.0
 

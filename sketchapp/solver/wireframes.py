@@ -122,8 +122,7 @@ def _needs_every_line(wireframe: AllEdges) -> bool:
 
 def _is_beyond_doubt(wireframe: AllEdges) -> bool:
     """Accidents garble a drawing, so one that reads as a large and regular solid has none."""
-    shape = wireframe.readings[0].shape
-    plain = (
-        wireframe.solid.status == Status.EXACT and len(shape.body.vertices) > MOST_SIMPLE and shape.noise < STEADY_HAND
-    )
-    return plain and _is_regular(wireframe)
+    shape, status = wireframe.readings[0].shape, wireframe.solid.status
+    corners = len(shape.body.vertices)
+    plain = status == Status.EXACT and corners > MOST_SIMPLE and shape.noise < STEADY_HAND
+    return (status.solved and corners > 2 * INTRICATE) or (plain and _is_regular(wireframe))

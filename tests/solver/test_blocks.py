@@ -91,3 +91,12 @@ def test_one_more_line_never_topples_a_wireframe(seed):
     solid = solve(Drawing.checked(page, [*drawing.edges, line], [*drawing.hidden, False]))
     assert solid.status.solved
     assert known.shape_error(solid, part) < 1e-4
+
+
+@pytest.mark.parametrize("view", [(20, 18), (33, 24), (57, 33), (200, 28), (250, 20)])
+def test_feet_out_of_sight_are_bosses_like_those_in_sight(view):
+    bench = known.box(6, 3, 1.2)
+    for x, y in known.rectangle(0.4, 0.4, 5.2, 2.2):
+        sole, top = known.rectangle(x + 0.06, y + 0.06, x + 0.34, y + 0.34), known.rectangle(x, y, x + 0.4, y + 0.4)
+        bench = bench.holding(known.loft(known.level(sole, -0.4), known.level(top, 0)), {0: 1})
+    assert outlines(solve(known.shaken(bench, view, 0.0005)).faces) == outlines(bench.faces)

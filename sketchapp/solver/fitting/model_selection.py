@@ -21,7 +21,7 @@ from sketchapp.constraints.evidence import (
     weigh,
 )
 from sketchapp.constraints.linear import Equations, normal_equations
-from sketchapp.faces.noise import line_vectors
+from sketchapp.faces.noise import PRECISE, line_vectors
 from sketchapp.geometry.arrays import Flags, Floats, Ints, norms, unit
 from sketchapp.geometry.triples import Vector, cross, inner, mix
 from sketchapp.kernels import kernel, kernel_part
@@ -36,6 +36,7 @@ STRAYING = 1.2  # the prior standard deviation of one end of an edge from the ot
 NEARBY = 0.12  # the share of each prior that a first guess is allowed to move by
 LARGEST_WHOLE = 200  # vertices; a larger body is weighed in patches, since weighing is cubic
 PATCH = 32
+LOOSE, LOOSE_IF_PRECISE = 0.5, 0.05  # prior variances left in depth, in all; a hand's errors leave some too
 
 
 @dataclass(frozen=True)
@@ -195,7 +196,9 @@ def _loose(shape: Shape, nearness: Floats) -> tuple[int, ...]:
         slide = unit(1 + convergence * camera_model.seen_in(shape.state)[body.vertices, 2])
         nearness = nearness - np.outer(nearness @ slide, slide)
     climbs = line_vectors(nearness.T, body.vertices.searchsorted(body.edges))
-    if np.vecdot(climbs, climbs) @ _firmness(_true_lengths(shape, body.edges)) ** 2 < 0.5:
+    if np.vecdot(climbs, climbs) @ _firmness(_true_lengths(shape, body.edges)) ** 2 < (
+        LOOSE if shape.noise > PRECISE else LOOSE_IF_PRECISE
+    ):
         return ()
     doubt = ((nearness - np.median(nearness, axis=1, keepdims=True)) ** 2).sum(axis=0)
     return tuple(body.vertices[doubt > 0.1 * doubt.max()].tolist())

@@ -17,15 +17,20 @@ from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 
+SETBACK, SETBACK_SHARE = 5.0, 0.05  # nats, and of the evidence
 STRAY = 6.0  # standard errors
 SLOPPILY_ALONG = 0.96  # the cosine between an edge and the axis that it may have been meant to follow
 
 
 def settle(sketch: NormalisedDrawing, guess: Shape) -> Shape:
-    """Make exact what is nearly so in a first guess, and then weigh that properly."""
+    """Make exact what is nearly so in a first guess, and then weigh that properly.
+
+    The guess's extra conditions only steer the first pass, so the drawing can still refute them.
+    """
     if len(guess.body.vertices) > LARGEST_WHOLE:
+        guess = replace(guess, extra_conditions=None)
         return replace(_made_round(sketch, guess) or _settled_in_patches(sketch, guess), settled=True)
-    first = regularise(sketch, guess, Scope.FORM, rough=True)
+    first = replace(regularise(sketch, guess, Scope.FORM, rough=True), extra_conditions=None)
     return regularise(sketch, first) if np.isfinite(first.evidence) else first
 
 
@@ -84,7 +89,12 @@ def made_symmetric(sketch: NormalisedDrawing, shape: Shape) -> Iterator[Shape]:
 
 
 def polish(sketch: NormalisedDrawing, shape: Shape, passes: int = 3) -> Shape:
+    """More passes, until it settles. One that loses much evidence may have followed a distant coincidence."""
     for _ in range(passes):
         if not shape.settled:
-            shape = regularise(sketch, shape)
+            after = regularise(sketch, shape)
+            if after.evidence < shape.evidence - SETBACK - SETBACK_SHARE * abs(shape.evidence):
+                wary = replace(regularise(sketch, shape, wary=True), settled=True)
+                after = max(after, wary, key=lambda each: each.evidence)
+            shape = after
     return shape

@@ -22,24 +22,34 @@ from sketchapp.solver.model.shape import Shape
 
 TAILS = 4.0  # degrees of freedom
 STRIDE = 0.05
+NEARLY_HOLDS = 0.03  # of a residual's scale
+RUNAWAY = 1.0  # diagonals: a fit that ends so far from where it was expected to has diverged
 EXACT, EXACT_ENOUGH = 1e-11, 1e-9
 
 
-def regularise(sketch: NormalisedDrawing, shape: Shape, scope: Scope = Scope.ALL, rough: bool = False) -> Shape:
+def regularise(
+    sketch: NormalisedDrawing, shape: Shape, scope: Scope = Scope.ALL, rough: bool = False, wary: bool = False
+) -> Shape:
     """The shape after one pass of Bayesian model selection and constrained least squares.
 
-    Its evidence is -inf if not even its faces could be made flat.
+    Its evidence is -inf if not even its faces could be made flat. A `wary` pass weighs only what nearly holds.
     """
     body = shape.body
     symmetries = [*likely_symmetries(body, shape.state), *shape.partial_mirrors] if scope >= Scope.FORM else []
     candidates = Proposals(sketch, shape, symmetries).within(scope)
+    if wary:
+        candidates = candidates[(candidates.distances(shape.state) < NEARLY_HOLDS) | np.isinf(candidates.odds)]
     selected = select_model(sketch, shape, candidates, rough)
     credit, tests = selected.credit, selected.tests
     result = _fit(sketch, shape, selected.state, candidates.conditions[candidates.rows(selected.accepted)])
-    if not result.violation <= EXACT_ENOUGH:
+    diverged = scope > Scope.GIVEN and np.abs(result.points - selected.state)[body.vertices].max() > RUNAWAY
+    if diverged or not result.violation <= EXACT_ENOUGH:
         if scope == Scope.GIVEN:
             return replace(shape, evidence=-np.inf, settled=True)
-        return regularise(sketch, shape, Scope(scope - 1), rough)  # what was accepted conflicts, so offer less
+        # What was accepted conflicts, so offer less. Those that are far from holding were weighed least truly.
+        if not wary and (candidates.distances(shape.state)[selected.accepted] > NEARLY_HOLDS).any():
+            return regularise(sketch, shape, scope, rough, wary=True)
+        return regularise(sketch, shape, Scope(scope - 1), rough, wary)
 
     noise = _noise_after(sketch, shape.noise, result.misfit, tests)
     if shape.noise > ROUGH:

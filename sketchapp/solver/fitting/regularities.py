@@ -16,12 +16,13 @@ from sketchapp.geometry.facts import Fact, Kind
 from sketchapp.solver import priors
 from sketchapp.solver.fitting.symmetries import Symmetry
 from sketchapp.solver.model.body import Body
-from sketchapp.solver.model.camera_model import ROLL, corners_of
+from sketchapp.solver.model.camera_model import AZIMUTH, ELEVATION, ORTHOGRAPHIC, ROLL, corners_of, settings_of
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 
 MOST_BLOCKS, MOST_FACES = 30, 200
 AXES = np.eye(3)
+ISOMETRIC_ELEVATION = np.arctan(np.sqrt(0.5))
 OTHER_AXES = AXES[np.array([[1, 2], [2, 0], [0, 1]])]
 NEAR = 0.3  # of an edge's length: how far from square to an axis, or from the usual length, is worth weighing
 LOOSELY_ALONG, NEARLY_ALONG, CLOSELY_ALONG = 0.85, 0.98, 0.995  # cosines between two directions
@@ -44,7 +45,7 @@ class Proposals:
     def __init__(self, sketch: NormalisedDrawing, shape: Shape, symmetries: list[Symmetry]) -> None:
         body, state, self.extra_conditions = shape.body, shape.state, shape.extra_conditions
         self.sketch, self.body, self.state, self.symmetries = sketch, body, state, symmetries
-        self.noise, self.rough = shape.noise, shape.noise > ROUGH
+        self.family, self.noise, self.rough = shape.family, shape.noise, shape.noise > ROUGH
         self.edges, self.drawn, self._local_scales = _as_drawn(sketch, body)
         vectors = line_vectors(state, self.edges)
         self.lengths = norms(vectors)
@@ -94,6 +95,8 @@ class Proposals:
             yield _of_faces(self.sketch, self.body)
 
     def _coincidences(self) -> Iterator[Candidates]:
+        if self.noise < PRECISE and self.family == ORTHOGRAPHIC:
+            yield self._isometric()
         yield from self._common_ground()
         yield self._shared_planes()
         yield self._equal_lengths()
@@ -143,6 +146,13 @@ class Proposals:
                 rows = conditions.flat_faces([body.faces[host] + body.faces[face]], self.state)
                 yield Candidates.of(rows, 0.6, priors.CONTACT, len(rows))
             earlier |= own
+
+    def _isometric(self) -> Candidates:
+        """Candidates that each of the eye's angles is an isometric view's, which programs draw more than any other."""
+        azimuth, elevation = settings_of(self.state)[[AZIMUTH, ELEVATION]]
+        angles = [(azimuth // (np.pi / 2) + 0.5) * np.pi / 2, np.copysign(ISOMETRIC_ELEVATION, elevation)]
+        rows = conditions.linear([[len(corners_of(self.state))]] * 2, AXES[[AZIMUTH, ELEVATION], None], angles)
+        return Candidates.of(rows, 1.0, priors.ISOMETRIC)
 
     def _common_ground(self) -> Iterator[Candidates]:
         first, *others = (solid[self.state[solid, 2].argmin()] for solid in self.body.solids)

@@ -70,6 +70,12 @@ def likely_symmetries(body: Body, corners: Floats) -> list[Symmetry]:
     return whole + [symmetry for piece in pieces for symmetry in _of_piece(piece, corners)]
 
 
+def symmetries_within(slack: float, body: Body, corners: Floats) -> Conditions | None:
+    """Conditions for all the symmetries that no corner is further than `slack` from obeying, if there are any."""
+    held = [each.conditions for each in likely_symmetries(body, corners) if each.gap(corners) < slack]
+    return Conditions.joined(held) if held else None
+
+
 def _is_box(piece: Body, corners: Floats) -> bool:
     return len(piece.edges) == 12 and np.abs(unit(line_vectors(corners, piece.edges))).max(axis=1).min() > 0.99
 

@@ -6,17 +6,15 @@ follows, such as a trapezium's middle line or the way in which a drafted part le
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
-from sketchapp.constraints.conditions import Conditions
 from sketchapp.faces.noise import line_vectors
 from sketchapp.geometry.arrays import Floats, Ints, norms, unit
 from sketchapp.solver import priors
 from sketchapp.solver.fitting.round_numbers import roundness
-from sketchapp.solver.fitting.symmetries import likely_symmetries
+from sketchapp.solver.fitting.symmetries import symmetries_within
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.shape import Shape
@@ -47,9 +45,8 @@ def other_frames(shape: Shape, error: float, most: int) -> Iterator[Shape]:
         if all(min(np.std(depths[frame] - other), np.std(depths[frame] + other)) > SAME_FRAME for other in taken):
             taken.append(depths[frame])
             state = camera_model.state_from(np.column_stack([seen[:, :2], seen @ tilts[frame]]), settings[frame])
-            held = [each.conditions for each in likely_symmetries(body, state) if each.gap(state) < slack]
-            kept = Conditions.joined(held) if held else None
-            yield replace(shape, family=camera_model.ORTHOGRAPHIC, state=state, extra_conditions=kept, settled=False)
+            kept = symmetries_within(slack, body, state)
+            yield Shape(body, camera_model.ORTHOGRAPHIC, state, shape.noise, extra_conditions=kept)
 
 
 def _unsheared(seen: Floats, body: Body) -> Floats:

@@ -1,13 +1,19 @@
 """First guesses at a body's camera and depths, from each kind of cue."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
+from sketchapp.constraints.conditions import Conditions
 from sketchapp.faces.noise import line_vectors
-from sketchapp.geometry.arrays import Floats
+from sketchapp.geometry.arrays import Floats, Ints, norms
 from sketchapp.geometry.camera import Projection
+from sketchapp.geometry.facts import Kind
 from sketchapp.solver import priors
+from sketchapp.solver.fitting.regularise import regularise
+from sketchapp.solver.fitting.regularities import Scope
+from sketchapp.solver.fitting.symmetries import MIRRORS, Symmetry, likely_symmetries, symmetries_within
 from sketchapp.solver.initialisation.camera_estimation import (
     SQUARE,
     find_bundles,
@@ -16,6 +22,8 @@ from sketchapp.solver.initialisation.camera_estimation import (
     orthographic_views,
 )
 from sketchapp.solver.initialisation.depth import LEAST_NOISE, depth_along_axes, mirrored
+from sketchapp.solver.initialisation.level_start import level_start
+from sketchapp.solver.initialisation.mirror_start import mirror_starts, upright_mirrors
 from sketchapp.solver.initialisation.symmetric_start import symmetric_starts
 from sketchapp.solver.initialisation.symmetry_detection import DetectedSymmetry
 from sketchapp.solver.model import camera_model
@@ -26,6 +34,8 @@ from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.search.reading import foreshortening_cost, viewpoint_cost
 
 FIRST_NOISE = 3e-4  # a rough start is further than this from even an exact drawing's solid
+WIDEST_GAP = 10.0  # times the noise, between a corner and its image
+BOX_CORNERS = 8  # on the page, any box passes for a cube
 SAME_START = 0.016
 
 
@@ -62,14 +72,51 @@ def by_axes(
 
 
 def by_symmetry(sketch: NormalisedDrawing, body: Body, detected: DetectedSymmetry) -> Iterator[Shape]:
+    """A rich symmetry is imposed, so that an axis which is nearly upright by chance is not made so at its expense."""
+    noise = float(np.clip(sketch.noise, LEAST_NOISE, 0.01))
     for depth, settings in symmetric_starts(sketch, body, detected):
-        yield _shape(
-            sketch,
-            body,
-            CameraGuess(camera_model.ORTHOGRAPHIC, settings),
-            depth,
-            float(np.clip(sketch.noise, LEAST_NOISE, 0.01)),
+        shape = _shape(sketch, body, CameraGuess(camera_model.ORTHOGRAPHIC, settings), depth, noise)
+        rich = detected.highest_order > 2 and len(body.vertices) > BOX_CORNERS and not sketch.hints.vetoed
+        yield (
+            replace(shape, extra_conditions=symmetries_within(WIDEST_GAP * noise, body, shape.state)) if rich else shape
         )
+
+
+def by_mirror(sketch: NormalisedDrawing, body: Body, known: Shape | None) -> Iterator[Shape]:
+    """From the truest upright mirror on the page, unless the `known` shape has one of them."""
+    mirrors = [] if sketch.hints.vetoed else upright_mirrors(sketch, body)
+    if mirrors and not (known and any(_is_mirror(known.state[body.vertices], images) for images, _ in mirrors)):
+        images, way = mirrors[0]
+        for depth, settings in mirror_starts(sketch, body, images, way):
+            view = CameraGuess(camera_model.ORTHOGRAPHIC, settings)
+            shape = _shape(sketch, body, view, depth, max(sketch.noise, FIRST_NOISE))
+            options = (Symmetry(Kind.MIRROR, each, body.vertices, body.vertices[images]) for each in MIRRORS[:2])
+            yield replace(shape, extra_conditions=min(options, key=lambda each: each.gap(shape.state)).conditions)
+
+
+def _is_mirror(corners: Floats, images: Ints) -> bool:
+    radii = norms(corners - corners.mean(axis=0))
+    return bool(np.abs(radii - radii[images]).max() < 1e-6)
+
+
+def by_level_rings(sketch: NormalisedDrawing, body: Body) -> Iterator[Shape]:
+    if body.closed and (start := level_start(sketch, body)):
+        view = CameraGuess(camera_model.ORTHOGRAPHIC, start[1])
+        yield _shape(sketch, body, view, start[0], max(sketch.noise, FIRST_NOISE))
+
+
+def by_tilting(sketch: NormalisedDrawing, level: Shape) -> Iterator[Shape]:
+    """From a two-point reading with upright mirrors, which are kept while the eye turns to look straight at it."""
+    body, settings = level.body, camera_model.settings_of(level.state).copy()
+    upright = (each for each in likely_symmetries(body, level.state) if each.is_a_boxs and each.matrix[2, 2] > 0)
+    mirrors = [each.conditions for each in upright if each.kind == Kind.MIRROR]
+    gaze = camera_model.gaze(settings)
+    if len(mirrors) > 1 and abs(gaze) > priors.LEVEL_GAZE:
+        settings[[camera_model.ELEVATION, camera_model.CENTRE_Y]] = gaze, 0
+        settings[camera_model.CONVERGENCE] *= np.cos(gaze)
+        depth = camera_model.seen_in(level.state)[:, 2] / np.cos(gaze) + sketch.page[:, 1] * np.tan(gaze)
+        shape = _shape(sketch, body, CameraGuess(camera_model.THREE_POINT, settings), depth, level.noise)
+        yield regularise(sketch, replace(shape, extra_conditions=Conditions.joined(mirrors)), Scope.GIVEN, rough=True)
 
 
 def by_polygon(sketch: NormalisedDrawing, body: Body) -> Iterator[Shape]:

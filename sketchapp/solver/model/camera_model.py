@@ -104,6 +104,11 @@ def name_of(family: CameraFamily, settings: Floats) -> str:
     return family.name
 
 
+def gaze(settings: Floats) -> float:
+    """The radians by which the middle of the page is below the axis of a perspective camera."""
+    return float(np.arctan(settings[CENTRE_Y] * settings[CONVERGENCE]))
+
+
 def rotation(settings: Floats) -> Floats:
     """The rotation from the solid's frame to the drawing's: its rows are right, up and near."""
     return np.array(_rotation(*settings[: ROLL + 1].tolist()))

@@ -26,7 +26,7 @@ def disputed_faces(reading: Reading, others: Sequence[Reading], hints: Hints) ->
     rivals = [] if hints.required or hints.pinned else list(_with_other_right_angles(shape))
     for other in others:
         near = other is not reading and other.sound and other.score > reading.score - priors.RIVALRY
-        if near and _bosses(other) <= _bosses(reading):  # that a piece is a pocket if it can be is taken for granted
+        if near and (_has_bosses(reading) or not _has_bosses(other)):  # pockets alone are taken for granted
             theirs = {frozenset(chain(*face)) for face in other.shape.body.faces}
             disputed |= [face not in theirs for face in faces]
             rivals.append(other.shape.state)
@@ -36,8 +36,8 @@ def disputed_faces(reading: Reading, others: Sequence[Reading], hints: Hints) ->
     return disputed
 
 
-def _bosses(reading: Reading) -> int:
-    return sum(joint.kind == Kind.BOSS for joint in reading.joints)
+def _has_bosses(reading: Reading) -> bool:
+    return any(joint.kind == Kind.BOSS for joint in reading.joints)
 
 
 def _moved(shape: Shape, state: Floats) -> Flags:

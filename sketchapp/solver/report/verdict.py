@@ -5,22 +5,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from sketchapp.faces.noise import ROUGH
+from sketchapp.faces.noise import PRECISE, ROUGH
 from sketchapp.geometry.arrays import Ints, diagonal
 from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.solid import Solid
 from sketchapp.solver import priors
 from sketchapp.solver.fitting.model_selection import LARGEST_WHOLE
+from sketchapp.solver.fitting.symmetries import likely_symmetries
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.report.fusing import has_loose_blocks
-from sketchapp.solver.search.reading import Reading, dash_costs
+from sketchapp.solver.search.reading import Reading, aligned_share, dash_costs
 
 # Of the diagonal. A drawing that must be bent further than this to get flat faces is of something else.
 FURTHEST_MOVE, FURTHEST_MEAN_MOVE = 0.07, 0.03
 # A shape is vague if its standard error is past both: a share of the diagonal, and a multiple of the noise.
 VAGUE, VAGUE_FOR_HAND = 0.008, 3.0
+FEW_CORNERS, FEW_ALIGNED = 24, 0.5  # the second is a share of the edges
 
 
 def judge(sketch: NormalisedDrawing, reading: Reading, whole: Shape, solids: int) -> tuple[Status, list[Problem]]:
@@ -68,6 +70,8 @@ def judge(sketch: NormalisedDrawing, reading: Reading, whole: Shape, solids: int
     if (spread := _spread(reading.shape)) > max(VAGUE, VAGUE_FOR_HAND * reading.shape.noise):
         message = f"From this viewpoint the drawing fixes the proportions only to about {2 * spread:.0%}"
         return Status.UNDERDETERMINED, [Problem(message)]
+    if _is_shapeless(reading.shape) and not sketch.hints.pinned:
+        return Status.UNDERDETERMINED, [Problem("With no symmetry and few square corners, its depth is a guess")]
     if reading.joints and len(lines := _misdashed(sketch, reading.shape)) > 1:
         message = "No solid was found that hides just the dashed lines; the marked ones disagree with this one"
         return Status.UNDERDETERMINED, [problem_with(message, lines)]
@@ -83,6 +87,15 @@ def _spread(shape: Shape) -> float:
     similar = np.linalg.qr(np.vstack([axes, np.cross(axes, corners), corners[None]]).reshape(7, -1).T)[0]
     changes = shape.play - shape.play @ similar @ similar.T
     return float(np.linalg.norm(changes) / np.sqrt(len(corners)) / diagonal(corners))
+
+
+def _is_shapeless(shape: Shape) -> bool:
+    """Among many edges in no order, some seem square or equal by chance, within a hand's error, and set the depth."""
+    count = len(shape.body.vertices)
+    if shape.noise < PRECISE or not FEW_CORNERS < count <= LARGEST_WHOLE or aligned_share(shape) > FEW_ALIGNED:
+        return False
+    symmetries = likely_symmetries(shape.body, shape.state)
+    return not any(len(each.vertices) == count and each.holds(shape.state) for each in symmetries)
 
 
 def _misdashed(sketch: NormalisedDrawing, shape: Shape) -> Ints:

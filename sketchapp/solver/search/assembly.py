@@ -25,7 +25,7 @@ from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.search.blocks import is_buried, is_surrounded, standings
 from sketchapp.solver.search.face_attachment import FaceAttachment
-from sketchapp.solver.search.joint_prices import centring, disobedience
+from sketchapp.solver.search.joint_prices import centring, disobedience, kind_price
 from sketchapp.solver.search.kit import Assembly, Kit
 from sketchapp.solver.search.reading import pin_cost
 
@@ -178,6 +178,8 @@ class Assembler(Kit):
             (hole, host), last = pairs[pair], found[-1]
             if not opposed[pair] or (last.hosts[pairs[pair]] != pairs[pair]).any() or (last.hosts == hole).sum() > 1:
                 continue
+            if any(last.hosts[other] != other for other in self._beside[hole]):
+                continue  # two holes share no line
             hosts, nearness = last.hosts.copy(), last.nearness.copy()
             hosts[hole] = host
             moved, kept = (hole, host) if self.piece_of[hole] == piece else (host, hole)
@@ -205,7 +207,8 @@ class Assembler(Kit):
         unjoined = self.all.facets(facets.points)
         joints = [self._joint(child, unjoined, hole) for hole in holes]
         prior = child.prior + disobedience(joints, set(self.pieces[piece].vertices.tolist()), self.sketch.hints)
-        prior += priors.BOSS * all(joint.kind == Kind.BOSS for joint in joints)
+        is_boss = all(joint.kind == Kind.BOSS for joint in joints)
+        prior += kind_price(is_boss, parent.are_bosses)
         corners = camera_model.state_from(facets.points, self.settings)
         hosts = child.hosts[holes]
         prior += priors.FROM_BEHIND * (unjoined.planes[hosts, 2] * child.turns[self.piece_of[hosts]] < 0).all()
@@ -216,7 +219,13 @@ class Assembler(Kit):
             - max(centring(corners, self.error, *joint.parts) for joint in joints)
         )
         guess += self._pin_cost(child) - self._pin_cost(parent)
-        return replace(child, dashes=self._dashes(child, facets, lines), guess=guess, prior=prior)
+        dashes = self._dashes(child, facets, lines)
+        return replace(child, dashes=dashes, guess=guess, prior=prior, are_bosses=(*parent.are_bosses, is_boss))
+
+    @cached_property
+    def _beside(self) -> list[list[int]]:
+        """For each face, those that share a line with it."""
+        return [own.tolist() for own in np.split(self.face_of[self.all.twins], self.all.starts[1:-1])]
 
     @cached_property
     def _lines_near(self) -> list[Ints]:

@@ -1,6 +1,6 @@
-"""What a joint earns by its place on its face, and pays for going against the user."""
+"""What a joint earns by its place on its face, and pays for its kind and for going against the user."""
 
-from math import log
+from math import exp, log
 
 from sketchapp.geometry.arrays import Floats
 from sketchapp.geometry.facts import Fact, Hints, Kind
@@ -16,6 +16,12 @@ def centring(corners: Floats, error: float, hole: tuple[int, ...], host: tuple[i
         gains.append(log(max(before + after, 1e-6) / (2.5 * spread)) - ((before - after) / 2 / spread) ** 2 / 2)
     _, second, best = sorted(gains)
     return max(0, best - priors.CENTRED, best + second - priors.CENTRED)
+
+
+def kind_price(is_boss: bool, earlier: tuple[bool, ...]) -> float:
+    """Of one more boss or pocket, by Pólya's urn: a part that has some of one kind is likely to have more."""
+    first = exp(-priors.BOSS * is_boss) / (1 + exp(-priors.BOSS))
+    return -log((first + earlier.count(is_boss)) / (1 + len(earlier)))
 
 
 def disobedience(joints: list[Fact], vertices: set[int], hints: Hints) -> float:

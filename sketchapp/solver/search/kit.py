@@ -26,6 +26,7 @@ class Assembly:
     dashes: Floats  # (m,) what each line's dashes cost
     guess: float = 0.0  # nats that the full score will weigh better
     prior: float = 0.0  # nats that it will take over
+    are_bosses: tuple[bool, ...] = ()  # for each piece that has been seated; the rest are pockets
     forced: bool = False  # whether a joint closed a gap that the drawing could show, as a thin floor would be
 
     @property

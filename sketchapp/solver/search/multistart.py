@@ -41,6 +41,7 @@ STEADY = 3e-3  # a noise too small to be hiding any convergence
 EXPLAINED = 0.3  # the share of the apparent noise that plain perspective leaves, at most
 SOME, HALF, MOSTLY, NEARLY_ALL, WHOLLY = 0.3, 0.55, 0.75, 0.9, 1.0  # shares of a solid's edges, along its axes
 UNSETTLED_GAIN = 0.15  # the share of the best score that a reading may yet gain by settling
+OVERRATED = 10.0  # a noise, over the furthest that any corner was moved
 SAME_DEPTH = 0.008
 
 
@@ -74,6 +75,7 @@ class Multistart:
             self._try_few()
         else:
             self._try_every_camera()
+            self._try_looking_down()
             self._try_mirrors()
         if not any(reading.sound for reading in self.found):
             self._try_without_regularities()
@@ -117,6 +119,13 @@ class Multistart:
         if detected.highest_order > 2 or forced or not self._convinced(HALF):
             self._try(starts.by_symmetry(self.sketch, self.body, detected), self.bodies[self.body])
 
+    def _try_upright_mirror(self) -> None:
+        known = best.shape if (best := self._best) and _is_convincing(best, HALF) else None
+        self._try(starts.by_mirror(self.sketch, self.body, known), self.bodies[self.body])
+
+    def _try_level_rings(self) -> None:
+        self._try(starts.by_level_rings(self.sketch, self.body), self.bodies[self.body])
+
     def _try_polygon(self) -> None:
         self._try(starts.by_polygon(self.sketch, self.body), self.bodies[self.body])
 
@@ -147,6 +156,14 @@ class Multistart:
         """A line that follows an axis by chance is accepted first, and can then refute a true symmetry."""
         if (best := self._best) and not self.sketch.hints.vetoed and not self._convinced(WHOLLY):
             self.found += [self._scored(shape, best.prior) for shape in made_symmetric(self.sketch, best.shape)]
+
+    def _try_looking_down(self) -> None:
+        """Uprights that are parallel far below the horizon may be a taper's, which a tilted eye has made so."""
+        best = self._best
+        if best and best.shape.family == camera_model.TWO_POINT and not self.sketch.hints.vetoed:
+            for shape in starts.by_tilting(self.sketch, best.shape):
+                tilted = polish(self.sketch, settle(self.sketch, shape))
+                self.found.append(self._scored(tilted, best.prior - priors.HIDDEN_TAPER))
 
     def _try_perspective(self) -> None:
         if self._may_converge():
@@ -206,7 +223,10 @@ class Multistart:
     def _try(self, guesses: Iterable[Shape], prior: float) -> None:
         for guess in guesses:
             self.guesses.append((guess, prior))
-            reading = self._scored(settle(self.sketch, guess), prior)
+            shape = settle(self.sketch, guess)
+            if shape.noise > max(PRECISE, OVERRATED * misfit(self.sketch, shape)):
+                shape = polish(self.sketch, shape)  # most of its evidence is still to come
+            reading = self._scored(shape, prior)
             could_lead = not (best := self._best) or reading.score + priors.UNSOUND > best.score
             self.found.append(freed(self.sketch, reading) if could_lead else reading)
             if self._convinced(NEARLY_ALL):
@@ -232,12 +252,7 @@ class Multistart:
         return max(self.found, key=lambda reading: reading.score, default=None)
 
     def _convinced(self, share: float) -> bool:
-        """Whether the best so far is sound, determined and seen as usual, with this share of its edges on its axes."""
-        best = self._best if self.effort.hurried else None
-        if best is None or not best.sound or best.shape.loose or aligned_share(best.shape) < share:
-            return False
-        family, settings = best.shape.family, camera_model.settings_of(best.shape.state)
-        return viewpoint_cost(CameraGuess(family, settings)) < family.cost + priors.ODD_VIEWPOINT
+        return self.effort.hurried and (best := self._best) is not None and _is_convincing(best, share)
 
 
 class Strategy(NamedTuple):
@@ -246,16 +261,27 @@ class Strategy(NamedTuple):
     enough: float | None = None  # it is skipped once a sound reading has this share of its edges along its axes
 
 
-# In order. The first three make fresh starts, and the rest rework the best so far.
+# In order. The first five make fresh starts, and the rest rework the best so far.
 STRATEGIES = (
     Strategy(Multistart._try_axes),
     Strategy(Multistart._try_symmetry, Projection.ORTHOGRAPHIC, WHOLLY),
+    Strategy(Multistart._try_upright_mirror, Projection.ORTHOGRAPHIC, WHOLLY),
+    Strategy(Multistart._try_level_rings, Projection.ORTHOGRAPHIC, SOME),
     Strategy(Multistart._try_polygon, Projection.OBLIQUE, WHOLLY),
     Strategy(Multistart._try_finer_detail),
     Strategy(Multistart._try_other_frames, Projection.ORTHOGRAPHIC),
     Strategy(Multistart._try_all_square),
     Strategy(Multistart._try_perspective, Projection.PERSPECTIVE),
 )
+
+
+def _is_convincing(reading: Reading, share: float) -> bool:
+    """Whether it is sound, determined and seen as usual, with this share of its edges on its axes."""
+    shape = reading.shape
+    if not reading.sound or shape.loose or aligned_share(shape) < share:
+        return False
+    view = CameraGuess(shape.family, camera_model.settings_of(shape.state))
+    return viewpoint_cost(view) < shape.family.cost + priors.ODD_VIEWPOINT
 
 
 def _levelled(readings: list[Reading]) -> list[Reading]:

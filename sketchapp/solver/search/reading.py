@@ -120,7 +120,7 @@ def viewpoint_cost(view: CameraGuess) -> float:
     elif view.family.spreads[camera_model.ELEVATION]:
         angle, usual = abs(view.settings[camera_model.ELEVATION]), priors.USUAL_ELEVATION
     elif view.family == camera_model.TWO_POINT:  # an eye that is high above a solid looks down at it
-        angle = np.arctan(view.settings[camera_model.CENTRE_Y] * view.settings[camera_model.CONVERGENCE])
+        angle = camera_model.gaze(view.settings)
         return view.family.cost + min((angle / priors.LEVEL_GAZE) ** 2, priors.ODD_VIEWPOINT)
     else:
         return view.family.cost
