@@ -15,6 +15,7 @@ from PIL import Image
 from PySide6.QtTest import QTest
 
 import sketchapp
+from benchmarks.inputs import skyline
 from scripts.filming import IMAGES, WIDTH, Camera, FilmedMaker, keep, picture_of
 from sketchapp import Document, Part
 from sketchapp.cad.drawing_sheet import sheet_of
@@ -39,7 +40,7 @@ from sketchapp.roofs.simulator.scenes import Simulation
 from tests.gui import parts
 from tests.gui.maker import Maker
 from tests.hand import STEP, QuickHand
-from tests.known_solids import box, extruded
+from tests.known_solids import box, dashed, extruded
 from tests.vectorise.figures import Style, render
 
 EXAMPLES = dict(examples())
@@ -254,6 +255,11 @@ def lab(window):
     keep(picture_of(window), "lab")
 
 
+def limits(window):
+    known = skyline(320, np.random.default_rng(0))
+    keep_panes(show(window, Document.from_drawing(dashed(known, known.seen(27, 21)))), "limits")
+
+
 def written(window):
     """These are what Python and the command line write, with no need of the window."""
     roofs = files("sketchapp.resources") / "roofs"
@@ -291,6 +297,7 @@ RECORDERS = (
     inspector,
     predict,
     lab,
+    limits,
     written,
 )
 

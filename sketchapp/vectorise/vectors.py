@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from sketchapp.geometry.arrays import Flags, Floats, diagonal, unit
+from sketchapp.geometry.arrays import Flags, Floats, diagonal, norms, unit
 from sketchapp.geometry.drawing import MAX_COORDINATE
 from sketchapp.geometry.segments import around
 from sketchapp.vectorise.clean import FINEST, NOTABLE, Cleaned, check_count, clean
@@ -178,6 +178,8 @@ def _trace(paths: Sequence[Path], fills: list[Path]) -> Cleaned:
 def _pieces(path: Path, size: float) -> Iterator[PathPiece]:
     """A long straight segment is a line as it stands. The rest are judged together with their neighbours."""
     segments = path.segments
+    points, starts = np.concatenate(segments), np.cumsum([0, *map(len, segments[:-1])])
+    spans = norms(np.maximum.reduceat(points, starts) - np.minimum.reduceat(points, starts))
 
     def flows_on(index: int) -> bool:
         """Whether two curved segments meet with no corner."""
@@ -187,7 +189,7 @@ def _pieces(path: Path, size: float) -> Iterator[PathPiece]:
         return bool(-before @ after > np.cos(SMOOTH))
 
     def is_line(index: int) -> bool:
-        long = diagonal(segments[index]) > FACET * size or len(segments) == 1
+        long = spans[index] > FACET * size or len(segments) == 1
         return long and is_straight(segments[index]) and not (flows_on(index) or flows_on(index + 1))
 
     for lines, indices in groupby(range(len(segments)), is_line):
