@@ -20,9 +20,9 @@ from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.priors import RIVALRY
 from sketchapp.solver.report.verdict import problem_with
 from sketchapp.solver.search.multistart import Effort
-from sketchapp.solver.sight.arrangement import Arrangement
 from sketchapp.solver.sight.doubts import FAITHFUL
 from sketchapp.solver.sight.lifting import Front
+from sketchapp.solver.sight.mending import arrangements
 from sketchapp.solver.sight.priors import EVIDENCE_SHARE
 from sketchapp.solver.sight.reading import SightReading, choice_of, sight_readings, solid_of
 from sketchapp.solver.unfinished import contradiction, is_a_sheet
@@ -110,7 +110,7 @@ def interpret(
         return best, best.solid
 
     in_sight = None
-    for arrangement in Arrangement.options(NormalisedDrawing.of(drawing, hints, checkpoint)):
+    for arrangement in arrangements(NormalisedDrawing.of(drawing, hints, checkpoint)):
         whole = arrangement.sketch.drawing.hidden.sum() == drawing.hidden.sum()
         if whole or not (best and best.solid.status.solved):
             option = InSight(drawing, *sight_readings(arrangement, effort))

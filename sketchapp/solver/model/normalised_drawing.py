@@ -27,6 +27,7 @@ from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.solver.model.camera_model import camera_from
 
 GRID = 2.0**-32  # rounding to it removes the last bits that scaling and shifting leave behind
+UNNAMED = -1
 DRIFT = 4.0  # times the noise: how far a rough hand strays over the whole page
 SWEEP = np.array([np.cos(1.0), np.sin(1.0)])  # vertices are ordered along a direction that no one draws
 
@@ -97,6 +98,15 @@ class NormalisedDrawing:
     def with_drawing(self, drawing: Drawing) -> NormalisedDrawing:
         """The same lines, dashed differently."""
         other = replace(self, drawing=drawing)
+        vars(other).update(noise=self.noise, _estimates=self._estimates)
+        return other
+
+    def with_points(self, points: Floats) -> NormalisedDrawing:
+        """With (k, 2) more vertices, which are on no line and have the name `UNNAMED`."""
+        if not len(points):
+            return self
+        drawing = replace(self.drawing, vertices=np.vstack([self.page, points]))
+        other = replace(self, drawing=drawing, names=np.append(self.names, [UNNAMED] * len(points)), _errors={})
         vars(other).update(noise=self.noise, _estimates=self._estimates)
         return other
 

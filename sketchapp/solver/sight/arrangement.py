@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
@@ -12,17 +11,13 @@ import shapely
 from networkx.utils import UnionFind
 
 from sketchapp.faces.noise import USUAL, line_vectors
-from sketchapp.geometry.arrays import Flags, Floats, Ints, norms, unit
+from sketchapp.geometry.arrays import Flags, Floats, Ints, norms
 from sketchapp.geometry.segments import closest_points, cross, crossings, feet
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
+from sketchapp.solver.sight.gaps import NONE, Link
 
-MOST_LINES, MOST_SET_ASIDE, MOST_SPLIT = 600, 3, 45
 # Lengths are shares of the diagonal.
 TOUCH = 0.011  # a loose end this near a line ends on it
-GAP = 0.027  # a line this short may have been left out
-WIDE_GAP = 0.06  # so may a longer one, between two loose ends
-MENDING = 3.5  # times those, where the lines would not close otherwise
-DRIFTING = 2.5  # the same for corners: in a rough hand, parts that no line joins drift apart
 GRAZE = 0.02  # a line that crosses another by less only touches it
 GENTLE = 0.05, 0.5  # radians: the least and the greatest bend of a curve that is drawn as lines
 COINCIDENT = 5e-5
@@ -44,34 +39,15 @@ class Arrangement:
     junction_of: Ints  # (n,) for each vertex; several may coincide
 
     @staticmethod
-    def options(sketch: NormalisedDrawing) -> Iterator[Arrangement]:
-        """Of the solid lines, if they enclose anything. Where a few cross in plain sight, one of each pair is set aside
-        like a dashed line: it is a hidden edge that was not dashed, or no edge at all. Where lines lead nowhere, wider
-        gaps are bridged next."""
-        drawing = sketch.drawing
-        solid = np.flatnonzero(~drawing.hidden)
-        if not 3 <= len(solid) <= MOST_LINES:
-            return
-        touching, clashes = _contacts(sketch, drawing.edges[solid])
-        if not clashes:
-            usual = Arrangement._of(sketch, touching)
-            yield from filter(None, [usual])
-            kept = usual.lines[~usual.bridges] if usual else solid[:0]
-            if len(np.unique(kept, axis=0)) < len(solid) and (mended := Arrangement._of(sketch, touching, MENDING)):
-                yield from [mended] * bool(np.count_nonzero(~mended.bridges) > len(kept))
-            if usual and len(solid) <= MOST_SPLIT and (joined := Arrangement._of(sketch, touching, MENDING, DRIFTING)):
-                yield from [joined] * bool(joined.bridges.sum() > usual.bridges.sum())
-        for aside in _untanglings(drawing.edges[solid], clashes):
-            hidden = drawing.hidden | np.isin(np.arange(len(drawing.edges)), solid[aside])
-            rest = sketch.with_drawing(replace(drawing, hidden=hidden))
-            touching, left = _contacts(rest, drawing.edges[~hidden])
-            yield from filter(None, [] if left else [Arrangement._of(rest, touching)])
-
-    @staticmethod
-    def _of(
-        sketch: NormalisedDrawing, touching: set[Pair], reach: float = 1.0, drift: float = 1.0
-    ) -> Arrangement | None:
+    def of(sketch: NormalisedDrawing, links: list[Link]) -> Arrangement | None:
+        """Of the solid lines, if they enclose anything."""
         lines = sketch.drawing.edges[~sketch.drawing.hidden]
+        touching, stubs = contacts(sketch, links)[0], [link for link in links if link.place is not None]
+        shorts = [(link.vertex, link.other) for link in links if link.other != NONE]
+        for end, stub in enumerate(stubs, len(sketch.page)):
+            touching.add((end, stub.bar))
+            shorts.append((stub.vertex, end))
+        sketch = sketch.with_points(np.array([stub.place for stub in stubs]).reshape(-1, 2))
         page, junction_of, stops = _joined(sketch, lines, touching)
         segments: dict[tuple[int, int], tuple[int, int]] = {}
         for (a, b), passed in zip(lines.tolist(), stops, strict=True):
@@ -80,7 +56,9 @@ class Arrangement:
                 if start != end and (end, start) not in segments:
                     segments[start, end] = a, b
         drawn = len(segments)
-        segments |= {pair: pair for pair in _bridges(page, np.array(list(segments)).reshape(-1, 2), reach, drift)}
+        for (a, b), (start, end) in zip(shorts, junction_of[np.array(shorts, np.int64)].tolist(), strict=True):
+            if start != end and (end, start) not in segments:
+                segments.setdefault((start, end), (a, b))
         ends = np.array(list(segments)).reshape(-1, 2)
         if not (kept := _without_loose_ends(ends)).any():
             return None
@@ -196,26 +174,14 @@ def _headings(page: Floats, ends: Ints) -> Floats:
     return np.column_stack([np.arctan2(rise, run), np.arctan2(-rise, -run)]).ravel()
 
 
-def _contacts(sketch: NormalisedDrawing, lines: Ints) -> tuple[set[Pair], list[Pair]]:
-    """Each vertex that touches a line, with that line; and the pairs of lines that cross outright."""
-    page, degrees = sketch.page, np.bincount(lines.ravel(), minlength=len(sketch.page))
-    gaps, clashes = feet(page, page[lines])[0], []
+def contacts(sketch: NormalisedDrawing, links: list[Link]) -> tuple[set[Pair], list[Pair]]:
+    """Each vertex that touches a solid line, with that line; and the pairs of lines that cross outright."""
+    page, lines = sketch.page, sketch.drawing.edges[~sketch.drawing.hidden]
+    degrees, gaps, clashes = np.bincount(lines.ravel(), minlength=len(page)), feet(page, page[lines])[0], []
     gaps[lines.T, np.arange(len(lines))] = np.inf
     gaps[degrees == 0] = np.inf
     touching = {(vertex, line) for vertex, line in np.argwhere(gaps < COINCIDENT).tolist()}
-    ways, slack = unit(line_vectors(page, lines)), min(sketch.noise, USUAL)
-    fineness = _fineness(page, lines)
-    for own, end in np.argwhere(degrees[lines] == 1).tolist():
-        vertex, start = lines[own, end], lines[own, 1 - end]
-        # A line is rarely hidden by one that it runs along, and never by one that it starts from.
-        doubts = gaps[vertex] + slack * 2 * (np.abs(cross(ways, ways[own])) < 0.08) + (lines == start).any(axis=1)
-        lonely = np.count_nonzero(norms(page - page[vertex])[(degrees > 0) & (degrees < 3)] < WIDE_GAP) < 2
-        bar = int(doubts.argmin())
-        # One that runs beside the line, and stops near its end, has a step there that was too short to draw.
-        beside = gaps[vertex, bar] > max(TOUCH * abs(cross(ways[bar], ways[own])), 1.5 * slack + 0.001)
-        stepped = beside and norms(page[lines[bar]] - page[vertex]).min() < GAP * fineness
-        if doubts[bar] < (GAP if lonely else TOUCH) * fineness + slack and not stepped:
-            touching.add((int(vertex), bar))
+    touching |= {(link.vertex, link.bar) for link in links if link.is_contact}
     for first, second in crossings(page[lines], page[lines]).tolist():
         ends = [(vertex, line) for own, line in ((first, second), (second, first)) for vertex in lines[own].tolist()]
         if first < second and len({vertex for vertex, _ in ends}) == 4 and touching.isdisjoint(ends):
@@ -226,28 +192,6 @@ def _contacts(sketch: NormalisedDrawing, lines: Ints) -> tuple[set[Pair], list[P
     return touching, clashes
 
 
-def _fineness(page: Floats, lines: Ints) -> float:
-    """At most 1. Whoever draws many very short lines has not left out any as long."""
-    return min(1.0, float(np.percentile(norms(line_vectors(page, lines)), 25)) / (1.1 * GAP))
-
-
-def _untanglings(lines: Ints, clashes: list[Pair]) -> Iterator[list[int]]:
-    """Small sets of lines without which no two cross: chosen greedily, and then with the first choice spared."""
-    degrees, spared = np.bincount(lines.ravel())[lines], -1
-    most = max(MOST_SET_ASIDE, len(lines) / 5)  # besides those with two loose ends, as the lines of a grid have
-    for _ in range(2 * bool(clashes)):
-        left, aside = clashes, list[int]()
-        while left and np.count_nonzero(degrees[aside].max(axis=1, initial=0) > 1) < most:
-            counts = np.bincount(np.ravel(left), minlength=len(lines))
-            # A loose line goes first, and then one whose ends have lines to spare.
-            merits = counts + 5 * (degrees.min(axis=1) == 1) + 0.1 * np.minimum(degrees, 4).sum(axis=1)
-            aside.append(int(np.where(counts > 0, np.where(np.arange(len(lines)) == spared, 0, merits), -1).argmax()))
-            left = [pair for pair in left if aside[-1] not in pair]
-        spared = aside[0]
-        if not left:
-            yield aside
-
-
 def _joined(sketch: NormalisedDrawing, lines: Ints, touching: set[Pair]) -> tuple[Floats, Ints, list[list[int]]]:
     """Where each vertex is put, the junction that it joins, and the vertices that end up along each line."""
     page, degrees = sketch.page.copy(), np.bincount(lines.ravel(), minlength=len(sketch.page))
@@ -256,7 +200,7 @@ def _joined(sketch: NormalisedDrawing, lines: Ints, touching: set[Pair]) -> tupl
     for vertex, line in sorted(touching):
         foot = closest_points(sketch.page[None, lines[line]], sketch.page[vertex])[0]
         corner = int(lines[line, norms(sketch.page[lines[line]] - foot).argmin()])
-        reach = max(1.5 * slack, 2e-3) if degrees[vertex] == 1 else COINCIDENT
+        reach = max(1.5 * slack, 2e-3) if degrees[vertex] < 2 else COINCIDENT
         if near := [other for other in (corner, *stops[line]) if np.hypot(*(foot - page[other])) < reach]:
             junctions.union(vertex, near[0])
         else:
@@ -266,33 +210,6 @@ def _joined(sketch: NormalisedDrawing, lines: Ints, touching: set[Pair]) -> tupl
     for group in map(sorted, junctions.to_sets()):
         junction_of[group] = max(group, key=degrees.__getitem__)
     return page, junction_of, stops
-
-
-def _bridges(page: Floats, ends: Ints, reach: float, drift: float) -> list[tuple[int, int]]:
-    """Short gaps between corners that lack a line, nearest first. A loose end may span `reach` times the usual,
-    and other corners `drift` times."""
-    degrees = np.bincount(ends.ravel(), minlength=len(page))
-    gaps = norms(page[:, None] - page)
-    gaps[ends[:, 0], ends[:, 1]] = gaps[ends[:, 1], ends[:, 0]] = np.inf
-    fewer, more = np.minimum(degrees[:, None], degrees), np.maximum(degrees[:, None], degrees)
-    limits = np.where(more == 1, WIDE_GAP, GAP) * np.where(fewer == 1, reach, drift) * _fineness(page, ends)
-    wanted = (fewer > 0) & ((fewer == 1) | (more == 2)) & (gaps < limits)
-    pairs = np.argwhere(np.triu(wanted, 1))
-    found: list[tuple[int, int]] = []
-    for a, b in pairs[np.argsort((gaps + 0.4 * GAP * (fewer + more))[*pairs.T], kind="stable")].tolist():
-        if min(degrees[a], degrees[b]) > 1 and max(degrees[a], degrees[b]) > 2:
-            continue
-        meets = ((ends == a) | (ends == b)).any(axis=1)
-        overlaps = (
-            unit(page[ends[(ends == start).any(axis=1)].sum(axis=1) - start] - page[start])
-            @ unit(page[end] - page[start])
-            for start, end in ((a, b), (b, a))
-        )
-        if not len(crossings(page[ends[~meets]], page[None, [a, b]])) and max(map(max, overlaps)) < 0.98:
-            found.append((a, b))
-            ends = np.vstack([ends, [a, b]])
-            degrees[[a, b]] += 1
-    return found
 
 
 def _without_loose_ends(ends: Ints) -> Flags:

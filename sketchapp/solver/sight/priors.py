@@ -40,6 +40,15 @@ BASE_LINE = 1.5  # more is earned by a long line under the outline that follows 
 ROUGH_AXIS = 0.5
 ROUGH_TAILS, STEADY_TAILS = 3.0, 12.0  # degrees of freedom
 
+# Log odds of the links that close a gap. A logistic regression on simulated drawings gave the first values.
+LOOSE_END = 3.3  # is earned by explaining one
+CONTACT, BRIDGE, STUB = 2.4, 1.0, -3.5
+CLOSENESS, CROSSWISE = 1.4, 2.8  # for each unit of the log of a contact's density, and of its sine
+CARELESS_END = 0.1  # the share of contacts that stop short
+OWN_NEIGHBOUR, FULL_CORNER, IN_LINE = 0.7, 3.7, 2.5
+LONGER, TOO_LONG = 0.7, 9.0  # for each unit of the log of a short line's length; more, past the usual
+LINK_SHARE = 1.0  # of these, that counts against the price of a labelling
+
 # Votes for the depths that the lines in sight leave free.
 LEVEL_LINE, GROUND_LINE, SQUARE_LINE = 1.1, 2.4, 0.7
 FACE_ALONG_AXIS = 1.0

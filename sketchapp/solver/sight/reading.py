@@ -14,6 +14,7 @@ from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.solid import Solid
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
+from sketchapp.solver.model.normalised_drawing import UNNAMED
 from sketchapp.solver.priors import RIVALRY
 from sketchapp.solver.report.assumptions import Regularised
 from sketchapp.solver.search.multistart import Effort
@@ -60,7 +61,7 @@ def sight_readings(arrangement: Arrangement, effort: Effort) -> tuple[list[Sight
     most = affordable(arrangement, MOST_CLOSED) + spare(arrangement) + 4 * (not effort.hurried)
     for rank, front in enumerate(ranked[:most]):
         best = max(found, key=lambda reading: reading.score, default=None)
-        faithful = best and best.closure.misdrawn < FAITHFUL and not best.closure.edge_on
+        faithful = best and best.closure.misdrawn < FAITHFUL and not best.closure.edge_on and best.closure.pieces == 1
         if best and front.score < (best.front.score - (0 if effort.hurried else 8) if faithful else best.score):
             break
         front = front.polished()
@@ -87,13 +88,14 @@ def solid_of(reading: SightReading, rivals: list[SightReading], others: list[Fro
     """In the caller's terms, whose vertices are at `page`."""
     named, relief = reading.named, reading.closure.relief
     sketch, shape = relief.surface.arrangement.sketch, relief.shape
-    names = [*sketch.names.tolist(), *range(len(page), len(page) + len(named.points) - len(sketch.page))]
+    drawn = sketch.names[sketch.names != UNNAMED].tolist()
+    names = [*drawn, *range(len(page), len(page) + len(named.points) - len(drawn))]
     seen = relief.see(named.points)
     if sketch.hints.pinned:
         seen[:, 2] -= np.nanmedian(seen[: len(sketch.page), 2] - sketch.pins)
     elif not relief.camera.convergence:
         seen[:, 2] -= seen[np.unique(named.edges), 2].mean()
-    vertices = np.zeros((len(page) + len(seen) - len(sketch.page), 3))
+    vertices = np.zeros((len(page) + len(seen) - len(drawn), 3))
     vertices[: len(page), :2] = page
     vertices[names] = seen * sketch.size + [*sketch.origin, 0]
     camera = sketch.camera(relief.settings, camera_model.name_of(shape.family, relief.settings))
@@ -133,9 +135,9 @@ def solid_of(reading: SightReading, rivals: list[SightReading], others: list[Fro
 def choice_of(reading: SightReading) -> Hints:
     """Hints that bring the reading back, in the caller's terms: a few differences in depth, and how full it is."""
     relief = reading.closure.relief
-    surface, real = relief.surface, np.flatnonzero(~relief.surface.stems)
-    seen = camera_model.seen_in(relief.shape.state)
+    surface, seen = relief.surface, camera_model.seen_in(relief.shape.state)
     names = surface.arrangement.sketch.names[surface.junctions].tolist()
+    real = np.flatnonzero(~surface.stems & np.not_equal(names, UNNAMED))
     *nearer, furthest = sorted(
         {*real[:: len(real) // 12 + 1].tolist(), int(real[seen[real, 2].argmax()])}, key=lambda v: -seen[v, 2]
     )
