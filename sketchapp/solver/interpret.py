@@ -23,6 +23,7 @@ from sketchapp.solver.search.multistart import Effort
 from sketchapp.solver.sight.doubts import FAITHFUL
 from sketchapp.solver.sight.lifting import Front
 from sketchapp.solver.sight.mending import arrangements
+from sketchapp.solver.sight.plausibility import crookedness
 from sketchapp.solver.sight.priors import EVIDENCE_SHARE
 from sketchapp.solver.sight.reading import SightReading, choice_of, sight_readings, solid_of
 from sketchapp.solver.unfinished import contradiction, is_a_sheet
@@ -49,6 +50,7 @@ class InSight:
         score = (
             best.score
             + (1 - EVIDENCE_SHARE) * best.front.evidence
+            + crookedness(best.front.relief)  # it ranks fronts, but between drawings it would reward losing a roof
             - surplus(len(best.front.relief.surface.arrangement.page), RESOLUTION)
         )
         return replace(self._solid(best), score=score)
@@ -109,16 +111,21 @@ def interpret(
     if best and best.solid.status.solved and (drawing.hidden.any() or best.attempt is not as_drawn):
         return best, best.solid
 
-    in_sight = None
+    in_sight, untangled = None, list[InSight]()
     for arrangement in arrangements(NormalisedDrawing.of(drawing, hints, checkpoint)):
         whole = arrangement.sketch.drawing.hidden.sum() == drawing.hidden.sum()
         if whole or not (best and best.solid.status.solved):
             option = InSight(drawing, *sight_readings(arrangement, effort))
             if option.is_natural and (not best or _outdoes(option, best)):
-                return option, option.solid
+                if whole:
+                    return option, option.solid
+                untangled.append(option)
             # Setting lines aside must lead to more than a poor solid.
             if whole and (not in_sight or option.shortfall < in_sight.shortfall):
                 in_sight = option
+    if untangled:
+        option = max(untangled, key=lambda each: each.solid.score)
+        return option, option.solid
     if best:
         return best, best.solid
     unsolved = AllEdges(as_drawn, as_drawn.readings(effort))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from math import prod
 
@@ -62,6 +62,7 @@ class Viewpoint:
     regular: bool = False  # whether the face that is drawn out is a regular polygon
 
 
+@lru_cache(maxsize=2)
 def viewpoints(arrangement: Arrangement, rough: bool) -> list[Viewpoint]:
     """Those that leave each line free to follow any axis or none, most hopeful first."""
     found: list[Viewpoint] = []

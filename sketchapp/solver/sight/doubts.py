@@ -6,6 +6,7 @@ import numpy as np
 
 from sketchapp.faces.noise import PRECISE
 from sketchapp.geometry.arrays import Flags, norms
+from sketchapp.solver.sight.gaps import WIDE_GAP
 from sketchapp.solver.sight.lifting import Front
 from sketchapp.solver.sight.naming import Line, NamedSolid
 from sketchapp.solver.sight.plausibility import near_misses, plainness
@@ -32,8 +33,11 @@ def doubts(named: NamedSolid, front: Front, rivals: Iterable[Front]) -> Iterator
         yield "Some corners are nearly square, and the drawing does not say which are quite so", []
     if shape.noise > WILD:
         yield "The lines are far from the solid's, so it may not be what was meant", []
-    if len(gaps := arrangement.lines[arrangement.bridges & (surface.edge_of >= 0)]):
+    added, short = arrangement.bridges & (surface.edge_of >= 0), arrangement.lengths < WIDE_GAP
+    if len(gaps := arrangement.lines[added & short]):
         yield "A short line was added where the drawing has a gap", gaps.tolist()
+    if len(gaps := arrangement.lines[added & ~short]):
+        yield "A line seems to be missing; draw the suggested one if this is the solid that you mean", gaps.tolist()
     if front.slight_folds:
         yield (
             "The marked lines may be slight folds, or may lie flat",
@@ -58,8 +62,10 @@ def _unsupported(named: NamedSolid) -> Flags:
     for mirror in named.closure.mirrors * 2:
         gaps = norms(mirror.images(facets.centres)[:, None] - facets.centres[~undrawn])
         undrawn &= ~(plain & (gaps.min(axis=1, initial=1) < named.closure.relief.margin))
-    sight = named.closure.relief.towards_the_eye(facets.centres)
-    return undrawn | (np.abs(np.vecdot(sight, facets.normals)) < 1e-6)
+    facing = np.vecdot(named.closure.relief.towards_the_eye(facets.centres), facets.normals)
+    # A back that leans every way, and that no mirror asks for, is only the least that would close the solid.
+    skew = (facing < 0) & (np.abs(facets.normals).min(axis=1) > 1e-6) & (not named.closure.symmetries)
+    return undrawn | skew | (np.abs(facing) < 1e-6)
 
 
 def _differing(named: NamedSolid, other: NamedSolid) -> Flags:

@@ -37,8 +37,8 @@ def slight_folds(relief: Relief) -> tuple[VisibleSurface, Flags]:
     onward = seams | (surface.labels[2 * surface.segments] == CONCAVE)
     lone = np.bincount(surface.edges[onward].ravel(), minlength=count) == 1
     lone &= np.bincount(surface.edges.ravel(), minlength=count) > 2
-    kinks = surface.kinks[surface.edges].min(axis=1)
-    folds = (flat | (seams & lone[surface.edges].all(axis=1))) & (kinks > DRAWN_STRAIGHT) & (kinks < NEARLY_STRAIGHT)
+    bent = ((surface.kinks > DRAWN_STRAIGHT) & (surface.kinks < NEARLY_STRAIGHT))[surface.edges].any(axis=1)
+    folds = (flat | (seams & lone[surface.edges].all(axis=1))) & bent
     return _relabelled(surface, folds, CONVEX), folds
 
 

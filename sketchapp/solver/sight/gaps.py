@@ -9,6 +9,7 @@ import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
@@ -92,8 +93,25 @@ class Gaps:
         held = np.zeros(len(self._degrees))
         for link in links:
             held[link.ends] = np.maximum(held[link.ends], self._gains[link] / len(link.ends))
-        losses = {link: held[link.ends].sum() - gain for link, gain in self._gains.items() if link not in links}
+        touching = {link.vertex for link in links if link.is_contact}
+        losses = {
+            link: held[link.ends].sum() - gain
+            for link, gain in self._gains.items()
+            if link not in links and not (link.is_contact and link.vertex in touching)
+        }
         return sorted((link for link in losses if losses[link] < CLOSE), key=losses.__getitem__)
+
+    def omissions(self, links: list[Link]) -> Iterator[Link]:
+        """Longer lines that may have been forgotten, between corners that still lack one. The likeliest is first."""
+        page, degrees = self.sketch.page, self._degrees.copy()
+        for link in links:
+            degrees[link.ends] += 3 if link.is_contact else 1
+        pairs = np.array(list(combinations(np.flatnonzero((degrees > 0) & (degrees < 3)), 2)), np.int64).reshape(-1, 2)
+        pairs = pairs[norms(line_vectors(page, pairs)) > GAP]
+        odds = self._by_heading(pairs) + priors.LOOSE_END * np.count_nonzero(degrees[pairs] == 1, axis=1)
+        for k in np.argsort(-odds, kind="stable")[: np.count_nonzero(odds > 0)]:
+            if self._is_clear(page[pairs[k]], NONE, np.empty((0, 2, 2))):
+                yield Link(float(odds[k]), *pairs[k].tolist())
 
     @cached_property
     def _gains(self) -> dict[Link, float]:
@@ -133,18 +151,23 @@ class Gaps:
         fewer, more = np.minimum(degrees[:, None], degrees), np.maximum(degrees[:, None], degrees)
         spans = gaps / (GAP * np.where(fewer == 1, self.reach, self.drift) * self._fineness)
         wanted = (fewer > 0) & ((fewer == 1) | (more == 2)) & (spans < np.where(more == 1, WIDE_GAP / GAP, 1.2))
-        if not len(pairs := np.argwhere(np.triu(wanted & (gaps > LEAST_STUB), 1))):
-            return
-        (run, rise), spans = line_vectors(page, pairs).T, spans[*pairs.T]
-        spreads = np.hypot(np.hypot(*self._errors[pairs].T)[:, None] / gaps[*pairs.T, None], self._slacks)
-        likeness = np.exp(-((turn(np.arctan2(rise, run)[:, None], self._headings) / spreads) ** 2) / 2)
-        meets = (pairs[:, :, None, None] == lines).any(axis=(1, 3))
-        odds = priors.BRIDGE + _commonness(likeness, spreads) - priors.FULL_CORNER * (more[*pairs.T] > 2)
+        pairs = np.argwhere(np.triu(wanted & (gaps > LEAST_STUB), 1))
+        spans = spans[*pairs.T]
+        odds = priors.BRIDGE + self._by_heading(pairs) - priors.FULL_CORNER * (more[*pairs.T] > 2)
         odds -= priors.LONGER * np.log(spans) + priors.TOO_LONG * np.log(np.maximum(spans / 0.75, 1))
-        # A corner's edges are seldom parallel.
-        odds -= priors.IN_LINE * (likeness * meets * np.minimum(PARALLEL / spreads, 1)).max(axis=1)
         for own_odds, (a, b) in zip(odds.tolist(), pairs.tolist(), strict=True):
             yield Link(own_odds, a, b)
+
+    def _by_heading(self, pairs: Ints) -> Floats:
+        """Log odds of a line between each pair. It runs as drawn lines do, but seldom as one that it meets."""
+        if not len(pairs):
+            return np.empty(0)
+        run, rise = line_vectors(self.sketch.page, pairs).T
+        spreads = np.hypot((np.hypot(*self._errors[pairs].T) / np.hypot(run, rise))[:, None], self._slacks)
+        likeness = np.exp(-((turn(np.arctan2(rise, run)[:, None], self._headings) / spreads) ** 2) / 2)
+        meets = (pairs[:, :, None, None] == self._lines).any(axis=(1, 3))
+        in_line = (likeness * meets * np.minimum(PARALLEL / spreads, 1)).max(axis=1)
+        return _commonness(likeness, spreads) - priors.IN_LINE * in_line
 
     def _stubs(self) -> Iterator[Link]:
         """A short line leaves a corner the way that many others run, and goes behind a line."""

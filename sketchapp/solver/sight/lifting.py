@@ -34,6 +34,7 @@ from sketchapp.solver.sight.plane_filter import ASLANT
 from sketchapp.solver.sight.plausibility import (
     NEARLY_ALONG,
     SHAKY,
+    crookedness,
     distortion,
     evidence_of,
     irregularity,
@@ -41,6 +42,7 @@ from sketchapp.solver.sight.plausibility import (
     near_misses,
     oddity_of_base,
     oddity_of_hand,
+    oddity_of_shaking,
     oddity_of_view,
     plainness,
 )
@@ -335,4 +337,5 @@ def _front(sketch: NormalisedDrawing, relief: Relief, cost: float, lift: Lift | 
     # A precise drawing's accidents are as precise as its regularities, so a test counts no more than a steady hand's.
     per_test = np.log(CORNER_ROOM / np.array([USUAL, relief.surface.arrangement.sketch.noise]))
     share = priors.EVIDENCE_SHARE * per_test[0] / per_test.max()
+    cost += crookedness(relief) + oddity_of_shaking(relief)
     return Front(sketch, relief, evidence, float(share * evidence + priors.PRIOR_SHARE * usual_priors - cost), lift)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from sketchapp.solver.sight.cameras import Viewpoint, viewpoints
 from sketchapp.solver.sight.gaps import Gaps, Link
 from sketchapp.solver.sight.labelling import labellings
 
-MOST_LINES, MOST_SET_ASIDE, MOST_SPLIT = 600, 3, 45
+MOST_LINES, MOST_SET_ASIDE, MOST_SPLIT, MOST_OMISSIONS = 600, 3, 45, 5
 MENDING = 3.5  # times the usual gap, where the lines would not close otherwise
 DRIFTING = 2.5  # the same for corners: in a rough hand, parts that no line joins drift apart
 MOST_TRIALS, TRIAL_WORK = 12, 1000  # other ways to close a gap that are labelled; fewer where trials × lines is more
@@ -21,14 +22,15 @@ MOST_TRIALS, TRIAL_WORK = 12, 1000  # other ways to close a gap that are labelle
 
 def arrangements(sketch: NormalisedDrawing) -> Iterator[Arrangement]:
     """Likeliest first. Where a few lines cross in plain sight, one of each pair is set aside like a dashed line: it is
-    a hidden edge that was not dashed, or no edge at all. Where lines lead nowhere, wider gaps are bridged next."""
+    a hidden edge that was not dashed, or no edge at all. Where lines lead nowhere, wider gaps are bridged next.
+    Last comes a line that was forgotten."""
     drawing = sketch.drawing
     solid = np.flatnonzero(~drawing.hidden)
     if not 3 <= len(solid) <= MOST_LINES:
         return
     gaps = Gaps(sketch)
-    if not (clashes := contacts(sketch, gaps.links())[1]):
-        usual = _best_labelled(gaps)
+    if not (clashes := contacts(sketch, links := gaps.links())[1]):
+        usual = _best_labelled(gaps, links)
         yield from filter(None, [usual])
         kept = usual.lines[~usual.bridges] if usual else solid[:0]
         if len(np.unique(kept, axis=0)) < len(solid):
@@ -39,6 +41,8 @@ def arrangements(sketch: NormalisedDrawing) -> Iterator[Arrangement]:
             joined = Arrangement.of(sketch, Gaps(sketch, MENDING, DRIFTING).links())
             if joined and joined.bridges.sum() > usual.bridges.sum():
                 yield joined
+            if len(usual.regions) > 2:
+                yield from filter(None, [_with_a_forgotten_line(gaps, usual)])
     for aside in _untanglings(drawing.edges[solid], clashes):
         hidden = drawing.hidden | np.isin(np.arange(len(drawing.edges)), solid[aside])
         rest = sketch.with_drawing(replace(drawing, hidden=hidden))
@@ -46,9 +50,9 @@ def arrangements(sketch: NormalisedDrawing) -> Iterator[Arrangement]:
         yield from filter(None, [] if contacts(rest, links)[1] else [Arrangement.of(rest, links)])
 
 
-def _best_labelled(gaps: Gaps) -> Arrangement | None:
+def _best_labelled(gaps: Gaps, links: list[Link]) -> Arrangement | None:
     """A greedy search. A gap closed wrongly makes junctions that no solid has, so each close rival link is tried."""
-    sketch, links = gaps.sketch, gaps.links()
+    sketch = gaps.sketch
     best, rivals = Arrangement.of(sketch, links), gaps.rivals(links)
     if not (best and rivals and (views := viewpoints(best, sketch.is_rough))):
         return best
@@ -59,6 +63,21 @@ def _best_labelled(gaps: Gaps) -> Arrangement | None:
             prior = priors.LINK_SHARE * gaps.odds(own)
             if (cost := _cost(other, views[0], least + prior) - prior) < least:
                 best, least, links, kept = other, cost, own, [rival, *kept]
+    return best
+
+
+def _with_a_forgotten_line(gaps: Gaps, usual: Arrangement) -> Arrangement | None:
+    """With the one undrawn line that does most to make the rest label well, if any does enough."""
+    omissions = list(islice(gaps.omissions(gaps.links()), MOST_OMISSIONS))
+    if not (omissions and (views := viewpoints(usual, gaps.sketch.is_rough))):
+        return None
+    best, least = None, _cost(usual, views[0], np.inf) - priors.FORGOTTEN_LINE
+    for omission in omissions:
+        gaps.sketch.checkpoint()
+        if (other := Arrangement.of(gaps.sketch, gaps.links(omission))) and (
+            cost := _cost(other, views[0], least)
+        ) < least:
+            best, least = other, cost
     return best
 
 
@@ -83,3 +102,5 @@ def _untanglings(lines: Ints, clashes: list[Pair]) -> Iterator[list[int]]:
         spared = aside[0]
         if not left:
             yield aside
+    if len(clashes) == 1:  # two diagonals of a face are both markings
+        yield list(clashes[0])

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from sketchapp.faces.noise import PRECISE, UNSURE, line_vectors
+from sketchapp.faces.noise import FINEST, PRECISE, UNSURE, USUAL, line_vectors, turn
 from sketchapp.geometry.arrays import Floats, norms, unit
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.priors import CORNER_ROOM
 from sketchapp.solver.sight import priors
-from sketchapp.solver.sight.cameras import face_on_cost
+from sketchapp.solver.sight.cameras import STEADIEST, face_on_cost
 from sketchapp.solver.sight.junctions import CONVEX, LEFT
 from sketchapp.solver.sight.relief import Relief
 from sketchapp.solver.sight.surface import VisibleSurface
@@ -15,6 +15,7 @@ from sketchapp.solver.sight.voting import on_the_ground
 
 NEARLY_ALONG = 0.97  # the cosine of 14°
 SHAKY = 0.005  # a noise
+ROUGH_LEAN = 0.07  # radians: the error of a rough upright
 
 
 def irregularity(surface: VisibleSurface, state: Floats, noise: float, copies: int = 1) -> float:
@@ -46,11 +47,35 @@ def irregularity(surface: VisibleSurface, state: Floats, noise: float, copies: i
 
 
 def oddity_of_base(relief: Relief) -> float:
-    """Of all a solid's corners, those on the ground are the likeliest to be square. Only a steady hand shows it."""
+    """A base is level. Its corners are the likeliest of all to be square, but only a steady hand shows that."""
     runs = line_vectors(relief.corners, relief.surface.edges[on_the_ground(relief.surface)])
     skew = np.abs(unit(runs)).max(axis=1) < 1 - 1e-9
     steady = relief.shape.noise <= SHAKY and not relief.ring
-    return float(priors.SKEW_BASE * steady * np.minimum(5 * norms(runs[skew]), 1).sum())
+    sloping = np.count_nonzero(np.abs(unit(runs)[:, 2]) > 1e-6)
+    return float(priors.SKEW_BASE * steady * np.minimum(5 * norms(runs[skew]), 1).sum() + priors.SLOPING_BASE * sloping)
+
+
+def crookedness(relief: Relief) -> float:
+    """Each corner of a face pays by its cosine, unless all of the face's are alike. It earns if it is exactly square."""
+    body = relief.surface.body
+    before, corner, _, after = relief.corners[body.corners.T]
+    cosines = np.vecdot(unit(before - corner), unit(after - corner))
+    loops = np.split(cosines, np.cumsum([len(loop) for loop in body.loops]))[:-1]
+    crooked = sum(np.abs(own).sum() for own in loops if np.ptp(own) > 1e-6)
+    return float(priors.CROOKED_CORNER * crooked - priors.SQUARE_CORNER * np.count_nonzero(np.abs(cosines) < 1e-6))
+
+
+def oddity_of_shaking(relief: Relief) -> float:
+    """A hand that shakes seldom keeps every upright plumb on the page, and a steady one seldom fails to."""
+    surface, sketch = relief.surface, relief.surface.arrangement.sketch
+    if sketch.least_noise > FINEST:  # a tool made them plumb
+        return 0.0
+    segments = surface.segments[~surface.arrangement.bridges[surface.segments]]
+    leans = np.abs(turn(surface.arrangement.headings[2 * segments], np.pi / 2))
+    slacks = np.hypot(sketch.slack(surface.arrangement.lines[segments], STEADIEST), 0.003)
+    odds = np.log(0.05 + 0.95 * ROUGH_LEAN / slacks * np.exp(-((leans / slacks) ** 2) / 2))
+    plumbness = np.clip(odds[(leans < 2 * ROUGH_LEAN) & (slacks < 0.05)].sum(), -priors.PLUMB, priors.PLUMB)
+    return float(plumbness * np.clip(np.log(relief.shape.noise / USUAL), 0, 1.5))
 
 
 def oddity_of_view(relief: Relief) -> float:

@@ -47,6 +47,7 @@ CLOSENESS, CROSSWISE = 1.4, 2.8  # for each unit of the log of a contact's densi
 CARELESS_END = 0.1  # the share of contacts that stop short
 OWN_NEIGHBOUR, FULL_CORNER, IN_LINE = 0.7, 3.7, 2.5
 LONGER, TOO_LONG = 0.7, 9.0  # for each unit of the log of a short line's length; more, past the usual
+FORGOTTEN_LINE = 2.0
 LINK_SHARE = 1.0  # of these, that counts against the price of a labelling
 
 # Votes for the depths that the lines in sight leave free.
@@ -72,6 +73,9 @@ REGULAR_SIDE = 2.5  # is earned for each side of a polygon that the camera makes
 LEVEL_EDGE, SQUARE_EDGE, SKEW_EDGE = 0.25, 0.15, 0.4  # for one that follows no axis
 SKEW_FACE, FIRST_SLANTS = 1.1, 3.0
 OFF_THE_GROUND, SKEW_BASE, NO_BASE = 1.6, 0.8, 1.2
+SLOPING_BASE = 2.0  # more, once the surface is exact
+CROOKED_CORNER, SQUARE_CORNER = 1.0, 0.4
+PLUMB = 6.0  # the most that plumb uprights say of the hand
 LEVEL = 0.2  # for each distinct coordinate
 BULK = 1.2  # for each unit of its bounding box's sides
 PROTRUSION = 3.0  # for each unit that its faces reach out of that box

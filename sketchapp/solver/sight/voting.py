@@ -24,6 +24,7 @@ FREE = 0.1  # of its prior variance: a direction that keeps more is free
 MOST_PAIRS = 10
 SET_BACK = 0.04  # how far behind a contour a face is put when nothing says
 LEAST_STEP = 0.004
+FAR_OUT, LITTLE_OWNED = 0.06, 0.2  # shares of the diagonal, and of a face's outline
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +47,9 @@ def lifts(labelling: Labelling) -> list[Lift]:
     surface = VisibleSurface.of(labelling.arrangement, labelling.labels, labelling.axes)
     ballot = _Ballot(labelling, surface)
     found = ballot.count() if ballot.modes.shape[1] and len(surface.edges) else [ballot.lift(labelling.planes)]
-    if not (floors := _floors_of_no_thickness(found[0])):
+    if not (windows := _floors_of_no_thickness(found[0]) + ballot.strays(found[0])):
         return found
-    opened = np.isin(surface.face_of[labelling.arrangement.sides], floors)
+    opened = np.isin(surface.face_of[labelling.arrangement.sides], windows)
     labels = np.where(opened, RIGHT, np.where(opened[:, ::-1], LEFT, labelling.labels.reshape(-1, 2)))
     return lifts(replace(labelling, labels=labels.ravel()))
 
@@ -89,13 +90,34 @@ class _Ballot:
     def lift(
         self, planes: Floats, choices: Conditions | None = None, unsettled: float = 0.0, coincidences: float = 0.0
     ) -> Lift:
-        nearness, count = np.vecdot(self.probes, planes[self.columns])[self.darts], len(self.page)
-        state = camera_model.state_from(np.column_stack([self.places, nearness]), self.labelling.view.settings)
+        state, count = self._state(planes), len(self.page)
         points = camera_model.corners_of(state)
         real = points[:count][~self.surface.stems]
         protrusion = float((np.ptp(points, axis=0) - np.ptp(real, axis=0)).sum()) if len(real) else 0.0
         state, choices = np.delete(state, np.s_[count : len(points)], axis=0), choices or Conditions.joined([])
         return Lift(self.labelling, self.surface, planes, state, choices, unsettled, coincidences, protrusion)
+
+    def strays(self, lift: Lift) -> list[int]:
+        """The faces that own little of their outline, and reach far out of the solid. Each is a view through it."""
+        if lift.protrusion < FAR_OUT:
+            return []
+        points, faces = (
+            camera_model.corners_of(self._state(lift.planes)),
+            self.surface.face_of[self.arrangement.sides.ravel()],
+        )
+        real = points[: len(self.page)][~self.surface.stems]
+        out = np.maximum(points - real.max(axis=0), real.min(axis=0) - points).max(axis=1) > FAR_OUT
+        lengths, owned = self.arrangement.lengths.repeat(2), self.labelling.labels != RIGHT
+        return [
+            face
+            for face in np.unique(faces[self.darts[out]]).tolist()
+            if face >= 0 and np.average(owned[faces == face], weights=lengths[faces == face]) < LITTLE_OWNED
+        ]
+
+    def _state(self, planes: Floats) -> Floats:
+        """With a point for each of `darts`."""
+        nearness = np.vecdot(self.probes, planes[self.columns])[self.darts]
+        return camera_model.state_from(np.column_stack([self.places, nearness]), self.labelling.view.settings)
 
     @cached_property
     def modes(self) -> Floats:
