@@ -1,6 +1,7 @@
 """Solids from only the lines in sight: label the lines, lift the regions, close the back, and redraw.
 
-1. `arrangement` puts loose ends on the lines that they touch, bridges short gaps, and traces the regions.
+1. `gaps` gives the odds of each way to explain a loose end, `mending` takes those that label best, and `arrangement`
+   traces the regions.
 2. `cameras` come from bundles of parallels, two level lines, vanishing points or a regular polygon; for a rough hand,
    from a grid.
 3. `labelling` is a beam search that calls each line convex, concave, a contour or a seam, and gives it an axis or none.

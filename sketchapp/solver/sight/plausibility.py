@@ -56,7 +56,7 @@ def oddity_of_base(relief: Relief) -> float:
 
 
 def crookedness(relief: Relief) -> float:
-    """Each corner of a face pays by its cosine, unless all of the face's are alike. It earns if it is exactly square."""
+    """Each corner of a face pays by its cosine, unless all of the face's are alike. A square one earns."""
     body = relief.surface.body
     before, corner, _, after = relief.corners[body.corners.T]
     cosines = np.vecdot(unit(before - corner), unit(after - corner))
