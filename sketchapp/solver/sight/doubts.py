@@ -6,7 +6,6 @@ import numpy as np
 
 from sketchapp.faces.noise import PRECISE
 from sketchapp.geometry.arrays import Flags, norms
-from sketchapp.solver.model.normalised_drawing import UNNAMED
 from sketchapp.solver.sight.gaps import WIDE_GAP
 from sketchapp.solver.sight.lifting import Front
 from sketchapp.solver.sight.naming import Line, NamedSolid
@@ -34,9 +33,7 @@ def doubts(named: NamedSolid, front: Front, rivals: Iterable[Front]) -> Iterator
         yield "Some corners are nearly square, and the drawing does not say which are quite so", []
     if shape.noise > WILD:
         yield "The lines are far from the solid's, so it may not be what was meant", []
-    # A stub goes out of sight at once, so it is no more of a guess than any hidden edge.
-    stubs = (arrangement.sketch.names[arrangement.lines] == UNNAMED).any(axis=1)
-    added, short = arrangement.bridges & (surface.edge_of >= 0) & ~stubs, arrangement.lengths < WIDE_GAP
+    added, short = surface.added, arrangement.lengths < WIDE_GAP
     if len(gaps := arrangement.lines[added & short]):
         yield "A short line was added where the drawing has a gap", gaps.tolist()
     if len(gaps := arrangement.lines[added & ~short]):

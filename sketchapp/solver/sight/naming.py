@@ -68,7 +68,7 @@ class NamedSolid:
         # A line that stops well short of another ends in a corner, from which the next was too short to draw.
         real |= norms(arrangement.page[arrangement.junction_of] - drawing.vertices) > TOUCH / 2
         # So may any loose end, in a drawing that leaves out short lines, or that has no likely solid without.
-        sketchy = (arrangement.bridges & (surface.edge_of >= 0)).any() or self.closure.edge_on or self.closure.misdrawn
+        sketchy = surface.added.any() or self.closure.edge_on or self.closure.misdrawn
         real |= (drawing.degrees == 1) & bool(sketchy)
         real[vertices] |= _bent(drawing)[vertices]
         return points, real

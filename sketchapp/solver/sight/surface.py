@@ -13,6 +13,7 @@ from networkx.utils import UnionFind
 from sketchapp.faces.lacks import STRAIGHT
 from sketchapp.geometry.arrays import Face, Flags, Floats, Ints
 from sketchapp.solver.model.body import Body
+from sketchapp.solver.model.normalised_drawing import UNNAMED
 from sketchapp.solver.sight.arrangement import OUTSIDE, Arrangement
 from sketchapp.solver.sight.junctions import FLAT, LEFT, RIGHT
 from sketchapp.solver.sight.plane_filter import ASLANT
@@ -69,6 +70,13 @@ class VisibleSurface:
     def stems(self) -> Flags:
         """The corners that are none, but only where a line goes out of sight."""
         return np.bincount(self.edges.ravel(), minlength=len(self.corners)) < 2
+
+    @cached_property
+    def added(self) -> Flags:
+        """The segments that are edges, though not drawn. A stub is left out: like any hidden edge, it barely shows."""
+        arrangement = self.arrangement
+        stubs = (arrangement.sketch.names[arrangement.lines] == UNNAMED).any(axis=1)
+        return arrangement.bridges & (self.edge_of >= 0) & ~stubs
 
     @cached_property
     def creases(self) -> Flags:
