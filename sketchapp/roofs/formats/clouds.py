@@ -22,6 +22,7 @@ _QUOTED_COMMA = re.compile(rb'"-?\d+,\d+(?:,\d{3})*(?:\.\d+)?"')
 _EMPTY_ELEMENT = re.compile(rb"element (?!vertex )\S+ 0\s+(?:property .*\n)*")
 _NPY_SHAPE = re.compile(rb"'descr': '.[fiu]\d'.*'shape': \((\d+), (\d+)\)")
 _FEWEST_ROWS = 20  # of a file that is taken for a cloud by its looks; a camera's matrix has three or four
+_MOST_COLUMNS = 16  # unless it has even more rows; a wider table is on its side
 
 
 def is_cloud(path: Path) -> bool:
@@ -31,7 +32,11 @@ def is_cloud(path: Path) -> bool:
     with reading(path.name), path.open("rb") as file:
         start = file.read(16_384)
     if suffix == ".npy":
-        return bool((shape := _NPY_SHAPE.search(start)) and int(shape[1]) >= _FEWEST_ROWS and 3 <= int(shape[2]) <= 16)
+        return bool(
+            (shape := _NPY_SHAPE.search(start))
+            and int(shape[1]) >= _FEWEST_ROWS
+            and 3 <= int(shape[2]) <= _MOST_COLUMNS
+        )
     return sum(bool(_POINT.match(row)) for _, row in _rows(start)) >= _FEWEST_ROWS
 
 
@@ -47,7 +52,7 @@ def read_cloud(path: Path) -> Cloud:
 def cloud_of(rows: Any) -> Cloud:
     """Returns the cloud in rows of x, y, z and perhaps red, green and blue, less those that are not finite."""
     table = np.asarray(rows)
-    if table.ndim != 2 or table.shape[1] < 3 or table.dtype.kind not in "fiu":
+    if table.ndim != 2 or not 3 <= table.shape[1] <= max(len(table), _MOST_COLUMNS) or table.dtype.kind not in "fiu":
         raise ValueError(f"points must be rows of numbers that start with x, y and z, not of shape {table.shape}")
     count, table = len(table), table[np.isfinite(table[:, :3]).all(axis=1)]
     colours = table[:, 3:6]

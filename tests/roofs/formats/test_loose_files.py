@@ -83,3 +83,9 @@ def test_a_bad_obj_names_its_fault(tmp_path, text, message):
     (tmp_path / "a.obj").write_text(text)
     with pytest.raises(ValueError, match=f"a.obj: .*{message}"):
         open_study(tmp_path / "a.obj")
+
+
+def test_a_cloud_on_its_side_is_refused(tmp_path):
+    np.save(path := tmp_path / "cloud.npy", np.random.default_rng(0).random((3, 60)))
+    with pytest.raises(ValueError, match=r"rows of numbers .* \(3, 60\)"):
+        read_cloud(path)
