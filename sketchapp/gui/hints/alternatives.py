@@ -62,6 +62,10 @@ class Alternatives(QFrame):
             self._announce(None)
         self.options, self._searched, self._next_wanted = [], None, False
 
+    def put_away(self) -> None:
+        self.shut()
+        self.hide()
+
     def _on_edit(self) -> None:
         """The old thumbnails stay up, so that the strip does not blink at each edit."""
         if replace(self._session.shown, choice=Hints()) != self._searched:
@@ -76,8 +80,7 @@ class Alternatives(QFrame):
         self._cycle.setEnabled(bool(usable) and len(self.options) != 1)
         # Another reading would take the features' faces away, so a part shows them only if they are asked for.
         if not model or not usable or (session.document.design.features and not self._asked):
-            self.shut()
-            self.hide()
+            self.put_away()
         elif self.options:
             self.buttons.button(int(np.argmin([each.distance(model.solid) for each in self.options]))).setChecked(True)
         elif len(session.document.lines) > MOST_LINES:

@@ -169,6 +169,8 @@ class SketchWorkspace(Workspace):
 
     def _switch_mode(self, command: Command) -> None:
         self.mode.stop()
+        if command is Command.CLIMB:  # a search for other readings would take half of its time
+            self.stage.alternatives.put_away()
         self.mode = self._mode(command)
         self.mode.recall(self.shell.profile)
         self.shell.actions[command].setChecked(True)
