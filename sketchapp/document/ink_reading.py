@@ -20,11 +20,10 @@ from sketchapp.geometry.solid import Solid
 from sketchapp.jobs.cancel import Checkpoint, keep_going
 from sketchapp.solver.solve import solve
 from sketchapp.vectorise.clean import Cleaned
-from sketchapp.vectorise.curves import curved_drawing
 from sketchapp.vectorise.graph import CORNER
 from sketchapp.vectorise.ink import Ink, InkStroke, markings_among
 from sketchapp.vectorise.proposals import ALIKE, Proposal, rounds_of_proposals
-from sketchapp.vectorise.roundness import Roundness, roundness_of
+from sketchapp.vectorise.roundness import Roundness, pen_curves, roundness_of
 from sketchapp.vectorise.stroke import Stroke
 
 MOST_STROKES, MOST_POINTS = 1000, 50_000  # of a file's ink that is kept; no hand draws more
@@ -62,7 +61,7 @@ def read_ink(document: Document, checkpoint: Checkpoint = keep_going) -> tuple[D
     if (run := inking.run_of(document)) is None:
         return document, None
     strokes, base = document.ink.strokes[len(run.base.ink.strokes) :], replace(run.base, next_id=document.next_id)
-    reading = curved_drawing(strokes, rough=True, beside=base.drawing())
+    reading = pen_curves(strokes, base.drawing())
     straight = run._replace(traced=replace(run.traced, arcs=base.arcs))
 
     def flat() -> Outcome:

@@ -5,7 +5,7 @@
 3. `sketchapp.faces` tries planar embeddings, turned over at their hinges. With handles, it solves an integer program
    over a pool of cycles.
 4. `initialisation.starts` finds depths. Three bundles of lines as axes make depth linear, and symmetry makes the
-   drawing a second view of itself.
+   drawing a second view of itself. An upright mirror, or rings that lie level, leave only the eye's height to find.
 5. `fitting.refinement` accepts regularities greedily, by `sketchapp.constraints.evidence`, then fits x, y, z and the
    camera until they hold to 1e-9 of the diagonal. A piece of over 200 corners is weighed in patches.
 6. `search.assembly` seats each lesser piece flush with another, on it or on the same ground, in a beam search that

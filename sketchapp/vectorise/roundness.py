@@ -1,13 +1,16 @@
 """Whether a drawing's arcs are the edges of a round solid, or only a hand's slips and an icon's soft corners."""
 
+from collections.abc import Sequence
 from enum import IntEnum
 
 import numpy as np
+import shapely
 
 from sketchapp.geometry.arcs import Arc
 from sketchapp.geometry.arrays import Floats, diagonal, norms, unit
 from sketchapp.geometry.drawing import Drawing
-from sketchapp.vectorise.curves import CurvedReading
+from sketchapp.vectorise.curves import CurvedReading, curved_drawing
+from sketchapp.vectorise.ink import InkStroke, size_of
 from sketchapp.vectorise.polylines import WOBBLE
 from sketchapp.vectorise.stroke import fitted
 
@@ -50,7 +53,7 @@ def roundness_of(reading: CurvedReading, beside: Drawing | None = None) -> Round
     if reading.outline:  # there is no solid to ask
         return Roundness.PLAIN if reading.saving > WORTHWHILE / 2 else Roundness.NONE
     if reading.saving < WORTHWHILE / (3 if steady else 1):
-        return Roundness.SLIGHT if len(drawing.edges) + len(arcs) <= FEW else Roundness.NONE
+        return Roundness.SLIGHT if _pieces(reading) <= FEW else Roundness.NONE
     if not error and len(drawing.edges) < FEWEST_EDGES:
         return Roundness.PLAIN
     lengths = np.array([norms(np.diff(path, axis=0)).sum() for path in paths])
@@ -65,6 +68,30 @@ def roundness_of(reading: CurvedReading, beside: Drawing | None = None) -> Round
     behind = (bent & hidden).any() and bent.sum() > 2
     plain = behind or (reading.saving > DECISIVE and (rims or fillets or doubtful is Roundness.LIKELY))
     return Roundness.PLAIN if plain else doubtful
+
+
+def pen_curves(strokes: Sequence[InkStroke], beside: Drawing) -> CurvedReading:
+    """The pen's strokes in full detail, unless that leaves a simple round thing in fragments.
+
+    A quick mouse reports so few points that a curve comes as a polygon. That is read as a file's thinned strokes are.
+    """
+    fine = curved_drawing(strokes, rough=True, beside=beside)
+    if _pieces(fine) <= FEW or fine.saving > DECISIVE:
+        return fine
+    if (faces := _faces_among(strokes)) > 2 or (faces < 2 and not fine.drawing.arcs):  # a lone polygon may be meant
+        return fine
+    coarse = curved_drawing(strokes, beside=beside)
+    return coarse if coarse.error and coarse.drawing.arcs and _pieces(coarse) <= FEW else fine
+
+
+def _faces_among(strokes: Sequence[InkStroke]) -> int:
+    """How many patches of paper they enclose. A can or a cup shows two."""
+    ink = shapely.MultiLineString([stroke.path for stroke in strokes]).buffer(SPECK * size_of(strokes), quad_segs=2)
+    return int(shapely.get_num_interior_rings(shapely.get_parts(ink)).sum())
+
+
+def _pieces(reading: CurvedReading) -> int:
+    return len(reading.drawing.edges) + len(reading.drawing.arcs)
 
 
 def _is_bent(path: Floats, error: float) -> bool:

@@ -62,6 +62,19 @@ def test_a_quick_cup_with_an_angular_rim_is_round(seed):
     assert not all(solid.curved.flat)
 
 
+@pytest.mark.parametrize("seed", range(3, 6))
+def test_a_cup_from_a_mouse_that_reports_few_points_is_round(seed):
+    random, around, under = np.random.default_rng(seed), np.linspace(0.2, 0.2 + 2 * np.pi, 14), np.linspace(np.pi, 0, 5)
+    mouth = np.c_[200 + 140 * np.cos(around), 120 + 50 * np.sin(around)]
+    base = np.c_[200 + 105 * np.cos(under), 390 + 35 * np.sin(under)]
+    wall = np.vstack([[60, 120], [78, 260], base, [325, 250], [340, 120]])
+    solid = penned(
+        [InkStroke((path + random.normal(0, 4, path.shape)).round() * [1, -1]) for path in (mouth, wall)]
+    ).solve()
+    assert solid.closed
+    assert not all(solid.curved.flat)
+
+
 def hook():
     angles = np.linspace(3.6, -0.5, 60)
     bend = np.c_[250 + 80 * np.cos(angles), 470 + 80 * np.sin(angles)]

@@ -5,9 +5,16 @@ import pytest
 
 from sketchapp.geometry.arrays import diagonal
 from sketchapp.geometry.drawing import Drawing
+from sketchapp.geometry.facts import Hints
 from sketchapp.geometry.packed_faces import PackedFaces
 from sketchapp.geometry.solid import signed_volume
 from sketchapp.geometry.union import union
+from sketchapp.jobs.cancel import keep_going
+from sketchapp.solver.model import camera_model
+from sketchapp.solver.model.body import Body
+from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
+from sketchapp.solver.model.shape import Shape
+from sketchapp.solver.search.assembly import Assembler
 from sketchapp.solver.solve import solve
 from tests import known_solids as known
 from tests.known_solids import dashed, outlines
@@ -100,3 +107,21 @@ def test_feet_out_of_sight_are_bosses_like_those_in_sight(view):
         sole, top = known.rectangle(x + 0.06, y + 0.06, x + 0.34, y + 0.34), known.rectangle(x, y, x + 0.4, y + 0.4)
         bench = bench.holding(known.loft(known.level(sole, -0.4), known.level(top, 0)), {0: 1})
     assert outlines(solve(known.shaken(bench, view, 0.0005)).faces) == outlines(bench.faces)
+
+
+@pytest.mark.parametrize(("bottom", "buried"), [(12, True), (20, False)])
+def test_a_block_within_the_outline_is_buried_if_it_is_sunk_into_the_rest(bottom, buried):
+    both = BASE.beside(block(22, 12, bottom, 36, 24, bottom + 8))
+    seen = both.seen(32, 30)
+    sketch = NormalisedDrawing.of(dashed(both, seen), Hints(), keep_going)
+    loops = [np.argsort(sketch.names)[loop].tolist() for (loop,) in both.faces]
+    state = camera_model.state_from(np.column_stack([sketch.page, seen[sketch.names, 2] / sketch.size]), np.zeros(8))
+    root, whole = (Shape(Body.of(own), camera_model.ORTHOGRAPHIC, state, 1e-3) for own in (loops[:6], loops))
+    assert Assembler(sketch, root, [Body.of(loops[6:])], pytest.fail).buries(whole) == buried
+
+
+def test_a_pocket_out_of_sight_beside_a_boss_is_a_guess():
+    part = BASE.holding(block(8, 8, 20, 22, 20, 30), {1: 0}).holding(block(34, 22, 0, 50, 34, 7), {0: 0})
+    solid = solve(dashed(part, part.seen(32, 24)))
+    assert outlines(solid.faces) == outlines(part.faces)
+    assert solid.status == "underdetermined"

@@ -43,3 +43,8 @@ def test_an_isometric_view_says_which_corner_of_a_plan_is_square(azimuth):
     part = known.prism([[0, 0], [6.13, 0], [5.21, 4.37], [0, 3.41]], 0, 2.93)
     solid = solve(shaken(part, (azimuth, np.degrees(np.arctan(np.sqrt(0.5)))), 0))
     assert shape_error(solid, part) < 1e-6
+
+
+def test_a_shaky_frustum_that_passes_for_a_rough_box_is_a_guess():
+    part = known.loft(level(rectangle(-2, -1.5, 2, 1.5), 0), level(rectangle(-1.5, -1.125, 1.5, 1.125), 5))
+    assert solve(shaken(part, (20, 18), 0.007)).status == "underdetermined"

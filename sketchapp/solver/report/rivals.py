@@ -1,6 +1,7 @@
 """The faces of a wireframe's solid that some other solid, nearly as likely, has otherwise."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -12,7 +13,7 @@ from sketchapp.solver import priors
 from sketchapp.solver.model import camera_model
 from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.shape import Shape
-from sketchapp.solver.search.reading import Reading, is_upright
+from sketchapp.solver.search.reading import Reading, is_rival, is_upright
 
 # Two solids are one if their corners are nearer than these: times the noise, and as a share of the diagonal.
 DIFFERENT, LEAST_DIFFERENCE = 3.0, 2e-3
@@ -23,15 +24,16 @@ def disputed_faces(reading: Reading, others: Sequence[Reading], hints: Hints) ->
     shape = reading.shape
     faces = [frozenset(chain(*face)) for face in shape.body.faces]
     disputed = np.zeros(len(faces), bool)
-    rivals = [] if hints.required or hints.pinned else list(_with_other_right_angles(shape))
+    turned = () if hints.required or hints.pinned else _with_other_right_angles(shape)
+    rivals = [replace(shape, state=state) for state in turned]
     for other in others:
-        near = other is not reading and other.sound and other.score > reading.score - priors.RIVALRY
-        if near and (_has_bosses(reading) or not _has_bosses(other)):  # pockets alone are taken for granted
+        # Pockets alone are taken for granted.
+        if is_rival(other, reading) and (_has_bosses(reading) or not _has_bosses(other)):
             theirs = {frozenset(chain(*face)) for face in other.shape.body.faces}
             disputed |= [face not in theirs for face in faces]
-            rivals.append(other.shape.state)
-    for state in rivals:
-        moved = _moved(shape, state)
+            rivals.append(other.shape)
+    for rival in rivals:
+        moved = _moved(shape, rival)
         disputed |= [moved[list(face)].any() for face in faces]
     return disputed
 
@@ -40,13 +42,13 @@ def _has_bosses(reading: Reading) -> bool:
     return any(joint.kind == Kind.BOSS for joint in reading.joints)
 
 
-def _moved(shape: Shape, state: Floats) -> Flags:
+def _moved(shape: Shape, rival: Shape) -> Flags:
     """The vertices that the rival has far elsewhere, once it is turned, mirrored and scaled to suit."""
-    vertices, moved = shape.body.vertices, np.zeros(len(state), bool)
-    ours, theirs = (points[vertices] - points[vertices].mean(axis=0) for points in (shape.state, state))
+    vertices, moved = shape.body.vertices, np.zeros(len(rival.state), bool)
+    ours, theirs = (points[vertices] - points[vertices].mean(axis=0) for points in (shape.state, rival.state))
     left, stretches, right = np.linalg.svd(theirs.T @ ours)
     misses = norms(theirs @ left @ right * stretches.sum() / np.vdot(theirs, theirs) - ours) / diagonal(ours)
-    allowed = max(DIFFERENT * shape.noise, LEAST_DIFFERENCE)
+    allowed = max(DIFFERENT * min(shape.noise, rival.noise), LEAST_DIFFERENCE)
     moved[vertices] = misses > allowed if np.sqrt(np.mean(misses**2)) > allowed else False
     return moved
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from sketchapp.faces.noise import PRECISE, ROUGH
-from sketchapp.geometry.arrays import Ints, diagonal
+from sketchapp.geometry.arrays import Ints, diagonal, sides
+from sketchapp.geometry.facts import Kind
 from sketchapp.geometry.problem import Problem, Status
 from sketchapp.geometry.solid import Solid
 from sketchapp.solver import priors
@@ -72,6 +74,8 @@ def judge(sketch: NormalisedDrawing, reading: Reading, whole: Shape, solids: int
         return Status.UNDERDETERMINED, [Problem(message)]
     if _is_shapeless(reading.shape) and not sketch.hints.pinned:
         return Status.UNDERDETERMINED, [Problem("With no symmetry and few square corners, its depth is a guess")]
+    if unseen := _unseen_pockets(sketch, reading):
+        return Status.UNDERDETERMINED, [Problem("A pocket that is out of sight may as well be another boss", unseen)]
     if reading.joints and len(lines := _misdashed(sketch, reading.shape)) > 1:
         message = "No solid was found that hides just the dashed lines; the marked ones disagree with this one"
         return Status.UNDERDETERMINED, [problem_with(message, lines)]
@@ -96,6 +100,14 @@ def _is_shapeless(shape: Shape) -> bool:
         return False
     symmetries = likely_symmetries(shape.body, shape.state)
     return not any(len(each.vertices) == count and each.holds(shape.state) for each in symmetries)
+
+
+def _unseen_pockets(sketch: NormalisedDrawing, reading: Reading) -> tuple[int, ...]:
+    """The corners of each mouth that is all dashed, in a part that also has bosses."""
+    if sketch.hints.required or not any(joint.kind == Kind.BOSS for joint in reading.joints):
+        return ()
+    mouths = (joint.parts[0] for joint in reading.joints if joint.kind == Kind.POCKET)
+    return tuple(chain(*(mouth for mouth in mouths if sketch.dashed(np.sort(list(sides(list(mouth))))).all())))
 
 
 def _misdashed(sketch: NormalisedDrawing, shape: Shape) -> Ints:

@@ -82,6 +82,12 @@ class Assembler(Kit):
                 return None
         return assembly if assembly.prior < priors.SEPARATE * (len(self.pieces) - 1) else None
 
+    def buries(self, fitted: Shape) -> bool:
+        """Whether fitting all the pieces has sunk a surrounded one into the rest, which `_as_block` would not have."""
+        faces, whole = fitted.body.facets(fitted.state), replace(self._firsts[0], turns=np.ones(len(self.pieces), int))
+        sunk = (k for k, piece in enumerate(self.pieces) if k and is_buried(faces, piece.facets(fitted.state)))
+        return any(self._is_surrounded(whole, piece) for piece in sunk)
+
     @cached_property
     def _firsts(self) -> list[Assembly]:
         """The root alone. Two of its faces that nearly meet are a hole's mouth, or else the sides of a thin wall."""

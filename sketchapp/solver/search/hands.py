@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 from sketchapp.faces.noise import PRECISE, ROUGH, USUAL
-from sketchapp.solver import priors
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.search.multistart import distinct
-from sketchapp.solver.search.reading import Reading, aligned_share
+from sketchapp.solver.search.reading import Reading, aligned_share, is_rival
 
 UNSTEADIEST, USUALLY_ROUGH = 0.8 * ROUGH, 2 * ROUGH  # the noise to start each hand from, where the page leaves doubt
 CLEARLY_ROUGH = 1.6 * ROUGH
@@ -23,7 +22,7 @@ def by_either_hand(sketch: NormalisedDrawing, read: Callable[[NormalisedDrawing]
     if not (sketch.is_rough or _may_be_rougher(readings[0])):
         return readings
     likelier, other = sorted([readings, read(sketch.as_precise_as(USUALLY_ROUGH))], key=lambda each: -each[0].score)
-    return distinct(likelier + [reading for reading in other if reading.score > likelier[0].score - priors.RIVALRY])
+    return distinct(likelier + [reading for reading in other if is_rival(reading, likelier[0])])
 
 
 def _may_be_rougher(best: Reading) -> bool:

@@ -31,6 +31,7 @@ from sketchapp.solver.search.reading import (
     aligned_share,
     appraise,
     facing_the_viewer,
+    is_truer,
     is_upright,
     misfit,
     viewpoint_cost,
@@ -94,7 +95,9 @@ class Multistart:
                 reading = freed(self.sketch, self._scored(polish(self.sketch, reading.shape), reading.prior))
             waiting = [other for other in waiting if other.score > reading.score or not _repeats(other, reading)]
             finalists = distinct([*finalists, reading])
-        return [reading for reading in finalists if reading.score >= finalists[0].score - margin]
+        best = finalists[0]
+        truer = [each for each in self.found if polished and is_truer(each, best)]
+        return distinct([each for each in finalists if each.score >= best.score - margin] + truer)
 
     def _try_every_camera(self) -> None:
         """Lines that miss being parallel may converge. If that explains most of the miss, no other camera can."""

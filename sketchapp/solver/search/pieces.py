@@ -2,8 +2,6 @@
 
 from functools import cache, partial
 
-import numpy as np
-
 from sketchapp.faces.identify import Piece
 from sketchapp.geometry.arrays import Floats, diagonal
 from sketchapp.geometry.camera import Projection
@@ -18,12 +16,11 @@ from sketchapp.solver.model.body import Body
 from sketchapp.solver.model.normalised_drawing import NormalisedDrawing
 from sketchapp.solver.model.shape import Shape
 from sketchapp.solver.search.assembly import Assembler
-from sketchapp.solver.search.blocks import is_buried, is_surrounded
 from sketchapp.solver.search.clearance import freed
 from sketchapp.solver.search.hands import by_either_hand
 from sketchapp.solver.search.kit import Assembly
 from sketchapp.solver.search.multistart import LEAST, QUICK, Effort, Multistart, distinct
-from sketchapp.solver.search.reading import Reading, appraise, facing_the_viewer
+from sketchapp.solver.search.reading import Reading, appraise, facing_the_viewer, is_truer
 
 WIDER = 4  # times the beam, once no assembly in it has made a solid
 NEARLY_SOUND = 20  # lines at fault; with more, the trouble is not in the choice of seats
@@ -54,12 +51,14 @@ def _assembled(sketch: NormalisedDrawing, pieces: list[Piece], effort: Effort) -
         if not 0 < min(len(reading.faults) for reading in weighed.values()) <= NEARLY_SOUND:
             break
     readings = distinct(list(weighed.values()))
-    if (best := readings[0]).joints and others and effort != LEAST:
+    if not others:
+        return distinct(readings + [root for root in roots if is_truer(root, readings[0])])
+    if (best := readings[0]).joints and effort != LEAST:
         root, _ = next(iter(weighed))
         flush = any(_runs_along(sketch, root.shape, piece) for piece in others)
         if (flush or not best.sound) and (blocks := assemblers[root].as_blocks()):
             fused = _weighed(root, assemblers[root], blocks)
-            if fused.shape.evidence > best.shape.evidence - priors.RIVALRY and not _buries(sketch, fused.shape, others):
+            if fused.shape.evidence > best.shape.evidence - priors.RIVALRY and not assemblers[root].buries(fused.shape):
                 return distinct([*readings, fused])
     return readings
 
@@ -87,16 +86,6 @@ def _runs_along(sketch: NormalisedDrawing, root: Shape, piece: Body) -> bool:
     """Whether two of a piece's corners are drawn on one line of the root, as they are where blocks are flush."""
     gaps = feet(sketch.page[piece.vertices], sketch.page[root.body.edges])[0]
     return bool(((gaps < 3 * root.noise).sum(axis=0) > 1).any())
-
-
-def _buries(sketch: NormalisedDrawing, shape: Shape, pieces: list[Body]) -> bool:
-    """Whether fitting has sunk a surrounded piece into the rest. Such a piece is a pocket that has found no seat."""
-    faces, page = shape.body.facets(shape.state), sketch.page
-    return any(
-        is_surrounded(page[piece.vertices], page[np.setdiff1d(shape.body.vertices, piece.vertices)], 3 * shape.noise)
-        and is_buried(faces, piece.facets(shape.state))
-        for piece in pieces
-    )
 
 
 def _weighed(root: Reading, assembler: Assembler, assembly: Assembly) -> Reading:

@@ -45,6 +45,17 @@ class Reading:
         return not len(self.faults) and np.isfinite(self.score)
 
 
+def is_rival(other: Reading, best: Reading) -> bool:
+    return other is not best and ((other.sound and other.score > best.score - priors.RIVALRY) or is_truer(other, best))
+
+
+def is_truer(other: Reading, best: Reading) -> bool:
+    """Whether it is symmetric and far truer to the page, and so trails only by being a rarer kind of solid."""
+    ours, theirs = best.shape, other.shape
+    closer = 2 * theirs.noise < ours.noise and theirs.evidence > ours.evidence + priors.RIVALRY
+    return bool(other.sound and theirs.mirrors > 1 and closer)
+
+
 def appraise(sketch: NormalisedDrawing, shape: Shape, prior: float, joints: tuple[Fact, ...] = ()) -> Reading:
     body = shape.body
     corners = shape.state[body.vertices]
