@@ -22,6 +22,7 @@ NEAT = 0.002  # of the drawing's size: the error that is allowed however neat th
 # Nats:
 PAR = 44.0  # is added to a flat-faced solid's score, so that 0 is as good as no solid
 GUESSED = 24.0  # times the share of its edges that were not drawn
+SETTLED = 4.0  # is added if it is exact, since its back is then no guess
 UNEXPLAINED = 3.0  # for each stroke that a round solid leaves over
 LOOSE = 10.0  # for each unit of the log of how much too loosely it fits
 
@@ -61,7 +62,10 @@ def _is_round(solid: Solid) -> bool:
 
 
 def _flat_evidence(solid: Solid | None) -> float:
-    return max(solid.score + PAR - GUESSED * len(solid.inferred) / len(solid.edges), 0.0) if solid else 0.0
+    if solid is None:
+        return 0.0
+    guessed = GUESSED * len(solid.inferred) / len(solid.edges)
+    return max(solid.score + PAR - guessed + SETTLED * (solid.status is Status.EXACT), 0.0)
 
 
 def _round_evidence(solid: Solid, document: Document, saving: float) -> float:

@@ -142,3 +142,10 @@ def test_lettering_is_left_out_of_a_round_picture():
     document = document_of_picture(picture)
     assert (len(document.lines), sorted(arc.hidden for arc in document.arcs.values())) == (2, [False, False, True])
     assert np.abs(document.drawing().vertices[:, 0] - 200) == pytest.approx(130, abs=0.5)
+
+
+def test_an_exact_box_outweighs_a_cylinder_that_saves_little(shared):
+    strokes = decode_svg((shared / "real" / "quickdraw_eraser_0131.svg").read_bytes()).ink.strokes
+    everything = np.concatenate([stroke.path for stroke in strokes])
+    corner, scale = [everything[:, 0].min(), everything[:, 1].max()], 480 / np.ptp(everything, axis=0).max()
+    assert not penned([InkStroke(((stroke.path - corner) * scale).round()) for stroke in strokes]).arcs
