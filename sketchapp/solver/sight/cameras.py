@@ -327,6 +327,12 @@ def hope_of(arrangement: Arrangement, view: CameraGuess, noise: float) -> float:
     return _cost(view, noise) + float(np.minimum(axis_costs(arrangement, view, noise)[0].min(axis=1), 0).sum())
 
 
+def footing(arrangement: Arrangement, view: CameraGuess, noise: float) -> float:
+    """The length of the outline's underside that follows the level axes."""
+    follows = (axis_costs(arrangement, view, noise)[0][:, :2] < 0).any(axis=1)
+    return float(arrangement.lengths @ (follows & arrangement.underside(0.1)))
+
+
 def _is_same(first: CameraGuess, second: CameraGuess, noise: float) -> bool:
     turns = np.abs(camera_model.rotation(first.settings).T @ camera_model.rotation(second.settings)).max(axis=1)
     slant = abs(first.settings[SLANT] - second.settings[SLANT])

@@ -154,7 +154,7 @@ class Gaps:
         pairs = np.argwhere(np.triu(wanted & (gaps > LEAST_STUB), 1))
         spans = spans[*pairs.T]
         odds = priors.BRIDGE + self._by_heading(pairs) - priors.FULL_CORNER * (more[*pairs.T] > 2)
-        odds -= priors.LONGER * np.log(spans) + priors.TOO_LONG * np.log(np.maximum(spans / 0.75, 1))
+        odds -= priors.LONGER * np.log(spans) + np.minimum(_excess(spans), priors.SEVERAL_SHORT)
         for own_odds, (a, b) in zip(odds.tolist(), pairs.tolist(), strict=True):
             yield Link(own_odds, a, b)
 
@@ -180,7 +180,7 @@ class Gaps:
         lengths, shares = cross(offsets, runs)[:, None] / sines, cross(offsets[:, None], ways) / sines
         fresh = np.abs(cross(ways, self._ways[own, None])) > PARALLEL
         for k, way in np.argwhere((np.abs(lengths) < GAP * self._fineness) & (shares > 0) & (shares < 1) & fresh):
-            odds = priors.STUB + commonness[way] - priors.TOO_LONG * np.log(max(abs(lengths[k, way]) / GAP / 0.75, 1))
+            odds = priors.STUB + commonness[way] - _excess(np.abs(lengths[k, way]) / GAP)
             yield Link(odds, int(vertices[k]), bar=int(bar[k]), place=page[vertices[k]] + lengths[k, way] * ways[way])
 
     def _usual_headings(self) -> tuple[Floats, Floats]:
@@ -236,6 +236,11 @@ class Gaps:
     def _fineness(self) -> float:
         """At most 1. Whoever draws many very short lines has not left out any as long."""
         return min(1.0, float(np.percentile(self.sketch.drawn_lengths(self._lines), 25)) / (1.1 * GAP))
+
+
+def _excess(spans: Floats) -> Floats:
+    """The price of a line that is nearly `GAP` long, or longer, given as a share of that."""
+    return priors.TOO_LONG * np.log(np.maximum(spans / 0.75, 1))
 
 
 def _commonness(likeness: Floats, spreads: Floats) -> Floats:

@@ -26,7 +26,7 @@ from sketchapp.solver.search.multistart import Effort
 from sketchapp.solver.search.reading import appraise
 from sketchapp.solver.sight import priors
 from sketchapp.solver.sight.arrangement import Arrangement
-from sketchapp.solver.sight.cameras import Viewpoint, extrusions, fewest_regular_sides, hope_of, viewpoints
+from sketchapp.solver.sight.cameras import Viewpoint, extrusions, fewest_regular_sides, footing, hope_of, viewpoints
 from sketchapp.solver.sight.convex import convex_surface, equilateral
 from sketchapp.solver.sight.folds import coplanarities, flattened, slight_folds
 from sketchapp.solver.sight.labelling import KnownDepths, Labelling, labellings
@@ -58,6 +58,7 @@ STEADY_MARGIN, CLOSE_VIEW, USUAL_LABEL = 4.5, 3.4, 0.3  # the last is what a lin
 CLOSE_LIFT = 3.0  # nats behind the best lift, in a drawing that is steady and not small
 MIRROR_MARGIN = 0.4  # nats for each segment: a mirror costs the lines that followed an axis by chance
 SURELY_STEADY = 3.4  # nats of evidence for each of the first dozen or so junctions
+BETTER_FOOTING = 0.08  # of the diagonal
 USUAL_SIZE = 70  # segments
 TAUT, STRAINED = 1.15, 3.0  # times the expected noise
 LUCKY_LINES = 20  # no more than these may come out equal by chance
@@ -184,7 +185,17 @@ def _likely_lifts(arrangement: Arrangement, rough: bool) -> list[Lift]:
     for cost, lift in ranked:
         if cost < bar and not any(_is_repeat(lift, other) for other in kept):
             kept.append(lift)
-    return kept[: affordable(arrangement, MOST_LIFTS)]
+    kept = kept[: affordable(arrangement, MOST_LIFTS)]
+    return kept if rough or not kept else kept + _on_a_square_base(arrangement, kept)
+
+
+def _on_a_square_base(arrangement: Arrangement, kept: list[Lift]) -> list[Lift]:
+    """The slopes of a roof can outnumber the lines of its base, so the camera that squares that is always tried."""
+    squarest = max(viewpoints(arrangement, False), key=lambda each: footing(arrangement, each.view, each.noise))
+    had = max(footing(arrangement, lift.labelling.view, lift.labelling.noise) for lift in kept)
+    if footing(arrangement, squarest.view, squarest.noise) < had + BETTER_FOOTING:
+        return []
+    return [lifts(labelling)[0] for _, labelling in _labelled(arrangement, squarest, np.inf)[:1]]
 
 
 def _lifts_by_symmetry(arrangement: Arrangement, found: list[Front]) -> Iterator[Lift]:

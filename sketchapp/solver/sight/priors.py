@@ -47,7 +47,8 @@ CLOSENESS, CROSSWISE = 1.4, 2.8  # for each unit of the log of a contact's densi
 CARELESS_END = 0.1  # the share of contacts that stop short
 OWN_NEIGHBOUR, FULL_CORNER, IN_LINE = 0.7, 3.7, 2.5
 LONGER, TOO_LONG = 0.7, 9.0  # for each unit of the log of a short line's length; more, past the usual
-FORGOTTEN_LINE = 2.0
+SEVERAL_SHORT = 5.0  # the most that length costs, as several lines in a row may be left out
+FORGOTTEN_LINE = 2.0  # that adding it must save a labelling
 LINK_SHARE = 1.0  # of these, that counts against the price of a labelling
 
 # Votes for the depths that the lines in sight leave free.
