@@ -241,6 +241,22 @@ def test_a_wall_that_folds_by_a_degree_keeps_its_fold(seed):
     assert (len(solid.faces), solid.seams, solid.status) == (7, (), "underdetermined")
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_lopsided_roof_stands_on_a_square_base(seed):
+    part = known.extruded([[0, 0], [2, 0], [2, 3], [1.2, 3.7], [0.5, 3.85], [0, 3.5]], 4.5)
+    solid = solve(shaken(in_sight(part, part.seen(-73, 42)), seed, 0.001))
+    assert np.sort(np.ptp(solid.vertices[np.unique(solid.edges)] @ solid.axes.T, axis=0)) == pytest.approx(
+        [2, 3.85, 4.5], rel=0.05
+    )
+
+
+def test_a_square_top_does_not_turn_the_rest_of_the_solid():
+    part = known.extruded([[0, 0], [3, 0], [3, 0.8], [2.2, 0.8], [2.4, 1.6], [2.2, 3], [0.2, 3], [0.3, 1.8]], 2)
+    solid = solve(in_sight(part, part.seen(45, np.degrees(np.arctan(np.sqrt(0.5))))))
+    assert len(solid.faces) == len(part.faces)
+    assert solid.volume == pytest.approx(volume_of(part), rel=1e-3)
+
+
 def test_a_narrow_notch_keeps_its_tip():
     part = known.prism([[0, 0], [4, 0], [4, 3], [1.75, 3], [1.6, 1.2], [1.45, 3], [0, 3]], 0, 2)
     solid = solve(shaken(in_sight(part, part.seen(35, 30)), 0, 0.001))

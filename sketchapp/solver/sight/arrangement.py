@@ -40,7 +40,7 @@ class Arrangement:
 
     @staticmethod
     def of(sketch: NormalisedDrawing, links: list[Link]) -> Arrangement | None:
-        """Of the solid lines, if they enclose anything."""
+        """The arrangement of the solid lines and their links, or None if they enclose nothing."""
         lines = sketch.drawing.edges[~sketch.drawing.hidden]
         touching, stubs = contacts(sketch, links)[0], [link for link in links if link.place is not None]
         shorts = [(link.vertex, link.other) for link in links if link.other != NONE]
@@ -78,7 +78,7 @@ class Arrangement:
 
     @cached_property
     def headings(self) -> Floats:
-        """Of each dart, by its whole line."""
+        """Each dart's heading, taken from its whole line."""
         return _headings(self.sketch.page, self.lines)
 
     @cached_property
@@ -134,7 +134,7 @@ class Arrangement:
 
     @cached_property
     def widths(self) -> Floats:
-        """Of each region, as twice its area over its perimeter. The last is the outside's, and is infinite."""
+        """Each region's width, as twice its area over its perimeter. The last is the outside's, and is infinite."""
         swept = cross(self.page[self.ends.ravel()], self.page[self.ends[:, ::-1].ravel()])
         regions = self.sides.ravel() % (len(self.regions) + 1)
         return np.append((np.bincount(regions, swept) / np.bincount(regions, self.lengths.repeat(2)))[:-1], np.inf)

@@ -64,7 +64,7 @@ class Viewpoint:
 
 @lru_cache(maxsize=2)
 def viewpoints(arrangement: Arrangement, rough: bool) -> list[Viewpoint]:
-    """Those that leave each line free to follow any axis or none, most hopeful first."""
+    """The viewpoints that leave each line free to follow any axis or none, most hopeful first."""
     found: list[Viewpoint] = []
     anything = np.ones((len(arrangement.ends), 4), bool)
     matches: list[Ints] = []
@@ -84,7 +84,7 @@ def viewpoints(arrangement: Arrangement, rough: bool) -> list[Viewpoint]:
 
 
 def extrusions(arrangement: Arrangement, noise: float) -> list[Viewpoint]:
-    """For a rough drawing of few faces: those under which it is best explained as one face drawn out along an axis."""
+    """The viewpoints under which a rough drawing of few faces is best explained as one face drawn out along an axis."""
     gains, found, underside = _gains(arrangement, noise), [], arrangement.underside(0.85)
     regular: list[Viewpoint] = []
     for leaving in _leaving_lines(arrangement):
@@ -164,7 +164,7 @@ def _is_plain(arrangement: Arrangement, view: CameraGuess, noise: float) -> bool
 
 
 def _upright(arrangement: Arrangement, noise: float) -> Iterator[CameraGuess]:
-    """Any two lines that slope opposite ways could be level and square, which fixes a camera with no roll. The few
+    """Cameras with no roll. Any two lines that slope opposite ways could be level and square, which fixes one. The few
     that suit most lines are kept. Unlike bundles, this needs no line to be upright, or parallel to another."""
     if not arrangement.sketch.allows(Projection.ORTHOGRAPHIC):
         return
@@ -221,7 +221,7 @@ def _gains(arrangement: Arrangement, noise: float) -> Floats:
 
 
 def _shares(arrangement: Arrangement) -> Floats:
-    """Of its whole line that each segment is."""
+    """Each segment's share of its whole line."""
     return (
         np.minimum(arrangement.lengths / arrangement.sketch.drawn_lengths(arrangement.lines), 1) * ~arrangement.bridges
     )
@@ -243,7 +243,8 @@ def _grid(family: camera_model.CameraFamily) -> tuple[Floats, np.ndarray, Floats
 
 
 def fewest_regular_sides(noise: float) -> int:
-    """Any quadrilateral with parallel sides could be a square, and any rough gable a regular pentagon."""
+    """How many sides show a polygon to be regular. Any parallelogram could be a square, and any rough gable a
+    pentagon."""
     return 6 if noise > ROUGH else 5
 
 
@@ -276,7 +277,7 @@ def _by_polygon(arrangement: Arrangement, noise: float) -> Iterator[tuple[Camera
 
 
 def _fitted(arrangement: Arrangement, view: CameraGuess, noise: float, allowed: Flags) -> CameraGuess:
-    """By Gauss-Newton, so that the axes best suit the lines that seem to follow them."""
+    """The camera after a Gauss-Newton step, so that its axes best suit the lines that seem to follow them."""
     if view.family not in _SWEEPS:
         return view
     settings, free = view.settings.copy(), list(_SWEEPS[view.family])
@@ -304,7 +305,7 @@ def _fitted(arrangement: Arrangement, view: CameraGuess, noise: float, allowed: 
 
 
 def _cost(view: CameraGuess, noise: float) -> float:
-    """With what fitting each free setting earns a line for nothing."""
+    """A camera's price in nats, with what fitting each free setting earns a line for nothing."""
     fitting = np.log(1 / np.hypot(4 * noise, priors.SUREST_HEADING))
     tilt = min((view.settings[ROLL] / np.hypot(priors.USUAL_TILT, 2 * noise)) ** 2 / 2, priors.TILTED + fitting)
     return float(

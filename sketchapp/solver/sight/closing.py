@@ -71,7 +71,8 @@ class Closure:
 
     @cached_property
     def cost(self) -> float:
-        """In nats: for the corners that it adds, which mirrors make cheaper, and for what it gets wrong."""
+        """The back's price in nats: for the corners that it adds, which mirrors make cheaper, and for what it gets
+        wrong."""
         seen = self.relief.corners[~self.relief.surface.stems]
         added = max(len(self.points) - len(seen), 0)
         # Once a back has many more corners than the front, it is a poor guess, and how poor says little.
@@ -91,7 +92,8 @@ def _is_convex(points: Floats, planes: Floats) -> bool:
 
 
 def closures(relief: Relief, checkpoint: Checkpoint, floors: Floats | None = None) -> list[Closure]:
-    """Distinct, cheapest first. Given (k, 2, 3) `floors`, a cavity may end across each of those lines' second ends."""
+    """The distinct closed solids, cheapest first. Given (k, 2, 3) `floors`, a cavity may end across each of those
+    lines' second ends."""
     mirrors = relief.mirrors(1.5 * relief.margin)
     planes = Planes(relief, mirrors)
     if len(planes.prices) > MOST_PLANES:
@@ -128,7 +130,8 @@ class _Space:
         self._numbered: dict[bytes, Ints] = {}
 
     def settled(self) -> _Space:
-        """With more planes if any cell is seen to be both full and empty: first behind the faces, then edge on."""
+        """The space, cut further if any cell is seen to be both full and empty: first behind the faces, then edge
+        on."""
         space, relief, thickened = self, self.relief, set[int]()
         contours, (rays, passed) = relief.contours, relief.grazing_sights
         for attempt in range(MOST_SETTLINGS):
@@ -146,7 +149,7 @@ class _Space:
         return space
 
     def cut_further(self, among: Flags | None) -> _Space:
-        """By the planes that have been added since."""
+        """The space, cut by the planes that have been added since."""
         new, most = slice(len(self.cells.planes) - WALLS, None), len(self.cells.parents) + MOST_WHOLE
         return _Space(
             self.relief, self.planes, self.cells.cut(self.planes.equations[new], self.planes.reaches[new], most, among)
@@ -189,7 +192,8 @@ class _Space:
         return full, empty, peeking, np.vstack([backing, np.column_stack([behind, faces])])
 
     def _votes(self, facets: Ints, depths: Floats, hosts: Ints, normals: Floats) -> tuple[Floats, Floats]:
-        """From points on facets, each with its depth behind the relief, the face that it lies on, and its normal."""
+        """The area by which each cell is seen to be full, and empty. Each facet has its point's depth behind the
+        relief, the face that it lies on, and its normal."""
         cells, count = self.cells, len(self.cells.parents)
         facing = np.vecdot(self.relief.normals[hosts], normals)
         on, areas = np.abs(facing) > 0.999, cells.areas[facets] + 1e-9
@@ -215,7 +219,7 @@ class _Space:
 
     @cached_property
     def _prices(self) -> Floats:
-        """Of each facet. Area is measured along the axes, so that a slanted short cut saves none."""
+        """Each facet's price. Area is measured along the axes, so that a slanted short cut saves none."""
         per_area = np.r_[np.ones(WALLS), self.planes.prices] * np.abs(self.cells.planes[:, :3]).sum(axis=1)
         return self.cells.areas * per_area[self.cells.facets[:, 0]] + 1e-9
 
@@ -252,7 +256,7 @@ class _Space:
         return bool(self.cells.volumes[spare].sum() > LEAN * self.cells.volumes[full].sum())
 
     def _cut(self, gains: Floats) -> Flags:
-        """Only cells whose neighbours could sway them go to the minimum cut."""
+        """The full cells, by a minimum cut among those whose neighbours could sway them."""
         count = len(gains)
         sure = np.abs(gains) > np.bincount(self.pairs.ravel(), self._prices.repeat(2), count)
         labels, open_ends = gains > 0, ~sure[self.pairs]

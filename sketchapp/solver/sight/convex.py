@@ -29,7 +29,7 @@ FEWEST_RHOMBIC = 13  # edges; fewer can be made equal by chance, unless the face
 
 
 def convex_surface(arrangement: Arrangement) -> VisibleSurface | None:
-    """With every inner line convex, if the regions and their outline are."""
+    """The surface with every inner line convex, or None unless the regions and their outline are convex."""
     sides, origins = arrangement.sides, arrangement.ends.ravel()
     if len(arrangement.regions) < 3 or any(len(region) > 1 for region in arrangement.regions):
         return None
@@ -44,8 +44,8 @@ def convex_surface(arrangement: Arrangement) -> VisibleSurface | None:
 
 
 def regular_nearness(page: Floats) -> tuple[Floats, float]:
-    """Of the corners of the regular polygon that looks most like (k, 2) points, or of its Necker reversal; and how far
-    off that polygon is on the page. Its circle is true along one diameter, and climbs across that."""
+    """The nearness of the corners of the regular polygon that looks most like (k, 2) points, or of its Necker reversal;
+    and how far off that polygon is on the page. Its circle is true along one diameter, and climbs across that."""
     harmonics = np.fft.fft(page @ [1, 1j]) / len(page)
     forwards, backwards = harmonics[1], harmonics[-1]
     phases = 2 * np.pi * np.arange(len(page)) / len(page) + (np.angle(forwards) - np.angle(backwards)) / 2
@@ -93,7 +93,8 @@ def equilateral(sketch: NormalisedDrawing, surface: VisibleSurface) -> Shape | N
 
 
 def _equalised(sketch: NormalisedDrawing, body: Body, nearness: Floats, regular: bool) -> Floats | None:
-    """By robust Gauss-Newton, towards flat faces and equal edges; None unless the edges do come out equal."""
+    """Nearness, moved by robust Gauss-Newton towards flat faces and equal edges; None unless the edges do come out
+    equal."""
     count, spans, error = len(nearness), sketch.drawn_lengths(body.edges), max(sketch.noise, LEAST_NOISE)
     loops = [loop for loop in body.loops if len(loop) > 3 and regular]
     pairs = np.array([*body.edges.tolist(), *((loop[k - 2], loop[k]) for loop in loops for k in range(len(loop)))])

@@ -16,12 +16,12 @@ WILD = 0.07  # a noise at which nearly anything fits
 
 
 def guessed_faces(named: NamedSolid, rivals: Iterable[NamedSolid]) -> Flags:
-    """Those that the drawing gives no sign of, and those that a rival back does not have."""
+    """The faces that the drawing gives no sign of, and those that a rival back does not have."""
     return np.any([_unsupported(named), *(_differing(named, rival) for rival in rivals)], axis=0)
 
 
 def doubts(named: NamedSolid, front: Front, rivals: Iterable[Front]) -> Iterator[tuple[str, list[Line]]]:
-    """Each in words, with the lines that it is about."""
+    """Each doubt in words, with the lines that it is about."""
     closure, surface, shape = named.closure, front.relief.surface, front.relief.shape
     arrangement = surface.arrangement
     if closure.misdrawn > FAITHFUL:

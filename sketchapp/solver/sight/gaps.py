@@ -53,14 +53,15 @@ class Link:
 
 @dataclass(frozen=True, eq=False)
 class Gaps:
-    """Among a sketch's solid lines."""
+    """The gaps among a sketch's solid lines."""
 
     sketch: NormalisedDrawing
     reach: float = 1.0  # how many times the usual gap a loose end may span
     drift: float = 1.0  # the same for other corners
 
     def links(self, *first: Link) -> list[Link]:
-        """A greedy choice, after those given. None crosses a line, or gives a corner more lines than it can have."""
+        """A greedy choice of links, after those given. None crosses a line, or gives a corner more lines than it can
+        have."""
         page, degrees, chosen, added = self.sketch.page, self._degrees.tolist(), list[Link](), np.empty((0, 2, 2))
         queue = [(-np.inf, rank, link) for rank, link in enumerate(first)]
         queue += [(-gain, rank, link) for rank, (link, gain) in enumerate(self._gains.items(), len(first)) if gain > 0]
@@ -84,12 +85,12 @@ class Gaps:
         return chosen
 
     def odds(self, links: list[Link]) -> float:
-        """Of all of them together."""
+        """The log odds of all these links together."""
         explained = {end for link in links for end in link.ends if self._degrees[end] == 1}
         return sum(link.odds for link in links) + priors.LOOSE_END * len(explained)
 
     def rivals(self, links: list[Link]) -> list[Link]:
-        """The others that are nearly as likely as what they would replace, closest first."""
+        """The other links that are nearly as likely as what they would replace, closest first."""
         held = np.zeros(len(self._degrees))
         for link in links:
             held[link.ends] = np.maximum(held[link.ends], self._gains[link] / len(link.ends))
@@ -128,7 +129,8 @@ class Gaps:
         return not (along > DOUBLING_BACK).any() and not len(crossings(np.delete(others, line, axis=0), short[None]))
 
     def _contacts(self) -> Iterator[Link]:
-        """A loose end is on a line, but for their errors or because the hand stopped short."""
+        """Links that put a loose end on a line, which it misses only by their errors or because the hand stopped
+        short."""
         end, bar = np.nonzero(self._feet[0] < GAP + USUAL)
         (own, vertices, starts), (gaps, shares) = self._loose[:, end], (each[end, bar] for each in self._feet)
         first, last = self._errors[self._lines[bar].T]
@@ -144,7 +146,7 @@ class Gaps:
             yield Link(own_odds, vertex, bar=line)
 
     def _bridges(self) -> Iterator[Link]:
-        """A short line joins two corners that lack one."""
+        """Short lines between two corners that lack one."""
         page, degrees, lines = self.sketch.page, self._degrees, self._lines
         gaps = norms(page[:, None] - page)
         gaps[lines[:, 0], lines[:, 1]] = gaps[lines[:, 1], lines[:, 0]] = np.inf
@@ -170,7 +172,7 @@ class Gaps:
         return _commonness(likeness, spreads) - priors.IN_LINE * in_line
 
     def _stubs(self) -> Iterator[Link]:
-        """A short line leaves a corner the way that many others run, and goes behind a line."""
+        """Short lines that leave a corner the way that many others run, and go behind a line."""
         end, bar = np.nonzero((self._feet[0] < GAP * self._fineness) & (self._feet[0] > LEAST_STUB))
         if not len(end):
             return
@@ -184,7 +186,7 @@ class Gaps:
             yield Link(odds, int(vertices[k]), bar=int(bar[k]), place=page[vertices[k]] + lengths[k, way] * ways[way])
 
     def _usual_headings(self) -> tuple[Floats, Floats]:
-        """The few that most lines follow, and the commonness of each."""
+        """The few headings that most lines follow, and the commonness of each."""
         turns, spreads = turn(self._headings[:, None], self._headings), np.hypot(PARALLEL / 2, self._slacks)
         commonness = _commonness(np.exp(-((turns / spreads) ** 2) / 2), spreads)
         merits, found = commonness - self._slacks, list[int]()
@@ -209,7 +211,7 @@ class Gaps:
 
     @cached_property
     def _feet(self) -> tuple[Floats, Floats]:
-        """From each loose end to each line but its own."""
+        """The distance from each loose end to each line but its own, and how far along that line is nearest."""
         own, vertices, _ = self._loose
         gaps, shares = feet(self.sketch.page[vertices], self.sketch.page[self._lines])
         gaps[np.arange(len(own)), own] = np.inf
@@ -217,7 +219,7 @@ class Gaps:
 
     @cached_property
     def _errors(self) -> Floats:
-        """Even a rough hand takes care where a line meets another."""
+        """Each vertex's standard error. Even a rough hand takes care where a line meets another."""
         return np.hypot(self.sketch.errors(min(self.sketch.noise, USUAL)), LEAST_ERROR)
 
     @cached_property
@@ -234,7 +236,7 @@ class Gaps:
 
     @cached_property
     def _fineness(self) -> float:
-        """At most 1. Whoever draws many very short lines has not left out any as long."""
+        """A scale for gaps, at most 1. Whoever draws many very short lines has not left out any as long."""
         return min(1.0, float(np.percentile(self.sketch.drawn_lengths(self._lines), 25)) / (1.1 * GAP))
 
 

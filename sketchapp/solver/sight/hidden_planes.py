@@ -62,7 +62,7 @@ class Planes:
             self._add(unit(np.cross(own[1] - own[0], sight)), np.vstack([own, own - sight]), priors.EDGE_ON, SAME)
 
     def add_floors(self, floors: Floats) -> None:
-        """Across each of (k, 2, 3) lines, at its second end."""
+        """Add a plane across each of (k, 2, 3) lines, at its second end."""
         for start, end in floors:
             self._add(unit(end - start), end[None], priors.SPANNED_PLANE)
 

@@ -81,7 +81,7 @@ class Front:
         return replace(self, score=self.score - cost)
 
     def polished(self) -> Front:
-        """With coincidences between distant parts too. They come last, as too many are chance to rank by."""
+        """The front with coincidences between distant parts too. Too many of those are chance to rank fronts by."""
         front = self._squared()._with_its_folds()
         relief = replace(front.relief, shape=regularise(front.sketch, front.relief.shape))
         sound = np.isfinite(relief.shape.evidence) and not distortion(relief)
@@ -119,7 +119,7 @@ class Front:
 
 
 def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
-    """Best first: as a polyhedron, as drawn by a steady hand, and by a rough one, until one of those is convincing."""
+    """The fronts, best first. A polyhedron, a steady hand and a rough one are tried until one is convincing."""
     found, junctions = list(filter(None, [_convex(arrangement)])), len(np.unique(arrangement.ends))
     polyhedron = found and len(arrangement.ends) > LUCKY_LINES and found[0].evidence > SURELY_CONVEX * junctions
     if not (polyhedron and effort.hurried):
@@ -152,7 +152,7 @@ def spare(arrangement: Arrangement) -> int:
 
 
 def _likely_lifts(arrangement: Arrangement, rough: bool) -> list[Lift]:
-    """Distinct. A rough hand is always offered the plain readings: all square, and extruded."""
+    """The distinct likely lifts. A rough hand is always offered the plain readings: all square, and extruded."""
     guesses = viewpoints(arrangement, rough)[: affordable(arrangement, MOST_VIEWPOINTS) + spare(arrangement)]
     labelled: list[tuple[float, Labelling]] = []
     tried: list[Viewpoint] = []
@@ -190,7 +190,7 @@ def _likely_lifts(arrangement: Arrangement, rough: bool) -> list[Lift]:
 
 
 def _on_a_square_base(arrangement: Arrangement, kept: list[Lift]) -> list[Lift]:
-    """The slopes of a roof can outnumber the lines of its base, so the camera that squares that is always tried."""
+    """A lift under the camera that best squares the base, if none has been. A roof's slopes can outvote it."""
     squarest = max(viewpoints(arrangement, False), key=lambda each: footing(arrangement, each.view, each.noise))
     had = max(footing(arrangement, lift.labelling.view, lift.labelling.noise) for lift in kept)
     if footing(arrangement, squarest.view, squarest.noise) < had + BETTER_FOOTING:
@@ -280,7 +280,7 @@ def _made_exact(lift: Lift) -> Front | None:
     symmetries = tuple(filter(None, (relief.symmetry(mirror, tolerance) for mirror in mirrors)))
     shape = regularise(sketch, replace(shape, partial_mirrors=symmetries), Scope.FORM)
     relief = Relief(surface, shape, slopes, lift.ring)
-    if lift.ring and relief.on_rings.sum() < 3:  # the fit let them go
+    if lift.ring and not relief.keeps_its_rings(tolerance):
         relief = replace(relief, ring=None)
     cost = labelling.label_cost + priors.SEAM_AS_MEANT * (~surface.creases).sum() + priors.UNSETTLED * lift.unsettled
     upright = sum(mirror.axis < 2 for mirror in mirrors)
@@ -345,8 +345,8 @@ def _front(sketch: NormalisedDrawing, relief: Relief, cost: float, lift: Lift | 
     if not np.isfinite(relief.shape.evidence):
         return None
     evidence, usual_priors = evidence_of(relief), appraise(sketch, relief.shape, 0.0).score - relief.shape.evidence
-    # A precise drawing's accidents are as precise as its regularities, so a test counts no more than a steady hand's.
+    # A precise drawing's accidents are as precise as its regularities, so a test counts little more than by hand.
     per_test = np.log(CORNER_ROOM / np.array([USUAL, relief.surface.arrangement.sketch.noise]))
-    share = priors.EVIDENCE_SHARE * per_test[0] / per_test.max()
+    share = priors.EVIDENCE_SHARE * np.sqrt(per_test[0] / per_test.max())
     cost += crookedness(relief) + oddity_of_shaking(relief)
     return Front(sketch, relief, evidence, float(share * evidence + priors.PRIOR_SHARE * usual_priors - cost), lift)

@@ -21,9 +21,9 @@ MOST_TRIALS, TRIAL_WORK = 12, 1000  # other ways to close a gap that are labelle
 
 
 def arrangements(sketch: NormalisedDrawing) -> Iterator[Arrangement]:
-    """Likeliest first. Where a few lines cross in plain sight, one of each pair is set aside like a dashed line: it is
-    a hidden edge that was not dashed, or no edge at all. Where lines lead nowhere, wider gaps are bridged next.
-    Last comes a line that was forgotten."""
+    """The arrangements, likeliest first. Where a few lines cross in plain sight, one of each pair is set aside like a
+    dashed line: it is a hidden edge that was not dashed, or no edge at all. Where lines lead nowhere, wider gaps are
+    bridged next. Last comes a line that was forgotten."""
     drawing = sketch.drawing
     solid = np.flatnonzero(~drawing.hidden)
     if not 3 <= len(solid) <= MOST_LINES:
@@ -51,7 +51,8 @@ def arrangements(sketch: NormalisedDrawing) -> Iterator[Arrangement]:
 
 
 def _best_labelled(gaps: Gaps, links: list[Link]) -> Arrangement | None:
-    """A greedy search. A gap closed wrongly makes junctions that no solid has, so each close rival link is tried."""
+    """The arrangement that labels best, by a greedy search among close rival links. A gap that is closed wrongly makes
+    junctions that no solid has."""
     sketch = gaps.sketch
     best, rivals = Arrangement.of(sketch, links), gaps.rivals(links)
     if not (best and rivals and (views := viewpoints(best, sketch.is_rough))):
@@ -67,7 +68,7 @@ def _best_labelled(gaps: Gaps, links: list[Link]) -> Arrangement | None:
 
 
 def _with_a_forgotten_line(gaps: Gaps, usual: Arrangement) -> Arrangement | None:
-    """With the one undrawn line that does most to make the rest label well, if any does enough."""
+    """The arrangement with the undrawn line that most improves its labelling, or None if none does enough."""
     omissions = list(islice(gaps.omissions(gaps.links()), MOST_OMISSIONS))
     if not (omissions and (views := viewpoints(usual, gaps.sketch.is_rough))):
         return None
@@ -82,7 +83,7 @@ def _with_a_forgotten_line(gaps: Gaps, usual: Arrangement) -> Arrangement | None
 
 
 def _cost(arrangement: Arrangement, viewpoint: Viewpoint, bar: float) -> float:
-    """Of its cheapest labelling, or infinite if that is well over the bar."""
+    """The cost of its cheapest labelling, or infinite if that is well over the bar."""
     found = labellings(arrangement, viewpoint.view, viewpoint.noise, np.ones((len(arrangement.ends), 4), bool), bar)
     return found[0].cost if found else np.inf
 

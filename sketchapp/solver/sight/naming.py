@@ -110,7 +110,7 @@ class NamedSolid:
 
     @cached_property
     def _names(self) -> Ints:
-        """Of the closure's corners."""
+        """The vertex of each of the closure's corners."""
         names = np.full(len(self.closure.points), -1)
         names[list(self._matches)] = list(self._matches.values())
         names[names < 0] = len(self._dashed) + np.arange(np.count_nonzero(names < 0))
@@ -176,7 +176,7 @@ class NamedSolid:
 
     @property
     def points(self) -> Floats:
-        """In the solid's frame."""
+        """All the vertices, in the solid's frame."""
         return self._placed[0]
 
     @property

@@ -47,7 +47,7 @@ def irregularity(surface: VisibleSurface, state: Floats, noise: float, copies: i
 
 
 def oddity_of_base(relief: Relief) -> float:
-    """A base is level. Its corners are the likeliest of all to be square, but only a steady hand shows that."""
+    """The price of a base that slopes, or whose corners are not square. Only a steady hand shows the second."""
     runs = line_vectors(relief.corners, relief.surface.edges[on_the_ground(relief.surface)])
     skew = np.abs(unit(runs)).max(axis=1) < 1 - 1e-9
     steady = relief.shape.noise <= SHAKY and not relief.ring
@@ -56,7 +56,7 @@ def oddity_of_base(relief: Relief) -> float:
 
 
 def crookedness(relief: Relief) -> float:
-    """Each corner of a face pays by its cosine, unless all of the face's are alike. A square one earns."""
+    """The price of the faces' angles. Each pays by its cosine, unless its face is equiangular; a square one earns."""
     body = relief.surface.body
     before, corner, _, after = relief.corners[body.corners.T]
     cosines = np.vecdot(unit(before - corner), unit(after - corner))
@@ -66,7 +66,7 @@ def crookedness(relief: Relief) -> float:
 
 
 def oddity_of_shaking(relief: Relief) -> float:
-    """A hand that shakes seldom keeps every upright plumb on the page, and a steady one seldom fails to."""
+    """The price of a shaky hand, which seldom keeps every upright plumb on the page. It is negative if they lean."""
     surface, sketch = relief.surface, relief.surface.arrangement.sketch
     if sketch.least_noise > FINEST:  # a tool made them plumb
         return 0.0

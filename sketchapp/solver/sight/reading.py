@@ -55,7 +55,7 @@ class SightReading:
 
 
 def sight_readings(arrangement: Arrangement, effort: Effort) -> tuple[list[SightReading], list[Front]]:
-    """Best first, and all the fronts, of which only the likeliest were closed."""
+    """The readings, best first, and all the fronts, of which only the likeliest were closed."""
     sketch, found = arrangement.sketch, list[SightReading]()
     ranked = fronts(arrangement, effort)
     most = affordable(arrangement, MOST_CLOSED) + spare(arrangement) + 4 * (not effort.hurried)
@@ -85,7 +85,7 @@ def _floors(named: NamedSolid, guess: bool) -> Floats:
 
 
 def solid_of(reading: SightReading, rivals: list[SightReading], others: list[Front], page: Floats) -> Solid:
-    """In the caller's terms, whose vertices are at `page`."""
+    """The reading's solid in the terms of the caller, whose vertices are at `page`."""
     named, relief = reading.named, reading.closure.relief
     sketch, shape = relief.surface.arrangement.sketch, relief.shape
     drawn = sketch.names[sketch.names != UNNAMED].tolist()

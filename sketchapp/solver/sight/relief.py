@@ -22,6 +22,7 @@ from sketchapp.solver.sight.surface import VisibleSurface
 ALONG_EDGES = np.array([0.03, 0.25, 0.5, 0.75, 0.97])  # where an edge is sampled
 SPACING = 0.012  # of the samples along a line where nothing may be missed
 HAIR = 1e-5
+MOST_EXPOSED = 0.12  # of the edges' turned images
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,7 @@ class Relief:
 
     @cached_property
     def planes(self) -> dict[int, Floats]:
-        """Of each face: the unit normal, which is towards the eye, and normal · point."""
+        """Each face's plane: the unit normal, which is towards the eye, and normal · point."""
         surface, found = self.surface, {}
         normals = dict(zip(surface.broad, surface.body.facets(self.corners).normals, strict=True))
         for face, loops in surface.faces.items():
@@ -246,13 +247,13 @@ class Relief:
 
     @cached_property
     def normals(self) -> Floats:
-        """By face number; zero for one that is none."""
+        """The normals by face number; zero for one that is none."""
         normals = np.zeros((len(self.surface.face_of), 3))
         normals[list(self.planes)] = [plane[:3] for plane in self.planes.values()]
         return normals
 
     def nearness_at(self, page: Floats) -> Floats:
-        """Of the face in sight at each point of the page; NaN where there is none."""
+        """The nearness of the face in sight at each point of the page; NaN where there is none."""
         patches, nearness = self.patches, np.full(len(page), np.nan)
         for face, (x, y, z, offset) in enumerate(patches.planes.tolist()):
             if not z:  # it is edge on
@@ -277,7 +278,7 @@ class Relief:
         return darts[(surface.labels[darts] == LEFT) & np.isin(owners, list(self.planes))]
 
     def mirrors(self, tolerance: float) -> list[MirrorPlane]:
-        """Those under which no edge's image would be in sight where no line is drawn."""
+        """The mirrors under which no edge's image would be in sight where no line is drawn."""
         real, found = self.corners[~self.surface.stems], []
         offsets = real[:, None] - real
         close = np.abs(offsets) < tolerance
@@ -300,7 +301,7 @@ class Relief:
 
     @cached_property
     def turns(self) -> list[Turn]:
-        """Those that take its rings to themselves."""
+        """The turns that take its rings to themselves."""
         if not self.ring:
             return []
         (start, end), order = self.corners[list(self.ring[:2])] @ [1, 1j, 0], self.ring[2]
@@ -314,8 +315,18 @@ class Relief:
         gaps = [norms(turn.images(ends[:, 0]) - ends[:, 1]) for turn in (*self.turns[:1], *self.turns[-1:])]
         return np.min([*gaps, np.ones(len(ends))], axis=0) < HAIR
 
+    def keeps_its_rings(self, tolerance: float) -> bool:
+        """Whether the fit has left them regular, and turning the surface about them brings little of it into the open.
+
+        Any square top could be a ring, but the rest of such a solid seldom goes round with it.
+        """
+        images = self.turns[0].images(self.samples).reshape(-1, 3), self.turns[-1].images(self.samples).reshape(-1, 3)
+        exposed = np.mean(self.cover(np.vstack(images), tolerance, tolerance)[0] < -tolerance)
+        return bool(self.on_rings.sum() > 2 and exposed < MOST_EXPOSED)
+
     def symmetry(self, mirror: MirrorPlane, tolerance: float) -> Symmetry | None:
-        """Among the corners whose images are in sight too, if there are enough to say anything."""
+        """The mirror as a symmetry of the corners whose images are in sight too, if there are enough to say
+        anything."""
         real = np.flatnonzero(~self.surface.stems)
         gaps = norms(mirror.images(self.corners[real])[:, None] - self.corners[real])
         images = gaps.argmin(axis=1)

@@ -65,7 +65,7 @@ class Rings(KnownDepths):
 
 
 def rings(arrangement: Arrangement, noise: float) -> Rings | None:
-    """Under the layout that explains most, if they hold enough of the drawing's corners."""
+    """The rings of the layout that explains most, or None if they hold too few of the drawing's corners."""
     sketch, lines = arrangement.sketch, np.unique(np.sort(arrangement.lines), axis=0)
     lines = lines[(np.bincount(lines.ravel())[lines] > 1).all(axis=1)]
     page, errors, darts = sketch.page, sketch.errors(noise) + 2e-5, np.vstack([lines, lines[:, ::-1]])

@@ -63,7 +63,7 @@ class VisibleSurface:
 
     @cached_property
     def junctions(self) -> Ints:
-        """Of each corner."""
+        """Each corner's junction."""
         return self.arrangement.ends.ravel()[self.corners]
 
     @cached_property
@@ -105,7 +105,7 @@ class VisibleSurface:
 
     @cached_property
     def faces(self) -> dict[int, Face]:
-        """By their least region. A loop passes over whatever its region does not own."""
+        """The faces, keyed by their least region. A loop passes over whatever its region does not own."""
         index = {name: k for k, name in enumerate(self.corners.tolist())}
         sectors, labels, faces = self.sectors.tolist(), self.labels.tolist(), defaultdict(list)
         for face, cycles in zip(self.face_of.tolist(), self.arrangement.regions, strict=False):

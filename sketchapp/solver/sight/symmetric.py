@@ -24,7 +24,7 @@ def belies(lift: Lift, known: KnownDepths) -> bool:
 def symmetric_lifts(
     arrangement: Arrangement, view: CameraGuess, noise: float, known: KnownDepths, bar: float
 ) -> Iterator[Lift]:
-    """In the order of their labellings. In each, the symmetry is to be exact among the corners that agree with it."""
+    """The lifts, cheapest labelling first. The symmetry is to be exact among the corners that agree with it."""
     arrangement.sketch.checkpoint()
     allowed = _allowed_axes(arrangement, view, noise, known)
     leeway = RING_LEEWAY if isinstance(known, Rings) else LEEWAY
@@ -37,7 +37,7 @@ def symmetric_lifts(
 
 
 def _misses(lift: Lift, known: KnownDepths, leeway: float = LEEWAY) -> Floats:
-    """Of each corner's depth, in standard errors; NaN for a stem, and where nothing is known."""
+    """How far each corner's depth is off, in standard errors; NaN for a stem, and where nothing is known."""
     vertices = lift.surface.junctions
     misses = np.where(lift.surface.stems, np.nan, known.nearness[vertices] - seen_in(lift.state)[:, 2])
     if np.isnan(misses).all():

@@ -55,7 +55,7 @@ class Twins(KnownDepths):
 
 
 def mirror_twins(arrangement: Arrangement, view: CameraGuess, noise: float) -> list[Twins]:
-    """For each upright mirror under which enough of the drawing pairs off, or for both together."""
+    """The twins for each upright mirror under which enough of the drawing pairs off, or for both together."""
     page, errors, found = arrangement.sketch.page, arrangement.sketch.errors(noise) + 1e-5, []
     lines = np.unique(np.sort(arrangement.lines), axis=0)
     lines = lines[(np.bincount(lines.ravel())[lines] > 1).all(axis=1)]

@@ -43,7 +43,7 @@ class Lift:
 
 
 def lifts(labelling: Labelling) -> list[Lift]:
-    """By the usual vote, and by one that favours symmetry."""
+    """The labelling's lifts: by the usual vote, and by one that favours symmetry."""
     surface = VisibleSurface.of(labelling.arrangement, labelling.labels, labelling.axes)
     ballot = _Ballot(labelling, surface)
     found = ballot.count() if ballot.modes.shape[1] and len(surface.edges) else [ballot.lift(labelling.planes)]
