@@ -22,7 +22,7 @@ def leaves_in(surface: LocalSurface) -> Flags:
     for some in np.array_split(rough, 1 + len(rough) // _CHUNK):
         offsets = points[tree.query(points[some, :2], _COLUMN)[1]] - points[some, None]
         is_lower = offsets[..., 2] < -_DEEPER
-        pierced[some], is_raised[some] = _surround(offsets, is_lower), is_lower.sum(axis=1) >= _COLUMN / 4
+        pierced[some], is_raised[some] = surround(offsets, is_lower), is_lower.sum(axis=1) >= _COLUMN / 4
     for _ in range(2):
         pierced = pierced[surface.near].mean(axis=1)
     suspects, leaves = np.flatnonzero(is_raised & (pierced > _PIERCED)), np.zeros(len(points), bool)
@@ -32,7 +32,7 @@ def leaves_in(surface: LocalSurface) -> Flags:
     return leaves
 
 
-def _surround(offsets: Floats, chosen: Flags) -> Flags:
+def surround(offsets: Floats, chosen: Flags) -> Flags:
     """Returns whether the chosen of (n, k, 3) offsets lie all around in plan. Beside an eave, they are to one side."""
     angles = np.sort(np.where(chosen, np.arctan2(offsets[..., 1], offsets[..., 0]), np.nan), axis=1)
     closed = np.where(np.isnan(angles), angles[:, :1] + 2 * np.pi, angles)  # NaNs come last, and close the circle.

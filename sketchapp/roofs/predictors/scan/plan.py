@@ -10,6 +10,7 @@ from scipy import ndimage
 from scipy.spatial import KDTree
 
 from sketchapp.geometry.arrays import Flags, Floats, Ints
+from sketchapp.roofs.predictors.scan.foliage import surround
 from sketchapp.roofs.predictors.scan.planes import Patches
 from sketchapp.roofs.predictors.scan.surface import spacing_of
 
@@ -51,14 +52,14 @@ class Rim:
         best = np.arange(len(loose)), fits.argmax(axis=1)
         kept, on_walls = np.ones(len(points), bool), np.zeros(len(points), bool)
         hosts[loose], on_walls[loose] = options[best], rises[best] < -_PARAPET
-        # A crown beside the roof reaches past its fringe, and takes with it what is not at the roof's very edge.
+        # A crown beside the roof reaches past its fringe, and takes with it the loose points near it.
         beyond = KDTree(points[loose[gaps[:, 0] > _FRINGE * spacing], :2])
         leafy = beyond.query(points[:, :2], 4, distance_upper_bound=(_FRINGE + 3) * spacing)[0][:, -1] < np.inf
-        kept[loose] = (rises[best] < _TREE) & (gaps[:, 0] < _FRINGE * spacing)
-        kept[loose] &= ~leafy[loose] | (gaps[:, 0] < spacing / 2)
-        # Some leaves lie in the roof's plane by chance. They are known by their neighbours in plan.
-        around = KDTree(points[:, :2]).query(points[leafy, :2], _HOSTS)[1]
-        kept[leafy] &= (patches.owners[around] >= 0).mean(axis=1) >= 0.5
+        kept[loose] = (rises[best] < _TREE) & (gaps[:, 0] < _FRINGE * spacing) & ~leafy[loose]
+        # Some leaves lie in the roof's plane by chance. They are among other leaves, where an eave is beside them.
+        around = KDTree(points[:, :2]).query(points[leafy, :2], range(2, 2 * _HOSTS + 2))[1]
+        offsets, on_planes = points[around] - points[leafy, None], patches.owners[around] >= 0
+        kept[leafy] &= surround(offsets, on_planes) | ~surround(offsets, ~on_planes)
         return Rim(points[:, :2], hosts, patches.owners >= 0, on_walls, spacing, patches.noise)[kept]
 
 
