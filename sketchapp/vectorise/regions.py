@@ -11,6 +11,7 @@ import numpy as np
 from scipy.spatial import Delaunay, KDTree
 
 from sketchapp.geometry.arrays import Floats, Ints, norms, unit
+from sketchapp.kernels import kernel, kernel_part
 from sketchapp.vectorise.misfit import SPACING
 
 NECK = 0.7  # a gap is at most this share of the narrower region's width
@@ -33,26 +34,35 @@ class Regions:
         triangle, side = triangle[order], side[order]
         self._ends, self._gaps = ends[triangle, side], gaps[triangle, side]
         self._pairs = np.column_stack([triangle, beyond[triangle, side]])
-        self._widths = [*gaps.max(axis=1).tolist(), np.inf]
+        self._widths = np.append(gaps.max(axis=1), np.inf)
 
     def borders(self, widest_gap: float) -> list[list[int]]:
         """Each border as indices of points, from one junction of three regions to the next."""
-        parents, widths = list(range(self._outside + 1)), list(self._widths)
-
-        def root(region: int) -> int:
-            while parents[region] != region:
-                parents[region] = parents[parents[region]]
-                region = parents[region]
-            return region
-
-        for (first, second), gap in zip(self._pairs.tolist(), self._gaps.tolist(), strict=True):
-            first, second = root(first), root(second)
-            if widths[first] > widths[second]:
-                first, second = second, first
-            if widths[first] < SPECK or gap > min(widest_gap, NECK * widths[first]):
-                parents[first] = second
-        labels = np.array([root(region) for region in range(len(parents))])[self._pairs]
+        labels = _united(self._pairs, self._gaps, self._widths, widest_gap)[self._pairs]
         return _chains(self._ends[labels[:, 0] != labels[:, 1]])
+
+
+@kernel
+def _united(pairs: Ints, gaps: Floats, widths: Floats, widest_gap: float) -> Ints:
+    """Each triangle's region, by union-find over the pairs of neighbours, widest gap first."""
+    parents = np.arange(len(widths))
+    for side in range(len(pairs)):
+        first, second = _root(parents, pairs[side, 0]), _root(parents, pairs[side, 1])
+        if widths[first] > widths[second]:
+            first, second = second, first
+        if widths[first] < SPECK or gaps[side] > min(widest_gap, NECK * widths[first]):
+            parents[first] = second
+    for triangle in range(len(parents)):
+        parents[triangle] = _root(parents, triangle)
+    return parents
+
+
+@kernel_part
+def _root(parents: Ints, region: int) -> int:
+    while parents[region] != region:
+        parents[region] = parents[parents[region]]
+        region = parents[region]
+    return region
 
 
 def _tips(points: Floats) -> Floats:

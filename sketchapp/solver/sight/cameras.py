@@ -85,28 +85,25 @@ def viewpoints(arrangement: Arrangement, rough: bool) -> list[Viewpoint]:
 
 def extrusions(arrangement: Arrangement, noise: float) -> list[Viewpoint]:
     """The viewpoints under which a rough drawing of few faces is best explained as one face drawn out along an axis."""
+    if not (caps := list(_leaving_lines(arrangement))):
+        return []
     gains, found, underside = _gains(arrangement, noise), [], arrangement.underside(0.85)
-    regular: list[Viewpoint] = []
-    for leaving in _leaving_lines(arrangement):
-        for family, axis in product(_SWEEPS, (0, 1)):
-            if arrangement.sketch.allows(family.projection):
-                settings, degrees, costs = _grid(family)
-                level = gains[degrees[..., 1 - axis]]
-                across = np.where(underside, level, np.logaddexp(0, np.maximum(level, gains[degrees[..., 2]])))
-                scores = (np.where(leaving, gains[degrees[..., axis]], across) * _shares(arrangement)).sum(
-                    axis=-1
-                ) - costs
+    free, leaves = np.logaddexp(0, gains), np.transpose(caps)
+    shares = _shares(arrangement)[:, None]
+    for family, axis in product(_SWEEPS, (0, 1)):
+        if arrangement.sketch.allows(family.projection):
+            settings, degrees, costs = _grid(family)
+            along, level, upright = degrees.reshape(-1, 3).T[[axis, 1 - axis, 2]]
+            across = np.where(underside, gains[level], np.maximum(free[level], free[upright]))
+            scores = gains[along] @ (shares * leaves) + across @ (shares * ~leaves) - costs.reshape(-1, 1)
+            for leaving, own in zip(caps, scores.T, strict=True):
                 allowed = leaving[:, None] == (np.arange(4) == axis)
                 allowed[underside & ~leaving, 2:] = False  # it stands on the ground
-                found.append(
-                    (
-                        scores.max(),
-                        CameraGuess(family, settings.reshape(-1, settings.shape[-1])[scores.argmax()]),
-                        allowed,
-                        axis,
-                    )
-                )
-        for view, _, _ in _by_polygon(arrangement, noise):
+                view = CameraGuess(family, settings.reshape(len(own), -1)[own.argmax()])
+                found.append((own.max(), view, allowed, axis))
+    regular: list[Viewpoint] = []
+    for view, _, _ in _by_polygon(arrangement, noise):
+        for leaving in caps:
             costs = axis_costs(arrangement, view, noise)[0][leaving, 2]
             if np.isfinite(costs).all() and costs.sum() < 0:
                 allowed = np.arange(4) == np.where(leaving, 2, ASLANT)[:, None]

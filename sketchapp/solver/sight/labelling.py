@@ -95,9 +95,16 @@ def labellings(
     known: KnownDepths | None = None,
 ) -> list[Labelling]:
     """The cheapest few, best first. `allowed` (s, 4) limits the axes, and none is returned that costs over `bar`."""
-    junctions, tables, order = _prepared(arrangement, noise)
-    segments = _segments(arrangement, view, noise, order)
-    segments.axis_costs[~allowed] = np.inf
+    junctions, tables, order, segments = _prepared(arrangement, noise)
+    costs, axes = axis_costs(arrangement, view, noise)
+    segments = segments._replace(
+        label_costs=segments.label_costs.copy(),
+        axis_costs=np.where(allowed, np.column_stack([costs, np.zeros(len(costs))]), np.inf),
+        axes=axes,
+        to_solid=np.linalg.inv(axes.transpose(0, 2, 1)).astype(float),
+        anchors=segments.anchors.copy(),
+        convergence=float(view.settings[camera_model.CONVERGENCE]),
+    )
     spreads = np.tile(SPREADS, len(arrangement.regions) + 1)
     if known:
         places = arrangement.sketch.page[arrangement.lines] - arrangement.page[arrangement.ends].mean(axis=1)[:, None]
@@ -114,7 +121,8 @@ def labellings(
 
 
 @lru_cache(maxsize=3)
-def _prepared(arrangement: Arrangement, noise: float) -> tuple[Junctions, Floats, Ints]:
+def _prepared(arrangement: Arrangement, noise: float) -> tuple[Junctions, Floats, Ints, Segments]:
+    """What the search needs, whatever the camera."""
     # Two parts of one line are in line however rough it is, and a rough hand keeps a line straight through a T.
     slacks = np.minimum(arrangement.sketch.slack(arrangement.lines, noise), 0.06)
     junctions = Junctions(
@@ -126,10 +134,12 @@ def _prepared(arrangement: Arrangement, noise: float) -> tuple[Junctions, Floats
         arrangement.bridges.repeat(2),
         priors.LINES,
     )
-    return junctions, tabulate(junctions), _order(arrangement.ends, arrangement.sides, arrangement.lengths)
+    order = _order(arrangement.ends, arrangement.sides, arrangement.lengths)
+    return junctions, tabulate(junctions), order, _segments(arrangement, noise, order)
 
 
-def _segments(arrangement: Arrangement, view: CameraGuess, noise: float, order: Ints) -> Segments:
+def _segments(arrangement: Arrangement, noise: float, order: Ints) -> Segments:
+    """The segments, with the fields that depend on a camera left empty."""
     sketch, sides, boxes, prices = arrangement.sketch, arrangement.sides, arrangement.boxes, priors.LINES
     # Unknowns come in the order that the search reaches them, so that it can leave the rest alone.
     met = list(dict.fromkeys([OUTSIDE, *sides[order].ravel().tolist()]))
@@ -150,8 +160,7 @@ def _segments(arrangement: Arrangement, view: CameraGuess, noise: float, order: 
     label_costs[np.ix_(sides[:, 1] == OUTSIDE, [CONVEX, CONCAVE, RIGHT, FLAT])] = np.inf
     label_costs[np.ix_(sides[:, 0] == OUTSIDE, [CONVEX, CONCAVE, LEFT, FLAT])] = np.inf
     label_costs[(sides == OUTSIDE).all(axis=1), FLAT] = prices.dead_end
-    costs, axes = axis_costs(arrangement, view, noise)
-    headings = arrangement.headings[::2]
+    headings, empty = arrangement.headings[::2], np.empty(0)
     return Segments(
         arrangement.ends,
         planes[sides],
@@ -161,11 +170,11 @@ def _segments(arrangement: Arrangement, view: CameraGuess, noise: float, order: 
         np.hypot(errors, LEAST_ERROR + 0.004 * arrangement.bridges),
         np.hypot(sketch.slack(arrangement.lines, noise), 0.004 + 0.3 * arrangement.bridges),
         label_costs,
-        np.column_stack([costs, np.zeros(len(costs))]),
-        axes,
-        np.linalg.inv(axes.transpose(0, 2, 1)).astype(float),
+        empty,
+        empty,
+        empty,
         np.full((len(sides), 2, 3), np.nan),
-        float(view.settings[camera_model.CONVERGENCE]),
+        0.0,
         prices,
     )
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from operator import attrgetter, itemgetter
 
 import numpy as np
@@ -49,10 +49,11 @@ from sketchapp.solver.sight.plausibility import (
 from sketchapp.solver.sight.relief import Relief
 from sketchapp.solver.sight.rings import rings
 from sketchapp.solver.sight.symmetric import belies, symmetric_lifts
+from sketchapp.solver.sight.tapers import is_tapered, tapered
 from sketchapp.solver.sight.twins import mirror_twins
 from sketchapp.solver.sight.voting import Lift, lifts
 
-MOST_VIEWPOINTS, MOST_LABELLINGS, MOST_LIFTS, MOST_MIRRORED = 7, 12, 8, 2
+MOST_VIEWPOINTS, MOST_LABELLINGS, MOST_LIFTS, MOST_MIRRORED, MOST_TAPERS = 7, 12, 8, 2, 2
 MARGIN, VIEW_MARGIN = 6.5, 3.0  # nats behind the best labelling: for another, and for the most that a camera could hope
 STEADY_MARGIN, CLOSE_VIEW, USUAL_LABEL = 4.5, 3.4, 0.3  # the last is what a line's label costs
 CLOSE_LIFT = 3.0  # nats behind the best lift, in a drawing that is steady and not small
@@ -129,8 +130,8 @@ def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
     steadiness = max((front.evidence - near_miss_cost(front.relief) for front in steady), default=-np.inf)
     finest = max((front.evidence for front in steady if front.relief.shape.noise < USUAL), default=-np.inf)
     best = max(found, key=attrgetter("score"), default=None)
-    square = best and best in steady and plainness(best.relief) == priors.ROUGHLY_SQUARE
-    sure = square or steadiness > SURELY_STEADY * min(junctions, 12 + junctions / 4)
+    plain = best and best in steady and plainness(best.relief) >= priors.ROUGHLY_TAPERED
+    sure = plain or steadiness > SURELY_STEADY * min(junctions, 12 + junctions / 4)
     if arrangement.sketch.is_rough or not (sure and effort.hurried):
         found = [front.charged(priors.EVIDENCE_SHARE * near_miss_cost(front.relief)) for front in found]
         for front in filter(None, map(_made_exact, _likely_lifts(arrangement, rough=True))):
@@ -186,7 +187,17 @@ def _likely_lifts(arrangement: Arrangement, rough: bool) -> list[Lift]:
         if cost < bar and not any(_is_repeat(lift, other) for other in kept):
             kept.append(lift)
     kept = kept[: affordable(arrangement, MOST_LIFTS)]
-    return kept if rough or not kept else kept + _on_a_square_base(arrangement, kept)
+    if rough and tried:
+        slanted = chain((lift for _, lift in ranked), _flared(arrangement, tried[0], best + 3 * MARGIN))
+        return kept + list(islice(filter(None, map(tapered, slanted)), MOST_TAPERS))
+    return kept and kept + _on_a_square_base(arrangement, kept) + list(islice(filter(None, map(tapered, kept)), 1))
+
+
+def _flared(arrangement: Arrangement, viewpoint: Viewpoint, bar: float) -> Iterator[Lift]:
+    """The best lift with no upright line. A rough frustum's steep sides would otherwise pass for uprights."""
+    viewpoint = replace(viewpoint, allowed=viewpoint.allowed & (np.arange(4) != 2))
+    for _, labelling in _labelled(arrangement, viewpoint, bar)[:1]:
+        yield lifts(labelling)[0]
 
 
 def _on_a_square_base(arrangement: Arrangement, kept: list[Lift]) -> list[Lift]:
@@ -284,7 +295,7 @@ def _made_exact(lift: Lift) -> Front | None:
         relief = replace(relief, ring=None)
     cost = labelling.label_cost + priors.SEAM_AS_MEANT * (~surface.creases).sum() + priors.UNSETTLED * lift.unsettled
     upright = sum(mirror.axis < 2 for mirror in mirrors)
-    copies = 1 + max(len(relief.turns), upright * (shape.noise <= SHAKY))
+    copies = 1 + max(len(relief.turns), upright * (shape.noise <= SHAKY or is_tapered(relief)))
     cost += priors.DISORDER_SHARE * labelling.misfits(lift.planes) + irregularity(surface, shape.state, 0.0, copies)
     cost += priors.PROTRUSION * lift.protrusion + priors.FLAT_FOLD * flattened(relief).sum()
     cost += priors.SHAKY_MISS * near_misses(relief) * (USUAL < shape.noise <= ROUGH)

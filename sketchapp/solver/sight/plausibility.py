@@ -11,6 +11,7 @@ from sketchapp.solver.sight.cameras import STEADIEST, face_on_cost
 from sketchapp.solver.sight.junctions import CONVEX, LEFT
 from sketchapp.solver.sight.relief import Relief
 from sketchapp.solver.sight.surface import VisibleSurface
+from sketchapp.solver.sight.tapers import is_tapered
 from sketchapp.solver.sight.voting import on_the_ground
 
 NEARLY_ALONG = 0.97  # the cosine of 14°
@@ -62,7 +63,8 @@ def crookedness(relief: Relief) -> float:
     cosines = np.vecdot(unit(before - corner), unit(after - corner))
     loops = np.split(cosines, np.cumsum([len(loop) for loop in body.loops]))[:-1]
     crooked = sum(np.abs(own).sum() for own in loops if np.ptp(own) > 1e-6)
-    return float(priors.CROOKED_CORNER * crooked - priors.SQUARE_CORNER * np.count_nonzero(np.abs(cosines) < 1e-6))
+    square = np.count_nonzero(np.abs(cosines) < 1e-6)
+    return float(priors.CROOKED_CORNER * crooked * (not is_tapered(relief)) - priors.SQUARE_CORNER * square)
 
 
 def oddity_of_shaking(relief: Relief) -> float:
@@ -94,10 +96,12 @@ def oddity_of_hand(noise: float) -> float:
 
 
 def plainness(relief: Relief) -> float:
-    """What is earned by being the kind of solid that a rough hand nearly always means: all square, or an extrusion."""
+    """What is earned by being the kind of solid that a rough hand nearly always means: square, extruded or tapered."""
     cosines = np.abs(unit(line_vectors(relief.shape.state, relief.surface.edges[relief.surface.creases])))
     extruded = ((cosines < 1e-6) | (cosines > 1 - 1e-6)).all(axis=0)
-    return priors.ROUGHLY_SQUARE if extruded.all() else priors.ROUGHLY_EXTRUDED * float(extruded.any())
+    if extruded.all():
+        return priors.ROUGHLY_SQUARE
+    return priors.ROUGHLY_EXTRUDED if extruded.any() else priors.ROUGHLY_TAPERED * is_tapered(relief)
 
 
 def near_miss_cost(relief: Relief) -> float:
