@@ -67,7 +67,7 @@ USUAL_ROLL = 0.1  # radians; only an orthographic view is often rolled further
 ODD_VIEWPOINT = 3.0
 
 # Round numbers, in a drawing that is precise enough to show them.
-ROUND_ODDS = 1.0  # that a ratio of sizes, or an angle, is round
+ROUND_ODDS = 0.1  # that a ratio of sizes, or an angle, is round
 ROUNDEST = 3.0  # is the most that one earns
 FRAME_MARGIN = 3.0
 TIED_EVIDENCE = 0.25  # the share of a difference in evidence that counts, where the coincidences are the same

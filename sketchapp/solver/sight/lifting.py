@@ -291,6 +291,8 @@ def _made_exact(lift: Lift) -> Front | None:
     symmetries = tuple(filter(None, (relief.symmetry(mirror, tolerance) for mirror in mirrors)))
     shape = regularise(sketch, replace(shape, partial_mirrors=symmetries), Scope.FORM)
     relief = Relief(surface, shape, slopes, lift.ring)
+    if lift.tapers and not is_tapered(relief):
+        return None
     if lift.ring and not relief.keeps_its_rings(tolerance):
         relief = replace(relief, ring=None)
     cost = labelling.label_cost + priors.SEAM_AS_MEANT * (~surface.creases).sum() + priors.UNSETTLED * lift.unsettled

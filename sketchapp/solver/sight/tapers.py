@@ -42,7 +42,7 @@ def tapered(lift: Lift) -> Lift | None:
     identity = np.broadcast_to(np.eye(3), mirrors.shape)
     factors = np.stack([-identity, identity, mirrors, -mirrors], axis=2).reshape(-1, 4, 3)
     pairs = np.hstack([hips[1:], np.broadcast_to(hips[0], hips[1:].shape)])
-    return replace(lift, choices=linear(pairs.repeat(3, axis=0), factors))
+    return replace(lift, choices=linear(pairs.repeat(3, axis=0), factors), tapers=True)
 
 
 def is_tapered(relief: Relief) -> bool:
