@@ -39,7 +39,7 @@ MIRROR = 0.8  # and so is the more symmetric
 ALL_SQUARE = 2.5  # solids with nothing but right angles are a large kind of their own
 UNDETERMINED = 2.0  # people draw so that the shape can be told
 MIDDLING_HAND, MIDDLING_SPREAD = 2.0, 0.25  # for a noise at which steady turns to rough; the spread of its log
-LEVEL_BASE = 1.5
+LEVEL_BASE, SLOPING_BASE = 1.5, 8.0  # the second is paid for a base that is barely off level
 UNSOUND = 60.0  # more than a sound reading can lose by being less regular
 
 # Prices of joining pieces.

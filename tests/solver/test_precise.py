@@ -41,6 +41,21 @@ def test_slight_detail_is_kept(name, view):
     assert shape_error(solid, part) < 1e-4
 
 
+@pytest.mark.parametrize("view", [(20, 15), (38, 34), (57, 33), (122, 42)])
+def test_a_roof_that_barely_slopes_does_not_tip_the_base(view):
+    plan = np.array([[0, 0], [41.3, 0], [41.3, 19.7], [23.9, 19.7], [23.9, 46.1], [0, 46.1]])
+    part = known.loft(level(plan, 0), np.column_stack([plan, 50.3 + plan @ [0.004, 0.019]]))
+    assert shape_error(solve(part.drawn(*view)), part) < 1e-4
+
+
+def test_sizes_that_are_round_by_chance_do_not_make_a_rhombic_pyramid():
+    rng = np.random.default_rng(3)
+    for _ in range(60):
+        width, depth, height = rng.uniform(1, 1.5, 3)
+        part = known.pyramid(rectangle(-width, -depth, width, depth), [0, 0, 2 * height])
+        assert shape_error(solve(part.drawn(rng.uniform(15, 75), rng.uniform(15, 45))), part) < 1e-3
+
+
 def test_a_plan_with_two_corners_that_might_be_square_is_a_guess():
     part = known.prism([[0, 0], [6.1, 0], [5.2, 4.3], [0, 3.4]], 0, 2.9)
     solid = solve(part.drawn(wobble=0.001))

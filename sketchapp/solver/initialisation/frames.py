@@ -121,4 +121,6 @@ def _promise(corners: Floats, edges: Ints, mirrors: Ints, settings: Floats, slac
     symmetries = (np.abs(radii[:, mirrors] - radii[:, None]).max(axis=2, initial=0) < slack).sum(axis=1)
     oddness = ((settings[:, camera_model.ELEVATION] - priors.USUAL_ELEVATION) / priors.VIEW_SPREAD) ** 4
     along = (runs < slack).sum(axis=(1, 2)) / np.sqrt(len(edges))
+    heights = corners[..., 2] - corners[..., 2].min(axis=1, keepdims=True)
+    along += priors.LEVEL_BASE * ((heights < slack).sum(axis=1) > 2)
     return along + np.minimum(symmetries, 3) - sizes - np.minimum(oddness, priors.ODD_VIEWPOINT)

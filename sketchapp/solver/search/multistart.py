@@ -78,6 +78,8 @@ class Multistart:
             self._try_every_camera()
             self._try_looking_down()
             self._try_mirrors()
+            if self.sketch.allows(Projection.ORTHOGRAPHIC):
+                self._try_other_frames()
         if not any(reading.sound for reading in self.found):
             self._try_without_regularities()
         finalists: list[Reading] = []
@@ -142,8 +144,8 @@ class Multistart:
 
     def _try_other_frames(self) -> None:
         """A precise drawing can tell a level edge from one that slopes by a degree, which a first guess cannot."""
-        sketch, best = self.sketch, self._best
-        if not (best and best.sound and self.body.closed and best.shape.noise < PRECISE):
+        sketch, precise = self.sketch, [each for each in self.found if each.sound and each.shape.noise < PRECISE]
+        if not (self.body.closed and (best := max(precise, key=lambda each: each.score, default=None))):
             return
         if not (self._convinced(WHOLLY) and is_upright(best.shape)):
             for guess in other_frames(best.shape, misfit(sketch, best.shape), self.effort.starts):
@@ -272,7 +274,6 @@ STRATEGIES = (
     Strategy(Multistart._try_level_rings, Projection.ORTHOGRAPHIC, SOME),
     Strategy(Multistart._try_polygon, Projection.OBLIQUE, WHOLLY),
     Strategy(Multistart._try_finer_detail),
-    Strategy(Multistart._try_other_frames, Projection.ORTHOGRAPHIC),
     Strategy(Multistart._try_all_square),
     Strategy(Multistart._try_perspective, Projection.PERSPECTIVE),
 )

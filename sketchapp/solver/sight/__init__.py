@@ -8,7 +8,7 @@
    Huffman-Clowes `junctions` are free, and others cost. Each labelling carries a `plane_filter` over the regions.
 4. `voting` settles the depths that are left free.
 5. Mirror `twins` and `rings` give depths by themselves. Where the best lift belies them, `symmetric` labels the lines
-   again with those depths as measurements.
+   again with those depths as measurements. Slanted edges that fan out are also tried as the hips of `tapers`.
 6. `lifting` puts each surface through the same evidence and fit as a wireframe. Choices that strain the fit are let go,
    and no regularity may flatten one of its `folds`.
 7. `closing` cuts space by the `hidden_planes`, and labels the cells by a minimum cut: with and without each mirror

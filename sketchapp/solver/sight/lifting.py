@@ -49,11 +49,11 @@ from sketchapp.solver.sight.plausibility import (
 from sketchapp.solver.sight.relief import Relief
 from sketchapp.solver.sight.rings import rings
 from sketchapp.solver.sight.symmetric import belies, symmetric_lifts
-from sketchapp.solver.sight.tapers import is_tapered, tapered
+from sketchapp.solver.sight.tapers import disguised_hips, is_tapered, tapered
 from sketchapp.solver.sight.twins import mirror_twins
 from sketchapp.solver.sight.voting import Lift, lifts
 
-MOST_VIEWPOINTS, MOST_LABELLINGS, MOST_LIFTS, MOST_MIRRORED, MOST_TAPERS = 7, 12, 8, 2, 2
+MOST_VIEWPOINTS, MOST_LABELLINGS, MOST_LIFTS, MOST_MIRRORED = 7, 12, 8, 2
 MARGIN, VIEW_MARGIN = 6.5, 3.0  # nats behind the best labelling: for another, and for the most that a camera could hope
 STEADY_MARGIN, CLOSE_VIEW, USUAL_LABEL = 4.5, 3.4, 0.3  # the last is what a line's label costs
 CLOSE_LIFT = 3.0  # nats behind the best lift, in a drawing that is steady and not small
@@ -187,17 +187,19 @@ def _likely_lifts(arrangement: Arrangement, rough: bool) -> list[Lift]:
         if cost < bar and not any(_is_repeat(lift, other) for other in kept):
             kept.append(lift)
     kept = kept[: affordable(arrangement, MOST_LIFTS)]
-    if rough and tried:
-        slanted = chain((lift for _, lift in ranked), _flared(arrangement, tried[0], best + 3 * MARGIN))
-        return kept + list(islice(filter(None, map(tapered, slanted)), MOST_TAPERS))
-    return kept and kept + _on_a_square_base(arrangement, kept) + list(islice(filter(None, map(tapered, kept)), 1))
+    if not ranked:
+        return kept
+    slanted = chain((lift for _, lift in ranked), _with_hips(ranked[0][1].labelling, best + 3 * MARGIN))
+    tapers = list(islice(filter(None, map(tapered, slanted)), 1 + rough))
+    return kept + ([] if rough else _on_a_square_base(arrangement, kept)) + tapers
 
 
-def _flared(arrangement: Arrangement, viewpoint: Viewpoint, bar: float) -> Iterator[Lift]:
-    """The best lift with no upright line. A rough frustum's steep sides would otherwise pass for uprights."""
-    viewpoint = replace(viewpoint, allowed=viewpoint.allowed & (np.arange(4) != 2))
-    for _, labelling in _labelled(arrangement, viewpoint, bar)[:1]:
-        yield lifts(labelling)[0]
+def _with_hips(best: Labelling, bar: float) -> Iterator[Lift]:
+    """The best lifts in which hips that passed for following an axis may not."""
+    for hips in disguised_hips(best):
+        allowed = ~hips[:, None] | (np.arange(4) == ASLANT)
+        for labelling in labellings(best.arrangement, best.view, best.noise, allowed, bar)[:1]:
+            yield lifts(labelling)[0]
 
 
 def _on_a_square_base(arrangement: Arrangement, kept: list[Lift]) -> list[Lift]:

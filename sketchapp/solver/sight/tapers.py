@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from sketchapp.constraints.conditions import linear
 from sketchapp.faces.noise import line_vectors, turn
-from sketchapp.geometry.arrays import unit
+from sketchapp.geometry.arrays import Flags, Ints, unit
 from sketchapp.solver.model.camera_model import corners_of
 from sketchapp.solver.sight import priors
+from sketchapp.solver.sight.labelling import Labelling
 from sketchapp.solver.sight.plane_filter import ASLANT
 from sketchapp.solver.sight.relief import Relief
 from sketchapp.solver.sight.voting import Lift
@@ -27,11 +29,8 @@ def tapered(lift: Lift) -> Lift | None:
     """
     surface, corners = lift.surface, corners_of(lift.state)
     slanted = surface.axes == ASLANT
-    hips, segments = surface.edges[slanted], surface.segments[slanted]
-    if len(hips) not in HIPS_IN_SIGHT or surface.stems[hips].any():
-        return None
-    headings, slacks = surface.arrangement.headings[2 * segments], lift.labelling.segments.slacks[segments]
-    if (np.abs(turn(headings[:, None], headings)) < FAN * np.hypot(slacks[:, None], slacks)).all():
+    hips = surface.edges[slanted]
+    if not _fan_out(lift.labelling, surface.segments[slanted]) or surface.stems[hips].any():
         return None
     hips = np.take_along_axis(hips, corners[hips, 2].argsort(axis=1), axis=1)
     plan, rises = corners[hips[:, 0], :2], line_vectors(corners, hips)[:, 2]
@@ -43,6 +42,22 @@ def tapered(lift: Lift) -> Lift | None:
     factors = np.stack([-identity, identity, mirrors, -mirrors], axis=2).reshape(-1, 4, 3)
     pairs = np.hstack([hips[1:], np.broadcast_to(hips[0], hips[1:].shape)])
     return replace(lift, choices=linear(pairs.repeat(3, axis=0), factors), tapers=True)
+
+
+def disguised_hips(labelling: Labelling) -> Iterator[Flags]:
+    """Sets of segments that a rough hand may have meant as hips: the uprights, and those that rise from their tops."""
+    ends, upright = labelling.arrangement.ends, labelling.axes == 2
+    eaves = np.take_along_axis(ends, labelling.arrangement.page[ends, 1].argmax(axis=1)[:, None], axis=1)[upright]
+    rafters = ~upright & (np.isin(ends, eaves).sum(axis=1) == 1)
+    disguised = (hips for hips in (upright, rafters) if (labelling.axes[hips] != ASLANT).any())
+    return (hips for hips in disguised if _fan_out(labelling, np.flatnonzero(hips)))
+
+
+def _fan_out(labelling: Labelling, segments: Ints) -> bool:
+    """Whether there are as many as a taper shows, and they are not parallel on the page."""
+    headings, slacks = labelling.arrangement.headings[2 * segments], labelling.segments.slacks[segments]
+    apart = np.abs(turn(headings[:, None], headings)) > FAN * np.hypot(slacks[:, None], slacks)
+    return len(segments) in HIPS_IN_SIGHT and bool(apart.any())
 
 
 def is_tapered(relief: Relief) -> bool:
