@@ -51,7 +51,7 @@ from sketchapp.solver.sight.rings import rings
 from sketchapp.solver.sight.symmetric import belies, symmetric_lifts
 from sketchapp.solver.sight.tapers import disguised_hips, is_tapered, tapered
 from sketchapp.solver.sight.twins import mirror_twins
-from sketchapp.solver.sight.voting import Lift, lifts
+from sketchapp.solver.sight.voting import Lift, lifts, on_the_ground
 
 MOST_VIEWPOINTS, MOST_LABELLINGS, MOST_LIFTS, MOST_MIRRORED = 7, 12, 8, 2
 MARGIN, VIEW_MARGIN = 6.5, 3.0  # nats behind the best labelling: for another, and for the most that a camera could hope
@@ -125,7 +125,8 @@ def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
     polyhedron = found and len(arrangement.ends) > LUCKY_LINES and found[0].evidence > SURELY_CONVEX * junctions
     if not (polyhedron and effort.hurried):
         found += filter(None, map(_made_exact, _likely_lifts(arrangement, rough=False)))
-        found += filter(None, map(_made_exact, _lifts_by_symmetry(arrangement, found)))
+        if not (found and effort.hurried and _is_settled(max(found, key=attrgetter("score")))):
+            found += filter(None, map(_made_exact, _lifts_by_symmetry(arrangement, found)))
     steady = [front for front in found if front.relief.shape.noise <= ROUGH]
     steadiness = max((front.evidence - near_miss_cost(front.relief) for front in steady), default=-np.inf)
     finest = max((front.evidence for front in steady if front.relief.shape.noise < USUAL), default=-np.inf)
@@ -140,6 +141,12 @@ def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
             found.append(front.charged(max(steadiness - front.evidence - priors.STEADY_BY_LUCK, 0)))
         found = [front.charged(-plainness(front.relief)) for front in found]
     return sorted(found, key=attrgetter("score"), reverse=True)
+
+
+def _is_settled(front: Front) -> bool:
+    """Whether it is steady and all square, with no depth guessed, to which symmetry has nothing to add."""
+    plain = front.relief.shape.noise <= SHAKY and plainness(front.relief) == priors.ROUGHLY_SQUARE
+    return bool(plain and front.lift and not front.lift.unsettled)
 
 
 def affordable(arrangement: Arrangement, usual: int) -> int:
@@ -204,6 +211,8 @@ def _with_hips(best: Labelling, bar: float) -> Iterator[Lift]:
 
 def _on_a_square_base(arrangement: Arrangement, kept: list[Lift]) -> list[Lift]:
     """A lift under the camera that best squares the base, if none has been. A roof's slopes can outvote it."""
+    if not (kept[0].surface.axes == ASLANT)[on_the_ground(kept[0].surface)].any():
+        return []
     squarest = max(viewpoints(arrangement, False), key=lambda each: footing(arrangement, each.view, each.noise))
     had = max(footing(arrangement, lift.labelling.view, lift.labelling.noise) for lift in kept)
     if footing(arrangement, squarest.view, squarest.noise) < had + BETTER_FOOTING:

@@ -135,21 +135,19 @@ class Relief:
     @cached_property
     def planes(self) -> dict[int, Floats]:
         """Each face's plane: the unit normal, which is towards the eye, and normal · point."""
-        surface, found = self.surface, {}
-        normals = dict(zip(surface.broad, surface.body.facets(self.corners).normals, strict=True))
-        for face, loops in surface.faces.items():
-            points = self.corners[[corner for loop in loops for corner in loop]]
-            offsets = points - points[0]
-            if face in normals:
-                across = np.cross(offsets[norms(offsets).argmax()], offsets)
-                normal = unit(across[norms(across).argmax()])
-            else:
-                normal = self._about_a_line(face, points[0], unit(offsets[norms(offsets).argmax()]))
-            found[face] = np.append(normal, normal @ points[0])
-        anchors = self.corners[[loops[0][0] for loops in surface.faces.values()]]
-        for plane, sight in zip(found.values(), self.towards_the_eye(anchors), strict=True):
-            plane *= np.copysign(1, plane[:3] @ sight)
-        return found
+        surface = self.surface
+        members = [[corner for loop in loops for corner in loop] for loops in surface.faces.values()]
+        most = max(map(len, members))
+        points = self.corners[[own + own[:1] * (most - len(own)) for own in members]]  # (f, most, 3), padded
+        anchors, offsets, rows = points[:, 0], points - points[:, :1], np.arange(len(points))
+        chords = offsets[rows, norms(offsets).argmax(axis=1)]
+        across = np.cross(chords[:, None], offsets)
+        normals = unit(across[rows, norms(across).argmax(axis=1)])
+        for row, face in enumerate(surface.faces):
+            if face not in surface.broad:
+                normals[row] = self._about_a_line(face, anchors[row], unit(chords[row]))
+        normals *= np.copysign(1, np.vecdot(normals, self.towards_the_eye(anchors)))[:, None]
+        return dict(zip(surface.faces, np.column_stack([normals, np.vecdot(normals, anchors)]), strict=True))
 
     def _about_a_line(self, face: int, point: Floats, way: Floats) -> Floats:
         """The normal of a face that owns one line: as it was voted, but exactly through that line and any near axis."""

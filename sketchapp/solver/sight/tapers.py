@@ -66,5 +66,7 @@ def is_tapered(relief: Relief) -> bool:
         return False
     runs = line_vectors(relief.corners, relief.surface.edges[relief.surface.creases])
     hips = runs[np.abs(unit(runs)).max(axis=1) < 1 - 1e-6]
+    if len(hips) not in HIPS_IN_SIGHT or np.ptp(np.abs(hips), axis=0).max() > 1e-6:
+        return False
     ways = np.unique(np.sign(hips.round(6) * hips[:, 2:]), axis=0)
-    return len(hips) == len(ways) in HIPS_IN_SIGHT and bool(ways.all() and np.ptp(np.abs(hips), axis=0).max() < 1e-6)
+    return len(ways) == len(hips) and bool(ways.all())

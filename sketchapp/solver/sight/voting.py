@@ -22,6 +22,7 @@ from sketchapp.solver.sight.tally import MOVES, tally
 
 FREE = 0.1  # of its prior variance: a direction that keeps more is free
 MOST_PAIRS = 10
+MIDDLES = np.array([0.5, 0.5, -0.5, -0.5])  # the middle of two corners, less that of two more
 SET_BACK = 0.04  # how far behind a contour a face is put when nothing says
 LEAST_STEP = 0.004
 FAR_OUT, LITTLE_OWNED = 0.06, 0.2  # shares of the diagonal, and of a face's outline
@@ -155,8 +156,8 @@ class _Ballot:
 
     def count(self) -> list[Lift]:
         groups = [group for axis in range(3) for group in (self._square(axis), *self._aligned(axis))]
-        members, factors, axes, weights = map(np.concatenate, zip(*groups, strict=True))
-        among_corners = np.einsum("ck,ckd->cd", factors, self.corners[members, axes[:, None]])
+        members, axes, weights = map(np.concatenate, zip(*groups, strict=True))
+        among_corners = MIDDLES @ self.corners[members, axes[:, None]]
         orders, shares = self._orders()
         gaps = orders[shares < 1]
         set_back = gaps - np.eye(gaps.shape[1])[0] * SET_BACK
@@ -177,13 +178,13 @@ class _Ballot:
             own = (weights * np.where(centring, favour, 1 / favour))[live]
             shift, winners, *doubts = tally(rows[live], own, kinds[live], orders.copy(), real.copy(), *prices)
             won = live[winners]
-            chosen = conditions.linear(members[won], factors[won, :, None] * np.eye(3)[axes[won], None])
+            chosen = conditions.linear(members[won], MIDDLES[:, None] * np.eye(3)[axes[won], None])
             planes = self.labelling.planes + self.modes @ shift
             if not found or np.abs(planes - found[0].planes).max() > self.error:
                 found.append(self.lift(planes, chosen, *doubts))
         return found
 
-    def _square(self, axis: int) -> tuple[Ints, Floats, Ints, Floats]:
+    def _square(self, axis: int) -> tuple[Ints, Ints, Floats]:
         """Edges that follow no axis may still be square to one. Those under the solid lie on the ground."""
         aslant = self.surface.axes == ASLANT
         weights = (
@@ -194,7 +195,7 @@ class _Ballot:
         weights = (weights * np.minimum(25 * norms(line_vectors(self.page, self.edges)), 1))[aslant]
         return _level(self.edges[aslant].repeat(2, axis=1), axis, weights)
 
-    def _aligned(self, axis: int) -> list[tuple[Ints, Floats, Ints, Floats]]:
+    def _aligned(self, axis: int) -> list[tuple[Ints, Ints, Floats]]:
         """Corners at one level along an axis, and things centred on one another along it."""
         real, along = np.flatnonzero(~self.surface.stems), self.corners[:, axis]
         firsts, sizes = _alike(along[real], self.error)
@@ -273,13 +274,14 @@ def on_the_ground(surface: VisibleSurface) -> Flags:
     return surface.arrangement.underside(0.3)[surface.segments]
 
 
-def _level(members: Ints, axis: int, weights: Floats) -> tuple[Ints, Floats, Ints, Floats]:
+def _level(members: Ints, axis: int, weights: Floats) -> tuple[Ints, Ints, Floats]:
     """The middle of each row's first two corners is level with that of its last two, along the axis."""
-    return members, np.tile([0.5, 0.5, -0.5, -0.5], (len(members), 1)), np.full(len(members), axis), weights
+    return members, np.full(len(members), axis), weights
 
 
 def _alike(rows: Floats, error: float) -> tuple[Ints, Ints]:
     """The first of each set of rows that agree, and how many it stands for."""
-    scales = np.r_[error, np.full(rows.shape[1] - 1, MOVES)]
+    scales = np.array([error] + [MOVES] * (rows.shape[1] - 1))
     same = (np.abs(rows[:, None] - rows) < scales).all(axis=2)
-    return np.unique(same.argmax(axis=1) if len(rows) else np.empty(0, np.int64), return_counts=True)
+    sizes = np.bincount(same.argmax(axis=1) if len(rows) else np.empty(0, np.int64))
+    return sizes.nonzero()[0], sizes[sizes > 0]
