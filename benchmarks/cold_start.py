@@ -45,6 +45,19 @@ def painting(self):
 Session.set_model, GLSurface.paintGL = announcing, painting
 main()
 """
+# A new user looks round for a moment and then doodles a box, at a stroke a second.
+FIRST_DOODLE = f"""
+import os, benchmarks
+del os.environ["{COMPILE_FIRST}"]
+from benchmarks.window.doodles import replay
+from benchmarks.window.driving import opened_window, pause
+from tests.hand import BOX, QuickHand
+with opened_window() as window:
+    pause(2000)
+    solid, seconds = replay(window, QuickHand(0).doodle(BOX), 300, milliseconds_apart=1000)
+    assert solid.closed
+    print(*seconds)
+"""
 FIRST_MOVE = """
 import sys, sketchapp
 drawing = sketchapp.load(sys.argv[1]).drawing()
@@ -95,6 +108,12 @@ def window():
                 each.kill()
 
 
+def doodle():
+    with fresh_install() as environment:
+        seconds = subprocess.check_output([sys.executable, "-c", FIRST_DOODLE], env=environment)
+    show("From a first doodle's last stroke to its box", *map(float, seconds.split()), "the aim is 4 s")
+
+
 def whole_process(title, command):
     usual = min(measured(command, stdout=subprocess.DEVNULL) for _ in range(3))
     with fresh_install() as environment:
@@ -108,6 +127,7 @@ def whole_process(title, command):
 def main():
     print(f"{'With an empty cache':44}{'s':>7}{'CPU s':>7}")
     window()
+    doodle()
     with tempfile.TemporaryDirectory() as folder:
         inflate = [*COMMAND, "inflate", EXAMPLES / "02-box.json", "-o", Path(folder) / "box.obj"]
         whole_process("inflate a box", inflate)

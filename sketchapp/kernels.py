@@ -10,7 +10,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import cache, partial, update_wrapper
 from itertools import count
 from pathlib import Path
@@ -26,7 +26,7 @@ from sketchapp.kernel_compiler import COMPILER, Signature, cache_root
 Function = TypeVar("Function", bound=Callable[..., object])
 
 SHARED = (Path(__file__).parent / "geometry" / "triples.py",)
-PATIENCE = 3.0  # the seconds, in all, for which a kernel may run as Python before it waits for the compiler
+PATIENCE = 3.0  # the seconds for which one call may run as Python before it waits for the compiler
 COMPILE_FIRST = (
     "SKETCHAPP_COMPILE_FIRST"  # set this in the environment, and each kernel is compiled by its first caller
 )
@@ -51,9 +51,23 @@ def kernel_part(function: Function) -> Function:
     return register_jitable(_nrt=False, error_model="numpy", forceinline=True)(function)
 
 
-def waiting_for_compiler() -> AbstractContextManager[None]:
-    """Make this thread's kernels wait for their machine code. That leaves the GIL to threads that are in a hurry."""
-    return _thread_is("waiting")
+def run_when_compiled(work: Callable[[], object]) -> None:
+    """Do the work with machine code alone, which leaves the GIL to threads that are in a hurry.
+
+    It starts afresh after each missing kernel. Waiting inside it would hold its locks, and before Python 3.12 every
+    `cached_property` has one that all instances share.
+    """
+    while True:
+        try:
+            with _thread_is("unhurried"):
+                work()
+                return
+        except StillCompiling as pending:
+            pending.args[0].wait()
+
+
+class StillCompiling(BaseException):
+    """Its argument is the event that the compiler will set. It is no error, so nothing else should catch it."""
 
 
 class NotCached(Exception):
@@ -64,7 +78,6 @@ class Kernel:
     def __init__(self, function: Callable[..., Any]) -> None:
         update_wrapper(self, function)
         self._function, self._name = function, f"{function.__module__}:{function.__qualname__}"
-        self._patience = PATIENCE
         self.dispatcher = _dispatcher(function)
         if not os.environ.get(COMPILE_FIRST):
             _GUARD.dispatchers.add(self.dispatcher)
@@ -76,8 +89,10 @@ class Kernel:
             return self.dispatcher(*args, **kwargs)
         except NotCached as miss:
             compiled = COMPILER.submit(self._name, *miss.args)
+        if _THREAD.unhurried and not compiled.is_set():
+            raise StillCompiling(compiled)
         arrays = list(_arrays_in((*args, *kwargs.values())))
-        if self._patience > 0 and not _THREAD.waiting and all(array.dtype in ALIKE for array in arrays):
+        if not _THREAD.unhurried and all(array.dtype in ALIKE for array in arrays):
             # Python also raises where machine code carries on, as with an infinity after dividing by zero.
             with suppress(Exception), _undoable(arrays):
                 return self._interpret(partial(self._function, *args, **kwargs), compiled)
@@ -91,7 +106,7 @@ class Kernel:
 
     def _interpret(self, call: Callable[[], object], compiled: threading.Event) -> object:
         """Run as Python. Raises TimeoutError once the compiler has answered, or patience has run out."""
-        deadline, lines = time.thread_time() + self._patience, count()
+        deadline, lines = time.thread_time() + PATIENCE, count()
 
         def trace(*_: object) -> Any:
             if next(lines) % 1000 == 0 and (compiled.is_set() or time.thread_time() > deadline):
@@ -105,7 +120,6 @@ class Kernel:
                 return _as_numba_returns(call())
             finally:
                 sys.settrace(previous)
-                self._patience = deadline - time.thread_time()
 
 
 @typeof_impl.register(Kernel)
@@ -115,7 +129,7 @@ def _type_of_kernel(value: Kernel, context: object) -> object:
 
 
 class ThreadState(threading.local):
-    interpreting = waiting = compiling = False
+    interpreting = unhurried = compiling = False
 
 
 class CompilingGuard(event.Listener):

@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 import threading
+from functools import partial
+from itertools import count
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -66,6 +68,28 @@ def test_what_python_refuses_is_undone_and_left_to_machine_code(loops, monkeypat
     monkeypatch.setattr(kernels.COMPILER, "submit", lambda *request: answered)
     counts = np.zeros(1, np.int64)
     assert (loops("count_and_divide")(counts), counts[0]) == (np.inf, 1)
+
+
+def test_a_kernel_that_is_called_often_keeps_answering_as_python(loops, monkeypatch):
+    never = threading.Event()
+    monkeypatch.setattr(never, "wait", lambda: pytest.fail("it waited for the compiler"))
+    monkeypatch.setattr(kernels.COMPILER, "submit", lambda *request: never)
+    monkeypatch.setattr(kernels.time, "thread_time", partial(next, count(0.0, kernels.PATIENCE / 4)))
+    counts = np.zeros(1, np.int64)
+    assert [loops("count_up")(counts, 1) for _ in range(10)] == list(range(1, 11))
+
+
+def test_unhurried_work_holds_no_lock_while_it_waits_for_the_compiler(loops, monkeypatch):
+    lock, answered, held, answers = threading.Lock(), threading.Event(), [], []
+    monkeypatch.setattr(answered, "wait", lambda: (held.append(lock.locked()), answered.set()))
+    monkeypatch.setattr(kernels.COMPILER, "submit", lambda *request: answered)
+
+    def work():
+        with lock:
+            answers.append(loops("count_up")(np.zeros(1, np.int64), 3))
+
+    kernels.run_when_compiled(work)
+    assert (held[0], answers) == (False, [3])
 
 
 def test_a_short_program_leaves_its_kernels_compiled_for_the_next(loops, tmp_path):

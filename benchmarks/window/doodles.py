@@ -26,8 +26,11 @@ CORNER = (30, 90)  # clear of the tool bar
 SEEDS = 8
 
 
-def replay(window, paths, side):
-    """The solid, and the seconds from the pen's last lift until it is shown: by the clock, and in the worker's CPU."""
+def replay(window, paths, side, milliseconds_apart=None):
+    """The solid, and the seconds from the pen's last lift until it is shown: by the clock, and in the worker's CPU.
+
+    Unless the strokes are a given time apart, each waits until the one before has been read.
+    """
     sketch, handle, left = window.workspace, window.windowHandle(), Qt.MouseButton.LeftButton
     session, everything = sketch.session, np.concatenate(paths)
     session.open(Document())
@@ -36,7 +39,10 @@ def replay(window, paths, side):
     for path in paths:
         pixels = CORNER + (path - everything.min(axis=0)) * side / np.ptp(everything, axis=0).max()
         points = [sketch.canvas.mapTo(window, QPoint(*pixel)) for pixel in pixels.round().astype(int).tolist()]
-        until(lambda: not sketch.ink_reader.job.busy)
+        if milliseconds_apart:
+            pause(milliseconds_apart)
+        else:
+            until(lambda: not sketch.ink_reader.job.busy)
         QTest.mousePress(handle, left, pos=points[0])
         for point in points[1:]:
             QTest.mouseMove(handle, point)

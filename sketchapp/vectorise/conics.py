@@ -50,7 +50,7 @@ def _substitute(system: Floats, conic: Floats, unknowns: int) -> None:
         conic[row] = rest / system[row, row]
 
 
-@kernel
+@kernel_part
 def _fit_conic(points: Floats, kind: int, ridge: float, stride: int, conic: Floats, system: Floats) -> None:
     """Least squares, reweighted by the gradient, about the first point. The ridge draws it towards a circle."""
     rounds, unknowns = (1, 3) if kind == CIRCLE else (3, 5)
@@ -85,7 +85,7 @@ def _fit_conic(points: Floats, kind: int, ridge: float, stride: int, conic: Floa
             _substitute(system, conic, 3)
 
 
-@kernel
+@kernel_part
 def _misfit(
     points: Floats, kind: int, noise: float, memory: float, least_turn: float, most_sag: float, work: Floats
 ) -> float:

@@ -102,13 +102,15 @@ def _walk(corners: Floats, edges: Ints) -> tuple[Ints, Ints, Floats, Ints, Float
     for side in range(count):
         a, b = starts[side], starts[side ^ 1]
         ways[side] = math.atan2(corners[b, 1] - corners[a, 1], corners[b, 0] - corners[a, 0])
-    before, first, last = np.empty(count, np.int64), np.full(len(corners), -1), np.full(len(corners), -1)
-    for side in np.argsort(ways, kind="mergesort"):
-        if first[starts[side]] < 0:
-            first[starts[side]] = side
-        before[side], last[starts[side]] = last[starts[side]], side
-    for corner in range(len(corners)):
-        before[first[corner]] = last[corner]
+    before = np.empty(count, np.int64)
+    for side in range(count):  # a sort would take seconds to compile, while a new user's first doodle waits
+        least = math.inf
+        for other in range(count):
+            if starts[other] == starts[side]:
+                turn = ways[side] - ways[other]
+                turn += 2 * math.pi * (turn < 0 or (turn == 0 and other >= side))
+                if turn <= least:
+                    least, before[side] = turn, other
     sides, bounds, areas = np.empty(count, np.int64), np.zeros(count + 1, np.int64), np.zeros(count)
     of_sides, loops, walked = np.full(count, -1), 0, 0
     for start in range(count):

@@ -16,7 +16,7 @@ from sketchapp.geometry.solid import Solid
 from sketchapp.gui.viewer.model import Model
 from sketchapp.jobs.cancel import Checkpoint
 from sketchapp.kernel_compiler import COMPILER
-from sketchapp.kernels import waiting_for_compiler
+from sketchapp.kernels import run_when_compiled
 from sketchapp.solver.solve import solve
 from sketchapp.vectorise.ink import InkStroke
 from sketchapp.vectorise.stroke import Stroke
@@ -37,21 +37,19 @@ def read_and_solve(document: Document, *, checkpoint: Checkpoint) -> tuple[Docum
 
 
 def warm_up(document: Document, *, checkpoint: Checkpoint) -> None:
-    """Climb a drawing, solve it and read a doodle, so that their kernels are loaded, or at first compiled.
+    """Read a doodle, climb a drawing and solve it, so that their kernels are loaded, or at first compiled.
 
-    The climb comes first, since it is the slowest to run without them.
+    They come in the order in which they are slowest to run without them.
     """
-    with waiting_for_compiler():
-        document.solve("adaptive", checkpoint=checkpoint)
-        solve_exactly(document, with_assumptions=True, checkpoint=checkpoint)
-        read_and_solve(_doodled_box(), checkpoint=checkpoint)
+    run_when_compiled(lambda: read_and_solve(_doodled_box(), checkpoint=checkpoint))
+    run_when_compiled(lambda: document.solve("adaptive", checkpoint=checkpoint))
+    run_when_compiled(lambda: solve_exactly(document, with_assumptions=True, checkpoint=checkpoint))
 
 
 def compile_ahead(document: Document, *, checkpoint: Checkpoint) -> None:
     """Solve a drawing for the sake of its kernels, but only after installing, since loading them takes memory."""
     if COMPILER.was_needed:
-        with waiting_for_compiler():
-            document.solve(checkpoint=checkpoint)
+        run_when_compiled(lambda: document.solve(checkpoint=checkpoint))
 
 
 def _doodled_box() -> Document:
@@ -60,7 +58,7 @@ def _doodled_box() -> Document:
     lines = np.array([*pairwise([*outline, outline[0]]), *([corner, (200, 90)] for corner in outline[1::2])])
     doodle = Document()
     for ends in lines + np.random.default_rng(0).normal(0, 3, lines.shape):
-        doodle = with_ink(doodle, InkStroke(ends), [Stroke(ends)], pixel=1.0)
+        doodle = with_ink(doodle, InkStroke(np.linspace(*ends, 5)), [Stroke(ends)], pixel=1.0)
     return doodle
 
 
