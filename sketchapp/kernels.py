@@ -14,6 +14,7 @@ from contextlib import contextmanager, suppress
 from functools import cache, partial, update_wrapper
 from itertools import count
 from pathlib import Path
+from types import FrameType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -106,12 +107,13 @@ class Kernel:
 
     def _interpret(self, call: Callable[[], object], compiled: threading.Event) -> object:
         """Run as Python. Raises TimeoutError once the compiler has answered, or patience has run out."""
-        deadline, lines = time.thread_time() + PATIENCE, count()
+        deadline, events = time.thread_time() + PATIENCE, count()
 
-        def trace(*_: object) -> Any:
-            if next(lines) % 1000 == 0 and (compiled.is_set() or time.thread_time() > deadline):
+        def trace(frame: FrameType, *_: object) -> Any:
+            if next(events) % 100 == 0 and (compiled.is_set() or time.thread_time() > deadline):
                 raise TimeoutError
-            return trace
+            # Tracing every line of the parts that it calls would double the time, so only their calls are seen.
+            return trace if frame.f_code is self._function.__code__ else None
 
         previous = sys.gettrace()
         with _thread_is("interpreting"), np.errstate(all="ignore"):
