@@ -42,6 +42,14 @@ def test_rough_tapers_have_equal_hips(name):
     assert "exact" not in missed
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_doodled_frustum_whose_near_hip_looks_upright_is_no_box(seed):
+    page = np.array([[0, 80], [210, 0], [390, 100], [90, 250], [210, 210], [300, 260], [185, 295]])
+    lines = [[0, 1], [1, 2], [0, 3], [1, 4], [2, 5], [3, 4], [4, 5], [5, 6], [6, 3]]
+    drawing = Drawing.checked(page + np.random.default_rng(seed).normal(0, 5, page.shape), lines)
+    assert has_four_equal_hips(solve(drawing, Hints(least_error=10)))
+
+
 def test_a_wild_box_whose_uprights_lean_together_is_no_frustum():
     page = [[0, 0], [3, -1], [5, 0.6], [0.25, 2], [2.9, 1.2], [4.7, 2.5], [2.2, 3.2]]
     lines = [[0, 1], [1, 2], [0, 3], [1, 4], [2, 5], [3, 4], [4, 5], [5, 6], [6, 3]]

@@ -11,7 +11,7 @@ import numpy as np
 
 from sketchapp.constraints.conditions import Conditions, square_to
 from sketchapp.constraints.facts import regular_polygons
-from sketchapp.faces.noise import PRECISE, ROUGH, USUAL, line_vectors
+from sketchapp.faces.noise import PRECISE, ROUGH, ROUGHEST, USUAL, line_vectors
 from sketchapp.geometry.arrays import norms, unit
 from sketchapp.geometry.camera import Projection
 from sketchapp.geometry.facts import Hints
@@ -139,7 +139,12 @@ def fronts(arrangement: Arrangement, effort: Effort) -> list[Front]:
             # Whether a hand was steady is no matter of chance, so for that the evidence counts in full.
             front = replace(front, steadier=finest > front.evidence + 2 * RIVALRY)
             found.append(front.charged(max(steadiness - front.evidence - priors.STEADY_BY_LUCK, 0)))
-        found = [front.charged(-plainness(front.relief)) for front in found]
+        # The heavy tails forgive a wild hand each line alone, but its slips do not mirror one another as hips do.
+        mirrored = priors.MIRRORED_SLIPS * any(is_tapered(front.relief) for front in found)
+        found = [
+            front.charged(mirrored * (front.relief.shape.noise >= ROUGHEST) - plainness(front.relief))
+            for front in found
+        ]
     return sorted(found, key=attrgetter("score"), reverse=True)
 
 

@@ -92,6 +92,7 @@ LOST_DETAIL = 12.0
 NEAR_MISS, SHAKY_MISS = 2.0, 0.5
 STEADY_BY_LUCK = 5.5  # the evidence that a rough drawing may seem to have for a steady hand
 USUAL_ROUGHNESS, WILD_HAND = 0.04, 1.6  # a noise; the price of twice that
+MIRRORED_SLIPS = 5.0  # more for the wildest, where a taper fits
 EVIDENCE_SHARE, PRIOR_SHARE, DISORDER_SHARE = 0.38, 0.8, 0.4
 
 # Prices of a unit of hidden area, by the kind of plane that it lies in. These are not nats.

@@ -45,11 +45,11 @@ def tapered(lift: Lift) -> Lift | None:
 
 
 def disguised_hips(labelling: Labelling) -> Iterator[Flags]:
-    """Sets of segments that a rough hand may have meant as hips: the uprights, and those that rise from their tops."""
+    """Sets of segments that a rough hand may have meant as hips: all that climb, and those that top the uprights."""
     ends, upright = labelling.arrangement.ends, labelling.axes == 2
     eaves = np.take_along_axis(ends, labelling.arrangement.page[ends, 1].argmax(axis=1)[:, None], axis=1)[upright]
     rafters = ~upright & (np.isin(ends, eaves).sum(axis=1) == 1)
-    disguised = (hips for hips in (upright, rafters) if (labelling.axes[hips] != ASLANT).any())
+    disguised = (hips for hips in (upright | (labelling.axes == ASLANT), rafters) if (labelling.axes[hips] != ASLANT).any())
     return (hips for hips in disguised if _fan_out(labelling, np.flatnonzero(hips)))
 
 
