@@ -300,6 +300,8 @@ def _made_exact(lift: Lift) -> Front | None:
     sketch = surface.arrangement.sketch.redrawn(surface.junctions, surface.edges, labelling.noise)
     if not np.isfinite((shape := _with_its_choices(sketch, lift)).evidence):
         return None
+    if lift.tapers and shape.noise > priors.USUAL_ROUGHNESS:  # any lines at all can be forced to mirror one another
+        return None
     slopes = np.zeros((len(surface.face_of), 2))
     slopes[surface.arrangement.sides] = lift.planes[labelling.segments.planes[..., None] + np.arange(2)]
     relief, tolerance = Relief(surface, shape, slopes), 0.004 + min(3 * shape.noise, 0.03)
@@ -307,8 +309,6 @@ def _made_exact(lift: Lift) -> Front | None:
     symmetries = tuple(filter(None, (relief.symmetry(mirror, tolerance) for mirror in mirrors)))
     shape = regularise(sketch, replace(shape, partial_mirrors=symmetries), Scope.FORM)
     relief = Relief(surface, shape, slopes, lift.ring)
-    if lift.tapers and not is_tapered(relief):
-        return None
     if lift.ring and not relief.keeps_its_rings(tolerance):
         relief = replace(relief, ring=None)
     cost = labelling.label_cost + priors.SEAM_AS_MEANT * (~surface.creases).sum() + priors.UNSETTLED * lift.unsettled

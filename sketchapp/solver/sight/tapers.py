@@ -49,7 +49,9 @@ def disguised_hips(labelling: Labelling) -> Iterator[Flags]:
     ends, upright = labelling.arrangement.ends, labelling.axes == 2
     eaves = np.take_along_axis(ends, labelling.arrangement.page[ends, 1].argmax(axis=1)[:, None], axis=1)[upright]
     rafters = ~upright & (np.isin(ends, eaves).sum(axis=1) == 1)
-    disguised = (hips for hips in (upright | (labelling.axes == ASLANT), rafters) if (labelling.axes[hips] != ASLANT).any())
+    disguised = (
+        hips for hips in (upright | (labelling.axes == ASLANT), rafters) if (labelling.axes[hips] != ASLANT).any()
+    )
     return (hips for hips in disguised if _fan_out(labelling, np.flatnonzero(hips)))
 
 
