@@ -14,7 +14,8 @@
 
 The regularities are: along or square to an axis, mirror and rotational symmetry, regular faces, parallels, right
 angles, equal lengths, shared planes, tapers to a point, mitres, an even draft, and upright. Round sizes and angles
-break ties. A precise drawing is also tried under other upright frames, so that a slight slope is not taken for a shear.
+break ties. A precise drawing is also tried under other upright frames, so that a slight slope is not taken for a shear,
+and it is the top that slopes rather than the base.
 The rest of the score (`search.reading`) is priors on cameras, viewpoints, joints and squareness, and a price for each
 dash that is not explained. The `priors` were set by judgement, and adjusted on the reference solids.
 

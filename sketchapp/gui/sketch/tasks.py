@@ -58,7 +58,7 @@ def _doodled_box() -> Document:
     lines = np.array([*pairwise([*outline, outline[0]]), *([corner, (200, 90)] for corner in outline[1::2])])
     doodle = Document()
     for ends in lines + np.random.default_rng(0).normal(0, 3, lines.shape):
-        doodle = with_ink(doodle, InkStroke(np.linspace(*ends, 5)), [Stroke(ends)], pixel=1.0)
+        doodle = with_ink(doodle, InkStroke(np.linspace(ends[0], ends[1], 5)), [Stroke(ends)], pixel=1.0)
     return doodle
 
 

@@ -41,7 +41,7 @@ class Lift:
     coincidences: float  # about how many were voted for along two axes at once
     protrusion: float  # how far its faces reach out of its corners' box, where they pass behind others
     ring: tuple[int, int, int] | None = None  # see `Relief`
-    tapers: bool = False  # whether its choices are meant to make a pyramid, a frustum or a hipped roof
+    tapers: bool = False  # whether its choices make hips of its slanted edges; see `tapers`
 
 
 def lifts(labelling: Labelling) -> list[Lift]:
