@@ -90,7 +90,7 @@ def appraise(sketch: NormalisedDrawing, shape: Shape, prior: float, joints: tupl
             faults = body.edges
         seams = int((bends > 1 - 1e-6).sum()) // 2
         score -= priors.NEEDLESS_LINE * seams + priors.UNSOUND * bool(len(faults))
-        score += upright * _footing(facets)
+        score += upright * _footing(facets, shape.noise)
         score += priors.SQUARENESS * _squareness(shape) * np.sqrt(len(body.edges) / 12)
         score -= _hand_cost(shape.noise)
         if shape.noise < PRECISE:
@@ -201,9 +201,12 @@ def _squareness(shape: Shape) -> float:
     return float(np.sqrt(along.sum(axis=0) / lengths.sum() / 3).sum())
 
 
-def _footing(facets: PackedFaces) -> float:
-    """What a solid earns by standing on a level face, or pays for one that is barely off level."""
+def _footing(facets: PackedFaces, noise: float) -> float:
+    """What a solid earns by standing on a level face, or pays for one that is barely off level.
+
+    Only a precise drawing pays. In any other, so slight a slope is the error of the fit.
+    """
     lowest = facets.boxes[:, 0, 2] < facets.boxes[:, 0, 2].min() + TOUCHING
     if (np.ptp(facets.boxes[lowest, :, 2], axis=1) < TOUCHING).any():
         return priors.LEVEL_BASE
-    return -priors.SLOPING_BASE * bool((facets.normals[lowest, 2] < -BARELY_OFF).any())
+    return -priors.SLOPING_BASE * bool(noise < PRECISE and (facets.normals[lowest, 2] < -BARELY_OFF).any())
